@@ -1,5 +1,5 @@
-//! What a cast costs: the built-in Guard pattern on its learned behaviors, against the same role written by hand as a
-//! bonsai-bt tree, over one world.
+//! What a cast costs: the built-in Guard pattern on its learned behaviors, against the same role
+//! written by hand as a bonsai-bt tree, over one world.
 //!
 //! Run it with `cargo bench --bench cast`. It exits with 1 if a target is missed.
 
@@ -29,12 +29,13 @@ const MOST_SHARE_OF_THE_TREE: f64 = 0.8;
 const MOST_BYTES: f64 = 2_000.0;
 /// Ticks that are played first, so that the guards are no longer all at the same step.
 const WARM_UP: u32 = 200;
-/// The contestants take turns at so many stretches of so many ticks, so that a busy machine slows all alike.
+/// The contestants take turns at so many stretches of so many ticks, so that a busy machine slows
+/// all alike.
 const STRETCHES: u32 = 9;
 const STRETCH: u32 = 20;
 
 #[derive(Clone, Copy, PartialEq)]
-enum Sort {
+enum Contender {
     /// Each guard knows only its own post.
     CastWithViews,
     /// All guards read one state of the whole world.
@@ -42,23 +43,23 @@ enum Sort {
     Tree,
 }
 
-enum Mind {
+enum Controller {
     Cast(Box<Troupe>),
     Trees(Vec<tree::Guard>),
 }
 
 struct Contestant {
-    sort: Sort,
+    contender: Contender,
     world: World,
-    mind: Mind,
+    controller: Controller,
     /// For each stretch, the seconds spent deciding, and in all.
     stretches: Vec<[f64; 2]>,
     actions: usize,
 }
 
 impl Contestant {
-    fn new(sort: Sort, guards: usize) -> Self {
-        let world = World::new(guards, sort == Sort::CastWithOneState);
+    fn new(contender: Contender, guards: usize) -> Self {
+        let world = World::new(guards, contender == Contender::CastWithOneState);
         let part = |guard: usize| {
             let post = world.names(guard / GUARDS_A_POST);
             let things = [
@@ -67,7 +68,8 @@ impl Contestant {
                 ("seat", &post.seats[guard % GUARDS_A_POST]),
             ];
             let places = [("refuge", &post.room), ("tavern", &post.room)];
-            // Names of its own, as if read from a file, so that they count toward the character's memory.
+            // Names of its own, as if read from a file, so that they count toward the character's
+            // memory.
             let options = things
                 .into_iter()
                 .chain(places)
@@ -75,32 +77,32 @@ impl Contestant {
             let options = options.chain([("shift", 1e6.into())]).collect();
             Part { options, ..Part::new(post.guards[guard % GUARDS_A_POST].as_str(), "Guard") }
         };
-        let mind = if sort == Sort::Tree {
-            Mind::Trees(
+        let controller = if contender == Contender::Tree {
+            Controller::Trees(
                 (0..guards)
                     .map(|guard| tree::Guard::new(guard, world.names(guard / GUARDS_A_POST)))
                     .collect(),
             )
         } else {
             let casting = Casting { parts: (0..guards).map(part).collect(), ..Casting::default() };
-            Mind::Cast(
+            Controller::Cast(
                 Troupe::new(Arc::new(patterns::library()), &casting, &patterns::catalogue(), 0)
                     .into(),
             )
         };
-        Self { sort, world, mind, stretches: Vec::new(), actions: 0 }
+        Self { contender, world, controller, stretches: Vec::new(), actions: 0 }
     }
 
     fn decide(&mut self) -> (Vec<Action>, Vec<Name>) {
         let (common, posts): (&Tick, &[Tick]) = self.world.ticks();
-        match &mut self.mind {
-            Mind::Cast(troupe) => {
+        match &mut self.controller {
+            Controller::Cast(troupe) => {
                 let decision = troupe
                     .tick_with(common, &|guard, _| posts.get(guard / GUARDS_A_POST))
                     .unwrap_or_default();
                 (decision.actions, decision.cancel)
             }
-            Mind::Trees(guards) => (tree::decide(guards, posts), Vec::new()),
+            Controller::Trees(guards) => (tree::decide(guards, posts), Vec::new()),
         }
     }
 
@@ -128,17 +130,18 @@ fn ratio(a: &Contestant, b: &Contestant, column: usize) -> f64 {
     median(a.stretches.iter().zip(&b.stretches).map(|(a, b)| a[column] / b[column]))
 }
 
-/// The bytes that dropping it frees: a block that is taken straight afterwards raises the peak by that much less.
-fn bytes_held(mind: Mind) -> f64 {
+/// The bytes that dropping it frees: a block that is taken straight afterwards raises the peak by
+/// that much less.
+fn bytes_held(controller: Controller) -> f64 {
     const BLOCK: usize = 1 << 28;
     let (_, peak) = heap::peak_during(|| {
-        drop(mind);
+        drop(controller);
         std::hint::black_box(Vec::<u8>::with_capacity(BLOCK))
     });
     (BLOCK - peak) as f64
 }
 
-fn verdict(what: &str, figure: f64, most: f64) -> bool {
+fn report(what: &str, figure: f64, most: f64) -> bool {
     println!(
         "{what:58}{figure:8.2}   target {most}{}",
         if figure <= most { "" } else { ", missed" }
@@ -147,8 +150,9 @@ fn verdict(what: &str, figure: f64, most: f64) -> bool {
 }
 
 fn main() -> ExitCode {
-    let sorts = [Sort::CastWithViews, Sort::CastWithOneState, Sort::Tree];
-    let mut all = sorts.map(|sort| [FEW, MANY].map(|guards| Contestant::new(sort, guards)));
+    let contenders = [Contender::CastWithViews, Contender::CastWithOneState, Contender::Tree];
+    let mut all =
+        contenders.map(|contender| [FEW, MANY].map(|guards| Contestant::new(contender, guards)));
     for contestant in all.iter_mut().flatten() {
         contestant.play(WARM_UP);
     }
@@ -163,7 +167,8 @@ fn main() -> ExitCode {
         "", "guards", "deciding, ms", "with the world", "actions a guard"
     );
     for (contestant, guards) in all.iter().flat_map(|pair| pair.iter().zip([FEW, MANY])) {
-        let name = ["cast, own views", "cast, one state", "bonsai-bt"][contestant.sort as usize];
+        let name =
+            ["cast, own views", "cast, one state", "bonsai-bt"][contestant.contender as usize];
         let [deciding, whole] = [0, 1].map(|at| {
             median(contestant.stretches.iter().map(|it| it[at])) * 1e3 / f64::from(STRETCH)
         });
@@ -183,13 +188,13 @@ fn main() -> ExitCode {
         ] {
             println!("{:58}{figure:8.2}", format!("cast over bonsai-bt at {guards}, {what}"));
         }
-        met &= verdict(
+        met &= report(
             &format!("cast over bonsai-bt at {guards}, own views, deciding"),
             ratio(&views[size], &trees[size], 0),
             MOST_SHARE_OF_THE_TREE,
         );
     }
-    let [few, many] = views.map(|contestant| bytes_held(contestant.mind));
-    met &= verdict("bytes that a character adds", (many - few) / (MANY - FEW) as f64, MOST_BYTES);
+    let [few, many] = views.map(|contestant| bytes_held(contestant.controller));
+    met &= report("bytes that a character adds", (many - few) / (MANY - FEW) as f64, MOST_BYTES);
     if met { ExitCode::SUCCESS } else { ExitCode::FAILURE }
 }

@@ -1,6 +1,8 @@
-//! What opening and importing cost: a trace against parsing its lines as JSON, and everything at ten times the size.
+//! What opening and importing cost: a trace against parsing its lines as JSON, and everything at
+//! ten times the size.
 //!
-//! Run it with `cargo bench --bench files`. Words after `--` choose the rows that have them. It exits with 1 if a target is missed.
+//! Run it with `cargo bench --bench files`. Words after `--` choose the rows that have them. It
+//! exits with 1 if a target is missed.
 
 #[path = "files/against_json.rs"]
 mod against_json;

@@ -31,22 +31,22 @@ fn percentile(figures: &mut [f64], share: f64) -> f64 {
     figures[((figures.len() as f64 * share).ceil() as usize).max(1) - 1]
 }
 
-fn verdict(row: &str, figure: f64, most: f64) -> bool {
+fn report(row: &str, figure: f64, most: f64) -> bool {
     println!("{row}{figure:8.1}   target {most}{}", if figure <= most { "" } else { ", missed" });
     figure <= most
 }
 
-fn resting() -> bool {
+fn idle_ticks() -> bool {
     println!("allocations in a runtime's ticks with no relevant change, while");
     let mut met = true;
     for scene in quiet::SCENES {
         let counts = quiet::CHANGES.map(|change| quiet::allocations(scene, change));
-        met &= verdict(&format!("{:72}", scene.about), counts.iter().sum::<usize>() as f64, 0.0);
+        met &= report(&format!("{:72}", scene.about), counts.iter().sum::<usize>() as f64, 0.0);
     }
     met
 }
 
-fn fighting() -> bool {
+fn worst_ticks() -> bool {
     println!(
         "\n{:42}{:>10}{:>10}{:>10}{:>8}",
         "ticks with an order, in microseconds", "ticks", "median", "99%", "ratio"
@@ -56,7 +56,7 @@ fn fighting() -> bool {
             .map(|(about, walls)| {
                 let mut ticks = battle::ticks_with_orders(walls);
                 let [median, worst] = [0.5, 0.99].map(|share| percentile(&mut ticks, share) * 1e6);
-                verdict(
+                report(
                     &format!("{about:42}{:10}{median:10.1}{worst:10.1}", ticks.len()),
                     worst / median,
                     MOST_TIMES_THE_MEDIAN,
@@ -88,7 +88,7 @@ fn steering() -> bool {
     let met =
         [(true, "as one team"), (false, "each an agent of its own")].map(|(is_one_team, about)| {
             let [own, by_hand] = flock::timed(is_one_team).map(|seconds| seconds * 1e3);
-            verdict(
+            report(
                 &format!("{about:52}{own:10.2}{by_hand:10.2}"),
                 own / by_hand,
                 MOST_TIMES_BY_HAND,
@@ -98,7 +98,7 @@ fn steering() -> bool {
 }
 
 fn main() -> ExitCode {
-    if resting() & fighting() & steering() & rehearsing() {
+    if idle_ticks() & worst_ticks() & steering() & rehearsing() {
         ExitCode::SUCCESS
     } else {
         ExitCode::FAILURE

@@ -1,7 +1,8 @@
-//! Recordings of real size: the disk that they take, and the most memory that `playact learn` holds for them.
-//! Also the most that it takes to open them as a project, as the window does.
+//! Recordings of real size: the disk that they take, and the most memory that `playact learn` holds
+//! for them. Also the most that it takes to open them as a project, as the window does.
 //!
-//! Run it with `cargo bench --bench recordings`, on Linux. Words after `--` choose the rows that have them.
+//! Run it with `cargo bench --bench recordings`, on Linux. Words after `--` choose the rows that
+//! have them.
 
 #[path = "recordings/herd.rs"]
 mod herd;

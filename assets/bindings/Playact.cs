@@ -558,7 +558,7 @@ namespace Playact
         public static Story FromTexts(string story, string domain, string problem) =>
             new Story(Native.playact_story_read(Native.Bytes(story), Native.Bytes(domain), Native.Bytes(problem)));
 
-        /// <summary>The slips that were read past.</summary>
+        /// <summary>The minor mistakes that did not stop it from being read.</summary>
         public IReadOnlyList<string> Warnings() => Native.Take(Native.playact_story_about(Handle))["warnings"].Texts();
 
         /// <summary>An action in the author's words.</summary>
@@ -1058,14 +1058,14 @@ namespace Playact
         public static Value Read(string text) => new Json { text = text }.ReadValue();
 
         string text;
-        int place;
+        int offset;
 
         Value ReadValue()
         {
             if (Skip("null")) return Value.Null;
             if (Skip("true")) return true;
             if (Skip("false")) return false;
-            if (text[place] == '"') return ReadText();
+            if (text[offset] == '"') return ReadText();
             if (Skip("["))
             {
                 var items = new List<Value>();
@@ -1083,30 +1083,30 @@ namespace Playact
                 }
                 return new Value(fields);
             }
-            var start = place;
-            while ("+-.0123456789eE".IndexOf(text[place]) >= 0) place++;
-            return double.Parse(text.Substring(start, place - start), NumberStyles.Float, Culture);
+            var start = offset;
+            while ("+-.0123456789eE".IndexOf(text[offset]) >= 0) offset++;
+            return double.Parse(text.Substring(start, offset - start), NumberStyles.Float, Culture);
         }
 
         string ReadText()
         {
             var read = new StringBuilder();
-            for (place++; !Skip("\"");)
+            for (offset++; !Skip("\"");)
             {
                 if (Skip("\\u"))
                 {
-                    read.Append((char)Convert.ToInt32(text.Substring(place, 4), 16));
-                    place += 4;
+                    read.Append((char)Convert.ToInt32(text.Substring(offset, 4), 16));
+                    offset += 4;
                 }
-                else read.Append(Skip("\\") ? "\"\\/\b\f\n\r\t"["\"\\/bfnrt".IndexOf(text[place++])] : text[place++]);
+                else read.Append(Skip("\\") ? "\"\\/\b\f\n\r\t"["\"\\/bfnrt".IndexOf(text[offset++])] : text[offset++]);
             }
             return read.ToString();
         }
 
         bool Skip(string word)
         {
-            var isNext = text[place] == word[0] && string.CompareOrdinal(text, place, word, 0, word.Length) == 0;
-            if (isNext) place += word.Length;
+            var isNext = text[offset] == word[0] && string.CompareOrdinal(text, offset, word, 0, word.Length) == 0;
+            if (isNext) offset += word.Length;
             return isNext;
         }
     }

@@ -1,7 +1,8 @@
 //! The Guard pattern written by hand as a bonsai-bt tree, to be as fast as that can fairly be.
 //!
-//! Each level of priority is a loop of its own, and all run side by side. A leaf whose level does not have the guard
-//! stays running, which is how an interrupted sequence resumes, and no subtree is built anew until its loop goes round.
+//! Each level of priority is a loop of its own, and all run side by side. A leaf whose level does
+//! not have the guard stays running, which is how an interrupted sequence resumes, and no subtree
+//! is built anew until its loop goes round.
 
 use bonsai_bt::{
     Action as Leaf, ActionArgs, BT, Behavior, Event, Failure, RUNNING, Select, Sequence, Status,
@@ -37,16 +38,16 @@ enum Node {
     Release(Level),
     Choose,
     Chose(Pastime),
-    Feel([f64; 3]),
+    AddToMotives([f64; 3]),
     Propose,
     /// Runs until the partner has finished its turn.
     Attend,
     PassTurn,
-    Do(Level, Deed),
+    Do(Level, Task),
 }
 
 #[derive(Clone, Copy, Debug)]
-enum Deed {
+enum Task {
     Stroll,
     Leave,
     Turn,
@@ -62,13 +63,13 @@ enum Deed {
 const RATES: [f64; 3] = [0.3, 0.05, 0.08];
 const SHIFT: f64 = 1e6;
 
-struct Mind {
+struct Blackboard {
     id: Name,
     seat: Name,
     post: Names,
     /// Attribute names and kinds, made once.
     words: [Name; 4],
-    dice: SmallRng,
+    random: SmallRng,
     motives: [f64; 3],
     pastime: Pastime,
     cued: [bool; 6],
@@ -81,22 +82,23 @@ struct Mind {
     talks_again_at: f64,
 }
 
-pub struct Guard(BT<Node, Mind>);
+pub struct Guard(BT<Node, Blackboard>);
 
 fn tree() -> Behavior<Node> {
-    use self::{Deed::*, Level::*, Node::*};
-    let steps = |level: Level, deeds: &[Deed]| {
-        deeds.iter().map(move |deed| Leaf(Do(level, *deed))).collect::<Vec<_>>()
+    use self::{Level::*, Node::*, Task::*};
+    let steps = |level: Level, tasks: &[Task]| {
+        tasks.iter().map(move |task| Leaf(Do(level, *task))).collect::<Vec<_>>()
     };
-    let pastime = |pastime, deeds: &[Deed], effects| {
+    let pastime = |pastime, tasks: &[Task], effects| {
         Sequence(
-            [vec![Leaf(Chose(pastime))], steps(Ambient, deeds), vec![Leaf(Feel(effects))]].concat(),
+            [vec![Leaf(Chose(pastime))], steps(Ambient, tasks), vec![Leaf(AddToMotives(effects))]]
+                .concat(),
         )
     };
     let forever = |body| While(Box::new(WaitForever), body);
-    let latent = |level, deeds: &[Deed], threat| {
-        let end = vec![Leaf(Feel([0.0, 0.0, threat])), Leaf(Release(level))];
-        forever([vec![Leaf(Await(level))], steps(level, deeds), end].concat())
+    let latent = |level, tasks: &[Task], threat| {
+        let end = vec![Leaf(AddToMotives([0.0, 0.0, threat])), Leaf(Release(level))];
+        forever([vec![Leaf(Await(level))], steps(level, tasks), end].concat())
     };
     let turn = |line| {
         [vec![Leaf(Attend)], steps(Talk, &[Say(line), Gesture("shrug")]), vec![Leaf(PassTurn)]]
@@ -104,7 +106,7 @@ fn tree() -> Behavior<Node> {
     };
     let leg = [Stroll, Turn, Pause(20), Gesture("nod")];
     WhenAll(vec![
-        latent(Level::Leave, &[Deed::Leave], 0.0),
+        latent(Level::Leave, &[Task::Leave], 0.0),
         latent(Attack, &[Strike, Say("Stop, thief!"), Strike], 100.0),
         latent(Warn, &[Say("Stand back from there!"), Gesture("frown")], 40.0),
         latent(Answer, &[Say("Move along, please.")], 0.0),
@@ -131,12 +133,12 @@ fn tree() -> Behavior<Node> {
 
 impl Guard {
     pub fn new(number: usize, post: &Names) -> Self {
-        let mind = Mind {
+        let blackboard = Blackboard {
             id: post.guards[number % GUARDS_A_POST].clone(),
             seat: post.seats[number % GUARDS_A_POST].clone(),
             post: post.clone(),
             words: ["character", "look", "feeling", "inside"].map(Name::from),
-            dice: SmallRng::seed_from_u64(number as u64),
+            random: SmallRng::seed_from_u64(number as u64),
             motives: [60.0, 10.0, 20.0],
             pastime: Pastime::Patrol,
             cued: [true, false, false, false, false, false],
@@ -147,28 +149,32 @@ impl Guard {
             has_the_turn: false,
             talks_again_at: 0.0,
         };
-        Self(BT::new(tree(), mind))
+        Self(BT::new(tree(), blackboard))
     }
 }
 
 pub fn decide(guards: &mut [Guard], posts: &[Tick]) -> Vec<Action> {
     let (mut actions, update) = (Vec::new(), Event::from(UpdateArgs { dt: 1.0 }));
     for (pair, tick) in guards.chunks_exact_mut(GUARDS_A_POST).zip(posts) {
-        for places in [[0, 1], [1, 0]] {
-            let Ok([Guard(guard), Guard(mate)]) = pair.get_disjoint_mut(places) else { continue };
+        for indices in [[0, 1], [1, 0]] {
+            let Ok([Guard(guard), Guard(mate)]) = pair.get_disjoint_mut(indices) else { continue };
             if let Some(chest) = guard.blackboard_mut().sense(tick) {
                 let mate = mate.blackboard_mut();
-                guard.tick(&update, &mut |leaf: ActionArgs<'_, Event, Node>, mind: &mut Mind| {
-                    mind.run(*leaf.action, mate, (tick.time, chest), &mut actions)
-                        .map_or(RUNNING, |status| (status, leaf.dt))
-                });
+                guard.tick(
+                    &update,
+                    &mut |leaf: ActionArgs<'_, Event, Node>, blackboard: &mut Blackboard| {
+                        blackboard
+                            .run(*leaf.action, mate, (tick.time, chest), &mut actions)
+                            .map_or(RUNNING, |status| (status, leaf.dt))
+                    },
+                );
             }
         }
     }
     actions
 }
 
-impl Mind {
+impl Blackboard {
     /// Sets the cues, and returns where the container is.
     fn sense(&mut self, tick: &Tick) -> Option<Point> {
         let ([character, look, feeling, inside], state) = (&self.words, &tick.state);
@@ -204,11 +210,11 @@ impl Mind {
         if let Some((_, ended)) = &mut self.acting {
             *ended |= tick.ended.iter().any(|it| it.actor == self.id);
         }
-        self.feel(RATES);
+        self.add_to_motives(RATES);
         Some(chest)
     }
 
-    fn feel(&mut self, effects: [f64; 3]) {
+    fn add_to_motives(&mut self, effects: [f64; 3]) {
         for (motive, effect) in self.motives.iter_mut().zip(effects) {
             *motive = (*motive + effect).clamp(0.0, 100.0);
         }
@@ -240,7 +246,7 @@ impl Mind {
                     if may_talk { 40.0 } else { 0.0 },
                 ];
                 let weights = appeals.map(|appeal: f64| appeal.max(0.0).powi(4));
-                let mut left = self.dice.random::<f64>() * weights.iter().sum::<f64>();
+                let mut left = self.random.random::<f64>() * weights.iter().sum::<f64>();
                 let drawn = weights.iter().position(|weight| {
                     left -= weight;
                     left < 0.0
@@ -252,7 +258,7 @@ impl Mind {
             Node::Chose(pastime) => {
                 return Some(if self.pastime == pastime { Success } else { Failure });
             }
-            Node::Feel(effects) => self.feel(effects),
+            Node::AddToMotives(effects) => self.add_to_motives(effects),
             Node::Propose => {
                 (self.cued[Level::Talk as usize], mate.cued[Level::Talk as usize]) = (true, true);
                 (self.has_the_turn, mate.has_the_turn, self.talks_again_at) =
@@ -265,11 +271,11 @@ impl Mind {
             {
                 return None;
             }
-            Node::Do(_, Deed::Pause(time)) => {
+            Node::Do(_, Task::Pause(time)) => {
                 self.paused_for = (self.paused_for + 1) % (time + 1);
                 (self.paused_for == 0).then_some(())?;
             }
-            Node::Do(level, deed) => match self.acting {
+            Node::Do(level, task) => match self.acting {
                 Some((acting, true)) if acting == level => self.acting = None,
                 Some((acting, false)) if acting == level => return None,
                 _ => {
@@ -278,7 +284,7 @@ impl Mind {
                         .clone()
                         .filter(|_| level != Level::Talk)
                         .unwrap_or_else(|| mate.id.clone());
-                    actions.extend(self.action(deed, other, chest));
+                    actions.extend(self.action(task, other, chest));
                     self.acting = Some((level, false));
                     return None;
                 }
@@ -287,20 +293,20 @@ impl Mind {
         Some(Success)
     }
 
-    fn action(&mut self, deed: Deed, other: Name, chest: Point) -> Option<Action> {
-        let mut aside = || (6.0 * self.dice.random::<f64>() - 3.0).round();
-        let (name, param, value): (_, _, Value) = match deed {
-            Deed::Stroll => ("Walk", "to", Point::new(chest.x + aside(), chest.y + aside()).into()),
-            Deed::Leave => ("Walk", "to", self.post.room.clone().into()),
-            Deed::Turn => ("Turn", "toward", chest.into()),
-            Deed::Sit => ("Sit", "seat", self.seat.clone().into()),
-            Deed::Use => ("Use", "thing", self.post.container.clone().into()),
-            Deed::Strike => ("Strike", "target", other.into()),
-            Deed::Gesture(gesture) => ("Animate", "gesture", gesture.into()),
-            Deed::Say(line) => {
+    fn action(&mut self, task: Task, other: Name, chest: Point) -> Option<Action> {
+        let mut aside = || (6.0 * self.random.random::<f64>() - 3.0).round();
+        let (name, param, value): (_, _, Value) = match task {
+            Task::Stroll => ("Walk", "to", Point::new(chest.x + aside(), chest.y + aside()).into()),
+            Task::Leave => ("Walk", "to", self.post.room.clone().into()),
+            Task::Turn => ("Turn", "toward", chest.into()),
+            Task::Sit => ("Sit", "seat", self.seat.clone().into()),
+            Task::Use => ("Use", "thing", self.post.container.clone().into()),
+            Task::Strike => ("Strike", "target", other.into()),
+            Task::Gesture(gesture) => ("Animate", "gesture", gesture.into()),
+            Task::Say(line) => {
                 return Some(Action::new(&self.id, "Speak").with("to", other).with("text", line));
             }
-            Deed::Pause(_) => return None,
+            Task::Pause(_) => return None,
         };
         Some(Action::new(&self.id, name).with(param, value))
     }

@@ -1,5 +1,6 @@
-//! Guard posts in a grid, with the stage's actions and timings and as little else as will do, so that the cost of the
-//! world hides nothing. Each post has two guards and a prowler, who comes up to the chest now and then.
+//! Guard posts in a grid, with the stage's actions and timings and as little else as will do, so
+//! that the cost of the world hides nothing. Each post has two guards and a prowler, who comes up
+//! to the chest now and then.
 
 use std::sync::Arc;
 
@@ -12,7 +13,7 @@ const POST_WIDTH: usize = 40;
 const PACE: u32 = 3;
 /// A prowler stays by the chest for so many ticks in so many.
 const PROWL: [u32; 2] = [50, 900];
-// Places in a post's list of entities, after its guards.
+// Indices in a post's list of entities, after its guards.
 const PROWLER: usize = GUARDS_A_POST;
 const CONTAINER: usize = PROWLER + 1;
 const ITEM: usize = CONTAINER + 1 + GUARDS_A_POST;
@@ -36,7 +37,7 @@ struct Post {
 struct Task {
     action: Action,
     /// Where the guard has yet to get to.
-    aim: Option<Point>,
+    destination: Option<Point>,
     next: u32,
 }
 
@@ -53,13 +54,13 @@ impl Post {
     /// As a game would, it shares with `model` all that they have in common.
     fn new(number: usize, model: &[Entity]) -> Self {
         let [x, y] =
-            [number % POSTS_A_ROW, number / POSTS_A_ROW].map(|place| (place * POST_WIDTH) as f64);
+            [number % POSTS_A_ROW, number / POSTS_A_ROW].map(|index| (index * POST_WIDTH) as f64);
         let mut entities = model.to_vec();
         for entity in &mut entities {
             entity.id = format!("{}-{number}", entity.id).into();
             entity.position = entity.position.map(|at| Point::new(x + at.x, y + at.y));
         }
-        let id = |place: usize| entities[place].id.clone();
+        let id = |index: usize| entities[index].id.clone();
         let (guards, seats) = ([id(0), id(1)], [id(CONTAINER + 1), id(CONTAINER + 2)]);
         let names =
             Names { guards, seats, item: id(ITEM), container: id(CONTAINER), room: id(ITEM + 1) };
@@ -89,9 +90,9 @@ impl Post {
         ]
     }
 
-    fn edit(&mut self, place: usize) -> &mut Entity {
+    fn edit(&mut self, index: usize) -> &mut Entity {
         self.changed = true;
-        Arc::make_mut(&mut self.entities[place])
+        Arc::make_mut(&mut self.entities[index])
     }
 
     fn begin(&mut self, guard: usize, action: &Action, now: u32) {
@@ -103,11 +104,11 @@ impl Post {
         let entity = || {
             self.entities.iter().find(|entity| first.and_then(Value::as_text) == Some(&entity.id))
         };
-        let aim = first.and_then(Value::as_point).or_else(|| entity()?.position);
+        let destination = first.and_then(Value::as_point).or_else(|| entity()?.position);
         self.tasks[guard] = Some(Task {
             action: action.clone(),
-            aim,
-            next: now + if aim.is_some() { 0 } else { duration(action) },
+            destination,
+            next: now + if destination.is_some() { 0 } else { duration(action) },
         });
     }
 
@@ -115,15 +116,18 @@ impl Post {
     fn advance(&mut self, guard: usize, now: u32) -> Option<Action> {
         let task = self.tasks[guard].as_mut().filter(|task| task.next <= now)?;
         let (here, seat) = (self.entities[guard].position?, CONTAINER + 1 + guard);
-        let Some(aim) = task.aim else { return self.tasks[guard].take().map(|task| task.action) };
+        let Some(destination) = task.destination else {
+            return self.tasks[guard].take().map(|task| task.action);
+        };
         let reach = if task.action.name == "Walk" { 0.0 } else { 1.0 };
-        if (aim.x - here.x).abs().max((aim.y - here.y).abs()) <= reach {
-            (task.aim, task.next) = (None, now + duration(&task.action));
+        if (destination.x - here.x).abs().max((destination.y - here.y).abs()) <= reach {
+            (task.destination, task.next) = (None, now + duration(&task.action));
             return None;
         }
         task.next = now + PACE;
         let toward = |from: f64, to: f64| from + (to - from).clamp(-1.0, 1.0);
-        self.edit(guard).position = Some(Point::new(toward(here.x, aim.x), toward(here.y, aim.y)));
+        self.edit(guard).position =
+            Some(Point::new(toward(here.x, destination.x), toward(here.y, destination.y)));
         if self.entities[seat].attributes.get("sitter") != Some(&Value::Null) {
             self.edit(seat).attributes.set("sitter", Value::Null);
         }

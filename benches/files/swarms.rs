@@ -1,5 +1,5 @@
-//! Traces that are hard on a reader: in one nothing stays as it was, and in the others a short line stands for a large
-//! state.
+//! Traces that are hard on a reader: in one nothing stays as it was, and in the others a short line
+//! stands for a large state.
 
 use playact::internal::{
     game::{Entity, State, Tick},
@@ -33,9 +33,13 @@ fn advance(unit: &mut Entity, tick: usize) {
         .with("stamina", at.x.round() + 1.0 / (tick + 1) as f64);
 }
 
-/// Each unit has a new place and a new attribute in every tick.
+/// Each unit has a new position and a new attribute in every tick.
 pub fn marching(count: usize) -> String {
-    recorded(count, 250, |tick, units| units.iter_mut().for_each(|unit| advance(unit, tick)))
+    recorded(count, 250, |tick, units| {
+        for unit in units {
+            advance(unit, tick);
+        }
+    })
 }
 
 pub fn taking_turns(count: usize) -> String {

@@ -20,7 +20,8 @@ const FORCES: [(&str, usize); 5] =
 /// A game is followed until the fighting has left fewer.
 const FEWEST_UNITS: usize = 150;
 const GAMES: u64 = 8;
-/// Each game is played so often, and a tick's least time counts, since the machine's other work only adds to it.
+/// Each game is played so often, and a tick's least time counts, since the machine's other work
+/// only adds to it.
 const REPEATS: usize = 3;
 
 /// With walls, the map is rooms of 16 by 16 cells that have a door in each side.
@@ -30,7 +31,7 @@ fn map(walls: bool, seed: u64) -> Map {
     };
     let cells = (0..SIDE * SIDE).map(|cell| is_wall(cell % SIDE, cell / SIDE));
     let ground = Ground::new(SIDE, SIDE, cells.collect()).expect("the size is allowed");
-    let (table, mut luck, mut units) =
+    let (table, mut random, mut units) =
         (UnitTable::standard(), ChaCha8Rng::seed_from_u64(seed), Vec::<Unit>::new());
     for side in [0, 1] {
         // In every other game the library has to build its barracks.
@@ -44,8 +45,8 @@ fn map(walls: bool, seed: u64) -> Map {
             let wanted = units.len() + count;
             while units.len() < wanted {
                 let cell = Cell::new(
-                    luck.random_range(0..40) + side as i32 * (SIDE - 40),
-                    luck.random_range(0..SIDE),
+                    random.random_range(0..40) + side as i32 * (SIDE - 40),
+                    random.random_range(0..SIDE),
                 );
                 if !ground.is_wall(cell) && units.iter().all(|unit| unit.cell != cell) {
                     let (id, hp) = (units.len() as u64, table[kind].hp);

@@ -1,5 +1,5 @@
-//! A thousand agents that each make for the nearest food, keep away from every wolf and stay near the middle: by the
-//! planner, and by the same steering written in Rust.
+//! A thousand agents that each make for the nearest food, keep away from every wolf and stay near
+//! the middle: by the planner, and by the same steering written in Rust.
 
 use std::sync::Arc;
 
@@ -24,7 +24,7 @@ const KEYS: [(&str, [f64; 2]); 4] =
     [("East", [1.0, 0.0]), ("West", [-1.0, 0.0]), ("North", [0.0, 1.0]), ("South", [0.0, -1.0])];
 const SCRIPT: &str = "behavior Graze()\n  repeat Steer(toward(nearest food) + 20 * avoid(any wolf) + 0.3 * toward(middle()))\n";
 
-type Place = [f64; 2];
+type Position = [f64; 2];
 
 fn library() -> Library {
     let keys = KEYS.map(|(name, _)| serde_json::json!({"name": name, "held": true}));
@@ -42,8 +42,8 @@ fn library() -> Library {
     Library { behaviors: written.into_iter().map(|it| it.behavior).collect(), ..library }
 }
 
-fn by_hand([x, y]: Place, food: &[Place], wolves: &[Place]) -> Option<usize> {
-    let unit = |[dx, dy]: Place| [dx, dy].map(|it| it / (dx * dx + dy * dy).sqrt());
+fn by_hand([x, y]: Position, food: &[Position], wolves: &[Position]) -> Option<usize> {
+    let unit = |[dx, dy]: Position| [dx, dy].map(|it| it / (dx * dx + dy * dy).sqrt());
     let (mut least, mut nearest) = (f64::INFINITY, [0.0; 2]);
     for there in food {
         let [dx, dy] = [there[0] - x, there[1] - y];
@@ -59,18 +59,18 @@ fn by_hand([x, y]: Place, food: &[Place], wolves: &[Place]) -> Option<usize> {
     }
     let pull =
         [0, 1].map(|axis| unit(nearest)[axis] + 20.0 * away[axis] + 0.3 * unit([-x, -y])[axis]);
-    let merit = |key: &usize| KEYS[*key].1[0] * pull[0] + KEYS[*key].1[1] * pull[1];
-    (0..KEYS.len()).max_by(|a, b| merit(a).total_cmp(&merit(b))).filter(|key| merit(key) > 0.5)
+    let score = |key: &usize| KEYS[*key].1[0] * pull[0] + KEYS[*key].1[1] * pull[1];
+    (0..KEYS.len()).max_by(|a, b| score(a).total_cmp(&score(b))).filter(|key| score(key) > 0.5)
 }
 
-/// The median seconds of a tick, by the planner and by hand. `is_one_team` starts one agent with all the actors, and
-/// otherwise there is one for each. Both must give the same keys.
+/// The median seconds of a tick, by the planner and by hand. `is_one_team` starts one agent with
+/// all the actors, and otherwise there is one for each. Both must give the same keys.
 pub fn timed(is_one_team: bool) -> [f64; 2] {
     let mut random = ChaCha8Rng::seed_from_u64(1);
     let mut scatter = |count: usize| {
         Vec::from_iter((0..count).map(|_| [(); 2].map(|()| random.random_range(-500.0..500.0))))
     };
-    let (mut sheep, food, mut wolves): (Vec<Place>, _, _) =
+    let (mut sheep, food, mut wolves): (Vec<Position>, _, _) =
         (scatter(AGENTS), scatter(OTHERS), scatter(OTHERS));
     let ids: Vec<Name> = (0..AGENTS).map(|number| format!("sheep{number}").into()).collect();
     let (mut planner, goal) =
@@ -83,8 +83,8 @@ pub fn timed(is_one_team: bool) -> [f64; 2] {
     let mut seconds = [Vec::new(), Vec::new()];
     for time in 0..TICKS {
         let kinds = [("sheep", &sheep), ("food", &food), ("wolf", &wolves)];
-        let entities = kinds.into_iter().flat_map(|(kind, places)| {
-            places.iter().enumerate().map(move |(number, [x, y])| {
+        let entities = kinds.into_iter().flat_map(|(kind, positions)| {
+            positions.iter().enumerate().map(move |(number, [x, y])| {
                 Entity::new(format!("{kind}{number}"), kind).at(*x, *y)
             })
         });
@@ -96,12 +96,13 @@ pub fn timed(is_one_team: bool) -> [f64; 2] {
             sheep.iter().map(|own| by_hand(*own, &food, &wolves)).collect();
         seconds[1].push(clock::seconds() - between);
         seconds[0].push(between - start);
-        for ((place, key), id) in sheep.iter_mut().zip(keys).zip(&ids) {
+        for ((position, key), id) in sheep.iter_mut().zip(keys).zip(&ids) {
             assert_eq!(
                 planner.inputs(id).first().map(|call| call.name.as_str()),
                 key.map(|key| KEYS[key].0)
             );
-            *place = [0, 1].map(|axis| place[axis] + key.map_or(0.0, |key| KEYS[key].1[axis]));
+            *position =
+                [0, 1].map(|axis| position[axis] + key.map_or(0.0, |key| KEYS[key].1[axis]));
         }
         for wolf in &mut wolves {
             wolf[0] += 0.7;

@@ -7,7 +7,8 @@ use playact::internal::{
     sandbox::rts::{Entrant, Played, Player, Rehearsal, Script},
 };
 
-/// One thread and two take turns so often, and the least time counts, since the machine's other work only adds to it.
+/// One thread and two take turns so often, and the least time counts, since the machine's other
+/// work only adds to it.
 const ROUNDS: usize = 5;
 
 /// The cycles a second on one thread and on two, against the light rush on every built-in map.

@@ -1,4 +1,5 @@
-//! A game at 60 ticks a second. A shepherd shears the nearest woolly sheep, and first dries one that is wet.
+//! A game at 60 ticks a second. A shepherd shears the nearest woolly sheep, and first dries one
+//! that is wet.
 
 use std::io::Write;
 
@@ -27,7 +28,8 @@ const SIDE: f64 = 200.0;
 pub struct Herd {
     /// The shepherd is the first.
     entities: Vec<Entity>,
-    /// Every sheep has a new position and two new numbers in every tick. Otherwise only the shepherd moves.
+    /// Every sheep has a new position and two new numbers in every tick. Otherwise only the
+    /// shepherd moves.
     is_restless: bool,
     random: ChaCha8Rng,
     tick: usize,
@@ -88,7 +90,7 @@ impl Herd {
     fn wander(&mut self) {
         for sheep in &mut self.entities[1..] {
             let (at, heading) =
-                (place(sheep), self.random.random_range(0.0..std::f64::consts::TAU));
+                (position(sheep), self.random.random_range(0.0..std::f64::consts::TAU));
             sheep.position =
                 Some(Point::new(at.x + 0.1 * heading.cos(), at.y + 0.1 * heading.sin()));
             sheep.attributes.set("heading", heading);
@@ -99,7 +101,7 @@ impl Herd {
     /// Whether the task has just ended.
     fn work(&mut self) -> bool {
         let Some((sheep, end)) = self.task else { return false };
-        let (from, to) = (place(&self.entities[0]), place(&self.entities[sheep]));
+        let (from, to) = (position(&self.entities[0]), position(&self.entities[sheep]));
         let share = 1.0 / (end + 1 - self.tick) as f64;
         self.entities[0].position =
             Some(Point::new(from.x + (to.x - from.x) * share, from.y + (to.y - from.y) * share));
@@ -123,9 +125,9 @@ impl Herd {
         if self.task.is_some() || self.tick < self.next_decision {
             return None;
         }
-        let here = place(&self.entities[0]);
+        let here = position(&self.entities[0]);
         let distance = |index: &usize| {
-            let there = place(&self.entities[*index]);
+            let there = position(&self.entities[*index]);
             (there.x - here.x).hypot(there.y - here.y)
         };
         let woolly = (1..self.entities.len()).filter(|index| has(&self.entities[*index], "woolly"));
@@ -139,7 +141,7 @@ impl Herd {
     }
 }
 
-fn place(entity: &Entity) -> Point {
+fn position(entity: &Entity) -> Point {
     entity.position.unwrap_or_default()
 }
 

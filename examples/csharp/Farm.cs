@@ -12,7 +12,7 @@ using Playact;
 sealed class Plant
 {
     public string Name;
-    public Point Place;
+    public Point Position;
     public float Size;
     public bool Dry, Picked;
 }
@@ -33,7 +33,7 @@ sealed class Field
         Plants = Names.Take(plants).Select((name, n) => new Plant
         {
             Name = name,
-            Place = new Point((n * 7 + level * 5) % 13 + 0.5, (n * n * 3 + level) % 11),
+            Position = new Point((n * 7 + level * 5) % 13 + 0.5, (n * n * 3 + level) % 11),
             Size = 1 + (n + level * 3) / 4f,
             Dry = (n + level) % 2 == 0,
         }).ToArray();
@@ -42,7 +42,7 @@ sealed class Field
     public Tick Tick()
     {
         var state = new State(new Entity(Farmer, "farmer").At(farmer.X, farmer.Y));
-        state.Entities.AddRange(Plants.Select(plant => new Entity(plant.Name, "plant") { Position = plant.Place }
+        state.Entities.AddRange(Plants.Select(plant => new Entity(plant.Name, "plant") { Position = plant.Position }
             .With("size", plant.Size).With("dry", plant.Dry).With("picked", plant.Picked)));
         var tick = new Tick(time, state);
         if (hasEnded) tick.WithEnded(Farmer);
@@ -54,7 +54,7 @@ sealed class Field
     {
         var plant = Plants.Single(it => it.Name == action["plant"].AsText());
         time += 1 + StepsTo(plant);
-        farmer = plant.Place;
+        farmer = plant.Position;
         if (action.Name == "Water")
         {
             Farm.Expect(plant.Dry && Math.Abs(action["litres"].AsNumber() - plant.Size * 1.5) < 1e-6,
@@ -79,7 +79,7 @@ sealed class Field
         return action.Serving("Harvest()", Goal.Of("Tend", plant.Name));
     }
 
-    double StepsTo(Plant plant) => Math.Abs(plant.Place.X - farmer.X) + Math.Abs(plant.Place.Y - farmer.Y);
+    double StepsTo(Plant plant) => Math.Abs(plant.Position.X - farmer.X) + Math.Abs(plant.Position.Y - farmer.Y);
 }
 
 static class Farm

@@ -1,4 +1,5 @@
-//! The two game loops: one in which a demonstrator plays and is recorded, and one in which Playact plays.
+//! The two game loops: one in which a demonstrator plays and is recorded, and one in which Playact
+//! plays.
 
 use std::{
     error::Error,

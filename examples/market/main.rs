@@ -1,7 +1,9 @@
-//! Two small games whose characters were taught by demonstration: a shopkeeper, and a squad on the road to market.
+//! Two small games whose characters were taught by demonstration: a shopkeeper, and a squad on the
+//! road to market.
 //!
-//! `cargo run --no-default-features --example market` plays a level of each that no demonstration showed.
-//! With `-- record FOLDER` it writes the game files and the demonstrations, for `playact learn`.
+//! `cargo run --no-default-features --example market` plays a level of each that no demonstration
+//! showed. With `-- record FOLDER` it writes the game files and the demonstrations, for `playact
+//! learn`.
 
 mod level;
 mod shop;

@@ -38,14 +38,14 @@ pub struct Shop {
 struct Customer {
     id: String,
     name: &'static str,
-    place: [i32; 2],
+    position: [i32; 2],
     stay: std::ops::Range<u32>,
     heard: Vec<String>,
 }
 
 struct Ware {
     id: String,
-    place: [i32; 2],
+    position: [i32; 2],
     delivered: u32,
     cost: f64,
     weight: i32,
@@ -100,13 +100,13 @@ impl Level for Shop {
             customers.push(Customer {
                 id: format!("customer{number}"),
                 name: names[(first_name + number) % names.len()],
-                place: [random.random_range(0..12), random.random_range(2..9)],
+                position: [random.random_range(0..12), random.random_range(2..9)],
                 stay: enters..enters + random.random_range(25..45),
                 heard: Vec::new(),
             });
             wares.push(Ware {
                 id: format!("ware{number}"),
-                place: [random.random_range(0..12), 1],
+                position: [random.random_range(0..12), 1],
                 delivered: random.random_range(0..busy),
                 cost: random.random_range::<i32, _>(costs.clone()).into(),
                 weight: random.random_range(1..10),
@@ -120,9 +120,9 @@ impl Level for Shop {
         let at = |id: &str, kind, [x, y]: [i32; 2]| Entity::new(id, kind).at(x, y);
         let keeper = at(KEEPER, "shopkeeper", COUNTER).with("mine", true);
         let customers =
-            self.customers_in().map(|it| at(&it.id, "customer", it.place).with("name", it.name));
+            self.customers_in().map(|it| at(&it.id, "customer", it.position).with("name", it.name));
         let wares = self.wares_in().map(|ware| {
-            at(&ware.id, "ware", ware.place)
+            at(&ware.id, "ware", ware.position)
                 .with("cost", ware.cost)
                 .with("weight", ware.weight)
                 .with("price", ware.price)
@@ -136,11 +136,11 @@ impl Level for Shop {
         let guest = self
             .customers_in()
             .filter(|it| it.heard.is_empty())
-            .min_by_key(|it| steps(COUNTER, it.place));
+            .min_by_key(|it| steps(COUNTER, it.position));
         let ware = self
             .wares_in()
             .filter(|it| it.price.is_none())
-            .min_by_key(|it| steps(COUNTER, it.place));
+            .min_by_key(|it| steps(COUNTER, it.position));
         let (action, goal) = match (&self.doing, guest, ware) {
             (None, Some(guest), _) => (
                 Action::new(KEEPER, "Greet")
@@ -169,7 +169,7 @@ impl Level for Shop {
         self.time += 1;
         let done = self.doing.take_if(|(_, due)| *due <= self.time);
         self.ended = done.map(|(action, _)| self.finish(&action).is_some());
-        for Customer { place: [x, y], .. } in &mut self.customers {
+        for Customer { position: [x, y], .. } in &mut self.customers {
             *x = (*x + self.random.random_range(-1..=1)).clamp(0, 11);
             *y = (*y + self.random.random_range(-1..=1)).clamp(2, 8);
         }

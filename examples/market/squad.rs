@@ -1,6 +1,8 @@
-//! A scout, a guard and a medic march from camp to camp, each at their own pace, and none moves on until all are there.
+//! A scout, a guard and a medic march from camp to camp, each at their own pace, and none moves on
+//! until all are there.
 //!
-//! The scout surveys each camp, the guard fights off ambushes, and the medic heals. No demonstration shows a loss.
+//! The scout surveys each camp, the guard fights off ambushes, and the medic heals. No
+//! demonstration shows a loss.
 
 use playact::{Action, Annotated, Ended, Entity, State, Tick};
 use rand::{RngExt, SeedableRng};
@@ -31,7 +33,7 @@ struct Member {
     role: &'static str,
     pace: i32,
     craft: &'static str,
-    place: [i32; 2],
+    position: [i32; 2],
     /// The last camp that it came to.
     reached: usize,
     wounded: bool,
@@ -42,7 +44,7 @@ struct Member {
 
 struct Camp {
     id: String,
-    place: [i32; 2],
+    position: [i32; 2],
     visited: bool,
     surveyed: bool,
     /// Where bandits lie hidden until someone comes.
@@ -73,7 +75,8 @@ impl Squad {
     /// The demonstrator's action for an idle member, as its name, parameter, target and goal.
     fn choice<'a>(&'a self, member: &Member) -> Option<[&'a str; 4]> {
         let camp = &self.camps[member.reached];
-        let bandit = self.bandits.iter().min_by_key(|(_, place)| steps(member.place, *place));
+        let bandit =
+            self.bandits.iter().min_by_key(|(_, position)| steps(member.position, *position));
         match (member.role, bandit, self.members.iter().find(|mate| mate.wounded)) {
             ("scout", ..) if !camp.surveyed => Some(["Survey", "camp", &camp.id, "Chart"]),
             ("guard", Some((bandit, _)), _) => Some(["Fight", "bandit", bandit, "Defeat"]),
@@ -85,7 +88,8 @@ impl Squad {
         }
     }
 
-    /// Walks a member towards its action's target and acts there. Once the action is over, says whether it worked.
+    /// Walks a member towards its action's target and acts there. Once the action is over, says
+    /// whether it worked.
     fn pursue(&mut self, who: usize, action: &Action, state: &State) -> Option<bool> {
         let member = &mut self.members[who];
         let able = action.name == "March" || action.name == member.craft;
@@ -95,10 +99,10 @@ impl Squad {
         };
         let there = there.cell();
         for _ in 0..member.pace {
-            let axis = usize::from(member.place[0] == there[0]);
-            member.place[axis] += (there[axis] - member.place[axis]).signum();
+            let axis = usize::from(member.position[0] == there[0]);
+            member.position[axis] += (there[axis] - member.position[axis]).signum();
         }
-        member.effort += u32::from(member.place == there);
+        member.effort += u32::from(member.position == there);
         let needed = if action.name == "Fight" { TICKS_A_FIGHT } else { 1 };
         (member.effort >= needed).then(|| self.finish(who, action).is_some())
     }
@@ -121,7 +125,7 @@ impl Squad {
         let (member, camp) = (&mut self.members[who], &mut self.camps[order]);
         (member.reached, camp.visited) = (order, true);
         member.wounded |= camp.victim.take_if(|role| *role == member.role).is_some();
-        let bandit = |(number, place)| (format!("bandit{order}{number}"), place);
+        let bandit = |(number, position)| (format!("bandit{order}{number}"), position);
         self.bandits.extend(camp.ambush.drain(..).enumerate().map(bandit));
     }
 }
@@ -144,7 +148,7 @@ impl Level for Squad {
             let id = format!("camp{order}");
             Camp {
                 id,
-                place: [x, y],
+                position: [x, y],
                 visited: order == 0,
                 surveyed: !on_the_road,
                 ambush: ambush.collect(),
@@ -152,12 +156,12 @@ impl Level for Squad {
             }
         };
         let camps: Vec<Camp> = (0..=market).map(camp).collect();
-        let place = camps[0].place;
+        let position = camps[0].position;
         let member = |(role, pace, craft)| Member {
             role,
             pace,
             craft,
-            place,
+            position,
             reached: 0,
             wounded: false,
             doing: None,
@@ -178,16 +182,16 @@ impl Level for Squad {
     fn observe(&self) -> Tick {
         let at = |id: &str, kind, [x, y]: [i32; 2]| Entity::new(id, kind).at(x, y);
         let members = self.members.iter().map(|member| {
-            let entity = at(member.role, member.role, member.place).with("mine", true);
+            let entity = at(member.role, member.role, member.position).with("mine", true);
             entity.with("reached", &*self.camps[member.reached].id).with("wounded", member.wounded)
         });
         let camps = self.camps.iter().enumerate().map(|(order, camp)| {
-            let entity = at(&camp.id, "camp", camp.place)
+            let entity = at(&camp.id, "camp", camp.position)
                 .with("order", order as u32)
                 .with("visited", camp.visited);
             entity.with("surveyed", camp.surveyed).with("market", order + 1 == self.camps.len())
         });
-        let bandits = self.bandits.iter().map(|(id, place)| at(id, "bandit", *place));
+        let bandits = self.bandits.iter().map(|(id, position)| at(id, "bandit", *position));
         let mut tick = Tick::new(self.time, State::new(members.chain(camps).chain(bandits)));
         tick.ended.clone_from(&self.ended);
         tick

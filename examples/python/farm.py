@@ -38,7 +38,7 @@ FARMER = 7
 @dataclass
 class Plant:
     name: str
-    place: tuple[float, float]
+    position: tuple[float, float]
     size: float
     dry: bool
     picked: bool = False
@@ -52,23 +52,23 @@ class Field:
         self.ended: dict[str | int, bool] = {}
         self.plants: list[Plant] = []
         for n, name in enumerate(NAMES[:plants]):
-            place = ((n * 7 + level * 5) % 13 + 0.5, (n * n * 3 + level) % 11)
-            self.plants.append(Plant(name, place, size=1 + (n + level * 3) / 4, dry=(n + level) % 2 == 0))
+            position = ((n * 7 + level * 5) % 13 + 0.5, (n * n * 3 + level) % 11)
+            self.plants.append(Plant(name, position, size=1 + (n + level * 3) / 4, dry=(n + level) % 2 == 0))
 
     def tick(self) -> Tick:
         plants = [
-            Entity(it.name, "plant", it.place, {"size": it.size, "dry": it.dry, "picked": it.picked})
+            Entity(it.name, "plant", it.position, {"size": it.size, "dry": it.dry, "picked": it.picked})
             for it in self.plants
         ]
         ended, self.ended = self.ended, {}
         return Tick(self.time, State([Entity(FARMER, "farmer", self.farmer), *plants]), ended)
 
     def steps_to(self, plant: Plant) -> float:
-        return abs(plant.place[0] - self.farmer[0]) + abs(plant.place[1] - self.farmer[1])
+        return abs(plant.position[0] - self.farmer[0]) + abs(plant.position[1] - self.farmer[1])
 
     def carry_out(self, action: Action) -> None:
         plant = next(it for it in self.plants if it.name == action.args["plant"])
-        self.time, self.farmer = self.time + 1 + self.steps_to(plant), plant.place
+        self.time, self.farmer = self.time + 1 + self.steps_to(plant), plant.position
         if action.name == "Water":
             expect(plant.dry and math.isclose(action.args["litres"], plant.size * 1.5), f"{action} to fit {plant}")
             plant.dry = False

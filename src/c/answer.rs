@@ -9,7 +9,7 @@ use std::{
 
 use serde_json::Value as Json;
 
-use super::boundary::{Failure, free, guarded, handle, text};
+use super::boundary::{CallError, free, guarded, handle, text};
 use crate::game::Error;
 
 /// A JSON object that Playact answered with.
@@ -38,7 +38,7 @@ impl PlayactAnswer {
         parsed.pointer(path).filter(|part| !part.is_null())
     }
 
-    fn lend(&self, path: &str) -> Result<*const c_char, Failure> {
+    fn lend(&self, path: &str) -> Result<*const c_char, CallError> {
         if path.is_empty() {
             return Ok(self.whole.as_ptr());
         }
@@ -53,14 +53,14 @@ impl PlayactAnswer {
     }
 }
 
-fn lacks(what: &str, path: &str) -> Failure {
+fn lacks(what: &str, path: &str) -> CallError {
     let hint = if path.is_empty() || path.starts_with('/') { "" } else { "; a path starts with /" };
     Error::new(format!("the answer has {what} at \"{path}\"{hint}")).into()
 }
 
-/// The part of an answer at a path, which is a JSON pointer such as "/actions/0/name". A string is given as its own
-/// text, and anything else as JSON, so the path "" gives the whole answer. The text is valid until the answer is freed.
-/// Fails if there is nothing at the path, or null.
+/// The part of an answer at a path, which is a JSON pointer such as "/actions/0/name". A string is
+/// given as its own text, and anything else as JSON, so the path "" gives the whole answer. The
+/// text is valid until the answer is freed. Fails if there is nothing at the path, or null.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn playact_answer_text(
     answer: *const PlayactAnswer,
@@ -70,7 +70,8 @@ pub unsafe extern "C" fn playact_answer_text(
         .unwrap_or(ptr::null())
 }
 
-/// The number at a path, whatever the C locale, with 1 and 0 for true and false. Fails with NaN if there is none.
+/// The number at a path, whatever the C locale, with 1 and 0 for true and false. Fails with NaN if
+/// there is none.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn playact_answer_number(
     answer: *const PlayactAnswer,
@@ -86,7 +87,8 @@ pub unsafe extern "C" fn playact_answer_number(
     number.unwrap_or(f64::NAN)
 }
 
-/// The length of the list at a path. It is 0 if there is none, since answers leave some empty lists out.
+/// The length of the list at a path. It is 0 if there is none, since answers leave some empty lists
+/// out.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn playact_answer_count(
     answer: *const PlayactAnswer,

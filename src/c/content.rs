@@ -99,14 +99,14 @@ pub unsafe extern "C" fn playact_story_read(
     })
 }
 
-/// Answers {"warnings": [the slips that were read past]}.
+/// Answers {"warnings": [the minor mistakes that did not stop it from being read]}.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn playact_story_about(story: *const PlayactStory) -> *mut PlayactAnswer {
     create(|| Ok(listing("warnings", unsafe { handle(story, "story") }?.story.warnings())))
 }
 
-/// For an action such as "(go bob beach drawbridge)", answers {"sentence": the author's words for it, "goals": [the
-/// goals by which its first argument carries it out, one after another]}.
+/// For an action such as "(go bob beach drawbridge)", answers {"sentence": the author's words for
+/// it, "goals": [the goals by which its first argument carries it out, one after another]}.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn playact_story_describe(
     story: *const PlayactStory,

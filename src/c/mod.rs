@@ -1,4 +1,5 @@
-//! The C interface. The comments on what is public here become the header, `assets/bindings/playact.h`.
+//! The C interface. The comments on what is public here become the header,
+//! `assets/bindings/playact.h`.
 //!
 //! Programs that follow the header must keep working, so it has few functions: a session answers
 //! the requests of [`crate::messages`], and grows by new requests and fields.
@@ -12,7 +13,7 @@
 mod answer;
 mod boundary;
 mod content;
-mod respondent;
+mod handler;
 mod session;
 
 use std::ffi::c_char;
@@ -20,7 +21,7 @@ use std::ffi::c_char;
 pub use answer::*;
 pub use boundary::*;
 pub use content::*;
-pub use respondent::Respondent;
+pub use handler::RequestHandler;
 pub use session::*;
 
 /// The library's version, such as "1.2.0". The text is static.

@@ -12,8 +12,8 @@ use std::{
 use serde_json::json;
 
 use super::{
-    PlayactAnswer, PlayactCast, PlayactDrama, PlayactLibrary, PlayactStory, Respondent,
-    boundary::{Failure, create, free, guarded, handle, perform, text},
+    PlayactAnswer, PlayactCast, PlayactDrama, PlayactLibrary, PlayactStory, RequestHandler,
+    boundary::{CallError, create, free, guarded, handle, perform, text},
 };
 use crate::{
     embed::DramaManager,
@@ -22,7 +22,7 @@ use crate::{
 
 /// A runtime, a troupe, a mediator, a drama manager or a recorder.
 pub struct PlayactSession {
-    respondent: Mutex<Box<dyn Respondent>>,
+    handler: Mutex<Box<dyn RequestHandler>>,
     /// Set by a panic in thinking ahead, which holds no lock that it could poison.
     is_broken: AtomicBool,
     /// The flag of the calls under way. Cancelling sets it, and leaves a new one for later calls.
@@ -38,18 +38,18 @@ impl Drop for BreaksOnPanic<'_> {
 }
 
 impl PlayactSession {
-    pub fn new(respondent: impl Respondent + 'static) -> Self {
+    pub fn new(handler: impl RequestHandler + 'static) -> Self {
         Self {
-            respondent: Mutex::new(Box::new(respondent)),
+            handler: Mutex::new(Box::new(handler)),
             is_broken: false.into(),
             cancel: Mutex::default(),
         }
     }
 
-    fn respondent(&self) -> Result<MutexGuard<'_, Box<dyn Respondent>>, Failure> {
-        let sound = self.respondent.lock().ok().filter(|_| !self.is_broken.load(SeqCst));
+    fn handler(&self) -> Result<MutexGuard<'_, Box<dyn RequestHandler>>, CallError> {
+        let sound = self.handler.lock().ok().filter(|_| !self.is_broken.load(SeqCst));
         sound.ok_or_else(|| {
-            Failure::broken("an earlier fault in Playact broke this session; make a new one")
+            CallError::broken("an earlier fault in Playact broke this session; make a new one")
         })
     }
 
@@ -57,23 +57,23 @@ impl PlayactSession {
         self.cancel.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn ask(&self, request: &str) -> Result<PlayactAnswer, Failure> {
+    fn ask(&self, request: &str) -> Result<PlayactAnswer, CallError> {
         let cancel = self.cancel().clone();
-        Ok(PlayactAnswer::new(self.respondent()?.respond(messages::trimmed(request)?, &cancel)?))
+        Ok(PlayactAnswer::new(self.handler()?.respond(messages::trimmed(request)?, &cancel)?))
     }
 
-    fn ask_about_save(&self, request: &serde_json::Value) -> Result<PlayactAnswer, Failure> {
-        let saves = self.respondent()?.saves();
+    fn ask_about_save(&self, request: &serde_json::Value) -> Result<PlayactAnswer, CallError> {
+        let saves = self.handler()?.saves();
         if saves {
             self.ask(&request.to_string())
         } else {
-            Err(Failure::bad_argument("a recorder has no save"))
+            Err(CallError::bad_argument("a recorder has no save"))
         }
     }
 
-    fn think(&self) -> Result<bool, Failure> {
+    fn think(&self) -> Result<bool, CallError> {
         let cancel = self.cancel().clone();
-        let planning = self.respondent()?.planning().map_err(Failure::bad_argument)?;
+        let planning = self.handler()?.planning().map_err(CallError::bad_argument)?;
         let _watch = BreaksOnPanic(&self.is_broken);
         Ok(planning.is_some_and(|planning| planning.step(&cancel)))
     }
@@ -122,8 +122,9 @@ pub unsafe extern "C" fn playact_manager_with_policy(
     })
 }
 
-/// A session that manages a drama by search, playing out about `budget` plot points for each decision. The commands use
-/// 30000. It rehearses first, which can take seconds: make it once, and ask it to restart.
+/// A session that manages a drama by search, playing out about `budget` plot points for each
+/// decision. The commands use 30000. It rehearses first, which can take seconds: make it once, and
+/// ask it to restart.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn playact_manager_with_search(
     drama: *const PlayactDrama,
@@ -135,15 +136,16 @@ pub unsafe extern "C" fn playact_manager_with_search(
     })
 }
 
-/// A session that records one demonstration of the game that has this name in its game file. Its requests are a trace's
-/// entries. It answers each with {"append": text}, which the caller adds to the end of the trace's file.
+/// A session that records one demonstration of the game that has this name in its game file. Its
+/// requests are a trace's entries. It answers each with {"append": text}, which the caller adds to
+/// the end of the trace's file.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn playact_recorder_new(game: *const c_char) -> *mut PlayactSession {
     create(|| Ok(PlayactSession::new(TraceSession::new(unsafe { text(game, "game") }?))))
 }
 
-/// Answers a request, which is a JSON object as in the line protocol and may have line breaks. A request that is
-/// refused fails, and changes nothing.
+/// Answers a request, which is a JSON object as in the line protocol and may have line breaks. A
+/// request that is refused fails, and changes nothing.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn playact_ask(
     session: *mut PlayactSession,
@@ -160,7 +162,8 @@ pub unsafe extern "C" fn playact_save(session: *mut PlayactSession) -> *mut Play
     })
 }
 
-/// Goes on from such a text, in any session of the same kind and content. Returns PLAYACT_OK or the error's code.
+/// Goes on from such a text, in any session of the same kind and content. Returns PLAYACT_OK or the
+/// error's code.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn playact_restore(
     session: *mut PlayactSession,
@@ -173,16 +176,18 @@ pub unsafe extern "C" fn playact_restore(
     })
 }
 
-/// Has a mediator make one decision ahead of time: a plan, or its ruling on something that the player may do next.
-/// Returns 1 if there was one to make, 0 if there is none until the story moves on, and -1 on failure. It holds up no
-/// other call while it searches, so a thread of the game's own can call it over and over.
+/// Has a mediator make one decision ahead of time: a plan, or its ruling on something that the
+/// player may do next. Returns 1 if there was one to make, 0 if there is none until the story moves
+/// on, and -1 on failure. It holds up no other call while it searches, so a thread of the game's
+/// own can call it over and over.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn playact_think(mediator: *mut PlayactSession) -> i32 {
     guarded(|| unsafe { handle(mediator.cast_const(), "mediator") }?.think()).map_or(-1, i32::from)
 }
 
-/// Cuts short the searches that other threads have under way in a mediator, without waiting for them. Later calls, and
-/// other kinds of session, are not affected. Returns PLAYACT_OK or the error's code.
+/// Cuts short the searches that other threads have under way in a mediator, without waiting for
+/// them. Later calls, and other kinds of session, are not affected. Returns PLAYACT_OK or the
+/// error's code.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn playact_cancel(session: *mut PlayactSession) -> i32 {
     perform(|| {

@@ -1,3 +1,5 @@
+//! The actors of an agent, as a game gives them.
+
 use crate::{
     game::{Error, Name},
     planner,
@@ -8,8 +10,8 @@ use crate::{
 pub struct Actors(pub(super) planner::Actors);
 
 impl Actors {
-    /// Every entity for which a condition holds at the time, such as `mine` or `kind == "guard"`: for a side whose
-    /// units come and go.
+    /// Every entity for which a condition holds at the time, such as `mine` or `kind == "guard"`:
+    /// for a side whose units come and go.
     ///
     /// # Errors
     /// If the text is not a condition.

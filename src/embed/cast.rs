@@ -5,7 +5,7 @@ use serde_json::value::RawValue;
 
 use super::{
     Library,
-    level::Level,
+    level::LevelState,
     runtime::{check_ids, check_moment, follow},
 };
 use crate::{
@@ -30,7 +30,8 @@ impl Cast {
         Production::from_json(text).map(|production| Self(Arc::new(production)))
     }
 
-    /// What is wrong in its roles and parts, such as a goal that the library lacks. All else still runs.
+    /// What is wrong in its roles and parts, such as a goal that the library lacks. All else still
+    /// runs.
     pub fn faults(&self) -> Vec<Error> {
         let faults = cast::faults(&self.0.casting, &Catalogue::default(), &self.0.library, None);
         faults.into_iter().map(cast::Fault::into_error).collect()
@@ -42,14 +43,14 @@ impl Cast {
     }
 }
 
-/// Runs the characters of a [`Cast`] in one game: each chooses among its role's behaviors, answers cues and takes up
-/// again what was interrupted.
+/// Runs the characters of a [`Cast`] in one game: each chooses among its role's behaviors, answers
+/// cues and takes up again what was interrupted.
 ///
 /// A call that returns an error has changed nothing.
 #[derive(Clone, Debug)]
 pub struct Troupe {
     troupe: cast::Troupe,
-    level: Level,
+    level: LevelState,
 }
 
 const FORMAT: Format = Format { kind: "troupe", version: 1 };
@@ -58,7 +59,7 @@ const FORMAT: Format = Format { kind: "troupe", version: 1 };
 #[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 struct Saved {
     format: String,
-    level: Level,
+    level: LevelState,
     #[cfg_attr(feature = "cli", schemars(schema_with = "crate::cast::Troupe::save_schema"))]
     troupe: Box<RawValue>,
 }
@@ -73,7 +74,7 @@ impl Troupe {
     pub fn with_seed(cast: &Cast, seed: u64) -> Self {
         let troupe =
             cast::Troupe::new(cast.0.library.clone(), &cast.0.casting, &Catalogue::default(), seed);
-        Self { troupe, level: Level::default() }
+        Self { troupe, level: LevelState::default() }
     }
 
     /// Makes [`Self::why`] tell how each behavior was weighed, at some hundred bytes a character.
@@ -86,7 +87,8 @@ impl Troupe {
     /// Gives an actor a role with these options from the next tick on, in place of any that it has.
     ///
     /// # Errors
-    /// If the cast has no such role, or an option is unknown, of the wrong type, or needed and not given.
+    /// If the cast has no such role, or an option is unknown, of the wrong type, or needed and not
+    /// given.
     pub fn cast(&mut self, actor: &str, role: &str, options: Record) -> Result<(), Error> {
         self.cast_part(&Part { options, ..Part::new(actor, role) })
     }
@@ -103,7 +105,8 @@ impl Troupe {
         self.troupe.dismiss(&actor.into())
     }
 
-    /// Leaves a character to the game, as for a cut scene. Its behavior is interrupted, and it is given no actions.
+    /// Leaves a character to the game, as for a cut scene. Its behavior is interrupted, and it is
+    /// given no actions.
     ///
     /// # Errors
     /// If it has no part.
@@ -119,18 +122,19 @@ impl Troupe {
         self.troupe.hand_back(&actor.into())
     }
 
-    /// Takes in a moment that all characters know alike, and says what they are to start and to stop doing.
+    /// Takes in a moment that all characters know alike, and says what they are to start and to
+    /// stop doing.
     ///
     /// # Errors
-    /// If time runs backwards, two entities share an id, an event has no name, or `ended` names an action that the
-    /// game lacks.
+    /// If time runs backwards, two entities share an id, an event has no name, or `ended` names an
+    /// action that the game lacks.
     pub fn tick(&mut self, tick: &Tick) -> Result<Decision, Error> {
         self.tick_with_views(tick, |_| None)
     }
 
-    /// As [`Self::tick`], for characters who know only what they have seen or heard. A character for whom `view`
-    /// gives a tick goes by that tick's state and events, and the others go by `common`. The time is that of
-    /// `common`, and an action's end may be reported in either.
+    /// As [`Self::tick`], for characters who know only what they have seen or heard. A character
+    /// for whom `view` gives a tick goes by that tick's state and events, and the others go by
+    /// `common`. The time is that of `common`, and an action's end may be reported in either.
     ///
     /// # Errors
     /// As for [`Self::tick`], in `common` or in a view.
@@ -169,7 +173,8 @@ impl Troupe {
         self.troupe.tick_with(&common, &|_, actor| view(actor))
     }
 
-    /// The behaviors that began, stopped or went on in the last tick, and the roles that were taken.
+    /// The behaviors that began, stopped or went on in the last tick, and the roles that were
+    /// taken.
     pub fn happenings(&self) -> &[Happening] {
         self.troupe.happenings()
     }
@@ -197,7 +202,8 @@ impl Troupe {
         motives.into_iter().find(|gauge| gauge.name == motive).map(|gauge| gauge.level)
     }
 
-    /// Why an actor is doing what it does, from its role down to its action. The wording is for people, and may change.
+    /// Why an actor is doing what it does, from its role down to its action. The wording is for
+    /// people, and may change.
     ///
     /// # Errors
     /// If it has no part.
@@ -216,10 +222,12 @@ impl Troupe {
         json::line(&Saved { format: FORMAT.tag(), level: self.level.clone(), troupe })
     }
 
-    /// Replaces all characters by those that were saved. Given the same ticks, they go on exactly as they would have.
+    /// Replaces all characters by those that were saved. Given the same ticks, they go on exactly
+    /// as they would have.
     ///
     /// # Errors
-    /// If the text is not a troupe's save, or was saved with other roles or behaviors than this cast has.
+    /// If the text is not a troupe's save, or was saved with other roles or behaviors than this
+    /// cast has.
     pub fn restore(&mut self, saved: &str) -> Result<(), Error> {
         let Saved { level, troupe, .. } = FORMAT.parse(saved)?;
         self.troupe.restore(troupe.get())?;

@@ -29,7 +29,8 @@ impl Drama {
     }
 }
 
-/// Follows one story, and after each plot point picks an action or none. Clones share the drama and the policy.
+/// Follows one story, and after each plot point picks an action or none. Clones share the drama and
+/// the policy.
 ///
 /// A call that returns an error has changed nothing.
 ///
@@ -49,7 +50,7 @@ pub struct DramaManager {
     drama: Arc<drama::Drama>,
     policy: Arc<DramaPolicy>,
     course: Course,
-    events: Vec<Event>,
+    events: Vec<SavedEvent>,
 }
 
 #[derive(Debug)]
@@ -66,7 +67,8 @@ pub(crate) enum DramaPolicy {
 pub struct DramaDirection {
     /// The plot points that have just happened.
     pub happened: Vec<String>,
-    /// The plot points whose denial has run out, which the game is to allow again. This comes before the action.
+    /// The plot points whose denial has run out, which the game is to allow again. This comes
+    /// before the action.
     pub lapsed: Vec<String>,
     pub action: Option<DramaAction>,
 }
@@ -95,7 +97,8 @@ pub struct DramaAction {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
-enum Event {
+#[serde(rename = "Event")]
+enum SavedEvent {
     Happened(String),
     Took(String),
     Waited,
@@ -105,7 +108,7 @@ enum Event {
 #[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 struct Saved {
     format: String,
-    events: Vec<Event>,
+    events: Vec<SavedEvent>,
 }
 
 impl DramaManager {
@@ -116,13 +119,15 @@ impl DramaManager {
     /// A manager that runs what `playact drama compile` wrote.
     ///
     /// # Errors
-    /// If the text is not a policy, or names a plot point or an action that the drama does not have.
+    /// If the text is not a policy, or names a plot point or an action that the drama does not
+    /// have.
     pub fn with_policy(drama: &Drama, policy: &str) -> Result<Self, Error> {
         Ok(Self::new(drama.0.clone(), DramaPolicy::Tree(Tree::from_json(policy, &drama.0)?)))
     }
 
-    /// A manager that searches on the calling thread, playing out about `budget` plot points for each decision. The
-    /// commands use 30,000. It rehearses first, which can take seconds: make it once, and clone or restart it.
+    /// A manager that searches on the calling thread, playing out about `budget` plot points for
+    /// each decision. The commands use 30,000. It rehearses first, which can take seconds: make it
+    /// once, and clone or restart it.
     pub fn with_search(drama: &Drama, budget: u64) -> Self {
         Self::new(
             drama.0.clone(),
@@ -148,7 +153,8 @@ impl DramaManager {
     /// Takes in a plot point by name. The game has the last word, so a denied one is accepted.
     ///
     /// # Errors
-    /// If there is no such plot point, it has happened, its ordering constraints are not met, or the story is over.
+    /// If there is no such plot point, it has happened, its ordering constraints are not met, or
+    /// the story is over.
     pub fn report(&mut self, point: &str) -> Result<DramaDirection, Error> {
         self.report_with(point, &Alone)
     }
@@ -163,8 +169,8 @@ impl DramaManager {
         Ok(self.decide(direction, workers))
     }
 
-    /// Takes in every plot point whose `when` holds in this state and whose ordering constraints are met, and then
-    /// decides once. If there is none, the direction is empty.
+    /// Takes in every plot point whose `when` holds in this state and whose ordering constraints
+    /// are met, and then decides once. If there is none, the direction is empty.
     pub fn observe(&mut self, state: &State) -> DramaDirection {
         self.observe_with(state, &Alone)
     }
@@ -184,15 +190,16 @@ impl DramaManager {
         if direction.happened.is_empty() { direction } else { self.decide(direction, workers) }
     }
 
-    /// Lifts one denial that is in the player's way, if there is one. The manager counts on the player to do what is
-    /// left before it lifts a denial, so call this when a player has long made no progress.
+    /// Lifts one denial that is in the player's way, if there is one. The manager counts on the
+    /// player to do what is left before it lifts a denial, so call this when a player has long made
+    /// no progress.
     pub fn relent(&mut self) -> DramaDirection {
         let lapsed = self.course.wait_out();
         if lapsed.is_empty() {
             let action = self.course.rescue(&self.drama).and_then(|choice| self.take(choice));
             return DramaDirection { action, ..DramaDirection::default() };
         }
-        self.events.push(Event::Waited);
+        self.events.push(SavedEvent::Waited);
         DramaDirection {
             lapsed: self.names(lapsed).map(String::from).collect(),
             ..DramaDirection::default()
@@ -222,7 +229,7 @@ impl DramaManager {
         let (lapsed, name) = (self.course.happen(&self.drama, point), self.drama.point_name(point));
         direction.lapsed.extend(self.names(lapsed).map(String::from));
         direction.happened.push(name.into());
-        self.events.push(Event::Happened(name.into()));
+        self.events.push(SavedEvent::Happened(name.into()));
     }
 
     fn decide(&mut self, direction: DramaDirection, workers: &impl Workers) -> DramaDirection {
@@ -244,7 +251,7 @@ impl DramaManager {
     fn take(&mut self, choice: Choice) -> Option<DramaAction> {
         let action = self.drama.action(choice.action()?).clone();
         self.course.take(&self.drama, choice);
-        self.events.push(Event::Took(action.name.clone()));
+        self.events.push(SavedEvent::Took(action.name.clone()));
         let goal = action.goal.map(|goal| goal.to_string());
         Some(DramaAction {
             name: action.name,
@@ -295,7 +302,8 @@ impl DramaManager {
         json::line(&Saved { format: FORMAT.tag(), events: self.events.clone() })
     }
 
-    /// Replaces the story by one that was saved. Given the same plot points, it goes on exactly as it would have.
+    /// Replaces the story by one that was saved. Given the same plot points, it goes on exactly as
+    /// it would have.
     ///
     /// # Errors
     /// If the text is not a save, or its story is not possible in this drama.
@@ -310,12 +318,12 @@ impl DramaManager {
         Ok(())
     }
 
-    fn replay(&mut self, event: &Event) -> Result<(), Error> {
+    fn replay(&mut self, event: &SavedEvent) -> Result<(), Error> {
         match event {
-            Event::Happened(point) => {
+            SavedEvent::Happened(point) => {
                 self.happen(self.allowed(point)?, &mut DramaDirection::default())
             }
-            Event::Took(name) => {
+            SavedEvent::Took(name) => {
                 let choice = self.drama.choice_named(name)?;
                 if !self.course.is_legal(&self.drama, choice) {
                     return Err(Error::new(format!(
@@ -324,9 +332,9 @@ impl DramaManager {
                 }
                 self.take(choice);
             }
-            Event::Waited => {
+            SavedEvent::Waited => {
                 self.course.wait_out();
-                self.events.push(Event::Waited);
+                self.events.push(SavedEvent::Waited);
             }
         }
         Ok(())

@@ -10,9 +10,9 @@ use crate::{
 };
 
 impl Runtime {
-    /// Why an actor is doing what it does: a line for each goal from the agent's down, with the step that leads on.
-    /// It also says if a step was forced as a fall-back, and if the actor waits for a group.
-    /// The wording is for people, and may change.
+    /// Why an actor is doing what it does: a line for each goal from the agent's down, with the
+    /// step that leads on. It also says if a step was forced as a fall-back, and if the actor waits
+    /// for a group. The wording is for people, and may change.
     pub fn why(&self, actor: &str) -> String {
         let reasons = self.planner.why(&actor.into());
         if reasons.is_empty() {
@@ -55,7 +55,8 @@ impl Runtime {
         text
     }
 
-    /// An agent's live goal tree, a line for each goal and step with how it stands. The wording may change.
+    /// An agent's live goal tree, a line for each goal and step with how it stands. The wording may
+    /// change.
     ///
     /// # Errors
     /// If there is no such agent.

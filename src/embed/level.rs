@@ -1,3 +1,5 @@
+//! What a runtime or a troupe remembers of the ticks of one level.
+
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
@@ -7,21 +9,23 @@ use crate::{
     planner::{Decision, Release},
 };
 
-/// What a run of ticks has shown so far.
+/// What the ticks of one level have shown so far.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
-#[serde(from = "Stored", into = "Stored")]
-pub(super) struct Level {
+#[serde(from = "StoredLevel", into = "StoredLevel")]
+#[serde(rename = "Level")]
+pub(super) struct LevelState {
     states: StateReader,
     time: Option<f64>,
-    pub busy: Busy,
+    pub busy: BusyActors,
 }
 
-/// The actors whose actions have not ended. The planner forgets them when an agent is started while none is running,
-/// and the game must still be told to cancel.
+/// The actors whose actions have not ended. The planner forgets them when an agent is started while
+/// none is running, and the game must still be told to cancel.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
-pub(super) struct Busy {
+#[serde(rename = "Busy")]
+pub(super) struct BusyActors {
     actors: BTreeSet<Name>,
     /// In a game with channels, the names of each one's actions.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
@@ -31,15 +35,15 @@ pub(super) struct Busy {
 
 #[derive(Serialize, Deserialize)]
 #[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
-struct Stored {
+struct StoredLevel {
     time: Option<f64>,
     state: State,
     /// The ids that went lately or that the game still names, oldest first.
     vanished: Vec<Name>,
-    busy: Busy,
+    busy: BusyActors,
 }
 
-impl Level {
+impl LevelState {
     pub fn time(&self) -> Option<f64> {
         self.time
     }
@@ -52,14 +56,16 @@ impl Level {
         self.states.has_had(id)
     }
 
-    /// Moves on to the state that `read` gives, unless `check` misses an id that neither it nor an earlier one had.
+    /// Moves on to the state that `read` gives, unless `check` misses an id that neither it nor an
+    /// earlier one had.
     pub fn advance(
         &mut self,
         time: f64,
         read: impl FnOnce(&mut StateReader) -> Result<State, Error>,
         check: impl Fn(&Self) -> Result<(), Error>,
     ) -> Result<State, Error> {
-        // The new state seldom matters to the check, and only then is the old reader kept to go back to.
+        // The new state seldom matters to the check, and only then is the old reader kept to go
+        // back to.
         let before = check(self).is_err().then(|| self.states.clone());
         let state = read(&mut self.states).map_err(|error| error.at("\"state\""))?;
         if let Some(before) = before {
@@ -70,7 +76,7 @@ impl Level {
     }
 }
 
-impl Busy {
+impl BusyActors {
     /// Takes in a tick's decision, and adds to it the actions that the planner forgot.
     pub fn follow(&mut self, game: &Game, state: &State, ended: &[Ended], decision: &mut Decision) {
         for ended in ended {
@@ -123,8 +129,8 @@ impl Busy {
     }
 }
 
-impl From<Level> for Stored {
-    fn from(level: Level) -> Self {
+impl From<LevelState> for StoredLevel {
+    fn from(level: LevelState) -> Self {
         Self {
             time: level.time,
             state: level.state().clone(),
@@ -134,8 +140,8 @@ impl From<Level> for Stored {
     }
 }
 
-impl From<Stored> for Level {
-    fn from(Stored { time, state, vanished, busy }: Stored) -> Self {
+impl From<StoredLevel> for LevelState {
+    fn from(StoredLevel { time, state, vanished, busy }: StoredLevel) -> Self {
         Self { states: StateReader::resume(state, vanished), time, busy }
     }
 }

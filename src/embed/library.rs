@@ -2,7 +2,8 @@ use std::sync::Arc;
 
 use crate::{game::Error, library};
 
-/// Everything learned for one game. Clones share it, so any number of runtimes and threads can use one.
+/// Everything learned for one game. Clones share it, so any number of runtimes and threads can use
+/// one.
 #[derive(Clone, Debug)]
 pub struct Library(pub(crate) Arc<library::Library>);
 
@@ -10,7 +11,8 @@ impl Library {
     /// Reads what `playact learn` or `playact export --format json` wrote.
     ///
     /// # Errors
-    /// If the text is not a library, is of a newer version, or has a behavior that does not fit its game.
+    /// If the text is not a library, is of a newer version, or has a behavior that does not fit its
+    /// game.
     pub fn from_json(text: &str) -> Result<Self, Error> {
         library::Library::from_json(text).map(|library| Self(Arc::new(library)))
     }

@@ -6,7 +6,8 @@ use crate::{
     trace::{ActionId, Entry, EntryWriter, Shown, Status, Trace},
 };
 
-/// Writes a demonstration as a trace, a line at a time, so that a crash loses nothing that was recorded.
+/// Writes a demonstration as a trace, a line at a time, so that a crash loses nothing that was
+/// recorded.
 #[derive(Debug)]
 pub struct Recorder<W> {
     output: W,
@@ -57,12 +58,13 @@ impl<W: Write> Recorder<W> {
         recorder.write().map(|()| recorder)
     }
 
-    /// Records a moment and the actions chosen in it. Record the moments without actions too: they teach when to wait.
+    /// Records a moment and the actions chosen in it. Record the moments without actions too: they
+    /// teach when to wait.
     ///
     /// # Errors
-    /// If time runs backwards, two entities share an id, a goal cannot be read, the trace would be over a limit,
-    /// or the output cannot be written. The next call first finishes a line that was written in part. It may be for
-    /// the same moment again, which is not recorded twice.
+    /// If time runs backwards, two entities share an id, a goal cannot be read, the trace would be
+    /// over a limit, or the output cannot be written. The next call first finishes a line that was
+    /// written in part. It may be for the same moment again, which is not recorded twice.
     pub fn record(&mut self, tick: &Tick, actions: &[Annotated]) -> Result<(), Error> {
         check_moment(self.time, tick.time, &tick.events)?;
         check_ids(&tick.state)?;

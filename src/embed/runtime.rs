@@ -1,19 +1,20 @@
 use std::collections::BTreeMap;
 
-use super::{Actors, Library, level::Level};
+use super::{Actors, Library, level::LevelState};
 use crate::{
     game::{Call, Ended, Error, Name, Record, State, StateReader, Tick, Value},
     planner::{self, Decision, Planner, Status},
 };
 
-/// Runs agents in one game. An agent has a name, a goal and some actors, and all agents decide on one state a tick.
+/// Runs agents in one game. An agent has a name, a goal and some actors, and all agents decide on
+/// one state a tick.
 ///
 /// A call that returns an error has changed nothing.
 #[derive(Clone, Debug)]
 pub struct Runtime {
     pub(super) planner: Planner,
     /// `None` until the first agent is started.
-    pub(super) level: Option<Level>,
+    pub(super) level: Option<LevelState>,
     /// The agents started since the last tick, with their goals.
     pub(super) newcomers: BTreeMap<String, Call>,
 }
@@ -35,7 +36,8 @@ impl Runtime {
 
     /// Starts an agent on a goal such as `Deliver(e7)`, in place of any agent of that name.
     ///
-    /// If every running agent was started since the last tick, the next may have an earlier time: a new level begins.
+    /// If every running agent was started since the last tick, the next may have an earlier time: a
+    /// new level begins.
     ///
     /// # Errors
     /// If the game has no such goal, or the arguments do not fit it.
@@ -61,7 +63,8 @@ impl Runtime {
         if self.planner.stop(agent) { Ok(()) } else { Err(no_agent(agent)) }
     }
 
-    /// Gives an agent another goal. The next decision cancels the actions that this goal has no use for.
+    /// Gives an agent another goal. The next decision cancels the actions that this goal has no use
+    /// for.
     ///
     /// # Errors
     /// If there is no such agent or goal.
@@ -85,8 +88,9 @@ impl Runtime {
     /// Takes in one moment of the game, and says what the actors are to start and to stop doing.
     ///
     /// # Errors
-    /// If no agent was ever started, time runs backwards, two entities share an id, an event has no name, or an
-    /// agent's list or `ended` names an actor that no state has had, or `ended` an action that the game lacks.
+    /// If no agent was ever started, time runs backwards, two entities share an id, an event has no
+    /// name, or an agent's list or `ended` names an actor that no state has had, or `ended` an
+    /// action that the game lacks.
     pub fn tick(&mut self, tick: &Tick) -> Result<Decision, Error> {
         self.tick_reading(
             tick.time,
@@ -97,7 +101,8 @@ impl Runtime {
         )
     }
 
-    /// As [`Self::tick`], for a state that is still to be read, and with `decide` asking the planner.
+    /// As [`Self::tick`], for a state that is still to be read, and with `decide` asking the
+    /// planner.
     pub(crate) fn tick_reading(
         &mut self,
         time: f64,
@@ -112,7 +117,7 @@ impl Runtime {
             .as_mut()
             .ok_or_else(|| Error::new("no agent has been started; start one first"))?;
         let begins_level = may_begin_level && current.time().is_some_and(|before| time < before);
-        let mut new = begins_level.then(Level::default);
+        let mut new = begins_level.then(LevelState::default);
         let level = new.as_mut().unwrap_or(current);
         check_moment(level.time(), time, events)?;
         ended.iter().try_for_each(|ended| ended.check(&self.planner.library().game))?;
@@ -155,7 +160,8 @@ impl Runtime {
         Ok(())
     }
 
-    /// The agents' names, in the order in which they were started. One that has finished stays until it is stopped.
+    /// The agents' names, in the order in which they were started. One that has finished stays
+    /// until it is stopped.
     pub fn agents(&self) -> impl Iterator<Item = &str> {
         self.planner.agents().map(|(agent, _)| agent)
     }
@@ -173,7 +179,7 @@ impl Runtime {
     /// The state of the last tick.
     #[cfg(feature = "c")]
     pub(crate) fn state(&self) -> Option<&State> {
-        self.level.as_ref().map(Level::state)
+        self.level.as_ref().map(LevelState::state)
     }
 
     #[cfg(feature = "cli")]

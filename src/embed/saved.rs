@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
-use super::{Runtime, level::Level};
+use super::{Runtime, level::LevelState};
 use crate::game::{
     Call, Error,
     json::{self, Format},
@@ -17,7 +17,7 @@ const FORMAT: Format = Format { kind: "save", version: 1 };
 #[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 struct Saved {
     format: String,
-    level: Option<Level>,
+    level: Option<LevelState>,
     newcomers: BTreeMap<String, Call>,
     #[cfg_attr(feature = "cli", schemars(schema_with = "crate::planner::Planner::save_schema"))]
     planner: Box<RawValue>,
@@ -39,10 +39,12 @@ impl Runtime {
         })
     }
 
-    /// Replaces all agents by those that were saved. Given the same ticks, they go on exactly as they would have.
+    /// Replaces all agents by those that were saved. Given the same ticks, they go on exactly as
+    /// they would have.
     ///
     /// # Errors
-    /// If the text is not a save, or was saved with a library whose behaviors differ from this one's.
+    /// If the text is not a save, or was saved with a library whose behaviors differ from this
+    /// one's.
     pub fn restore(&mut self, saved: &str) -> Result<(), Error> {
         let Saved { level, newcomers, planner, .. } = FORMAT.parse(saved)?;
         for goal in newcomers.values() {

@@ -35,7 +35,7 @@ impl Story {
         })
     }
 
-    /// The slips that were read past, each with its place.
+    /// The minor mistakes that did not stop it from being read, each with its location.
     pub fn warnings(&self) -> &[Error] {
         &self.warnings
     }
@@ -48,8 +48,8 @@ impl Story {
         read_act(&self.story, action).map(|act| self.story.sentence(act))
     }
 
-    /// The goals, such as `GoTo(quay)`, by which an action's first argument carries it out, one after another. Each can
-    /// be given to [`Runtime::start`](crate::Runtime::start).
+    /// The goals, such as `GoTo(quay)`, by which an action's first argument carries it out, one
+    /// after another. Each can be given to [`Runtime::start`](crate::Runtime::start).
     ///
     /// # Errors
     /// If the story has no such action.
@@ -73,7 +73,8 @@ pub struct Verdict {
     pub happened: Option<String>,
 }
 
-/// The planning that decides ahead of time on what the player may do next. Run it on a thread of the game's own.
+/// The planning that decides ahead of time on what the player may do next. Run it on a thread of
+/// the game's own.
 #[derive(Debug)]
 pub struct Speculation(story::Speculation);
 
@@ -89,7 +90,8 @@ impl Speculation {
     }
 }
 
-/// Keeps a story's ending within reach, whatever the player does. A call that returns an error has changed nothing.
+/// Keeps a story's ending within reach, whatever the player does. A call that returns an error has
+/// changed nothing.
 ///
 /// ```
 /// use std::sync::atomic::AtomicBool;
@@ -110,18 +112,21 @@ impl Speculation {
 pub struct Mediator(story::Mediator);
 
 impl Mediator {
-    /// At the story's start. It has no plan until a speculation has run, or [`Self::decide`] or [`Self::replan`] has.
+    /// At the story's start. It has no plan until a speculation has run, or [`Self::decide`] or
+    /// [`Self::replan`] has.
     pub fn new(story: &Story) -> Self {
         Self(story::Mediator::new(story.story.clone()))
     }
 
-    /// Takes in a plan that was found meanwhile, and gives any new work that there is. Call it once a frame.
+    /// Takes in a plan that was found meanwhile, and gives any new work that there is. Call it once
+    /// a frame.
     pub fn speculation(&mut self) -> Option<Speculation> {
         self.0.speculation().map(Speculation)
     }
 
-    /// Rules on an action of the player without any search. `None` means that it is undecided: ask again in the next
-    /// frame. Once `now`, in seconds, has moved on by the story's patience, it is accommodated.
+    /// Rules on an action of the player without any search. `None` means that it is undecided: ask
+    /// again in the next frame. Once `now`, in seconds, has moved on by the story's patience, it is
+    /// accommodated.
     ///
     /// # Errors
     /// If the story has no such action or object.
@@ -160,7 +165,8 @@ impl Mediator {
         }
     }
 
-    /// Takes in an action that has happened already: a step that a character has finished, or one that nothing stops.
+    /// Takes in an action that has happened already: a step that a character has finished, or one
+    /// that nothing stops.
     ///
     /// # Errors
     /// If the story has no such action, or it is not possible now.
@@ -175,15 +181,17 @@ impl Mediator {
     /// Takes in a change that no action of the story made, to a fact such as `(has bob coin)`.
     ///
     /// # Errors
-    /// If that fact can never change: no action brings it about, and the story file does not bind it under `facts`.
+    /// If that fact can never change: no action brings it about, and the story file does not bind
+    /// it under `facts`.
     pub fn observe_fact(&mut self, fact: &str, holds: bool) -> Result<(), Error> {
         let fact = self.0.story().task.read_fact(fact).map_err(Error::new)?;
         self.0.observe_facts(&[Literal::new(fact, holds)]);
         Ok(())
     }
 
-    /// Takes in the facts that the story file binds to conditions, as this state has them. If one action of the player
-    /// explains what changed, it is taken to have happened. Leave it uncalled while a step is half done.
+    /// Takes in the facts that the story file binds to conditions, as this state has them. If one
+    /// action of the player explains what changed, it is taken to have happened. Leave it uncalled
+    /// while a step is half done.
     pub fn observe_state(&mut self, state: &State) {
         let (story, game) = (self.0.story().clone(), Game::default());
         self.0.sense(
@@ -199,12 +207,14 @@ impl Mediator {
         self.0.choices().iter().map(|choice| self.0.story().task.act_text(choice.act)).collect()
     }
 
-    /// The steps that other characters can start now. Report each to [`Self::observe`] when it is done.
+    /// The steps that other characters can start now. Report each to [`Self::observe`] when it is
+    /// done.
     pub fn cues(&self) -> Vec<String> {
         self.0.story().task.act_texts(&self.0.cues())
     }
 
-    /// The steps that remain, which are none once the ending is reached. `None` while there is no plan.
+    /// The steps that remain, which are none once the ending is reached. `None` while there is no
+    /// plan.
     pub fn plan(&self) -> Option<Vec<String>> {
         self.0.course().plan().map(|plan| self.0.story().task.act_texts(&plan.steps))
     }
@@ -214,7 +224,8 @@ impl Mediator {
         self.0.course().trouble()
     }
 
-    /// The facts, the plan and the failures that the player has seen, as one line of JSON for the game's own save.
+    /// The facts, the plan and the failures that the player has seen, as one line of JSON for the
+    /// game's own save.
     pub fn save(&self) -> String {
         self.0.save()
     }

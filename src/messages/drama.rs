@@ -19,7 +19,7 @@ pub struct DramaSession {
 /// Other fields are passed over, so that a game can send the ticks that it sends to a library.
 #[derive(Deserialize)]
 #[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
-struct Request<'a> {
+struct DramaRequest<'a> {
     /// The plot point that has just happened.
     happened: Option<String>,
     /// Reports every plot point whose `when` holds.
@@ -71,7 +71,7 @@ impl DramaSession {
 
     #[cfg(feature = "cli")]
     pub(crate) fn request_schema(generator: &mut schemars::SchemaGenerator) -> schemars::Schema {
-        <Request<'_> as schemars::JsonSchema>::json_schema(generator)
+        <DramaRequest<'_> as schemars::JsonSchema>::json_schema(generator)
     }
 
     /// Neither line has a line break. A request that is refused changes nothing.
@@ -83,7 +83,7 @@ impl DramaSession {
     }
 
     fn respond(&mut self, line: &str, workers: &impl Workers) -> Result<Reply<DramaAnswer>, Error> {
-        let Request { happened, state, relent, restart, inspect, save, restore } =
+        let DramaRequest { happened, state, relent, restart, inspect, save, restore } =
             super::read(line)?;
         let direction = match (happened, state, relent, restart, inspect, save, restore) {
             (Some(point), None, None, None, None, None, None) => {

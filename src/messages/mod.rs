@@ -1,9 +1,10 @@
-//! What a game asks and is answered, in JSON. The line protocol and the C interface both carry these messages.
+//! What a game asks and is answered, in JSON. The line protocol and the C interface both carry
+//! these messages.
 
 mod agents;
-mod backlog;
 mod cast;
 mod drama;
+mod refused;
 mod reply;
 
 mod story;
@@ -29,7 +30,8 @@ pub(crate) use self::{
 };
 use crate::game::{Error, json};
 
-/// A request without what may surround it. Some runtimes, .NET among them, begin a stream with a byte-order mark.
+/// A request without what may surround it. Some runtimes, .NET among them, begin a stream with a
+/// byte-order mark.
 pub fn trimmed(line: &str) -> Result<&str, Error> {
     match json::unmarked(line).trim_end() {
         "" => Err(Error::new("the line is empty")),

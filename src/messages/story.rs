@@ -21,8 +21,8 @@ pub struct StorySession {
 /// Other fields are passed over, so that a game can send the ticks that it sends to a library.
 #[derive(Deserialize)]
 #[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
-struct Fields<'a> {
-    attempt: Option<Attempt>,
+struct RequestFields<'a> {
+    attempt: Option<AttemptRequest>,
     decide: Option<String>,
     #[cfg_attr(feature = "cli", schemars(with = "Option<serde_json::Value>"))]
     replan: Option<IgnoredAny>,
@@ -40,7 +40,8 @@ struct Fields<'a> {
 #[derive(Deserialize)]
 #[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields, expecting = "an object with \"action\" and \"now\"")]
-struct Attempt {
+#[serde(rename = "Attempt")]
+struct AttemptRequest {
     action: String,
     now: f64,
 }
@@ -53,8 +54,8 @@ struct Fact {
     holds: bool,
 }
 
-enum Request<'a> {
-    Attempt(Attempt),
+enum StoryRequest<'a> {
+    Attempt(AttemptRequest),
     Decide(String),
     Replan,
     Observe(String),
@@ -65,9 +66,9 @@ enum Request<'a> {
     Restore(String),
 }
 
-impl<'a> Request<'a> {
+impl<'a> StoryRequest<'a> {
     fn read(line: &'a str) -> Result<Self, Error> {
-        let fields: Fields<'a> = super::read(line)?;
+        let fields: RequestFields<'a> = super::read(line)?;
         let requests = [
             fields.attempt.map(Self::Attempt),
             fields.decide.map(Self::Decide),
@@ -114,7 +115,7 @@ impl StorySession {
 
     #[cfg(feature = "cli")]
     pub(crate) fn request_schema(generator: &mut schemars::SchemaGenerator) -> schemars::Schema {
-        <Fields<'_> as schemars::JsonSchema>::json_schema(generator)
+        <RequestFields<'_> as schemars::JsonSchema>::json_schema(generator)
     }
 
     /// A request that is refused changes nothing.
@@ -127,22 +128,22 @@ impl StorySession {
 
     fn respond(&mut self, line: &str, cancel: &AtomicBool) -> Result<Reply<StoryAnswer>, Error> {
         let mut verdict = None;
-        match Request::read(line)? {
-            Request::Attempt(Attempt { action, now }) => {
+        match StoryRequest::read(line)? {
+            StoryRequest::Attempt(AttemptRequest { action, now }) => {
                 verdict = self.mediator.attempt(&action, now)?
             }
-            Request::Decide(action) => verdict = Some(self.mediator.decide(&action, cancel)?),
-            Request::Replan => self.mediator.replan(cancel)?,
-            Request::Observe(action) => self.mediator.observe(&action)?,
-            Request::ObserveFact(Fact { fact, holds }) => {
+            StoryRequest::Decide(action) => verdict = Some(self.mediator.decide(&action, cancel)?),
+            StoryRequest::Replan => self.mediator.replan(cancel)?,
+            StoryRequest::Observe(action) => self.mediator.observe(&action)?,
+            StoryRequest::ObserveFact(Fact { fact, holds }) => {
                 self.mediator.observe_fact(&fact, holds)?
             }
-            Request::State(state) => {
+            StoryRequest::State(state) => {
                 self.mediator.observe_state(&self.states.read_at(None, state)?)
             }
-            Request::Inspect => {}
-            Request::Save => return Ok(Reply::Saved { saved: self.mediator.save() }),
-            Request::Restore(saved) => {
+            StoryRequest::Inspect => {}
+            StoryRequest::Save => return Ok(Reply::Saved { saved: self.mediator.save() }),
+            StoryRequest::Restore(saved) => {
                 self.mediator.restore(&saved).map_err(|error| error.at("\"restore\""))?;
                 self.states = StateReader::default();
             }
@@ -157,7 +158,8 @@ impl StorySession {
         }))
     }
 
-    /// Takes in a plan that was found meanwhile, and gives the latest planning ahead, which may be done already.
+    /// Takes in a plan that was found meanwhile, and gives the latest planning ahead, which may be
+    /// done already.
     pub fn speculation(&mut self) -> Option<Arc<Speculation>> {
         if let Some(new) = self.mediator.speculation() {
             self.speculation = Some(Arc::new(new));

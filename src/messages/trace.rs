@@ -21,7 +21,8 @@ impl TraceSession {
         Self { unsent, reader: EntryReader::default(), writer: EntryWriter::for_recording() }
     }
 
-    /// Takes a trace's entry, and answers with the text to append to the trace. One that is refused adds none.
+    /// Takes a trace's entry, and answers with the text to append to the trace. One that is refused
+    /// adds none.
     pub fn answer(&mut self, line: &str) -> Result<String, Error> {
         let mut text = String::new();
         self.reader

@@ -2,15 +2,16 @@
 
 use smallvec::SmallVec;
 
-use super::{act::Turn, playbook::Callee, tree::Node, world::World};
+use super::{act::StepRef, compiled::Callee, tree::GoalNode, visitor::TreeVisitor};
 use crate::game::{ActionType, Call, Context, Entity, Expr, Param, ParamType, Value, expr::Datum};
 
 /// Most steps that are adapted do not start, so their arguments stay off the heap.
-pub(super) type Arguments = SmallVec<[Value; 3]>;
+pub(super) type StepArgs = SmallVec<[Value; 3]>;
 
+/// A step with the arguments that its descriptions pick out now.
 pub(super) struct Adapted<'a> {
     pub callee: Callee<'a>,
-    pub args: Arguments,
+    pub args: StepArgs,
     /// From the actor to what it acts on.
     pub distance: f64,
 }
@@ -21,75 +22,88 @@ impl Adapted<'_> {
     }
 }
 
-/// Why a step does not start. Where actors differ, the last of these counts.
+/// Why a step does not start. Where its actors have different reasons, the last in this list
+/// counts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Hindrance {
+pub(super) enum Blocker {
     /// Its guard does not hold.
-    Unwanted,
+    GuardFails,
     /// Its descriptions pick out nothing.
-    Lacking,
+    NothingFits,
     /// The game does not allow it just now.
-    Hindered,
+    NotAllowed,
     /// Its purpose already holds.
-    Needless,
+    AlreadyMet,
 }
 
-impl<'a> World<'a> {
-    pub fn params(&self, turn: Turn<'_>) -> &'a [Param] {
-        self.playbook.callee(turn.play, turn.place).map_or(&[], Callee::params)
+impl<'a> TreeVisitor<'a> {
+    pub fn params(&self, step_ref: StepRef<'_>) -> &'a [Param] {
+        self.library.callee(step_ref.behavior, step_ref.index).map_or(&[], Callee::params)
     }
 
     #[inline]
-    pub fn step_context<'b>(&'b self, node: &'b Node, actor: Option<&'b Entity>) -> Context<'b> {
+    pub fn step_context<'b>(
+        &'b self,
+        node: &'b GoalNode,
+        actor: Option<&'b Entity>,
+    ) -> Context<'b> {
         if actor.is_some() { self.context(node, actor) } else { self.own_context(node) }
     }
 
-    /// Whether a step's guard holds, or could with some arguments and some luck.
-    pub fn may_be_wanted(&self, node: &Node, turn: Turn<'a>, actor: Option<&'a Entity>) -> bool {
-        turn.play.guards_choice[turn.place]
-            || turn.play.guards_luck[turn.place]
-            || turn.step.guard.iter().all(|guard| self.step_context(node, actor).holds(guard))
+    /// Whether a step's guard holds, or might once the arguments or a random entity are chosen.
+    pub fn may_be_wanted(
+        &self,
+        node: &GoalNode,
+        step_ref: StepRef<'a>,
+        actor: Option<&'a Entity>,
+    ) -> bool {
+        step_ref.behavior.guard_needs_args[step_ref.index]
+            || step_ref.behavior.guard_is_random[step_ref.index]
+            || step_ref.step.guard.iter().all(|guard| self.step_context(node, actor).holds(guard))
     }
 
+    /// Finds a step's arguments for one actor, and checks that it may start. `seed` decides any
+    /// `random` in it.
     pub fn adapt(
         &self,
-        node: &Node,
-        turn: Turn<'_>,
+        node: &GoalNode,
+        step_ref: StepRef<'_>,
         actor: Option<&'a Entity>,
-        luck: u64,
-    ) -> Result<Adapted<'a>, Hindrance> {
-        let step = turn.step;
-        let context = Context { luck, ..self.step_context(node, actor) };
-        let guards_choice = turn.play.guards_choice[turn.place];
+        seed: u64,
+    ) -> Result<Adapted<'a>, Blocker> {
+        let step = step_ref.step;
+        let context = Context { luck: seed, ..self.step_context(node, actor) };
+        let guard_needs_args = step_ref.behavior.guard_needs_args[step_ref.index];
         let wanted =
             |context: &Context<'_>| step.guard.as_ref().is_none_or(|guard| context.holds(guard));
-        if !guards_choice && !wanted(&context) {
-            return Err(Hindrance::Unwanted);
+        if !guard_needs_args && !wanted(&context) {
+            return Err(Blocker::GuardFails);
         }
-        let callee = self.playbook.callee(turn.play, turn.place).ok_or(Hindrance::Lacking)?;
-        let (params, mut args) = (callee.params(), Arguments::new());
-        if self.find_arguments(&context, turn, actor, &mut args).is_none() {
-            return Err(if guards_choice && !wanted(&context) {
-                Hindrance::Unwanted
+        let callee =
+            self.library.callee(step_ref.behavior, step_ref.index).ok_or(Blocker::NothingFits)?;
+        let (params, mut args) = (callee.params(), StepArgs::new());
+        if self.find_arguments(&context, step_ref, actor, &mut args).is_none() {
+            return Err(if guard_needs_args && !wanted(&context) {
+                Blocker::GuardFails
             } else {
-                Hindrance::Lacking
+                Blocker::NothingFits
             });
         }
         let context = Context { chosen: Param::chosen(params, &args), ..context };
         if step.unless.as_ref().is_some_and(|purpose| context.holds(purpose))
             || is_met(&context, callee, &args)
         {
-            return Err(Hindrance::Needless);
+            return Err(Blocker::AlreadyMet);
         }
-        if guards_choice && !wanted(&context) {
-            return Err(Hindrance::Unwanted);
+        if guard_needs_args && !wanted(&context) {
+            return Err(Blocker::GuardFails);
         }
         let is_barred =
             |action| !(context.allows_with(action, &args) && self.can_pay(&context, action, &args));
         if matches!(callee, Callee::Action(action) if is_barred(action))
-            || self.shunned.keeps_failing(actor.map(|actor| &actor.id), &step.task, &args)
+            || self.backoff.keeps_failing(actor.map(|actor| &actor.id), &step.task, &args)
         {
-            return Err(Hindrance::Hindered);
+            return Err(Blocker::NotAllowed);
         }
         let there = context.chosen.and_then(|chosen| context.position(&chosen.into()));
         let ends = there.and_then(|there| Some((context.position_of(actor?)?, there)));
@@ -100,15 +114,15 @@ impl<'a> World<'a> {
     /// Whether a step's descriptions now pick out something else than they did for a running job.
     pub fn has_other_target(
         &self,
-        node: &Node,
-        turn: Turn<'a>,
+        node: &GoalNode,
+        step_ref: StepRef<'a>,
         actor: &'a Entity,
         call: &Call,
     ) -> bool {
-        let mut args = Arguments::new();
-        self.may_be_wanted(node, turn, Some(actor))
+        let mut args = StepArgs::new();
+        self.may_be_wanted(node, step_ref, Some(actor))
             && self
-                .find_arguments(&self.context(node, Some(actor)), turn, Some(actor), &mut args)
+                .find_arguments(&self.context(node, Some(actor)), step_ref, Some(actor), &mut args)
                 .is_some()
             && args.iter().zip(&call.args).any(|(new, old)| new != old && new.as_number().is_none())
     }
@@ -116,27 +130,27 @@ impl<'a> World<'a> {
     /// Whether a step's guard holds for a running job.
     pub fn guard_holds(
         &self,
-        node: &Node,
-        turn: Turn<'a>,
+        node: &GoalNode,
+        step_ref: StepRef<'a>,
         actor: Option<&'a Entity>,
         call: &Call,
     ) -> bool {
         let context = Context {
-            chosen: Param::chosen(self.params(turn), &call.args),
+            chosen: Param::chosen(self.params(step_ref), &call.args),
             ..self.step_context(node, actor)
         };
-        turn.step.guard.iter().all(|guard| context.holds(guard))
+        step_ref.step.guard.iter().all(|guard| context.holds(guard))
     }
 
     /// Whether the reasons for which a running job was started still hold.
     pub fn still_wanted(
         &self,
-        node: &Node,
-        turn: Turn<'a>,
+        node: &GoalNode,
+        step_ref: StepRef<'a>,
         actor: &'a Entity,
         call: &Call,
     ) -> bool {
-        let params = self.params(turn);
+        let params = self.params(step_ref);
         let context = Context {
             chosen: Param::chosen(params, &call.args),
             ..self.context(node, Some(actor))
@@ -151,8 +165,8 @@ impl<'a> World<'a> {
             (Expr::Pick(_), None) => false,
             _ => true,
         };
-        self.guard_holds(node, turn, Some(actor), call)
-            && turn
+        self.guard_holds(node, step_ref, Some(actor), call)
+            && step_ref
                 .step
                 .args
                 .iter()
@@ -164,17 +178,18 @@ impl<'a> World<'a> {
     pub fn find_arguments(
         &self,
         context: &Context<'_>,
-        turn: Turn<'_>,
+        step_ref: StepRef<'_>,
         actor: Option<&Entity>,
-        args: &mut Arguments,
+        args: &mut StepArgs,
     ) -> Option<()> {
-        let callee = self.playbook.callee(turn.play, turn.place)?;
+        let callee = self.library.callee(step_ref.behavior, step_ref.index)?;
         let params = callee.params();
-        for (arg, param) in turn.step.args.iter().zip(params) {
+        for (arg, param) in step_ref.step.args.iter().zip(params) {
             let context = &Context { chosen: Param::chosen(params, args), ..*context };
             let datum = match &arg.description {
                 Expr::Pick(pick) if param.kind == ParamType::Entity => {
-                    // With one parameter, a candidate is the whole call, and one that would come to nothing is passed over.
+                    // With one parameter, a candidate is the whole call, and one that would come to
+                    // nothing is passed over.
                     let useful = |entity: &Entity| {
                         let only = || [Value::from(entity.id.clone())];
                         match callee {
@@ -183,11 +198,14 @@ impl<'a> World<'a> {
                             _ => !is_met(context, callee, &only()),
                         }
                     };
-                    let lately =
-                        || self.shunned.lately(actor.map(|actor| &actor.id), &turn.step.task);
-                    let failed = |entity: &Entity| lately().any(|it| it.mentions(&entity.id));
+                    let recent_failures = || {
+                        self.backoff
+                            .recent_failures(actor.map(|actor| &actor.id), &step_ref.step.task)
+                    };
+                    let failed =
+                        |entity: &Entity| recent_failures().any(|it| it.mentions(&entity.id));
                     let as_a_last_resort = || {
-                        lately().next().and_then(|_| {
+                        recent_failures().next().and_then(|_| {
                             context.pick(pick, |entity| failed(entity) && useful(entity))
                         })
                     };
@@ -215,9 +233,9 @@ impl<'a> World<'a> {
             self.spent.iter().filter(|(name, _)| name == stock).map(|(_, amount)| amount).sum();
         let left = context.global(stock).and_then(Value::as_number).unwrap_or(0.0) - spent;
         amount <= left
-            || context
-                .actor
-                .is_some_and(|actor| self.shared.crew.is_under_way(&actor.id, &action.name, args))
+            || context.actor.is_some_and(|actor| {
+                self.shared.assignments.is_under_way(&actor.id, &action.name, args)
+            })
     }
 }
 

@@ -1,4 +1,5 @@
-//! Why an actor does what it does, or nothing, as plain data. [`Planner::explain`](super::Planner::explain) makes it.
+//! Why an actor does what it does, or nothing, as plain data.
+//! [`Planner::explain`](super::Planner::explain) makes it.
 
 use std::fmt;
 
@@ -12,13 +13,14 @@ use crate::{
 pub struct Explanation {
     pub actor: Name,
     pub activity: Activity,
-    /// From the agent's goal down to the actor's action. For an idle actor, down to the goal that keeps it, if any.
+    /// From the agent's goal down to the actor's action. For an idle actor, down to the goal that
+    /// keeps it, if any.
     pub chain: Vec<Level>,
     /// The steps that it carries out at the same time, on other channels.
     pub alongside: Vec<Level>,
     /// The keys that are down, where the actor is played with keys.
     pub inputs: Option<Vec<Call>>,
-    /// The way that it means to take. Empty unless Playact does the walking.
+    /// The route that it will take. Empty unless Playact does the walking.
     pub course: Vec<Point>,
     /// The steps of the live goals that this actor could do and is not doing, most urgent first.
     pub unstarted: Vec<Unstarted>,
@@ -52,8 +54,8 @@ pub struct Level {
     pub adapted: Call,
     /// Why the step was started as a fall-back, if it was.
     pub forced: Option<Forced>,
-    /// When the parameters and checks were read: at the step's start if the planner was watched then, or else now.
-    /// A key or steering is decided in every tick, and so is always read now.
+    /// When the parameters and checks were read: at the step's start if the planner was watched
+    /// then, or else now. A key or steering is decided in every tick, and so is always read now.
     pub time: f64,
     pub parameters: Vec<Parameter>,
     /// For steering, each term of the sum that gives its direction.
@@ -84,7 +86,7 @@ pub struct Considered {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Standing {
     Chosen,
-    /// Another scored more, or won the draw among near ties.
+    /// Another scored more, or won the random choice among near ties.
     Outscored,
     /// Another is preferred in this situation.
     LessSuited,
@@ -100,13 +102,13 @@ pub enum Standing {
 pub struct Parameter {
     pub name: Name,
     pub description: Expr,
-    /// Its value in the lesson.
+    /// Its value at the moment of a demonstration that is most like the present.
     pub taught: Option<Value>,
     /// Its value here. `None` if the description picks out nothing.
     pub adapted: Option<Value>,
 }
 
-/// A condition that had a say.
+/// A condition that helped to decide whether a step or a behavior starts.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Check {
     pub kind: CheckKind,
@@ -118,7 +120,7 @@ pub struct Check {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum CheckKind {
     Guard,
-    /// That no rule below it has a stronger urge.
+    /// That no rule below it has a greater value of `strongest`.
     Strongest,
     Unless,
     /// The game's own precondition for an action.
@@ -130,7 +132,8 @@ pub enum CheckKind {
     Alive,
 }
 
-/// An expression with its value, and those of its parts that are not constants. A sum's parts are all its terms.
+/// An expression with its value, and those of its parts that are not constants. A sum's parts are
+/// all its terms.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Reading {
     pub expr: Expr,
@@ -185,7 +188,8 @@ pub enum Obstacle {
     Busy,
     /// It is an `otherwise`, and the step before it was carried out.
     Replaced,
-    /// The actor is new to a rule that starts for `size` newcomers at once, and only `ready` could start it.
+    /// The actor is new to a rule that starts for `size` newcomers at once, and only `ready` could
+    /// start it.
     Gathering {
         size: u32,
         ready: usize,

@@ -1,15 +1,17 @@
-//! Running beside a recording: at each moment the planner says what it would do, and then goes along with what was done.
+//! Running beside a recording: at each moment the planner says what it would do, and then goes
+//! along with what was done.
 //!
-//! This is how pins are checked and corrections are understood. Where the recording parts from the planner, the actor is
-//! lent to it as in a take-over, so that goals which had got somewhere are taken up again afterwards.
+//! This is how pins are checked and corrections are understood. Where the recording parts from the
+//! planner, the actor is lent to it as in a take-over, so that goals which had got somewhere are
+//! taken up again afterwards.
 
 use std::sync::Arc;
 
 use super::{
     Agent, Planner, Status,
-    crew::Link,
-    playbook::Playbook,
-    tree::{Job, Node, Phase, StepRun, Work},
+    assignments::JobLink,
+    compiled::CompiledLibrary,
+    tree::{GoalNode, Job, Phase, StepRun, Work},
 };
 use crate::{
     game::{Action, Call, Context, Doing, Error, Name, Tick, Value, expr::Bound},
@@ -17,7 +19,7 @@ use crate::{
 };
 
 /// How many steps of a sequence a recording may have missed.
-const MOST_PASSED: usize = 40;
+const MOST_SKIPPED: usize = 40;
 
 /// What the planner wanted of one actor at one moment.
 #[derive(Clone, Debug, PartialEq)]
@@ -55,8 +57,9 @@ pub struct Frame {
 }
 
 impl Planner {
-    /// Takes a recorded moment in place of a tick. There is no intent for an actor that is in the middle of an action
-    /// which the planner would not have begun, unless it is [handed back](Self::hand_back) first.
+    /// Takes a recorded moment in place of a tick. There is no intent for an actor that is in the
+    /// middle of an action which the planner would not have begun, unless it is [handed
+    /// back](Self::hand_back) first.
     pub fn follow(&mut self, tick: &Tick, shown: &[Action]) -> Result<Vec<Intent>, Error> {
         let has_ended = |actor: &Name| tick.ended.iter().any(|ended| ended.actor == *actor);
         for actor in self.taken_over() {
@@ -65,14 +68,14 @@ impl Planner {
             }
         }
         for agent in self.agents.iter_mut().filter(|agent| agent.root.status == Status::Failed) {
-            agent.root = Node::new(&self.playbook, agent.root.goal.clone(), None);
+            agent.root = GoalNode::new(&self.library, agent.root.goal.clone(), None);
         }
         let before: Vec<Doing> =
             self.team().iter().filter(|doing| !has_ended(&doing.actor)).cloned().collect();
-        let (last_ticket, playbook) = (self.shared.tickets, self.playbook.clone());
-        self.rest.end();
+        let (last_ticket, library) = (self.shared.tickets, self.library.clone());
+        self.idle.invalidate();
         self.tick_trees(tick)?;
-        let (game, mut intents) = (&playbook.library.game, Vec::<Intent>::new());
+        let (game, mut intents) = (&library.source.game, Vec::<Intent>::new());
         for agent in &self.agents {
             for actor in agent
                 .actors
@@ -80,7 +83,7 @@ impl Planner {
                 .into_iter()
                 .map(|actor| &actor.id)
             {
-                let links = self.shared.crew.chain(actor);
+                let links = self.shared.assignments.chain(actor);
                 if links.first().is_some_and(|it| it.ticket != agent.ticket)
                     || intents.iter().any(|it| it.actor == *actor)
                 {
@@ -89,9 +92,9 @@ impl Planner {
                 intents.push(Intent {
                     actor: actor.clone(),
                     was: before.iter().find(|doing| doing.actor == *actor).cloned(),
-                    wanted: self.shared.crew.doing(actor).map(|doing| doing.action.clone()),
+                    wanted: self.shared.assignments.doing(actor).map(|doing| doing.action.clone()),
                     frames: frames(
-                        &playbook,
+                        &library,
                         agent,
                         links.get(1..).unwrap_or_default(),
                         last_ticket,
@@ -101,48 +104,49 @@ impl Planner {
         }
         for intent in &intents {
             let action = shown.iter().rfind(|action| action.actor == intent.actor);
-            self.go_along(intent, action.and_then(|action| game.conform_action(action).ok()));
+            self.apply_recorded(intent, action.and_then(|action| game.conform_action(action).ok()));
         }
-        self.rest.end_lull();
+        self.idle.end_period();
         Ok(intents)
     }
 
-    /// A tick that comes after [following](Self::follow) a recording. What ended there was never given with the
-    /// controls, so the trees are told of it directly.
+    /// A tick that comes after [following](Self::follow) a recording. What ended there was never
+    /// given with the controls, so the trees are told of it directly.
     pub fn tick_after_following(&mut self, tick: &Tick) -> Result<(), Error> {
-        if !self.playbook.has_controls {
+        if !self.library.has_controls {
             return self.tick(tick).map(drop);
         }
         self.tick_trees(tick)?;
         self.tick(&Tick::new(tick.time, tick.state.clone())).map(drop)
     }
 
-    /// Comes before following a recording that starts in mid-game. Where an actor is at a later step of a sequence than
-    /// the planner would begin with, the steps before are taken to be done, unless the state says that they are not.
+    /// Comes before following a recording that starts in mid-game. Where an actor is at a later
+    /// step of a sequence than the planner would begin with, the steps before are taken to be done,
+    /// unless the state says that they are not.
     pub fn catch_up(&mut self, tick: &Tick, shown: &[Action]) {
         for action in shown {
             let mut ahead = self.clone();
-            for passed in 0..MOST_PASSED {
-                ahead.rest.end();
+            for passed in 0..MOST_SKIPPED {
+                ahead.idle.invalidate();
                 if ahead.tick_trees(tick).is_ok()
                     && ahead
                         .shared
-                        .crew
+                        .assignments
                         .doing(&action.actor)
                         .is_some_and(|it| it.action.name == action.name)
                 {
                     if passed > 0 {
                         // Nothing has been told to the game, so the next decision is made afresh.
                         for doing in ahead.team().to_vec() {
-                            ahead.shared.crew.release(&doing.actor);
-                            ahead.shared.crew.witness(&doing.actor, None);
+                            ahead.shared.assignments.release(&doing.actor);
+                            ahead.shared.assignments.note_external(&doing.actor, None);
                         }
-                        ahead.rest.end_lull();
+                        ahead.idle.end_period();
                         *self = ahead;
                     }
                     break;
                 }
-                if ahead.pass_step(&action.actor).is_none() {
+                if ahead.skip_step(&action.actor).is_none() {
                     break;
                 }
             }
@@ -150,58 +154,67 @@ impl Planner {
     }
 
     /// Counts the actor's step as done, if it runs once and leaves no sign of having run.
-    fn pass_step(&mut self, actor: &Name) -> Option<()> {
-        let links = self.shared.crew.chain(actor).to_vec();
+    fn skip_step(&mut self, actor: &Name) -> Option<()> {
+        let links = self.shared.assignments.chain(actor).to_vec();
         let (node, _) = descend(&mut self.agents, &links)?;
         let (last, attempt) = (links.last()?, node.attempt.as_mut()?);
-        let step = &self.playbook.plays[attempt.play].behavior.steps[last.step];
+        let step = &self.library.behaviors[attempt.behavior_index].source.steps[last.step];
         (!step.repeat && step.unless.is_none()).then(|| {
             (attempt.steps[last.step], attempt.acted) =
                 (StepRun { phase: Phase::Done, jobs: Vec::new() }, true);
-            self.shared.crew.dismiss(last.ticket, true);
+            self.shared.assignments.dismiss(last.ticket, true);
         })
     }
 
-    fn go_along(&mut self, intent: &Intent, shown: Option<Call>) {
+    fn apply_recorded(&mut self, intent: &Intent, shown: Option<Call>) {
         let Intent { actor, was, wanted, .. } = intent;
         let Some(shown) = shown else {
-            // A recording does not show that an action was called off, so that much is taken on trust.
+            // A recording does not show cancellations, so one that the planner wants is assumed to
+            // have happened.
             if wanted.is_some() && wanted.as_ref() != was.as_ref().map(|was| &was.action) {
-                self.shared.crew.release(actor);
-                self.shared.crew.witness(actor, was.clone());
+                self.shared.assignments.release(actor);
+                self.shared.assignments.note_external(actor, was.clone());
             }
             return;
         };
         if wanted.as_ref() == Some(&shown) {
             return;
         }
-        let mut goals =
-            self.shared.crew.doing(actor).map(|doing| doing.goals.clone()).unwrap_or_default();
+        let mut goals = self
+            .shared
+            .assignments
+            .doing(actor)
+            .map(|doing| doing.goals.clone())
+            .unwrap_or_default();
         if let Some(own) = wanted.as_ref().filter(|own| own.name == shown.name) {
             for (own, other) in own.args.iter().zip(&shown.args).filter(|(own, other)| own != other)
             {
-                if self.turn_to(actor, own, other).is_some() {
+                if self.redirect_goal(actor, own, other).is_some() {
                     for goal in &mut goals {
                         replace(&mut goal.args, own, other);
                     }
                 }
             }
         }
-        if self.adopt(actor, &shown).is_none() {
-            self.shared.crew.reserve(actor);
+        if self.accept_as_step(actor, &shown).is_none() {
+            self.shared.assignments.reserve(actor);
             goals.clear();
         }
-        self.shared.crew.witness(actor, Some(Doing { actor: actor.clone(), action: shown, goals }));
+        self.shared
+            .assignments
+            .note_external(actor, Some(Doing { actor: actor.clone(), action: shown, goals }));
     }
 
-    /// Makes a procedure that has only just been begun for one entity be about another, so that its later steps are too.
-    fn turn_to(&mut self, actor: &Name, own: &Value, other: &Value) -> Option<()> {
-        let links = self.shared.crew.chain(actor).to_vec();
+    /// Makes a procedure that has only just been begun for one entity be about another, so that its
+    /// later steps are too.
+    fn redirect_goal(&mut self, actor: &Name, own: &Value, other: &Value) -> Option<()> {
+        let links = self.shared.assignments.chain(actor).to_vec();
         let (leaf, _) = descend(&mut self.agents, &links)?;
-        let is_procedure = !self.playbook.plays[leaf.attempt.as_ref()?.play].behavior.steps
-            [links.last()?.step]
+        let is_procedure = !self.library.behaviors[leaf.attempt.as_ref()?.behavior_index]
+            .source
+            .steps[links.last()?.step]
             .repeat;
-        let is_about = |node: &Node| {
+        let is_about = |node: &GoalNode| {
             node.params.iter().take(node.goal.args.len()).any(|it| it.entity && it.value == *own)
         };
         let outermost = (2..=links.len()).find(|end| {
@@ -222,11 +235,13 @@ impl Planner {
         Some(())
     }
 
-    /// Lets an action count as the actor's step, if it differs only in arguments that no goal above it is about.
-    fn adopt(&mut self, actor: &Name, shown: &Call) -> Option<()> {
-        let links = self.shared.crew.chain(actor).to_vec();
+    /// Lets an action count as the actor's step, if it differs only in arguments that no goal above
+    /// it is about.
+    fn accept_as_step(&mut self, actor: &Name, shown: &Call) -> Option<()> {
+        let links = self.shared.assignments.chain(actor).to_vec();
         let (last, (node, subjects)) = (links.last()?, descend(&mut self.agents, &links)?);
-        let step = &self.playbook.plays[node.attempt.as_ref()?.play].behavior.steps[last.step];
+        let step =
+            &self.library.behaviors[node.attempt.as_ref()?.behavior_index].source.steps[last.step];
         let job = job_mut(node, last)?;
         let is_free = job
             .call
@@ -248,7 +263,10 @@ impl Planner {
 }
 
 /// The goal whose step is the last of these links, and the arguments of all the goals down to it.
-fn descend<'a>(agents: &'a mut [Agent], links: &[Link]) -> Option<(&'a mut Node, Vec<Value>)> {
+fn descend<'a>(
+    agents: &'a mut [Agent],
+    links: &[JobLink],
+) -> Option<(&'a mut GoalNode, Vec<Value>)> {
     let first = links.first()?;
     let mut node = &mut agents.iter_mut().find(|agent| agent.ticket == first.ticket)?.root;
     let mut subjects = node.goal.args.clone();
@@ -266,7 +284,7 @@ fn replace<'a>(values: impl IntoIterator<Item = &'a mut Value>, old: &Value, new
     }
 }
 
-fn job_mut<'a>(node: &'a mut Node, link: &Link) -> Option<&'a mut Job> {
+fn job_mut<'a>(node: &'a mut GoalNode, link: &JobLink) -> Option<&'a mut Job> {
     node.attempt
         .as_mut()?
         .steps
@@ -276,20 +294,25 @@ fn job_mut<'a>(node: &'a mut Node, link: &Link) -> Option<&'a mut Job> {
         .find(|job| job.ticket == link.ticket)
 }
 
-fn frames(playbook: &Playbook, agent: &Agent, links: &[Link], last_ticket: u64) -> Vec<Frame> {
-    let frame = |node: &Node, job: Option<(usize, &Job)>| {
-        let behavior = &playbook.plays[node.attempt.as_ref()?.play].behavior;
+fn frames(
+    library: &CompiledLibrary,
+    agent: &Agent,
+    links: &[JobLink],
+    last_ticket: u64,
+) -> Vec<Frame> {
+    let frame = |node: &GoalNode, job: Option<(usize, &Job)>| {
+        let behavior = &library.behaviors[node.attempt.as_ref()?.behavior_index].source;
         Some(Frame {
             behavior: behavior.id,
             params: node.params.clone(),
-            step: job.map(|(place, job)| (behavior.steps[place].id, job.call.clone())),
+            step: job.map(|(index, job)| (behavior.steps[index].id, job.call.clone())),
             fresh: job.is_some_and(|(_, job)| job.ticket > last_ticket),
         })
     };
     let served: Vec<_> = agent.root.along(links).collect();
     let mut frames: Vec<Frame> =
-        served.iter().filter_map(|(node, place, job)| frame(node, Some((*place, job)))).collect();
-    let mut open: Vec<&Node> =
+        served.iter().filter_map(|(node, index, job)| frame(node, Some((*index, job)))).collect();
+    let mut open: Vec<&GoalNode> =
         [&agent.root].into_iter().chain(served.last().and_then(|(.., job)| job.node())).collect();
     while let Some(node) = open.pop() {
         if !served.iter().any(|(own, ..)| std::ptr::eq(*own, node)) {

@@ -1,40 +1,47 @@
-//! The case-based planner. It keeps a live goal tree for each agent, and holds no strategy of its own.
+//! The case-based planner. It keeps a live goal tree for each agent, and holds no strategy of its
+//! own.
 //!
-//! A tick has two passes over each tree, repeated until nothing changes. `settle` takes in what happened: ended
-//! actions, goals that are met, behaviors that failed. `act` then goes through the steps, most urgent first, and starts
-//! those that can start: it retrieves a behavior for a goal only then, and adapts an action only then. Once
-//! the tree is at rest, `check_stalls` looks for behaviors that have stood still for too long.
+//! A tree has four kinds of part, all in `tree`. A `GoalNode` is a goal being pursued. Its
+//! `Attempt` is the behavior that was retrieved for it. That has a `StepRun` for each step, and a
+//! step has a `Job` for each time that it is being carried out: an action, a pause or a subgoal.
+//!
+//! A tick has two passes over each tree, repeated until nothing changes. `settle` takes in what
+//! happened: ended actions, goals that are met, behaviors that failed. `act` then goes through the
+//! steps, most urgent first, and starts those that can start: it retrieves a behavior for a goal
+//! only then, and adapts an action only then. Once the tree is at rest, `check_stalls` looks for
+//! behaviors that have stood still for too long. The tick's `Decision` is the difference between
+//! what the trees then want and what the game was last told, which `assignments` keeps.
 
 mod act;
 mod adapt;
-mod crew;
-mod duties;
+mod assignments;
+mod compiled;
+mod events;
 mod explain;
 mod explanation;
 mod fallback;
 mod follow;
 mod group;
-mod journal;
+mod idle;
 mod motor;
-mod playbook;
+mod ownership;
 mod relax;
-mod rest;
 mod retrieve;
 mod saved;
 mod score;
 mod settle;
 
-mod shunned;
-mod sight;
+mod backoff;
+mod snapshot;
 mod solo;
 mod stall;
+mod strongest;
 mod swap;
 mod take_over;
 mod tree;
 mod unstarted;
-mod urges;
 mod view;
-mod world;
+mod visitor;
 
 use std::{
     hash::{Hash, Hasher},
@@ -47,19 +54,19 @@ use rustc_hash::FxHasher;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
+pub use events::{Event, EventKind, Tally, Watch};
 pub use explanation::{
     Activity, Check, CheckKind, Considered, Explanation, Lesson, Level, Obstacle, Parameter,
     Reading, Standing, Unstarted,
 };
 pub use fallback::{Fallback, Forced};
 pub use follow::{Frame, Intent};
-pub use journal::{Event, EventKind, Tally, Watch};
-pub use solo::{Coach, Pursuit, SavedPursuit, SoloMotor};
+pub use solo::{GoalRun, SavedGoalRun, SoloMotor, SoloPlanner};
 pub use view::{Branch, BranchKind, Progress, Reason};
 
 use self::{
-    crew::Crew, journal::Journal, motor::Motor, playbook::Playbook, rest::Rest, shunned::Shunned,
-    tree::Node, world::World,
+    assignments::ActorAssignments, backoff::FailureBackoff, compiled::CompiledLibrary,
+    events::EventLog, idle::IdleTracker, motor::Motor, tree::GoalNode, visitor::TreeVisitor,
 };
 use crate::{
     game::{
@@ -72,10 +79,10 @@ use crate::{
 /// Runs any number of agents on one game, with one library.
 #[derive(Clone, Debug)]
 pub struct Planner {
-    playbook: Arc<Playbook>,
+    library: Arc<CompiledLibrary>,
     agents: Vec<Agent>,
-    shared: Shared,
-    rest: Rest,
+    shared: SharedState,
+    idle: IdleTracker,
 }
 
 /// The actors that an agent may give actions to.
@@ -84,7 +91,8 @@ pub struct Planner {
 #[serde(untagged, expecting = "\"actors\" must be a list of ids, or a condition as text")]
 pub enum Actors {
     These(Vec<Name>),
-    /// Every entity for which this holds at the time, as `it` or as `actor`: `mine`, or `actor.mine`.
+    /// Every entity for which this holds at the time, as `it` or as `actor`: `mine`, or
+    /// `actor.mine`.
     Where(Expr),
 }
 
@@ -107,9 +115,11 @@ pub struct Decision {
     pub actions: Vec<Action>,
     /// The actors whose actions are no longer wanted, and who are given no new one.
     pub cancel: Vec<Name>,
-    /// The actions that are no longer wanted, of actors who go on with something on another channel.
+    /// The actions that are no longer wanted, of actors who go on with something on another
+    /// channel.
     pub release: Vec<Release>,
-    /// The steps that were forced in this tick, because their behaviors had stalled. The game need do nothing about it.
+    /// The steps that were forced in this tick, because their behaviors had stalled. The game need
+    /// do nothing about it.
     pub fallback: Vec<Fallback>,
 }
 
@@ -128,11 +138,13 @@ struct Agent {
     name: String,
     ticket: u64,
     actors: Actors,
-    root: Node,
-    shunned: Shunned,
+    root: GoalNode,
+    #[serde(rename = "shunned")]
+    backoff: FailureBackoff,
     /// The only behavior that the root goal may use.
     forced: Option<Id>,
-    /// A hash of who its actors were in the last tick. While they are the same, none has to be let go.
+    /// A hash of its actors in the last tick. While it is the same, no assignment has to be
+    /// dropped.
     #[serde(skip)]
     last_actors: Option<u64>,
 }
@@ -140,8 +152,10 @@ struct Agent {
 /// What all agents have in common.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
-struct Shared {
-    crew: Crew,
+#[serde(rename = "Shared")]
+struct SharedState {
+    #[serde(rename = "crew")]
+    assignments: ActorAssignments,
     history: History,
     #[serde(default, skip_serializing_if = "crate::game::json::is_default")]
     motor: Motor,
@@ -153,21 +167,22 @@ struct Shared {
     /// `None` unless they are asked for.
     outcomes: Option<Vec<Outcome>>,
     #[serde(skip)]
-    journal: Journal,
+    log: EventLog,
     /// Those of this tick, until its decision takes them.
     #[serde(skip)]
     fallbacks: Vec<Fallback>,
 }
 
-/// What came of going over all the trees.
-struct Thought {
-    /// Something depends on the passing of ticks.
-    restless: bool,
+/// What updating all the trees in one tick came to.
+struct UpdateResult {
+    /// Something is counted in ticks or time, so the next tick may differ even with the same state.
+    needs_next_tick: bool,
     /// Some job was begun.
     launched: bool,
 }
 
-impl Shared {
+impl SharedState {
+    /// A number that no other job or agent has. It is their id.
     fn ticket(&mut self) -> u64 {
         self.tickets = self.tickets.wrapping_add(1);
         self.tickets
@@ -177,36 +192,36 @@ impl Shared {
 impl Planner {
     pub fn new(library: Arc<Library>, seed: u64) -> Self {
         let random = ChaCha8Rng::seed_from_u64(seed);
-        let shared = Shared {
-            crew: Crew::default(),
+        let shared = SharedState {
+            assignments: ActorAssignments::default(),
             history: History::default(),
             motor: Motor::default(),
             random,
             time: None,
             tickets: 0,
             outcomes: None,
-            journal: Journal::default(),
+            log: EventLog::default(),
             fallbacks: Vec::new(),
         };
         Self {
-            playbook: Arc::new(Playbook::new(library)),
+            library: Arc::new(CompiledLibrary::new(library)),
             agents: Vec::new(),
             shared,
-            rest: Rest::default(),
+            idle: IdleTracker::default(),
         }
     }
 
     pub fn library(&self) -> &Arc<Library> {
-        &self.playbook.library
+        &self.library.source
     }
 
-    /// Starts an agent, in place of any of that name. If no other agent is running, this begins a new level: time may
-    /// start again, and nothing is remembered of what the actors were doing.
+    /// Starts an agent, in place of any of that name. If no other agent is running, this begins a
+    /// new level: time may start again, and nothing is remembered of what the actors were doing.
     pub fn start(&mut self, name: &str, goal: &Call, actors: Actors) -> Result<(), Error> {
-        let root = Node::new(&self.playbook, self.playbook.conform_goal(goal)?, None);
+        let root = GoalNode::new(&self.library, self.library.conform_goal(goal)?, None);
         self.stop(name);
         if self.agents.iter().all(|agent| agent.root.status != Status::Running) {
-            (self.shared.crew, self.shared.history, self.shared.motor, self.shared.time) =
+            (self.shared.assignments, self.shared.history, self.shared.motor, self.shared.time) =
                 Default::default();
         }
         let ticket = self.shared.ticket();
@@ -215,30 +230,32 @@ impl Planner {
             ticket,
             actors,
             root,
-            shunned: Shunned::default(),
+            backoff: FailureBackoff::default(),
             forced: None,
             last_actors: None,
         });
         Ok(())
     }
 
-    /// Removes an agent, and says whether there was one. Its actions are cancelled by the next decision.
+    /// Removes an agent, and says whether there was one. Its actions are cancelled by the next
+    /// decision.
     pub fn stop(&mut self, name: &str) -> bool {
-        self.rest.end();
-        let Some(place) = self.agents.iter().position(|agent| agent.name == name) else {
+        self.idle.invalidate();
+        let Some(index) = self.agents.iter().position(|agent| agent.name == name) else {
             return false;
         };
-        self.shared.crew.dismiss(self.agents.remove(place).ticket, true);
+        self.shared.assignments.dismiss(self.agents.remove(index).ticket, true);
         true
     }
 
-    /// Gives an agent another goal. Actions that the new goal has no use for are cancelled by the next decision.
+    /// Gives an agent another goal. Actions that the new goal has no use for are cancelled by the
+    /// next decision.
     pub fn set_goal(&mut self, name: &str, goal: &Call) -> Result<(), Error> {
-        let root = Node::new(&self.playbook, self.playbook.conform_goal(goal)?, None);
+        let root = GoalNode::new(&self.library, self.library.conform_goal(goal)?, None);
         let agent = self.agent_mut(name)?;
         (agent.root, agent.forced) = (root, None);
         let ticket = agent.ticket;
-        self.shared.crew.dismiss(ticket, true);
+        self.shared.assignments.dismiss(ticket, true);
         Ok(())
     }
 
@@ -253,7 +270,7 @@ impl Planner {
     }
 
     fn agent_mut(&mut self, name: &str) -> Result<&mut Agent, Error> {
-        self.rest.end();
+        self.idle.invalidate();
         let agent = self.agents.iter_mut().find(|agent| agent.name == name);
         agent.ok_or_else(|| Error::new(format!("no agent is called \"{name}\"")))
     }
@@ -277,15 +294,15 @@ impl Planner {
 
     /// The next time at which it needs a tick even if nothing in the game changes.
     pub fn due(&self) -> Option<f64> {
-        let agents = self.agents.iter().filter(|_| self.playbook.has_pauses);
+        let agents = self.agents.iter().filter(|_| self.library.has_pauses);
         let pauses = agents.filter_map(|agent| agent.root.end_of_pause(self.shared.time?));
         let running = self
             .agents
             .iter()
-            .filter(|it| self.playbook.has_patience && it.root.status == Status::Running);
+            .filter(|it| self.library.has_patience && it.root.status == Status::Running);
         let fallbacks =
-            running.filter_map(|agent| agent.root.next_fallback(&self.playbook, self.shared.time?));
-        pauses.chain(fallbacks).chain(self.rest.reads.until()).min_by(f64::total_cmp)
+            running.filter_map(|agent| agent.root.next_fallback(&self.library, self.shared.time?));
+        pauses.chain(fallbacks).chain(self.idle.reads.until()).min_by(f64::total_cmp)
     }
 
     /// Why an agent's goal failed.
@@ -299,12 +316,14 @@ impl Planner {
         self.agent(name).map(|agent| &agent.actors)
     }
 
-    /// From now on, notes how behaviors fare wherever there was a choice among several, for [`Self::take_outcomes`].
+    /// From now on, notes how behaviors fare wherever there was a choice among several, for
+    /// [`Self::take_outcomes`].
     pub fn keep_outcomes(&mut self) {
         self.shared.outcomes.get_or_insert_default();
     }
 
-    /// The outcomes so far. The behavior of each goal that an agent is still pursuing gets `unfinished` as its score.
+    /// The outcomes so far. The behavior of each goal that an agent is still pursuing gets
+    /// `unfinished` as its score.
     pub fn take_outcomes(&mut self, unfinished: f64) -> Vec<Outcome> {
         let mut outcomes = self.shared.outcomes.as_mut().map(std::mem::take).unwrap_or_default();
         let attempts = self.agents.iter_mut().filter_map(|agent| agent.root.attempt.as_mut());
@@ -315,33 +334,37 @@ impl Planner {
     /// Takes in one moment of the game and decides. A tick that is refused changes nothing.
     pub fn tick(&mut self, tick: &Tick) -> Result<Decision, Error> {
         // The motor may still have keys down for an earlier library.
-        if !self.playbook.has_controls && self.shared.motor == Motor::default() {
+        if !self.library.has_controls && self.shared.motor == Motor::default() {
             return self.tick_trees(tick);
         }
         self.advance_to(tick)?;
-        let playbook = self.playbook.clone();
-        let Shared { motor, history, .. } = &mut self.shared;
-        let plain = Context { now: tick.time, ..Context::new(&playbook.library.game, &tick.state) };
+        let library = self.library.clone();
+        let SharedState { motor, history, .. } = &mut self.shared;
+        let plain = Context { now: tick.time, ..Context::new(&library.source.game, &tick.state) };
         let ended =
-            motor.observe(&playbook, &Context { history: Some(history), ..plain }, &tick.ended);
+            motor.observe(&library, &Context { history: Some(history), ..plain }, &tick.ended);
         let Decision { fallback, .. } = self.tick_trees(&Tick { ended, ..tick.clone() })?;
-        let Shared { motor, history, crew, .. } = &mut self.shared;
+        let SharedState { motor, history, assignments, .. } = &mut self.shared;
         // What the author gave an actor is not given again.
-        let reserved: Vec<&Name> = crew.reserved().collect();
+        let reserved: Vec<&Name> = assignments.reserved().collect();
         let is_given = |it: &&Doing| {
             !reserved.contains(&&it.actor) || motor.inputs(&it.actor).contains(&it.action)
         };
-        let wanted: Vec<_> =
-            crew.all_wanted().filter(is_given).map(|doing| (&doing.actor, &doing.action)).collect();
+        let wanted: Vec<_> = assignments
+            .all_wanted()
+            .filter(is_given)
+            .map(|doing| (&doing.actor, &doing.action))
+            .collect();
         let decision = motor.decide(
-            &playbook,
+            &library,
             &Context { history: Some(history), ..plain },
             wanted.into_iter(),
         );
         Ok(Decision { fallback, ..decision })
     }
 
-    /// The way that an actor means to take to where its order is carried out. Empty unless Playact does the walking.
+    /// The route that an actor will take to where its order is carried out. Empty unless Playact
+    /// does the walking.
     pub fn course(&self, actor: &Name) -> &[Point] {
         self.shared.motor.course(actor)
     }
@@ -359,7 +382,7 @@ impl Planner {
             return Err(Error::new(format!("time runs backwards, from {before} to {}", tick.time)));
         }
         self.shared.time = Some(tick.time);
-        if self.playbook.uses_velocity {
+        if self.library.uses_velocity {
             self.shared.history.saw_lately(tick.time, &tick.state);
         }
         Ok(())
@@ -368,68 +391,75 @@ impl Planner {
     /// A tick in the terms of the behaviors, where a skill is an action like any other.
     fn tick_trees(&mut self, tick: &Tick) -> Result<Decision, Error> {
         self.advance_to(tick)?;
-        if tick.ended.is_empty() && tick.events.is_empty() && self.rests_through(tick) {
+        if tick.ended.is_empty() && tick.events.is_empty() && self.can_skip(tick) {
             return Ok(Decision::default());
         }
         self.observe(tick);
-        // An action that ended moves the tree on, so what is read then matters only for `due`.
-        let before = tick.ended.is_empty().then(|| self.mark_before(&tick.state));
-        let is_tracked = before.is_some() || self.playbook.uses_history;
-        let tracker = Tracker::new(std::mem::take(&mut self.rest.reads));
-        let Thought { restless, launched } = self.think(tick, is_tracked.then_some(&tracker));
-        self.shared.journal.close_tick();
+        // An action that ended changes the tree, so no idle period can begin in this tick. What the
+        // conditions read then matters only for `due`.
+        let before = tick.ended.is_empty().then(|| self.fingerprint_before(&tick.state));
+        let is_tracked = before.is_some() || self.library.uses_history;
+        let tracker = Tracker::new(std::mem::take(&mut self.idle.reads));
+        let UpdateResult { needs_next_tick, launched } =
+            self.update(tick, is_tracked.then_some(&tracker));
+        self.shared.log.close_tick();
         let fallback = std::mem::take(&mut self.shared.fallbacks);
-        let decision = Decision { fallback, ..self.shared.crew.decide(&self.playbook) };
-        // What was just started may be what another step's guard waits for.
+        let decision = Decision { fallback, ..self.shared.assignments.decide(&self.library) };
+        // After a decision the next tick cannot be skipped: another step's guard may be waiting for
+        // what was just started.
         let is_quiet = decision == Decision::default();
-        self.rest.settled = (is_quiet && !restless).then(|| tick.state.clone());
-        self.begin_lull(&tick.state, before.filter(|_| is_quiet && !launched), tracker);
+        self.idle.settled = (is_quiet && !needs_next_tick).then(|| tick.state.clone());
+        self.begin_idle_period(&tick.state, before.filter(|_| is_quiet && !launched), tracker);
         Ok(decision)
     }
 
-    fn think(&mut self, tick: &Tick, tracker: Option<&Tracker>) -> Thought {
-        let (mut thought, mut spent) =
-            (Thought { restless: self.playbook.uses_history, launched: false }, Vec::new());
-        let places = Places::default();
+    fn update(&mut self, tick: &Tick, tracker: Option<&Tracker>) -> UpdateResult {
+        let (mut result, mut spent) = (
+            UpdateResult { needs_next_tick: self.library.uses_history, launched: false },
+            Vec::new(),
+        );
+        let positions = Places::default();
         for agent in self.agents.iter_mut().filter(|agent| agent.root.status == Status::Running) {
             let actors = agent.actors.among(&Context {
                 tracker,
-                ..Context::new(&self.playbook.library.game, &tick.state)
+                ..Context::new(&self.library.source.game, &tick.state)
             });
             let mut hasher = FxHasher::default();
             for actor in &actors {
                 actor.id.hash(&mut hasher);
             }
             if agent.last_actors.replace(hasher.finish()) != Some(hasher.finish()) {
-                self.shared.crew.keep_to(agent.ticket, &actors);
+                self.shared.assignments.keep_to(agent.ticket, &actors);
             }
-            let mut world = World::new(
-                &self.playbook,
+            let mut visitor = TreeVisitor::new(
+                &self.library,
                 tick,
                 &actors,
                 &mut self.shared,
-                &mut agent.shunned,
+                &mut agent.backoff,
                 &mut spent,
             );
-            (world.tracker, world.places) = (tracker, Some(&places));
-            thought.restless |= world.think(&mut agent.root, agent.ticket, agent.forced);
-            thought.launched |= world.launches > 0;
+            (visitor.tracker, visitor.positions) = (tracker, Some(&positions));
+            result.needs_next_tick |= visitor.update(&mut agent.root, agent.ticket, agent.forced);
+            result.launched |= visitor.launches > 0;
         }
-        thought
+        result
     }
 
+    /// Takes in the tick's ended actions and events, and forgets the actors that are gone.
     fn observe(&mut self, tick: &Tick) {
-        let Shared { crew, history, .. } = &mut self.shared;
+        let SharedState { assignments, history, .. } = &mut self.shared;
         let mut noted = !tick.events.is_empty();
         for ended in &tick.ended {
-            if let Some(action) = crew.end(ended).filter(|_| ended.ok && self.playbook.uses_history)
+            if let Some(action) =
+                assignments.end(ended).filter(|_| ended.ok && self.library.uses_history)
             {
                 history.completed(tick.time, &ended.actor, &action);
                 noted = true;
             }
         }
-        if !self.rest.has_same_cast(&tick.state) {
-            crew.drop_absent(&tick.state);
+        if !self.idle.has_same_entities(&tick.state) {
+            assignments.drop_absent(&tick.state);
         }
         for event in &tick.events {
             history.happened(tick.time, event);
@@ -441,6 +471,7 @@ impl Planner {
 }
 
 impl Actors {
+    /// The entities of the state that these stand for.
     fn among<'a>(&'a self, context: &Context<'a>) -> SmallVec<[&'a Entity; 32]> {
         let mut actors = SmallVec::new();
         match self {

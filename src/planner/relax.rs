@@ -1,48 +1,49 @@
-//! Adapts a forced step: without its guard, and with fewer `where` tests if its descriptions pick out nothing.
+//! Adapts a forced step: without its guard, and with fewer `where` tests if its descriptions pick
+//! out nothing.
 
 use super::{
-    act::Turn,
-    adapt::{Adapted, Arguments, Hindrance},
-    tree::Node,
-    world::World,
+    act::StepRef,
+    adapt::{Adapted, Blocker, StepArgs},
+    tree::GoalNode,
+    visitor::TreeVisitor,
 };
 use crate::{
     game::{Context, Entity, Expr},
     library::Step,
 };
 
-impl<'a> World<'a> {
+impl<'a> TreeVisitor<'a> {
     /// Also gives the descriptions that took the place of the step's own.
     pub fn adapt_relaxed(
         &self,
-        node: &Node,
-        turn: Turn<'_>,
+        node: &GoalNode,
+        step_ref: StepRef<'_>,
         actor: Option<&'a Entity>,
-        luck: u64,
+        seed: u64,
     ) -> Option<(Adapted<'a>, Vec<Expr>)> {
-        let Step { id, task, args, unless, .. } = turn.step;
+        let Step { id, task, args, unless, .. } = step_ref.step;
         let mut step =
             Step { args: args.clone(), unless: unless.clone(), ..Step::new(*id, task.clone(), []) };
-        let adapt = |step: &Step| self.adapt(node, Turn { step, ..turn }, actor, luck);
+        let adapt = |step: &Step| self.adapt(node, StepRef { step, ..step_ref }, actor, seed);
         let arguments_found = |step: &Step| {
             let (context, mut found) =
-                (Context { luck, ..self.step_context(node, actor) }, Arguments::new());
-            self.find_arguments(&context, Turn { step, ..turn }, actor, &mut found);
+                (Context { luck: seed, ..self.step_context(node, actor) }, StepArgs::new());
+            self.find_arguments(&context, StepRef { step, ..step_ref }, actor, &mut found);
             found.len()
         };
         let mut relaxed = Vec::new();
         loop {
             match adapt(&step) {
                 Ok(adapted) => return Some((adapted, relaxed)),
-                Err(Hindrance::Lacking) => {}
+                Err(Blocker::NothingFits) => {}
                 Err(_) => return None,
             }
-            let place = arguments_found(&step);
+            let index = arguments_found(&step);
             let fitting =
-                relaxations(&args.get(place)?.description).into_iter().find(|description| {
-                    step.args[place].description.clone_from(description);
-                    arguments_found(&step) > place
-                        && matches!(adapt(&step), Ok(_) | Err(Hindrance::Lacking))
+                relaxations(&args.get(index)?.description).into_iter().find(|description| {
+                    step.args[index].description.clone_from(description);
+                    arguments_found(&step) > index
+                        && matches!(adapt(&step), Ok(_) | Err(Blocker::NothingFits))
                 });
             relaxed.push(fitting?);
         }
@@ -61,7 +62,8 @@ fn relaxations(description: &Expr) -> Vec<Expr> {
     singly.chain((tests > 1).then_some(bare)).collect()
 }
 
-/// Tests are numbered as they are written, and `seen` counts them. A description within a test is a part of that test.
+/// Tests are numbered as they are written, and `seen` counts them. A description within a test is a
+/// part of that test.
 fn drop_tests(expr: &mut Expr, seen: &mut usize, is_dropped: &dyn Fn(usize) -> bool) {
     let filter = match expr {
         Expr::Pick(pick) => pick.filter.take(),

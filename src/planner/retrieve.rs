@@ -9,10 +9,10 @@ use smallvec::SmallVec;
 
 use super::{
     EventKind, Status,
-    group::Members,
-    playbook::Play,
-    tree::{Attempt, Failure, Node, StepRun},
-    world::World,
+    compiled::CompiledBehavior,
+    group::GroupMembers,
+    tree::{Attempt, GoalFailure, GoalNode, StepRun},
+    visitor::TreeVisitor,
 };
 use crate::{game::Context, library::Situation};
 
@@ -20,36 +20,36 @@ use crate::{game::Context, library::Situation};
 const TIE: f64 = 0.02;
 
 /// Some of a goal's behaviors, each with its index in the compiled library.
-type Shortlist<'a> = SmallVec<[(usize, &'a Play); 4]>;
+type Shortlist<'a> = SmallVec<[(usize, &'a CompiledBehavior); 4]>;
 
-impl<'a> World<'a> {
+impl<'a> TreeVisitor<'a> {
     /// The behaviors that could be tried next.
-    fn untried(&self, node: &Node) -> Shortlist<'a> {
+    fn untried(&self, node: &GoalNode) -> Shortlist<'a> {
         let context = self.own_context(node);
         let actor = context.actor.filter(|_| node.actor.is_some());
-        let current = node.attempt.as_ref().map(|attempt| attempt.play);
+        let current = node.attempt.as_ref().map(|attempt| attempt.behavior_index);
         let forced = self.forced.filter(|_| self.path.len() == 1);
         let mut shortlist = Shortlist::new();
-        for &index in self.playbook.ways_to(&node.goal.name) {
-            let play = &self.playbook.plays[index];
+        for &index in self.library.behaviors_for(&node.goal.name) {
+            let behavior = &self.library.behaviors[index];
             if current != Some(index)
                 && !node.tried.contains(&index)
-                && forced.is_none_or(|id| play.behavior.id == id)
-                && play.is_for(actor)
-                && play.entry.as_ref().is_none_or(|condition| context.holds(condition))
+                && forced.is_none_or(|id| behavior.source.id == id)
+                && behavior.is_for(actor)
+                && behavior.entry.as_ref().is_none_or(|condition| context.holds(condition))
             {
-                shortlist.push((index, play));
+                shortlist.push((index, behavior));
             }
         }
         shortlist
     }
 
-    pub fn has_untried(&self, node: &Node) -> bool {
+    pub fn has_untried(&self, node: &GoalNode) -> bool {
         !self.untried(node).is_empty()
     }
 
     /// The index of the best untried behavior, with the situation if its outcome is to be kept.
-    fn best_untried(&mut self, node: &Node) -> Option<(usize, Option<Situation>)> {
+    fn best_untried(&mut self, node: &GoalNode) -> Option<(usize, Option<Situation>)> {
         let mut shortlist = self.untried(node);
         if shortlist.is_empty() {
             return None;
@@ -60,7 +60,8 @@ impl<'a> World<'a> {
         }
         let has_choice = shortlist.len() > 1;
         let keeps_outcome = self.shared.outcomes.is_some() && (has_choice || self.path.len() == 1);
-        let is_scored = has_choice && shortlist.iter().any(|(_, play)| play.has_experience());
+        let is_scored =
+            has_choice && shortlist.iter().any(|(_, behavior)| behavior.has_experience());
         let situation = (keeps_outcome || is_scored).then(|| Situation::of(&context));
         if let Some(situation) = situation.as_ref().filter(|_| is_scored) {
             keep_best_scoring(&mut shortlist, situation);
@@ -74,25 +75,25 @@ impl<'a> World<'a> {
     }
 
     /// Begins the best untried behavior, or fails the goal if there is none.
-    pub fn retrieve(&mut self, node: &mut Node) {
+    pub fn retrieve(&mut self, node: &mut GoalNode) {
         let Some((index, situation)) = self.best_untried(node) else {
             node.failure
-                .get_or_insert_with(|| Failure::new(format!("no behavior fits {}", node.goal)));
+                .get_or_insert_with(|| GoalFailure::new(format!("no behavior fits {}", node.goal)));
             (node.status, self.changed) = (Status::Failed, true);
             return self.note_goal(EventKind::GoalFailed, node);
         };
-        let behavior = &self.playbook.plays[index].behavior;
+        let behavior = &self.library.behaviors[index].source;
         node.attempt = Some(Attempt {
-            play: index,
+            behavior_index: index,
             steps: vec![StepRun::default(); behavior.steps.len()],
             situation: situation.map(|situation| Box::new((behavior.id, situation))),
             acted: false,
-            setbacks: 0,
+            failures_in_a_row: 0,
             stalled: 0,
-            members: Members::default(),
+            members: GroupMembers::default(),
             stall: None,
             at_written_wait: false,
-            sight: self.sight(node, None),
+            snapshot: self.snapshot_if_watched(node, None),
         });
         self.note_goal(EventKind::GoalStarted, node);
         self.changed |= behavior.steps.is_empty();
@@ -101,7 +102,7 @@ impl<'a> World<'a> {
 
 fn keep_most_preferred(shortlist: &mut Shortlist<'_>, context: &Context<'_>) {
     let preferences: SmallVec<[_; 4]> =
-        shortlist.iter().map(|(_, play)| play.preference(context)).collect();
+        shortlist.iter().map(|(_, behavior)| behavior.preference(context)).collect();
     let best = preferences.iter().max();
     let mut preferences = preferences.iter();
     shortlist.retain(|_| preferences.next() == best);
@@ -110,10 +111,10 @@ fn keep_most_preferred(shortlist: &mut Shortlist<'_>, context: &Context<'_>) {
 /// Keeps the behavior with the best score, and those that tie with it.
 fn keep_best_scoring(shortlist: &mut Shortlist<'_>, situation: &Situation) {
     // Outcomes were recorded in order to settle the choice, so they do, however narrowly.
-    let has_outcomes = shortlist.iter().any(|(_, play)| !play.outcomes.is_empty());
+    let has_outcomes = shortlist.iter().any(|(_, behavior)| !behavior.outcomes.is_empty());
     let margin = if has_outcomes { 0.0 } else { TIE };
     let scores: SmallVec<[f64; 4]> =
-        shortlist.iter().map(|(_, play)| play.experience(situation).score()).collect();
+        shortlist.iter().map(|(_, behavior)| behavior.experience(situation).score()).collect();
     let best = scores.iter().copied().fold(f64::MIN, f64::max);
     let mut scores = scores.iter();
     shortlist.retain(|_| scores.next().is_some_and(|score| *score >= best - margin * best));
@@ -121,10 +122,10 @@ fn keep_best_scoring(shortlist: &mut Shortlist<'_>, situation: &Situation) {
 
 /// Picks a behavior with a chance in proportion to its demonstrations. `random` is from 0 to 1.
 fn pick_by_demonstrations(shortlist: &Shortlist<'_>, random: f64) -> Option<usize> {
-    let weight = |play: &Play| play.behavior.demonstrations.max(1) as f64;
-    let mut left = random * shortlist.iter().map(|(_, play)| weight(play)).sum::<f64>();
-    for (index, play) in shortlist {
-        left -= weight(play);
+    let weight = |behavior: &CompiledBehavior| behavior.source.demonstrations.max(1) as f64;
+    let mut left = random * shortlist.iter().map(|(_, behavior)| weight(behavior)).sum::<f64>();
+    for (index, behavior) in shortlist {
+        left -= weight(behavior);
         if left < 0.0 {
             return Some(*index);
         }

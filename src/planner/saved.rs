@@ -5,10 +5,10 @@ use rand_chacha::ChaCha8Rng;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::{
-    Agent, Planner, Shared,
-    playbook::Playbook,
-    rest::Rest,
-    tree::{Node, Work},
+    Agent, Planner, SharedState,
+    compiled::CompiledLibrary,
+    idle::IdleTracker,
+    tree::{GoalNode, Work},
 };
 use crate::{
     game::{
@@ -27,13 +27,15 @@ struct Saved {
     /// Running goals point into the behaviors, so a save fits only behaviors of the same shape.
     shape: Id,
     agents: Vec<Agent>,
-    /// Every subgoal, those beneath it first. Nested as they run, deep recursion would pass JSON readers' limits.
-    goals: Vec<Node>,
-    shared: Shared,
+    /// Every subgoal, those beneath it first. Nested as they run, deep recursion would pass JSON
+    /// readers' limits.
+    goals: Vec<GoalNode>,
+    shared: SharedState,
     settled: Option<State>,
 }
 
-/// The random generator, in the terms of ChaCha8 itself and not in the layout of whichever crate provides it.
+/// The random generator, in the terms of ChaCha8 itself and not in the layout of whichever crate
+/// provides it.
 #[derive(Serialize, Deserialize)]
 #[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 pub(super) struct Random {
@@ -69,49 +71,49 @@ impl Planner {
         }
         json::line(&Saved {
             format: FORMAT.tag(),
-            shape: self.playbook.shape(),
+            shape: self.library.shape(),
             agents,
             goals,
             shared: self.shared.clone(),
-            settled: self.rest.settled.clone(),
+            settled: self.idle.settled.clone(),
         })
     }
 
     /// Replaces all agents by those that were saved. A save that is refused changes nothing.
     pub fn restore(&mut self, text: &str) -> Result<(), Error> {
         let Saved { shape, mut agents, mut goals, shared, settled, .. } = FORMAT.parse(text)?;
-        if shape != self.playbook.shape() {
+        if shape != self.library.shape() {
             return Err(Error::new(
                 "this was saved with other behaviors than the library has; start the agents again",
             ));
         }
         for agent in agents.iter_mut().rev() {
-            nest(&mut agent.root, &mut goals, &self.playbook, 0).ok_or_else(|| {
+            nest(&mut agent.root, &mut goals, &self.library, 0).ok_or_else(|| {
                 Error::new(format!("the saved goals of agent \"{}\" are damaged", agent.name))
             })?;
         }
-        let journal = std::mem::take(&mut self.shared.journal);
-        (self.agents, self.shared, self.rest) =
-            (agents, Shared { journal, ..shared }, Rest::settled_in(settled));
+        let log = std::mem::take(&mut self.shared.log);
+        (self.agents, self.shared, self.idle) =
+            (agents, SharedState { log, ..shared }, IdleTracker::settled_in(settled));
         Ok(())
     }
 }
 
-impl Playbook {
+impl CompiledLibrary {
     fn shape(&self) -> Id {
-        let ids = self.plays.iter().flat_map(|play| {
-            play.behavior.steps.iter().map(|step| step.id).chain([play.behavior.id])
+        let ids = self.behaviors.iter().flat_map(|behavior| {
+            behavior.source.steps.iter().map(|step| step.id).chain([behavior.source.id])
         });
         Id::of(ids.map(|id| id.to_string()).collect::<String>())
     }
 }
 
-fn works(node: &mut Node) -> impl DoubleEndedIterator<Item = &mut Work> {
+fn works(node: &mut GoalNode) -> impl DoubleEndedIterator<Item = &mut Work> {
     let steps = node.attempt.iter_mut().flat_map(|attempt| &mut attempt.steps);
     steps.flat_map(|step| &mut step.jobs).map(|job| &mut job.work)
 }
 
-pub(super) fn flatten(node: &mut Node, goals: &mut Vec<Node>) {
+pub(super) fn flatten(node: &mut GoalNode, goals: &mut Vec<GoalNode>) {
     for work in works(node) {
         match std::mem::replace(work, Work::Stored) {
             Work::Goal(mut child) => {
@@ -125,21 +127,21 @@ pub(super) fn flatten(node: &mut Node, goals: &mut Vec<Node>) {
 
 /// The reverse of [`flatten`], which also checks that each goal fits its behavior.
 pub(super) fn nest(
-    node: &mut Node,
-    goals: &mut Vec<Node>,
-    playbook: &Playbook,
+    node: &mut GoalNode,
+    goals: &mut Vec<GoalNode>,
+    library: &CompiledLibrary,
     depth: usize,
 ) -> Option<()> {
     let fits = node.attempt.as_ref().is_none_or(|attempt| {
-        playbook
-            .plays
-            .get(attempt.play)
-            .is_some_and(|play| play.behavior.steps.len() == attempt.steps.len())
+        library
+            .behaviors
+            .get(attempt.behavior_index)
+            .is_some_and(|behavior| behavior.source.steps.len() == attempt.steps.len())
     });
     (fits && depth <= super::act::MOST_DEPTH).then_some(())?;
     for work in works(node).rev().filter(|work| matches!(work, Work::Stored)) {
         let mut child = goals.pop()?;
-        nest(&mut child, goals, playbook, depth + 1)?;
+        nest(&mut child, goals, library, depth + 1)?;
         *work = Work::Goal(Box::new(child));
     }
     Some(())

@@ -1,6 +1,6 @@
 //! How well one behavior suits a situation. [`super::retrieve`] compares behaviors by this.
 
-use super::playbook::Play;
+use super::compiled::CompiledBehavior;
 use crate::{
     game::{Context, Entity},
     library::{Performer, Situation},
@@ -41,7 +41,7 @@ impl Experience {
     }
 }
 
-impl Play {
+impl CompiledBehavior {
     /// Whether it has a step for the one actor that pursues a goal. `None` is the team.
     pub fn is_for(&self, actor: Option<&Entity>) -> bool {
         let Some(actor) = actor else { return true };
@@ -49,11 +49,11 @@ impl Play {
             Performer::Kinds(kinds) => kinds.contains(&actor.kind),
             _ => true,
         };
-        self.behavior.steps.is_empty() || self.behavior.steps.iter().any(|step| fits(&step.by))
+        self.source.steps.is_empty() || self.source.steps.iter().any(|step| fits(&step.by))
     }
 
     pub fn preference(&self, context: &Context<'_>) -> Preference {
-        match &self.behavior.suits {
+        match &self.source.suits {
             Some(condition) if context.holds(condition) => Preference::Here,
             Some(_) => Preference::Elsewhere,
             None => Preference::Neutral,
@@ -62,14 +62,14 @@ impl Play {
 
     /// Whether it was shown or run in any situation. If not, it scores the same in all.
     pub fn has_experience(&self) -> bool {
-        !self.behavior.situations.is_empty() || !self.outcomes.is_empty()
+        !self.source.situations.is_empty() || !self.outcomes.is_empty()
     }
 
     pub fn experience(&self, situation: &Situation) -> Experience {
         // Having been run in a situation is experience of it, as much as having been shown there.
         let run: Vec<f64> =
             self.outcomes.iter().map(|outcome| outcome.situation.similarity(situation)).collect();
-        let shown = self.behavior.situations.iter().map(|shown| shown.similarity(situation));
+        let shown = self.source.situations.iter().map(|shown| shown.similarity(situation));
         let similarity = shown.chain(run.iter().copied()).reduce(f64::max).unwrap_or(1.0);
         let nearest = run.iter().copied().fold(0.0, f64::max);
         let (mut points, mut runs) = (PRIOR_RUNS / 2.0, PRIOR_RUNS);

@@ -7,32 +7,35 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     Agent, Decision, Fallback, Planner, Status,
-    crew::Post,
+    assignments::SoloAssignment,
+    backoff::FailureBackoff,
+    compiled::CompiledLibrary,
     motor::Motor,
-    playbook::Playbook,
     saved,
-    shunned::Shunned,
-    tree::{Node, Phase, Work},
-    world::World,
+    tree::{GoalNode, Phase, Work},
+    visitor::TreeVisitor,
 };
 use crate::{
-    game::{Call, Context, Ended, Entity, Error, Expr, History, Name, Tick},
+    game::{Action, Call, Context, Ended, Entity, Error, Expr, History, Name, Tick},
     library::Library,
 };
 
-/// What any number of pursuits share: the library and the draws. It is a planner that keeps no agent of its own.
+/// Runs goals that each have one actor, such as those of a cast's characters. It holds what they
+/// share: the library and the random generator.
 #[derive(Clone, Debug)]
-pub struct Coach(Planner);
+pub struct SoloPlanner(Planner);
 
+/// One actor's goal with its progress. The caller keeps it, and a [`SoloPlanner`] updates it.
 #[derive(Clone, Debug)]
-pub struct Pursuit {
-    root: Node,
-    post: Post,
-    shunned: Shunned,
-    vigil: Vigil,
+pub struct GoalRun {
+    root: GoalNode,
+    assignment: SoloAssignment,
+    backoff: FailureBackoff,
+    wake: WakeCondition,
 }
 
-/// The inputs of one actor that is played with keys, channels or skills. It outlasts the actor's pursuits.
+/// The inputs of one actor that is played with keys, channels or skills. It outlasts the actor's
+/// goals.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 pub struct SoloMotor(Motor);
@@ -42,17 +45,18 @@ impl SoloMotor {
     pub fn new(actor: &Name, told: Option<Call>) -> Self {
         let mut motor = Motor::default();
         if let Some(call) = told {
-            motor.witness(actor, call);
+            motor.note_external(actor, call);
         }
         Self(motor)
     }
 }
 
-/// What, beside the end of its action, a pursuit has to be thought about for.
+/// When a goal needs updating, other than at the end of its action.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
-enum Vigil {
-    /// A pause that ends, or a goal that is met by the way.
+#[serde(rename = "Vigil")]
+enum WakeCondition {
+    /// When a pause ends at `until`, or, with `goals`, when a success condition comes to hold.
     For {
         until: Option<f64>,
         goals: bool,
@@ -62,18 +66,22 @@ enum Vigil {
 
 #[derive(Serialize, Deserialize)]
 #[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
-pub struct SavedPursuit {
-    root: Node,
-    goals: Vec<Node>,
-    post: Post,
-    shunned: Shunned,
-    vigil: Vigil,
+#[serde(rename = "SavedPursuit")]
+pub struct SavedGoalRun {
+    root: GoalNode,
+    goals: Vec<GoalNode>,
+    #[serde(rename = "post")]
+    assignment: SoloAssignment,
+    #[serde(rename = "shunned")]
+    backoff: FailureBackoff,
+    #[serde(rename = "vigil")]
+    wake: WakeCondition,
 }
 
-/// Every pursuit's place in the chains of duty. The coach gives out tickets from 1.
+/// The ticket of every root goal here. Those of jobs start at 1.
 const ROOT: u64 = 0;
 
-impl Coach {
+impl SoloPlanner {
     pub fn new(library: Arc<Library>, seed: u64) -> Self {
         Self(Planner::new(library, seed))
     }
@@ -82,61 +90,73 @@ impl Coach {
         self.0.library()
     }
 
-    pub fn luck(&mut self) -> u64 {
+    /// A call as the game is told it. All actions of one name share their parameters' names.
+    pub fn action_for(&self, actor: &Name, call: &Call) -> Action {
+        self.0.library.action_for(actor, call)
+    }
+
+    /// A random number, for the caller's own choices.
+    pub fn next_seed(&mut self) -> u64 {
         self.0.shared.random.random()
     }
 
-    pub fn begin(&self, goal: Call) -> Pursuit {
-        let root = Node::new(&self.0.playbook, goal, None);
-        Pursuit { root, post: Post::default(), shunned: Shunned::default(), vigil: Vigil::Anything }
+    pub fn begin(&self, goal: Call) -> GoalRun {
+        let root = GoalNode::new(&self.0.library, goal, None);
+        GoalRun {
+            root,
+            assignment: SoloAssignment::default(),
+            backoff: FailureBackoff::default(),
+            wake: WakeCondition::Anything,
+        }
     }
 
-    /// Whether thinking could change anything. `context` is the actor's.
+    /// Whether an update could change anything. `context` is the actor's.
     #[inline]
-    pub fn stirs(pursuit: &Pursuit, context: &Context<'_>) -> bool {
-        match pursuit.vigil {
-            Vigil::Anything => true,
-            Vigil::For { until, goals } => {
+    pub fn should_wake(goal_run: &GoalRun, context: &Context<'_>) -> bool {
+        match goal_run.wake {
+            WakeCondition::Anything => true,
+            WakeCondition::For { until, goals } => {
                 until.is_some_and(|until| context.now >= until)
-                    || (goals && is_met_somewhere(&pursuit.root, context))
+                    || (goals && is_met_somewhere(&goal_run.root, context))
             }
         }
     }
 
-    /// Brings a pursuit up to date with what its actor knows.
-    pub fn think(
+    /// Brings a goal up to date with what its actor knows.
+    pub fn update(
         &mut self,
-        pursuit: &mut Pursuit,
+        goal_run: &mut GoalRun,
         actor: &Entity,
         seen: &Tick,
         now: f64,
         past: Option<&mut History>,
     ) {
-        let Planner { playbook, shared, .. } = &mut self.0;
+        let Planner { library, shared, .. } = &mut self.0;
         let mut past = past;
         if let Some(past) = &mut past {
             std::mem::swap(&mut shared.history, past);
         }
-        shared.crew.seat(&actor.id, std::mem::take(&mut pursuit.post));
+        shared.assignments.load_solo(&actor.id, std::mem::take(&mut goal_run.assignment));
         let (actors, mut spent) = ([actor], Vec::new());
-        let mut world =
-            World::new(playbook, seen, &actors, shared, &mut pursuit.shunned, &mut spent);
-        world.now = now;
-        world.think(&mut pursuit.root, ROOT, None);
-        pursuit.post = shared.crew.unseat();
+        let mut visitor =
+            TreeVisitor::new(library, seen, &actors, shared, &mut goal_run.backoff, &mut spent);
+        visitor.now = now;
+        visitor.update(&mut goal_run.root, ROOT, None);
+        goal_run.assignment = shared.assignments.take_solo();
         if let Some(past) = &mut past {
             std::mem::swap(&mut shared.history, past);
         }
-        pursuit.vigil = Vigil::For { until: None, goals: false };
-        survey(&mut pursuit.root, playbook, &mut pursuit.vigil);
-        if !pursuit.shunned.is_empty() || !pursuit.root.is_busy() {
-            pursuit.vigil = Vigil::Anything;
+        goal_run.wake = WakeCondition::For { until: None, goals: false };
+        widen_wake_condition(&mut goal_run.root, library, &mut goal_run.wake);
+        if !goal_run.backoff.is_empty() || !goal_run.root.is_busy() {
+            goal_run.wake = WakeCondition::Anything;
         }
     }
 
-    /// Whether behaviors or skills go by velocities, for which each tick's state is to be remembered.
+    /// Whether behaviors or skills go by velocities, for which each tick's state is to be
+    /// remembered.
     pub fn uses_velocity(&self) -> bool {
-        self.0.playbook.uses_velocity
+        self.0.library.uses_velocity
     }
 
     /// Remembers the state for those who have no history of their own.
@@ -146,19 +166,19 @@ impl Coach {
         }
     }
 
-    /// Whether what a pursuit wants cannot go to the game as it is.
+    /// Whether what a goal wants cannot go to the game as it is.
     #[inline]
-    pub fn needs_motor(&self, pursuit: &Pursuit) -> bool {
-        let playbook = &self.0.playbook;
+    pub fn needs_motor(&self, goal_run: &GoalRun) -> bool {
+        let library = &self.0.library;
         let is_special = |call: &Call| {
-            playbook
+            library
                 .action(&call.name)
                 .is_some_and(|it| it.is_key() || it.channel.is_some() || it.skill.is_some())
         };
-        playbook.has_controls && pursuit.actions().any(is_special)
+        library.has_controls && goal_run.actions().any(is_special)
     }
 
-    /// Takes in what the game ended, and gives what has ended for the pursuit.
+    /// Takes in what the game ended, and gives what has ended for the goal.
     pub fn observe(
         &self,
         motor: &mut SoloMotor,
@@ -166,20 +186,20 @@ impl Coach {
         ended: &[Ended],
     ) -> Vec<Ended> {
         let history = context.history.or(Some(&self.0.shared.history));
-        motor.0.observe(&self.0.playbook, &Context { history, ..*context }, ended)
+        motor.0.observe(&self.0.library, &Context { history, ..*context }, ended)
     }
 
-    /// What the game is to be told, for the actor to do what its pursuit wants, or nothing.
+    /// What the game is to be told, for the actor to do what its goal wants, or nothing.
     pub fn drive(
         &self,
         motor: &mut SoloMotor,
         context: &Context<'_>,
         actor: &Name,
-        pursuit: Option<&Pursuit>,
+        goal_run: Option<&GoalRun>,
     ) -> Decision {
         let history = context.history.or(Some(&self.0.shared.history));
-        let wanted = pursuit.into_iter().flat_map(Pursuit::actions).map(|call| (actor, call));
-        motor.0.decide(&self.0.playbook, &Context { history, ..*context }, wanted)
+        let wanted = goal_run.into_iter().flat_map(GoalRun::actions).map(|call| (actor, call));
+        motor.0.decide(&self.0.library, &Context { history, ..*context }, wanted)
     }
 
     /// The steps that were forced since the last call.
@@ -187,25 +207,26 @@ impl Coach {
         std::mem::take(&mut self.0.shared.fallbacks)
     }
 
-    /// Takes a pursuit up again. Its pauses go on from where they were, and a step is done again if the one after it
-    /// was cut short and what it achieved no longer holds.
-    pub fn resume(&self, pursuit: &mut Pursuit, away: f64, context: &Context<'_>) {
-        pursuit.vigil = Vigil::Anything;
-        if let Some(ticket) = take_up(&mut pursuit.root, &self.0.playbook, away, context) {
-            pursuit.post.withdraw(ticket);
+    /// Resumes a goal that was interrupted for the time `away`. Its pauses go on from where they
+    /// were, and a step is done again if the one after it was cut short and what it achieved no
+    /// longer holds.
+    pub fn resume(&self, goal_run: &mut GoalRun, away: f64, context: &Context<'_>) {
+        goal_run.wake = WakeCondition::Anything;
+        if let Some(ticket) = resume_node(&mut goal_run.root, &self.0.library, away, context) {
+            goal_run.assignment.withdraw(ticket);
         }
     }
 
-    /// A planner whose one agent, named after the actor, is this pursuit: for all that a planner can explain.
-    pub fn planner_of(&self, pursuit: &Pursuit, actor: &Name) -> Planner {
+    /// A planner whose one agent, named after the actor, has this goal. It is for explanations.
+    pub fn planner_of(&self, goal_run: &GoalRun, actor: &Name) -> Planner {
         let mut planner = self.0.clone();
-        planner.shared.crew.seat(actor, pursuit.post.clone());
+        planner.shared.assignments.load_solo(actor, goal_run.assignment.clone());
         planner.agents.push(Agent {
             name: actor.to_string(),
             ticket: ROOT,
             actors: super::Actors::These(vec![actor.clone()]),
-            root: pursuit.root.clone(),
-            shunned: pursuit.shunned.clone(),
+            root: goal_run.root.clone(),
+            backoff: goal_run.backoff.clone(),
             forced: None,
             last_actors: None,
         });
@@ -221,14 +242,14 @@ impl Coach {
     }
 
     /// `None` if it does not fit the library.
-    pub fn revive(&self, saved: SavedPursuit) -> Option<Pursuit> {
-        let SavedPursuit { mut root, mut goals, post, shunned, vigil } = saved;
-        saved::nest(&mut root, &mut goals, &self.0.playbook, 0)?;
-        Some(Pursuit { root, post, shunned, vigil })
+    pub fn restore_goal_run(&self, saved: SavedGoalRun) -> Option<GoalRun> {
+        let SavedGoalRun { mut root, mut goals, assignment, backoff, wake } = saved;
+        saved::nest(&mut root, &mut goals, &self.0.library, 0)?;
+        Some(GoalRun { root, assignment, backoff, wake })
     }
 }
 
-impl Pursuit {
+impl GoalRun {
     pub fn goal(&self) -> &Call {
         &self.root.goal
     }
@@ -244,30 +265,36 @@ impl Pursuit {
 
     /// The same on all channels.
     fn actions(&self) -> impl Iterator<Item = &Call> {
-        [&self.post].into_iter().chain(&self.post.channels).filter_map(|post| post.action.as_ref())
+        [&self.assignment]
+            .into_iter()
+            .chain(&self.assignment.channels)
+            .filter_map(|assignment| assignment.action.as_ref())
     }
 
-    /// Notes that the motor has passed its actions on, so that a key which is pressed once can be let go.
+    /// Notes that the motor has passed its actions on, so that a key which is pressed once can be
+    /// let go.
     pub fn note_told(&mut self) {
-        self.post.told = true;
-        for post in &mut self.post.channels {
-            post.told = true;
+        self.assignment.told = true;
+        for assignment in &mut self.assignment.channels {
+            assignment.told = true;
         }
     }
 
     /// Ends the action that the motor names, and returns it.
     pub fn end_named(&mut self, ended: &Ended) -> Option<Call> {
-        let end = |post: &mut Post| {
-            let action = post.action.take_if(|call| ended.only.as_ref() == Some(&call.name))?;
-            post.ended = Some(ended.ok);
+        let end = |assignment: &mut SoloAssignment| {
+            let action =
+                assignment.action.take_if(|call| ended.only.as_ref() == Some(&call.name))?;
+            assignment.ended = Some(ended.ok);
             Some(action)
         };
-        self.vigil = Vigil::Anything;
-        end(&mut self.post).or_else(|| self.post.channels.iter_mut().find_map(end))
+        self.wake = WakeCondition::Anything;
+        end(&mut self.assignment).or_else(|| self.assignment.channels.iter_mut().find_map(end))
     }
 
     pub fn end_action(&mut self, ok: bool) {
-        (self.post.action, self.post.ended, self.vigil) = (None, Some(ok), Vigil::Anything);
+        (self.assignment.action, self.assignment.ended, self.wake) =
+            (None, Some(ok), WakeCondition::Anything);
     }
 
     /// An action or a pause is under way.
@@ -281,23 +308,24 @@ impl Pursuit {
         !self.is_busy() && steps.any(|run| run.phase == Phase::Lacking)
     }
 
-    /// The time until which only the end of its action can stir it; `None` if the state can.
-    pub fn sleeps_until(&self) -> Option<f64> {
-        match self.vigil {
-            Vigil::For { until, goals: false } => Some(until.unwrap_or(f64::MAX)),
+    /// Until this time it needs an update only if its action ends. `None` if a change of the state
+    /// can call for one.
+    pub fn idle_until(&self) -> Option<f64> {
+        match self.wake {
+            WakeCondition::For { until, goals: false } => Some(until.unwrap_or(f64::MAX)),
             _ => None,
         }
     }
 
-    pub fn saved(&self) -> SavedPursuit {
-        let Self { mut root, post, shunned, vigil } = self.clone();
+    pub fn saved(&self) -> SavedGoalRun {
+        let Self { mut root, assignment, backoff, wake } = self.clone();
         let mut goals = Vec::new();
         saved::flatten(&mut root, &mut goals);
-        SavedPursuit { root, goals, post, shunned, vigil }
+        SavedGoalRun { root, goals, assignment, backoff, wake }
     }
 }
 
-fn is_met_somewhere(node: &Node, context: &Context<'_>) -> bool {
+fn is_met_somewhere(node: &GoalNode, context: &Context<'_>) -> bool {
     let success = context
         .game
         .goal(&node.goal.name)
@@ -307,29 +335,30 @@ fn is_met_somewhere(node: &Node, context: &Context<'_>) -> bool {
         || node.jobs().filter_map(|job| job.node()).any(|child| is_met_somewhere(child, context))
 }
 
-/// Widens the vigil to all that this tree depends on, and frees the room that it no longer needs.
-fn survey(node: &mut Node, playbook: &Playbook, vigil: &mut Vigil) {
-    if let Vigil::For { goals, .. } = vigil {
+/// Widens the wake condition to all that this tree depends on. It also frees spare capacity, since
+/// a crowd has many trees.
+fn widen_wake_condition(node: &mut GoalNode, library: &CompiledLibrary, wake: &mut WakeCondition) {
+    if let WakeCondition::For { goals, .. } = wake {
         *goals |=
-            playbook.goal(&node.goal.name).is_some_and(|it| it.success.is_some() && !it.ongoing);
+            library.goal(&node.goal.name).is_some_and(|it| it.success.is_some() && !it.ongoing);
     }
     let Some(attempt) = &mut node.attempt else { return };
-    let behavior = &playbook.plays[attempt.play].behavior;
+    let behavior = &library.behaviors[attempt.behavior_index].source;
     if behavior.alive.is_some()
-        || playbook.plays[attempt.play].continuous.contains(&true)
+        || library.behaviors[attempt.behavior_index].continuous.contains(&true)
         || behavior
             .steps
             .iter()
             .any(|step| step.interrupt || step.retarget || step.yields || step.stops)
     {
-        *vigil = Vigil::Anything;
+        *wake = WakeCondition::Anything;
     }
     for run in &mut attempt.steps {
         run.jobs.shrink_to_fit();
         for job in &mut run.jobs {
-            match (&mut job.work, &mut *vigil) {
-                (Work::Goal(child), _) => survey(child, playbook, vigil),
-                (Work::Wait { until: end }, Vigil::For { until, .. }) => {
+            match (&mut job.work, &mut *wake) {
+                (Work::Goal(child), _) => widen_wake_condition(child, library, wake),
+                (Work::Wait { until: end }, WakeCondition::For { until, .. }) => {
                     *until = Some(until.map_or(*end, |until| until.min(*end)));
                 }
                 _ => {}
@@ -339,23 +368,28 @@ fn survey(node: &mut Node, playbook: &Playbook, vigil: &mut Vigil) {
 }
 
 /// Returns the ticket of a job that was dropped so that the step before it is done again.
-fn take_up(node: &mut Node, playbook: &Playbook, away: f64, context: &Context<'_>) -> Option<u64> {
+fn resume_node(
+    node: &mut GoalNode,
+    library: &CompiledLibrary,
+    away: f64,
+    context: &Context<'_>,
+) -> Option<u64> {
     let attempt = node.attempt.as_mut()?;
     attempt.stop_stall_clock();
-    let play = &playbook.plays[attempt.play];
+    let behavior = &library.behaviors[attempt.behavior_index];
     let context = Context { params: &node.params, ..*context };
     let mut dropped = None;
-    for place in 0..attempt.steps.len() {
-        let undone = play.after[place].iter().copied().find(|earlier| {
-            let purpose = play.behavior.steps[*earlier].unless.as_ref();
+    for index in 0..attempt.steps.len() {
+        let undone = behavior.after[index].iter().copied().find(|earlier| {
+            let purpose = behavior.source.steps[*earlier].unless.as_ref();
             matches!(attempt.steps[*earlier].phase, Phase::Done | Phase::Skipped)
                 && purpose.is_some_and(|it| {
                     !it.contains(|part| *part == Expr::Chosen) && !context.holds(it)
                 })
         });
-        let jobs = &mut attempt.steps[place].jobs;
+        let jobs = &mut attempt.steps[index].jobs;
         match (undone, jobs.as_slice()) {
-            (Some(earlier), [job]) if !job.node().is_some_and(Node::has_progress) => {
+            (Some(earlier), [job]) if !job.node().is_some_and(GoalNode::has_progress) => {
                 dropped = jobs.pop().map(|job| job.ticket);
                 attempt.steps[earlier].phase = Phase::Pending;
             }
@@ -364,7 +398,7 @@ fn take_up(node: &mut Node, playbook: &Playbook, away: f64, context: &Context<'_
                     match &mut job.work {
                         Work::Wait { until } => *until += away,
                         Work::Goal(child) => {
-                            dropped = take_up(child, playbook, away, &context).or(dropped)
+                            dropped = resume_node(child, library, away, &context).or(dropped)
                         }
                         Work::Action | Work::Stored => {}
                     }

@@ -1,13 +1,14 @@
-//! Notices that a behavior has stood still for longer than its patience. [`super::fallback`] then forces a step.
+//! Notices that a behavior has stood still for longer than its patience. [`super::fallback`] then
+//! forces a step.
 
 use serde::{Deserialize, Serialize};
 
 use super::{
     Status,
-    crew::Link,
-    playbook::Playbook,
-    tree::{Attempt, Job, Node, Phase, Work},
-    world::World,
+    assignments::JobLink,
+    compiled::CompiledLibrary,
+    tree::{Attempt, GoalNode, Job, Phase, Work},
+    visitor::TreeVisitor,
 };
 use crate::library::Situation;
 
@@ -24,7 +25,8 @@ pub(super) struct Stall {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 struct ForcedStep {
-    place: usize,
+    #[serde(rename = "place")]
+    index: usize,
     situation: Situation,
     failed: bool,
     /// Some step has started by itself since.
@@ -32,23 +34,24 @@ struct ForcedStep {
 }
 
 impl Stall {
-    pub fn note_forced(&mut self, place: usize, situation: Situation) {
+    pub fn note_forced(&mut self, index: usize, situation: Situation) {
         self.since = None;
-        self.forced.retain(|earlier| earlier.place != place);
-        self.forced.push(ForcedStep { place, situation, failed: false, helped: false });
+        self.forced.retain(|earlier| earlier.index != index);
+        self.forced.push(ForcedStep { index, situation, failed: false, helped: false });
     }
 
-    pub fn note_failure(&mut self, place: usize) {
-        if let Some(step) = self.forced.iter_mut().find(|step| step.place == place) {
+    pub fn note_failure(&mut self, index: usize) {
+        if let Some(step) = self.forced.iter_mut().find(|step| step.index == index) {
             step.failed = true;
         }
     }
 
-    /// `None` unless forcing this step did no good, and then greater the more lately that was.
-    pub fn last_in_vain(&self, place: usize, present: &Situation) -> Option<usize> {
+    /// `None` unless forcing this step did no good. The number is greater the more recently that
+    /// was.
+    pub fn last_in_vain(&self, index: usize, present: &Situation) -> Option<usize> {
         let was_in_vain =
             |step: &ForcedStep| step.failed || !step.helped || step.situation == *present;
-        self.forced.iter().position(|step| step.place == place && was_in_vain(step))
+        self.forced.iter().position(|step| step.index == index && was_in_vain(step))
     }
 }
 
@@ -60,14 +63,15 @@ impl Attempt {
     }
 
     /// The first time at which it has stood still for longer than its patience.
-    fn deadline(&self, playbook: &Playbook) -> Option<f64> {
-        let patience = playbook.plays[self.play].patience?;
+    fn deadline(&self, library: &CompiledLibrary) -> Option<f64> {
+        let patience = library.behaviors[self.behavior_index].patience?;
         Some((self.stall.as_ref()?.since? + patience).next_up())
     }
 
-    /// Keeps the give-up after many idle ticks from coming before a fall-back that could reach this attempt.
-    fn defer_giving_up(&mut self, playbook: &Playbook) {
-        let steps = &playbook.plays[self.play].behavior.steps;
+    /// An attempt fails after many idle ticks. This resets that count wherever a fall-back is still
+    /// to come.
+    fn defer_giving_up(&mut self, library: &CompiledLibrary) {
+        let steps = &library.behaviors[self.behavior_index].source.steps;
         for (step, run) in steps.iter().zip(&mut self.steps) {
             if step.precedents.is_empty() || run.phase.is_over() {
                 continue;
@@ -76,20 +80,20 @@ impl Attempt {
             for job in &mut run.jobs {
                 if let Work::Goal(child) = &mut job.work
                     && let Some(attempt) = &mut child.attempt
-                    && playbook.plays[attempt.play].patience.is_none()
+                    && library.behaviors[attempt.behavior_index].patience.is_none()
                 {
-                    attempt.defer_giving_up(playbook);
+                    attempt.defer_giving_up(library);
                 }
             }
         }
     }
 }
 
-impl Node {
+impl GoalNode {
     /// When the first fall-back at or beneath it that is later than `now` is due.
-    pub fn next_fallback(&self, playbook: &Playbook, now: f64) -> Option<f64> {
-        let own = self.attempt.as_ref()?.deadline(playbook).filter(|deadline| *deadline > now);
-        let beneath = self.jobs().filter_map(|job| job.node()?.next_fallback(playbook, now));
+    pub fn next_fallback(&self, library: &CompiledLibrary, now: f64) -> Option<f64> {
+        let own = self.attempt.as_ref()?.deadline(library).filter(|deadline| *deadline > now);
+        let beneath = self.jobs().filter_map(|job| job.node()?.next_fallback(library, now));
         beneath.chain(own).min_by(f64::total_cmp)
     }
 
@@ -105,29 +109,32 @@ impl Node {
     }
 }
 
-impl World<'_> {
-    /// Notes whether a behavior, or a subgoal of it, waits at a `when` that may not be forced. `before` is what
-    /// `written_waits` was before its steps were gone through, so that a subgoal that could not be begun counts too.
-    pub fn note_written_wait(&mut self, node: &Node, attempt: &mut Attempt, before: usize) {
-        let play = &self.playbook.plays[attempt.play];
-        for (place, (step, run)) in play.behavior.steps.iter().zip(&attempt.steps).enumerate() {
+impl TreeVisitor<'_> {
+    /// Notes whether a behavior, or a subgoal of it, waits at a `when` that may not be forced.
+    /// `before` is what `written_waits` was before its steps were gone through, so that a subgoal
+    /// that could not be begun counts too.
+    pub fn note_written_wait(&mut self, node: &GoalNode, attempt: &mut Attempt, before: usize) {
+        let behavior = &self.library.behaviors[attempt.behavior_index];
+        for (index, (step, run)) in behavior.source.steps.iter().zip(&attempt.steps).enumerate() {
             let is_written_wait = step.waits && !step.repeat && step.precedents.is_empty();
             if is_written_wait && run.phase == Phase::Pending && run.jobs.is_empty() {
-                self.written_waits += usize::from(attempt.is_turn_of(play, place, node));
+                self.written_waits += usize::from(attempt.is_turn_of(behavior, index, node));
             }
         }
         attempt.at_written_wait = self.written_waits > before;
     }
 
-    /// Goes over a tree that is at rest, innermost goals first, and falls back wherever that is due.
-    pub fn check_stalls(&mut self, node: &mut Node) {
+    /// Goes over a tree that is at rest, innermost goals first, and falls back wherever that is
+    /// due.
+    pub fn check_stalls(&mut self, node: &mut GoalNode) {
         let Some(attempt) = node.attempt.as_mut().filter(|_| node.status == Status::Running) else {
             return;
         };
-        let play = &self.playbook.plays[attempt.play];
-        for (place, run) in attempt.steps.iter_mut().enumerate() {
+        let behavior = &self.library.behaviors[attempt.behavior_index];
+        for (index, run) in attempt.steps.iter_mut().enumerate() {
             for job in &mut run.jobs {
-                let (link, has_actor) = (Link::of(play, place, job), self.has_its_actor(job));
+                let (link, has_actor) =
+                    (JobLink::of(behavior, index, job), self.has_its_actor(job));
                 match &mut job.work {
                     Work::Goal(child) if has_actor => self.within(link, child, Self::check_stalls),
                     Work::Goal(child) => child.stop_stall_clocks(),
@@ -135,15 +142,15 @@ impl World<'_> {
                 }
             }
         }
-        if play.patience.is_some() {
+        if behavior.patience.is_some() {
             self.check_stall(node);
         }
     }
 
-    fn check_stall(&mut self, node: &mut Node) {
+    fn check_stall(&mut self, node: &mut GoalNode) {
         let is_still = !node.is_busy() && !self.is_taken_over(node);
         let goes_by_itself =
-            node.jobs().any(|job| job.forced.is_none() && job.node().is_none_or(Node::is_busy));
+            node.jobs().any(|job| job.forced.is_none() && job.node().is_none_or(GoalNode::is_busy));
         let Some(attempt) = &mut node.attempt else { return };
         for step in attempt.stall.iter_mut().flat_map(|stall| &mut stall.forced) {
             step.helped |= goes_by_itself;
@@ -152,23 +159,24 @@ impl World<'_> {
             return attempt.stop_stall_clock();
         }
         let since = *attempt.stall.get_or_insert_default().since.get_or_insert(self.now);
-        if attempt.deadline(self.playbook).is_some_and(|deadline| self.now < deadline) {
-            attempt.defer_giving_up(self.playbook);
-            self.restless = true;
+        if attempt.deadline(self.library).is_some_and(|deadline| self.now < deadline) {
+            attempt.defer_giving_up(self.library);
+            self.needs_next_tick = true;
         } else {
-            // If no step can be forced, the fall-back stays due, and is tried again whenever something changes.
+            // If no step can be forced, the fall-back stays due, and is tried again whenever
+            // something changes.
             self.fall_back(node, self.now - since, false);
         }
     }
 
     pub fn has_its_actor(&self, job: &Job) -> bool {
-        job.actor.as_ref().is_none_or(|actor| self.shared.crew.holds(actor, job.ticket))
+        job.actor.as_ref().is_none_or(|actor| self.shared.assignments.holds(actor, job.ticket))
     }
 
     /// Whether the author is giving orders to one of a goal's actors, which is not standing still.
-    fn is_taken_over(&self, node: &Node) -> bool {
+    fn is_taken_over(&self, node: &GoalNode) -> bool {
         let is_own =
             |id| node.actor.as_ref().map_or_else(|| self.actor(id).is_some(), |own| own == id);
-        self.shared.crew.reserved().any(is_own)
+        self.shared.assignments.reserved().any(is_own)
     }
 }

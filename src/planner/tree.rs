@@ -4,7 +4,10 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Forced, Status, group::Members, playbook::Playbook, sight::Sight, stall::Stall};
+use super::{
+    Forced, Status, compiled::CompiledLibrary, group::GroupMembers, snapshot::DecisionSnapshot,
+    stall::Stall,
+};
 use crate::{
     game::{Call, Name, expr::Bound, json},
     library::{Id, Outcome, Situation},
@@ -13,7 +16,8 @@ use crate::{
 /// A goal being pursued.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
-pub(super) struct Node {
+#[serde(rename = "Node")]
+pub(super) struct GoalNode {
     pub goal: Arc<Call>,
     /// The one actor that pursues it; `None` for the whole team.
     pub actor: Option<Name>,
@@ -23,17 +27,18 @@ pub(super) struct Node {
     pub params: Vec<Bound>,
     pub status: Status,
     pub attempt: Option<Attempt>,
-    /// The places of the behaviors that did not reach it.
+    /// The indices of the behaviors that failed to reach it.
     pub tried: Vec<usize>,
     /// How often a behavior ran to its end and was begun again.
     pub rounds: u32,
     /// Why the last behavior failed.
-    pub failure: Option<Failure>,
+    pub failure: Option<GoalFailure>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
-pub(super) struct Failure {
+#[serde(rename = "Failure")]
+pub(super) struct GoalFailure {
     pub why: String,
     /// Trying again cannot help, as with recursion that has no end.
     pub hopeless: bool,
@@ -43,19 +48,21 @@ pub(super) struct Failure {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 pub(super) struct Attempt {
-    /// The behavior's place in the playbook.
-    pub play: usize,
+    /// The behavior's index among those of the library.
+    #[serde(rename = "play")]
+    pub behavior_index: usize,
     pub steps: Vec<StepRun>,
     /// Kept only where its outcome is to be remembered.
     pub situation: Option<Box<(Id, Situation)>>,
     /// Some step of it has done something.
     pub acted: bool,
     /// The jobs that failed since one last worked.
-    pub setbacks: u32,
+    #[serde(rename = "setbacks")]
+    pub failures_in_a_row: u32,
     /// The ticks for which it has had nothing to do.
     pub stalled: u32,
     #[serde(default, skip_serializing_if = "json::is_default")]
-    pub members: Members,
+    pub members: GroupMembers,
     /// `None` until a behavior with patience first stands still.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub stall: Option<Box<Stall>>,
@@ -64,7 +71,7 @@ pub(super) struct Attempt {
     pub at_written_wait: bool,
     /// How things stood when it was retrieved, if the planner was watched.
     #[serde(skip)]
-    pub sight: Option<Arc<Sight>>,
+    pub snapshot: Option<Arc<DecisionSnapshot>>,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -82,7 +89,7 @@ pub(super) enum Phase {
     Pending,
     /// Its descriptions pick out nothing.
     Lacking,
-    /// A standing rule that had an actor to hand and no cause to start.
+    /// A `repeat` step that had an actor free for it, and no cause to start.
     Resting,
     Done,
     Skipped,
@@ -109,7 +116,7 @@ pub(super) struct Job {
     pub forced: Option<Box<Forced>>,
     /// How things stood when it started, if the planner was watched.
     #[serde(skip)]
-    pub sight: Option<Arc<Sight>>,
+    pub snapshot: Option<Arc<DecisionSnapshot>>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -120,16 +127,16 @@ pub(super) enum Work {
         until: f64,
     },
     #[serde(skip)]
-    Goal(Box<Node>),
+    Goal(Box<GoalNode>),
     /// Only in a save: a goal that is kept in the save's list.
     Stored,
 }
 
-impl Node {
-    pub fn new(playbook: &Playbook, goal: impl Into<Arc<Call>>, actor: Option<Name>) -> Self {
+impl GoalNode {
+    pub fn new(library: &CompiledLibrary, goal: impl Into<Arc<Call>>, actor: Option<Name>) -> Self {
         let goal = goal.into();
         let params =
-            Bound::all(playbook.goal(&goal.name).map_or(&[], |known| &known.params), &goal.args);
+            Bound::all(library.goal(&goal.name).map_or(&[], |known| &known.params), &goal.args);
         Self {
             goal,
             actor,
@@ -173,7 +180,7 @@ impl Node {
 }
 
 impl Job {
-    pub fn node(&self) -> Option<&Node> {
+    pub fn node(&self) -> Option<&GoalNode> {
         if let Work::Goal(node) = &self.work { Some(node) } else { None }
     }
 }
@@ -190,7 +197,7 @@ impl Attempt {
     }
 }
 
-impl Failure {
+impl GoalFailure {
     pub fn new(why: impl Into<String>) -> Self {
         Self { why: why.into(), hopeless: false }
     }

@@ -2,12 +2,12 @@
 
 use super::{
     CheckKind, Obstacle, Parameter, Status, Unstarted,
-    act::Turn,
-    adapt::{Arguments, Hindrance},
-    crew::Link,
-    tree::{Attempt, Node, Phase},
-    urges,
-    world::World,
+    act::StepRef,
+    adapt::{Blocker, StepArgs},
+    assignments::JobLink,
+    strongest,
+    tree::{Attempt, GoalNode, Phase},
+    visitor::TreeVisitor,
 };
 use crate::{
     game::{Call, Entity},
@@ -17,37 +17,42 @@ use crate::{
 /// How many subgoals deep a step is tried out, to find what keeps it from starting.
 const MOST_TRIAL_DEPTH: usize = 4;
 
-impl<'a> World<'a> {
+impl<'a> TreeVisitor<'a> {
     /// The steps of a live goal and of those beneath it.
-    pub fn unstarted(&mut self, link: Link, node: &Node, actor: &'a Entity) -> Vec<Unstarted> {
+    pub fn unstarted(
+        &mut self,
+        link: JobLink,
+        node: &GoalNode,
+        actor: &'a Entity,
+    ) -> Vec<Unstarted> {
         self.unstarted_within(link, node, actor, MOST_TRIAL_DEPTH)
     }
 
     fn unstarted_within(
         &mut self,
-        link: Link,
-        node: &Node,
+        link: JobLink,
+        node: &GoalNode,
         actor: &'a Entity,
         trials: usize,
     ) -> Vec<Unstarted> {
         let Some(attempt) = &node.attempt else { return Vec::new() };
-        let (play, mut found) = (&self.playbook.plays[attempt.play], Vec::new());
+        let (behavior, mut found) = (&self.library.behaviors[attempt.behavior_index], Vec::new());
         self.path.push(link);
         self.goals.push((node.goal.clone(), node.actor.clone()));
-        for (place, (step, run)) in play.behavior.steps.iter().zip(&attempt.steps).enumerate() {
+        for (index, (step, run)) in behavior.source.steps.iter().zip(&attempt.steps).enumerate() {
             let own =
                 run.jobs.iter().find(|job| job.actor.as_ref().is_none_or(|id| *id == actor.id));
-            match own
-                .filter(|job| job.actor.is_none() || self.shared.crew.holds(&actor.id, job.ticket))
-            {
+            match own.filter(|job| {
+                job.actor.is_none() || self.shared.assignments.holds(&actor.id, job.ticket)
+            }) {
                 Some(job) => found.extend(job.node().map_or(Vec::new(), |it| {
-                    self.unstarted_within(Link::of(play, place, job), it, actor, trials)
+                    self.unstarted_within(JobLink::of(behavior, index, job), it, actor, trials)
                 })),
                 None if self.could_do(node, &step.by, actor) => {
                     found.push(self.examine(
                         node,
                         attempt,
-                        Turn { play, place, step },
+                        StepRef { behavior, index, step },
                         actor,
                         trials,
                     ));
@@ -60,7 +65,7 @@ impl<'a> World<'a> {
         found
     }
 
-    fn could_do(&self, node: &Node, by: &Performer, actor: &Entity) -> bool {
+    fn could_do(&self, node: &GoalNode, by: &Performer, actor: &Entity) -> bool {
         match by {
             Performer::Anyone | Performer::Team => true,
             Performer::Kinds(kinds) => kinds.contains(&actor.kind),
@@ -75,55 +80,58 @@ impl<'a> World<'a> {
 
     fn examine(
         &mut self,
-        node: &Node,
+        node: &GoalNode,
         attempt: &Attempt,
-        turn: Turn<'a>,
+        step_ref: StepRef<'a>,
         actor: &'a Entity,
         trials: usize,
     ) -> Unstarted {
-        let (library, step) = (&*self.playbook.library, turn.step);
+        let (library, step) = (&*self.library.source, step_ref.step);
         let performer = (step.by != Performer::Team).then_some(actor);
-        let sight = self.present(node, performer);
+        let snapshot = self.take_snapshot(node, performer);
         let (context, params) =
-            (sight.context(library), step.task.params(self.game).unwrap_or_default());
+            (snapshot.context(library), step.task.params(self.game).unwrap_or_default());
         // As many of the arguments as can be found.
-        let mut args = Arguments::new();
-        self.find_arguments(&context, turn, performer, &mut args);
+        let mut args = StepArgs::new();
+        self.find_arguments(&context, step_ref, performer, &mut args);
         let (checks, lesson) =
-            (sight.checks(library, step, &args), sight.lesson(library, step, &node.goal));
+            (snapshot.checks(library, step, &args), snapshot.lesson(library, step, &node.goal));
         let fails =
             |kind: CheckKind| checks.iter().any(|check| check.kind == kind && !check.passed);
-        let link = Link::to(turn.play, turn.place, 0, performer.is_some());
+        let link = JobLink::to(step_ref.behavior, step_ref.index, 0, performer.is_some());
         let mut within = Vec::new();
-        let obstacle = self.out_of_turn(node, attempt, turn, actor).unwrap_or_else(|| {
-            match self.adapt(node, turn, performer, 0) {
-                Err(Hindrance::Unwanted) => Obstacle::Guard,
-                Err(Hindrance::Lacking) => Obstacle::NothingFits(
-                    params.get(args.len()).map(|param| param.name.clone()).unwrap_or_default(),
-                ),
-                Err(Hindrance::Needless) => Obstacle::Needless,
-                Err(Hindrance::Hindered) if fails(CheckKind::Allowed) => Obstacle::NotAllowed,
-                Err(Hindrance::Hindered) if fails(CheckKind::Affordable) => Obstacle::CannotPay,
-                Err(Hindrance::Hindered) => Obstacle::FailedLately,
-                Ok(_) if performer.is_some() && !self.can_take(actor, link) => Obstacle::Busy,
-                Ok(_) if let Some(gathering) = self.gathering(node, attempt, turn, actor) => {
-                    gathering
+        let obstacle =
+            self.out_of_turn(node, attempt, step_ref, actor).unwrap_or_else(|| {
+                match self.adapt(node, step_ref, performer, 0) {
+                    Err(Blocker::GuardFails) => Obstacle::Guard,
+                    Err(Blocker::NothingFits) => Obstacle::NothingFits(
+                        params.get(args.len()).map(|param| param.name.clone()).unwrap_or_default(),
+                    ),
+                    Err(Blocker::AlreadyMet) => Obstacle::Needless,
+                    Err(Blocker::NotAllowed) if fails(CheckKind::Allowed) => Obstacle::NotAllowed,
+                    Err(Blocker::NotAllowed) if fails(CheckKind::Affordable) => Obstacle::CannotPay,
+                    Err(Blocker::NotAllowed) => Obstacle::FailedLately,
+                    Ok(_) if performer.is_some() && !self.can_take(actor, link) => Obstacle::Busy,
+                    Ok(_)
+                        if let Some(gathering) = self.gathering(node, attempt, step_ref, actor) =>
+                    {
+                        gathering
+                    }
+                    Ok(_) if step.chance.is_some() => Obstacle::Chance,
+                    Ok(adapted) if matches!(step.task, Task::Goal(_)) => {
+                        let obstacle;
+                        (obstacle, within) =
+                            self.try_out(node, link, adapted.into_call(), actor, trials);
+                        obstacle
+                    }
+                    Ok(_) => Obstacle::Ready,
                 }
-                Ok(_) if step.chance.is_some() => Obstacle::Chance,
-                Ok(adapted) if matches!(step.task, Task::Goal(_)) => {
-                    let obstacle;
-                    (obstacle, within) =
-                        self.try_out(node, link, adapted.into_call(), actor, trials);
-                    obstacle
-                }
-                Ok(_) => Obstacle::Ready,
-            }
-        });
+            });
         Unstarted {
             goal: Call::clone(&node.goal),
-            behavior: turn.play.behavior.id,
+            behavior: step_ref.behavior.source.id,
             step: step.id,
-            statement: urges::statement(step),
+            statement: strongest::statement(step),
             obstacle,
             parameters: Parameter::all(library, step, &args, lesson.as_ref()),
             checks,
@@ -134,35 +142,36 @@ impl<'a> World<'a> {
 
     fn gathering(
         &mut self,
-        node: &Node,
+        node: &GoalNode,
         attempt: &Attempt,
-        turn: Turn<'a>,
+        step_ref: StepRef<'a>,
         actor: &Entity,
     ) -> Option<Obstacle> {
-        let size = turn.step.group.filter(|_| !attempt.members.has(turn.place, Some(actor)))?;
-        let ready = self.ready_newcomers(node, attempt, turn);
+        let size =
+            step_ref.step.group.filter(|_| !attempt.members.has(step_ref.index, Some(actor)))?;
+        let ready = self.ready_newcomers(node, attempt, step_ref);
         (ready < size as usize).then_some(Obstacle::Gathering { size, ready })
     }
 
     /// What stands in a step's way whatever the state is.
     fn out_of_turn(
         &self,
-        node: &Node,
+        node: &GoalNode,
         attempt: &Attempt,
-        turn: Turn<'a>,
+        step_ref: StepRef<'a>,
         actor: &Entity,
     ) -> Option<Obstacle> {
-        let (run, play) = (&attempt.steps[turn.place], turn.play);
-        let awaited = play.after[turn.place]
+        let (run, behavior) = (&attempt.steps[step_ref.index], step_ref.behavior);
+        let awaited = behavior.after[step_ref.index]
             .iter()
-            .filter(|earlier| !attempt.lets_pass(play, **earlier, node));
-        let awaited: Vec<_> = awaited.map(|earlier| play.behavior.steps[*earlier].id).collect();
+            .filter(|earlier| !attempt.lets_pass(behavior, **earlier, node));
+        let awaited: Vec<_> = awaited.map(|earlier| behavior.source.steps[*earlier].id).collect();
         let holder =
-            run.jobs.first().and_then(|job| job.actor.as_ref()).filter(|_| !turn.step.repeat);
+            run.jobs.first().and_then(|job| job.actor.as_ref()).filter(|_| !step_ref.step.repeat);
         let lead = node
             .lead
             .as_ref()
-            .filter(|lead| turn.step.by != Performer::Team && self.actor(lead).is_some());
+            .filter(|lead| step_ref.step.by != Performer::Team && self.actor(lead).is_some());
         match run.phase {
             Phase::Done => Some(Obstacle::Done),
             Phase::Skipped => Some(Obstacle::Skipped),
@@ -178,16 +187,16 @@ impl<'a> World<'a> {
     /// Begins a subgoal, sees what comes of it, and takes that back.
     fn try_out(
         &mut self,
-        parent: &Node,
-        link: Link,
+        parent: &GoalNode,
+        link: JobLink,
         goal: Call,
         actor: &'a Entity,
         trials: usize,
     ) -> (Obstacle, Vec<Unstarted>) {
         let before = (self.shared.clone(), self.spent.clone());
-        let link = Link { ticket: self.shared.ticket(), ..link };
-        let mut child = Node::new(
-            self.playbook,
+        let link = JobLink { ticket: self.shared.ticket(), ..link };
+        let mut child = GoalNode::new(
+            self.library,
             goal,
             link.solo.then(|| actor.id.clone()).or(parent.actor.clone()),
         );

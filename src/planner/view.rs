@@ -1,17 +1,17 @@
 //! The goal tree as plain data. Nothing here costs anything until it is asked for.
 
 use super::{
-    Forced, Planner, Status,
-    tree::{Job, Node, Phase, StepRun, Work},
-    urges,
+    Forced, Planner, Status, strongest,
+    tree::{GoalNode, Job, Phase, StepRun, Work},
 };
 use crate::{
     game::{Call, Name},
     library::{Id, Step},
 };
 
-/// A node of the live goal tree. A goal's children are its behavior's steps; a step that is under way is shown as
-/// the goal or action that it became, and a standing rule has one child for each actor that it has set to work.
+/// A node of the live goal tree. A goal's children are its behavior's steps; a step that is under
+/// way is shown as the goal or action that it became, and a standing rule has one child for each
+/// actor that it has set to work.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Branch {
     pub kind: BranchKind,
@@ -50,7 +50,8 @@ pub enum Progress {
     Failed,
 }
 
-/// One level of why an actor is doing what it does: a goal, and the step of its behavior that leads on.
+/// One level of why an actor is doing what it does: a goal, and the step of its behavior that leads
+/// on.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Reason {
     pub goal: Call,
@@ -69,13 +70,13 @@ impl Planner {
 
     /// From the agent's goal down to the actor's action. Empty if the actor is idle.
     pub fn why(&self, actor: &Name) -> Vec<Reason> {
-        let mut chain = self.shared.crew.chain(actor).iter();
+        let mut chain = self.shared.assignments.chain(actor).iter();
         let agent = chain
             .next()
             .and_then(|link| self.agents.iter().find(|agent| agent.ticket == link.ticket));
-        let reason = |(node, place, job): (&Node, usize, &Job)| {
-            let behavior = &self.playbook.plays[node.attempt.as_ref()?.play].behavior;
-            let step = behavior.steps.get(place)?.id;
+        let reason = |(node, index, job): (&GoalNode, usize, &Job)| {
+            let behavior = &self.library.behaviors[node.attempt.as_ref()?.behavior_index].source;
+            let step = behavior.steps.get(index)?.id;
             let (adapted, forced) = (job.call.clone(), job.forced.as_deref().cloned());
             Some(Reason {
                 goal: Call::clone(&node.goal),
@@ -92,7 +93,7 @@ impl Planner {
             .collect()
     }
 
-    fn goal_branch(&self, node: &Node) -> Branch {
+    fn goal_branch(&self, node: &GoalNode) -> Branch {
         let progress = match node.status {
             Status::Running => Progress::Running,
             Status::Succeeded => Progress::Succeeded,
@@ -102,7 +103,7 @@ impl Planner {
         (branch.goal, branch.actor) = (Some(node.goal.name.clone()), node.actor.clone());
         branch.note = node.failure.as_ref().map(|failure| failure.why.clone());
         if let Some(attempt) = &node.attempt {
-            let behavior = &self.playbook.plays[attempt.play].behavior;
+            let behavior = &self.library.behaviors[attempt.behavior_index].source;
             let over = node.status != Status::Running;
             branch.behavior = Some(behavior.id);
             branch.children = behavior
@@ -135,7 +136,7 @@ impl Planner {
         let kind = if step.repeat { BranchKind::Rule } else { BranchKind::Step };
         let note = (run.phase == Phase::Lacking && !over)
             .then(|| "nothing here fits its description".into());
-        let branch = Branch::new(kind, urges::statement(step), progress);
+        let branch = Branch::new(kind, strongest::statement(step), progress);
         Branch {
             goal: step.task.goal().cloned(),
             step: Some(step.id),
@@ -150,7 +151,8 @@ impl Planner {
             Work::Goal(node) => self.goal_branch(node),
             _ => Branch::new(BranchKind::Action, job.call.to_string(), Progress::Running),
         };
-        if job.actor.as_ref().is_some_and(|actor| !self.shared.crew.holds(actor, job.ticket)) {
+        if job.actor.as_ref().is_some_and(|actor| !self.shared.assignments.holds(actor, job.ticket))
+        {
             branch.progress = Progress::Interrupted;
         }
         if job.forced.is_some() {

@@ -1,4 +1,5 @@
-//! The JSON Schema of every file and line that Playact reads or writes, generated from the types that do so.
+//! The JSON Schema of every file and line that Playact reads or writes, generated from the types
+//! that do so.
 
 mod files;
 mod lines;
@@ -54,7 +55,8 @@ impl Subject {
         format!("{}.schema.json", self.name)
     }
 
-    /// A document that refers to no other. It is in draft 7, which the most editors and validators know.
+    /// A document that refers to no other. It is in draft 7, which the most editors and validators
+    /// know.
     pub fn text(&self) -> String {
         let mut generator = SchemaSettings::draft07().into_generator();
         let mut body = (self.describe)(&mut generator);
@@ -78,7 +80,8 @@ impl Subject {
     }
 }
 
-/// Takes out what speaks of Rust: the names of number types, which strict validators refuse, and rustdoc's markup.
+/// Takes out what speaks of Rust: the names of number types, which strict validators refuse, and
+/// rustdoc's markup.
 fn without_rust(schema: &mut Schema) {
     schema.remove("format");
     if let Some(Json::String(text)) = schema.get_mut("description") {

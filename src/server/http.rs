@@ -1,12 +1,13 @@
-//! Keeps web pages off a listening port. A browser sends a page's request to any port, and the lines of its body would
-//! pass for a game's.
+//! Keeps web pages off a listening port. A browser sends a page's request to any port, and the
+//! lines of its body would pass for a game's.
 
 use std::io::{self, BufRead, Cursor, Read};
 
 /// Enough for the method and the start of the path, and for the whole of any usual request line.
 const HEAD_BYTES: u64 = 8192;
 
-/// Passes on what it reads, unless the first line is that of an HTTP request: then every read fails.
+/// Passes on what it reads, unless the first line is that of an HTTP request: then every read
+/// fails.
 pub struct NotHttp<R> {
     input: R,
     /// The first line, once it has come.

@@ -5,7 +5,8 @@ use crate::{
     messages,
 };
 
-/// Answers each line until the input ends or the other side goes away. A refusal is an answer like any other.
+/// Answers each line until the input ends or the other side goes away. A refusal is an answer like
+/// any other.
 pub fn converse(
     input: impl BufRead,
     output: impl Write,

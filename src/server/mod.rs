@@ -1,4 +1,5 @@
-//! The transports of the line protocol: a game sends a line of JSON and gets one back, over a pipe or TCP.
+//! The transports of the line protocol: a game sends a line of JSON and gets one back, over a pipe
+//! or TCP.
 
 pub mod http;
 mod lines;

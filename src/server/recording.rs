@@ -15,7 +15,7 @@ pub struct Recording<Create> {
     /// Makes the file for a trace, once it has an entry.
     create: Create,
     /// The trace's file, and how many entries it has.
-    take: Option<(project::Recording, usize)>,
+    current: Option<(project::Recording, usize)>,
     reader: EntryReader,
     /// Entries, over all its traces.
     recorded: usize,
@@ -27,7 +27,7 @@ pub struct Recording<Create> {
 
 /// What tells the other lines from an entry.
 #[derive(Default, Deserialize)]
-struct Marks {
+struct LineKind {
     format: Option<IgnoredAny>,
     start: Option<IgnoredAny>,
     time: Option<f64>,
@@ -42,7 +42,7 @@ impl<Create: FnMut(&Header) -> Result<project::Recording, Error>> Recording<Crea
             game,
             header,
             create,
-            take: None,
+            current: None,
             reader: EntryReader::default(),
             recorded: 0,
             lost: 0,
@@ -50,7 +50,8 @@ impl<Create: FnMut(&Header) -> Result<project::Recording, Error>> Recording<Crea
         }
     }
 
-    /// Takes a line, or why it is no text. A line that is refused is not recorded, and can be sent again.
+    /// Takes a line, or why it is no text. A line that is refused is not recorded, and can be sent
+    /// again.
     pub fn answer(&mut self, line: Result<&str, Error>) -> Result<String, Error> {
         let line = line.inspect_err(|_| {
             self.reader.lose_line();
@@ -59,18 +60,18 @@ impl<Create: FnMut(&Header) -> Result<project::Recording, Error>> Recording<Crea
         let line = messages::trimmed(line)
             .inspect_err(|_| self.lost += usize::from(!line.trim().is_empty()))?;
         let line = json::finite(line);
-        let marks: Marks = serde_json::from_str(&line).unwrap_or_default();
-        let answer = self.respond(&line, &marks);
+        let kind: LineKind = serde_json::from_str(&line).unwrap_or_default();
+        let answer = self.respond(&line, &kind);
         let tries = self
             .refused
             .take()
-            .filter(|(time, _)| Some(*time) == marks.time)
+            .filter(|(time, _)| Some(*time) == kind.time)
             .map_or(0, |(_, tries)| tries);
         if answer.is_ok() {
             self.lost -= tries;
         } else {
             self.lost += 1;
-            self.refused = marks.time.map(|time| (time, tries + 1));
+            self.refused = kind.time.map(|time| (time, tries + 1));
         }
         answer
     }
@@ -96,20 +97,20 @@ impl<Create: FnMut(&Header) -> Result<project::Recording, Error>> Recording<Crea
         self.recorded + self.lost > 0
     }
 
-    fn respond(&mut self, line: &str, marks: &Marks) -> Result<String, Error> {
+    fn respond(&mut self, line: &str, kind: &LineKind) -> Result<String, Error> {
         // As when playing, so that one client serves for both.
         let mut reply = AgentsDecision::default();
-        if marks.format.is_some() {
+        if kind.format.is_some() {
             self.set_header(Header::from_line(line)?)?;
         }
-        if marks.format.is_some() || marks.start.is_some() {
-            (self.take, self.reader) = (None, EntryReader::default());
+        if kind.format.is_some() || kind.start.is_some() {
+            (self.current, self.reader) = (None, EntryReader::default());
         } else {
             let mut reader = std::mem::take(&mut self.reader);
             let read = reader.read_if(line, |entry| self.record(entry));
             self.reader = reader;
             read?;
-            if let Some((file, entries)) = &self.take {
+            if let Some((file, entries)) = &self.current {
                 reply.trace = Some(file.path().display().to_string());
                 reply.entries = Some(*entries);
             }
@@ -138,9 +139,9 @@ impl<Create: FnMut(&Header) -> Result<project::Recording, Error>> Recording<Crea
         let header = self.header.as_ref().ok_or_else(nameless)?;
         self.game.iter().try_for_each(|game| check(game, entry))?;
         // The rest goes to a new file, in place of one that nobody would find.
-        self.take.take_if(|(file, _)| !file.is_in_place());
-        let (file, entries) = match &mut self.take {
-            Some(take) => take,
+        self.current.take_if(|(file, _)| !file.is_in_place());
+        let (file, entries) = match &mut self.current {
+            Some(current) => current,
             none => none.insert(((self.create)(header)?, 0)),
         };
         file.append(std::slice::from_ref(entry))?;

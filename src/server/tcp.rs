@@ -12,7 +12,8 @@ use crate::game::Error;
 
 /// Room for the planner's deepest recursion, as the main thread has.
 const STACK_BYTES: usize = 8 << 20;
-/// Accepting fails while the process is out of file handles, which only another connection's end can mend.
+/// Accepting fails while the process is out of file handles, which only another connection's end
+/// can mend.
 const PAUSE_AFTER_FAILURE: Duration = Duration::from_millis(100);
 
 pub struct Server {
@@ -32,7 +33,8 @@ impl Server {
         self.address
     }
 
-    /// Serves for as long as the process lives. What goes wrong with one connection is reported, and ends only that.
+    /// Serves for as long as the process lives. What goes wrong with one connection is reported,
+    /// and ends only that.
     pub fn run(
         &self,
         serve: impl Fn(NotHttp<BufReader<&TcpStream>>, &TcpStream) -> Result<(), Error> + Sync,

@@ -14,7 +14,8 @@ pub struct Casting {
     /// The role with which each character begins.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub parts: Vec<Part>,
-    /// How long a character waits: for a partner, to act on a cue, or for a goal to give it something to do.
+    /// How long a character waits: for a partner, to act on a cue, or for a goal to give it
+    /// something to do.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub patience: Option<f64>,
     /// How far an event carries, where the game does not say who noticed it.
@@ -98,7 +99,8 @@ impl Casting {
         names.find(|name| self.role(name, catalogue).is_none()).unwrap_or_default()
     }
 
-    /// Gives an actor a copy of its role, to be changed without touching anyone else's. Returns the copy's name.
+    /// Gives an actor a copy of its role, to be changed without touching anyone else's. Returns the
+    /// copy's name.
     pub fn adapt(&mut self, actor: &Name, catalogue: &Catalogue) -> Option<Name> {
         let role = self.role(&self.part(actor)?.role, catalogue)?;
         let name = self.free_name(&format!("{} ({actor})", role.name), catalogue);
@@ -107,7 +109,8 @@ impl Casting {
         Some(name)
     }
 
-    /// The role of this name, to change. A pattern is first copied into the cast, where it stands in for the original.
+    /// The role of this name, to change. A pattern is first copied into the cast, where it stands
+    /// in for the original.
     pub fn role_mut(&mut self, name: &Name, catalogue: &Catalogue) -> Option<&mut Role> {
         if self.roles.iter().all(|role| role.name != *name) {
             self.roles.push(catalogue.pattern(name)?.clone());

@@ -5,12 +5,14 @@ use serde::{Deserialize, Serialize};
 use super::Formula;
 use crate::game::{Name, json};
 
-/// What starts a latent behavior or changes a role: `said`, `event`, `near`, `after`, `every`, `finished`, or else `if`.
+/// What starts a latent behavior or changes a role: `said`, `event`, `near`, `after`, `every`,
+/// `finished`, or else `if`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub struct Cue {
-    /// Something like one of these is said to the character. With none, anything that no other cue matches.
+    /// Something like one of these is said to the character. With none, anything that no other cue
+    /// matches.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub said: Option<Vec<String>>,
     /// The character sees or hears an event of this name.
@@ -98,13 +100,13 @@ impl fmt::Display for Cue {
                 None => f.write_str("told anything else"),
             },
             Self { event: Some(event), .. } => write!(f, "{event} happens"),
-            Self { near: Some(place), .. } => {
+            Self { near: Some(centre), .. } => {
                 let anyone =
                     || self.kind.as_ref().map_or("anything".into(), |kind| format!("any {kind}"));
                 let who = self.who.as_ref().map_or_else(anyone, Formula::to_string);
                 write!(
                     f,
-                    "{who} comes within {} of {place}",
+                    "{who} comes within {} of {centre}",
                     self.within.clone().unwrap_or_default()
                 )
             }

@@ -67,6 +67,7 @@ impl<'de> Deserialize<'de> for Formula {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[serde(from = "String", into = "String")]
+#[serde(rename = "Errand")]
 pub struct Errand {
     pub goal: Name,
     pub args: Vec<Formula>,

@@ -1,4 +1,5 @@
-//! A cast as it is written and stored. Conditions stay text here, so that a mistake in one spoils nothing else.
+//! A cast as it is written and stored. Conditions stay text here, so that a mistake in one spoils
+//! nothing else.
 
 mod casting;
 mod catalogue;

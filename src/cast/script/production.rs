@@ -20,7 +20,8 @@ pub struct Production {
 #[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 struct File {
     cast: Casting,
-    /// The behaviors that the roles' goals are pursued by. An exported cast has them, and a project's does not.
+    /// The behaviors that the roles' goals are pursued by. An exported cast has them, and a
+    /// project's does not.
     #[cfg_attr(feature = "cli", schemars(default, schema_with = "library_schema"))]
     library: Option<Box<RawValue>>,
 }

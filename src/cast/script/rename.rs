@@ -77,8 +77,8 @@ impl Casting {
         }
     }
 
-    /// Follows a role's options and motives whose names have changed, or that with `None` were removed. A formula
-    /// that speaks of a removed one stays, and is reported.
+    /// Follows a role's options and motives whose names have changed, or that with `None` were
+    /// removed. A formula that speaks of a removed one stays, and is reported.
     pub fn follow_names(&mut self, role: &Name, fates: &[(Name, Option<Name>)]) {
         let fate =
             |name: &Name| fates.iter().find(|(old, _)| old == name).map(|(_, new)| new.clone());

@@ -20,7 +20,8 @@ pub struct Role {
     pub options: Vec<RoleOption>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub motives: Vec<Motive>,
-    /// A behavior's chance goes with its appeal to this power: 1 if left out, and the higher the more single-minded.
+    /// A behavior's chance goes with its appeal to this power: 1 if left out, and the higher the
+    /// more single-minded.
     #[serde(default, skip_serializing_if = "Option::is_none", deserialize_with = "small")]
     #[cfg_attr(feature = "cli", schemars(with = "u8"))]
     pub focus: Option<u8>,
@@ -69,7 +70,8 @@ impl Motive {
     pub const FULL: f64 = 100.0;
 }
 
-/// Goals of the library, with when to pursue them. With a cue it is latent, and with a topic collaborative.
+/// Goals of the library, with when to pursue them. With a cue it is latent, and with a topic
+/// collaborative.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
@@ -132,11 +134,11 @@ impl Behavior {
         self.appeal.unwrap_or(if self.urges.is_empty() { Self::PLAIN_APPEAL } else { 0.0 })
     }
 
-    /// Its place on ScriptEase's three axes, in words.
+    /// Its class on ScriptEase's three axes, in words.
     pub fn sort(&self) -> String {
         let start = if self.cue.is_some() { "latent" } else { "ambient" };
-        let company = if self.topic.is_some() { "collaborative" } else { "independent" };
-        format!("{start}, {company}, {}", if self.reactive { "reactive" } else { "proactive" })
+        let partners = if self.topic.is_some() { "collaborative" } else { "independent" };
+        format!("{start}, {partners}, {}", if self.reactive { "reactive" } else { "proactive" })
     }
 }
 

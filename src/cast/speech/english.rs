@@ -1,7 +1,8 @@
-//! What the matcher knows of English. In another language it still forgives typos, order and extra words.
+//! What the matcher knows of English. In another language it still forgives typos, order and extra
+//! words.
 
-/// Words that say little, by what they weigh beside a telling word's 1.
-pub(super) const LIGHT: [(f64, &str); 4] = [
+/// Words that say little, by what they weigh beside any other word's 1.
+pub(super) const WORD_WEIGHTS: [(f64, &str); 4] = [
     (
         0.1,
         "a an the is am are was were be been do does did have has had will would shall should can could may might to \

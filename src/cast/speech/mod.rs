@@ -1,8 +1,9 @@
-//! Tells how like an example phrase something said is, whatever its wording, order and typos.
+//! Scores how like an example phrase something said is, whatever its wording, order and typos.
 //!
-//! Both become sets of weighted meanings: contractions are opened, a word that is not known is taken for the known one
-//! that it is a slip of, endings go, and synonyms merge. The likeness is the share of the example that was said,
-//! lowered a little by whatever else was said, and a lot if only one of the two is a denial.
+//! Both become sets of weighted meanings: contractions are expanded, an unknown word is corrected
+//! to a known one, endings are removed, and synonyms merge. The likeness is the share of the
+//! example that was said, lowered a little by whatever else was said, and a lot if only one of the
+//! two is negated.
 
 mod english;
 
@@ -20,19 +21,20 @@ pub struct Lexicon {
     /// The same by stem, for other forms of those words.
     stems: FxHashMap<String, String>,
     weights: FxHashMap<String, f64>,
-    /// Each known word with the letters that it has, by which most are ruled out at a glance as what a slip meant.
+    /// Each known word with a bit mask of its letters, which quickly rules out most as corrections
+    /// of a typo.
     spellings: Vec<(u64, String)>,
 }
 
 /// The meanings in a phrase, each once, with their weights.
 #[derive(Clone, Debug, PartialEq)]
-pub(super) struct Gist(BTreeMap<String, f64>);
+pub(super) struct Meanings(BTreeMap<String, f64>);
 
 /// No more of a speech is read, so that a very long one costs no more than this.
 const MOST_WORDS: usize = 200;
 /// The share of the likeness that is lost where the example explains nothing of what was said.
-const RAMBLING: f64 = 0.3;
-const CONTRADICTION: f64 = 0.45;
+const EXTRA_WORDS_PENALTY: f64 = 0.3;
+const NEGATION_FACTOR: f64 = 0.45;
 
 impl Lexicon {
     /// The least likeness that counts as a match.
@@ -40,7 +42,7 @@ impl Lexicon {
 
     pub fn new<'a>(examples: impl IntoIterator<Item = &'a str>, synonyms: &[Vec<String>]) -> Self {
         let mut lexicon = Self::default();
-        for (weight, light) in english::LIGHT {
+        for (weight, light) in english::WORD_WEIGHTS {
             for word in light.split_whitespace() {
                 lexicon.words.insert(word.into(), word.into());
                 lexicon.weights.insert(word.into(), weight);
@@ -84,24 +86,25 @@ impl Lexicon {
         self.words.get(word).or_else(|| self.stems.get(&english::stem(word)))
     }
 
-    /// The meaning of the known word that this is most likely a slip of. Telling words win ties.
-    fn corrected(&self, word: &str, examples: &[&Gist]) -> Option<&String> {
+    /// The meaning of the known word that this is most likely a typo of. Words of the examples win
+    /// ties.
+    fn corrected(&self, word: &str, examples: &[&Meanings]) -> Option<&String> {
         let typed = letters(word);
         let alike = self.spellings.iter().filter(|(known, _)| {
             (known & !typed).count_ones().max((typed & !known).count_ones()) <= 2
         });
-        let slips = alike.filter_map(|(_, known)| {
-            let (distance, meaning) = (slip(word, known)?, self.words.get(known)?);
+        let corrections = alike.filter_map(|(_, known)| {
+            let (distance, meaning) = (typo_distance(word, known)?, self.words.get(known)?);
             Some((
                 (distance, !examples.iter().any(|example| example.0.contains_key(meaning))),
                 meaning,
             ))
         });
-        slips.min_by_key(|(rank, _)| *rank).map(|(_, meaning)| meaning)
+        corrections.min_by_key(|(rank, _)| *rank).map(|(_, meaning)| meaning)
     }
 
-    /// Where a slip could be of several words, it is taken for one that the examples have.
-    pub(super) fn gist(&self, text: &str, examples: &[&Gist]) -> Gist {
+    /// Where a typo could be of several words, it is taken for one that the examples have.
+    pub(super) fn meanings_of(&self, text: &str, examples: &[&Meanings]) -> Meanings {
         let meaning = |word: String| {
             let meaning = self
                 .known(&word)
@@ -111,17 +114,17 @@ impl Lexicon {
             let weight = self.weights.get(&meaning).copied().unwrap_or(1.0);
             (meaning, weight)
         };
-        Gist(words(text).into_iter().take(MOST_WORDS).map(meaning).collect())
+        Meanings(words(text).into_iter().take(MOST_WORDS).map(meaning).collect())
     }
 
     /// From 0 to 1, for an example that this lexicon was made with.
     pub fn likeness(&self, said: &str, example: &str) -> f64 {
-        let example = self.gist(example, &[]);
-        self.gist(said, &[&example]).likeness(&example)
+        let example = self.meanings_of(example, &[]);
+        self.meanings_of(said, &[&example]).likeness(&example)
     }
 }
 
-impl Gist {
+impl Meanings {
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
@@ -138,14 +141,14 @@ impl Gist {
         if !shared().any(|weight| weight >= weightiest) {
             return 0.0;
         }
-        let share_of = |gist: &Self| shared().sum::<f64>() / gist.0.values().sum::<f64>();
-        let denies = |gist: &Self| gist.0.contains_key(english::NEGATION);
-        let agreement = if denies(self) == denies(example) { 1.0 } else { CONTRADICTION };
-        share_of(example) * (1.0 - RAMBLING * (1.0 - share_of(self))) * agreement
+        let share_of = |meanings: &Self| shared().sum::<f64>() / meanings.0.values().sum::<f64>();
+        let denies = |meanings: &Self| meanings.0.contains_key(english::NEGATION);
+        let agreement = if denies(self) == denies(example) { 1.0 } else { NEGATION_FACTOR };
+        share_of(example) * (1.0 - EXTRA_WORDS_PENALTY * (1.0 - share_of(self))) * agreement
     }
 }
 
-/// In lower case, with contractions opened.
+/// In lower case, with contractions expanded.
 fn words(text: &str) -> Vec<String> {
     let text = text.to_lowercase().replace('\u{2019}', "'");
     let mut words = Vec::new();
@@ -171,7 +174,7 @@ fn letters(word: &str) -> u64 {
 }
 
 /// How many keys were mistyped, if few enough for `typed` to have been meant as `known`.
-fn slip(typed: &str, known: &str) -> Option<usize> {
+fn typo_distance(typed: &str, known: &str) -> Option<usize> {
     let (typed_length, length) = (typed.chars().count(), known.chars().count());
     let allowed = if length >= 7 { 2 } else { 1 };
     if length < 3

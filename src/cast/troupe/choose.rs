@@ -1,19 +1,21 @@
-//! The motivation model: a seeded draw among the proactive ambient behaviors, weighted by their appeal.
+//! The motivation model: a seeded random choice among the proactive ambient behaviors, weighted by
+//! their appeal.
 
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-use super::{Cause, character::Circumstances, round::Round};
+use super::{StartCause, character::Circumstances, tick::TroupeTick};
 use crate::{
-    cast::repertoire::{Routine, Source},
+    cast::compiled::{CompiledRoleBehavior, NameSource},
     game::Name,
 };
 
 /// How a character weighed its behaviors when it last chose.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
+#[serde(rename = "Choice")]
 pub struct Choice {
     pub time: f64,
     pub chosen: Option<Name>,
@@ -29,13 +31,14 @@ pub struct Weighing {
     pub urges: Vec<(Name, f64)>,
     /// From 0 to 1, in the draw that decided.
     pub chance: f64,
-    pub obstacle: Option<Obstacle>,
+    pub obstacle: Option<BehaviorObstacle>,
 }
 
 /// Why a behavior could not begin.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
-pub enum Obstacle {
+#[serde(rename = "Obstacle")]
+pub enum BehaviorObstacle {
     NoAppeal,
     Blank { option: Name },
     Cooling { until: f64 },
@@ -45,7 +48,7 @@ pub enum Obstacle {
     AlreadyMet { goal: Name },
 }
 
-impl fmt::Display for Obstacle {
+impl fmt::Display for BehaviorObstacle {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::NoAppeal => f.write_str("it had no appeal"),
@@ -62,35 +65,37 @@ impl fmt::Display for Obstacle {
     }
 }
 
-struct Candidate {
-    routine: usize,
+struct WeightedBehavior {
+    behavior: usize,
     appeal: f64,
     weight: f64,
-    obstacle: Option<Obstacle>,
+    obstacle: Option<BehaviorObstacle>,
 }
 
-impl Round<'_> {
-    /// What is costly to find out, such as whether there is a partner, is asked only of a behavior that is drawn. If
-    /// that one cannot begin the draw is made again, which comes to the same as leaving it out.
+impl TroupeTick<'_> {
+    /// What is costly to find out, such as whether there is a partner, is asked only of a behavior
+    /// that is drawn. If that one cannot begin the draw is made again, which comes to the same as
+    /// leaving it out.
     pub fn choose(&mut self, me: usize) {
         let (role, character) = (self.role(me), &self.troupe.characters[me]);
-        let has_default = |blank: &Name| {
-            role.written.option(blank).is_some_and(|option| option.default.is_some())
+        let has_default = |unusable: &Name| {
+            role.written.option(unusable).is_some_and(|option| option.default.is_some())
         };
-        if character.blanks.iter().any(has_default) {
+        if character.unusable_options.iter().any(has_default) {
             self.fill_defaults(me);
         }
         let mut candidates = self.candidates(me);
         let urges = self
             .troupe
             .keeps_choices
-            .then(|| candidates.iter().map(|it| self.urges(me, it.routine)).collect());
+            .then(|| candidates.iter().map(|it| self.urges(me, it.behavior)).collect());
         let chosen = loop {
             let total: f64 = candidates.iter().map(|candidate| candidate.weight).sum();
             if total <= 0.0 {
                 break None;
             }
-            let mut left = (self.troupe.coach.luck() >> 11) as f64 / (1u64 << 53) as f64 * total;
+            let mut left =
+                (self.troupe.planner.next_seed() >> 11) as f64 / (1u64 << 53) as f64 * total;
             let mut open =
                 candidates.iter_mut().filter(|candidate| candidate.weight > 0.0).peekable();
             let drawn = loop {
@@ -100,8 +105,8 @@ impl Round<'_> {
                     break candidate;
                 }
             };
-            match self.begin(me, drawn.routine, Cause::Motives, Circumstances::default()) {
-                Ok(()) => break Some(drawn.routine),
+            match self.begin(me, drawn.behavior, StartCause::Motives, Circumstances::default()) {
+                Ok(()) => break Some(drawn.behavior),
                 Err(obstacle) => (drawn.weight, drawn.obstacle) = (0.0, Some(obstacle)),
             }
         };
@@ -110,51 +115,52 @@ impl Round<'_> {
         let Some::<Vec<_>>(urges) = urges else { return };
         let total =
             candidates.iter().map(|candidate| candidate.weight).sum::<f64>().max(f64::MIN_POSITIVE);
-        let name = |routine: usize| role.routines[routine].written.name.clone();
-        let weighing = |(Candidate { routine, appeal, weight, obstacle }, urges)| Weighing {
-            behavior: name(routine),
-            appeal,
-            urges,
-            chance: weight / total,
-            obstacle,
+        let name = |behavior: usize| role.behaviors[behavior].written.name.clone();
+        let weighing = |(WeightedBehavior { behavior, appeal, weight, obstacle }, urges)| {
+            Weighing { behavior: name(behavior), appeal, urges, chance: weight / total, obstacle }
         };
         let weighings = candidates.into_iter().zip(urges).map(weighing).collect();
         character.choice =
             Some(Box::new(Choice { time: self.now, chosen: chosen.map(name), weighings }));
     }
 
-    fn candidates(&self, me: usize) -> SmallVec<[Candidate; 8]> {
+    fn candidates(&self, me: usize) -> SmallVec<[WeightedBehavior; 8]> {
         let (role, character) = (self.role(me), &self.troupe.characters[me]);
         let spontaneous = role
-            .routines
+            .behaviors
             .iter()
             .enumerate()
-            .filter(|(_, routine)| routine.written.is_spontaneous());
-        let candidate = |(place, routine): (usize, &Routine)| {
-            let urges = routine
+            .filter(|(_, behavior)| behavior.written.is_spontaneous());
+        let candidate = |(index, behavior): (usize, &CompiledRoleBehavior)| {
+            let urges = behavior
                 .urges
                 .iter()
                 .map(|(motive, urge)| urge * character.motive(role, *motive, self.now));
-            let appeal = (routine.written.base_appeal() + urges.sum::<f64>())
+            let appeal = (behavior.written.base_appeal() + urges.sum::<f64>())
                 .clamp(-MOST_APPEAL, MOST_APPEAL);
-            let blank = character
-                .blank_among(&routine.needs)
-                .map(|option| Obstacle::Blank { option: option.clone() });
-            let cooling =
-                || character.cools_until(place, self.now).map(|until| Obstacle::Cooling { until });
+            let unusable = character
+                .first_unusable(&behavior.needs)
+                .map(|option| BehaviorObstacle::Blank { option: option.clone() });
+            let cooldown = || {
+                character
+                    .cooldown_end(index, self.now)
+                    .map(|until| BehaviorObstacle::Cooling { until })
+            };
             let appeals = appeal > 0.0;
-            let own = routine
+            let own = behavior
                 .condition
                 .as_ref()
-                .filter(|it| it.names.iter().all(|(_, it)| *it != Source::Partner));
-            let unmet = || (!self.holds(me, own, None)).then_some(Obstacle::Condition);
-            let obstacle =
-                blank.or_else(cooling).or((!appeals).then_some(Obstacle::NoAppeal)).or_else(unmet);
+                .filter(|it| it.names.iter().all(|(_, it)| *it != NameSource::Partner));
+            let unmet = || (!self.holds(me, own, None)).then_some(BehaviorObstacle::Condition);
+            let obstacle = unusable
+                .or_else(cooldown)
+                .or((!appeals).then_some(BehaviorObstacle::NoAppeal))
+                .or_else(unmet);
             let focus = i32::from(role.written.focus.unwrap_or(1).min(MOST_FOCUS));
             let weight =
                 if obstacle.is_none() { appeal.powi(focus).max(f64::MIN_POSITIVE) } else { 0.0 };
-            Candidate {
-                routine: place,
+            WeightedBehavior {
+                behavior: index,
                 appeal: if appeal.is_nan() { 0.0 } else { appeal },
                 weight,
                 obstacle,
@@ -163,13 +169,13 @@ impl Round<'_> {
         spontaneous.map(candidate).collect()
     }
 
-    fn urges(&self, me: usize, routine: usize) -> Vec<(Name, f64)> {
+    fn urges(&self, me: usize, behavior: usize) -> Vec<(Name, f64)> {
         let (role, character) = (self.role(me), &self.troupe.characters[me]);
         let added = |(motive, urge): &(usize, f64)| {
             let added = urge * character.motive(role, *motive, self.now);
             (role.written.motives[*motive].name.clone(), added.clamp(-MOST_APPEAL, MOST_APPEAL))
         };
-        role.routines[routine].urges.iter().map(added).collect()
+        role.behaviors[behavior].urges.iter().map(added).collect()
     }
 }
 

@@ -1,47 +1,49 @@
 //! Finding a partner, and taking turns with it.
 //!
-//! Both sides agree in one step or not at all, so nobody holds one character while asking for another. A character
-//! waits only for a partner that has the turn, or that is at something of a higher rank; ranks cannot rise for ever,
-//! so the waiting forms no circle. Beyond that, nobody waits for longer than the cast's patience.
+//! Both sides agree in one step or not at all, so nobody holds one character while asking for
+//! another. A character waits only for a partner that has the turn, or that is at something of a
+//! higher rank; ranks cannot rise for ever, so the waiting forms no circle. Beyond that, nobody
+//! waits for longer than the cast's patience.
 
 use super::{
-    character::{Circumstances, Frame},
-    chart::Circle,
-    round::Round,
+    character::{Circumstances, StackFrame},
+    spatial::Circle,
+    tick::TroupeTick,
 };
 use crate::{
-    cast::repertoire::Routine,
+    cast::compiled::CompiledRoleBehavior,
     game::{Entity, Metric},
 };
 
 /// A character that has agreed, with the behavior that it answers by.
-pub(super) struct Agreement {
+pub(super) struct PartnerMatch {
     pub partner: usize,
-    pub routine: usize,
+    pub behavior: usize,
 }
 
-impl<'a> Round<'a> {
+impl<'a> TroupeTick<'a> {
     /// The nearest who makes eye contact, is willing, and meets the conditions of both.
     pub fn find_partner(
         &mut self,
         me: usize,
-        routine: &Routine,
+        behavior: &CompiledRoleBehavior,
         cued: &Circumstances,
-    ) -> Option<Agreement> {
+    ) -> Option<PartnerMatch> {
         let (body, state) = (self.body(me)?, &self.views[me].state);
-        let reach = routine.within.as_ref().and_then(|within| self.amount(me, within));
+        let reach = behavior.within.as_ref().and_then(|within| self.amount(me, within));
         let seen = match body.position.zip(reach) {
             Some((centre, reach)) => self.search(me, None, Circle { centre, reach }),
             None => state.of_kind(None).collect(),
         };
-        let is_other =
-            |entity: &'a Entity| Some((*self.troupe.places.get(&entity.id)? as usize, entity));
+        let is_other = |entity: &'a Entity| {
+            Some((*self.troupe.index_by_actor.get(&entity.id)? as usize, entity))
+        };
         let mut others: Vec<_> =
             seen.into_iter().filter_map(is_other).filter(|(other, _)| *other != me).collect();
         others.sort_by(|(_, a), (_, b)| apart(body, a).total_cmp(&apart(body, b)));
         others.into_iter().find_map(|(partner, entity)| {
             let answer = self
-                .answer_of(partner, me, routine)
+                .answer_of(partner, me, behavior)
                 .filter(|_| self.have_eye_contact(me, partner))?;
             let fits = |condition| {
                 self.holds(
@@ -50,11 +52,11 @@ impl<'a> Round<'a> {
                     Some(&Circumstances { partner: Some(entity.id.clone()), ..cued.clone() }),
                 )
             };
-            routine
+            behavior
                 .condition
                 .as_ref()
                 .is_none_or(fits)
-                .then_some(Agreement { partner, routine: answer })
+                .then_some(PartnerMatch { partner, behavior: answer })
         })
     }
 
@@ -72,22 +74,28 @@ impl<'a> Round<'a> {
     }
 
     /// The behavior with which `me` would answer this proposal.
-    fn answer_of(&self, me: usize, initiator: usize, proposal: &Routine) -> Option<usize> {
+    fn answer_of(
+        &self,
+        me: usize,
+        initiator: usize,
+        proposal: &CompiledRoleBehavior,
+    ) -> Option<usize> {
         let character = &self.troupe.characters[me];
-        // Or small talk could keep a character from ever getting through a goal.
-        let is_recovering = |top: &Frame| {
+        // A character that was just interrupted refuses ambient collaboration. Otherwise small talk
+        // could keep it from ever finishing a goal.
+        let is_recovering = |top: &StackFrame| {
             top.interrupted_at.is_some()
-                || top.resumed_at.is_some_and(|at| self.now - at < self.repertoire.patience)
+                || top.resumed_at.is_some_and(|at| self.now - at < self.compiled.patience)
         };
         if !character.is_free()
             || !character.gives_way_to(proposal.rank)
-            || (proposal.rank < Routine::LATENT
+            || (proposal.rank < CompiledRoleBehavior::LATENT
                 && character.stack.last().is_some_and(is_recovering))
         {
             return None;
         }
         let (body, other) = (self.body(me)?, self.body(initiator)?);
-        self.role(me).routines.iter().enumerate().position(|(place, answer)| {
+        self.role(me).behaviors.iter().enumerate().position(|(index, answer)| {
             let willing = |condition| {
                 let circumstances =
                     Circumstances { partner: Some(other.id.clone()), ..Circumstances::default() };
@@ -95,8 +103,8 @@ impl<'a> Round<'a> {
             };
             answer.written.reactive
                 && answer.written.topic == proposal.written.topic
-                && character.blank_among(&answer.needs).is_none()
-                && character.cools_until(place, self.now).is_none()
+                && character.first_unusable(&answer.needs).is_none()
+                && character.cooldown_end(index, self.now).is_none()
                 && answer
                     .within
                     .as_ref()
@@ -107,23 +115,24 @@ impl<'a> Round<'a> {
     }
 
     /// The other side of a collaboration: the partner, and the level of its frame.
-    pub fn counterpart(&self, frame: &Frame) -> Option<(usize, usize)> {
-        let partner = frame.bond?.partner as usize;
+    pub fn counterpart(&self, frame: &StackFrame) -> Option<(usize, usize)> {
+        let partner = frame.partnership?.partner as usize;
         Some((partner, self.troupe.characters[partner].level_of(frame.rank)?))
     }
 
     /// Whether it may pursue its next goal. Nobody gets more than one turn ahead.
-    pub fn has_the_turn(&self, frame: &Frame) -> bool {
+    pub fn has_the_turn(&self, frame: &StackFrame) -> bool {
         let Some((partner, level)) = self.counterpart(frame) else { return true };
         let theirs = self.troupe.characters[partner].stack[level].turn;
-        frame.turn + u32::from(frame.bond.is_some_and(|bond| bond.follows)) <= theirs
+        frame.turn + u32::from(frame.partnership.is_some_and(|partnership| partnership.follows))
+            <= theirs
     }
 
     /// Frees both sides of each other, and returns the other side.
-    pub fn cut_bond(&mut self, me: usize, level: usize) -> Option<(usize, usize)> {
+    pub fn end_partnership(&mut self, me: usize, level: usize) -> Option<(usize, usize)> {
         let (partner, theirs) = self.counterpart(&self.troupe.characters[me].stack[level])?;
-        self.troupe.characters[me].stack[level].bond = None;
-        self.troupe.characters[partner].stack[theirs].bond = None;
+        self.troupe.characters[me].stack[level].partnership = None;
+        self.troupe.characters[partner].stack[theirs].partnership = None;
         for side in [me, partner] {
             self.touch(side);
         }

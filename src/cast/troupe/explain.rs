@@ -3,11 +3,11 @@
 use std::fmt;
 
 use super::{
-    Cause, Choice, Troupe,
-    character::{Character, Frame, Presence},
+    Choice, StartCause, Troupe,
+    character::{Character, Presence, StackFrame},
 };
 use crate::{
-    cast::repertoire::{Playable, Response},
+    cast::compiled::{CompiledRole, CueResponse},
     game::{Call, Error, Name},
     library::script,
     planner::{Planner, Reason},
@@ -45,7 +45,7 @@ pub struct Layer {
     pub standing: Standing,
     pub partner: Option<Name>,
     pub goal: Option<Call>,
-    pub cause: Cause,
+    pub cause: StartCause,
     /// The cause as a clause.
     pub because: String,
 }
@@ -70,30 +70,30 @@ impl fmt::Display for Standing {
 
 impl Troupe {
     pub fn portrait(&self, actor: &Name) -> Result<Portrait, Error> {
-        let character = &self.characters[self.place(actor)?];
-        let role = &self.repertoire.roles[character.role as usize];
+        let character = &self.characters[self.index_of(actor)?];
+        let role = &self.compiled.roles[character.role as usize];
         let now = self
             .time
             .filter(|_| character.presence != Presence::Awaited)
             .unwrap_or(character.motives_at);
-        let gauge = |(place, motive): (usize, &crate::cast::Motive)| Gauge {
+        let motive_level = |(index, motive): (usize, &crate::cast::Motive)| Gauge {
             name: motive.name.clone(),
-            level: character.motive(role, place, now),
+            level: character.motive(role, index, now),
         };
-        let awaited = |alert: u32| match role.alerts[alert as usize].response {
-            Response::Routine(routine) => role.routines[routine].written.name.clone(),
-            Response::Shift(shift) => {
-                self.repertoire.roles[role.shifts[shift].role].written.name.clone()
+        let awaited = |cue: u32| match role.cues[cue as usize].response {
+            CueResponse::Behavior(behavior) => role.behaviors[behavior].written.name.clone(),
+            CueResponse::Change(change) => {
+                self.compiled.roles[role.changes[change].role].written.name.clone()
             }
         };
         Ok(Portrait {
             actor: actor.clone(),
             role: role.written.name.clone(),
             on_stage: character.presence == Presence::Here,
-            taken_over: character.lent,
-            motives: role.written.motives.iter().enumerate().map(gauge).collect(),
-            stack: character.stack.iter().rev().map(|frame| layer(role, frame)).collect(),
-            waiting: character.pending.iter().map(|pending| awaited(pending.alert)).collect(),
+            taken_over: character.taken_over,
+            motives: role.written.motives.iter().enumerate().map(motive_level).collect(),
+            stack: character.stack.iter().rev().map(|frame| stack_entry(role, frame)).collect(),
+            waiting: character.pending.iter().map(|pending| awaited(pending.cue)).collect(),
             action: character.told.clone(),
             choice: character.choice.as_deref().cloned(),
         })
@@ -101,11 +101,12 @@ impl Troupe {
 
     /// A planner whose one agent, named after the actor, is the goal of the actor's top behavior.
     pub fn planner_of(&self, actor: &Name) -> Option<Planner> {
-        let Character { stack, .. } = &self.characters[self.place(actor).ok()?];
-        Some(self.coach.planner_of(stack.last()?.pursuit.as_ref()?, actor))
+        let Character { stack, .. } = &self.characters[self.index_of(actor).ok()?];
+        Some(self.planner.planner_of(stack.last()?.goal_run.as_ref()?, actor))
     }
 
-    /// From the top behavior's goal down to the action, each with the step that leads on as the script has it.
+    /// From the top behavior's goal down to the action, each with the step that leads on as the
+    /// script has it.
     pub fn reasons(&self, actor: &Name) -> Vec<(Reason, String)> {
         let behaviors = self.library.edited_behaviors();
         let worded = |reason: Reason| {
@@ -131,7 +132,10 @@ impl Troupe {
         }
         lines
             .extend(portrait.waiting.iter().map(|name| format!("{name} has been cued, and waits")));
-        let by_motives = portrait.stack.last().is_none_or(|layer| layer.cause == Cause::Motives);
+        let by_motives = portrait
+            .stack
+            .last()
+            .is_none_or(|stack_entry| stack_entry.cause == StartCause::Motives);
         if let Some(Choice { time, chosen, weighings }) =
             portrait.choice.as_ref().filter(|_| by_motives)
         {
@@ -172,16 +176,16 @@ impl fmt::Display for super::Weighing {
     }
 }
 
-fn layer(role: &Playable, frame: &Frame) -> Layer {
-    let behavior = &role.routines[frame.routine as usize].written;
+fn stack_entry(role: &CompiledRole, frame: &StackFrame) -> Layer {
+    let behavior = &role.behaviors[frame.behavior as usize].written;
     let who = frame.circumstances.as_ref().and_then(|it| it.who.as_text());
     let because = match frame.cause {
-        Cause::Motives => "its motives chose it".into(),
-        Cause::Cue(alert) => {
+        StartCause::Motives => "its motives chose it".into(),
+        StartCause::Cue(cue) => {
             let by = who.map(|who| format!(", set off by {who}")).unwrap_or_default();
-            format!("it is cued when {}{by}", role.alerts[alert as usize].written)
+            format!("it is cued when {}{by}", role.cues[cue as usize].written)
         }
-        Cause::Partner => {
+        StartCause::Partner => {
             let [partner, topic] = [frame.partner(), behavior.topic.as_ref()]
                 .map(|it| it.cloned().unwrap_or_default());
             format!("{partner} made eye contact on the topic \"{topic}\"")
@@ -190,13 +194,13 @@ fn layer(role: &Playable, frame: &Frame) -> Layer {
     Layer {
         behavior: behavior.name.clone(),
         sort: behavior.sort(),
-        standing: match (frame.interrupted_at, &frame.pursuit, frame.bond) {
+        standing: match (frame.interrupted_at, &frame.goal_run, frame.partnership) {
             (Some(_), ..) => Standing::Interrupted,
             (None, None, Some(_)) => Standing::Attending,
             _ => Standing::Running,
         },
         partner: frame.partner().cloned(),
-        goal: frame.pursuit.as_ref().map(|pursuit| pursuit.goal().clone()),
+        goal: frame.goal_run.as_ref().map(|goal_run| goal_run.goal().clone()),
         cause: frame.cause,
         because,
     }

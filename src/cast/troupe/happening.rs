@@ -20,7 +20,8 @@ pub struct Happening {
     pub outcome: Option<Outcome>,
 }
 
-/// Every `Start` has its `Finish`, and every `Interrupt` its `Resume` unless the behavior is abandoned first.
+/// Every `Start` has its `Finish`, and every `Interrupt` its `Resume` unless the behavior is
+/// abandoned first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]

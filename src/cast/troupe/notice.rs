@@ -3,96 +3,96 @@
 use std::cell::OnceCell;
 
 use super::{
-    character::{Circumstances, Pending},
-    chart::Circle,
-    round::Round,
+    character::{Circumstances, PendingCue},
+    spatial::Circle,
+    tick::TroupeTick,
 };
 use crate::{
     cast::{
         Lexicon,
-        repertoire::{Alert, EVENT, Trigger},
+        compiled::{CompiledCue, CueTrigger, EVENT},
     },
     game::{Name, Record, Value, expr::Bound},
 };
 
-/// Who notices each of the common events, by its place.
+/// Who notices each of the common events, by the event's index.
 #[derive(Default)]
-pub(super) struct Audience {
+pub(super) struct EventRecipients {
     everyone: Vec<usize>,
-    /// Characters with events, sorted.
+    /// Pairs of a character's index and an event's, sorted.
     some: Vec<(usize, usize)>,
 }
 
 /// Beyond this many cues waiting for a character, the oldest is forgotten.
 const MOST_PENDING: usize = 32;
 
-impl Round<'_> {
-    /// An event reaches its `witnesses` if it lists them. Otherwise it reaches all within hearing of whom it is `by`.
-    pub fn audience(&mut self) -> Audience {
-        let (mut audience, state) = (Audience::default(), &self.common.state);
-        for (place, event) in self.common.events.iter().enumerate() {
+impl TroupeTick<'_> {
+    /// An event reaches its `witnesses` if it lists them. Otherwise it reaches all within hearing
+    /// of whom it is `by`.
+    pub fn recipients(&mut self) -> EventRecipients {
+        let (mut recipients, state) = (EventRecipients::default(), &self.common.state);
+        for (index, event) in self.common.events.iter().enumerate() {
             let named = |attribute| event.get(attribute).and_then(Value::as_id);
             let source = named("by").and_then(|id| state.entity(&id)?.position);
-            let ids: Vec<Name> = match (event.get("witnesses"), source.zip(self.repertoire.hearing))
-            {
+            let ids: Vec<Name> = match (event.get("witnesses"), source.zip(self.compiled.hearing)) {
                 (Some(Value::List(witnesses)), _) => {
                     witnesses.iter().filter_map(Value::as_id).collect()
                 }
                 (_, Some((centre, reach))) => self
                     .troupe
-                    .chart
+                    .spatial
                     .search(state, None, Circle { centre, reach })
                     .iter()
                     .map(|it| it.id.clone())
                     .collect(),
                 _ => {
-                    audience.everyone.push(place);
+                    recipients.everyone.push(index);
                     continue;
                 }
             };
-            let hearers = ids.iter().filter_map(|id| self.troupe.places.get(id));
-            audience.some.extend(hearers.map(|me| (*me as usize, place)));
+            let hearers = ids.iter().filter_map(|id| self.troupe.index_by_actor.get(id));
+            recipients.some.extend(hearers.map(|me| (*me as usize, index)));
         }
-        audience.some.sort_unstable();
-        audience.some.dedup();
-        for (me, _) in &audience.some {
-            self.troupe.lulls[*me].alert = true;
+        recipients.some.sort_unstable();
+        recipients.some.dedup();
+        for (me, _) in &recipients.some {
+            self.troupe.idle_caches[*me].must_wake = true;
         }
-        if !audience.everyone.is_empty() {
-            for lull in &mut self.troupe.lulls {
-                lull.alert = true;
+        if !recipients.everyone.is_empty() {
+            for cache in &mut self.troupe.idle_caches {
+                cache.must_wake = true;
             }
         }
-        audience
+        recipients
     }
 
     #[inline]
-    pub fn notice(&mut self, me: usize, audience: &Audience) {
+    pub fn notice(&mut self, me: usize, recipients: &EventRecipients) {
         let (view, role) = (self.views[me], self.role(me));
         let character = &mut self.troupe.characters[me];
-        if !character.strangers.is_empty() && character.meet(&view.state) {
-            character.find_blanks(role);
-            self.troupe.lulls[me].cues_until = None;
+        if !character.unknown_entities.is_empty() && character.resolve_known_entities(&view.state) {
+            character.find_unusable_options(role);
+            self.troupe.idle_caches[me].cues_until = None;
         }
         if !std::ptr::eq(view, self.common) {
             for event in &view.events {
-                self.witness(me, event);
+                self.handle_event(me, event);
             }
         } else if !view.events.is_empty() {
-            let own = &audience.some[audience.some.partition_point(|(other, _)| *other < me)..];
-            let own = own.iter().take_while(|(other, _)| *other == me).map(|(_, place)| place);
-            for place in audience.everyone.iter().chain(own) {
-                self.witness(me, &view.events[*place]);
+            let own = &recipients.some[recipients.some.partition_point(|(other, _)| *other < me)..];
+            let own = own.iter().take_while(|(other, _)| *other == me).map(|(_, index)| index);
+            for index in recipients.everyone.iter().chain(own) {
+                self.handle_event(me, &view.events[*index]);
             }
         }
         self.watch(me);
     }
 
-    fn witness(&mut self, me: usize, event: &Record) {
+    fn handle_event(&mut self, me: usize, event: &Record) {
         let Some(name) = event.get("name").and_then(Value::as_text) else { return };
         let character = &mut self.troupe.characters[me];
         if let Some(history) =
-            character.history.as_mut().filter(|_| self.repertoire.remembered.contains(name))
+            character.history.as_mut().filter(|_| self.compiled.remembered.contains(name))
         {
             history.happened(self.now, event);
             history.forget(&self.views[me].state);
@@ -101,11 +101,11 @@ impl Round<'_> {
         if is_own {
             return;
         }
-        for (place, alert) in self.role(me).alerts.iter().enumerate() {
-            if matches!(&alert.trigger, Trigger::Event(awaited) if awaited == name) {
+        for (index, cue) in self.role(me).cues.iter().enumerate() {
+            if matches!(&cue.trigger, CueTrigger::Event(awaited) if awaited == name) {
                 let circumstances = circumstances_of(event);
-                if self.applies(me, alert, &circumstances) {
-                    self.fire(me, place, circumstances);
+                if self.applies(me, cue, &circumstances) {
+                    self.fire(me, index, circumstances);
                 }
             }
         }
@@ -114,9 +114,9 @@ impl Round<'_> {
         }
     }
 
-    fn applies(&self, me: usize, alert: &Alert, circumstances: &Circumstances) -> bool {
-        self.troupe.characters[me].blank_among(&alert.needs).is_none()
-            && self.holds(me, alert.condition.as_ref(), Some(circumstances))
+    fn applies(&self, me: usize, cue: &CompiledCue, circumstances: &Circumstances) -> bool {
+        self.troupe.characters[me].first_unusable(&cue.needs).is_none()
+            && self.holds(me, cue.condition.as_ref(), Some(circumstances))
     }
 
     /// Of the spoken cues, only the one whose example is most like the words fires.
@@ -124,10 +124,10 @@ impl Round<'_> {
         let addressee = event.get("to").and_then(Value::as_id);
         let is_addressed = addressee.is_none_or(|to| to == self.troupe.characters[me].id);
         let spoken = || {
-            self.role(me).alerts.iter().enumerate().filter_map(move |(place, alert)| {
-                match &alert.trigger {
-                    Trigger::Said(examples) if is_addressed || alert.written.overhears => {
-                        Some((place, alert, examples))
+            self.role(me).cues.iter().enumerate().filter_map(move |(index, cue)| {
+                match &cue.trigger {
+                    CueTrigger::Said(examples) if is_addressed || cue.written.overhears => {
+                        Some((index, cue, examples))
                     }
                     _ => None,
                 }
@@ -137,33 +137,34 @@ impl Round<'_> {
             return;
         }
         let examples: Vec<_> = spoken().flat_map(|(_, _, examples)| examples).collect();
-        let (gist, circumstances) =
-            (self.repertoire.lexicon.gist(words, &examples), OnceCell::new());
+        let (meanings, circumstances) =
+            (self.compiled.lexicon.meanings_of(words, &examples), OnceCell::new());
         let given = || circumstances.get_or_init(|| circumstances_of(event));
         let mut best: Option<(f64, usize)> = None;
-        for (place, alert, examples) in spoken() {
-            let likeness = examples.iter().map(|example| gist.likeness(example)).reduce(f64::max);
+        for (index, cue, examples) in spoken() {
+            let likeness =
+                examples.iter().map(|example| meanings.likeness(example)).reduce(f64::max);
             if likeness.is_none_or(|likeness| likeness >= Lexicon::MATCH)
                 && best.is_none_or(|(leading, _)| likeness.unwrap_or(0.0) > leading)
-                && self.applies(me, alert, given())
-                && self.can_answer(me, alert)
+                && self.applies(me, cue, given())
+                && self.can_answer(me, cue)
             {
-                best = Some((likeness.unwrap_or(0.0), place));
+                best = Some((likeness.unwrap_or(0.0), index));
             }
         }
-        if let Some((_, place)) = best {
-            self.fire(me, place, given().clone());
+        if let Some((_, index)) = best {
+            self.fire(me, index, given().clone());
         }
     }
 
-    pub fn fire(&mut self, me: usize, alert: usize, circumstances: Circumstances) {
+    pub fn fire(&mut self, me: usize, cue: usize, circumstances: Circumstances) {
         let pending = &mut self.troupe.characters[me].pending;
         if !pending
             .iter()
-            .any(|known| known.alert as usize == alert && known.circumstances == circumstances)
+            .any(|known| known.cue as usize == cue && known.circumstances == circumstances)
         {
             pending.drain(..(pending.len() + 1).saturating_sub(MOST_PENDING));
-            pending.push(Pending { alert: alert as u32, at: self.now, circumstances });
+            pending.push(PendingCue { cue: cue as u32, at: self.now, circumstances });
         }
     }
 }

@@ -1,37 +1,38 @@
 //! Acting on cues: latent behaviors, and changes of role.
 
 use super::{
-    Beat, Cause, Obstacle,
-    character::{Circumstances, Pending},
-    round::Round,
+    Beat, BehaviorObstacle, StartCause,
+    character::{Circumstances, PendingCue},
+    tick::TroupeTick,
 };
 use crate::{
-    cast::repertoire::{Alert, Response, Routine, Shift},
+    cast::compiled::{CompiledChange, CompiledCue, CompiledRoleBehavior, CueResponse},
     game::{ParamType, expr::Bound},
 };
 
-impl Round<'_> {
-    /// A change of role waits for latent behaviors to finish, and then goes before any that are still to begin.
+impl TroupeTick<'_> {
+    /// A change of role waits for latent behaviors to finish, and then goes before any that are
+    /// still to begin.
     pub fn respond(&mut self, me: usize) {
-        let (role, now, patience) = (self.role(me), self.now, self.repertoire.patience);
-        let response = |pending: &Pending| role.alerts[pending.alert as usize].response;
+        let (role, now, patience) = (self.role(me), self.now, self.compiled.patience);
+        let response = |pending: &PendingCue| role.cues[pending.cue as usize].response;
         let character = &mut self.troupe.characters[me];
         character
             .pending
-            .retain(|it| matches!(response(it), Response::Shift(_)) || now - it.at <= patience);
+            .retain(|it| matches!(response(it), CueResponse::Change(_)) || now - it.at <= patience);
         if !character.is_free()
-            || self.change_role(me, |pending, shift| shift.urgent || pending.at < now)
+            || self.change_role(me, |pending, change| change.urgent || pending.at < now)
         {
             return;
         }
         let mut waiting = std::mem::take(&mut self.troupe.characters[me].pending);
         waiting.sort_by_key(|pending| match response(pending) {
-            Response::Routine(routine) => std::cmp::Reverse(role.routines[routine].rank),
-            Response::Shift(_) => std::cmp::Reverse(0),
+            CueResponse::Behavior(behavior) => std::cmp::Reverse(role.behaviors[behavior].rank),
+            CueResponse::Change(_) => std::cmp::Reverse(0),
         });
         waiting.retain(|pending| match response(pending) {
-            Response::Routine(routine) => !self.answer(me, routine, pending),
-            Response::Shift(_) => true,
+            CueResponse::Behavior(behavior) => !self.answer(me, behavior, pending),
+            CueResponse::Change(_) => true,
         });
         // A behavior that finished at once may have set off more.
         waiting.append(&mut self.troupe.characters[me].pending);
@@ -41,73 +42,79 @@ impl Round<'_> {
     }
 
     /// Whether a cue could be acted on at all, now or once the character is free.
-    pub fn can_answer(&self, me: usize, alert: &Alert) -> bool {
-        match alert.response {
-            Response::Routine(routine) => {
-                self.troupe.characters[me].cools_until(routine, self.now).is_none()
+    pub fn can_answer(&self, me: usize, cue: &CompiledCue) -> bool {
+        match cue.response {
+            CueResponse::Behavior(behavior) => {
+                self.troupe.characters[me].cooldown_end(behavior, self.now).is_none()
             }
-            Response::Shift(_) => true,
+            CueResponse::Change(_) => true,
         }
     }
 
-    /// Returns whether the cue is dealt with. One that finds no partner waits for one, and holds nothing up.
-    fn answer(&mut self, me: usize, place: usize, pending: &Pending) -> bool {
+    /// Returns whether the cue is dealt with. One that finds no partner waits for one, and holds
+    /// nothing up.
+    fn answer(&mut self, me: usize, index: usize, pending: &PendingCue) -> bool {
         let (role, character) = (self.role(me), &self.troupe.characters[me]);
-        let routine = &role.routines[place];
+        let behavior = &role.behaviors[index];
         let is_under_way = character.stack.iter().any(|frame| {
             let [begun, new] =
-                [frame.circumstances.as_deref(), Some(&pending.circumstances)].map(occasion);
-            frame.routine as usize == place && begun == new
+                [frame.circumstances.as_deref(), Some(&pending.circumstances)].map(firing_key);
+            frame.behavior as usize == index && begun == new
         });
-        if is_under_way || character.cools_until(place, self.now).is_some() {
+        if is_under_way || character.cooldown_end(index, self.now).is_some() {
             return true;
         }
-        if routine.goals.is_empty() && routine.written.topic.is_none() && routine.limit.is_none() {
-            if self.holds(me, routine.condition.as_ref(), Some(&pending.circumstances)) {
-                self.feel(me, place);
+        if behavior.goals.is_empty() && behavior.written.topic.is_none() && behavior.limit.is_none()
+        {
+            if self.holds(me, behavior.condition.as_ref(), Some(&pending.circumstances)) {
+                self.apply_effects_only(me, index);
             }
             return true;
         }
-        character.gives_way_to(routine.rank)
-            && self.begin(me, place, Cause::Cue(pending.alert), pending.circumstances.clone())
-                != Err(Obstacle::NoPartner)
+        character.gives_way_to(behavior.rank)
+            && self.begin(me, index, StartCause::Cue(pending.cue), pending.circumstances.clone())
+                != Err(BehaviorObstacle::NoPartner)
     }
 
-    fn change_role(&mut self, me: usize, is_due: impl Fn(&Pending, &Shift) -> bool) -> bool {
+    fn change_role(
+        &mut self,
+        me: usize,
+        is_due: impl Fn(&PendingCue, &CompiledChange) -> bool,
+    ) -> bool {
         let (role, character) = (self.role(me), &self.troupe.characters[me]);
         let due = character.pending.iter().find_map(|pending| {
-            let Response::Shift(shift) = role.alerts[pending.alert as usize].response else {
+            let CueResponse::Change(change) = role.cues[pending.cue as usize].response else {
                 return None;
             };
-            let shift = &role.shifts[shift];
-            let is_free = shift.urgent || character.gives_way_to(Routine::LATENT);
-            (is_free && is_due(pending, shift)).then(|| (shift, pending.circumstances.clone()))
+            let change = &role.changes[change];
+            let is_free = change.urgent || character.gives_way_to(CompiledRoleBehavior::LATENT);
+            (is_free && is_due(pending, change)).then(|| (change, pending.circumstances.clone()))
         });
-        let Some((shift, circumstances)) = due else { return false };
-        let next = &self.repertoire.roles[shift.role].written;
+        let Some((change, circumstances)) = due else { return false };
+        let next = &self.compiled.roles[change.role].written;
         let mut options = Vec::new();
-        for (name, term) in &shift.options {
+        for (name, formula) in &change.options {
             let kind = next.option(name).map_or(ParamType::Entity, |option| option.kind);
             options.extend(
-                self.value(me, term, kind, Some(&circumstances))
+                self.value(me, formula, kind, Some(&circumstances))
                     .map(|it| Bound::new(name, kind, &it)),
             );
         }
         self.abandon_all(me);
-        self.take_role(me, shift.role, options);
+        self.take_role(me, change.role, options);
         true
     }
 
-    pub fn take_role(&mut self, me: usize, place: usize, options: Vec<Bound>) {
-        let (old, new, now) = (self.role(me), &self.repertoire.roles[place], self.now);
+    pub fn take_role(&mut self, me: usize, index: usize, options: Vec<Bound>) {
+        let (old, new, now) = (self.role(me), &self.compiled.roles[index], self.now);
         let character = &mut self.troupe.characters[me];
         let motives = new.written.motives.iter().map(|motive| {
             let before = old.written.motives.iter().position(|known| known.name == motive.name);
             before.map_or(motive.start, |before| character.motive(old, before, now))
         });
         character.motives = motives.collect();
-        (character.role, character.role_since, character.motives_at) = (place as u32, now, now);
-        (character.holding, character.pending, character.cooling, character.choice) =
+        (character.role, character.role_since, character.motives_at) = (index as u32, now, now);
+        (character.true_cues, character.pending, character.cooldowns, character.choice) =
             Default::default();
         character.options.truncate(character.given as usize);
         character.options.retain(|kept| options.iter().all(|set| set.name != kept.name));
@@ -117,7 +124,8 @@ impl Round<'_> {
         self.report(me, Beat::Role, &new.written.name, None, None);
     }
 
-    /// Works out the defaults that are still unset, such as the nearest of something that it did not know of.
+    /// Works out the defaults that are still unset, such as the nearest of something that it did
+    /// not know of.
     pub fn fill_defaults(&mut self, me: usize) {
         let role = self.role(me);
         for (option, default) in role.written.options.iter().zip(&role.defaults) {
@@ -135,12 +143,12 @@ impl Round<'_> {
         }
         let character = &mut self.troupe.characters[me];
         character.options.shrink_to_fit();
-        character.find_blanks(role);
-        self.troupe.lulls[me].cues_until = None;
+        character.find_unusable_options(role);
+        self.troupe.idle_caches[me].cues_until = None;
     }
 }
 
 /// What tells one firing of a cue from another.
-fn occasion(circumstances: Option<&Circumstances>) -> (Option<&crate::game::Name>, &[Bound]) {
+fn firing_key(circumstances: Option<&Circumstances>) -> (Option<&crate::game::Name>, &[Bound]) {
     circumstances.map_or((None, &[]), |it| (it.who.as_text(), &it.event))
 }

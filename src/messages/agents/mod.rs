@@ -9,8 +9,8 @@ pub(crate) use answer::AgentsAnswer;
 #[cfg(feature = "cli")]
 pub(crate) use answer::AgentsDecision;
 
-use self::request::{Orders, Request, Why};
-use super::{backlog::Backlog, reply::Reply};
+use self::request::{AgentOrders, AgentsRequest, Why};
+use super::{refused::RefusedStates, reply::Reply};
 use crate::{
     embed::{self, Runtime},
     game::{Error, Tick, json},
@@ -23,13 +23,13 @@ use crate::{
 pub struct Session {
     library: Arc<Library>,
     runtime: Runtime,
-    backlog: Backlog,
+    refused: RefusedStates,
 }
 
 impl Session {
     pub fn new(library: &Arc<Library>, seed: u64) -> Self {
         let runtime = Runtime::with_seed(&embed::Library(library.clone()), seed);
-        Self { library: library.clone(), runtime, backlog: Backlog::default() }
+        Self { library: library.clone(), runtime, refused: RefusedStates::default() }
     }
 
     #[cfg(feature = "cli")]
@@ -45,7 +45,7 @@ impl Session {
 
     #[cfg(feature = "cli")]
     pub(crate) fn request_schema(generator: &mut schemars::SchemaGenerator) -> schemars::Schema {
-        Request::schema(generator)
+        AgentsRequest::schema(generator)
     }
 
     /// Neither line has a line break. A request that is refused changes nothing.
@@ -65,7 +65,7 @@ impl Session {
 
     /// The game's next changes start from the state of a tick that was refused.
     pub fn note_refused(&mut self, line: &str) {
-        self.backlog.note_refused(line, self.runtime.state());
+        self.refused.note_refused(line, self.runtime.state());
     }
 
     fn respond(
@@ -73,33 +73,37 @@ impl Session {
         line: &str,
         decide: &mut dyn FnMut(&mut Planner, &Tick) -> Result<Decision, Error>,
     ) -> Result<Reply<AgentsAnswer>, Error> {
-        match Request::read(line)? {
-            Request::Tick { time, state, ended, events } => {
-                let read = |states: &mut _| self.backlog.read(states, time, state);
+        match AgentsRequest::read(line)? {
+            AgentsRequest::Tick { time, state, ended, events } => {
+                let read = |states: &mut _| self.refused.read(states, time, state);
                 let decision = self.runtime.tick_reading(time, &ended, &events, read, decide)?;
-                self.backlog.clear();
+                self.refused.clear();
                 let answer = AgentsAnswer::decision(&self.runtime, &self.library.game, &decision);
                 return Ok(Reply::Usual(answer));
             }
-            Request::Why(why) => return Ok(Reply::Explained { why: self.explain(&why)? }),
-            Request::Inspect => return Ok(Reply::Usual(AgentsAnswer::inspection(&self.runtime))),
-            Request::Save => return Ok(Reply::Saved { saved: self.runtime.save() }),
-            Request::Restore(saved) => {
-                self.runtime.restore(&saved).map_err(|error| error.at("\"restore\""))?;
-                self.backlog.clear();
+            AgentsRequest::Why(why) => return Ok(Reply::Explained { why: self.explain(&why)? }),
+            AgentsRequest::Inspect => {
+                return Ok(Reply::Usual(AgentsAnswer::inspection(&self.runtime)));
             }
-            Request::Start(orders) => self.start(&orders).map_err(|error| error.at("\"start\""))?,
-            Request::Change(orders) => {
+            AgentsRequest::Save => return Ok(Reply::Saved { saved: self.runtime.save() }),
+            AgentsRequest::Restore(saved) => {
+                self.runtime.restore(&saved).map_err(|error| error.at("\"restore\""))?;
+                self.refused.clear();
+            }
+            AgentsRequest::Start(orders) => {
+                self.start(&orders).map_err(|error| error.at("\"start\""))?
+            }
+            AgentsRequest::Change(orders) => {
                 self.change(&orders).map_err(|error| error.at("\"change\""))?
             }
-            Request::Stop(stop) => {
+            AgentsRequest::Stop(stop) => {
                 self.runtime.stop(&stop.name).map_err(|error| error.at("\"stop\""))?
             }
         }
         Ok(Reply::Usual(AgentsAnswer::acknowledgement(&self.runtime)))
     }
 
-    fn start(&mut self, orders: &Orders) -> Result<(), Error> {
+    fn start(&mut self, orders: &AgentOrders) -> Result<(), Error> {
         let goal = orders.goal.as_ref().ok_or_else(|| Error::new("it needs a \"goal\""))?;
         let actors = orders
             .actors()?
@@ -107,7 +111,7 @@ impl Session {
         self.runtime.start(&orders.name, goal, actors)
     }
 
-    fn change(&mut self, orders: &Orders) -> Result<(), Error> {
+    fn change(&mut self, orders: &AgentOrders) -> Result<(), Error> {
         let actors = orders.actors()?;
         match &orders.goal {
             Some(goal) => self.runtime.set_goal(&orders.name, goal)?,

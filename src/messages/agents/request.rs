@@ -12,10 +12,11 @@ use crate::{
 /// The name of an agent that the game did not name.
 pub(super) const MAIN_AGENT: &str = "main";
 
-pub(super) enum Request<'a> {
+/// One line, as the request that it holds.
+pub(super) enum AgentsRequest<'a> {
     Tick { time: f64, state: RawState<'a>, ended: Vec<Ended>, events: Vec<Record> },
-    Start(Orders),
-    Change(Orders),
+    Start(AgentOrders),
+    Change(AgentOrders),
     Stop(Stop),
     Why(Why),
     Inspect,
@@ -27,7 +28,8 @@ pub(super) enum Request<'a> {
 #[derive(Deserialize)]
 #[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[serde(expecting = "an object with \"goal\" and \"actors\", and perhaps \"name\"")]
-pub(super) struct Orders {
+#[serde(rename = "Orders")]
+pub(super) struct AgentOrders {
     #[serde(default = "main_agent")]
     pub name: Name,
     pub goal: Option<String>,
@@ -60,7 +62,7 @@ fn main_agent() -> Name {
 /// The fields of every request, so that a line is parsed once, whichever it is.
 #[derive(Deserialize)]
 #[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
-struct Fields<'a> {
+struct RequestFields<'a> {
     /// A tick's time.
     time: Option<f64>,
     #[serde(borrow)]
@@ -69,9 +71,9 @@ struct Fields<'a> {
     #[cfg_attr(feature = "cli", schemars(with = "Option<Vec<crate::game::schema::Event>>"))]
     events: Option<Vec<Record>>,
     /// Starts an agent, in place of any other of its name.
-    start: Option<Orders>,
+    start: Option<AgentOrders>,
     /// Gives a running agent another goal or other actors.
-    change: Option<Orders>,
+    change: Option<AgentOrders>,
     /// Stops an agent.
     stop: Option<Stop>,
     /// Asks why an actor does what it does, or for an agent's goal tree.
@@ -85,15 +87,26 @@ struct Fields<'a> {
     restore: Option<String>,
 }
 
-impl<'a> Request<'a> {
+impl<'a> AgentsRequest<'a> {
     #[cfg(feature = "cli")]
     pub(crate) fn schema(generator: &mut schemars::SchemaGenerator) -> schemars::Schema {
-        <Fields<'_> as schemars::JsonSchema>::json_schema(generator)
+        <RequestFields<'_> as schemars::JsonSchema>::json_schema(generator)
     }
 
     pub fn read(line: &'a str) -> Result<Self, Error> {
-        let Fields { time, state, ended, events, start, change, stop, why, inspect, save, restore } =
-            messages::read(line)?;
+        let RequestFields {
+            time,
+            state,
+            ended,
+            events,
+            start,
+            change,
+            stop,
+            why,
+            inspect,
+            save,
+            restore,
+        } = messages::read(line)?;
         let tick = state.map(|state| {
             let time = time.ok_or_else(|| Error::new("a tick needs a \"time\""))?;
             Ok(Self::Tick {
@@ -121,7 +134,7 @@ impl<'a> Request<'a> {
     }
 }
 
-impl Orders {
+impl AgentOrders {
     pub fn actors(&self) -> Result<Option<Actors>, Error> {
         let read = |actors: &Json| match actors {
             Json::String(condition) => Actors::matching(condition),

@@ -9,9 +9,9 @@ pub(crate) use answer::CastAnswer;
 
 use self::{
     answer::{CastDecision, WireCharacter},
-    request::{Inspect, Request, Start, View},
+    request::{CastRequest, CharacterView, InspectRequest, StartRequest},
 };
-use super::{backlog::Backlog, reply::Reply};
+use super::{refused::RefusedStates, reply::Reply};
 use crate::{
     embed::{Cast, Troupe},
     game::{Error, Name, Tick, json},
@@ -23,51 +23,51 @@ pub struct CastSession {
     cast: Cast,
     seed: u64,
     troupe: Troupe,
-    backlog: Backlog,
+    refused: RefusedStates,
 }
 
 impl CastSession {
     pub fn new(cast: &Cast, seed: u64) -> Self {
         let troupe = Troupe::with_seed(cast, seed).with_explanations();
-        Self { cast: cast.clone(), seed, troupe, backlog: Backlog::default() }
+        Self { cast: cast.clone(), seed, troupe, refused: RefusedStates::default() }
     }
 
     #[cfg(feature = "cli")]
     pub(crate) fn request_schema(generator: &mut schemars::SchemaGenerator) -> schemars::Schema {
-        <Request<'_> as schemars::JsonSchema>::json_schema(generator)
+        <CastRequest<'_> as schemars::JsonSchema>::json_schema(generator)
     }
 
     /// Neither line has a line break. A request that is refused changes nothing.
     pub fn answer(&mut self, line: &str) -> Result<String, Error> {
         self.respond(&json::finite(line))
             .map(|reply| json::line(&reply))
-            .inspect_err(|_| self.backlog.note_refused(line, Some(self.troupe.state())))
+            .inspect_err(|_| self.refused.note_refused(line, Some(self.troupe.state())))
     }
 
     fn respond(&mut self, line: &str) -> Result<Reply<CastAnswer>, Error> {
-        let request: Request<'_> = super::read(line)?;
+        let request: CastRequest<'_> = super::read(line)?;
         let name = request.name()?;
         let done = match request {
-            Request { why: Some(about), .. } => {
+            CastRequest { why: Some(about), .. } => {
                 return Ok(Reply::Explained { why: self.troupe.why(&about.actor)? });
             }
-            Request { inspect: Some(inspect), .. } => {
+            CastRequest { inspect: Some(inspect), .. } => {
                 return self.inspect(&inspect).map(Reply::Usual);
             }
-            Request { save: Some(_), .. } => {
+            CastRequest { save: Some(_), .. } => {
                 return Ok(Reply::Saved { saved: self.troupe.save() });
             }
-            Request { restore: Some(saved), .. } => {
-                self.troupe.restore(&saved).map(|()| self.backlog.clear())
+            CastRequest { restore: Some(saved), .. } => {
+                self.troupe.restore(&saved).map(|()| self.refused.clear())
             }
-            Request { cast: Some(part), .. } => self.troupe.cast_part(&part),
-            Request { dismiss: Some(about), .. } => self.troupe.dismiss(&about.actor),
-            Request { take_over: Some(about), .. } => self.troupe.take_over(&about.actor),
-            Request { hand_back: Some(about), .. } => self.troupe.hand_back(&about.actor),
-            Request { start: Some(Start { goal: Some(_) }), .. } => Err(Error::new(
+            CastRequest { cast: Some(part), .. } => self.troupe.cast_part(&part),
+            CastRequest { dismiss: Some(about), .. } => self.troupe.dismiss(&about.actor),
+            CastRequest { take_over: Some(about), .. } => self.troupe.take_over(&about.actor),
+            CastRequest { hand_back: Some(about), .. } => self.troupe.hand_back(&about.actor),
+            CastRequest { start: Some(StartRequest { goal: Some(_) }), .. } => Err(Error::new(
                 "a cast has roles in place of goals; give an actor one with \"cast\"",
             )),
-            Request { start: Some(_), .. } => {
+            CastRequest { start: Some(_), .. } => {
                 *self = Self::new(&self.cast, self.seed);
                 Ok(())
             }
@@ -77,7 +77,7 @@ impl CastSession {
         Ok(Reply::Usual(CastAnswer::Decided(CastDecision::default())))
     }
 
-    fn inspect(&self, inspect: &Inspect) -> Result<CastAnswer, Error> {
+    fn inspect(&self, inspect: &InspectRequest) -> Result<CastAnswer, Error> {
         let character = |actor: &str| {
             let snapshot = self.troupe.portrait(actor);
             snapshot.map(|snapshot| WireCharacter::new(snapshot, self.troupe.state()))
@@ -89,19 +89,19 @@ impl CastSession {
         Ok(CastAnswer::Inspected { characters })
     }
 
-    fn tick(&mut self, request: Request<'_>) -> Result<CastAnswer, Error> {
+    fn tick(&mut self, request: CastRequest<'_>) -> Result<CastAnswer, Error> {
         let time = request.time.ok_or_else(|| Error::new("a tick needs a \"time\""))?;
-        let seen = |(actor, View { state, events })| {
+        let seen = |(actor, CharacterView { state, events })| {
             (actor, Tick { time, state, ended: Vec::new(), events })
         };
         let views: BTreeMap<String, Tick> = request.views.into_iter().flatten().map(seen).collect();
         let (ended, events) =
             (request.ended.unwrap_or_default(), request.events.unwrap_or_default());
         let read =
-            |states: &mut _| self.backlog.read(states, time, request.state.unwrap_or_default());
+            |states: &mut _| self.refused.read(states, time, request.state.unwrap_or_default());
         let decision =
             self.troupe.tick_reading(time, &ended, &events, read, |actor| views.get(actor))?;
-        self.backlog.clear();
+        self.refused.clear();
 
         let state_of = |actor: &Name| {
             views.get(actor.as_str()).map_or(self.troupe.state(), |view| &view.state)

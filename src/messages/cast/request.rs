@@ -13,27 +13,27 @@ use crate::{
 /// The fields of every request, so that a line is parsed once, whichever it is.
 #[derive(Deserialize)]
 #[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
-pub(super) struct Request<'a> {
+pub(super) struct CastRequest<'a> {
     pub time: Option<f64>,
     #[serde(borrow)]
     pub state: Option<RawState<'a>>,
     /// By actor, what that character alone knows in this tick.
-    pub views: Option<BTreeMap<String, View>>,
+    pub views: Option<BTreeMap<String, CharacterView>>,
     pub ended: Option<Vec<Ended>>,
     #[cfg_attr(feature = "cli", schemars(with = "Option<Vec<crate::game::schema::Event>>"))]
     pub events: Option<Vec<Record>>,
     /// Begins again as the file has it.
-    pub start: Option<Start>,
+    pub start: Option<StartRequest>,
     /// Gives an actor a part from the next tick on.
     pub cast: Option<Part>,
     /// Takes an actor out of the cast.
-    pub dismiss: Option<About>,
+    pub dismiss: Option<ActorRequest>,
     /// Interrupts a character, and gives it no actions.
-    pub take_over: Option<About>,
+    pub take_over: Option<ActorRequest>,
     /// Lets a character that was taken over resume.
-    pub hand_back: Option<About>,
-    pub why: Option<About>,
-    pub inspect: Option<Inspect>,
+    pub hand_back: Option<ActorRequest>,
+    pub why: Option<ActorRequest>,
+    pub inspect: Option<InspectRequest>,
     #[cfg_attr(feature = "cli", schemars(with = "Option<serde_json::Value>"))]
     pub save: Option<IgnoredAny>,
     pub restore: Option<String>,
@@ -45,7 +45,8 @@ pub(super) struct Request<'a> {
     deny_unknown_fields,
     expecting = "a view: an object with \"state\", and perhaps \"events\""
 )]
-pub(super) struct View {
+#[serde(rename = "View")]
+pub(super) struct CharacterView {
     pub state: State,
     #[serde(default)]
     pub events: Vec<Record>,
@@ -54,7 +55,8 @@ pub(super) struct View {
 #[derive(Deserialize)]
 #[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[serde(expecting = "an empty object")]
-pub(super) struct Start {
+#[serde(rename = "Start")]
+pub(super) struct StartRequest {
     #[cfg_attr(feature = "cli", schemars(with = "Option<()>"))]
     pub goal: Option<IgnoredAny>,
 }
@@ -62,18 +64,20 @@ pub(super) struct Start {
 #[derive(Deserialize)]
 #[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields, expecting = "an object with \"actor\"")]
-pub(super) struct About {
+#[serde(rename = "About")]
+pub(super) struct ActorRequest {
     pub actor: Name,
 }
 
 #[derive(Deserialize)]
 #[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields, expecting = "an object, perhaps with \"actor\"")]
-pub(super) struct Inspect {
+#[serde(rename = "Inspect")]
+pub(super) struct InspectRequest {
     pub actor: Option<Name>,
 }
 
-impl Request<'_> {
+impl CastRequest<'_> {
     /// Which request this is. A line must hold exactly one.
     pub fn name(&self) -> Result<&'static str, Error> {
         let given = [

@@ -1,10 +1,11 @@
-//! Stands between the goal trees and a game that has keys, channels or skills. It turns what the trees want into
-//! inputs, tells the game which of those changed, and tells the trees when a skill is over.
+//! Stands between the goal trees and a game that has keys, channels or skills. It turns what the
+//! trees want into inputs, tells the game which of those changed, and tells the trees when a skill
+//! is over.
 //!
-//! A key is wanted for as long as its step is. Whether the game ends it after each tick or keeps it down, the game is
-//! told only the difference from what it has.
+//! A key is wanted for as long as its step is. Whether the game ends it after each tick or keeps it
+//! down, the game is told only the difference from what it has.
 
-mod ground;
+mod obstacles;
 mod steer;
 mod walk;
 
@@ -13,8 +14,8 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-use self::{ground::Walls, walk::Walk};
-use super::{Decision, Release, playbook::Playbook};
+use self::{obstacles::BlockedSteps, walk::Walk};
+use super::{Decision, Release, compiled::CompiledLibrary};
 use crate::game::{Call, Context, Ended, Name, Point, controls::Skill};
 
 /// What one actor is to do, on all its channels.
@@ -26,14 +27,15 @@ pub(super) struct Motor {
     /// What the game has each actor doing.
     told: BTreeMap<Name, Vec<Call>>,
     walks: BTreeMap<Name, Walk>,
-    walls: Walls,
+    walls: BlockedSteps,
 }
 
 impl Motor {
-    /// Takes in what the game ended, and gives what has ended for the trees: orders, and skills that are over.
+    /// Takes in what the game ended, and gives what has ended for the trees: orders, and skills
+    /// that are over.
     pub fn observe(
         &mut self,
-        playbook: &Playbook,
+        library: &CompiledLibrary,
         context: &Context<'_>,
         ended: &[Ended],
     ) -> Vec<Ended> {
@@ -45,7 +47,7 @@ impl Motor {
             {
                 match self.walks.get_mut(actor).filter(|walk| walk.is_pressing(&call.name)) {
                     Some(walk) => walk.note_press(*ok),
-                    None if playbook.action(&call.name).is_some_and(|action| action.is_key()) => {}
+                    None if library.action(&call.name).is_some_and(|action| action.is_key()) => {}
                     None => {
                         over.push(Ended { actor: actor.clone(), ok: *ok, only: Some(call.name) })
                     }
@@ -56,7 +58,7 @@ impl Motor {
         self.walks.retain(|id, walk| {
             let Some(actor) = context.state.entity(id) else { return false };
             let result =
-                walk.review(playbook, &Context { actor: Some(actor), ..*context }, &mut self.walls);
+                walk.observe(library, &Context { actor: Some(actor), ..*context }, &mut self.walls);
             over.extend(result.map(|ok| Ended {
                 actor: id.clone(),
                 ok,
@@ -70,7 +72,7 @@ impl Motor {
     /// `wanted` is what the trees want of whom.
     pub fn decide<'a>(
         &mut self,
-        playbook: &Playbook,
+        library: &CompiledLibrary,
         context: &Context<'_>,
         wanted: impl Iterator<Item = (&'a Name, &'a Call)>,
     ) -> Decision {
@@ -80,28 +82,28 @@ impl Motor {
                 inputs.entry(id).or_default(),
                 Context { actor: context.state.entity(id), ..*context },
             );
-            match playbook.action(&call.name).and_then(|action| action.skill.as_ref()) {
+            match library.action(&call.name).and_then(|action| action.skill.as_ref()) {
                 None => own.push(call.clone()),
                 Some(Skill::Steer) => {
                     let pull =
                         call.args.first().and_then(|pull| pull.as_point()).unwrap_or_default();
-                    own.extend(steer::inputs(playbook, &context, pull.into(), Some(call)));
+                    own.extend(steer::inputs(library, &context, pull.into(), Some(call)));
                 }
                 Some(Skill::Go { .. }) => {
                     let known = self.walks.remove(id).filter(|walk| walk.order == *call);
                     let mut walk = known.unwrap_or_else(|| Walk::new(call.clone()));
-                    own.extend(walk.inputs(playbook, &context, &mut self.walls));
+                    own.extend(walk.inputs(library, &context, &mut self.walls));
                     walks.insert(id.clone(), walk);
                 }
             }
         }
         self.walks = walks;
-        self.tell(playbook, inputs)
+        self.tell(library, inputs)
     }
 
-    fn tell(&mut self, playbook: &Playbook, mut inputs: BTreeMap<&Name, Inputs>) -> Decision {
+    fn tell(&mut self, library: &CompiledLibrary, mut inputs: BTreeMap<&Name, Inputs>) -> Decision {
         let channel =
-            |call: &Call| playbook.action(&call.name).and_then(|action| action.channel.as_ref());
+            |call: &Call| library.action(&call.name).and_then(|action| action.channel.as_ref());
         let mut decision = Decision::default();
         inputs.retain(|_, calls| !calls.is_empty());
         let idle = self.told.extract_if(.., |actor, _| !inputs.contains_key(actor));
@@ -109,9 +111,9 @@ impl Motor {
             idle.filter(|(_, told)| !told.is_empty()).map(|(actor, _)| actor).collect();
         for (actor, mut calls) in inputs {
             // A rule for a channel comes after a skill, and has the last word on it.
-            for place in (0..calls.len() - 1).rev() {
-                if calls[place + 1..].iter().any(|later| channel(later) == channel(&calls[place])) {
-                    calls.remove(place);
+            for index in (0..calls.len() - 1).rev() {
+                if calls[index + 1..].iter().any(|later| channel(later) == channel(&calls[index])) {
+                    calls.remove(index);
                 }
             }
             let told = self.told.entry(actor.clone()).or_default();
@@ -121,7 +123,7 @@ impl Motor {
                 released.map(|old| Release { actor: actor.clone(), name: old.name.clone() }),
             );
             let new = calls.iter().filter(|call| !told.contains(call));
-            decision.actions.extend(new.map(|call| playbook.action_for(actor, call)));
+            decision.actions.extend(new.map(|call| library.action_for(actor, call)));
             told.clear();
             told.extend(calls);
         }
@@ -129,13 +131,13 @@ impl Motor {
     }
 
     /// Notes an input that the author gave.
-    pub fn witness(&mut self, actor: &Name, call: Call) {
+    pub fn note_external(&mut self, actor: &Name, call: Call) {
         self.told.insert(actor.clone(), vec![call]);
     }
 
-    /// The way that an actor means to take, from where it stands.
+    /// The route that an actor will take, from where it stands.
     pub fn course(&self, actor: &Name) -> &[Point] {
-        self.walks.get(actor).map_or(&[], |walk| &walk.course)
+        self.walks.get(actor).map_or(&[], |walk| &walk.route)
     }
 
     /// What the game has an actor doing.

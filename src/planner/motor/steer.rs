@@ -6,17 +6,18 @@ use crate::{
         Call, Context, Name, ParamType, Value,
         controls::{Combination, Movement, Vector},
     },
-    planner::playbook::Playbook,
+    planner::compiled::CompiledLibrary,
 };
 
-/// A pull that is weaker than this along every input is nearer to standing still than to full speed.
+/// A pull that is weaker than this along every input is nearer to standing still than to full
+/// speed.
 const LEAST_PULL: f64 = 0.5;
 /// A heading that is off by less than this many degrees is not worth a turn.
 const STRAIGHT_ENOUGH: f64 = 4.0;
 
 /// `order` has the arguments that are passed on as they are.
 pub(super) fn inputs(
-    playbook: &Playbook,
+    library: &CompiledLibrary,
     context: &Context<'_>,
     pull: Vector,
     order: Option<&Call>,
@@ -29,14 +30,14 @@ pub(super) fn inputs(
     } else {
         pull
     };
-    let merit = |it: &Combination| {
+    let score = |it: &Combination| {
         if it.direction == Vector::ZERO { LEAST_PULL } else { it.direction.dot(own_pull) }
     };
-    let best = playbook.combinations.iter().rev().max_by(|a, b| merit(a).total_cmp(&merit(b)));
+    let best = library.combinations.iter().rev().max_by(|a, b| score(a).total_cmp(&score(b)));
 
-    let mut given = Given { playbook, order, inputs: Inputs::new() };
-    for input in best.iter().flat_map(|best| &best.moves).map(|place| &controls.moves[*place]) {
-        given.add(input, input.value.clone());
+    let mut builder = InputBuilder { library, order, inputs: Inputs::new() };
+    for input in best.iter().flat_map(|best| &best.moves).map(|index| &controls.moves[*index]) {
+        builder.add(input, input.value.clone());
     }
     let off = if pull.length() < LEAST_PULL { 0.0 } else { own_pull.degrees() };
     for axis in controls.moves.iter().filter(|it| it.is_axis()) {
@@ -45,7 +46,7 @@ pub(super) fn inputs(
             0.0 => along.dot(pull) / (along.dot(along) * pull.length().max(1.0)),
             turn => off / turn,
         };
-        given.add(
+        builder.add(
             axis,
             Some(if value.is_finite() { (value * 1e3).round() / 1e3 } else { 0.0 }.into()),
         );
@@ -56,52 +57,52 @@ pub(super) fn inputs(
             && off.abs() > (0.6 * it.turn.abs()).max(STRAIGHT_ENOUGH)
     };
     if let Some(turn) = controls.moves.iter().find(helps).filter(|_| is_relative) {
-        given.add(turn, turn.value.clone());
+        builder.add(turn, turn.value.clone());
     }
-    given.inputs
+    builder.inputs
 }
 
 /// The call that gives one move by itself.
-pub(super) fn call_for(playbook: &Playbook, input: &Movement) -> Inputs {
-    let mut given = Given { playbook, order: None, inputs: Inputs::new() };
-    given.add(input, input.value.clone());
-    given.inputs
+pub(super) fn call_for(library: &CompiledLibrary, input: &Movement) -> Inputs {
+    let mut builder = InputBuilder { library, order: None, inputs: Inputs::new() };
+    builder.add(input, input.value.clone());
+    builder.inputs
 }
 
-struct Given<'a> {
-    playbook: &'a Playbook,
+struct InputBuilder<'a> {
+    library: &'a CompiledLibrary,
     order: Option<&'a Call>,
     inputs: Inputs,
 }
 
-impl Given<'_> {
+impl InputBuilder<'_> {
     fn add(&mut self, input: &Movement, value: Option<Value>) {
-        let Some(action) = self.playbook.action(&input.action) else { return };
+        let Some(action) = self.library.action(&input.action) else { return };
         if self.inputs.iter().all(|call| call.name != action.name) {
             let args = action
                 .params
                 .iter()
-                .map(|param| self.at_rest(&action.name, &param.name, param.kind))
+                .map(|param| self.default_argument(&action.name, &param.name, param.kind))
                 .collect();
             self.inputs.push(Call::new(&action.name, args));
         }
-        let place =
+        let index =
             action.params.iter().position(|param| Some(&param.name) == input.param.as_ref());
         let call = self.inputs.iter_mut().find(|call| call.name == action.name);
-        if let (Some(place), Some(call), Some(value)) = (place, call, value) {
-            let [least, most] = action.params[place].range.unwrap_or([-1.0, 1.0]);
+        if let (Some(index), Some(call), Some(value)) = (index, call, value) {
+            let [least, most] = action.params[index].range.unwrap_or([-1.0, 1.0]);
             let within = value
                 .as_number()
                 .filter(|_| input.is_axis())
                 .map(|it| it.max(least).min(most).into());
-            call.args[place] = within.unwrap_or(value);
+            call.args[index] = within.unwrap_or(value);
         }
     }
 
     /// A parameter's value where no move sets it: the order's own, or else one that does nothing.
-    fn at_rest(&self, action: &Name, param: &Name, kind: ParamType) -> Value {
+    fn default_argument(&self, action: &Name, param: &Name, kind: ParamType) -> Value {
         let passed_on = self.order.and_then(|order| {
-            let params = &self.playbook.action(&order.name)?.params;
+            let params = &self.library.action(&order.name)?.params;
             order.args.get(params.iter().skip(1).position(|own| own.name == *param)? + 1).cloned()
         });
         let is_idle = |it: &&Movement| {
@@ -109,7 +110,7 @@ impl Given<'_> {
                 && it.by == [0.0; 2]
                 && it.turn == 0.0
         };
-        let idle = || self.playbook.library.game.controls.moves.iter().find(is_idle)?.value.clone();
+        let idle = || self.library.source.game.controls.moves.iter().find(is_idle)?.value.clone();
         passed_on.or_else(idle).unwrap_or_else(|| match kind {
             ParamType::Boolean => false.into(),
             ParamType::Number => 0.into(),

@@ -19,7 +19,7 @@ fn an_interrupted_behavior_resumes_at_the_step_that_was_cut_short() {
         world.story("ann"),
         "role R, start Sweep, interrupt Sweep, start Bell, done Bell, resume Sweep, done Sweep"
     );
-    assert_eq!(world.deeds("ann"), "sweep1 bell1 sweep2 sweep3");
+    assert_eq!(world.finished_actions("ann"), "sweep1 bell1 sweep2 sweep3");
 }
 
 #[test]
@@ -48,7 +48,7 @@ fn a_higher_latent_behavior_interrupts_and_any_other_waits() {
         json!({"behaviors": [reflex("Low", 0), reflex("Peer", 1), reflex("Mid", 1), reflex("High", 2)]}),
     );
     world.raise("Mid").run(1).raise("Low").raise("Peer").raise("High").run(20);
-    assert_eq!(world.deeds("ann"), "high1 mid1 peer1 low1");
+    assert_eq!(world.finished_actions("ann"), "high1 mid1 peer1 low1");
 }
 
 #[test]
@@ -59,7 +59,7 @@ fn a_cue_that_has_waited_beyond_patience_is_forgotten() {
         &json!({"roles": [role], "parts": [{"actor": "ann", "role": "R"}], "patience": 4}),
     );
     world.raise("Long").run(1).raise("Bell").run(20);
-    assert_eq!(world.deeds("ann"), "long1 long2 long3");
+    assert_eq!(world.finished_actions("ann"), "long1 long2 long3");
 }
 
 #[test]
@@ -111,7 +111,7 @@ fn a_goal_that_is_met_on_the_way_ends_its_behavior_which_is_not_chosen_again() {
         World::of_role(json!({"behaviors": [{"name": "Light", "goals": ["Light('chest')"]}]}));
     world.run(1).put(Entity::new("chest", "thing").with("lit", true)).run(50);
     assert_eq!(
-        (world.story("ann").as_str(), world.deeds("ann").as_str()),
+        (world.story("ann").as_str(), world.finished_actions("ann").as_str()),
         ("role R, start Light, done Light", "")
     );
 }
@@ -135,7 +135,7 @@ fn a_change_of_role_waits_for_a_latent_behavior_and_carries_options_and_motives_
     assert!(
         world.story("ann").ends_with("done Bell, abandoned Sweep, role Night, start Job, done Job")
     );
-    assert_eq!(world.deeds("ann"), "bell1 nap1");
+    assert_eq!(world.finished_actions("ann"), "bell1 nap1");
     assert_eq!(world.troupe.portrait(&"ann".into()).unwrap().motives[0].level, 70.0);
     assert!(shifts(true).story("ann").contains("abandoned Bell, abandoned Sweep, role Night"));
 }
@@ -150,7 +150,7 @@ fn a_character_that_is_taken_over_resumes_when_it_is_handed_back() {
         world.run(10).story("ann"),
         "role R, start Sweep, interrupt Sweep, resume Sweep, done Sweep"
     );
-    assert_eq!(world.deeds("ann"), "sweep1 sweep2 sweep3");
+    assert_eq!(world.finished_actions("ann"), "sweep1 sweep2 sweep3");
 }
 
 #[test]
@@ -159,7 +159,7 @@ fn a_character_that_is_handed_back_before_the_next_tick_is_given_its_action_agai
     world.run(4).troupe.take_over(&"ann".into()).unwrap();
     world.troupe.hand_back(&"ann".into()).unwrap();
     world.doing.clear();
-    assert_eq!(world.run(10).deeds("ann"), "sweep1 sweep2 sweep3");
+    assert_eq!(world.run(10).finished_actions("ann"), "sweep1 sweep2 sweep3");
 }
 
 #[test]
@@ -169,10 +169,13 @@ fn characters_are_cast_and_dismissed_in_mid_run() {
     world.run(1).put(Entity::new("bob", "person")).troupe.cast(&Part::new("bob", "R")).unwrap();
     world.run(4);
     assert_eq!(
-        [world.story("ann"), world.deeds("ann")],
+        [world.story("ann"), world.finished_actions("ann")],
         ["role R, start Sweep, abandoned Sweep", ""]
     );
-    assert_eq!([world.story("bob"), world.deeds("bob")], ["role R, start Sweep", "sweep1"]);
+    assert_eq!(
+        [world.story("bob"), world.finished_actions("bob")],
+        ["role R, start Sweep", "sweep1"]
+    );
     assert_eq!(world.troupe.places().count(), 1, "the vacant place is used again");
     assert!(
         world

@@ -22,11 +22,11 @@ fn company(first: &[Json], second: &[Json]) -> World {
 }
 
 fn order(world: &World) -> String {
-    let deeds = world
+    let finished_actions = world
         .done
         .iter()
         .map(|(actor, call)| format!("{actor}:{}", call.args[0].as_text().unwrap()));
-    deeds.collect::<Vec<_>>().join(" ")
+    finished_actions.collect::<Vec<_>>().join(" ")
 }
 
 fn alarm(actor: &str) -> Json {
@@ -94,7 +94,7 @@ fn there_is_no_eye_contact_with_someone_who_is_only_remembered() {
         };
         let (mut troupe, views) =
             (company(&[talk()], &[listen()]).troupe, [view(believed), view(1)]);
-        troupe.tick_with(&Tick::default(), &|place, _| views.get(place)).unwrap();
+        troupe.tick_with(&Tick::default(), &|index, _| views.get(index)).unwrap();
         troupe.happenings().iter().any(|it| it.name == "Talk")
     };
     assert!(starts(1) && !starts(2));
@@ -121,7 +121,7 @@ fn a_collaboration_survives_either_partner_being_interrupted() {
 
 #[test]
 fn a_waiting_partner_who_leaves_does_not_hold_up_what_the_other_is_at() {
-    let deeds = |leaves_at: u32| {
+    let finished_actions = |leaves_at: u32| {
         let fire = with(chore("Bell"), json!({"cue": {"event": "Bell"}}));
         let mut world = company(&[talk(), fire], &[listen()]);
         world
@@ -130,10 +130,10 @@ fn a_waiting_partner_who_leaves_does_not_hold_up_what_the_other_is_at() {
             .run(leaves_at)
             .remove("bob")
             .run(10 - leaves_at)
-            .deeds("ann")
+            .finished_actions("ann")
     };
     for leaves_at in 1..8 {
-        assert_eq!(deeds(leaves_at), "bell1 bell2 bell3", "at {leaves_at}");
+        assert_eq!(finished_actions(leaves_at), "bell1 bell2 bell3", "at {leaves_at}");
     }
 }
 
@@ -155,7 +155,7 @@ fn a_partner_who_is_removed_or_kept_away_too_long_frees_the_other() {
                 .ends_with("abandoned Listen with ann, resume Sweep, done Sweep")
         );
         assert!(world.story("ann").ends_with("abandoned Talk with bob"));
-        assert_eq!(world.deeds("bob").replace("oh1 ", ""), "sweep1 sweep2 sweep3");
+        assert_eq!(world.finished_actions("bob").replace("oh1 ", ""), "sweep1 sweep2 sweep3");
     }
 }
 
@@ -187,7 +187,10 @@ fn a_chatterbox_cannot_keep_another_from_its_own_behaviors() {
         &[with(talk(), json!({"once": false, "if": "partner == 'bob'"}))],
         &[nap, listen()],
     );
-    assert!(world.run(200).deeds("bob").matches("wake").count() >= 5 && world.starts("Talk") >= 5);
+    assert!(
+        world.run(200).finished_actions("bob").matches("wake").count() >= 5
+            && world.starts("Talk") >= 5
+    );
 }
 
 #[test]
@@ -195,7 +198,7 @@ fn a_latent_collaboration_waits_for_a_partner_without_holding_anything_up() {
     let mut world =
         company(&[chore("Sweep"), with(talk(), json!({"cue": {"event": "Hint"}}))], &[listen()]);
     world.remove("bob").remove("cy").raise("Hint").run(8);
-    assert_eq!(world.deeds("ann"), "sweep1 sweep2");
+    assert_eq!(world.finished_actions("ann"), "sweep1 sweep2");
     assert!(
         world
             .put(Entity::new("cy", "person"))

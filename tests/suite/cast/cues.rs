@@ -30,7 +30,7 @@ fn an_event_passes_on_who_did_it_and_its_attributes() {
         .run(5);
     world.event(&json!({"name": "Took", "by": "ann", "thing": "chest", "how": "?"})).run(5);
     world.event(&json!({"name": "Took", "by": "bob", "thing": "chest", "how": "!"})).run(5);
-    assert_eq!(world.deeds("ann"), "bob!1");
+    assert_eq!(world.finished_actions("ann"), "bob!1");
 }
 
 #[test]
@@ -67,7 +67,7 @@ fn a_range_fires_once_for_each_who_comes_in_whatever_the_size_of_the_world() {
             .put(person("cy", 53))
             .run(10);
         world.put(person("bob", 40)).run(1).put(person("bob", 49)).run(10);
-        assert_eq!(world.deeds("ann"), "bob1 cy1 bob1");
+        assert_eq!(world.finished_actions("ann"), "bob1 cy1 bob1");
     }
 }
 
@@ -106,7 +106,7 @@ fn a_condition_fires_when_it_comes_to_hold_and_is_dropped_if_it_lapses_while_it_
         .put(chest(false))
         .run(1);
     world.raise("Bell").put(chest(true)).run(1).put(chest(false)).run(10);
-    assert_eq!(world.deeds("ann"), "shut1 shut1 bell1");
+    assert_eq!(world.finished_actions("ann"), "shut1 shut1 bell1");
 }
 
 #[test]
@@ -125,7 +125,7 @@ fn the_end_of_a_behavior_is_a_cue_and_a_cooldown_mutes_one() {
     let bell = with(reflex("Bell", 0), json!({"cooldown": 10}));
     let mut world = World::of_role(json!({"behaviors": [once(chore("Sweep")), cheer, bell]}));
     world.run(15).raise("Bell").run(5).raise("Bell").run(10).raise("Bell").run(5);
-    assert_eq!(world.deeds("ann"), "sweep1 sweep2 sweep3 yes1 bell1 bell1");
+    assert_eq!(world.finished_actions("ann"), "sweep1 sweep2 sweep3 yes1 bell1 bell1");
 }
 
 #[test]
@@ -147,7 +147,7 @@ fn of_the_spoken_cues_only_the_likest_fires_and_an_empty_one_catches_the_rest() 
     ] {
         world.event(&json!({"name": "Spoke", "by": "bob", "to": to, "text": text})).run(5);
     }
-    assert_eq!(world.deeds("ann"), "love1 me1 what1 fire1");
+    assert_eq!(world.finished_actions("ann"), "love1 me1 what1 fire1");
 }
 
 #[test]
@@ -155,6 +155,9 @@ fn each_roll_is_drawn_anew() {
     let mut world = World::of_role(
         json!({"behaviors": [{"name": "Dice", "goals": ["Say('' + round(roll) + round(roll))"]}]}),
     );
-    let deeds = world.run(200).deeds("ann");
-    assert!(["001", "011", "101", "111"].iter().all(|pair| deeds.contains(pair)), "{deeds}");
+    let finished_actions = world.run(200).finished_actions("ann");
+    assert!(
+        ["001", "011", "101", "111"].iter().all(|pair| finished_actions.contains(pair)),
+        "{finished_actions}"
+    );
 }

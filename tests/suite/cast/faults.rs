@@ -106,7 +106,10 @@ fn what_speaks_of_an_option_that_is_unset_or_names_nothing_is_switched_off() {
     let part = json!({"actor": "ann", "role": "R", "options": {"lamp": "torch"}});
     let mut world =
         World::new(&json!({"roles": [with(role, json!({"name": "R"}))], "parts": [part]}));
-    assert_eq!(world.run(5).put(Entity::new("torch", "thing")).run(5).deeds("ann"), "dark1");
+    assert_eq!(
+        world.run(5).put(Entity::new("torch", "thing")).run(5).finished_actions("ann"),
+        "dark1"
+    );
 }
 
 #[test]
@@ -114,11 +117,11 @@ fn a_part_at_fault_leaves_the_others_playing() {
     let parts = json!([{"actor": "ann", "role": "Q"}, {"actor": "bob", "role": "R"}, {"actor": "bob", "role": "R"}]);
     let cast = json!({"roles": [{"name": "R", "behaviors": [chore("Sweep")]}], "parts": parts});
     let faults = cast::faults(&casting(&cast), &Catalogue::default(), &library(), None);
-    let places: Vec<String> = faults.iter().map(|fault| fault.place.to_string()).collect();
-    assert_eq!(places, ["ann as Q", "bob as R"]);
+    let locations: Vec<String> = faults.iter().map(|fault| fault.place.to_string()).collect();
+    assert_eq!(locations, ["ann as Q", "bob as R"]);
     let mut world = World::new(&cast);
     world.entities.remove(2);
-    assert_eq!(world.run(4).deeds("bob"), "sweep1");
+    assert_eq!(world.run(4).finished_actions("bob"), "sweep1");
 }
 
 #[test]

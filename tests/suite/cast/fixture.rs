@@ -30,10 +30,10 @@ pub fn library() -> Library {
         (Task::Action("Do".into()), vec![what.parse().unwrap(), step.parse().unwrap()])
     };
     let behavior = |goal: &str, tasks: Vec<(Task, Vec<_>)>| {
-        let id = |place: usize| Id::of(format_args!("{goal} {place}"));
-        let step = |(place, (task, args)): (usize, _)| Step {
-            after: place.checked_sub(1).map(id).into_iter().collect(),
-            ..Step::new(id(place), task, args)
+        let id = |index: usize| Id::of(format_args!("{goal} {index}"));
+        let step = |(index, (task, args)): (usize, _)| Step {
+            after: index.checked_sub(1).map(id).into_iter().collect(),
+            ..Step::new(id(index), task, args)
         };
         let steps = tasks.into_iter().enumerate().map(step).collect();
         Behavior {
@@ -66,7 +66,7 @@ pub struct World {
     pub troupe: Troupe,
     pub time: u32,
     pub entities: Vec<Entity>,
-    /// Each state shares with the last what did not change, which lets characters doze.
+    /// Each state shares with the last what did not change, which lets ticks skip characters.
     pub shares: bool,
     state: State,
     pub events: Vec<Record>,
@@ -160,7 +160,7 @@ impl World {
     }
 
     /// An actor's finished actions, as `sweep1 sweep2`.
-    pub fn deeds(&self, actor: &str) -> String {
+    pub fn finished_actions(&self, actor: &str) -> String {
         let own = self.done.iter().filter(|(doer, _)| doer == actor);
         own.map(|(_, call)| format!("{}{}", call.args[0].as_text().unwrap(), call.args[1]))
             .collect::<Vec<_>>()

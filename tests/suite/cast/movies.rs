@@ -1,4 +1,5 @@
-//! The nine movies of the ScriptEase demonstration, each played at the guard post with the built-in patterns.
+//! The nine movies of the ScriptEase demonstration, each played at the guard post with the built-in
+//! patterns.
 
 use std::sync::Arc;
 

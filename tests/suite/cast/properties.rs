@@ -1,4 +1,5 @@
-//! Random casts under a storm of interruptions, and then a calm in which all that was begun must end.
+//! Random casts under many interruptions, and then a quiet time in which all that was begun must
+//! end.
 //!
 //! Patience is endless here, so that no time limit can hide a deadlock.
 
@@ -18,7 +19,7 @@ const ROLES: usize = 3;
 const CALM: u32 = 600;
 
 #[derive(Clone, Debug)]
-enum Upset {
+enum Disturbance {
     Event { name: usize, to: Option<usize> },
     Remove(usize),
     Return(usize),
@@ -53,14 +54,15 @@ fn behavior() -> impl Strategy<Value = (Json, usize)> {
     (sort, 1..3usize)
 }
 
-/// Every role has one independent ambient behavior. A behavior's goals are chores that bear its name.
+/// Every role has one independent ambient behavior. A behavior's goals are chores that bear its
+/// name.
 fn random_cast() -> impl Strategy<Value = Casting> {
     let role =
         (prop::collection::vec(behavior(), 2..8), prop::option::of((0..ROLES, any::<bool>())));
     (prop::collection::vec(role, ROLES), prop::collection::vec(0..ROLES, 2..=ACTORS)).prop_map(|(roles, parts)| {
         let roles = roles.into_iter().enumerate().map(|(role, (behaviors, change))| {
-            let behaviors = [(json!({}), 1)].into_iter().chain(behaviors).enumerate().map(|(place, (sort, goals))| {
-                let name = format!("r{role}b{place}g{goals}");
+            let behaviors = [(json!({}), 1)].into_iter().chain(behaviors).enumerate().map(|(index, (sort, goals))| {
+                let name = format!("r{role}b{index}g{goals}");
                 with(sort, json!({"name": name, "goals": vec![format!("Chore('{name}')"); goals]}))
             });
             let change = change.map(|(to, urgent)| json!({"cue": {"event": "e4"}, "role": format!("r{to}"), "urgent": urgent}));
@@ -71,17 +73,17 @@ fn random_cast() -> impl Strategy<Value = Casting> {
     })
 }
 
-fn storm() -> impl Strategy<Value = Vec<(Upset, u32)>> {
-    let upset = prop_oneof![
-        12 => (0..5usize, prop::option::weighted(0.7, 0..ACTORS)).prop_map(|(name, to)| Upset::Event { name, to }),
-        1 => (0..ACTORS).prop_map(Upset::Remove),
-        2 => (0..ACTORS).prop_map(Upset::Return),
-        1 => (0..ACTORS).prop_map(Upset::TakeOver),
-        2 => (0..ACTORS).prop_map(Upset::HandBack),
-        1 => (0..ACTORS, 0..ROLES).prop_map(|(actor, role)| Upset::Recast(actor, role)),
-        1 => Just(Upset::SaveAndRestore),
+fn storm() -> impl Strategy<Value = Vec<(Disturbance, u32)>> {
+    let disturbance = prop_oneof![
+        12 => (0..5usize, prop::option::weighted(0.7, 0..ACTORS)).prop_map(|(name, to)| Disturbance::Event { name, to }),
+        1 => (0..ACTORS).prop_map(Disturbance::Remove),
+        2 => (0..ACTORS).prop_map(Disturbance::Return),
+        1 => (0..ACTORS).prop_map(Disturbance::TakeOver),
+        2 => (0..ACTORS).prop_map(Disturbance::HandBack),
+        1 => (0..ACTORS, 0..ROLES).prop_map(|(actor, role)| Disturbance::Recast(actor, role)),
+        1 => Just(Disturbance::SaveAndRestore),
     ];
-    prop::collection::vec((upset, 0..7u32), 1..40)
+    prop::collection::vec((disturbance, 0..7u32), 1..40)
 }
 
 #[derive(Debug)]
@@ -96,19 +98,19 @@ struct Begun {
 }
 
 /// Follows a world tick by tick, and holds what must hold at each.
-struct Referee {
+struct InvariantChecker {
     world: World,
     stacks: BTreeMap<Name, Vec<Begun>>,
     /// Who was removed or recast since the last tick.
-    upset: Vec<Name>,
+    disturbance: Vec<Name>,
     lent: Vec<Name>,
 }
 
-impl Referee {
+impl InvariantChecker {
     fn tick(&mut self) {
-        let (deeds, happenings) = (self.world.done.len(), self.world.happenings.len());
+        let (finished_actions, happenings) = (self.world.done.len(), self.world.happenings.len());
         self.world.run(1);
-        for (actor, call) in &self.world.done[deeds..] {
+        for (actor, call) in &self.world.done[finished_actions..] {
             let Begun { name, interrupted, steps, .. } =
                 self.stacks.get_mut(actor).unwrap().last_mut().unwrap();
             assert_eq!(
@@ -125,8 +127,8 @@ impl Referee {
         }
         let (first, happenings) = (happenings, &self.world.happenings[happenings..]);
         let (mut proposed, mut abandoned) = (None, None);
-        let mut upset = std::mem::take(&mut self.upset);
-        upset.extend(
+        let mut disturbance = std::mem::take(&mut self.disturbance);
+        disturbance.extend(
             happenings.iter().filter(|it| it.event == Beat::Role).map(|it| it.actor.clone()),
         );
         for (number, it) in (first..).zip(happenings) {
@@ -162,10 +164,11 @@ impl Referee {
                 }
                 Beat::Finish => {
                     assert!(
-                        it.with.iter().chain([&it.actor]).any(|side| upset.contains(side)),
+                        it.with.iter().chain([&it.actor]).any(|side| disturbance.contains(side)),
                         "{it:?} had no cause"
                     );
-                    // One behavior can stand at two levels. If the partner has just abandoned its side, that says which.
+                    // One behavior can stand at two levels. If the partner has just abandoned its
+                    // side, that says which.
                     let fits = |begun: &Begun| begun.name == it.name && begun.with == it.with;
                     let other_side = stack
                         .iter()
@@ -187,57 +190,63 @@ impl Referee {
         );
     }
 
-    fn upset(&mut self, upset: &Upset, casting: &Casting, saves: bool) {
+    fn disturbance(&mut self, disturbance: &Disturbance, casting: &Casting, saves: bool) {
         let actor = |number: &usize| actor(number % casting.parts.len());
         let world = &mut self.world;
-        match upset {
-            Upset::Event { name, to } => {
+        match disturbance {
+            Disturbance::Event { name, to } => {
                 world.event(&json!({"name": format!("e{name}"), "witnesses": to.as_ref().map(|to| [actor(to)])}));
             }
-            Upset::Remove(number) => {
+            Disturbance::Remove(number) => {
                 world.remove(&actor(number));
-                self.upset.push(actor(number));
+                self.disturbance.push(actor(number));
             }
-            Upset::Return(number) => {
+            Disturbance::Return(number) => {
                 world.put(Entity::new(actor(number), "person").at(*number as u32, 0));
             }
-            Upset::TakeOver(number) => {
+            Disturbance::TakeOver(number) => {
                 world.troupe.take_over(&actor(number)).unwrap();
                 world.doing.remove(&actor(number));
                 self.lent.push(actor(number));
             }
-            Upset::HandBack(number) => {
+            Disturbance::HandBack(number) => {
                 world.troupe.hand_back(&actor(number)).unwrap();
                 self.lent.retain(|lent| *lent != actor(number));
             }
-            Upset::Recast(number, role) => {
+            Disturbance::Recast(number, role) => {
                 world.troupe.cast(&Part::new(actor(number), format!("r{role}"))).unwrap();
-                self.upset.push(actor(number));
+                self.disturbance.push(actor(number));
             }
-            Upset::SaveAndRestore if saves => {
+            Disturbance::SaveAndRestore if saves => {
                 let saved = world.troupe.save();
                 world.troupe = World::seeded(casting, 999).troupe;
                 world.troupe.restore(&saved).unwrap();
             }
-            Upset::SaveAndRestore => {}
+            Disturbance::SaveAndRestore => {}
         }
     }
 }
 
-fn weather(casting: &Casting, storm: &[(Upset, u32)], seed: u64, saves: bool) -> Referee {
-    let (stacks, upset, lent) = Default::default();
-    let mut referee = Referee { world: World::seeded(casting, seed), stacks, upset, lent };
-    for (upset, ticks) in storm {
-        referee.upset(upset, casting, saves);
+fn weather(
+    casting: &Casting,
+    storm: &[(Disturbance, u32)],
+    seed: u64,
+    saves: bool,
+) -> InvariantChecker {
+    let (stacks, disturbance, lent) = Default::default();
+    let mut checker =
+        InvariantChecker { world: World::seeded(casting, seed), stacks, disturbance, lent };
+    for (disturbance, ticks) in storm {
+        checker.disturbance(disturbance, casting, saves);
         for _ in 0..*ticks {
-            referee.tick();
+            checker.tick();
         }
     }
     for number in 0..casting.parts.len() {
-        referee.upset(&Upset::Return(number), casting, saves);
-        referee.upset(&Upset::HandBack(number), casting, saves);
+        checker.disturbance(&Disturbance::Return(number), casting, saves);
+        checker.disturbance(&Disturbance::HandBack(number), casting, saves);
     }
-    referee
+    checker
 }
 
 proptest! {
@@ -245,13 +254,14 @@ proptest! {
 
     #[test]
     fn nobody_deadlocks_starves_or_loses_a_resume(casting in random_cast(), storm in storm(), seed: u64) {
-        let mut referee = weather(&casting, &storm, seed, true);
-        (0..CALM).for_each(|_| referee.tick());
-        let halfway = f64::from(referee.world.time - CALM / 2);
+        let mut checker = weather(&casting, &storm, seed, true);
+        (0..CALM).for_each(|_| checker.tick());
+        let halfway = f64::from(checker.world.time - CALM / 2);
         for part in &casting.parts {
             let own = |name: &Name| casting.roles.iter().flat_map(|role| &role.behaviors).any(|it| it.name == *name && it.is_spontaneous());
-            let late = || referee.world.happenings.iter().filter(|it| it.actor == part.actor && it.time > halfway);
-            // It chooses only with an empty stack, so all that the storm left there has been resumed and finished.
+            let late = || checker.world.happenings.iter().filter(|it| it.actor == part.actor && it.time > halfway);
+            // It chooses only with an empty stack, so all that the interruptions left there has
+            // been resumed and finished.
             prop_assert!(late().any(|it| it.event == Beat::Start && own(&it.name)), "{} is stuck", part.actor);
             prop_assert!(late().any(|it| it.outcome == Some(Outcome::Done) && own(&it.name)), "{} starves", part.actor);
         }
@@ -259,7 +269,7 @@ proptest! {
 
     #[test]
     fn saving_and_restoring_changes_nothing(casting in random_cast(), storm in storm(), seed: u64) {
-        let storm: Vec<_> = storm.into_iter().flat_map(|(upset, ticks)| [(upset, 0), (Upset::SaveAndRestore, ticks)]).take(16).collect();
+        let storm: Vec<_> = storm.into_iter().flat_map(|(disturbance, ticks)| [(disturbance, 0), (Disturbance::SaveAndRestore, ticks)]).take(16).collect();
         let [mut plain, mut saved] = [false, true].map(|saves| weather(&casting, &storm, seed, saves).world);
         prop_assert_eq!(&plain.run(30).happenings, &saved.run(30).happenings);
         prop_assert_eq!(plain.done, saved.done);

@@ -13,9 +13,9 @@ use serde_json::json;
 use super::fixture::*;
 
 /// Answers with the request, unless that tells it to panic or to wait until it is cancelled.
-struct Puppet(mpsc::Sender<()>);
+struct FakeHandler(mpsc::Sender<()>);
 
-impl Respondent for Puppet {
+impl RequestHandler for FakeHandler {
     fn respond(&mut self, request: &str, cancel: &AtomicBool) -> Result<String, Error> {
         assert!(!request.contains("panic"), "the puppet\0fell");
         if request.contains("wait") {
@@ -30,7 +30,7 @@ impl Respondent for Puppet {
 
 fn puppet() -> (Session, mpsc::Receiver<()>) {
     let (waits, waiting) = mpsc::channel();
-    (Session::new(Box::into_raw(Box::new(PlayactSession::new(Puppet(waits))))), waiting)
+    (Session::new(Box::into_raw(Box::new(PlayactSession::new(FakeHandler(waits))))), waiting)
 }
 
 #[test]

@@ -1,33 +1,33 @@
-//! A schema and its reader agree. Each place of a frozen file is spoilt in turn, and both are asked.
+//! A schema and its reader agree. Each part of a frozen file is spoilt in turn, and both are asked.
 
 use playact::Error;
 use serde_json::{Value as Json, json};
 
 use super::{
-    fixture::{places, specimen, validator, values},
+    fixture::{pointers, specimen, validator, values},
     rewriting::rewriters,
 };
 
-/// The value with one place removed, given another type, or given a field that means nothing.
+/// The value with one part removed, given another type, or given a field that means nothing.
 pub fn spoilt(value: &Json) -> Vec<(String, Json)> {
     let mut all = Vec::new();
-    for place in places(value) {
+    for pointer in pointers(value) {
         let mut spoil = |how: String, at: &str, change: &dyn Fn(&mut Json)| {
             let mut copy = value.clone();
             change(copy.pointer_mut(at).unwrap());
-            all.push((format!("{place} {how}"), copy));
+            all.push((format!("{pointer} {how}"), copy));
         };
-        if value.pointer(&place).unwrap().is_object() {
-            spoil("with a stranger".into(), &place, &|object| object["stranger"] = json!(true));
+        if value.pointer(&pointer).unwrap().is_object() {
+            spoil("with a stranger".into(), &pointer, &|object| object["stranger"] = json!(true));
         }
-        let Some((owner, name)) = place.rsplit_once('/') else { continue };
+        let Some((owner, name)) = pointer.rsplit_once('/') else { continue };
         if value.pointer(owner).unwrap().is_object() {
             spoil("removed".into(), owner, &|owner| {
                 drop(owner.as_object_mut().unwrap().shift_remove(name))
             });
         }
         for other in [json!(null), json!(true), json!(-1), json!(0.5), json!("abc"), json!({})] {
-            spoil(format!("as {other}"), &place, &|value| *value = other.clone());
+            spoil(format!("as {other}"), &pointer, &|value| *value = other.clone());
         }
     }
     all
@@ -100,12 +100,12 @@ fn typical_mistakes_are_refused() {
         ("journal", "/format", Some(json!("playact-journal/2"))),
         ("leverage", "/complexity/trees", None),
     ];
-    for (kind, place, other) in mistakes {
+    for (kind, pointer, other) in mistakes {
         let mut file = values(&specimen(kind, 1)).remove(0);
-        let (owner, name) = place.rsplit_once('/').unwrap();
+        let (owner, name) = pointer.rsplit_once('/').unwrap();
         let owner = file.pointer_mut(owner).unwrap().as_object_mut().unwrap();
         owner.shift_remove(name).unwrap();
         owner.extend(other.map(|other| (name.into(), other)));
-        assert!(!validator(kind).is_valid(&file), "{kind}: {place}");
+        assert!(!validator(kind).is_valid(&file), "{kind}: {pointer}");
     }
 }

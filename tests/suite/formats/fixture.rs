@@ -91,39 +91,39 @@ pub fn assert_valid(validator: &Validator, value: &Json, what: impl std::fmt::Di
 
 /// Holds that all of `old` is in `new`, which may have further fields.
 #[track_caller]
-pub fn assert_kept(old: &Json, new: &Json, place: &str) {
+pub fn assert_kept(old: &Json, new: &Json, pointer: &str) {
     match (old, new) {
         (Json::Object(old), Json::Object(new)) => {
             for (name, value) in old {
-                let kept = new.get(name).unwrap_or_else(|| panic!("{place}/{name} is lost"));
-                assert_kept(value, kept, &format!("{place}/{name}"));
+                let kept = new.get(name).unwrap_or_else(|| panic!("{pointer}/{name} is lost"));
+                assert_kept(value, kept, &format!("{pointer}/{name}"));
             }
         }
         (Json::Array(old), Json::Array(new)) if old.len() == new.len() => {
             for (index, (old, new)) in old.iter().zip(new).enumerate() {
-                assert_kept(old, new, &format!("{place}/{index}"));
+                assert_kept(old, new, &format!("{pointer}/{index}"));
             }
         }
         (Json::Number(old), Json::Number(new)) => {
             assert!(
                 (old.as_f64().unwrap() - new.as_f64().unwrap()).abs() < 1e-9,
-                "{place}: {old} became {new}"
+                "{pointer}: {old} became {new}"
             );
         }
-        _ => assert_eq!(old, new, "{place}"),
+        _ => assert_eq!(old, new, "{pointer}"),
     }
 }
 
 /// The JSON pointer of every value within another. Of those that differ only in their indices, the first.
-pub fn places(value: &Json) -> Vec<String> {
-    fn walk(value: &Json, place: String, shape: String, found: &mut BTreeMap<String, String>) {
+pub fn pointers(value: &Json) -> Vec<String> {
+    fn walk(value: &Json, pointer: String, shape: String, found: &mut BTreeMap<String, String>) {
         for (name, part) in value.as_object().into_iter().flatten() {
-            walk(part, format!("{place}/{name}"), format!("{shape}/{name}"), found);
+            walk(part, format!("{pointer}/{name}"), format!("{shape}/{name}"), found);
         }
         for (index, item) in value.as_array().into_iter().flatten().enumerate() {
-            walk(item, format!("{place}/{index}"), format!("{shape}/*"), found);
+            walk(item, format!("{pointer}/{index}"), format!("{shape}/*"), found);
         }
-        found.entry(shape).or_insert(place);
+        found.entry(shape).or_insert(pointer);
     }
 
     let mut found = BTreeMap::new();

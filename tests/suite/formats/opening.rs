@@ -9,8 +9,8 @@ use serde_json::Value as Json;
 
 use super::{
     fixture::{
-        assert_kept, assert_valid, conversation, formats, frozen, frozen_folder, places, specimen,
-        specimens, validator, values,
+        assert_kept, assert_valid, conversation, formats, frozen, frozen_folder, pointers,
+        specimen, specimens, validator, values,
     },
     rewriting::rewriters,
 };
@@ -238,7 +238,7 @@ fn a_leverage_report_has_every_field_that_it_had() {
     assert_valid(&validator("leverage"), &report, "the report");
     assert_eq!(report["format"], old["format"]);
     let lost: Vec<String> =
-        places(&old).into_iter().filter(|place| report.pointer(place).is_none()).collect();
+        pointers(&old).into_iter().filter(|pointer| report.pointer(pointer).is_none()).collect();
     assert!(lost.is_empty(), "{lost:?}");
 }
 

@@ -7,7 +7,7 @@ use serde_json::{Value as Json, json};
 
 use super::{
     fixture::{
-        assert_valid, files_in, formats, frozen, in_project, places, schema, specimen, validator,
+        assert_valid, files_in, formats, frozen, in_project, pointers, schema, specimen, validator,
         values,
     },
     journal::{farm, open},
@@ -56,12 +56,12 @@ fn schemas_are_sound_and_stand_alone() {
     for path in files_in(&in_project("docs/schemas")) {
         let schema = values(&fs::read_to_string(&path).unwrap()).remove(0);
         assert!(jsonschema::meta::is_valid(&schema) && schema.get("$id").is_none(), "{path:?}");
-        for place in places(&schema).iter().filter(|place| place.ends_with("/$ref")) {
+        for pointer in pointers(&schema).iter().filter(|pointer| pointer.ends_with("/$ref")) {
             let target =
-                schema.pointer(place).and_then(Json::as_str).and_then(|it| it.strip_prefix('#'));
+                schema.pointer(pointer).and_then(Json::as_str).and_then(|it| it.strip_prefix('#'));
             assert!(
                 target.and_then(|target| schema.pointer(target)).is_some(),
-                "{path:?}: {place}"
+                "{path:?}: {pointer}"
             );
         }
         // Two types of one name get a number, which tells a reader nothing and moves when either does.

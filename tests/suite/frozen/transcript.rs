@@ -8,8 +8,8 @@
 //! | `exit N` | The exit code, if it is not 0. |
 //! | `wrote FILE` | A file that is there afterwards. |
 //!
-//! In JSON, `"<text>"` and `"<number>"` stand for any such value, and `"..."` for the rest of a list. `"<saved>"` in an
-//! answer is any text, and in a later command's input it is that text.
+//! In JSON, `"<text>"` and `"<number>"` stand for any such value, and `"..."` for the rest of a
+//! list. `"<saved>"` in an answer is any text, and in a later command's input it is that text.
 
 use std::{
     io::{BufRead, BufReader, Write},

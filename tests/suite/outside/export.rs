@@ -88,8 +88,8 @@ fn calling(calls: &[Vec<usize>]) -> Library {
     let goals =
         (0..calls.len()).map(|goal| GoalType { name: name(goal), ..GoalType::default() }).collect();
     let behavior = |(goal, callees): (usize, &Vec<usize>)| {
-        let step = |(place, callee): (usize, &usize)| {
-            Step::new(Id::of(goal * 9 + place), Task::Goal(name(*callee)), [])
+        let step = |(index, callee): (usize, &usize)| {
+            Step::new(Id::of(goal * 9 + index), Task::Goal(name(*callee)), [])
         };
         Behavior {
             goal: name(goal),
@@ -109,10 +109,10 @@ proptest! {
         let graph = Graph::of(&calling(&calls));
         let panels: Vec<Rect> = graph.nodes.iter().filter(|it| it.kind == NodeKind::Panel).map(|it| it.rect).collect();
         prop_assert_eq!((panels.len(), graph.edges.len()), (calls.len(), calls.concat().len()));
-        for (place, a) in panels.iter().enumerate() {
+        for (index, a) in panels.iter().enumerate() {
             prop_assert!(a.x > 0.0 && a.y > 0.0 && a.right() < graph.size[0] && a.bottom() < graph.size[1]);
             let meets = |b: &Rect| a.x < b.right() && b.x < a.right() && a.y < b.bottom() && b.y < a.bottom();
-            prop_assert!(!panels[..place].iter().any(meets));
+            prop_assert!(!panels[..index].iter().any(meets));
             let within = |[x, y]: [f32; 2]| a.x + 0.1 < x && x < a.right() - 0.1 && a.y < y && y < a.bottom();
             // The first piece of a call runs from its step to the edge of its own panel.
             let mut pieces = graph.edges.iter().flat_map(|edge| edge.points[1..].windows(2));

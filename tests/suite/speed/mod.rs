@@ -1,8 +1,9 @@
-//! The short cuts that make the planner fast: that they are taken, and that they change no decision.
+//! The short cuts that make the planner fast: that they are taken, and that they change no
+//! decision.
 
 #[path = "../../../benches/planner/allocations.rs"]
 pub mod allocations;
 
-mod lulls;
+mod idle_ticks;
 #[path = "../../../benches/planner/quiet.rs"]
 mod quiet;

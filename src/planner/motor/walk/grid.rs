@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Aim, Stage, Walk};
+use super::{Destination, Walk, WalkStage};
 use crate::{
     game::{
         Context,
@@ -10,17 +10,18 @@ use crate::{
         stable_hash,
     },
     planner::{
+        compiled::CompiledLibrary,
         motor::{
             Inputs,
-            ground::{Ground, Leg, Occupant, Walls, beside, steps_between},
+            obstacles::{BlockedSteps, ObstacleMap, Occupant, RouteStep, beside, steps_between},
             steer,
         },
-        playbook::Playbook,
     },
 };
 
-/// One who makes way looks for a place to do so for as long as these many steps take, and waits there for as long as those.
+/// For how many steps an actor that makes way looks for a cell to stand aside in.
 const MOST_STEPS_BACK: f64 = 12.0;
+/// For how many steps it waits there.
 const STEPS_WAITED: f64 = 2.0;
 
 /// Gets off the line between two cells, which another may need.
@@ -39,18 +40,18 @@ impl MakingWay {
     }
 
     /// `None` once it is aside, or where it cannot be.
-    fn leg(
+    fn route_step(
         &mut self,
         context: &Context<'_>,
-        ground: &Ground<'_>,
+        obstacles: &ObstacleMap<'_>,
         pose: Pose,
-        walls: &Walls,
-    ) -> Option<Leg> {
+        walls: &BlockedSteps,
+    ) -> Option<RouteStep> {
         let [from, to] = self.line;
         let is_in_line =
             |cell: Cell| (0..2).all(|axis| from[axis] != to[axis] || cell[axis] == from[axis]);
         let left = |pose: Pose| is_in_line(pose.cell).then_some(1);
-        let route = ground
+        let route = obstacles
             .route(pose, &context.game.controls.moves, walls, Occupant::Passable, left)
             .unwrap_or_default();
         if route.is_empty() {
@@ -66,8 +67,9 @@ fn after(context: &Context<'_>, steps: f64) -> f64 {
     context.now + steps * controls.cell.unwrap_or(0.0) / controls.speed.max(f64::EPSILON)
 }
 
-/// Two who are in each other's way must not both do the same, so each draws by where it stands.
-fn draw(context: &Context<'_>, cell: Cell) -> u32 {
+/// A pseudo-random number from the time and the cell. Two actors in each other's way must not both
+/// do the same.
+fn hash_of_moment(context: &Context<'_>, cell: Cell) -> u32 {
     (stable_hash(&format!("{} {cell:?}", context.now)) >> 8) as u32
 }
 
@@ -75,102 +77,113 @@ impl Walk {
     /// `None` once it has arrived.
     pub(super) fn on_a_grid(
         &mut self,
-        playbook: &Playbook,
+        library: &CompiledLibrary,
         context: &Context<'_>,
-        aim: &Aim<'_>,
+        destination: &Destination<'_>,
         (lattice, pose): (Lattice, Pose),
-        walls: &mut Walls,
+        walls: &mut BlockedSteps,
     ) -> Option<Inputs> {
         let moves = &context.game.controls.moves;
         if let Some(turn) = moves.iter().find(|it| it.turn != 0.0).filter(|_| pose.facing.is_none())
         {
-            return Some(steer::call_for(playbook, turn));
+            return Some(steer::call_for(library, turn));
         }
-        let ground =
-            Ground::new(context, lattice, aim.entity, matches!(aim.stance, Stance::Within(0.0)));
-        let leg = if self.making_way.is_some() {
+        let obstacles = ObstacleMap::new(
+            context,
+            lattice,
+            destination.entity,
+            matches!(destination.stance, Stance::Within(0.0)),
+        );
+        let route_step = if self.making_way.is_some() {
             None
         } else {
-            self.next_leg(context, aim, &ground, pose, walls)?
+            self.next_route_step(context, destination, &obstacles, pose, walls)?
         };
-        let leg =
-            self.making_way.as_mut().map_or(leg, |own| own.leg(context, &ground, pose, walls));
-        if self.stage == Stage::Over(false) {
+        let route_step = self
+            .making_way
+            .as_mut()
+            .map_or(route_step, |own| own.route_step(context, &obstacles, pose, walls));
+        if self.stage == WalkStage::Over(false) {
             return Some(Inputs::new());
         }
-        let (from, to) = (pose.cell, leg.map_or(pose.cell, |(_, next)| next.cell));
-        if !matches!(self.stage, Stage::Stepping { to: known, .. } if known == to && from != to) {
+        let (from, to) = (pose.cell, route_step.map_or(pose.cell, |(_, next)| next.cell));
+        if !matches!(self.stage, WalkStage::Stepping { to: known, .. } if known == to && from != to)
+        {
             let is_contested = beside(to)
                 .into_iter()
                 .chain([to])
-                .any(|it| ground.occupant(it) == Some(Occupant::Moving));
+                .any(|it| obstacles.occupant(it) == Some(Occupant::Moving));
             self.stage = if from == to {
-                Stage::Going
+                WalkStage::Going
             } else {
-                Stage::Stepping { from, to, since: context.now, is_contested }
+                WalkStage::Stepping { from, to, since: context.now, is_contested }
             };
         }
-        Some(leg.map_or_else(Inputs::new, |(input, _)| steer::call_for(playbook, &moves[input])))
+        Some(
+            route_step
+                .map_or_else(Inputs::new, |(input, _)| steer::call_for(library, &moves[input])),
+        )
     }
 
-    /// `None` once it has arrived, and within that, where it is to stand still.
-    fn next_leg(
+    /// `None` once it has arrived, and `Some(None)` if it is to stand still in this tick.
+    fn next_route_step(
         &mut self,
         context: &Context<'_>,
-        aim: &Aim<'_>,
-        ground: &Ground<'_>,
+        destination: &Destination<'_>,
+        obstacles: &ObstacleMap<'_>,
         pose: Pose,
-        walls: &mut Walls,
-    ) -> Option<Option<Leg>> {
-        let search = |walls: &Walls| {
+        walls: &mut BlockedSteps,
+    ) -> Option<Option<RouteStep>> {
+        let search = |walls: &BlockedSteps| {
             let mut routes = [Occupant::Passable, Occupant::Moving].into_iter();
             routes.find_map(|passing| {
-                aim.route(ground, pose, &context.game.controls.moves, walls, passing)
+                destination.route(obstacles, pose, &context.game.controls.moves, walls, passing)
             })
         };
         // A step may have failed for a reason that has passed.
         let Some(route) = search(walls).or_else(|| walls.forget().then(|| search(walls))?) else {
-            self.stage = Stage::Over(false);
+            self.stage = WalkStage::Over(false);
             return Some(None);
         };
-        let (leg, lattice) = (*route.first()?, ground.lattice);
-        self.course = [pose]
+        let (route_step, lattice) = (*route.first()?, obstacles.lattice);
+        self.route = [pose]
             .iter()
             .chain(route.iter().map(|(_, pose)| pose))
             .map(|it| lattice.point(it.cell))
             .collect();
-        self.course.dedup();
+        self.route.dedup();
         let is_longer =
             self.note_progress(context, route.len() as f64 * lattice.width, lattice.width);
-        let is_rerouted = is_longer && ground.has_company();
+        let is_rerouted = is_longer && obstacles.has_moving_obstacle();
 
-        let moving_danger = |cell: Cell| ground.danger(cell, |hazard| hazard.moves);
-        if moving_danger(pose.cell) == 0.0 && moving_danger(leg.1.cell) > 0.0 {
+        let moving_danger = |cell: Cell| obstacles.danger(cell, |hazard| hazard.moves);
+        if moving_danger(pose.cell) == 0.0 && moving_danger(route_step.1.cell) > 0.0 {
             return Some(None);
         }
-        let is_blocked = ground.occupant(leg.1.cell) == Some(Occupant::Moving);
-        match draw(context, pose.cell) % 4 {
+        let is_blocked = obstacles.occupant(route_step.1.cell) == Some(Occupant::Moving);
+        match hash_of_moment(context, pose.cell) % 4 {
             0 if is_blocked => {
-                self.making_way = Some(MakingWay::new(context, [pose.cell, leg.1.cell], false))
+                self.making_way =
+                    Some(MakingWay::new(context, [pose.cell, route_step.1.cell], false))
             }
             // Two who each go round the other at the same moment would meet again.
-            0 | 1 if is_rerouted || self.stage == Stage::Jostled => return Some(None),
+            0 | 1 if is_rerouted || self.stage == WalkStage::Jostled => return Some(None),
             _ => {}
         }
-        Some(Some(leg))
+        Some(Some(route_step))
     }
 }
 
-impl Aim<'_> {
+impl Destination<'_> {
     fn route(
         &self,
-        ground: &Ground<'_>,
+        obstacles: &ObstacleMap<'_>,
         start: Pose,
         moves: &[Movement],
-        walls: &Walls,
+        walls: &BlockedSteps,
         passing: Occupant,
-    ) -> Option<Vec<Leg>> {
-        let (lattice, target) = (ground.lattice, ground.lattice.cell(self.at));
+    ) -> Option<Vec<RouteStep>> {
+        let (lattice, target) = (obstacles.lattice, obstacles.lattice.cell(self.at));
         let slack = match self.stance {
             Stance::Within(reach) => (2.0 * reach / lattice.width) as u32,
             Stance::Facing => 1,
@@ -189,12 +202,12 @@ impl Aim<'_> {
                     && pose.ahead().is_none_or(|it| is_right_ahead(pose.cell, it))
             };
             let left = |pose: Pose| steps_between(pose.cell, target).saturating_sub(slack) / stride;
-            ground.route(start, moves, walls, passing, |pose| {
+            obstacles.route(start, moves, walls, passing, |pose| {
                 (!has_arrived(pose)).then(|| left(pose))
             })
         };
-        let is_empty = |cell: Cell| ground.occupant(cell).is_none();
-        let is_open = |from: Cell, cell: Cell| ground.is_floor(cell) && !walls.has(from, cell);
+        let is_empty = |cell: Cell| obstacles.occupant(cell).is_none();
+        let is_open = |from: Cell, cell: Cell| obstacles.is_floor(cell) && !walls.has(from, cell);
         let is_free = |from: Cell, cell: Cell| is_empty(cell) && is_open(from, cell);
         let is_apart = |cell: Cell| beside(cell).into_iter().all(is_empty);
         match self.stance {
@@ -207,9 +220,10 @@ impl Aim<'_> {
             // With no wall known, going straight on finds one.
             Stance::FacingWall => {
                 to(&|from, cell| is_empty(cell) && !is_open(from, cell)).or_else(|| {
-                    let mut legs = moves.iter().map(|it| start.after(it)).enumerate();
-                    legs.find(|(_, next)| next.cell != start.cell && is_empty(next.cell))
-                        .map(|leg| vec![leg])
+                    let mut route_steps = moves.iter().map(|it| start.after(it)).enumerate();
+                    route_steps
+                        .find(|(_, next)| next.cell != start.cell && is_empty(next.cell))
+                        .map(|route_step| vec![route_step])
                 })
             }
         }

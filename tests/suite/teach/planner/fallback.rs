@@ -14,8 +14,9 @@ use crate::{
     teach::fixture::{Run, assert_mentions},
 };
 
-/// As if it were learned, with this patience. A step with the comment `like` was shown in the field as it is, one with
-/// `unlike` among weeds, and any other has no precedents. A behavior with the comment `impatient` has no patience.
+/// As if it were learned, with this patience. A step with the comment `like` was shown in the field
+/// as it is, one with `unlike` among weeds, and any other has no precedents. A behavior with the
+/// comment `impatient` has no patience.
 fn learned(text: &str, patience: f64) -> Library {
     let mut library =
         Library { behaviors: written(text).edited_behaviors(), ..Library::empty(rules().game) };
@@ -264,7 +265,7 @@ fn ticks_before_a_fall_back_and_after_one_that_finds_nothing_allocate_nothing() 
     }
 }
 
-/// A planner that is restored before each tick thinks about those that the other passes over.
+/// A planner that is restored before each tick never skips one.
 #[test]
 fn passing_over_quiet_ticks_changes_no_fall_back() {
     let top = steps(&[

@@ -174,8 +174,8 @@ fn the_better_record_decides_between_like_behaviors() {
             in_order("Tend", [step("Pull(crop)")]),
             in_order("Tend", [step("Pick(crop)")]),
         ]);
-        for (place, score) in scores.into_iter().enumerate() {
-            let behavior = library.behaviors[place].id;
+        for (index, score) in scores.into_iter().enumerate() {
+            let behavior = library.behaviors[index].id;
             library.remember(Outcome { behavior, situation: Situation::default(), runs: 4, score });
         }
         Run::new(&library, "Tend(bean)", field()).pass(4).check(&[order], Succeeded);

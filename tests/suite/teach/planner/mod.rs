@@ -1,10 +1,11 @@
-//! What the planner does with behaviors that are written out here, so that nothing depends on the learner's choices.
+//! What the planner does with behaviors that are written out here, so that nothing depends on the
+//! learner's choices.
 
 mod depot;
 mod fallback;
 mod goals;
 mod groups;
-mod meddling;
+mod live_changes;
 mod retrieval;
 mod steps;
 mod watching;
@@ -73,8 +74,8 @@ fn together<const N: usize>(goal: &str, steps: [Step; N]) -> Behavior {
 }
 
 fn in_order<const N: usize>(goal: &str, mut steps: [Step; N]) -> Behavior {
-    for place in 1..N {
-        steps[place].after = vec![steps[place - 1].id];
+    for index in 1..N {
+        steps[index].after = vec![steps[index - 1].id];
     }
     Behavior { team: false, ..together(goal, steps) }
 }

@@ -8,7 +8,8 @@ use playact::internal::{
 use super::{expr, field, in_order, library, rule, step, together};
 use crate::teach::fixture::{Run, assert_mentions};
 
-/// Runs a behavior of `Spend()` for six ticks. After the first, `newcomers` arrive and the bean turns `ripe`.
+/// Runs a behavior of `Spend()` for six ticks. After the first, `newcomers` arrive and the bean
+/// turns `ripe`.
 #[track_caller]
 fn check(behavior: Behavior, words: &str, newcomers: &str, orders: &[&str], status: Status) {
     let library = library([behavior]);

@@ -1,4 +1,5 @@
-//! Follows the state that all characters share: what changed in it, and what is near a place.
+//! An index of the state that all characters share: which entities changed in this tick, and which
+//! are near a point.
 
 use fixedbitset::FixedBitSet;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -9,27 +10,27 @@ use crate::game::{Entity, Metric, Name, Point, State};
 /// In a state with no more entities than this, looking at each is faster than a grid.
 const FEW: usize = 64;
 
-pub(super) type Found<'a> = SmallVec<[&'a Entity; 8]>;
+pub(super) type NearbyEntities<'a> = SmallVec<[&'a Entity; 8]>;
 
 type Cell = [i32; 2];
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct Chart {
+pub(super) struct SpatialIndex {
     state: State,
-    /// The places in the state's list that changed in this tick. `None` if entities came or went.
+    /// The indices of the entities that changed in this tick. `None` if entities came or went.
     changed: Option<FixedBitSet>,
-    /// By place, once there is a grid.
-    spots: Vec<Option<Point>>,
+    /// Each entity's position, by its index. Empty until there is a grid.
+    positions: Vec<Option<Point>>,
     /// Each is made when it is first needed, and kept for as long as nothing comes or goes.
-    grids: Vec<Grid>,
+    grids: Vec<CellGrid>,
 }
 
 #[derive(Clone, Debug)]
-struct Grid {
+struct CellGrid {
     side: f64,
     cells: FxHashMap<Cell, SmallVec<[u32; 4]>>,
     /// Where something changed in this tick.
-    stirred: FxHashSet<Cell>,
+    changed_cells: FxHashSet<Cell>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -40,8 +41,8 @@ pub(super) struct Circle {
 
 impl Circle {
     #[inline]
-    pub fn holds(self, place: Point) -> bool {
-        Metric::Straight.between(place, self.centre) <= self.reach
+    pub fn holds(self, position: Point) -> bool {
+        Metric::Straight.between(position, self.centre) <= self.reach
     }
 
     /// A power of two that is at least its width, so that it touches four cells at most.
@@ -61,19 +62,19 @@ impl Circle {
 
     /// By looking at every entity of the kind.
     #[inline]
-    pub fn search<'a>(self, state: &'a State, kind: Option<&Name>) -> Found<'a> {
+    pub fn search<'a>(self, state: &'a State, kind: Option<&Name>) -> NearbyEntities<'a> {
         state
             .of_kind(kind)
-            .filter(|entity| entity.position.is_some_and(|place| self.holds(place)))
+            .filter(|entity| entity.position.is_some_and(|position| self.holds(position)))
             .collect()
     }
 }
 
-impl Chart {
+impl SpatialIndex {
     pub fn follow(&mut self, state: &State) {
         let before = std::mem::replace(&mut self.state, state.clone());
         if !state.shares_cast_with(&before) {
-            (self.changed, self.spots, self.grids) = Default::default();
+            (self.changed, self.positions, self.grids) = Default::default();
             return;
         }
         let changed = self.changed.insert(FixedBitSet::with_capacity(state.entities().len()));
@@ -81,45 +82,47 @@ impl Chart {
         changed.extend(
             pairs
                 .filter(|(_, (old, new))| !std::sync::Arc::ptr_eq(old, new))
-                .map(|(place, _)| place),
+                .map(|(index, _)| index),
         );
         for grid in &mut self.grids {
-            grid.stirred.clear();
+            grid.changed_cells.clear();
         }
-        for place in changed.ones().filter(|_| !self.grids.is_empty()).collect::<Vec<_>>() {
-            let new = state.entities()[place].position;
-            let old = std::mem::replace(&mut self.spots[place], new);
+        for index in changed.ones().filter(|_| !self.grids.is_empty()).collect::<Vec<_>>() {
+            let new = state.entities()[index].position;
+            let old = std::mem::replace(&mut self.positions[index], new);
             for grid in &mut self.grids {
-                grid.shift(place as u32, old, new);
+                grid.move_entity(index as u32, old, new);
             }
         }
     }
 
-    /// Whether, since the tick before, nothing came or went, and nothing changed at these places or in these circles.
+    /// Whether, since the tick before, nothing came or went, and nothing changed at these indices
+    /// or in these circles.
     #[inline]
-    pub fn is_calm(
+    pub fn is_unchanged(
         &self,
-        mut places: impl Iterator<Item = usize>,
+        mut indices: impl Iterator<Item = usize>,
         mut circles: impl Iterator<Item = Circle>,
     ) -> bool {
         let Some(changed) = &self.changed else { return false };
         let is_still =
             |circle: Circle| match self.grids.iter().find(|grid| grid.side == circle.side()) {
                 Some(grid) if circle.reach.is_normal() => {
-                    !circle.cells().any(|cell| grid.stirred.contains(&cell))
+                    !circle.cells().any(|cell| grid.changed_cells.contains(&cell))
                 }
                 _ => changed.is_clear(),
             };
-        !places.any(|place| changed.contains(place)) && circles.all(is_still)
+        !indices.any(|index| changed.contains(index)) && circles.all(is_still)
     }
 
-    /// The entities of a kind in a circle, in the order of `state`, which is the one that was followed last.
+    /// The entities of a kind in a circle, in the order of `state`, which is the one that was
+    /// followed last.
     pub fn search<'a>(
         &mut self,
         state: &'a State,
         kind: Option<&Name>,
         circle: Circle,
-    ) -> Found<'a> {
+    ) -> NearbyEntities<'a> {
         if state.entities().len() <= FEW || !circle.side().is_normal() {
             return circle.search(state, kind);
         }
@@ -129,24 +132,26 @@ impl Chart {
             .filter_map(|cell| self.grids[grid].cells.get(&cell))
             .flatten()
             .map(|it| *it as usize);
-        let mut places: SmallVec<[usize; 8]> =
-            near.filter(|it| self.spots[*it].is_some_and(|it| circle.holds(it))).collect();
-        places.sort_unstable();
-        let entities = places.into_iter().map(|place| &*state.entities()[place]);
+        let mut indices: SmallVec<[usize; 8]> =
+            near.filter(|it| self.positions[*it].is_some_and(|it| circle.holds(it))).collect();
+        indices.sort_unstable();
+        let entities = indices.into_iter().map(|index| &*state.entities()[index]);
         entities.filter(|entity| kind.is_none_or(|kind| entity.kind == *kind)).collect()
     }
 
     fn grid(&mut self, side: f64) -> usize {
         self.grids.iter().position(|grid| grid.side == side).unwrap_or_else(|| {
             if self.grids.is_empty() {
-                self.spots = self.state.entities().iter().map(|entity| entity.position).collect();
+                self.positions =
+                    self.state.entities().iter().map(|entity| entity.position).collect();
             }
             let mut grid =
-                Grid { side, cells: FxHashMap::default(), stirred: FxHashSet::default() };
-            for (place, spot) in
-                (0..).zip(&self.spots).filter_map(|(place, spot)| Some((place, (*spot)?)))
+                CellGrid { side, cells: FxHashMap::default(), changed_cells: FxHashSet::default() };
+            for (index, position) in (0..)
+                .zip(&self.positions)
+                .filter_map(|(index, position)| Some((index, (*position)?)))
             {
-                grid.cells.entry(cell(spot, side)).or_default().push(place);
+                grid.cells.entry(cell(position, side)).or_default().push(index);
             }
             self.grids.push(grid);
             self.grids.len() - 1
@@ -154,28 +159,30 @@ impl Chart {
     }
 }
 
-impl Grid {
-    fn shift(&mut self, place: u32, from: Option<Point>, to: Option<Point>) {
-        let [from, to] = [from, to].map(|spot| spot.map(|spot| cell(spot, self.side)));
-        self.stirred.extend(to);
+impl CellGrid {
+    fn move_entity(&mut self, index: u32, from: Option<Point>, to: Option<Point>) {
+        let [from, to] =
+            [from, to].map(|position| position.map(|position| cell(position, self.side)));
+        self.changed_cells.extend(to);
         if from == to {
             return;
         }
-        if let Some((from, places)) = from.and_then(|from| Some((from, self.cells.get_mut(&from)?)))
+        if let Some((from, indices)) =
+            from.and_then(|from| Some((from, self.cells.get_mut(&from)?)))
         {
-            places.retain(|other| *other != place);
-            if places.is_empty() {
+            indices.retain(|other| *other != index);
+            if indices.is_empty() {
                 self.cells.remove(&from);
             }
-            self.stirred.insert(from);
+            self.changed_cells.insert(from);
         }
         if let Some(to) = to {
-            self.cells.entry(to).or_default().push(place);
+            self.cells.entry(to).or_default().push(index);
         }
     }
 }
 
 #[inline]
-fn cell(place: Point, side: f64) -> Cell {
-    [(place.x / side).floor() as i32, (place.y / side).floor() as i32]
+fn cell(position: Point, side: f64) -> Cell {
+    [(position.x / side).floor() as i32, (position.y / side).floor() as i32]
 }

@@ -1,17 +1,18 @@
-//! The states of ticks that were refused. A game that goes on to a later tick has sent their changes, and will not
-//! send them again.
+//! The states of ticks that were refused. A game that goes on to a later tick has sent their
+//! changes, and will not send them again.
 
 use crate::game::{Error, RawState, State, StateReader, json};
 
 /// Empty while the last tick was accepted.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Backlog {
+pub(super) struct RefusedStates {
     ahead: Option<StateReader>,
-    /// The time of the first tick that was refused. One that is no later takes its place.
+    /// The time of the first tick that was refused. A tick that is no later is a resend, and
+    /// replaces it.
     since: Option<f64>,
 }
 
-impl Backlog {
+impl RefusedStates {
     /// Reads a tick's state, which `states` then has as its last.
     pub fn read(
         &self,

@@ -3,9 +3,10 @@
 use std::collections::BTreeMap;
 
 use super::{
-    Aim, Fault, Item, Place, Playable, Response, Routine, Shift, Term,
-    cues::company_of,
-    term::{Company, RESERVED},
+    CompiledChange, CompiledFormula, CompiledGoal, CompiledRole, CompiledRoleBehavior, CueResponse,
+    Fault, Item, Place,
+    cues::scope_of,
+    formula::{RESERVED, Scope},
 };
 use crate::{
     cast::{Behavior, Catalogue, Change, Errand, Formula, Lexicon, Motive, Role},
@@ -20,21 +21,21 @@ pub(super) struct Compiler<'a> {
     pub lexicon: &'a Lexicon,
     world: Option<&'a State>,
     /// The goals that have a behavior which is not switched off.
-    taught: Vec<Name>,
-    /// The options that the item in hand speaks of.
+    goals_with_behavior: Vec<Name>,
+    /// The options that the item being compiled refers to.
     pub needs: Vec<Name>,
     faults: Vec<Fault>,
-    asked: Asked,
+    references: References,
 }
 
-/// All that the roles speak of.
+/// The goals and conditions that the roles refer to.
 #[derive(Default)]
-pub(super) struct Asked {
+pub(super) struct References {
     pub goals: Vec<Name>,
     pub conditions: Vec<Expr>,
 }
 
-pub(super) type Compiled<T> = Result<T, String>;
+pub(super) type CompileResult<T> = Result<T, String>;
 
 impl<'a> Compiler<'a> {
     pub fn new(
@@ -44,28 +45,39 @@ impl<'a> Compiler<'a> {
         lexicon: &'a Lexicon,
         world: Option<&'a State>,
     ) -> Self {
-        let taught = library.edited_behaviors().into_iter().map(|behavior| behavior.goal).collect();
-        let (needs, faults, asked) = Default::default();
-        Self { roles, catalogue, library, lexicon, world, taught, needs, faults, asked }
+        let goals_with_behavior =
+            library.edited_behaviors().into_iter().map(|behavior| behavior.goal).collect();
+        let (needs, faults, references) = Default::default();
+        Self {
+            roles,
+            catalogue,
+            library,
+            lexicon,
+            world,
+            goals_with_behavior,
+            needs,
+            faults,
+            references,
+        }
     }
 
-    pub fn finish(self) -> (Vec<Fault>, Asked) {
-        (self.faults, self.asked)
+    pub fn finish(self) -> (Vec<Fault>, References) {
+        (self.faults, self.references)
     }
 
-    pub fn role(&mut self, role: &Role) -> Playable {
-        let mut playable = Playable { written: role.clone(), ..Playable::default() };
-        for (place, option) in role.options.iter().enumerate() {
-            let default = self.item(role, Item::Option(place, option.name.clone()), |compiler| {
-                check_name(&option.name, role.options[..place].iter().map(|it| &it.name))?;
-                let read = |default| compiler.value(default, option.kind, role, Company::default());
+    pub fn role(&mut self, role: &Role) -> CompiledRole {
+        let mut compiled_role = CompiledRole { written: role.clone(), ..CompiledRole::default() };
+        for (index, option) in role.options.iter().enumerate() {
+            let default = self.item(role, Item::Option(index, option.name.clone()), |compiler| {
+                check_name(&option.name, role.options[..index].iter().map(|it| &it.name))?;
+                let read = |default| compiler.value(default, option.kind, role, Scope::default());
                 option.default.as_ref().map(read).transpose()
             });
-            playable.defaults.push(default.flatten());
+            compiled_role.defaults.push(default.flatten());
         }
-        for (place, motive) in role.motives.iter().enumerate() {
-            self.item(role, Item::Motive(place, motive.name.clone()), |_| {
-                let earlier = role.motives[..place].iter().map(|it| &it.name);
+        for (index, motive) in role.motives.iter().enumerate() {
+            self.item(role, Item::Motive(index, motive.name.clone()), |_| {
+                let earlier = role.motives[..index].iter().map(|it| &it.name);
                 check_name(&motive.name, earlier.chain(role.options.iter().map(|it| &it.name)))?;
                 require(
                     (0.0..=Motive::FULL).contains(&motive.start),
@@ -73,54 +85,58 @@ impl<'a> Compiler<'a> {
                 )
             });
         }
-        for (place, behavior) in role.behaviors.iter().enumerate() {
-            self.item(role, Item::Behavior(place, behavior.name.clone()), |compiler| {
+        for (index, behavior) in role.behaviors.iter().enumerate() {
+            self.item(role, Item::Behavior(index, behavior.name.clone()), |compiler| {
                 require(!behavior.name.trim().is_empty(), "it needs a name")?;
-                let is_new = role.behaviors[..place]
+                let is_new = role.behaviors[..index]
                     .iter()
                     .all(|it| it.name != behavior.name || it.topic != behavior.topic);
                 require(is_new, "the role has another behavior of this name and topic")?;
-                let routine = compiler.routine(behavior, role)?;
-                let response = Response::Routine(playable.routines.len());
-                playable.alerts.extend(
+                let compiled = compiler.behavior(behavior, role)?;
+                let response = CueResponse::Behavior(compiled_role.behaviors.len());
+                compiled_role.cues.extend(
                     behavior
                         .cue
                         .as_ref()
-                        .map(|cue| compiler.alert(cue, role, response))
+                        .map(|cue| compiler.cue(cue, role, response))
                         .transpose()?,
                 );
-                playable.routines.push(routine);
+                compiled_role.behaviors.push(compiled);
                 Ok(())
             });
         }
-        for (place, change) in role.changes.iter().enumerate() {
-            self.item(role, Item::Change(place, change.role.clone()), |compiler| {
-                let shift = compiler.shift(change, role)?;
-                playable.alerts.push(compiler.alert(
+        for (index, change) in role.changes.iter().enumerate() {
+            self.item(role, Item::Change(index, change.role.clone()), |compiler| {
+                let compiled = compiler.change(change, role)?;
+                compiled_role.cues.push(compiler.cue(
                     &change.cue,
                     role,
-                    Response::Shift(playable.shifts.len()),
+                    CueResponse::Change(compiled_role.changes.len()),
                 )?);
-                playable.shifts.push(shift);
+                compiled_role.changes.push(compiled);
                 Ok(())
             });
         }
-        playable.sort_cues();
-        playable
+        compiled_role.classify_cues();
+        compiled_role
     }
 
     fn item<T>(
         &mut self,
         role: &Role,
         item: Item,
-        compile: impl FnOnce(&mut Self) -> Compiled<T>,
+        compile: impl FnOnce(&mut Self) -> CompileResult<T>,
     ) -> Option<T> {
         self.needs.clear();
-        let place = Place::Role { role: role.name.clone(), item: Some(item) };
-        compile(self).map_err(|cause| self.faults.push(Fault { place, cause })).ok()
+        let location = Place::Role { role: role.name.clone(), item: Some(item) };
+        compile(self).map_err(|cause| self.faults.push(Fault { place: location, cause })).ok()
     }
 
-    fn routine(&mut self, behavior: &Behavior, role: &Role) -> Compiled<Routine> {
+    fn behavior(
+        &mut self,
+        behavior: &Behavior,
+        role: &Role,
+    ) -> CompileResult<CompiledRoleBehavior> {
         let (latent, collaborative) = (behavior.cue.is_some(), behavior.topic.is_some());
         require(
             collaborative || !behavior.reactive,
@@ -130,34 +146,34 @@ impl<'a> Compiler<'a> {
             !latent || !behavior.reactive,
             "a reactive behavior is begun by its partner, and cannot have a cue",
         )?;
-        let stirs = latent && !behavior.effects.is_empty();
+        let has_effects = latent && !behavior.effects.is_empty();
         require(
-            !behavior.goals.is_empty() || collaborative || stirs || behavior.limit.is_some(),
+            !behavior.goals.is_empty() || collaborative || has_effects || behavior.limit.is_some(),
             "it needs a goal",
         )?;
-        let alone = behavior.cue.as_ref().map(company_of).unwrap_or_default();
-        let company = Company { partner: collaborative, ..alone };
+        let alone = behavior.cue.as_ref().map(scope_of).unwrap_or_default();
+        let scope = Scope { partner: collaborative, ..alone };
         let goals = behavior
             .goals
             .iter()
-            .map(|errand| self.aim(errand, role, company))
-            .collect::<Compiled<_>>()?;
+            .map(|call| self.goal(call, role, scope))
+            .collect::<CompileResult<_>>()?;
         let mut amount = |what, formula: &Option<Formula>| {
             formula.as_ref().map(|it| self.amount(what, it, role)).transpose()
         };
-        Ok(Routine {
+        Ok(CompiledRoleBehavior {
             within: amount("its range", &behavior.within)?,
             limit: amount("its limit", &behavior.limit)?,
             cooldown: amount("its cooldown", &behavior.cooldown)?,
             condition: behavior
                 .condition
                 .as_ref()
-                .map(|it| self.term(it, role, company))
+                .map(|it| self.formula(it, role, scope))
                 .transpose()?,
             rank: match (latent, collaborative) {
-                (true, _) => Routine::LATENT + u16::from(behavior.priority),
-                (false, true) => Routine::COLLABORATIVE,
-                (false, false) => Routine::INDEPENDENT,
+                (true, _) => CompiledRoleBehavior::LATENT + u16::from(behavior.priority),
+                (false, true) => CompiledRoleBehavior::COLLABORATIVE,
+                (false, false) => CompiledRoleBehavior::INDEPENDENT,
             },
             urges: by_motive(&behavior.urges, role)?,
             effects: by_motive(&behavior.effects, role)?,
@@ -167,38 +183,38 @@ impl<'a> Compiler<'a> {
         })
     }
 
-    fn aim(&mut self, errand: &Errand, role: &Role, company: Company) -> Compiled<Aim> {
+    fn goal(&mut self, call: &Errand, role: &Role, scope: Scope) -> CompileResult<CompiledGoal> {
         let game = &self.library.game;
-        let goal = game.goal(&errand.goal).ok_or_else(|| {
-            let hint = did_you_mean(&errand.goal, game.goals.iter().map(|goal| goal.name.as_str()));
-            format!("the library has no goal called {}; {hint}", errand.goal)
+        let goal = game.goal(&call.goal).ok_or_else(|| {
+            let hint = did_you_mean(&call.goal, game.goals.iter().map(|goal| goal.name.as_str()));
+            format!("the library has no goal called {}; {hint}", call.goal)
         })?;
-        if errand.args.len() != goal.params.len() {
+        if call.args.len() != goal.params.len() {
             let names: Vec<&str> = goal.params.iter().map(|param| param.name.as_str()).collect();
             return Err(format!(
-                "{errand} does not fit the goal {}({})",
+                "{call} does not fit the goal {}({})",
                 goal.name,
                 names.join(", ")
             ));
         }
-        if !self.taught.contains(&goal.name) {
+        if !self.goals_with_behavior.contains(&goal.name) {
             return Err(format!(
                 "the library has no behavior for {}; demonstrate it and learn again",
                 goal.name
             ));
         }
-        let args = goal.params.iter().zip(&errand.args);
+        let args = goal.params.iter().zip(&call.args);
         let args =
-            args.map(|(param, arg)| Ok((param.kind, self.value(arg, param.kind, role, company)?)));
-        let args = args.collect::<Compiled<_>>()?;
-        self.asked
+            args.map(|(param, arg)| Ok((param.kind, self.value(arg, param.kind, role, scope)?)));
+        let args = args.collect::<CompileResult<_>>()?;
+        self.references
             .goals
-            .extend((!self.asked.goals.contains(&goal.name)).then(|| goal.name.clone()));
-        Ok(Aim { goal: goal.name.clone(), args })
+            .extend((!self.references.goals.contains(&goal.name)).then(|| goal.name.clone()));
+        Ok(CompiledGoal { goal: goal.name.clone(), args })
     }
 
-    fn shift(&mut self, change: &Change, role: &Role) -> Compiled<Shift> {
-        let place =
+    fn change(&mut self, change: &Change, role: &Role) -> CompileResult<CompiledChange> {
+        let index =
             self.roles.iter().position(|role| role.name == change.role).ok_or_else(|| {
                 let known = self
                     .roles
@@ -213,7 +229,7 @@ impl<'a> Compiler<'a> {
                     did_you_mean(&change.role, known)
                 )
             })?;
-        let next = self.roles[place];
+        let next = self.roles[index];
         let mut options = Vec::new();
         for (name, formula) in &change.options {
             let option = next.option(name).ok_or_else(|| {
@@ -223,33 +239,39 @@ impl<'a> Compiler<'a> {
             })?;
             options.push((
                 name.clone(),
-                self.value(formula, option.kind, role, company_of(&change.cue))?,
+                self.value(formula, option.kind, role, scope_of(&change.cue))?,
             ));
         }
-        Ok(Shift { role: place, options, urgent: change.urgent })
+        Ok(CompiledChange { role: index, options, urgent: change.urgent })
     }
 
-    pub fn term(&mut self, formula: &Formula, role: &Role, company: Company) -> Compiled<Term> {
-        let term = Term::read(formula, (role, &self.library.game), company, &mut self.needs)?;
-        self.asked.conditions.push(term.expr.clone());
-        Ok(term)
+    pub fn formula(
+        &mut self,
+        formula: &Formula,
+        role: &Role,
+        scope: Scope,
+    ) -> CompileResult<CompiledFormula> {
+        let compiled =
+            CompiledFormula::read(formula, (role, &self.library.game), scope, &mut self.needs)?;
+        self.references.conditions.push(compiled.expr.clone());
+        Ok(compiled)
     }
 
-    /// A term that must come to this type, as far as can be told before it runs.
+    /// A formula that must have this type, as far as can be told before it runs.
     pub fn value(
         &mut self,
         formula: &Formula,
         kind: ParamType,
         role: &Role,
-        company: Company,
-    ) -> Compiled<Term> {
-        let mut term = self.term(formula, role, company)?;
-        let is_place = matches!(kind, ParamType::Entity | ParamType::Position);
+        scope: Scope,
+    ) -> CompileResult<CompiledFormula> {
+        let mut compiled = self.formula(formula, role, scope)?;
+        let is_entity_or_position = matches!(kind, ParamType::Entity | ParamType::Position);
         // Anything else may refer to an entity that no option names.
-        term.steady &= !is_place
-            || matches!(&term.expr, Expr::Name(name) if role.option(name).is_some_and(|it| it.kind != ParamType::Text));
-        match &term.expr {
-            Expr::Const(value) if is_place && value.as_id().is_some() => {
+        compiled.cacheable &= !is_entity_or_position
+            || matches!(&compiled.expr, Expr::Name(name) if role.option(name).is_some_and(|it| it.kind != ParamType::Text));
+        match &compiled.expr {
+            Expr::Const(value) if is_entity_or_position && value.as_id().is_some() => {
                 let lacks = |id: &Name| self.world.is_some_and(|world| world.entity(id).is_none());
                 value
                     .as_id()
@@ -260,7 +282,7 @@ impl<'a> Compiler<'a> {
                 require(kind.conform(value).is_some(), &format!("{value} is not {kind}"))
             }
             Expr::Name(name) => match role.option(name).map(|option| option.kind) {
-                Some(ParamType::Entity) if is_place => Ok(()),
+                Some(ParamType::Entity) if is_entity_or_position => Ok(()),
                 Some(given) if given != kind => {
                     Err(format!("the option {name} is {given}, where {kind} is needed"))
                 }
@@ -268,24 +290,29 @@ impl<'a> Compiler<'a> {
             },
             _ => Ok(()),
         }?;
-        Ok(term)
+        Ok(compiled)
     }
 
     /// A time or a distance.
-    pub fn amount(&mut self, what: &str, formula: &Formula, role: &Role) -> Compiled<Term> {
+    pub fn amount(
+        &mut self,
+        what: &str,
+        formula: &Formula,
+        role: &Role,
+    ) -> CompileResult<CompiledFormula> {
         require(
             formula.as_number().is_none_or(|number| number >= 0.0),
             &format!("{what} cannot be less than 0"),
         )?;
-        self.value(formula, ParamType::Number, role, Company::default())
+        self.value(formula, ParamType::Number, role, Scope::default())
     }
 }
 
-pub(super) fn require(holds: bool, otherwise: &str) -> Compiled<()> {
+pub(super) fn require(holds: bool, otherwise: &str) -> CompileResult<()> {
     if holds { Ok(()) } else { Err(otherwise.into()) }
 }
 
-fn check_name<'a>(name: &Name, mut others: impl Iterator<Item = &'a Name>) -> Compiled<()> {
+fn check_name<'a>(name: &Name, mut others: impl Iterator<Item = &'a Name>) -> CompileResult<()> {
     let is_word = Formula::from(name.as_str()).expr() == Some(Expr::Name(name.clone()));
     require(
         is_word,
@@ -295,17 +322,17 @@ fn check_name<'a>(name: &Name, mut others: impl Iterator<Item = &'a Name>) -> Co
     require(others.all(|other| other != name), "the role has another option or motive of this name")
 }
 
-fn by_motive(amounts: &BTreeMap<Name, f64>, role: &Role) -> Compiled<Vec<(usize, f64)>> {
-    let place = |(name, amount): (&Name, &f64)| match role
+fn by_motive(amounts: &BTreeMap<Name, f64>, role: &Role) -> CompileResult<Vec<(usize, f64)>> {
+    let indexed = |(name, amount): (&Name, &f64)| match role
         .motives
         .iter()
         .position(|motive| motive.name == *name)
     {
-        Some(place) => Ok((place, *amount)),
+        Some(index) => Ok((index, *amount)),
         None => {
             let hint = did_you_mean(name, role.motives.iter().map(|motive| motive.name.as_str()));
             Err(format!("the role has no motive called {name}; {hint}"))
         }
     };
-    amounts.iter().map(place).collect()
+    amounts.iter().map(indexed).collect()
 }

@@ -1,3 +1,5 @@
+//! What can be wrong in a cast, and where.
+
 use std::fmt;
 
 use crate::{
@@ -19,7 +21,7 @@ pub enum Place {
     Part { actor: Name, role: Name, option: Option<Name> },
 }
 
-/// Something in a role, with its place in its list.
+/// An option, motive, behavior or change of a role, with its index in its list.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Item {
     Option(usize, Name),
@@ -35,12 +37,12 @@ impl Fault {
     }
 
     pub fn of_part(part: &Part, option: Option<&Name>, cause: impl Into<String>) -> Self {
-        let place = Place::Part {
+        let location = Place::Part {
             actor: part.actor.clone(),
             role: part.role.clone(),
             option: option.cloned(),
         };
-        Self { place, cause: cause.into() }
+        Self { place: location, cause: cause.into() }
     }
 }
 

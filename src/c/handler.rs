@@ -1,4 +1,4 @@
-//! The kinds of session, behind one face.
+//! The one trait through which the C functions call every kind of session.
 
 use std::sync::{Arc, atomic::AtomicBool};
 
@@ -9,8 +9,8 @@ use crate::{
     messages::{CastSession, DramaSession, Session, StorySession, TraceSession},
 };
 
-/// What a session does its work with.
-pub trait Respondent: Send {
+/// Answers the requests of one session.
+pub trait RequestHandler: Send {
     fn respond(&mut self, request: &str, cancel: &AtomicBool) -> Result<String, Error>;
 
     /// Whether it answers `save` and `restore`.
@@ -18,31 +18,31 @@ pub trait Respondent: Send {
         true
     }
 
-    /// The planning ahead that there is, if any. Only a mediator does not refuse.
+    /// The work that can be done ahead of time, if any. It is an error for all but a mediator.
     fn planning(&mut self) -> Result<Option<Arc<Speculation>>, &'static str> {
         Err("only a mediator thinks ahead")
     }
 }
 
-impl Respondent for Session {
+impl RequestHandler for Session {
     fn respond(&mut self, request: &str, _: &AtomicBool) -> Result<String, Error> {
         self.answer(request)
     }
 }
 
-impl Respondent for CastSession {
+impl RequestHandler for CastSession {
     fn respond(&mut self, request: &str, _: &AtomicBool) -> Result<String, Error> {
         self.answer(request)
     }
 }
 
-impl Respondent for DramaSession {
+impl RequestHandler for DramaSession {
     fn respond(&mut self, request: &str, _: &AtomicBool) -> Result<String, Error> {
         self.answer(request, &Alone)
     }
 }
 
-impl Respondent for StorySession {
+impl RequestHandler for StorySession {
     fn respond(&mut self, request: &str, cancel: &AtomicBool) -> Result<String, Error> {
         self.answer(request, cancel)
     }
@@ -52,7 +52,7 @@ impl Respondent for StorySession {
     }
 }
 
-impl Respondent for TraceSession {
+impl RequestHandler for TraceSession {
     fn respond(&mut self, request: &str, _: &AtomicBool) -> Result<String, Error> {
         self.answer(request)
     }

@@ -1,14 +1,16 @@
+//! The context in which the passes of a tick walk one agent's goal tree.
+
 use std::{cell::OnceCell, sync::Arc};
 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::{
-    Shared, Status,
-    crew::Link,
-    playbook::{Play, Playbook},
-    shunned::Shunned,
-    tree::{Job, Node},
+    SharedState, Status,
+    assignments::JobLink,
+    backoff::FailureBackoff,
+    compiled::{CompiledBehavior, CompiledLibrary},
+    tree::{GoalNode, Job},
 };
 use crate::{
     game::{
@@ -26,30 +28,30 @@ const MOST_EXPANSIONS: u32 = 20_000;
 const FEW_ACTORS: usize = 64;
 
 /// Everything that one agent's tree sees and changes during one tick.
-pub(super) struct World<'a> {
-    pub playbook: &'a Playbook,
+pub(super) struct TreeVisitor<'a> {
+    pub library: &'a CompiledLibrary,
     pub game: &'a Game,
     pub state: &'a State,
     pub now: f64,
     pub actors: &'a [&'a Entity],
     /// Is told what the conditions read.
     pub tracker: Option<&'a Tracker>,
-    pub places: Option<&'a Places>,
+    pub positions: Option<&'a Places>,
     /// The actors by id, once one of many is asked for.
     by_id: OnceCell<FxHashMap<Name, usize>>,
-    pub shared: &'a mut Shared,
-    pub shunned: &'a mut Shunned,
+    pub shared: &'a mut SharedState,
+    pub backoff: &'a mut FailureBackoff,
     /// What this tick's actions have taken from each stock.
     pub spent: &'a mut Vec<(Name, f64)>,
     /// From the agent down to the job being visited.
-    pub path: SmallVec<[Link; 8]>,
+    pub path: SmallVec<[JobLink; 8]>,
     /// The goal and actor at each level of `path`.
     pub goals: SmallVec<[(Arc<Call>, Option<Name>); 8]>,
     pub forced: Option<Id>,
     /// A step moved on in a way that calls for another pass.
     pub changed: bool,
-    /// Something depends on the passing of ticks, so the next may not be skipped.
-    pub restless: bool,
+    /// Something is counted in ticks or time, so the next tick may differ even with the same state.
+    pub needs_next_tick: bool,
     pub first_pass: bool,
     pub expansions_left: u32,
     /// The jobs that were begun, without those of a subgoal that came to nothing.
@@ -58,32 +60,32 @@ pub(super) struct World<'a> {
     pub written_waits: usize,
 }
 
-impl<'a> World<'a> {
+impl<'a> TreeVisitor<'a> {
     pub fn new(
-        playbook: &'a Playbook,
+        library: &'a CompiledLibrary,
         tick: &'a Tick,
         actors: &'a [&'a Entity],
-        shared: &'a mut Shared,
-        shunned: &'a mut Shunned,
+        shared: &'a mut SharedState,
+        backoff: &'a mut FailureBackoff,
         spent: &'a mut Vec<(Name, f64)>,
     ) -> Self {
         Self {
-            playbook,
-            game: &playbook.library.game,
+            library,
+            game: &library.source.game,
             state: &tick.state,
             now: tick.time,
             actors,
             tracker: None,
-            places: None,
+            positions: None,
             by_id: OnceCell::new(),
             shared,
-            shunned,
+            backoff,
             spent,
             path: SmallVec::new(),
             goals: SmallVec::new(),
             forced: None,
             changed: false,
-            restless: false,
+            needs_next_tick: false,
             first_pass: true,
             expansions_left: MOST_EXPANSIONS,
             launches: 0,
@@ -91,22 +93,23 @@ impl<'a> World<'a> {
         }
     }
 
-    /// Brings an agent's tree up to date. Returns whether the next tick needs thought even if nothing changes.
-    pub fn think(&mut self, root: &mut Node, ticket: u64, forced: Option<Id>) -> bool {
+    /// Brings an agent's tree up to date. Returns whether the next tick may differ even with the
+    /// same state.
+    pub fn update(&mut self, root: &mut GoalNode, ticket: u64, forced: Option<Id>) -> bool {
         self.forced = forced;
-        self.shunned.grow_older();
-        self.within(Link { ticket, ..Link::default() }, root, Self::run);
-        if self.playbook.has_patience {
-            self.within(Link { ticket, ..Link::default() }, root, Self::check_stalls);
+        self.backoff.advance_tick();
+        self.within(JobLink { ticket, ..JobLink::default() }, root, Self::run);
+        if self.library.has_patience {
+            self.within(JobLink { ticket, ..JobLink::default() }, root, Self::check_stalls);
         }
         if root.status != Status::Running {
-            self.shared.crew.dismiss(ticket, true);
+            self.shared.assignments.dismiss(ticket, true);
         }
-        self.restless || !self.shunned.is_empty()
+        self.needs_next_tick || !self.backoff.is_empty()
     }
 
     /// Settles and acts on a tree until it is at rest.
-    pub fn run(&mut self, node: &mut Node) {
+    pub fn run(&mut self, node: &mut GoalNode) {
         let (outer_changed, outer_first) = (self.changed, self.first_pass);
         for _ in 0..MOST_PASSES {
             self.settle(node, false);
@@ -126,9 +129,9 @@ impl<'a> World<'a> {
     #[inline]
     pub fn within<T>(
         &mut self,
-        link: Link,
-        node: &mut Node,
-        visit: impl FnOnce(&mut Self, &mut Node) -> T,
+        link: JobLink,
+        node: &mut GoalNode,
+        visit: impl FnOnce(&mut Self, &mut GoalNode) -> T,
     ) -> T {
         self.path.push(link);
         self.goals.push((node.goal.clone(), node.actor.clone()));
@@ -139,23 +142,24 @@ impl<'a> World<'a> {
     }
 
     #[inline]
-    pub fn context<'b>(&'b self, node: &'b Node, actor: Option<&'b Entity>) -> Context<'b> {
+    pub fn context<'b>(&'b self, node: &'b GoalNode, actor: Option<&'b Entity>) -> Context<'b> {
         Context {
             params: &node.params,
             actor,
-            team: self.shared.crew.team(),
+            team: self.shared.assignments.team(),
             history: Some(&self.shared.history),
             now: self.now,
-            metric: self.playbook.library.nearest,
+            metric: self.library.source.nearest,
             tracker: self.tracker,
-            places: self.places,
+            places: self.positions,
             ..Context::new(self.game, self.state)
         }
     }
 
-    /// The context of a goal's own conditions. An agent with one actor has it as `actor` throughout.
+    /// The context of a goal's own conditions. An agent with one actor has it as `actor`
+    /// throughout.
     #[inline]
-    pub fn own_context<'b>(&'b self, node: &'b Node) -> Context<'b> {
+    pub fn own_context<'b>(&'b self, node: &'b GoalNode) -> Context<'b> {
         let only = if let [only] = self.actors { Some(*only) } else { None };
         self.context(node, node.actor.as_ref().map_or(only, |id| self.actor(id)))
     }
@@ -168,18 +172,21 @@ impl<'a> World<'a> {
         let by_id = self
             .by_id
             .get_or_init(|| self.actors.iter().map(|actor| actor.id.clone()).zip(0..).collect());
-        by_id.get(id).map(|place| self.actors[*place])
+        by_id.get(id).map(|index| self.actors[*index])
     }
 }
 
-impl Link {
-    pub fn to(play: &Play, place: usize, ticket: u64, solo: bool) -> Self {
-        let (interrupt, channel, continuous) =
-            (play.behavior.steps[place].interrupt, play.channels[place], play.continuous[place]);
-        Self { ticket, step: place, interrupt, solo, yielded: false, channel, continuous }
+impl JobLink {
+    pub fn to(behavior: &CompiledBehavior, index: usize, ticket: u64, solo: bool) -> Self {
+        let (interrupt, channel, continuous) = (
+            behavior.source.steps[index].interrupt,
+            behavior.channels[index],
+            behavior.continuous[index],
+        );
+        Self { ticket, step: index, interrupt, solo, yielded: false, channel, continuous }
     }
 
-    pub fn of(play: &Play, place: usize, job: &Job) -> Self {
-        Self::to(play, place, job.ticket, job.actor.is_some())
+    pub fn of(behavior: &CompiledBehavior, index: usize, job: &Job) -> Self {
+        Self::to(behavior, index, job.ticket, job.actor.is_some())
     }
 }

@@ -1,28 +1,29 @@
 //! The roles of a cast, checked and compiled once for all its characters.
 
-mod compile;
+mod compiler;
 mod cues;
 mod fault;
+mod formula;
 mod parts;
-mod term;
 
 pub use fault::{Fault, Item, Place};
+pub(super) use formula::{CompiledFormula, EVENT, NameSource};
 pub(super) use parts::part_faults;
-pub(super) use term::{EVENT, Source, Term};
 
-use super::{Casting, Catalogue, Lexicon, Role, speech::Gist};
+use super::{Casting, Catalogue, Lexicon, Role, speech::Meanings};
 use crate::{
     game::{Expr, Name, ParamType, State, expr::Function},
     library::{Id, Library},
 };
 
 #[derive(Debug)]
-pub(super) struct Repertoire {
-    pub roles: Vec<Playable>,
+pub(super) struct CompiledCast {
+    pub roles: Vec<CompiledRole>,
     pub patience: f64,
     pub hearing: Option<f64>,
     pub lexicon: Lexicon,
-    /// The actions and events whose past some condition asks about. A character remembers no others.
+    /// The actions and events whose past some condition asks about. A character remembers no
+    /// others.
     pub remembered: Vec<Name>,
     /// Saved characters point into the roles, so a save fits only roles of the same shape.
     pub shape: Id,
@@ -30,120 +31,125 @@ pub(super) struct Repertoire {
 
 /// A role without whatever is at fault in it.
 #[derive(Debug, Default)]
-pub(super) struct Playable {
+pub(super) struct CompiledRole {
     pub written: Role,
     /// For each option.
-    pub defaults: Vec<Option<Term>>,
-    pub routines: Vec<Routine>,
-    pub shifts: Vec<Shift>,
-    pub alerts: Vec<Alert>,
-    /// The places of the cues that have to be looked at whenever the character is.
-    pub restless: Vec<usize>,
-    /// The options that steady formulas of its cues read.
-    pub anchored: Vec<Name>,
+    pub defaults: Vec<Option<CompiledFormula>>,
+    pub behaviors: Vec<CompiledRoleBehavior>,
+    pub changes: Vec<CompiledChange>,
+    pub cues: Vec<CompiledCue>,
+    /// The indices of the cues that are checked whenever the character is updated, since the cache
+    /// cannot vouch for them.
+    pub polled_cues: Vec<usize>,
+    /// The options whose entities its cacheable cues read.
+    pub watched_options: Vec<Name>,
 }
 
-impl Playable {
-    /// All that a saved character points into, and nothing else, so that a save outlasts the tuning of a role and any
-    /// change in how roles are written. Saves hold its hash, so the text must stay as it is.
+impl CompiledRole {
+    /// All that a saved character points into, and nothing else, so that a save outlasts the tuning
+    /// of a role and any change in how roles are written. Saves hold its hash, so the text must
+    /// stay as it is.
     fn outline(&self) -> String {
         let motives = self.written.motives.iter().map(|motive| format!("motive {}\n", motive.name));
-        let routines = self.routines.iter().map(|routine| {
-            let goals: Vec<&str> = routine.goals.iter().map(|aim| aim.goal.as_str()).collect();
-            format!("behavior {} {} {}\n", routine.written.name, routine.rank, goals.join(" "))
+        let behaviors = self.behaviors.iter().map(|behavior| {
+            let goals: Vec<&str> = behavior.goals.iter().map(|call| call.goal.as_str()).collect();
+            format!("behavior {} {} {}\n", behavior.written.name, behavior.rank, goals.join(" "))
         });
-        let alerts = self.alerts.iter().map(|alert| match alert.response {
-            Response::Routine(place) => format!("cue of behavior {place}\n"),
-            Response::Shift(place) => format!("cue of change {place}\n"),
+        let cues = self.cues.iter().map(|cue| match cue.response {
+            CueResponse::Behavior(index) => format!("cue of behavior {index}\n"),
+            CueResponse::Change(index) => format!("cue of change {index}\n"),
         });
         format!(
             "role {}\n{}",
             self.written.name,
-            motives.chain(routines).chain(alerts).collect::<String>()
+            motives.chain(behaviors).chain(cues).collect::<String>()
         )
     }
 }
 
 /// A behavior, ready to run.
 #[derive(Debug)]
-pub(super) struct Routine {
+pub(super) struct CompiledRoleBehavior {
     pub written: super::Behavior,
-    pub goals: Vec<Aim>,
+    pub goals: Vec<CompiledGoal>,
     /// A higher one interrupts a lower.
     pub rank: u16,
-    pub condition: Option<Term>,
-    pub within: Option<Term>,
-    pub limit: Option<Term>,
-    pub cooldown: Option<Term>,
-    /// By the motive's place in the role.
+    pub condition: Option<CompiledFormula>,
+    pub within: Option<CompiledFormula>,
+    pub limit: Option<CompiledFormula>,
+    pub cooldown: Option<CompiledFormula>,
+    /// Each with the motive's index in the role.
     pub urges: Vec<(usize, f64)>,
     pub effects: Vec<(usize, f64)>,
     /// The options that it speaks of.
     pub needs: Vec<Name>,
 }
 
-impl Routine {
+impl CompiledRoleBehavior {
     pub const INDEPENDENT: u16 = 0;
     pub const COLLABORATIVE: u16 = 1;
     pub const LATENT: u16 = 2;
 }
 
+/// A goal, with a formula for each argument.
 #[derive(Debug)]
-pub(super) struct Aim {
+pub(super) struct CompiledGoal {
     pub goal: Name,
-    pub args: Vec<(ParamType, Term)>,
+    pub args: Vec<(ParamType, CompiledFormula)>,
 }
 
 /// A change of role, ready to run.
 #[derive(Debug)]
-pub(super) struct Shift {
+pub(super) struct CompiledChange {
     pub role: usize,
-    pub options: Vec<(Name, Term)>,
+    pub options: Vec<(Name, CompiledFormula)>,
     pub urgent: bool,
 }
 
 /// A cue, with what it sets off.
 #[derive(Debug)]
-pub(super) struct Alert {
+pub(super) struct CompiledCue {
     pub written: super::Cue,
-    pub trigger: Trigger,
-    pub condition: Option<Term>,
-    pub response: Response,
-    /// Only time, its options' entities and what is in its range can set it off.
-    pub steady: bool,
+    pub trigger: CueTrigger,
+    pub condition: Option<CompiledFormula>,
+    pub response: CueResponse,
+    /// Only time, its options' entities and what is in its range can set it off, so it need not be
+    /// checked while those stay the same.
+    pub cacheable: bool,
     /// The options that it and its response speak of.
     pub needs: Vec<Name>,
 }
 
 #[derive(Debug)]
-pub(super) enum Trigger {
-    Said(Vec<Gist>),
+pub(super) enum CueTrigger {
+    Said(Vec<Meanings>),
     Event(Name),
-    Range { place: Term, within: Term, who: Option<Term> },
-    After(Term),
-    Every(Term),
+    Range { centre: CompiledFormula, within: CompiledFormula, who: Option<CompiledFormula> },
+    After(CompiledFormula),
+    Every(CompiledFormula),
     Finished(Name),
     Condition,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Response {
-    Routine(usize),
-    Shift(usize),
+pub(super) enum CueResponse {
+    Behavior(usize),
+    Change(usize),
 }
 
-/// Everything that is wrong with a cast. Given the world's state, that includes the entities that it lacks.
+/// Everything that is wrong with a cast. Given the world's state, that includes the entities that
+/// it lacks.
 pub fn faults(
     casting: &Casting,
     catalogue: &Catalogue,
     library: &Library,
     world: Option<&State>,
 ) -> Vec<Fault> {
-    let (repertoire, mut faults) = Repertoire::new(casting, catalogue, library, world);
+    let (compiled, mut faults) = CompiledCast::new(casting, catalogue, library, world);
     let mut cast = std::collections::BTreeSet::new();
     for part in &casting.parts {
         if cast.insert(&part.actor) {
-            faults.extend(part_faults(&repertoire, part, world));
+            faults.extend(part_faults(&compiled, part, world));
         } else {
             faults.push(Fault::of_part(
                 part,
@@ -155,7 +161,7 @@ pub fn faults(
     faults
 }
 
-impl Repertoire {
+impl CompiledCast {
     pub fn new(
         casting: &Casting,
         catalogue: &Catalogue,
@@ -181,43 +187,43 @@ impl Repertoire {
         let patience =
             positive("patience", casting.patience, &mut faults).unwrap_or(Casting::PATIENCE);
         let hearing = positive("hearing", casting.hearing, &mut faults);
-        for (place, role) in casting.roles.iter().enumerate() {
-            if casting.roles[..place].iter().any(|earlier| earlier.name == role.name) {
-                let place = Place::Role { role: role.name.clone(), item: None };
+        for (index, role) in casting.roles.iter().enumerate() {
+            if casting.roles[..index].iter().any(|earlier| earlier.name == role.name) {
+                let location = Place::Role { role: role.name.clone(), item: None };
                 faults.push(Fault {
-                    place,
+                    place: location,
                     cause: "two roles have this name, and the second is passed over".into(),
                 });
             }
         }
-        let mut compiler = compile::Compiler::new(&written, catalogue, library, &lexicon, world);
-        let roles: Vec<Playable> = written.iter().map(|role| compiler.role(role)).collect();
-        let (role_faults, asked) = compiler.finish();
+        let mut compiler = compiler::Compiler::new(&written, catalogue, library, &lexicon, world);
+        let roles: Vec<CompiledRole> = written.iter().map(|role| compiler.role(role)).collect();
+        let (role_faults, references) = compiler.finish();
         faults.extend(role_faults);
-        let shape = Id::of(roles.iter().map(Playable::outline).collect::<String>());
+        let shape = Id::of(roles.iter().map(CompiledRole::outline).collect::<String>());
         (
             Self {
                 roles,
                 patience,
                 hearing,
                 lexicon,
-                remembered: remembered(library, &asked),
+                remembered: remembered(library, &references),
                 shape,
             },
             faults,
         )
     }
 
-    pub fn place_of(&self, role: &Name) -> Option<usize> {
+    pub fn role_index(&self, role: &Name) -> Option<usize> {
         self.roles.iter().position(|known| known.written.name == *role)
     }
 }
 
 /// What the roles' conditions and the goals that they can lead to ask about the past.
-fn remembered(library: &Library, asked: &compile::Asked) -> Vec<Name> {
+fn remembered(library: &Library, references: &compiler::References) -> Vec<Name> {
     let (behaviors, game) = (library.edited_behaviors(), &library.game);
-    let mut goals: Vec<&Name> = asked.goals.iter().collect();
-    let mut expressions: Vec<&Expr> = asked.conditions.iter().collect();
+    let mut goals: Vec<&Name> = references.goals.iter().collect();
+    let mut expressions: Vec<&Expr> = references.conditions.iter().collect();
     let mut next = 0;
     while let Some(goal) = goals.get(next).copied() {
         expressions.extend(game.goal(goal).and_then(|goal| goal.success.as_ref()));

@@ -1,3 +1,5 @@
+//! Compiles a role's formulas, and finds which names each needs.
+
 use std::cell::RefCell;
 
 use crate::{
@@ -17,16 +19,17 @@ pub(super) const RESERVED: [&str; 4] = [WHO, PARTNER, EVENT, ROLL];
 
 /// A formula, ready to evaluate. `who` has become `chosen`.
 #[derive(Clone, Debug)]
-pub(in crate::cast) struct Term {
+pub(in crate::cast) struct CompiledFormula {
     pub expr: Expr,
     /// The names that it needs bound. Empty if the character's options will do as they are.
-    pub names: Vec<(Name, Source)>,
-    /// It changes only when an entity that an option names does.
-    pub steady: bool,
+    pub names: Vec<(Name, NameSource)>,
+    /// Its value changes only when an entity that an option names does, so it can be cached.
+    pub cacheable: bool,
 }
 
+/// Where a name in a formula gets its value.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(in crate::cast) enum Source {
+pub(in crate::cast) enum NameSource {
     Option,
     Motive(usize),
     Partner,
@@ -34,86 +37,86 @@ pub(in crate::cast) enum Source {
     Roll,
 }
 
-/// What a formula may speak of where it stands, beside its role's options and motives.
+/// The names that a formula may use where it stands, beside its role's options and motives.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Company {
+pub(super) struct Scope {
     pub who: bool,
     pub partner: bool,
     pub event: bool,
 }
 
-impl Term {
+impl CompiledFormula {
     /// Adds the options that it speaks of to `needs`.
     pub(super) fn read(
         formula: &Formula,
         (role, game): (&Role, &Game),
-        company: Company,
+        scope: Scope,
         needs: &mut Vec<Name>,
     ) -> Result<Self, String> {
         let expr: Expr = formula.0.parse().map_err(|error: Error| error.to_string())?;
-        check_names(&expr, role, company)?;
-        let names = RefCell::new(Vec::<(Name, Source)>::new());
+        check_names(&expr, role, scope)?;
+        let names = RefCell::new(Vec::<(Name, NameSource)>::new());
         let bind = |name: Name, source| {
             let is_new = names.borrow().iter().all(|(known, _)| *known != name);
             names.borrow_mut().extend(is_new.then(|| (name.clone(), source)));
             Some(Expr::Name(name))
         };
         let expr = expr.rewritten(&|part| match part {
-            Expr::Attribute(owner, name)
-                if company.event && **owner == Expr::Name(EVENT.into()) =>
-            {
-                bind(format!("{EVENT}.{name}").into(), Source::Event)
+            Expr::Attribute(owner, name) if scope.event && **owner == Expr::Name(EVENT.into()) => {
+                bind(format!("{EVENT}.{name}").into(), NameSource::Event)
             }
-            Expr::Name(name) if company.who && name == WHO => Some(Expr::Chosen),
-            Expr::Name(name) if company.partner && name == PARTNER => {
-                bind(name.clone(), Source::Partner)
+            Expr::Name(name) if scope.who && name == WHO => Some(Expr::Chosen),
+            Expr::Name(name) if scope.partner && name == PARTNER => {
+                bind(name.clone(), NameSource::Partner)
             }
             Expr::Name(name) if name == ROLL => {
                 let count = names.borrow().len();
-                bind(format!("{ROLL}.{count}").into(), Source::Roll)
+                bind(format!("{ROLL}.{count}").into(), NameSource::Roll)
             }
-            Expr::Name(name) if role.option(name).is_some() => bind(name.clone(), Source::Option),
+            Expr::Name(name) if role.option(name).is_some() => {
+                bind(name.clone(), NameSource::Option)
+            }
             Expr::Name(name) => bind(
                 name.clone(),
-                Source::Motive(role.motives.iter().position(|it| it.name == *name)?),
+                NameSource::Motive(role.motives.iter().position(|it| it.name == *name)?),
             ),
             _ => None,
         });
         let mut names = names.into_inner();
-        for (name, _) in names.iter().filter(|(_, source)| *source == Source::Option) {
+        for (name, _) in names.iter().filter(|(_, source)| *source == NameSource::Option) {
             needs.extend((!needs.contains(name)).then(|| name.clone()));
         }
-        if names.iter().all(|(_, source)| *source == Source::Option) {
+        if names.iter().all(|(_, source)| *source == NameSource::Option) {
             names.clear();
         }
-        Ok(Self { steady: is_steady(&expr, role, game), expr, names })
+        Ok(Self { cacheable: is_cacheable(&expr, role, game), expr, names })
     }
 }
 
-fn is_steady(expr: &Expr, role: &Role, game: &Game) -> bool {
+fn is_cacheable(expr: &Expr, role: &Role, game: &Game) -> bool {
     let kind = |expr: &Expr| {
         if let Expr::Name(name) = expr { role.option(name).map(|it| it.kind) } else { None }
     };
-    let is_anchor =
+    let is_entity_or_position =
         |expr: &Expr| matches!(kind(expr), Some(ParamType::Entity | ParamType::Position));
     match expr {
         Expr::Const(_) => true,
         Expr::Name(_) => kind(expr).is_some(),
         Expr::Attribute(owner, name) => {
-            is_anchor(owner) && game.derived.iter().all(|derived| derived.name != *name)
+            is_entity_or_position(owner) && game.derived.iter().all(|derived| derived.name != *name)
         }
         Expr::Call(Function::Exists | Function::Distance | Function::Steps, args) => {
-            args.iter().all(is_anchor)
+            args.iter().all(is_entity_or_position)
         }
         Expr::Not(_) | Expr::Negate(_) | Expr::Binary(..) => {
-            expr.children().iter().all(|it| is_steady(it, role, game))
+            expr.children().iter().all(|it| is_cacheable(it, role, game))
         }
         _ => false,
     }
 }
 
-fn check_names(expr: &Expr, role: &Role, company: Company) -> Result<(), String> {
-    let allowed = RESERVED.into_iter().zip([company.who, company.partner, company.event, true]);
+fn check_names(expr: &Expr, role: &Role, scope: Scope) -> Result<(), String> {
+    let allowed = RESERVED.into_iter().zip([scope.who, scope.partner, scope.event, true]);
     let mut known: Vec<Name> = role.options.iter().map(|option| option.name.clone()).collect();
     known.extend(role.motives.iter().map(|motive| motive.name.clone()));
     known.extend(allowed.filter(|(_, allowed)| *allowed).map(|(word, _)| word.into()));

@@ -70,20 +70,21 @@ impl Inn {
         }
     }
 
-    fn change(&mut self, luck: &mut ChaCha8Rng) {
-        let (place, other) =
-            (luck.random_range(0..self.entities.len()), Self::IDS[luck.random_range(1..5)]);
-        let ([x, y], entity) = ([0; 2].map(|_| luck.random_range(0..3)), &mut self.entities[place]);
-        match luck.random_range(0..9) {
+    fn change(&mut self, random: &mut ChaCha8Rng) {
+        let (index, other) =
+            (random.random_range(0..self.entities.len()), Self::IDS[random.random_range(1..5)]);
+        let ([x, y], entity) =
+            ([0; 2].map(|_| random.random_range(0..3)), &mut self.entities[index]);
+        match random.random_range(0..9) {
             0 => *entity = entity.clone().at(x, y),
             1 => entity.attributes.set("hungry", x > 0),
             2 => entity.attributes.set("age", x),
             3 => entity.attributes.set("friend", other),
             4 => self.flour = x,
             5 => self.blocked = vec![[x, y]],
-            6 => self.entities.swap(0, place),
+            6 => self.entities.swap(0, index),
             7 => match self.entities.iter().position(|entity| entity.id == other) {
-                Some(place) => drop(self.entities.remove(place)),
+                Some(index) => drop(self.entities.remove(index)),
                 None => self.entities.push(
                     Entity::new(other, if other == "cat" { "cat" } else { "guest" }).at(x, y),
                 ),
@@ -99,9 +100,9 @@ impl Inn {
     }
 }
 
-/// A save holds no lull, so a runtime that is restored before each tick thinks about those that the other passes over.
+/// A save holds no idle period, so a runtime that is restored before each tick never skips one.
 #[test]
-fn a_lull_changes_no_decision() {
+fn skipping_ticks_changes_no_decision() {
     let forms = [
         "repeat if GUARD: Greet(actor)",
         "repeat while GUARD: Greet(actor)\n  repeat Feed(nearest guest)",
@@ -113,18 +114,18 @@ fn a_lull_changes_no_decision() {
         (0..).zip(GUARDS.iter().flat_map(|guard| forms.map(|form| (guard, form))))
     {
         let steps = form.replace("GUARD", guard);
-        let (mut resting, mut luck, mut inn) =
+        let (mut skipping, mut random, mut inn) =
             (quiet::runtime(&steps), ChaCha8Rng::seed_from_u64(seed), Inn::new());
-        let (mut thinking, mut is_busy, mut orders) = (resting.clone(), false, 0);
+        let (mut never_skipping, mut is_busy, mut orders) = (skipping.clone(), false, 0);
         for time in 0..200 {
-            inn.change(&mut luck);
+            inn.change(&mut random);
             let mut tick = Tick::new(time, inn.state());
-            if is_busy && luck.random_bool(0.4) {
-                (tick, is_busy) = (tick.with_ended("keeper", luck.random_bool(0.9)), false);
+            if is_busy && random.random_bool(0.4) {
+                (tick, is_busy) = (tick.with_ended("keeper", random.random_bool(0.9)), false);
             }
-            thinking.restore(&thinking.save()).unwrap();
-            let decision = resting.tick(&tick).unwrap();
-            assert_eq!(decision, thinking.tick(&tick).unwrap(), "{steps}, at time {time}");
+            never_skipping.restore(&never_skipping.save()).unwrap();
+            let decision = skipping.tick(&tick).unwrap();
+            assert_eq!(decision, never_skipping.tick(&tick).unwrap(), "{steps}, at time {time}");
             is_busy = !decision.actions.is_empty() || (is_busy && decision.cancel.is_empty());
             orders += decision.actions.len();
         }

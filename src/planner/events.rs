@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Planner, tree::Node, world::World};
+use super::{Planner, tree::GoalNode, visitor::TreeVisitor};
 use crate::{
     game::{Call, Name},
     library::Id,
@@ -15,7 +15,8 @@ pub enum Watch {
     Nothing,
     /// For [`Planner::tallies`].
     Counts,
-    /// For [`Planner::take_events`], and so that [`Planner::explain`] can tell how things stood when a step started.
+    /// For [`Planner::take_events`], and so that [`Planner::explain`] can tell how things stood
+    /// when a step started.
     Everything,
 }
 
@@ -53,9 +54,11 @@ impl EventKind {
     }
 }
 
-/// How often a behavior or a step was begun. Those that neither succeeded nor failed were cut short, or still run.
+/// How often a behavior or a step was begun. Those that neither succeeded nor failed were cut
+/// short, or still run.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 #[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
+#[serde(rename = "Tally")]
 pub struct Tally {
     pub ran: u64,
     pub succeeded: u64,
@@ -71,17 +74,18 @@ impl std::ops::AddAssign for Tally {
 }
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct Journal {
+pub(super) struct EventLog {
     pub watch: Watch,
-    /// This tick's events. Those of a subgoal that was tried out and came to nothing are taken back.
-    pub fresh: Vec<Event>,
+    /// This tick's events. Those of a subgoal that was tried out and came to nothing are taken
+    /// back.
+    pub this_tick: Vec<Event>,
     events: Vec<Event>,
     tallies: BTreeMap<Id, Tally>,
 }
 
-impl Journal {
+impl EventLog {
     pub fn close_tick(&mut self) {
-        for event in &self.fresh {
+        for event in &self.this_tick {
             let Some(id) = event.step.as_ref().map(|(step, _)| *step).or(event.behavior) else {
                 continue;
             };
@@ -94,39 +98,39 @@ impl Journal {
             }
         }
         if self.watch == Watch::Everything {
-            self.events.append(&mut self.fresh);
+            self.events.append(&mut self.this_tick);
         }
-        self.fresh.clear();
+        self.this_tick.clear();
     }
 }
 
 impl Planner {
     pub fn watch(&mut self, watch: Watch) {
-        self.shared.journal.watch = watch;
+        self.shared.log.watch = watch;
     }
 
     /// What happened since the last call, in order. They pile up until they are taken.
     pub fn take_events(&mut self) -> Vec<Event> {
-        std::mem::take(&mut self.shared.journal.events)
+        std::mem::take(&mut self.shared.log.events)
     }
 
     /// By the ids of behaviors and of steps. One that never ran has no entry.
     pub fn tallies(&self) -> &BTreeMap<Id, Tally> {
-        &self.shared.journal.tallies
+        &self.shared.log.tallies
     }
 }
 
-impl World<'_> {
+impl TreeVisitor<'_> {
     #[inline]
     pub fn is_watched(&self) -> bool {
-        self.shared.journal.watch != Watch::Nothing
+        self.shared.log.watch != Watch::Nothing
     }
 
     /// Notes an event of a goal and its present behavior.
     #[inline]
-    pub fn note_goal(&mut self, kind: EventKind, node: &Node) {
+    pub fn note_goal(&mut self, kind: EventKind, node: &GoalNode) {
         if self.is_watched() {
-            self.shared.journal.fresh.push(Event {
+            self.shared.log.this_tick.push(Event {
                 time: self.now,
                 kind,
                 goal: Call::clone(&node.goal),
@@ -134,7 +138,7 @@ impl World<'_> {
                 behavior: node
                     .attempt
                     .as_ref()
-                    .map(|attempt| self.playbook.plays[attempt.play].behavior.id),
+                    .map(|attempt| self.library.behaviors[attempt.behavior_index].source.id),
                 step: None,
                 why: node
                     .failure
@@ -157,7 +161,7 @@ impl World<'_> {
     ) {
         if let Some((goal, _)) = self.goals.last().filter(|_| self.is_watched()) {
             let [behavior, step] = ids;
-            self.shared.journal.fresh.push(Event {
+            self.shared.log.this_tick.push(Event {
                 time: self.now,
                 kind,
                 goal: Call::clone(goal),

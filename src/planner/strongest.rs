@@ -1,4 +1,5 @@
-//! Gives `strongest` its meaning, by writing into a rule's guard that no rule below it has a stronger urge.
+//! Implements `strongest(urge)`, by adding to a rule's guard that no rule below it has a greater
+//! urge.
 
 use crate::{
     game::{
@@ -12,10 +13,10 @@ pub(super) fn compare(game: &Game, behavior: &mut Behavior) {
     let channel = |step: &Step| {
         if let Task::Action(name) = &step.task { game.channel_of(name) } else { None }
     };
-    for place in 0..behavior.steps.len() {
-        let step = &behavior.steps[place];
+    for index in 0..behavior.steps.len() {
+        let step = &behavior.steps[index];
         let Some((own, _)) = urge(step) else { continue };
-        let rivals = behavior.steps[place + 1..]
+        let rivals = behavior.steps[index + 1..]
             .iter()
             .filter(|it| it.by == step.by && channel(it) == channel(step));
         let is_not_outdone = |(theirs, conditions): (&Expr, Vec<Expr>)| {
@@ -25,15 +26,15 @@ pub(super) fn compare(game: &Game, behavior: &mut Behavior) {
         let guard = Expr::all(
             step.guard.iter().cloned().chain(rivals.filter_map(urge).filter_map(is_not_outdone)),
         );
-        behavior.steps[place].guard = guard;
+        behavior.steps[index].guard = guard;
     }
 }
 
 /// A step's urge, and the rest of its guard.
 fn urge(step: &Step) -> Option<(&Expr, Vec<Expr>)> {
     let mut parts = step.guard.as_ref()?.conjuncts();
-    let place = parts.iter().position(|part| matches!(part, Expr::Call(Function::Strongest, _)))?;
-    Some((parts.remove(place).children().pop()?, parts.into_iter().cloned().collect()))
+    let index = parts.iter().position(|part| matches!(part, Expr::Call(Function::Strongest, _)))?;
+    Some((parts.remove(index).children().pop()?, parts.into_iter().cloned().collect()))
 }
 
 /// A guard as the script has it, and the comparisons that [`compare`] added to it.

@@ -6,10 +6,10 @@ use smallvec::SmallVec;
 use super::{
     Beat, Happening, Outcome, Troupe,
     character::{Character, Circumstances, Presence},
-    chart::{Circle, Found},
+    spatial::{Circle, NearbyEntities},
 };
 use crate::{
-    cast::repertoire::{Playable, Repertoire, Source, Term},
+    cast::compiled::{CompiledCast, CompiledFormula, CompiledRole, NameSource},
     game::{
         Call, Context, Ended, Entity, Name, ParamType, Tick, Value,
         expr::{Bound, Datum},
@@ -18,10 +18,10 @@ use crate::{
     planner::Decision,
 };
 
-/// A character is named by its place, as `me`.
-pub(super) struct Round<'a> {
+/// One tick of a troupe. In its methods, `me` is the index of a character.
+pub(super) struct TroupeTick<'a> {
     pub troupe: &'a mut Troupe,
-    pub repertoire: &'a Repertoire,
+    pub compiled: &'a CompiledCast,
     pub library: &'a Library,
     pub common: &'a Tick,
     /// What each character goes by.
@@ -30,41 +30,41 @@ pub(super) struct Round<'a> {
     /// The time of the tick before.
     pub before: f64,
     /// Decides `roll` and `random` in this tick's conditions.
-    luck: u64,
+    seed: u64,
     /// Those who may have to resume or choose, or be given another action.
     touched: Vec<usize>,
     pub decision: Decision,
 }
 
-impl<'a> Round<'a> {
+impl<'a> TroupeTick<'a> {
     pub fn new(
         troupe: &'a mut Troupe,
-        repertoire: &'a Repertoire,
+        compiled: &'a CompiledCast,
         library: &'a Library,
         common: &'a Tick,
         views: &'a [&'a Tick],
         before: f64,
     ) -> Self {
-        let (now, luck, touched, decision) =
-            (common.time, troupe.coach.luck(), Vec::new(), Decision::default());
-        Self { troupe, repertoire, library, common, views, now, before, luck, touched, decision }
+        let (now, seed, touched, decision) =
+            (common.time, troupe.planner.next_seed(), Vec::new(), Decision::default());
+        Self { troupe, compiled, library, common, views, now, before, seed, touched, decision }
     }
 
-    pub fn play(mut self) -> Decision {
+    pub fn decide(mut self) -> Decision {
         for ended in &self.common.ended {
-            if let Some(me) = self.troupe.places.get(&ended.actor) {
+            if let Some(me) = self.troupe.index_by_actor.get(&ended.actor) {
                 self.end_action(*me as usize, ended);
             }
         }
-        let audience = self.audience();
+        let recipients = self.recipients();
         let (awake, mut cued) = (self.wake(), Vec::new());
         for me in &awake {
-            self.attend(*me);
+            self.update_presence(*me);
         }
         for me in awake.iter().copied() {
             if self.troupe.characters[me].presence == Presence::Here {
-                self.notice(me, &audience);
-                self.carry_on(me);
+                self.notice(me, &recipients);
+                self.continue_behavior(me);
                 cued.extend((!self.troupe.characters[me].pending.is_empty()).then_some(me));
             }
         }
@@ -74,25 +74,26 @@ impl<'a> Round<'a> {
         for me in cued {
             self.respond(me);
         }
-        self.fill_idleness();
+        self.resume_or_choose();
         for me in awake {
             if self.troupe.characters[me].motor.is_some() {
                 self.touch(me);
             }
         }
         self.tell_the_game();
-        self.decision.fallback = self.troupe.coach.take_fallbacks();
+        self.decision.fallback = self.troupe.planner.take_fallbacks();
         self.decision
     }
 
-    /// Those whose lull is over.
+    /// The characters that cannot be skipped in this tick.
     fn wake(&mut self) -> Vec<usize> {
-        let Troupe { lulls, characters, chart, .. } = &mut *self.troupe;
+        let Troupe { idle_caches, characters, spatial, .. } = &mut *self.troupe;
         let own = |me: usize| Some(self.views[me]).filter(|view| !std::ptr::eq(*view, self.common));
-        let awake: Vec<usize> =
-            (0..lulls.len()).filter(|me| !lulls[*me].lasts(self.now, own(*me), chart)).collect();
+        let awake: Vec<usize> = (0..idle_caches.len())
+            .filter(|me| !idle_caches[*me].can_skip(self.now, own(*me), spatial))
+            .collect();
         for me in &awake {
-            lulls[*me].wake(&characters[*me].id, &self.views[*me].state, own(*me).is_some());
+            idle_caches[*me].wake(&characters[*me].id, &self.views[*me].state, own(*me).is_some());
         }
         awake
     }
@@ -100,22 +101,23 @@ impl<'a> Round<'a> {
     /// A character's own entity, in the state that it goes by.
     #[inline]
     pub fn body(&self, me: usize) -> Option<&'a Entity> {
-        Some(self.views[me].state.entities().get(self.troupe.lulls[me].body? as usize)?)
+        Some(self.views[me].state.entities().get(self.troupe.idle_caches[me].body? as usize)?)
     }
 
     /// What a character knows to be in a circle.
     #[inline]
-    pub fn search(&mut self, me: usize, kind: Option<&Name>, circle: Circle) -> Found<'a> {
+    pub fn search(&mut self, me: usize, kind: Option<&Name>, circle: Circle) -> NearbyEntities<'a> {
         match self.views[me] {
             view if std::ptr::eq(view, self.common) => {
-                self.troupe.chart.search(&view.state, kind, circle)
+                self.troupe.spatial.search(&view.state, kind, circle)
             }
             view => circle.search(&view.state, kind),
         }
     }
 
-    /// Follows a character's comings and goings, and what the game asked for it.
-    fn attend(&mut self, me: usize) {
+    /// Takes in whether a character is in the state, and any new part or dismissal that the game
+    /// asked for.
+    fn update_presence(&mut self, me: usize) {
         let (view, body) = (self.views[me], self.body(me));
         if !std::ptr::eq(view, self.common) {
             for ended in &view.ended {
@@ -123,23 +125,23 @@ impl<'a> Round<'a> {
             }
         }
         self.follow_inputs(me);
-        if let Some(order) = self.troupe.characters[me].order.take() {
+        if let Some(requested_part) = self.troupe.characters[me].requested_part.take() {
             self.abandon_all(me);
             let character = &mut self.troupe.characters[me];
             character.told.take_if(|_| body.is_none());
             character.motor.take_if(|_| body.is_none());
-            match order.and_then(|part| Character::new(&part, self.repertoire)) {
+            match requested_part.and_then(|part| Character::new(&part, self.compiled)) {
                 Some(new) => {
                     *character = Character {
                         told: character.told.take(),
                         motor: character.motor.take(),
-                        lent: character.lent,
+                        taken_over: character.taken_over,
                         ..new
                     }
                 }
                 None => {
                     character.presence = Presence::Dismissed;
-                    self.troupe.places.remove(&character.id);
+                    self.troupe.index_by_actor.remove(&character.id);
                 }
             }
         }
@@ -167,26 +169,28 @@ impl<'a> Round<'a> {
         let is_over = |told: &mut Call| ended.only.as_ref().is_none_or(|only| *only == told.name);
         let is_own = character.id == ended.actor && character.motor.is_none();
         let Some(action) = character.told.take_if(|told| is_own && is_over(told)) else { return };
-        if let Some(pursuit) = character.stack.last_mut().and_then(|top| top.pursuit.as_mut()) {
-            pursuit.end_action(ended.ok);
+        if let Some(goal_run) = character.stack.last_mut().and_then(|top| top.goal_run.as_mut()) {
+            goal_run.end_action(ended.ok);
         }
         self.note_end(me, ended, &action);
     }
 
     pub fn note_end(&mut self, me: usize, ended: &Ended, action: &Call) {
         let character = &mut self.troupe.characters[me];
-        (self.troupe.lulls[me].behavior_until, self.troupe.lulls[me].action_ended) = (None, true);
+        (self.troupe.idle_caches[me].behavior_until, self.troupe.idle_caches[me].action_ended) =
+            (None, true);
         if let Some(history) = &mut character.history
             && ended.ok
-            && self.repertoire.remembered.contains(&action.name)
+            && self.compiled.remembered.contains(&action.name)
         {
             history.completed(self.now, &ended.actor, action);
             history.forget(&self.views[me].state);
         }
     }
 
-    /// Those who have waited longest choose first, so that nobody always loses a partner to the same other.
-    fn fill_idleness(&mut self) {
+    /// Those who have waited longest choose first, so that nobody always loses a partner to the
+    /// same other.
+    fn resume_or_choose(&mut self) {
         let mut idle = self.touched.clone();
         idle.retain(|me| {
             self.troupe.characters[*me].stack.last().is_none_or(|top| top.interrupted_at.is_some())
@@ -207,19 +211,20 @@ impl<'a> Round<'a> {
     fn tell_the_game(&mut self) {
         self.touched.sort_unstable();
         for me in &std::mem::take(&mut self.touched) {
-            self.troupe.lulls[*me].touched = false;
-            self.troupe.lulls[*me].behavior_until = self.untroubled_until(*me);
-            self.troupe.lulls[*me].alert |= !self.troupe.characters[*me].pending.is_empty();
+            self.troupe.idle_caches[*me].touched = false;
+            self.troupe.idle_caches[*me].behavior_until = self.behavior_idle_until(*me);
+            self.troupe.idle_caches[*me].must_wake |=
+                !self.troupe.characters[*me].pending.is_empty();
             if self.give_inputs(*me) {
                 continue;
             }
             let Character { id, stack, told, .. } = &mut self.troupe.characters[*me];
             let running = stack.last().filter(|top| top.interrupted_at.is_none());
-            let wanted = running.and_then(|top| top.pursuit.as_ref()?.action());
+            let wanted = running.and_then(|top| top.goal_run.as_ref()?.action());
             if wanted != told.as_ref() {
                 match wanted {
                     Some(action) => {
-                        self.decision.actions.push(self.library.game.action_for(id, action))
+                        self.decision.actions.push(self.troupe.planner.action_for(id, action))
                     }
                     None => self.decision.cancel.push(id.clone()),
                 }
@@ -229,14 +234,16 @@ impl<'a> Round<'a> {
     }
 
     #[inline]
-    pub fn role(&self, me: usize) -> &'a Playable {
-        &self.repertoire.roles[self.troupe.characters[me].role as usize]
+    pub fn role(&self, me: usize) -> &'a CompiledRole {
+        &self.compiled.roles[self.troupe.characters[me].role as usize]
     }
 
+    /// Marks a character as one that may need a new behavior or action in this tick.
     #[inline]
     pub fn touch(&mut self, me: usize) {
-        self.touched
-            .extend((!std::mem::replace(&mut self.troupe.lulls[me].touched, true)).then_some(me));
+        self.touched.extend(
+            (!std::mem::replace(&mut self.troupe.idle_caches[me].touched, true)).then_some(me),
+        );
     }
 
     pub fn report(
@@ -277,58 +284,64 @@ impl<'a> Round<'a> {
     pub fn eval<T>(
         &self,
         me: usize,
-        term: &Term,
-        (circumstances, luck): (Option<&Circumstances>, u64),
+        formula: &CompiledFormula,
+        (circumstances, seed): (Option<&Circumstances>, u64),
         read: impl for<'b> FnOnce(&Context<'b>, Datum<'b>) -> T,
     ) -> T {
-        let context = Context { chosen: circumstances.map(|it| &it.who), luck, ..self.context(me) };
-        if term.names.is_empty() {
-            return read(&context, context.eval(&term.expr));
+        let context =
+            Context { chosen: circumstances.map(|it| &it.who), luck: seed, ..self.context(me) };
+        if formula.names.is_empty() {
+            return read(&context, context.eval(&formula.expr));
         }
-        let (character, mut dice) = (&self.troupe.characters[me], SmallRng::seed_from_u64(luck));
-        let bound = |(name, source): &(Name, Source)| match source {
-            Source::Option => character.option(name).cloned(),
-            Source::Motive(place) => Some(Bound::new(
+        let (character, mut random) = (&self.troupe.characters[me], SmallRng::seed_from_u64(seed));
+        let bound = |(name, source): &(Name, NameSource)| match source {
+            NameSource::Option => character.option(name).cloned(),
+            NameSource::Motive(index) => Some(Bound::new(
                 name,
                 ParamType::Number,
-                &character.motive(self.role(me), *place, self.now).into(),
+                &character.motive(self.role(me), *index, self.now).into(),
             )),
-            Source::Partner => {
+            NameSource::Partner => {
                 Some(Bound::new(name, ParamType::Entity, &circumstances?.partner.clone().into()))
             }
-            Source::Event => circumstances?.event.iter().find(|bound| bound.name == *name).cloned(),
-            Source::Roll => Some(Bound::new(name, ParamType::Number, &dice.random::<f64>().into())),
+            NameSource::Event => {
+                circumstances?.event.iter().find(|bound| bound.name == *name).cloned()
+            }
+            NameSource::Roll => {
+                Some(Bound::new(name, ParamType::Number, &random.random::<f64>().into()))
+            }
         };
-        let params: SmallVec<[Bound; 4]> = term.names.iter().filter_map(bound).collect();
+        let params: SmallVec<[Bound; 4]> = formula.names.iter().filter_map(bound).collect();
         let context = Context { params: &params, ..context };
-        read(&context, context.eval(&term.expr))
+        read(&context, context.eval(&formula.expr))
     }
 
     #[inline]
     pub fn holds(
         &self,
         me: usize,
-        condition: Option<&Term>,
+        condition: Option<&CompiledFormula>,
         circumstances: Option<&Circumstances>,
     ) -> bool {
-        let luck = self.luck.wrapping_add(me as u64);
-        condition.is_none_or(|term| self.eval(me, term, (circumstances, luck), |_, it| it.holds()))
+        let seed = self.seed.wrapping_add(me as u64);
+        condition
+            .is_none_or(|formula| self.eval(me, formula, (circumstances, seed), |_, it| it.holds()))
     }
 
     #[inline]
-    pub fn amount(&self, me: usize, term: &Term) -> Option<f64> {
-        self.eval(me, term, (None, 0), |_, amount| amount.number())
+    pub fn amount(&self, me: usize, formula: &CompiledFormula) -> Option<f64> {
+        self.eval(me, formula, (None, 0), |_, amount| amount.number())
             .filter(|amount| amount.is_finite())
     }
 
     pub fn value(
         &mut self,
         me: usize,
-        term: &Term,
+        formula: &CompiledFormula,
         kind: ParamType,
         given: Option<&Circumstances>,
     ) -> Option<Value> {
-        let luck = self.troupe.coach.luck();
-        self.eval(me, term, (given, luck), |context, datum| context.argument(kind, &datum))
+        let seed = self.troupe.planner.next_seed();
+        self.eval(me, formula, (given, seed), |context, datum| context.argument(kind, &datum))
     }
 }

@@ -1,22 +1,20 @@
 //! Checks a character's options against every role that it can come to play.
 
-use super::{Fault, Playable, Repertoire, Response};
+use super::{CompiledCast, CompiledRole, CueResponse, Fault};
 use crate::{
     cast::{Motive, Part},
     game::{Name, ParamType, State, Value, did_you_mean},
 };
 
 pub(in crate::cast) fn part_faults(
-    repertoire: &Repertoire,
+    compiled: &CompiledCast,
     part: &Part,
     world: Option<&State>,
 ) -> Vec<Fault> {
     let lacks = |id: &Name| world.is_some_and(|world| world.entity(id).is_none());
-    let Some(first) = repertoire.place_of(&part.role) else {
-        let hint = did_you_mean(
-            &part.role,
-            repertoire.roles.iter().map(|role| role.written.name.as_str()),
-        );
+    let Some(first) = compiled.role_index(&part.role) else {
+        let hint =
+            did_you_mean(&part.role, compiled.roles.iter().map(|role| role.written.name.as_str()));
         return vec![Fault::of_part(
             part,
             None,
@@ -31,7 +29,7 @@ pub(in crate::cast) fn part_faults(
             format!("there is no character called {}", part.actor),
         ));
     }
-    let roles = career(repertoire, first, part);
+    let roles = reachable_roles(compiled, first, part);
     let options = || roles.iter().flat_map(|(role, _)| &role.written.options);
     for (name, value) in part.options.iter().filter(|(_, value)| **value != Value::Null) {
         let cause = match options().find(|option| option.name == *name) {
@@ -60,7 +58,7 @@ pub(in crate::cast) fn part_faults(
         }
     }
     let motives =
-        || repertoire.roles[first].written.motives.iter().map(|motive| motive.name.as_str());
+        || compiled.roles[first].written.motives.iter().map(|motive| motive.name.as_str());
     for (name, value) in part.motives.iter() {
         if !motives().any(|known| name == known) {
             let hint = did_you_mean(name, motives());
@@ -80,12 +78,13 @@ pub(in crate::cast) fn part_faults(
     faults
 }
 
-/// Each role that changes lead to, with the options that are set by then: `None` if the way there is switched off.
-fn career<'a>(
-    repertoire: &'a Repertoire,
+/// Each role that changes lead to, with the options that are set by then: `None` if the way there
+/// is switched off.
+fn reachable_roles<'a>(
+    compiled: &'a CompiledCast,
     first: usize,
     part: &'a Part,
-) -> Vec<(&'a Playable, Option<Vec<&'a Name>>)> {
+) -> Vec<(&'a CompiledRole, Option<Vec<&'a Name>>)> {
     let given = part
         .options
         .iter()
@@ -94,27 +93,27 @@ fn career<'a>(
         .collect();
     let mut roles: Vec<(usize, Option<Vec<&Name>>)> = vec![(first, Some(given))];
     let mut next = 0;
-    while let Some((place, set)) = roles.get(next).cloned() {
-        let role = &repertoire.roles[place];
-        for alert in &role.alerts {
-            let Response::Shift(shift) = alert.response else { continue };
-            let shift = &role.shifts[shift];
+    while let Some((index, set)) = roles.get(next).cloned() {
+        let role = &compiled.roles[index];
+        for cue in &role.cues {
+            let CueResponse::Change(change) = cue.response else { continue };
+            let change = &role.changes[change];
             let has_default =
                 |name| role.written.option(name).is_some_and(|option| option.default.is_some());
             let set = set.clone().filter(|set| {
-                alert.needs.iter().all(|name| set.contains(&name) || has_default(name))
+                cue.needs.iter().all(|name| set.contains(&name) || has_default(name))
             });
             let set = set.map(|set| {
-                set.into_iter().chain(shift.options.iter().map(|(name, _)| name)).collect()
+                set.into_iter().chain(change.options.iter().map(|(name, _)| name)).collect()
             });
             if !roles
                 .iter()
-                .any(|(known, how)| *known == shift.role && (how.is_some() || set.is_none()))
+                .any(|(known, how)| *known == change.role && (how.is_some() || set.is_none()))
             {
-                roles.push((shift.role, set));
+                roles.push((change.role, set));
             }
         }
         next += 1;
     }
-    roles.into_iter().map(|(place, set)| (&repertoire.roles[place], set)).collect()
+    roles.into_iter().map(|(index, set)| (&compiled.roles[index], set)).collect()
 }

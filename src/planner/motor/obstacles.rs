@@ -25,9 +25,11 @@ const MOST_COLLISIONS: usize = 4;
 /// The steps between cells that were tried and did not work, though the state showed nothing there.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
-pub(super) struct Walls {
+#[serde(rename = "Walls")]
+pub(super) struct BlockedSteps {
     sure: BTreeSet<[Cell; 2]>,
-    /// Those that failed while another may have wanted the same cell, once for each time since they last worked.
+    /// Those that failed while another may have wanted the same cell, once for each time since they
+    /// last worked.
     suspected: Vec<[Cell; 2]>,
 }
 
@@ -35,7 +37,7 @@ fn between(a: Cell, b: Cell) -> [Cell; 2] {
     [a.min(b), a.max(b)]
 }
 
-impl Walls {
+impl BlockedSteps {
     /// Notes a step that failed, and says whether it is now taken for a wall.
     pub fn note_failure(&mut self, from: Cell, to: Cell, is_contested: bool) -> bool {
         let step = between(from, to);
@@ -63,6 +65,7 @@ impl Walls {
     }
 }
 
+/// What is in a cell, from the least in the way to the most.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Occupant {
     Passable,
@@ -77,7 +80,8 @@ pub(super) struct Hazard {
     pub moves: bool,
 }
 
-pub(super) struct Ground<'a> {
+/// The cells that one actor can walk on in one state.
+pub(super) struct ObstacleMap<'a> {
     context: &'a Context<'a>,
     pub lattice: Lattice,
     occupants: FxHashMap<Cell, Occupant>,
@@ -85,10 +89,10 @@ pub(super) struct Ground<'a> {
     corners: [Cell; 2],
 }
 
-/// One move of a route: its place among the moves, and the pose that it leads to.
-pub(super) type Leg = (usize, Pose);
+/// One move of a route: its index among the moves, and the pose that it leads to.
+pub(super) type RouteStep = (usize, Pose);
 
-impl<'a> Ground<'a> {
+impl<'a> ObstacleMap<'a> {
     /// The target is not kept away from, and with `enters_target` is not in the way.
     pub fn new(
         context: &'a Context<'a>,
@@ -142,7 +146,7 @@ impl<'a> Ground<'a> {
     }
 
     /// Whether something that moves by itself is in the way anywhere.
-    pub fn has_company(&self) -> bool {
+    pub fn has_moving_obstacle(&self) -> bool {
         self.occupants.values().any(|occupant| *occupant == Occupant::Moving)
     }
 
@@ -159,16 +163,16 @@ impl<'a> Ground<'a> {
         self.hazards.iter().filter(|it| counts(it)).map(|it| depth(it).max(0.0)).sum()
     }
 
-    /// The cheapest route to a pose at which `left` is `None`. Elsewhere, that is a number of moves that must remain at
-    /// least. Occupants up to `passing` are no obstacle.
+    /// The cheapest route to a pose at which `left` is `None`. Elsewhere, that is a number of moves
+    /// that must remain at least. Occupants up to `passing` are no obstacle.
     pub fn route(
         &self,
         start: Pose,
         moves: &[Movement],
-        walls: &Walls,
+        walls: &BlockedSteps,
         passing: Occupant,
         left: impl Fn(Pose) -> Option<u32>,
-    ) -> Option<Vec<Leg>> {
+    ) -> Option<Vec<RouteStep>> {
         let [least, most] = self.corners;
         let is_near =
             |cell: Cell| (0..2).all(|axis| (least[axis]..=most[axis]).contains(&cell[axis]));
@@ -179,7 +183,7 @@ impl<'a> Ground<'a> {
                 && self.occupant(to) <= Some(passing)
                 && !walls.has(from, to)
         };
-        let mut reached: FxHashMap<Pose, (u32, Option<Leg>)> =
+        let mut reached: FxHashMap<Pose, (u32, Option<RouteStep>)> =
             FxHashMap::from_iter([(start, (0, None))]);
         // Among equals the one that has got farthest goes first.
         let mut open = BinaryHeap::from([(Reverse(0), 0, Reverse(0), start)]);
@@ -196,7 +200,7 @@ impl<'a> Ground<'a> {
                 route.reverse();
                 return Some(route);
             }
-            for (place, input) in moves.iter().enumerate() {
+            for (index, input) in moves.iter().enumerate() {
                 let mut next = pose.after(input);
                 if next.cell != pose.cell && !can_enter(pose.cell, next.cell) {
                     next.cell = pose.cell;
@@ -205,7 +209,7 @@ impl<'a> Ground<'a> {
                     .saturating_add(1 + (DANGER * self.danger(next.cell, |_| true)).ceil() as u32);
                 if reached.get(&next).is_none_or(|(known, _)| cost < *known) {
                     count += 1;
-                    reached.insert(next, (cost, Some((place, pose))));
+                    reached.insert(next, (cost, Some((index, pose))));
                     open.push((
                         Reverse(cost.saturating_add(left(next).unwrap_or(0))),
                         cost,

@@ -1,10 +1,11 @@
-//! How things stood at a decision. Keeping that is cheap, and the conditions are read from it only when someone asks.
+//! How things stood at a decision. Keeping that is cheap, and the conditions are read from it only
+//! when someone asks.
 
 use std::sync::Arc;
 
 use super::{
-    Check, CheckKind, Lesson, Parameter, Reading, Watch, crew::Team, tree::Node, urges,
-    world::World,
+    Check, CheckKind, Lesson, Parameter, Reading, Watch, assignments::TeamActions, strongest,
+    tree::GoalNode, visitor::TreeVisitor,
 };
 use crate::{
     game::{
@@ -14,39 +15,45 @@ use crate::{
     library::{Case, CaseStep, Deed, Library, Moment, Situation, Step, Task},
 };
 
+/// All that the conditions of a step or a goal could read at one moment.
 #[derive(Debug)]
-pub(super) struct Sight {
+pub(super) struct DecisionSnapshot {
     state: State,
     pub now: f64,
     params: Vec<Bound>,
     actor: Option<Name>,
-    team: Team,
+    team: TeamActions,
     history: History,
     /// What the tick's earlier actions had taken from each stock.
     spent: Vec<(Name, f64)>,
 }
 
-impl World<'_> {
+impl TreeVisitor<'_> {
+    /// `None` unless the planner is watched with [`Watch::Everything`].
     #[inline]
-    pub fn sight(&self, node: &Node, actor: Option<&Entity>) -> Option<Arc<Sight>> {
-        (self.shared.journal.watch == Watch::Everything).then(|| self.present(node, actor))
+    pub fn snapshot_if_watched(
+        &self,
+        node: &GoalNode,
+        actor: Option<&Entity>,
+    ) -> Option<Arc<DecisionSnapshot>> {
+        (self.shared.log.watch == Watch::Everything).then(|| self.take_snapshot(node, actor))
     }
 
     /// With no actor, as the goal's own conditions see it.
-    pub fn present(&self, node: &Node, actor: Option<&Entity>) -> Arc<Sight> {
-        Arc::new(Sight {
+    pub fn take_snapshot(&self, node: &GoalNode, actor: Option<&Entity>) -> Arc<DecisionSnapshot> {
+        Arc::new(DecisionSnapshot {
             state: self.state.clone(),
             now: self.now,
             params: node.params.clone(),
             actor: actor.or(self.own_context(node).actor).map(|actor| actor.id.clone()),
-            team: self.shared.crew.team().clone(),
+            team: self.shared.assignments.team().clone(),
             history: self.shared.history.clone(),
             spent: self.spent.clone(),
         })
     }
 }
 
-impl Sight {
+impl DecisionSnapshot {
     pub fn context<'a>(&'a self, library: &'a Library) -> Context<'a> {
         Context {
             params: &self.params,
@@ -63,7 +70,7 @@ impl Sight {
     pub fn checks(&self, library: &Library, step: &Step, args: &[Value]) -> Vec<Check> {
         let params = step.task.params(&library.game).unwrap_or_default();
         let context = Context { chosen: Param::chosen(params, args), ..self.context(library) };
-        let (guard, rivals) = urges::split_guard(step);
+        let (guard, rivals) = strongest::split_guard(step);
         let own = [
             (CheckKind::Guard, &guard),
             (CheckKind::Strongest, &rivals),
@@ -167,11 +174,11 @@ impl Parameter {
         let params = step.task.params(&library.game).unwrap_or_default().iter().zip(&step.args);
         params
             .enumerate()
-            .map(|(place, (param, arg))| Self {
+            .map(|(index, (param, arg))| Self {
                 name: param.name.clone(),
                 description: arg.description.clone(),
-                taught: taught.and_then(|call| call.args.get(place)).cloned(),
-                adapted: args.get(place).cloned(),
+                taught: taught.and_then(|call| call.args.get(index)).cloned(),
+                adapted: args.get(index).cloned(),
             })
             .collect()
     }
@@ -208,20 +215,22 @@ impl Reading {
         let parts = match expr {
             // Their parts have a value for each entity, and none of their own.
             Expr::Quantified(_) | Expr::Pick(_) => Vec::new(),
-            Expr::Binary(joint @ (Operator::And | Operator::Or), ..) => joined_by(*joint, expr),
+            Expr::Binary(operator @ (Operator::And | Operator::Or), ..) => {
+                joined_by(*operator, expr)
+            }
             other => other.children(),
         };
-        let telling =
+        let variable =
             parts.into_iter().filter(|part| !matches!(part, Expr::Const(_) | Expr::Actor));
-        let parts = telling.map(|part| Self::of(context, part)).collect();
+        let parts = variable.map(|part| Self::of(context, part)).collect();
         Self { expr: expr.clone(), value: datum.to_value(), holds: datum.holds(), parts }
     }
 }
 
-fn joined_by(joint: Operator, expr: &Expr) -> Vec<&Expr> {
+fn joined_by(operator: Operator, expr: &Expr) -> Vec<&Expr> {
     match expr {
-        Expr::Binary(own, left, right) if *own == joint => {
-            [joined_by(joint, left), joined_by(joint, right)].concat()
+        Expr::Binary(own, left, right) if *own == operator => {
+            [joined_by(operator, left), joined_by(operator, right)].concat()
         }
         other => vec![other],
     }

@@ -1,8 +1,10 @@
+//! A library, prepared once for running.
+
 use std::{collections::BTreeSet, sync::Arc};
 
 use rustc_hash::FxHashMap;
 
-use super::urges;
+use super::strongest;
 use crate::{
     game::{
         Action, ActionType, Call, Error, Expr, GoalType, Name, Param, Record,
@@ -12,18 +14,20 @@ use crate::{
     library::{Behavior, Id, Library, Outcome, Step, Task},
 };
 
-/// A library arranged for running: edits applied, and everything that a decision needs one look-up away.
+/// A library arranged for running: edits applied, and everything that a decision needs one look-up
+/// away.
 #[derive(Debug)]
-pub(super) struct Playbook {
-    pub library: Arc<Library>,
-    pub plays: Vec<Play>,
-    /// The places of the game's goals.
+pub(super) struct CompiledLibrary {
+    pub source: Arc<Library>,
+    pub behaviors: Vec<CompiledBehavior>,
+    /// The indices of the game's goals.
     goals: FxHashMap<Name, usize>,
-    /// The places of the game's actions, with the names of their parameters.
+    /// The indices of the game's actions, with the names of their parameters.
     actions: FxHashMap<Name, (usize, Arc<[Name]>)>,
     /// For each of the game's goals, the indices of its behaviors.
     by_goal: Vec<Vec<usize>>,
-    /// Some condition asks how long ago something happened, and so can change while the state does not.
+    /// Some condition asks how long ago something happened, and so can change while the state does
+    /// not.
     pub uses_history: bool,
     pub has_pauses: bool,
     /// Some behavior falls back when it stalls.
@@ -35,39 +39,42 @@ pub(super) struct Playbook {
     pub combinations: Vec<Combination>,
 }
 
+/// A behavior, with what the planner needs to know of each step worked out ahead.
 #[derive(Debug)]
-pub(super) struct Play {
-    pub behavior: Behavior,
+pub(super) struct CompiledBehavior {
+    /// With the author's edits, and with `strongest` expanded.
+    pub source: Behavior,
     /// What must hold for it to begin: its precondition, and what it needs to go on.
     pub entry: Option<Expr>,
-    /// For each step, the places of those that it follows.
+    /// For each step, the indices of those that it follows.
     pub after: Vec<Vec<usize>>,
     /// For each step, whether its guard speaks of its arguments, and so has to wait for them.
-    pub guards_choice: Vec<bool>,
+    pub guard_needs_args: Vec<bool>,
     /// For each step, whether its guard speaks of a random entity.
-    pub guards_luck: Vec<bool>,
+    pub guard_is_random: Vec<bool>,
     /// For each step, whether it calls a goal that never finishes, and so holds nothing up.
     pub ongoing: Vec<bool>,
     /// For each step, the number of its action's channel, or 0.
     pub channels: Vec<usize>,
     /// For each step, whether it is a key or steering, and so is decided anew in every tick.
     pub continuous: Vec<bool>,
-    /// For each step, the place of its action or goal among the game's.
+    /// For each step, the index of its action or goal among the game's.
     callees: Vec<Option<usize>>,
     pub outcomes: Vec<Outcome>,
     /// The behavior's patience, if it has a step that may be forced.
     pub patience: Option<f64>,
 }
 
-impl Play {
+impl CompiledBehavior {
     /// Whether, for a goal that is kept up, it goes round again, whatever may interrupt it.
     pub fn is_routine(&self) -> bool {
-        let steps = || self.behavior.steps.iter();
+        let steps = || self.source.steps.iter();
         steps().any(|step| !step.repeat) && steps().all(|step| !step.repeat || step.interrupt)
     }
 }
 
-/// The parts of `while` that speak of an argument which a step names can only be asked once that step has begun.
+/// The parts of `while` that speak of an argument which a step names can only be asked once that
+/// step has begun.
 fn entry_condition(behavior: &Behavior) -> Option<Expr> {
     let aliases: Vec<&Name> =
         behavior.steps.iter().flat_map(|step| &step.args).flat_map(|arg| &arg.alias).collect();
@@ -104,7 +111,7 @@ impl<'a> Callee<'a> {
     }
 }
 
-impl Playbook {
+impl CompiledLibrary {
     pub fn new(library: Arc<Library>) -> Self {
         let game = &library.game;
         // In reverse, so that the first of two of one name counts.
@@ -113,7 +120,7 @@ impl Playbook {
             .iter()
             .enumerate()
             .rev()
-            .map(|(place, goal)| (goal.name.clone(), place))
+            .map(|(index, goal)| (goal.name.clone(), index))
             .collect();
         let slots =
             |action: &ActionType| action.params.iter().map(|param| param.name.clone()).collect();
@@ -122,7 +129,7 @@ impl Playbook {
             .iter()
             .enumerate()
             .rev()
-            .map(|(place, it)| (it.name.clone(), (place, slots(it))))
+            .map(|(index, it)| (it.name.clone(), (index, slots(it))))
             .collect();
         let mut outcomes: FxHashMap<Id, Vec<Outcome>> = FxHashMap::default();
         for outcome in &library.outcomes {
@@ -131,16 +138,16 @@ impl Playbook {
         let channels = Vec::from_iter(BTreeSet::from_iter(
             game.actions.iter().filter_map(|it| it.channel.as_ref()),
         ));
-        let (mut plays, mut by_goal) = (Vec::new(), vec![Vec::new(); game.goals.len()]);
+        let (mut behaviors, mut by_goal) = (Vec::new(), vec![Vec::new(); game.goals.len()]);
         for mut behavior in library.edited_behaviors() {
-            urges::compare(game, &mut behavior);
+            strongest::compare(game, &mut behavior);
             if let Some(goal) = goals.get(&behavior.goal) {
-                by_goal[*goal].push(plays.len());
+                by_goal[*goal].push(behaviors.len());
             }
             let steps = || behavior.steps.iter();
-            let place = |id: &Id| steps().position(|step| step.id == *id);
+            let index_of = |id: &Id| steps().position(|step| step.id == *id);
             let callee = |step: &Step| match &step.task {
-                Task::Action(name) => actions.get(name).map(|(place, _)| *place),
+                Task::Action(name) => actions.get(name).map(|(index, _)| *index),
                 Task::Goal(name) => goals.get(name).copied(),
                 Task::Wait(_) => None,
             };
@@ -157,15 +164,17 @@ impl Playbook {
             let guards = |test: fn(&Expr) -> bool| {
                 steps().map(|step| step.guard.iter().any(|it| it.contains(test))).collect()
             };
-            plays.push(Play {
+            behaviors.push(CompiledBehavior {
                 entry: entry_condition(&behavior),
-                after: steps().map(|step| step.after.iter().filter_map(place).collect()).collect(),
-                guards_choice: guards(|part| *part == Expr::Chosen),
-                guards_luck: guards(
+                after: steps()
+                    .map(|step| step.after.iter().filter_map(index_of).collect())
+                    .collect(),
+                guard_needs_args: guards(|part| *part == Expr::Chosen),
+                guard_is_random: guards(
                     |part| matches!(part, Expr::Pick(pick) if pick.rank == Rank::Random),
                 ),
                 ongoing: steps().map(is_ongoing).collect(),
-                channels: steps().map(|step| channel(step).map_or(0, |place| place + 1)).collect(),
+                channels: steps().map(|step| channel(step).map_or(0, |index| index + 1)).collect(),
                 continuous: steps()
                     .map(|step| action(step).is_some_and(ActionType::is_continuous))
                     .collect(),
@@ -174,7 +183,7 @@ impl Playbook {
                 patience: behavior
                     .patience
                     .filter(|_| steps().any(|step| !step.precedents.is_empty())),
-                behavior,
+                source: behavior,
             });
         }
         let of_game = game
@@ -184,7 +193,9 @@ impl Playbook {
             .chain(game.derived.iter().map(|it| &it.value));
         let of_game = of_game.chain(game.actions.iter().flat_map(|action| &action.precondition));
         let mut called = Vec::new();
-        for expr in plays.iter().flat_map(|play| play.behavior.expressions()).chain(of_game) {
+        for expr in
+            behaviors.iter().flat_map(|behavior| behavior.source.expressions()).chain(of_game)
+        {
             expr.walk(&mut |part| {
                 called.extend(if let Expr::Call(function, _) = part {
                     Some(*function)
@@ -199,14 +210,14 @@ impl Playbook {
         let uses_velocity = uses_velocity || game.controls.inertia > 0.0;
         let (has_controls, combinations) = (game.has_controls(), game.combinations());
 
-        let has_pauses = plays
+        let has_pauses = behaviors
             .iter()
-            .flat_map(|play| &play.behavior.steps)
+            .flat_map(|behavior| &behavior.source.steps)
             .any(|it| matches!(it.task, Task::Wait(_)));
-        let has_patience = plays.iter().any(|play| play.patience.is_some());
+        let has_patience = behaviors.iter().any(|behavior| behavior.patience.is_some());
         Self {
-            library,
-            plays,
+            source: library,
+            behaviors,
             goals,
             actions,
             by_goal,
@@ -221,30 +232,31 @@ impl Playbook {
 
     #[inline]
     pub fn goal(&self, name: &Name) -> Option<&GoalType> {
-        self.goals.get(name).map(|place| &self.library.game.goals[*place])
+        self.goals.get(name).map(|index| &self.source.game.goals[*index])
     }
 
     #[inline]
     pub fn action(&self, name: &Name) -> Option<&ActionType> {
-        self.actions.get(name).map(|(place, _)| &self.library.game.actions[*place])
+        self.actions.get(name).map(|(index, _)| &self.source.game.actions[*index])
     }
 
-    /// The places of a goal's behaviors.
-    pub fn ways_to(&self, goal: &Name) -> &[usize] {
-        self.goals.get(goal).map_or(&[], |place| &self.by_goal[*place])
+    /// The indices of a goal's behaviors.
+    pub fn behaviors_for(&self, goal: &Name) -> &[usize] {
+        self.goals.get(goal).map_or(&[], |index| &self.by_goal[*index])
     }
 
     /// `None` if the game has no such action or goal.
     #[inline]
-    pub fn callee(&self, play: &Play, step: usize) -> Option<Callee<'_>> {
-        Some(match play.behavior.steps[step].task {
-            Task::Action(_) => Callee::Action(&self.library.game.actions[play.callees[step]?]),
-            Task::Goal(_) => Callee::Goal(&self.library.game.goals[play.callees[step]?]),
+    pub fn callee(&self, behavior: &CompiledBehavior, step: usize) -> Option<Callee<'_>> {
+        Some(match behavior.source.steps[step].task {
+            Task::Action(_) => Callee::Action(&self.source.game.actions[behavior.callees[step]?]),
+            Task::Goal(_) => Callee::Goal(&self.source.game.goals[behavior.callees[step]?]),
             Task::Wait(_) => Callee::Wait,
         })
     }
 
-    /// As the game's own, without going through its goals unless there is a fault to name.
+    /// Does what `Game::conform_goal` does, but finds the goal by its hash unless there is an error
+    /// to report.
     pub fn conform_goal(&self, call: &Call) -> Result<Call, Error> {
         let conformed = self
             .goal(&call.name)
@@ -257,7 +269,7 @@ impl Playbook {
                     .map(|(param, value)| param.kind.conform(value));
                 Some(Call::new(&goal.name, args.collect::<Option<_>>()?))
             });
-        conformed.map_or_else(|| self.library.game.conform_goal(call), Ok)
+        conformed.map_or_else(|| self.source.game.conform_goal(call), Ok)
     }
 
     /// A call as the game is told it.

@@ -39,15 +39,15 @@ proptest! {
         crowd in prop::sample::select(vec![0, 70]),
         moves in prop::collection::vec((0..10usize, -6..14, any::<bool>(), 1..9u32), 1..25),
     ) {
-        let [dozing, waking] = [true, false].map(|shares| {
+        let [skipping, never_skipping] = [true, false].map(|shares| {
             let mut world = watchers(crowd);
             world.shares = shares;
-            for (place, x, open, ticks) in &moves {
-                world.entities[*place] = world.entities[*place].clone().at(*x, 1).with("open", *open);
+            for (index, x, open, ticks) in &moves {
+                world.entities[*index] = world.entities[*index].clone().at(*x, 1).with("open", *open);
                 world.run(*ticks);
             }
             world.happenings
         });
-        prop_assert_eq!(dozing, waking);
+        prop_assert_eq!(skipping, never_skipping);
     }
 }

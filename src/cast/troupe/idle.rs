@@ -1,0 +1,92 @@
+//! Lets most ticks skip most characters. None of it is saved, or changes a decision.
+//!
+//! States share the entities that did not change. So a formula that reads only the character's
+//! options keeps its value for as long as the state lists the very same entities for them.
+
+use std::sync::Arc;
+
+use smallvec::SmallVec;
+
+use super::spatial::{Circle, SpatialIndex};
+use crate::game::{Entity, Name, State, Tick};
+
+/// What must change before a character needs an update. It is kept apart from the character, so
+/// that skipping one reads little memory.
+#[derive(Clone, Debug, Default)]
+pub(super) struct IdleCache {
+    /// Before this time its top behavior needs no update, unless its action ends.
+    pub behavior_until: Option<f64>,
+    /// Before this time its cacheable cues stay as they are, if the watched entities do.
+    pub cues_until: Option<f64>,
+    /// Something else needs it in the next tick, such as a cue that cannot be cached.
+    pub must_wake: bool,
+    /// Its stack has been moved on in this tick, perhaps by its partner.
+    pub touched: bool,
+    /// Its action has ended in this tick, and it has yet to go on from that.
+    pub action_ended: bool,
+    /// Where its own entity is in the list of the state that it goes by.
+    pub body: Option<u32>,
+    /// The entities of the view of its own that it last went by.
+    view: Option<Arc<[Arc<Entity>]>>,
+    /// The entities that its cacheable formulas read, each with its index in the state.
+    watched: SmallVec<[(usize, Arc<Entity>); 2]>,
+    /// The circle of each range cue whose centre and radius are cacheable, with the cue's index.
+    pub circles: SmallVec<[(u32, Circle); 1]>,
+}
+
+impl IdleCache {
+    /// Whether the character can be passed over in this tick. `own` is its own view, if it has one.
+    #[inline]
+    pub fn can_skip(&self, now: f64, own: Option<&Tick>, spatial: &SpatialIndex) -> bool {
+        let is_early = [self.behavior_until, self.cues_until]
+            .iter()
+            .all(|until| until.is_some_and(|it| now < it));
+        let is_unchanged = || match (own, &self.view) {
+            (Some(own), Some(last)) => {
+                own.ended.is_empty() && own.events.is_empty() && Arc::ptr_eq(own.state.list(), last)
+            }
+            (None, None) => spatial.is_unchanged(
+                self.watched.iter().map(|it| it.0),
+                self.circles.iter().map(|it| it.1),
+            ),
+            _ => false,
+        };
+        is_early && !self.must_wake && is_unchanged()
+    }
+
+    /// Finds the character in its state, which mostly lists it where the last one did.
+    #[inline]
+    pub fn wake(&mut self, id: &Name, state: &State, is_own: bool) {
+        let listed = self.body.and_then(|index| state.entities().get(index as usize));
+        if listed.is_none_or(|entity| entity.id != *id) {
+            self.body = state.place_of(id).map(|index| index as u32);
+        }
+        if !is_own || self.view.as_ref().is_none_or(|last| !Arc::ptr_eq(last, state.list())) {
+            self.view = is_own.then(|| state.list().clone());
+        }
+        self.must_wake = false;
+    }
+
+    #[inline]
+    pub fn can_skip_cues(&self, state: &State, now: f64) -> bool {
+        let is_same = |(index, entity): &(usize, Arc<Entity>)| {
+            state.entities().get(*index).is_some_and(|listed| Arc::ptr_eq(listed, entity))
+        };
+        self.cues_until.is_some_and(|until| now < until) && self.watched.iter().all(is_same)
+    }
+
+    /// Lets the cues be skipped while these entities stay the same. If the state lacks one, they
+    /// cannot be.
+    pub fn watch_entities<'a>(&mut self, state: &State, ids: impl Iterator<Item = &'a Name>) {
+        let watch_entities =
+            |id| state.place_of(id).map(|index| (index, state.entities()[index].clone()));
+        let watched: Option<_> = ids.map(watch_entities).collect();
+        self.cues_until = watched.is_some().then_some(f64::MAX);
+        self.watched = watched.unwrap_or_default();
+        self.circles.clear();
+    }
+
+    pub fn end_cues_by(&mut self, time: f64) {
+        self.cues_until = self.cues_until.map(|until| until.min(time));
+    }
+}
