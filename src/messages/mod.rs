@@ -1,11 +1,12 @@
-//! What a game asks and is answered, in JSON. The line protocol and the C interface both carry these messages.
+//! What a game asks and is answered, in JSON. The line protocol and the C interface both carry
+//! these messages.
 
 mod agents;
-mod backlog;
 mod cast;
 mod drama;
+mod refused;
 mod reply;
-mod request;
+
 mod story;
 mod trace;
 
@@ -14,12 +15,23 @@ use serde::Deserialize;
 pub use agents::Session;
 pub use cast::CastSession;
 pub use drama::DramaSession;
+#[cfg(feature = "cli")]
+pub use reply::refusal;
 pub use story::StorySession;
 pub use trace::TraceSession;
 
+#[cfg(feature = "cli")]
+pub(crate) use self::{
+    agents::{AgentsAnswer, AgentsDecision},
+    cast::CastAnswer,
+    drama::DramaAnswer,
+    reply::{OrderedMap, Reply, WireId},
+    story::StoryAnswer,
+};
 use crate::game::{Error, json};
 
-/// A request without what may surround it. Some runtimes, .NET among them, begin a stream with a byte-order mark.
+/// A request without what may surround it. Some runtimes, .NET among them, begin a stream with a
+/// byte-order mark.
 pub fn trimmed(line: &str) -> Result<&str, Error> {
     match json::unmarked(line).trim_end() {
         "" => Err(Error::new("the line is empty")),

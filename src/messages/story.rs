@@ -1,10 +1,12 @@
+//! The requests and answers of a story's mediator, which only the C interface carries.
+
 use std::sync::{Arc, atomic::AtomicBool};
 
-use serde::{Deserialize, de::IgnoredAny};
-use serde_json::{Value as Json, json};
+use serde::{Deserialize, Serialize, de::IgnoredAny};
 
+use super::reply::Reply;
 use crate::{
-    embed::{Mediator, Speculation, Story, Verdict},
+    embed::{Mediator, Ruling, Speculation, Story},
     game::{Error, RawState, StateReader, json},
 };
 
@@ -19,8 +21,8 @@ pub struct StorySession {
 /// Other fields are passed over, so that a game can send the ticks that it sends to a library.
 #[derive(Deserialize)]
 #[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
-struct Fields<'a> {
-    attempt: Option<Attempt>,
+struct RequestFields<'a> {
+    attempt: Option<AttemptRequest>,
     decide: Option<String>,
     #[cfg_attr(feature = "cli", schemars(with = "Option<serde_json::Value>"))]
     replan: Option<IgnoredAny>,
@@ -38,7 +40,8 @@ struct Fields<'a> {
 #[derive(Deserialize)]
 #[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields, expecting = "an object with \"action\" and \"now\"")]
-struct Attempt {
+#[serde(rename = "Attempt")]
+struct AttemptRequest {
     action: String,
     now: f64,
 }
@@ -51,8 +54,8 @@ struct Fact {
     holds: bool,
 }
 
-enum Request<'a> {
-    Attempt(Attempt),
+enum StoryRequest<'a> {
+    Attempt(AttemptRequest),
     Decide(String),
     Replan,
     Observe(String),
@@ -63,9 +66,9 @@ enum Request<'a> {
     Restore(String),
 }
 
-impl<'a> Request<'a> {
+impl<'a> StoryRequest<'a> {
     fn read(line: &'a str) -> Result<Self, Error> {
-        let fields: Fields<'a> = super::read(line)?;
+        let fields: RequestFields<'a> = super::read(line)?;
         let requests = [
             fields.attempt.map(Self::Attempt),
             fields.decide.map(Self::Decide),
@@ -87,6 +90,24 @@ impl<'a> Request<'a> {
     }
 }
 
+#[derive(Serialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
+#[serde(rename = "Course")]
+pub(crate) struct StoryAnswer {
+    /// Null unless an action of the player has been ruled on.
+    ruling: Option<Ruling>,
+    /// The action that took place, if any did.
+    happened: Option<String>,
+    /// All that remains to be done, or null while there is no plan.
+    plan: Option<Vec<String>>,
+    /// The steps that other characters can start.
+    cues: Vec<String>,
+    /// What the player can do.
+    choices: Vec<String>,
+    /// Why there is no plan.
+    failure: Option<String>,
+}
+
 impl StorySession {
     pub fn new(story: &Story) -> Self {
         Self { mediator: Mediator::new(story), states: StateReader::default(), speculation: None }
@@ -94,52 +115,51 @@ impl StorySession {
 
     #[cfg(feature = "cli")]
     pub(crate) fn request_schema(generator: &mut schemars::SchemaGenerator) -> schemars::Schema {
-        <Fields<'_> as schemars::JsonSchema>::json_schema(generator)
+        <RequestFields<'_> as schemars::JsonSchema>::json_schema(generator)
     }
 
     /// A request that is refused changes nothing.
     pub fn answer(&mut self, line: &str, cancel: &AtomicBool) -> Result<String, Error> {
         let line = json::finite(line);
-        self.respond(&line, cancel).inspect_err(|_| _ = self.states.pass_over(&line))
+        self.respond(&line, cancel)
+            .map(|reply| json::line(&reply))
+            .inspect_err(|_| _ = self.states.pass_over(&line))
     }
 
-    fn respond(&mut self, line: &str, cancel: &AtomicBool) -> Result<String, Error> {
+    fn respond(&mut self, line: &str, cancel: &AtomicBool) -> Result<Reply<StoryAnswer>, Error> {
         let mut verdict = None;
-        match Request::read(line)? {
-            Request::Attempt(Attempt { action, now }) => {
+        match StoryRequest::read(line)? {
+            StoryRequest::Attempt(AttemptRequest { action, now }) => {
                 verdict = self.mediator.attempt(&action, now)?
             }
-            Request::Decide(action) => verdict = Some(self.mediator.decide(&action, cancel)?),
-            Request::Replan => self.mediator.replan(cancel)?,
-            Request::Observe(action) => self.mediator.observe(&action)?,
-            Request::ObserveFact(Fact { fact, holds }) => {
+            StoryRequest::Decide(action) => verdict = Some(self.mediator.decide(&action, cancel)?),
+            StoryRequest::Replan => self.mediator.replan(cancel)?,
+            StoryRequest::Observe(action) => self.mediator.observe(&action)?,
+            StoryRequest::ObserveFact(Fact { fact, holds }) => {
                 self.mediator.observe_fact(&fact, holds)?
             }
-            Request::State(state) => {
+            StoryRequest::State(state) => {
                 self.mediator.observe_state(&self.states.read_at(None, state)?)
             }
-            Request::Inspect => {}
-            Request::Save => return Ok(json!({"saved": self.mediator.save()}).to_string()),
-            Request::Restore(saved) => {
+            StoryRequest::Inspect => {}
+            StoryRequest::Save => return Ok(Reply::Saved { saved: self.mediator.save() }),
+            StoryRequest::Restore(saved) => {
                 self.mediator.restore(&saved).map_err(|error| error.at("\"restore\""))?;
                 self.states = StateReader::default();
             }
         }
-        Ok(self.reply(verdict).to_string())
+        Ok(Reply::Usual(StoryAnswer {
+            ruling: verdict.as_ref().map(|verdict| verdict.ruling),
+            happened: verdict.and_then(|verdict| verdict.happened),
+            plan: self.mediator.plan(),
+            cues: self.mediator.cues(),
+            choices: self.mediator.choices(),
+            failure: self.mediator.failure(),
+        }))
     }
 
-    fn reply(&self, verdict: Option<Verdict>) -> Json {
-        json!({
-            "ruling": verdict.as_ref().map(|verdict| verdict.ruling),
-            "happened": verdict.and_then(|verdict| verdict.happened),
-            "plan": self.mediator.plan(),
-            "cues": self.mediator.cues(),
-            "choices": self.mediator.choices(),
-            "failure": self.mediator.failure(),
-        })
-    }
-
-    /// Takes in a plan that was found meanwhile, and gives the latest planning ahead, which may be done already.
+    /// Takes in a plan that was found meanwhile, and gives the latest planning ahead, which may be
+    /// done already.
     pub fn speculation(&mut self) -> Option<Arc<Speculation>> {
         if let Some(new) = self.mediator.speculation() {
             self.speculation = Some(Arc::new(new));

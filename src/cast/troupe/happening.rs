@@ -4,7 +4,6 @@ use crate::game::{Name, json};
 
 /// A behavior that began, stopped or went on, or a role that was taken.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Happening {
     #[serde(serialize_with = "json::number")]
@@ -21,7 +20,8 @@ pub struct Happening {
     pub outcome: Option<Outcome>,
 }
 
-/// Every `Start` has its `Finish`, and every `Interrupt` its `Resume` unless the behavior is abandoned first.
+/// Every `Start` has its `Finish`, and every `Interrupt` its `Resume` unless the behavior is
+/// abandoned first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
