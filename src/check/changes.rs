@@ -1,4 +1,5 @@
-//! Where a game has moved on from what was written or learned for it, and which behaviors that touches.
+//! Finds where a game has changed since a library was written or learned for it, and which
+//! behaviors that affects.
 
 use std::collections::BTreeSet;
 
@@ -144,7 +145,8 @@ pub(super) fn of_states(library: &Library, seen: &Seen<'_>, report: &mut Report)
     }
 }
 
-/// What each behavior's own conditions and each step read from states, by place.
+/// The terms that each behavior's own conditions and each step read from states, with their
+/// locations.
 fn readings(behaviors: &[Behavior], game: &Game) -> Vec<(String, BTreeSet<Term>)> {
     let names_in = |behavior: &Behavior| {
         let params = game.goal(&behavior.goal).map(|goal| names(&goal.params)).unwrap_or_default();

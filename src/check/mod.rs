@@ -31,6 +31,7 @@ use crate::{
     trace::Trace,
 };
 
+/// An error, a warning or a note about a file.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Finding {
     pub severity: Severity,
@@ -94,6 +95,7 @@ enum Document {
     Checked,
 }
 
+/// The result of [`check`].
 pub struct Checked {
     /// File by file.
     pub findings: Vec<Finding>,
@@ -288,7 +290,7 @@ impl<'a> Set<'a> {
         // Against a game of another name, the finding is that the names differ.
         let game = self.game_called(name).or_else(|| of_library().or(self.named).cloned());
         traces::check(trace, game.as_ref(), path, report);
-        // Told at the game's first trace, for all of them.
+        // Reported once, at the game's first trace.
         let mut kin = self.traces.iter().filter(|(other, _)| other.header.game == *name).peekable();
         if kin.peek().is_some_and(|(first, _)| std::ptr::eq(*first, trace)) {
             let seen = kin.flat_map(|(_, vocabulary)| vocabulary.terms()).cloned();

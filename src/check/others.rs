@@ -126,7 +126,7 @@ fn cast(text: &str, report: &mut Report) -> Result<(), Error> {
     Ok(())
 }
 
-/// A cast plays in spite of them.
+/// Reports a cast's faults as warnings, since it plays in spite of them.
 fn faults(cast: Loaded, report: &mut Report) {
     for fault in cast.faults {
         report.warn(fault.into_error());

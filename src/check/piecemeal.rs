@@ -105,7 +105,8 @@ impl Inspection<'_> {
         }
     }
 
-    /// Reports each field of `object` that is bad, missing or unknown, and takes the first two from `stand_in`.
+    /// Reports each field of `object` that is bad, missing or unknown. Bad and missing ones are
+    /// replaced from `stand_in`, so that checking can go on.
     fn mend<T: Serialize + DeserializeOwned>(&mut self, object: &mut Json, stand_in: &T) {
         let sound = json!(stand_in);
         let with = |field: &str, value: Option<&Json>| {
@@ -131,7 +132,7 @@ impl Inspection<'_> {
         {
             match with(&field, Some(&value)) {
                 Err(error) => self.report.errors([self.placed(error.at(format!("\"{field}\"")))]),
-                // No field that is read could hold this.
+                // No real field accepts this value, so a field that does is being ignored.
                 Ok(()) if with(&field, Some(&json!([[[[{}]]]]))).is_ok() => {
                     self.report.warn(self.placed(Error::new(format!(
                         "\"{field}\" means nothing here, and is passed over"

@@ -1,4 +1,5 @@
-//! Names that read alike and are not the same. A game is told names as it spelled them, so they cannot be merged.
+//! Finds names that look alike but differ. They cannot be merged, since a game must get names back
+//! as it spelled them.
 
 use std::collections::{BTreeMap, BTreeSet};
 

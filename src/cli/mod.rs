@@ -57,7 +57,7 @@ enum Command {
     Drama(drama::Command),
 }
 
-/// How a command ends when its input was sound. Bad input is an [`Error`], and exit code 2.
+/// How a command ends when its input was valid. Bad input is an [`Error`], and exit code 2.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Answer {
     Yes = 0,
@@ -114,7 +114,7 @@ fn tell(line: impl std::fmt::Display) {
     let _ = writeln!(io::stderr(), "{line}");
 }
 
-/// Fails if there are errors. It tells all but the last, with which the command then ends.
+/// Fails if there are errors. It prints all but the last, which it returns.
 fn refuse(errors: impl Iterator<Item = Error>) -> Result<(), Error> {
     let mut errors: Vec<Error> = errors.collect();
     let last = errors.pop();

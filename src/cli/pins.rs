@@ -1,4 +1,4 @@
-//! `test`.
+//! The `test` command.
 
 use std::{
     path::{Path, PathBuf},

@@ -4,7 +4,7 @@ use crate::game::limits;
 
 pub const MOST_POINTS: usize = limits::PLOT_POINTS.most;
 
-/// A set of plot points, by their places in the drama.
+/// A set of plot points, by their indices in the drama.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Points(pub(super) u64);
 
@@ -74,7 +74,7 @@ impl Sub for Points {
     }
 }
 
-/// The places of a word's set bits, lowest first.
+/// The indices of a word's set bits, lowest first.
 pub(super) fn ones(mut word: u64) -> impl Iterator<Item = usize> + Clone {
     std::iter::from_fn(move || {
         let lowest = (word != 0).then(|| word.trailing_zeros() as usize)?;

@@ -1,4 +1,4 @@
-//! Everything that can be wrong with a drama, by name.
+//! Checks a drama file for errors and warnings.
 
 use std::fmt::Display;
 
@@ -13,7 +13,7 @@ use crate::game::{Error, did_you_mean, limits};
 /// Past this many, names that are unknown go unreported.
 const MOST_FINDINGS: usize = 1000;
 
-/// The part of a drama that a finding is about, by its place in the file.
+/// The part of a drama that a finding is about, by its index in the file.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Subject {
     #[default]
@@ -25,6 +25,7 @@ pub enum Subject {
     Feature(usize),
 }
 
+/// An error or a warning about a drama.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Finding {
     pub subject: Subject,
@@ -33,7 +34,7 @@ pub struct Finding {
     pub error: Error,
 }
 
-/// Errors first.
+/// All findings, errors first.
 pub fn check(file: &DramaFile) -> Vec<Finding> {
     let mut checker = Checker { file, findings: Vec::new() };
     checker.sizes();

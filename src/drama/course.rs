@@ -8,7 +8,7 @@ use super::{
     Drama, Points, bits::MOST_POINTS, evaluation::Tally, file::Does, luck::Key, world::Effect,
 };
 
-/// An action, or none.
+/// The manager's choice after a plot point: one action, or none.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Choice(pub(super) u8);
 
@@ -23,7 +23,7 @@ impl Choice {
         self.0.checked_sub(1)
     }
 
-    /// Its place among [`Drama::choices`].
+    /// Its index among [`Drama::choices`].
     pub fn index(self) -> usize {
         self.0.into()
     }
@@ -31,7 +31,8 @@ impl Choice {
 
 const ANYWHERE: u16 = u16::MAX;
 
-/// A story so far. It holds nothing on the heap, so a search copies it freely.
+/// One story so far: what has happened, what is denied, and which actions are used. It holds
+/// nothing on the heap, so a search copies it cheaply.
 #[derive(Clone, Debug)]
 pub struct Course {
     happened: Points,
@@ -40,7 +41,8 @@ pub struct Course {
     denied: Points,
     /// The denied ones whose denial runs out.
     timed: Points,
-    /// A game may be slow to carry a cause out, and no other action is to cross it meanwhile.
+    /// Everything that an action has caused. A game may be slow to carry a cause out, and no other
+    /// action may interfere meanwhile.
     caused: Points,
     /// What the last action caused.
     forced: Points,
@@ -51,12 +53,12 @@ pub struct Course {
     pub(super) tally: Tally,
     pub(super) manipulation: f64,
     order: [u8; MOST_POINTS],
-    /// Counted from 1, and 0 for what has not happened.
+    /// Each plot point's position in the story, counted from 1, or 0 if it has not happened.
     places: [u8; MOST_POINTS],
-    /// The length at which a timed denial runs out.
+    /// For each timed denial, the story length at which it runs out.
     lapses: [u8; MOST_POINTS],
     rooms: [u16; MOST_POINTS],
-    /// The strength of the hints given.
+    /// For each plot point, the product of the strengths of its hints.
     pulls: [f32; MOST_POINTS],
 }
 
@@ -102,7 +104,7 @@ impl Course {
         self.order().last().map(|point| usize::from(*point))
     }
 
-    /// Counted from 1.
+    /// A plot point's position in the story, counted from 1. `None` if it has not happened.
     pub fn place(&self, point: usize) -> Option<usize> {
         Some(self.places[point].into()).filter(|place| *place > 0)
     }
@@ -156,7 +158,7 @@ impl Course {
         self.pulls[point]
     }
 
-    /// An open plot point happens. Returns the plot points whose denials ran out.
+    /// Makes an open plot point happen. Returns the plot points whose denials ran out.
     pub fn happen(&mut self, drama: &Drama, point: usize) -> Points {
         let room = self.room_of(point);
         let options = if self.forced.has(point) { 1 } else { self.available().len() };
@@ -257,7 +259,7 @@ impl Course {
             .find_map(|point| self.way_back(drama, point))
     }
 
-    /// The least that a manager may do: nothing, unless the player is stuck.
+    /// The choice that interferes least: nothing, unless the player is stuck.
     pub fn least(&self, drama: &Drama) -> Choice {
         if self.available().is_empty() {
             self.rescue(drama).unwrap_or_default()
@@ -291,7 +293,8 @@ impl Course {
         }
     }
 
-    /// Equal for two stories whose futures are the same, and whose qualities will differ only by the manipulation so far.
+    /// A hash that is equal for two stories with the same possible futures, whose qualities will
+    /// differ only by the manipulation so far.
     pub(super) fn key(&self, drama: &Drama) -> Key {
         let mut key = Key::default();
         let (to_come, last) = (

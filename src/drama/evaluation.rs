@@ -5,10 +5,11 @@ use crate::game::Error;
 
 /// With this many plot points to choose from, a player has all the choice that counts.
 const ENOUGH_OPTIONS: usize = 3;
-/// Every count of motives up to 16 divides it, so the shares add up the same in any order.
+/// The unit of motivation. Every count of motives up to 16 divides it, so sums are exact in any
+/// order.
 const FULLY_MOTIVATED: u32 = 720_720;
 
-/// What the features need to know of a story so far, kept up as it goes.
+/// Running totals from which the built-in features are computed.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Tally {
     motivation: u32,
@@ -48,7 +49,7 @@ pub(super) struct Evaluation {
     /// They sum to 1, and the built-in ones come first.
     weights: Vec<f64>,
     formulas: Vec<Formula>,
-    /// The plot points whose places the formulas read.
+    /// The plot points whose positions the formulas read.
     placed: Points,
     /// How many plot points make a story's opening, and its close.
     act: usize,
@@ -112,12 +113,12 @@ impl Evaluation {
         ]
     }
 
-    /// What the manipulation so far takes off the quality, however the story goes on.
+    /// The quality already lost to manipulation, however the story goes on.
     pub fn sunk(&self, course: &Course) -> f64 {
         self.weights[6] * course.manipulation / self.turns
     }
 
-    /// Adds all of the past that can bear on the quality, but for the manipulation.
+    /// Adds to `key` everything in the past that can affect the quality, except the manipulation.
     pub fn add_past(&self, drama: &Drama, course: &Course, key: &mut Key) {
         let Tally { motivation, kept_to_quest, spare_options, doors, .. } = course.tally;
         key.add(u64::from(motivation) << 32 | u64::from(doors));

@@ -1,4 +1,4 @@
-//! A drama as its author writes it, with names.
+//! The drama file, in which plot points, actions and rooms refer to each other by name.
 
 use serde::{Deserialize, Serialize};
 
@@ -288,7 +288,7 @@ impl DramaFile {
         Self { format, name: name.into(), weights, points: vec![ending], ..Self::default() }
     }
 
-    /// Reads the file's shape. [`super::check`] finds what is wrong with its sense.
+    /// Parses the file. [`super::check`] then finds what is wrong with its content.
     pub fn from_json(text: &str) -> Result<Self, Error> {
         FORMAT.parse(text)
     }
@@ -320,7 +320,7 @@ impl DramaFile {
     }
 }
 
-/// An object with each item of its lists on a line, so that a change is a small difference.
+/// Formats an object with one list item to a line, so that an edit makes a small diff.
 pub(super) fn item_a_line(object: &impl Serialize) -> String {
     let object = serde_json::to_value(object).unwrap_or_default();
     let fields =

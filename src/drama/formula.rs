@@ -1,4 +1,5 @@
-//! An author's own feature: the part of the condition language that is about numbers, compiled to run in a search.
+//! The formula of an author's own feature: the numeric part of the condition language, compiled to
+//! run fast in a search.
 
 use super::{Course, DramaFile};
 use crate::game::{
@@ -10,7 +11,7 @@ use crate::game::{
 #[derive(Clone, Debug)]
 pub(super) enum Formula {
     Number(f64),
-    /// A plot point's place in the story, counted from 1.
+    /// A plot point's position in the story, counted from 1.
     Place(usize),
     Length,
     Unary(fn(f64) -> f64, Box<Formula>),
@@ -101,7 +102,7 @@ impl Formula {
         }
     }
 
-    /// The plot points whose places it reads.
+    /// The plot points whose positions it reads.
     pub fn points(&self) -> super::Points {
         match self {
             Self::Number(_) | Self::Length => super::Points::NONE,

@@ -1,4 +1,5 @@
-/// SplitMix64. One word of state lets each of many thousand stories have a stream of its own.
+/// A small random generator. Its state is one word, so each of many thousand stories can have its
+/// own stream.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Luck(u64);
 
@@ -39,7 +40,7 @@ fn scramble(word: u64) -> u64 {
     word ^ word >> 31
 }
 
-/// Stands for a list of words. It is wide enough that two lists never share one in practice.
+/// A 128-bit hash of a list of words, wide enough that collisions do not occur in practice.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(super) struct Key(pub u64, u64);
 

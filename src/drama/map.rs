@@ -15,7 +15,7 @@ pub struct Map {
 }
 
 impl Map {
-    /// Doors to unknown rooms are passed over.
+    /// Builds the map, ignoring doors to unknown rooms.
     pub fn new(file: &DramaFile) -> Self {
         let count = file.rooms.len().max(1);
         let mut neighbours = vec![Vec::new(); count];

@@ -1,7 +1,9 @@
-//! Declarative optimization-based drama management, and what it saves an author.
+//! Declarative optimization-based drama management, and measures of the work that it saves an
+//! author.
 //!
-//! An author's [`DramaFile`] is checked and compiled into a [`Drama`]. A [`Course`] is one story so far, and holds the
-//! rules. After each plot point a [`Policy`] picks an action or none: the [`Search`], or a [`tree::Tree`] learned from it.
+//! An author's [`DramaFile`] is checked and compiled into a [`Drama`]. A [`Course`] is one story so
+//! far, and holds the rules. After each plot point a [`Policy`] picks an action or none: the
+//! [`Search`], or a [`tree::Tree`] learned from it.
 
 mod bits;
 mod check;

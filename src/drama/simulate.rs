@@ -33,7 +33,7 @@ pub struct Story {
     pub quality: f64,
 }
 
-/// A story so far, and what the search made of it.
+/// A training example: a story so far, and the search's decision in it.
 #[derive(Clone, Debug)]
 pub struct Example {
     /// The story's number.
@@ -42,7 +42,8 @@ pub struct Example {
     pub verdict: Verdict,
 }
 
-/// Stories are numbered, and each number has its own luck, whichever others are played with it.
+/// A run of simulated stories. Each story's number seeds its own random stream, so it is the same
+/// whichever others are played with it.
 #[derive(Clone, Debug)]
 pub struct Simulation<'a> {
     pub drama: &'a Drama,
@@ -60,7 +61,8 @@ struct Underway {
 }
 
 impl Underway {
-    /// Whether the manager has a choice to make afterwards.
+    /// Lets the player bring about a plot point. Returns whether the manager then has a choice to
+    /// make.
     fn advance(&mut self, drama: &Drama) -> bool {
         let next = self.playing.next(drama, &self.course);
         next.map(|point| self.course.happen(drama, point)).is_some() && !self.course.is_over()
@@ -117,7 +119,7 @@ impl<'a> Simulation<'a> {
         Ok(stories)
     }
 
-    /// The search's stories, and its verdict at each decision.
+    /// The stories that the search manages, and its decision at each step.
     pub fn examples(
         &self,
         search: &Search,
@@ -126,7 +128,7 @@ impl<'a> Simulation<'a> {
         self.examples_along(search, |_, verdict| verdict.choice, workers)
     }
 
-    /// As [`Self::examples`], in stories that take the legal choices of `steer`, whatever the verdicts.
+    /// As [`Self::examples`], but the stories follow the legal choices that `steer` returns.
     pub(super) fn examples_along(
         &self,
         search: &Search,
@@ -168,7 +170,8 @@ impl<'a> Simulation<'a> {
         workers.map(self.stories.clone().count(), play).into_iter().collect()
     }
 
-    /// All stories go a step at a time, so that those which stand alike share one search, with no lock between threads.
+    /// Plays all stories a step at a time, so that those in the same state share one search without
+    /// any lock.
     fn side_by_side(
         &self,
         search: &Search,
@@ -184,7 +187,8 @@ impl<'a> Simulation<'a> {
                 (FxHashMap::default(), Vec::new(), Vec::new());
             for (index, story) in stories.iter_mut().enumerate() {
                 if story.advance(drama) {
-                    // With the manipulation, so that a verdict is the same to the last bit whichever story asks first.
+                    // The key includes the manipulation, so that a decision is bit for bit the same
+                    // whichever story asks first.
                     let key = (story.course.key(drama), story.course.manipulation.to_bits());
                     let twin = *known.entry(key).or_insert(distinct.len());
                     distinct.extend((twin == distinct.len()).then_some(index));

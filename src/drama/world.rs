@@ -5,7 +5,7 @@ use super::{
 };
 use crate::game::{Error, did_you_mean};
 
-/// A drama that has passed its checks, with numbers for names.
+/// A drama that has passed its checks, with its names resolved to indices.
 #[derive(Clone, Debug)]
 pub struct Drama {
     file: DramaFile,
@@ -51,7 +51,7 @@ fn known(file: &DramaFile, names: &[String]) -> Points {
 }
 
 impl Ordering {
-    /// Unknown names are passed over.
+    /// Unknown names are ignored.
     pub fn new(file: &DramaFile) -> Self {
         let sets = |after: &[Need]| {
             after
@@ -108,7 +108,8 @@ impl Drama {
         };
         let effects: Vec<Effect> = file.actions.iter().map(effect).collect();
         let points = file.points.iter().enumerate().map(|(own, point)| Point {
-            // A quest goes by its first plot point, and a plot point without one is a quest of its own.
+            // A quest is identified by its first plot point. A plot point without a quest is a
+            // quest of its own.
             quest: (file
                 .points
                 .iter()

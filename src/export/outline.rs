@@ -1,4 +1,4 @@
-//! What a picture of a library says, before anything has a place.
+//! The text of a library's picture, before it is laid out.
 
 use std::collections::HashMap;
 
@@ -32,13 +32,13 @@ pub(super) struct StepOutline {
     pub id: Id,
     pub lines: Vec<String>,
     pub is_rule: bool,
-    /// The place of the goal that it calls.
+    /// The index of the goal that it calls.
     pub calls: Option<usize>,
-    /// The places of the steps that it follows.
+    /// The indices of the steps that it follows.
     pub after: Vec<usize>,
 }
 
-/// The top goal comes first. `room` is how many columns a line may take.
+/// The outlines of all goals, the top goal first. `room` is how many columns a line may take.
 pub(super) fn outline(library: &Library, room: usize) -> Vec<GoalOutline> {
     let behaviors = library.edited_behaviors();
     let top = library.top.iter().map(|top| &top.name);

@@ -53,13 +53,14 @@ impl History {
         }
     }
 
-    /// Notes the state at a time, which is no earlier than the last.
+    /// Records the state at `time`, which must not be earlier than the last one recorded.
     pub fn saw(&mut self, time: f64, state: &State) {
         self.states.pop_if(|(last, _)| *last >= time);
         self.states.push((time, state.clone()));
     }
 
-    /// As [`Self::saw`], for a running game, which needs only the state before.
+    /// As [`Self::record_state`], but keeps only the last two states, which is all that a running
+    /// game needs.
     pub fn saw_lately(&mut self, time: f64, state: &State) {
         self.saw(time, state);
         self.states.drain(..self.states.len().saturating_sub(2));
@@ -96,7 +97,8 @@ impl History {
         events[..events.partition_point(|(time, _)| *time <= now)].last().map(|(_, event)| event)
     }
 
-    /// Drops all but the last time of everything, and, once there is much, what concerns no entity of `state`.
+    /// Drops all but the last time of each action and event. Once many ids have piled up, it also
+    /// drops those that are not in `state`.
     pub fn forget(&mut self, state: &State) {
         const MOST_STRANGERS: usize = 4096;
         for times in self.times.values_mut() {

@@ -29,7 +29,7 @@ fn is_bare(text: &str) -> bool {
 }
 
 impl Call {
-    /// As it prints, but with other words for the arguments that `words` has any for.
+    /// Formats the call, using the text that `words` returns for an argument in place of its value.
     pub fn written_with(&self, words: impl Fn(&Value) -> Option<String>) -> String {
         let plain = |arg: &Value| match arg {
             Value::Text(text) if is_bare(text) => text.to_string(),

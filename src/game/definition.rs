@@ -71,7 +71,7 @@ impl ActionType {
         self.held == Some(true)
     }
 
-    /// A key, or steering with keys: what is decided anew in every tick.
+    /// Whether this is a key or a steering skill. These are decided anew in every tick.
     pub fn is_continuous(&self) -> bool {
         self.is_key() || self.skill == Some(Skill::Steer)
     }
@@ -192,7 +192,7 @@ impl Param {
         Self { name: name.into(), kind, choices: Vec::new(), range: None, kinds: Vec::new() }
     }
 
-    /// What `chosen` means for a call: its first entity or position.
+    /// The value of the keyword `chosen` for a call: its first entity or position argument.
     pub fn chosen<'a>(params: &[Self], args: &'a [Value]) -> Option<&'a Value> {
         params
             .iter()
@@ -212,9 +212,9 @@ impl Param {
 #[derive(Clone, Copy, Debug)]
 pub struct Measure<'a> {
     pub of: &'a Expr,
-    /// Added to the measure, it gives the most demanding argument that is met.
+    /// Add this to the measured value to get the most demanding argument for which the goal is met.
     pub slack: f64,
-    /// Added to that, it gives the next argument, which is not.
+    /// Add this as well to get the next argument, for which it is not.
     pub further: f64,
 }
 
@@ -292,7 +292,8 @@ impl Game {
         self.goals.iter().find(|goal| goal.name == *name)
     }
 
-    /// Whether both are one game, which may have been changed or renamed: it has its name or most of its actions.
+    /// Whether `other` looks like an edited or renamed copy of this game: it has the same name, or
+    /// most of the same actions.
     pub fn is_version_of(&self, other: &Self) -> bool {
         let shared =
             self.actions.iter().filter(|action| other.action(&action.name).is_some()).count();
@@ -314,7 +315,8 @@ impl Game {
         Call::new(name, Vec::new())
     }
 
-    /// The goal with its arguments as their types hold them, or why this game has no such goal.
+    /// The call with its arguments converted to the parameters' types, or why it is no goal of this
+    /// game.
     pub fn conform_goal(&self, call: &Call) -> Result<Call, Error> {
         let goal = self.goal(&call.name).ok_or_else(|| {
             let hint = did_you_mean(&call.name, self.goals.iter().map(|goal| goal.name.as_str()));
@@ -336,8 +338,8 @@ impl Game {
         Ok(Call::new(&goal.name, args.collect::<Result<_, _>>()?))
     }
 
-    /// The action with its arguments in order and as their types hold them, or why this game has no such action.
-    /// Arguments that the game does not name are passed over.
+    /// The action as a call, with its arguments in the parameters' order and converted to their
+    /// types, or why it is no action of this game. Undeclared arguments are ignored.
     pub fn conform_action(&self, action: &Action) -> Result<Call, Error> {
         let known = self.action(&action.name).ok_or_else(|| {
             let hint =

@@ -25,7 +25,8 @@ impl Record {
         self.slots.iter().position(|slot| slot == name).map(|slot| &self.values[slot])
     }
 
-    /// As [`Self::value`], for many records of one shape. It tries `slot` first, and leaves there the one that it found.
+    /// As [`Self::value`], but faster over many records of one shape. It tries the index `slot`
+    /// first, and updates it to where the name was found.
     #[inline]
     pub(crate) fn value_from(&self, name: &Name, slot: &mut usize) -> Option<&Value> {
         if self.slots.get(*slot) != Some(name) {
@@ -117,7 +118,8 @@ pub struct Entity {
 }
 
 impl Entity {
-    /// The kind of one that is known only by its id. No game's kind is called so, since in a condition it means any.
+    /// The kind given to an entity of which only the id is known. It cannot clash with a game's own
+    /// kinds, because in a condition `entity` means any kind.
     pub(crate) const UNKNOWN_KIND: &str = "entity";
 
     pub fn new(id: impl Into<Name>, kind: impl Into<Name>) -> Self {

@@ -1,4 +1,5 @@
-//! Reads entities so that a run of them allocates only what is new in each.
+//! Reads entities from JSON. Each shares memory with its previous version, so that a long trace
+//! allocates only for what changes.
 
 use std::{
     hash::{Hash, Hasher},
@@ -17,9 +18,10 @@ use super::{
 };
 
 const MOST_SHAPES: usize = 256;
-/// Where attributes never recur, remembering more of them would only add to their cost.
+/// Caps the cache, which is pure overhead in a game whose attribute values never recur.
 const MOST_RECORDS: usize = 1 << 15;
 
+/// Reads one entity after another, and reuses the lists of attribute names that it has seen.
 #[derive(Clone, Debug, Default)]
 pub(super) struct EntityReader {
     reader: RecordReader,
@@ -27,7 +29,7 @@ pub(super) struct EntityReader {
     pub records: Option<Records>,
 }
 
-/// What an entity's object has beside its attributes.
+/// The built-in fields of an entity's JSON object.
 struct Head {
     id: Name,
     numbered: bool,
@@ -36,7 +38,8 @@ struct Head {
 }
 
 impl EntityReader {
-    /// The entity, which shares what it can with its former self in `last`, and the slot that it had there.
+    /// Reads a whole entity, sharing what it can with its version in `last`. Also returns its slot
+    /// in `last`.
     pub fn read(
         &mut self,
         raw: &RawValue,
@@ -55,7 +58,7 @@ impl EntityReader {
         Ok((unchanged.cloned().unwrap_or_else(|| Arc::new(entity)), slot))
     }
 
-    /// An entity of `last`, with the values that are given in place of its own.
+    /// Reads a partial entity, and returns its version in `last` with the given values replaced.
     pub fn update(&mut self, raw: &RawValue, last: &State) -> Result<Arc<Entity>, Error> {
         let Head { id, kind, mut axes, .. } = self.parse(raw.get())?;
         let unknown = || {
@@ -79,7 +82,7 @@ impl EntityReader {
         Ok(Arc::new(entity))
     }
 
-    /// Leaves the attributes in the reader.
+    /// Parses an entity and returns its built-in fields. The attributes stay in `self.reader`.
     fn parse(&mut self, text: &str) -> Result<Head, Error> {
         self.reader.built_in = Some(BuiltIn::default());
         let mut parser =
@@ -165,7 +168,8 @@ impl<'de> Deserialize<'de> for Entity {
     }
 }
 
-/// Keeps each set of attributes once. Most changes are moves, after which an entity's attributes are ones seen before.
+/// Interns records, so that equal sets of attributes are stored once. Most changes to an entity are
+/// moves, which leave it with attributes that were seen before.
 #[derive(Clone, Debug, Default)]
 pub struct Records(FxHashMap<u64, Record>);
 

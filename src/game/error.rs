@@ -2,7 +2,7 @@ use std::fmt::{self, Write};
 
 use super::expr::is_unprintable;
 
-/// Why some input was refused: the file, the place in it and the cause, as far as each is known.
+/// Why some input was refused: the file, the location in it and the cause, as far as each is known.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub struct Error {
     file: Option<String>,
@@ -23,7 +23,7 @@ impl Error {
         )
     }
 
-    /// Adds a place that contains the places named so far.
+    /// Adds a location, such as a line or a field, that contains the locations added so far.
     #[doc(hidden)]
     #[must_use]
     pub fn at(mut self, place: impl fmt::Display) -> Self {
@@ -43,7 +43,7 @@ impl Error {
         self
     }
 
-    /// What is wrong, without the file and the place.
+    /// What is wrong, without the file and the location.
     pub fn cause(&self) -> &str {
         &self.cause
     }
@@ -58,7 +58,8 @@ impl fmt::Display for Error {
             .chain(&places)
             .flat_map(|part| [part.as_str(), ": "])
             .chain([self.cause.as_str()]);
-        // It may quote a file, which is not to give orders to the terminal, or to hide what is wrong with it.
+        // The message may quote a file. Control characters are escaped, so that they cannot drive
+        // the terminal or hide the fault.
         parts.flat_map(str::chars).try_for_each(|letter| match is_unprintable(letter) {
             true => write!(f, "{}", letter.escape_default()),
             false => f.write_char(letter),
@@ -77,7 +78,8 @@ fn is_decomposed(loose: &str, joined: &str) -> bool {
         && bare().zip(joined.chars()).all(|(bare, whole)| bare == whole || !whole.is_ascii())
 }
 
-/// The end of a message about an unknown name: the one that differs only in case, or else all that are known.
+/// A hint to end a message about an unknown name. It offers the known name that differs only in
+/// case or in how accents are encoded, or else lists the known names.
 pub fn did_you_mean<'a>(unknown: &str, known: impl IntoIterator<Item = &'a str>) -> String {
     const MOST_LISTED: usize = 64;
     let known: Vec<&str> = known.into_iter().collect();

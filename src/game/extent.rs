@@ -1,4 +1,5 @@
-//! Holds a game's definition to its limits, before anything goes through it pair by pair.
+//! Checks a game's definition against the limits on input. This comes before the other checks, some
+//! of which take quadratic time.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -15,7 +16,8 @@ impl Game {
                 .check(params.len())
                 .map_err(|error| error.at(format!("{what} {name}")))?;
         }
-        // A few that each use the next many times are small to write, and vast to work out.
+        // Derived attributes that each use the next many times are short to write, but take
+        // exponential time to evaluate.
         let mut sizes: BTreeMap<&Name, Size> = BTreeMap::new();
         for _ in 0..limits::DERIVING.most {
             let inner = std::mem::take(&mut sizes);
@@ -31,7 +33,8 @@ impl Game {
         self.check_deriving()
     }
 
-    /// Refuses a chain too long to be worked out. A ring is let through, since the entities may end it.
+    /// Refuses a chain of derived attributes that is too deep. A cycle is allowed, since an entity
+    /// that carries the attribute itself ends the recursion.
     fn check_deriving(&self) -> Result<(), Error> {
         let mut open: BTreeSet<&Name> = self.derived.iter().map(|derived| &derived.name).collect();
         for level in 1..=limits::DERIVING.most + 1 {
@@ -51,7 +54,7 @@ impl Game {
 
 #[derive(Clone, Copy, Default)]
 struct Size {
-    /// With the derived attributes that it reads written out.
+    /// The number of nodes, with the derived attributes that it reads expanded.
     parts: usize,
     /// Its own parts, and those of the longest chain of derived attributes that it reads.
     chain: usize,

@@ -1,4 +1,4 @@
-//! What all our JSON files share: a format tag, and errors that name the place.
+//! What all of Playact's JSON files share: a format tag, and errors that give the location.
 
 use std::borrow::Cow;
 
@@ -8,7 +8,7 @@ use serde_json::{error::Category, value::RawValue};
 
 use super::{Error, limits};
 
-/// Fields as they were read.
+/// A JSON object whose fields are not interpreted.
 pub type Object = serde_json::Map<String, serde_json::Value>;
 
 /// A kind of file and the newest version of it that this build reads and writes.
@@ -82,8 +82,8 @@ impl Format {
     }
 }
 
-/// Text that a game gave, without the byte-order mark that it may have kept. Playact's own reading of files and
-/// streams has taken it off already.
+/// The text without a leading byte-order mark. This is for text that a game hands in; Playact's own
+/// readers of files and streams strip the mark already.
 pub fn unmarked(text: &str) -> &str {
     text.trim_start_matches('\u{feff}')
 }
@@ -129,7 +129,7 @@ pub fn finite(line: &str) -> Cow<'_, str> {
     let starts_word =
         |at: usize| line[at..].starts_with("NaN") || line[at..].starts_with("Infinity");
     if memchr::memchr2_iter(b'N', b'I', line.as_bytes()).any(starts_word) {
-        // Whoever reads the line meets any error again, and tells of it.
+        // A syntax error is ignored here, since the line's real parser will report it.
         let _ = find(&mut Jiter::new(line.as_bytes()).with_allow_inf_nan(), 0, &mut found);
     }
     if found.is_empty() {
@@ -165,7 +165,7 @@ pub fn is_cut_short(bytes: &[u8]) -> bool {
     })
 }
 
-/// As [`unlocated`].
+/// As [`unlocated`], for an error of the `jiter` parser.
 pub(super) fn from_jiter(error: jiter::serde::Error) -> Error {
     match error {
         jiter::serde::Error::Syntax(error)
@@ -181,7 +181,7 @@ pub(super) fn from_jiter(error: jiter::serde::Error) -> Error {
     }
 }
 
-/// A JSON error with its place, in text that starts on `first_line` of its file.
+/// A JSON error with its line and column, for text that starts on `first_line` of its file.
 pub fn located(error: &serde_json::Error, first_line: usize) -> Error {
     let line = (first_line + error.line()).saturating_sub(1);
     unlocated(error).at(format!("line {line}, column {}", error.column()))
@@ -201,7 +201,7 @@ pub fn unlocated(error: &serde_json::Error) -> Error {
     }
 }
 
-/// Serde names a number's type as Rust does.
+/// Replaces the Rust names of number types in serde's message with plain words.
 fn in_plain_words(cause: &str) -> String {
     match cause.rsplit_once(", expected ") {
         Some((found, "f32" | "f64")) => format!("{found}, expected a number"),

@@ -6,7 +6,7 @@ use std::{fmt, sync::Arc};
 
 use super::{Error, Record, State, Value};
 
-/// The most that one thing may have of something. It prints as the amount: `16 MiB`, `64 plot points`.
+/// An upper limit on input. It prints as its amount: `16 MiB`, `64 plot points`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Limit {
     /// What is limited, as a sentence starts with it.
@@ -29,9 +29,9 @@ limits! {
     FILE: "the file", 1024 * MIB, BYTES;
     /// It is read a line at a time.
     TRACE_FILE: "the trace's file", MIB.saturating_mul(16 * 1024), BYTES;
-    /// What an author writes, as against what is recorded or learned.
+    /// Files that an author writes, as opposed to those that are recorded or learned.
     DOCUMENT: "the document", 16 * MIB, BYTES;
-    /// Its length is known only by reading it.
+    /// A stream's length is known only by reading it.
     STREAM: "the pipe or device", 256 * MIB, BYTES;
     UNZIPPED: "the unzipped replay", 512 * MIB, BYTES;
     LINE: "the line", 16 * MIB, BYTES;
@@ -54,7 +54,7 @@ limits! {
     /// A change takes a few bytes to write, and learning goes through every entity of the state that it makes.
     SIGHTINGS: "the trace", 2_000_000_000, "entities over all its changes";
     BLOCKED: "the trace", 20_000_000, "blocked cells";
-    /// By an estimate, after thinning.
+    /// An estimate of what traces take after thinning.
     HELD: "the memory for traces", MIB.saturating_mul(4096), BYTES;
     LEARNED_ENTRIES: "learning", 10_000_000, "entries";
     LEARNED_ACTIONS: "learning", 2_000_000, "actions";
@@ -76,12 +76,13 @@ limits! {
 
     /// Its parts together, and also each sheet as text.
     WORKBOOK: "the unzipped workbook", 256 * MIB, BYTES;
-    /// Its reader makes room for the empty ones too.
+    /// The reader allocates empty cells too.
     ODS_CELLS: "the .ods workbook", 10_000_000, "cells";
     /// As many as a spreadsheet has.
     TABLE_COLUMNS: "the row", 16_384, "cells";
     TABLE_GOALS: "the row", 100, "goals";
-    /// A dash takes two bytes, and in the trace as many as the goals above it.
+    /// A dash that repeats the goals above takes two bytes in a table, but their full length in the
+    /// trace.
     TABLE_REPEATS: "what the dashes repeat", 256 * MIB, BYTES;
 
     MAP_SIDE: "the map", 1024, "cells a side";
@@ -108,9 +109,9 @@ limits! {
     /// Facts matched and parts of formulas written out.
     GROUNDING: "the story", 20_000_000, "parts";
 
-    /// A set of them is one word.
+    /// So that a set of plot points fits in a `u64`.
     PLOT_POINTS: "the drama", 64, "plot points";
-    /// With doing nothing, a choice fits a byte.
+    /// So that a choice among the actions and doing nothing fits in a byte.
     DRAMA_ACTIONS: "the drama", 255, "actions";
     ROOMS: "the drama", 2048, "rooms";
     POLICY_DEPTH: "the policy", 1000, "levels";
@@ -127,7 +128,7 @@ impl Limit {
         Error::new(self.cause())
     }
 
-    /// The one wording of every refusal.
+    /// The message for input that exceeds this limit.
     pub fn cause(self) -> String {
         format!("{} is over the limit of {self}", self.subject)
     }
@@ -154,12 +155,14 @@ pub fn of_kind(kind: &str) -> Limit {
     }
 }
 
-/// Whether the system would give so many bytes. An allocation that fails aborts, so long work asks ahead.
+/// Whether this many bytes can be allocated. A failed allocation aborts the process, so long jobs
+/// check first.
 pub fn is_memory_free(bytes: usize) -> bool {
     std::hint::black_box(&mut Vec::<u8>::new()).try_reserve_exact(bytes).is_ok()
 }
 
-/// Holds a run of states to what a trace may have, as it is read or written.
+/// Running totals that keep a sequence of states within the limits of a trace, as it is read or
+/// written.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Tally {
     entries: usize,
@@ -168,7 +171,7 @@ pub struct Tally {
 }
 
 impl Tally {
-    /// Refuses at once a run that is known to be too long.
+    /// Empty totals, or an error at once if `entries` is already too many.
     pub fn of(entries: usize) -> Result<Self, Error> {
         ENTRIES.check(entries).map(|()| Self::default())
     }
@@ -194,13 +197,13 @@ impl Tally {
     }
 }
 
-/// For named values that a program made. Those in a file are checked as they are read.
+/// Checks a record that was built in code. Records in files are checked as they are read.
 pub fn check_record(record: &Record) -> Result<(), Error> {
     ATTRIBUTES.check(record.values().len())?;
     LIST_DEPTH.check(levels(record.values()))
 }
 
-/// Of the most deeply nested list among these.
+/// The depth of the most deeply nested list among these values.
 pub fn levels(values: &[Value]) -> usize {
     let of_one = |value: &Value| if let Value::List(items) = value { 1 + levels(items) } else { 0 };
     values.iter().map(of_one).max().unwrap_or(0)

@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 
-/// A place in the world. A flat game leaves `z` at zero.
+/// A position in the world. A flat game leaves `z` at zero.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Point {
     pub x: f64,

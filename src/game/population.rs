@@ -10,6 +10,7 @@ use smallvec::SmallVec;
 
 use super::{Entity, Name};
 
+/// A list of entities with an index by id and kind, and an optional patch on top of both.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Population {
     list: Arc<[Arc<Entity>]>,
@@ -26,17 +27,19 @@ struct Index {
     all: Vec<u32>,
 }
 
-/// What now stands in a slot, of the same id and kind as before. The slots past the list's end are the newcomers'.
+/// A slot's new content: an entity of the same id and kind as before, or `None` if it was removed.
+/// Slots past the list's end hold added entities.
 type Edit = (u32, Option<Arc<Entity>>);
 
+/// The differences from the shared list.
 #[derive(Debug)]
 struct Patch {
     /// By rising slot.
     edits: Vec<Edit>,
     len: usize,
-    /// Some have come or gone.
+    /// Whether any entity was added or removed.
     recast: bool,
-    /// Made only for a caller that needs a slice.
+    /// The list with the edits applied. It is built only for a caller that needs a slice.
     applied: OnceLock<Arc<[Arc<Entity>]>>,
 }
 
@@ -51,7 +54,8 @@ impl Index {
         Self { ids, kinds, all: (0..entities.len() as u32).collect() }
     }
 
-    /// The index of the list that these edits leave. It is made from this one, with no look at those who stay.
+    /// The index of the list after `edits`. It is derived from this index, without reading the
+    /// unchanged entities.
     fn after(&self, edits: &[Edit]) -> Self {
         let mut places: Vec<Option<u32>> = vec![Some(0); self.all.len()];
         let (listed, newcomers) =
@@ -77,7 +81,7 @@ impl Index {
             enrol(&mut kinds, &entity.kind, len);
             len += 1;
         }
-        // This sort takes the long run that is in order as it is.
+        // The stable sort is fast here, since all but the added ids are in order already.
         ids.sort_by_key(|(key, _)| *key);
         Self { ids, kinds, all: (0..len).collect() }
     }
@@ -95,7 +99,7 @@ pub(super) fn same<T: PartialEq + ?Sized>(a: &Arc<T>, b: &Arc<T>) -> bool {
 }
 
 impl Population {
-    /// These entities, sharing what they can with the present ones.
+    /// A population of `entities` that shares what it can with this one.
     pub fn next(&self, entities: Vec<Arc<Entity>>) -> Self {
         let alike = |(a, b): (&Arc<Entity>, &Arc<Entity>)| {
             Arc::ptr_eq(a, b) || (a.id == b.id && a.kind == b.kind)
@@ -111,14 +115,15 @@ impl Population {
         Self { list: entities.into(), index, patch: None }
     }
 
-    /// Changed entities keep their places, and new ones go last. No two new ones may have one id.
+    /// This population with a patch applied. Changed entities keep their order, and new ones go
+    /// last. New entities must have distinct ids.
     pub fn patched(&self, changed: &[Arc<Entity>], gone: &[Name]) -> Self {
         let end = self.list.len() as u32;
         let first_free = self.edits().last().map_or(end, |(slot, _)| end.max(slot + 1));
         let mut fresh =
             SmallVec::<[(u32, Option<&Arc<Entity>>); 8]>::with_capacity(changed.len() + gone.len());
         let (mut came, mut changes_kind) = (0, false);
-        // Of several for one slot the first is kept: a departure, or else the last change.
+        // Of several edits to one slot the first is kept: a removal, or else the last change.
         fresh.extend(
             gone.iter().filter_map(|id| Some((self.locate(id.key(), |it| it.id == *id)?.0, None))),
         );
@@ -151,7 +156,8 @@ impl Population {
             };
         }
         edits.extend_from_slice(old);
-        // Where any came or went, a new list needs a new index too, and is put off for longer.
+        // After additions or removals a new list needs a new index too, so the patch may grow
+        // larger first.
         if !changes_kind && edits.len().saturating_pow(2) <= len * if recast { 6 } else { 2 } {
             let patch = Patch { edits, len, recast, applied: OnceLock::new() };
             return Self {
@@ -211,14 +217,14 @@ impl Population {
         })
     }
 
-    /// Last first.
+    /// The entities that the patch adds, last first.
     fn newcomers(&self) -> impl Iterator<Item = (u32, &Arc<Entity>)> {
         let edits =
             self.edits().iter().rev().take_while(|(slot, _)| *slot as usize >= self.list.len());
         edits.filter_map(|(slot, entity)| Some((*slot, entity.as_ref()?)))
     }
 
-    /// Where the entity in this slot stands in [`Self::list`].
+    /// The index in [`Self::list`] of the entity in this slot.
     #[inline]
     pub fn place(&self, slot: u32) -> usize {
         if slot as usize >= self.list.len() {
@@ -254,7 +260,7 @@ impl Population {
             && (!is_patched || self.turnover().eq(other.turnover()))
     }
 
-    /// Who has come or gone since the list was made.
+    /// The entities that were added or removed since the list was made.
     fn turnover(&self) -> impl Iterator<Item = (u32, Option<(&Name, &Name)>)> {
         let edits = self
             .edits()
@@ -264,7 +270,7 @@ impl Population {
             .map(|(slot, entity)| (*slot, entity.as_ref().map(|entity| (&entity.id, &entity.kind))))
     }
 
-    /// Whether both are the very same, known without looking at any entity.
+    /// Whether both share the same list and patch. It compares pointers only.
     #[inline]
     pub fn is(&self, other: &Self) -> bool {
         let address = |it: &Self| it.patch.as_ref().map(Arc::as_ptr);
@@ -287,12 +293,13 @@ impl PartialEq for Population {
     }
 }
 
-/// The entities in some slots of a list as a patch leaves them, and then the newcomers of a kind.
+/// Iterates over some slots of a list with a patch applied, and then over the added entities of a
+/// kind.
 #[derive(Clone)]
 pub(super) struct Members<'a> {
     list: &'a [Arc<Entity>],
     slots: std::slice::Iter<'a, u32>,
-    /// Those that have not been passed yet.
+    /// The edits that have not been reached yet.
     edits: &'a [Edit],
     kind: Option<Name>,
 }

@@ -1,4 +1,4 @@
-//! Positions as games write them, other than as `x`, `y` and `z`.
+//! Recognises the ways in which games write a position other than as `x`, `y` and `z`.
 
 use serde::{Deserialize, Deserializer};
 
@@ -32,8 +32,8 @@ pub(crate) fn names_position(name: &str) -> bool {
     is_name(name.as_bytes()) || axis(name.as_bytes()).is_some()
 }
 
-/// Takes an entity's position out of its attributes. `updated` are the attributes of the entity that is being updated,
-/// which stay attributes.
+/// Removes an entity's position from `fields` and returns it. In an update, `updated` holds the
+/// entity's existing attributes, which are never taken for a position.
 pub(super) fn take(fields: &mut Fields, updated: Option<&Record>) -> Axes {
     let is_free = |name: &Name| updated.is_none_or(|attributes| attributes.value(name).is_none());
     let list = fields
@@ -46,7 +46,7 @@ pub(super) fn take(fields: &mut Fields, updated: Option<&Record>) -> Axes {
     if let Some(name) = coordinate.map(|index| fields.names()[index].clone()) {
         return take_axes(fields, &name[..name.len() - 1], is_free);
     }
-    // `X` alone may be anything.
+    // An `X` without a `Y` is not assumed to be a coordinate.
     let has = |axis: &str| {
         fields.find(|name, value| *name == axis && value.as_number().is_some()).is_some()
     };

@@ -39,11 +39,11 @@ impl Fields {
     }
 }
 
-/// What every entity may have, and no attribute is called.
+/// The fields that any entity may have, which are not attributes.
 const BUILT_IN: [&str; 5] = ["id", "kind", "x", "y", "z"];
 pub(super) type BuiltIn = [Option<Value>; BUILT_IN.len()];
 
-/// As a visitor, it reads one object into `fields`, in place of the last.
+/// A serde visitor that reads one object into `fields`, replacing the previous one.
 #[derive(Clone, Debug, Default)]
 pub(super) struct RecordReader {
     pub fields: Fields,

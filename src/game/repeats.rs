@@ -7,8 +7,8 @@ use super::Error;
 /// More causes than this are not kept.
 const MOST_CAUSES: usize = 1000;
 
-/// The first error of each cause, and how often the cause came. Causes that differ only in numbers and in numbered
-/// names are one.
+/// Collects the first error of each cause, and counts the repeats. Causes that differ only in words
+/// with digits count as the same.
 #[derive(Debug, Default)]
 pub struct Repeats {
     indices: FxHashMap<String, usize>,
@@ -16,7 +16,7 @@ pub struct Repeats {
 }
 
 impl Repeats {
-    /// Whether it is the first of its cause.
+    /// Counts an error, and returns whether it is the first of its cause.
     pub fn add(&mut self, error: &Error) -> bool {
         let words =
             error.cause().split(' ').filter(|word| !word.bytes().any(|byte| byte.is_ascii_digit()));
@@ -33,7 +33,7 @@ impl Repeats {
         has_room
     }
 
-    /// Each with its count, if that is more than one.
+    /// The distinct errors. One that was repeated says how often.
     pub fn errors(self) -> Vec<Error> {
         let counted = |(error, count): (Error, usize)| match count {
             1 => error,

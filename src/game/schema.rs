@@ -1,4 +1,4 @@
-//! What a module needs to give the JSON Schema of a file whose types it keeps to itself.
+//! Helpers for modules that describe their private file types in a JSON Schema.
 
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde_json::{Value as Json, json};
@@ -53,7 +53,7 @@ pub fn require(object: &mut Schema, name: &str, field: Schema) {
     }
 }
 
-/// A derived schema leaves out a field's other spellings.
+/// Adds the spelling `color`, since a derived schema leaves out serde's aliases.
 pub(super) fn allow_color(style: &mut Schema) {
     allow(
         style,

@@ -58,14 +58,15 @@ impl State {
         self
     }
 
-    /// A later state on the same terrain.
+    /// A later state on the same terrain, which shares what it can with this one.
     #[doc(hidden)]
     #[must_use]
     pub fn next(&self, entities: Vec<Arc<Entity>>, globals: Record) -> Self {
         self.followed_by(self.population.next(entities), globals)
     }
 
-    /// The same, given by the entities that changed or came and the ids of those that went.
+    /// As [`Self::next`], given the entities that changed or were added and the ids of those
+    /// removed.
     pub(crate) fn patched(&self, changed: &[Arc<Entity>], gone: &[Name], globals: Record) -> Self {
         self.followed_by(self.population.patched(changed, gone), globals)
     }
@@ -82,15 +83,16 @@ impl State {
         self
     }
 
-    /// A state that was read as changes makes this list when asked, and keeps it. So whatever goes through a whole
-    /// trace asks [`Self::of_kind`] or [`Self::changed_since`].
+    /// All entities as a slice. A state that was read as changes builds this list on request and
+    /// keeps it, so code that goes through a whole trace should use [`Self::of_kind`] or
+    /// [`Self::changed_since`].
     #[doc(hidden)]
     #[inline]
     pub fn entities(&self) -> &[Arc<Entity>] {
         self.list()
     }
 
-    /// As [`Self::entities`]. A later state in which none changed has the very same list.
+    /// As [`Self::entities`]. A later state in which no entity changed shares the same `Arc`.
     #[inline]
     pub(crate) fn list(&self) -> &Arc<[Arc<Entity>]> {
         self.population.list()
@@ -119,7 +121,8 @@ impl State {
         self.locate(id).map(|(_, entity)| &**entity)
     }
 
-    /// The entity as it is shared, and its slot, which in a state that was given whole is its place.
+    /// The shared entity and its slot. In a state that is not a patch, the slot is the entity's
+    /// index.
     #[inline]
     pub(super) fn locate(&self, id: &Name) -> Option<(u32, &Arc<Entity>)> {
         self.population.locate(id.key(), |entity| entity.id == *id)
@@ -130,7 +133,7 @@ impl State {
         self.population.locate(key_of(id), |entity| entity.id == id).map(|(_, entity)| &**entity)
     }
 
-    /// Where the entity with this id stands in [`Self::entities`].
+    /// The index in [`Self::entities`] of the entity with this id.
     #[inline]
     pub(crate) fn place_of(&self, id: &Name) -> Option<usize> {
         self.locate(id).map(|(slot, _)| self.population.place(slot))
@@ -148,7 +151,8 @@ impl State {
         self.population.of_kind(None)
     }
 
-    /// The entities that are not the very ones in the same places of `before`: all that changed, and perhaps more.
+    /// The entities that are not pointer-equal to those at the same index in `before`. This
+    /// includes all that changed, and perhaps more.
     #[doc(hidden)]
     pub fn changed_since<'a>(&'a self, before: &Self) -> impl Iterator<Item = &'a Entity> {
         let (mut earlier, differs) = (before.members(), !self.shares_entities_with(before));
@@ -158,25 +162,25 @@ impl State {
             .map(|it| &**it)
     }
 
-    /// Whether no entity differs, known without looking at them. `false` proves nothing.
+    /// A fast check that no entity differs. It compares pointers, so `false` proves nothing.
     #[inline]
     pub(crate) fn shares_entities_with(&self, other: &Self) -> bool {
         self.population.is(&other.population)
     }
 
-    /// Whether nothing differs, known without looking at any entity. `false` proves nothing.
+    /// A fast check that nothing differs. It compares pointers, so `false` proves nothing.
     pub(crate) fn is(&self, other: &Self) -> bool {
         self.shares_entities_with(other)
             && same(&self.globals, &other.globals)
             && Arc::ptr_eq(&self.terrain, &other.terrain)
     }
 
-    /// Whether it is held as its changes to the list of an earlier state.
+    /// Whether it is stored as a patch on the entity list of an earlier state.
     pub(crate) fn is_patch(&self) -> bool {
         self.population.is_patch()
     }
 
-    /// Whether both hold the same ids, known without looking at them. `false` proves nothing.
+    /// A fast check that both hold the same ids. It compares pointers, so `false` proves nothing.
     #[inline]
     pub(crate) fn shares_cast_with(&self, other: &Self) -> bool {
         self.population.shares_cast_with(&other.population)
@@ -212,7 +216,7 @@ impl Serialize for State {
     }
 }
 
-/// One state by itself. A run of states goes through [`super::StateReader`].
+/// Reads a single state. For a sequence of states use [`super::StateReader`].
 impl<'de> Deserialize<'de> for State {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         #[derive(Default, Deserialize)]

@@ -1,4 +1,4 @@
-//! Reads a run of states from JSON, each whole or as its changes from the one before.
+//! Reads a sequence of states from JSON, each given in full or as changes from the one before.
 
 use std::{ops::Range, sync::Arc};
 
@@ -51,7 +51,8 @@ impl RawState<'_> {
     }
 }
 
-/// Carries from state to state what holds until replaced, and shares the entities that did not change.
+/// Reads the states of a trace or a running game in order. It applies changes, keeps the terrain
+/// until it is replaced, and shares the entities that did not change.
 #[derive(Clone, Debug, Default)]
 pub struct StateReader {
     last: State,
@@ -65,10 +66,11 @@ pub struct StateReader {
     gap: Option<Gap>,
 }
 
-/// A state was lost, so that changes have nothing to follow.
+/// Marks that a state could not be read, so later changes have nothing to apply to.
 #[derive(Clone, Copy, Debug)]
 struct Gap {
-    /// The lost line's time, if it is known and no other was lost. A line with that time is the same one, mended.
+    /// The lost line's time, if it is known and no other line was lost. A line with that time
+    /// counts as a corrected copy of it.
     time: Option<f64>,
 }
 
@@ -80,7 +82,7 @@ struct Texts {
 }
 
 impl StateReader {
-    /// A reader for states that will all be kept. Those that it gives share their equal attributes.
+    /// A reader for states that will all stay in memory. It interns their attributes.
     pub fn keeping() -> Self {
         let mut reader = Self::default();
         reader.entities.records = Some(Records::default());
@@ -139,7 +141,8 @@ impl StateReader {
         self.read(raw).inspect(|_| self.gap = None)
     }
 
-    /// Takes the state of a line that was refused, since the game's next changes start from it. Gives its time.
+    /// Reads just the state of a refused line, since the game's next changes start from it. Returns
+    /// the line's time.
     pub fn pass_over(&mut self, line: &str) -> Option<f64> {
         #[derive(Default, Deserialize)]
         struct Timed {
@@ -169,7 +172,8 @@ impl StateReader {
         self.gap = Some(Gap { time: None });
     }
 
-    /// Takes the next state of the run, and gives it back with its references to vanished entities made null.
+    /// Accepts a state that was built in code as the next one, and returns it with its references
+    /// to vanished entities set to null.
     pub fn follow(&mut self, state: State) -> State {
         self.blocked = None;
         self.last = self.vanished.after_whole(&self.last, state);
@@ -191,7 +195,7 @@ impl StateReader {
         self.last.entity(id).is_some() || self.vanished.contains(id)
     }
 
-    /// A reader that goes on where one with this [`Self::last`] and [`Self::vanished`] stopped.
+    /// A reader that continues from another's [`Self::last`] and [`Self::vanished`].
     pub fn resume(last: State, vanished: Vec<Name>) -> Self {
         Self { last, vanished: Vanished::of(vanished), ..Self::default() }
     }

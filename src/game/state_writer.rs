@@ -33,7 +33,7 @@ struct Written<'a> {
     blocked: Option<&'a BTreeSet<[i32; 2]>>,
 }
 
-/// Two versions of an entity that differ only in values.
+/// Two versions of an entity that have the same attributes, and differ only in their values.
 #[derive(Debug)]
 pub(crate) struct Update<'a> {
     old: &'a Entity,
@@ -81,7 +81,8 @@ impl Serialize for Update<'_> {
 }
 
 impl State {
-    /// Only what differs from `before`, or everything where that would lose the entities' order.
+    /// This state as changes from `before`, or in full if changes could not give the entities'
+    /// order.
     pub(crate) fn written_after<'a>(
         &'a self,
         before: Option<&'a State>,
@@ -145,9 +146,9 @@ impl State {
 /// How the entities of a state differ from those of an earlier one.
 #[derive(Debug, Default)]
 pub(crate) struct Difference<'a> {
-    /// Each as it was, unless it is new, and as it is.
+    /// Each changed entity's old version, if it is not new, and its new version.
     pub changed: Vec<(Option<&'a Entity>, &'a Arc<Entity>)>,
     pub gone: Vec<&'a Name>,
-    /// Those that stayed have another order, or a new one stands among them.
+    /// Whether the entities that stayed are in another order, or a new one is not at the end.
     pub is_reordered: bool,
 }

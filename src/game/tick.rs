@@ -64,7 +64,7 @@ pub struct Ended {
 }
 
 impl Ended {
-    /// What `ok` is where a game leaves it out.
+    /// The default for `ok`.
     pub(crate) fn worked() -> bool {
         true
     }

@@ -159,7 +159,8 @@ impl<'de> Deserialize<'de> for Value {
 
 pub(super) struct ValueReader;
 
-/// Past this a whole number does not fit a float. It can only be an id, so it is kept exactly, as text.
+/// A whole number above this does not fit a float exactly. It can only be an id, so it is kept as
+/// text.
 const EXACT: u64 = 1 << 53;
 
 impl<'de> de::Visitor<'de> for ValueReader {

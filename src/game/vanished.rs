@@ -1,6 +1,5 @@
-//! A reference to an entity that has vanished is null.
-//!
-//! A game may make up ids for hours, so only those are remembered that went lately or that the game still names.
+//! Sets references to vanished entities to null. A game may make up new ids for hours, so only two
+//! kinds of vanished id are remembered: recent ones, and those that the game still refers to.
 
 use std::sync::Arc;
 
@@ -12,23 +11,26 @@ use super::{Entity, Name, Record, State, Value};
 /// At least so many of the latest ids are remembered.
 const RECENT: usize = 2048;
 
-/// The ids that have come and gone in a run of states.
+/// The ids that have vanished during a sequence of states.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Vanished {
-    /// Each with its place in the order in which they went.
+    /// Each id with a serial number that gives the order in which they vanished.
     ids: FxHashMap<Name, u64>,
     count: u64,
-    /// For each entity that last came in a line of changes, the vanished ids that it named. Its state has null for them.
+    /// For each entity that last came in a line of changes, the vanished ids that it referred to.
+    /// The state has null in their place.
     named: FxHashMap<Name, SmallVec<[Name; 1]>>,
-    /// Kept through lines of changes, so that one in which an entity goes need not look at all the others.
+    /// An index of references, kept across lines of changes so that removing one entity does not
+    /// scan all the others.
     mentions: Option<Mentions>,
 }
 
+/// Which entities have which texts as attribute values.
 #[derive(Clone, Debug, Default)]
 struct Mentions {
-    /// For each text, the entities that have it as an attribute, and some that had.
+    /// For each text, the entities that have it as a value. Some entries may be stale.
     by_text: FxHashMap<Name, SmallVec<[Name; 1]>>,
-    /// How many more may be noted before so many are stale that it is better to begin again.
+    /// How many more entries may be added before the index is rebuilt to drop the stale ones.
     room: usize,
 }
 
@@ -75,8 +77,8 @@ impl Vanished {
         self.ids.insert(id, self.count);
     }
 
-    /// Once there are many, forgets the old ids that neither this state nor an entity in `named` has as a value.
-    /// It is called before a state's own losses are added, so those are always known.
+    /// Once there are many ids, forgets the old ones that nothing refers to. It runs before a
+    /// state's own vanished ids are added, so those are always remembered.
     fn forget(&mut self, state: &State) {
         if self.ids.len() < 2 * RECENT {
             return;
@@ -89,7 +91,7 @@ impl Vanished {
         self.ids.retain(|id, place| *place > oldest || named.contains(id));
     }
 
-    /// Notes which vanished ids an entity names, or with the empty id the globals, in place of those that it did.
+    /// Records which vanished ids an entity refers to. The empty id stands for the globals.
     fn note_named(&mut self, holder: &Name, record: &Record) {
         let texts = record.values().iter().filter_map(Value::as_text);
         let named: SmallVec<_> = texts.filter(|text| self.contains(text)).cloned().collect();
@@ -181,7 +183,8 @@ impl Vanished {
         if mended.is_empty() { state } else { state.patched(&mended, &[], state.globals().clone()) }
     }
 
-    /// Whether mending a state would give `last` again, as when a game goes on naming a target that is gone.
+    /// Whether `state` equals `last` once its dangling references are null, as when a game keeps
+    /// naming a target that is gone.
     fn comes_to(&self, state: &State, last: &State) -> bool {
         let same_value = |(own, last): (&Value, &Value)| {
             if self.is_dangling(own) { *last == Value::Null } else { own == last }

@@ -1,4 +1,5 @@
-//! Version 1 of the game file, which knows nothing of controls. Fields with their names are there the author's own.
+//! Reads and writes version 1 of the game file, which has no controls. In such a file, fields with
+//! the names that version 2 uses are the author's own, and must not be interpreted.
 
 use serde_json::Value as Json;
 
@@ -37,7 +38,8 @@ fn items<'a>(owner: &'a mut Json, list: &str) -> impl Iterator<Item = &'a mut Js
     owner.get_mut(list).and_then(Json::as_array_mut).into_iter().flatten()
 }
 
-/// Whether it can hold all of this game. Such a game is written so, and the author's own fields keep their meaning.
+/// Whether version 1 can express this game. If so it is written as version 1, so that the author's
+/// own fields keep their meaning.
 pub fn holds(game: &Game) -> bool {
     let mut params = game
         .actions

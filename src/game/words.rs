@@ -1,4 +1,4 @@
-//! Small turns of English, for messages.
+//! Helpers for the wording of messages.
 
 /// As "1 action" and "2 actions".
 pub fn count(number: usize, thing: &str) -> String {

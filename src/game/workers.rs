@@ -1,15 +1,19 @@
+//! Parallelism, progress and cancellation for long jobs, without any threads of its own.
+
 use std::{ops::Range, sync::Mutex};
 
-/// What long work needs from its caller, who owns the threads. No result depends on how the work is shared out.
+/// How a long job runs in parallel, reports progress and is cancelled. The caller implements it,
+/// and so owns the threads. No result may depend on how the work is divided.
 pub trait Workers: Sync {
-    /// `work` on each number below `count`, in any order and on any thread, with the results in order.
+    /// Calls `work` with each number below `count`, in any order and on any thread, and returns the
+    /// results in order.
     fn map<T: Send>(&self, count: usize, work: impl Fn(usize) -> T + Sync + Send) -> Vec<T>;
 
     fn is_cancelled(&self) -> bool {
         false
     }
 
-    /// Says what is being done, and what share of that is over.
+    /// Reports what is being done, and the fraction of it that is finished.
     fn report(&self, _doing: &str, _share: f64) {}
 
     fn go_on(&self) -> Result<(), Cancelled> {
@@ -17,7 +21,7 @@ pub trait Workers: Sync {
     }
 }
 
-/// The calling thread alone, never cancelled.
+/// Runs everything on the calling thread, and is never cancelled.
 #[derive(Clone, Copy, Debug)]
 pub struct Alone;
 
@@ -27,7 +31,7 @@ impl Workers for Alone {
     }
 }
 
-/// Any workers behind one type, so that what uses them is compiled once.
+/// Type-erased [`Workers`], so that generic code that uses them is compiled only once.
 pub struct Shared<'a> {
     each: Box<dyn Fn(usize, Work<'_>) + Sync + 'a>,
     is_cancelled: Box<dyn Fn() -> bool + Sync + 'a>,
@@ -64,7 +68,8 @@ impl Workers for Shared<'_> {
     }
 }
 
-/// A stretch of some longer work, whose progress is reported as that of the whole.
+/// The workers for one stage of a job. The stage's progress is reported as a range of the whole
+/// job's.
 pub struct Part<'a, W> {
     workers: &'a W,
     shares: Range<f64>,
@@ -75,7 +80,7 @@ impl<'a, W: Workers> Part<'a, W> {
         Self { workers, shares }
     }
 
-    /// One of `count` equal stretches.
+    /// The stage at `index`, of `count` equal ones.
     pub fn nth(workers: &'a W, index: usize, count: usize) -> Self {
         Self::new(workers, index as f64 / count as f64..(index + 1) as f64 / count as f64)
     }
@@ -96,7 +101,7 @@ impl<W: Workers> Workers for Part<'_, W> {
     }
 }
 
-/// One thread's share of work that is already shared out.
+/// The workers for code that already runs on a worker thread: sequential, but cancellable.
 pub(crate) struct Within<'a>(pub &'a (dyn Fn() -> bool + Sync));
 
 impl Workers for Within<'_> {

@@ -38,7 +38,7 @@ impl Loaded {
         }
     }
 
-    /// `library` takes the place of the one that the file names or holds.
+    /// Reads a cast or a scene. `library` replaces the one that the file names or holds.
     pub fn read(path: &Path, library: Option<&Path>) -> Result<Self, Error> {
         let text = files::read_text(path)?;
         if !Production::is_in(&text) {

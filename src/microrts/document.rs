@@ -1,4 +1,5 @@
-//! microRTS says the same things in XML and in JSON. Both are read into one kind of tree, so the rest is written once.
+//! microRTS writes the same data as XML or as JSON. Both are read into one kind of tree, so that
+//! one reader serves both.
 
 use std::{borrow::Cow, fmt::Display, ops::RangeInclusive, str::FromStr};
 
@@ -39,7 +40,7 @@ impl<'a> Node<'a> {
         if !text.trim_start().starts_with('{') {
             return Self::from_xml(text, root, what);
         }
-        // Each part but the first follows one of these.
+        // Each part but the first follows one of these bytes, so counting them bounds the parts.
         limits::MICRORTS_PARTS.check(text.bytes().filter(|byte| b",[{".contains(byte)).count())?;
         let value = serde_json::from_str(text).map_err(|error| json::located(&error, 1))?;
         Ok(Self::from_json(String::new(), value))
@@ -72,7 +73,8 @@ impl<'a> Node<'a> {
         Self::from_long_xml(text, root, what, |_, _| Ok(false))
     }
 
-    /// Offers each element to `take` as it ends, with those that it is in. One that is taken is left out of the tree.
+    /// As [`Self::from_xml`], but calls `take` with each finished element and its ancestors. An
+    /// element for which it returns `true` is left out of the tree, which saves memory.
     pub fn from_long_xml(
         text: &'a str,
         root: &str,

@@ -1,4 +1,4 @@
-//! What keeps a map from giving a real game.
+//! Checks that a map gives a playable game.
 
 use std::collections::HashSet;
 
@@ -7,6 +7,7 @@ use crate::sandbox::rts::{Cell, Side, Unit, World};
 /// What the sides are called on a map that is being made.
 pub const SIDE_NAMES: [&str; 2] = ["Blue", "Red"];
 
+/// Something wrong with a map.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Flaw {
     /// No game can be played. Otherwise one can, though hardly as it was meant.
@@ -16,7 +17,7 @@ pub struct Flaw {
     pub cells: Vec<Cell>,
 }
 
-/// The fatal ones first.
+/// All flaws of a map, the fatal ones first.
 pub fn flaws(world: &World) -> Vec<Flaw> {
     let mut flaws = Vec::new();
     let mut report = |fatal, text: String, cells| flaws.push(Flaw { fatal, text, cells });

@@ -29,6 +29,7 @@ pub enum Symmetry {
     TopBottom,
 }
 
+/// An editable map.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Level {
     size: [i32; 2],
@@ -90,7 +91,7 @@ impl Level {
         })
     }
 
-    /// The cell that answers this one, unless that is itself.
+    /// The mirror image of a cell, unless that is the cell itself.
     pub fn twin(&self, cell: Cell, symmetry: Symmetry) -> Option<Cell> {
         let (x, y) = (self.size[0] - 1 - cell.x, self.size[1] - 1 - cell.y);
         let twin = match symmetry {

@@ -16,7 +16,7 @@ pub enum Verification {
     Differs(Error),
 }
 
-/// Fails for a replay whose rules depend on luck, since its random numbers are not recorded.
+/// Re-simulates a replay. Fails if its rules are random, since the random numbers are not recorded.
 pub fn verify(replay: &Replay) -> Result<Verification, Error> {
     if let Some(luck) = replay.table.luck() {
         return Err(Error::new(format!("it cannot be re-simulated, because {luck}")));

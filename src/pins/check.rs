@@ -1,4 +1,4 @@
-//! Holds a library to a pin.
+//! Checks a library against a pin.
 
 use std::{fmt, sync::Arc};
 
@@ -10,10 +10,10 @@ use crate::{
     planner::{Activity, Explanation, Obstacle, Planner, Unstarted},
 };
 
-/// A library may draw lots, so a pin must hold with each of this many seeds.
+/// A library may choose at random, so a pin must hold with each of this many seeds.
 const SEEDS: u64 = 4;
 
-/// What happened in place of what a pin expects.
+/// How a library broke a pin: what it did instead, and why.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Breach {
     pub instead: Option<Call>,
@@ -23,6 +23,7 @@ pub struct Breach {
     pub held: u64,
 }
 
+/// A step that gave the wrong action, or that could have given the expected one.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Cause {
     pub behavior: Id,
@@ -90,7 +91,7 @@ impl Pin {
             }
             planner.follow(&entry.tick, &shown)?;
         }
-        // An action that the library would not have begun is none of its doing.
+        // An action that the library would not have begun does not count as the library's.
         let is_astray = planner.taken_over().contains(actor);
         for actor in self.moment.ended.iter().map(|ended| &ended.actor).chain([actor]) {
             planner.hand_back(actor);

@@ -1,7 +1,8 @@
-//! Pins: moments of any game, each with what one actor is expected to do there.
+//! Pins, which are regression tests for a library: moments of any game, each with what one actor is
+//! expected to do there.
 //!
-//! A pin carries the moments that led up to it, so it stays true when its trace is trimmed or removed, and a library
-//! reaches it with its goals as far along as they were.
+//! A pin carries the moments that led up to it, so it stays valid when its trace is trimmed or
+//! removed, and a library reaches it with its goals as far along as they were.
 
 mod check;
 mod file;
@@ -23,6 +24,7 @@ pub const ENDING: &str = ".pin.json";
 /// How many entries before the pinned one are kept, of those at which something happened.
 const MOST_LEAD_UP: usize = 300;
 
+/// A moment of a game, what led up to it, and what one actor is expected to do there.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Pin {
     pub terms: Terms,
@@ -105,13 +107,13 @@ impl Pin {
         Ok(Self { terms, lead_up, moment })
     }
 
-    /// Whether the library of this name is held to it.
+    /// Whether the pin applies to the library of this name.
     pub fn is_for(&self, name: &str, library: &Library) -> bool {
         self.terms.game == library.game.name
             && self.terms.library.as_ref().is_none_or(|own| own == name)
     }
 
-    /// Why no library is held to it.
+    /// The error for a pin that applies to no library.
     pub fn orphaned(&self) -> Error {
         Error::new(match &self.terms.library {
             Some(name) => {

@@ -12,6 +12,7 @@ use crate::{
     trace::{ActionId, Revision, Seam, Shown, Status, Trace},
 };
 
+/// A change to the goal annotations of some actions.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Change {
     Add(Call),
@@ -21,7 +22,7 @@ pub enum Change {
     Accept(Call),
     AcceptAll,
     Reject(Call),
-    /// Says whether the actions take the goal up anew.
+    /// Sets whether the actions start a new interval of the goal, or continue the last.
     Seam(Call, Seam),
 }
 
@@ -81,7 +82,7 @@ impl Change {
     }
 }
 
-/// Several changes in turn, each to its own actions.
+/// The revision that applies these changes in order, each to its own actions.
 pub fn revision(game: &Game, trace: &Trace, changes: &[(Change, BTreeSet<ActionId>)]) -> Revision {
     let root = game.root_goal();
     let is_changed = |shown: &Shown| changes.iter().any(|(_, actions)| actions.contains(&shown.id));
@@ -135,8 +136,9 @@ fn rewrite(
     revision
 }
 
-/// A long trace, and a copy of it that a job made. The saver and other jobs hold on to the trace while they read it, so
-/// the next edit is made to the copy, and need not make one in a frame.
+/// A long trace and a copy of it that was made in the background. The saver and other jobs share
+/// the trace while they read it, so an edit would have to copy it during a frame. It takes this
+/// copy instead.
 #[derive(Default)]
 pub struct Spare(Option<(Arc<Trace>, Trace)>);
 
@@ -163,8 +165,8 @@ impl Project {
     }
 }
 
-/// Frees something large on a thread of its own. It waits a little, so that whoever shares a part of it and lets go in
-/// the same frame is not left to free that part.
+/// Drops something large on another thread. It waits a little first, so that the UI thread is not
+/// the last owner of any shared part.
 pub fn discard(large: impl Send + 'static) {
     std::thread::spawn(move || {
         std::thread::sleep(std::time::Duration::from_millis(100));

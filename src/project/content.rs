@@ -19,7 +19,7 @@ use crate::{
 
 pub(super) enum Content {
     Game(Box<Game>),
-    /// As far as it goes, with what is wrong with the rest.
+    /// The part that could be read, and what is wrong with the rest.
     Trace(Box<Trace>, Vec<Error>),
     Library(Box<Library>),
     Text(String),

@@ -13,6 +13,7 @@ use crate::{
     trace::{Override, Revision, Trace},
 };
 
+/// A change to a project's files. Apply one with [`Project::edit`].
 #[derive(Clone, Debug)]
 pub enum Edit {
     /// Annotates a trace, trims it or drops actions from it.
@@ -91,7 +92,8 @@ impl Project {
         }
     }
 
-    /// Makes and saves a change that follows from others, and so is no step to undo.
+    /// Makes and saves a change that follows from others, without adding a step to the undo
+    /// history.
     pub fn derive(&mut self, edit: Edit) {
         self.apply(edit);
     }
@@ -101,7 +103,7 @@ impl Project {
         self.partly_read.insert(path.into());
     }
 
-    /// Takes in a trace that was recorded straight to its file. Undo leaves it alone.
+    /// Adds a trace that was recorded straight to its file. This cannot be undone.
     pub fn add_recorded(&mut self, path: PathBuf, trace: Trace) {
         self.stamps.renew(&path);
         self.apply(Edit::Trace { path, trace: Some(Arc::new(trace)) });
@@ -119,7 +121,8 @@ impl Project {
         path
     }
 
-    /// Takes in a library that was just written, if that was to a place where the project keeps its libraries.
+    /// Adds a library that was just exported, if it was written to a folder where the project keeps
+    /// libraries.
     pub fn add_exported(&mut self, path: &Path, library: Arc<Library>) {
         let inside = path.parent().is_some_and(|parent| {
             parent == self.folder || parent == self.folder.join(folder::BEHAVIORS)
@@ -206,7 +209,8 @@ impl Project {
             Edit::All(_) => return None,
             Edit::Revise { revision, .. } if revision.is_empty() => return None,
             Edit::Revise { trace, revision } => {
-                // Undo ends with the window, and what was recorded should outlast it.
+                // The undo history is lost when the window closes, so the uncut recording is backed
+                // up.
                 if revision.is_cut() && self.cut.insert(trace.clone()) {
                     self.partly_read.insert(trace.clone());
                 }

@@ -1,6 +1,6 @@
-//! Where bytes become text. A byte-order mark says which encoding they are in, and without one they are UTF-8.
-//!
-//! No other encoding is guessed at, since a wrong guess would quietly spoil every name that is not in ASCII.
+//! Decodes bytes as text. A byte-order mark gives the encoding, and without one it is UTF-8. No
+//! other encoding is guessed, since a wrong guess would silently spoil every name that is not
+//! ASCII.
 
 use std::io::{BufRead, BufReader, Read};
 

@@ -54,7 +54,8 @@ pub(super) fn limit_of(path: &Path) -> limits::Limit {
     }
 }
 
-/// `None` if there is more. Memory that runs out is an error, and little more is asked for than is filled.
+/// Reads all of `input`, or returns `None` if it has more than `most` bytes. Running out of memory
+/// is an error and not an abort.
 pub fn read_up_to(
     mut input: impl io::Read,
     expected: usize,
@@ -76,8 +77,9 @@ pub fn read_text(path: &Path) -> Result<String, Error> {
     decode(read_bytes(path)?).map_err(|error| error.in_file(path.display()))
 }
 
-/// Windows will not replace or remove a file that another program has open, as a virus scanner has each new one for a
-/// moment. Elsewhere this tries once.
+/// Retries a change to a file that is in use. Windows will not replace or remove a file that
+/// another program has open, as a virus scanner briefly does with each new one. Elsewhere this
+/// tries once.
 pub(super) fn patiently(mut change: impl FnMut() -> io::Result<()>) -> io::Result<()> {
     // Access denied, sharing violation and lock violation.
     let is_in_use =

@@ -1,4 +1,4 @@
-//! Bounds what a power cut takes from a file that is appended to.
+//! Limits how much of an appended file a power cut can lose.
 
 use std::{
     fs::File,

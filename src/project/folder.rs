@@ -32,7 +32,7 @@ pub fn check(folder: &Path) -> Result<(), Error> {
     fs::read_dir(folder).map(drop).map_err(|error| io_error(folder, "open", &error))
 }
 
-/// The game that a new project is for.
+/// The game that a new project starts with.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Start {
     Rts,
@@ -86,13 +86,14 @@ fn is_project(folder: &Path) -> bool {
         || within(folder).any(|path| has_ending(&path, GAME_ENDING))
 }
 
-/// The folder that has this file among a project's, or that is a project and holds it.
+/// The project that this file belongs to, if any.
 pub fn project_of(file: &Path) -> Option<PathBuf> {
     Some(project_around(file.parent()?))
         .filter(|folder| is_project(folder) || files(folder).iter().any(|it| it == file))
 }
 
-/// The project of a file in this folder, where no project is open. Only a project's own layout leads further up.
+/// Guesses the project folder for a file in `folder`, when no project is open. It goes up only
+/// through folders that have the names of a project's own.
 pub fn project_around(folder: &Path) -> PathBuf {
     let is_one_of = |folder: &Path, names: &[&str]| names.iter().any(|name| folder.ends_with(name));
     // A project may itself have the name of one of its folders.
@@ -110,7 +111,7 @@ pub fn files(project: &Path) -> Vec<PathBuf> {
     let is_ours = |folder: &Path, path: &Path| {
         let ends = |endings: &[&str]| endings.iter().any(|ending| has_ending(path, ending));
         match folder.strip_prefix(project).ok().and_then(Path::to_str) {
-            // What macOS leaves beside each file on a foreign disk or in a zip.
+            // The resource files that macOS writes beside each file on a foreign disk or in a zip.
             _ if path
                 .file_name()
                 .is_some_and(|name| name.as_encoded_bytes().starts_with(b"._")) =>
@@ -134,7 +135,8 @@ pub fn files(project: &Path) -> Vec<PathBuf> {
     paths
 }
 
-/// The files of a project that must be sound: all but drafts, and also those that lie directly in it under a format's name.
+/// The files of a project that must be valid: all but drafts, and also those directly in it whose
+/// names end like one of Playact's formats.
 pub fn finished_files(project: &Path) -> Vec<PathBuf> {
     let mut paths = files(project);
     paths.retain(|path| !has_ending(path, ".txt"));
@@ -151,7 +153,7 @@ pub fn finished_files(project: &Path) -> Vec<PathBuf> {
     paths
 }
 
-/// Removes what a crash left that holds no work: half-written copies, and recordings without a first line.
+/// Removes the leftovers of a crash that hold no work: half-written copies, and empty recordings.
 pub(super) fn sweep(project: &Path) {
     const LONGEST_SAVE: Duration = Duration::from_secs(600);
     for path in folders(project).iter().flat_map(|folder| within(folder)) {

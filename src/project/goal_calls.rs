@@ -18,7 +18,7 @@ use crate::{
 const MOST_LEVELS: usize = 12;
 
 impl Project {
-    /// The edits by which these files follow the chosen game's goal that was called `old`.
+    /// The edits that rename the chosen game's goal `old` in these files.
     pub(super) fn renamed_calls(&self, old: &Name, renames: &Renames) -> Vec<Edit> {
         // Most of them name no game, so one that could mean another game's goal is left as it is.
         let is_unique =
@@ -49,7 +49,7 @@ struct Search<'a> {
     renames: &'a Renames,
     /// The fields that lead to the value that is visited.
     keys: Vec<String>,
-    /// Parts of the text, each with what takes its place.
+    /// Parts of the text, each with its replacement.
     found: Vec<(&'a str, String)>,
 }
 

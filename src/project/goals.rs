@@ -13,7 +13,7 @@ use crate::{
 };
 
 impl Project {
-    /// About this name, for a game that is neither built in nor in the project.
+    /// A name like `name` that no built-in game and no game of the project has.
     pub fn new_game_name(&self, name: &str) -> String {
         let is_taken = |path: &Path| {
             let name = files::stem(path);
@@ -35,14 +35,15 @@ impl Project {
         built_in_game(&self.game().name).is_none_or(|game| game.goal(name).is_none())
     }
 
-    /// The edit that takes the goal `old` away and puts `new` in its place; either may be missing. The project's files
-    /// follow its new names. It is refused if it would spoil the game or leave an annotation without its goal.
+    /// The edit that replaces the goal `old` with `new`. Without `old` it adds a goal, and without
+    /// `new` it removes one. Renames are carried through the project's files. It is refused if the
+    /// game would be invalid, or an annotation would lose its goal.
     pub fn goal_edit(&self, old: Option<&Name>, mut new: Option<GoalType>) -> Result<Edit, Error> {
         let (mut game, mut renames) = (Game::clone(self.game()), Renames::default());
         let place = game.goals.iter().position(|goal| Some(&goal.name) == old);
         if let Some((old, new)) = place.map(|place| &game.goals[place]).zip(new.as_mut()) {
             renames.add_goal(old, new);
-            // The form does not show it, and so has left it as it was.
+            // The form does not show the precondition, so it still has the old names.
             if let Some(precondition) =
                 new.precondition.as_mut().filter(|it| Some(&**it) == old.precondition.as_ref())
             {

@@ -1,8 +1,9 @@
-//! What a window has changed and not yet saved, kept outside the project for the next start to find.
+//! A journal of what a window has changed and not yet saved, kept outside the project for the next
+//! start to find.
 //!
-//! A long trace takes a while to save, so a change to it is noted here first. A file that cannot be saved is
-//! copied here whole. Each window has a folder of its own, which it holds locked and removes once all is saved. This is
-//! a second line of defence, so its own failures are passed over.
+//! A long trace takes a while to save, so a change to it is noted here first. A file that cannot be
+//! saved is copied here whole. Each window has a folder of its own, which it holds locked and
+//! removes once all is saved. The journal is only a safety net, so its own failures are ignored.
 
 use std::{
     fs::{self, File},
@@ -37,17 +38,18 @@ pub(super) struct Journal(Mutex<Pages>);
 
 #[derive(Default)]
 struct Pages {
-    /// Where this project's journals are. Without it, nothing is noted.
+    /// The folder for this project's journals. Without it, nothing is written.
     shelf: Option<PathBuf>,
     /// This window's folder and its notes, while there are any.
     open: Option<(PathBuf, File, Flusher)>,
 }
 
-/// The journal of a window that is gone, locked so that only one other offers it.
+/// The journal of a window that has gone. It is held locked, so that only one other window offers
+/// to recover it.
 pub(super) struct Abandoned {
     folder: PathBuf,
     notes: File,
-    /// Files and their copies here, which come before the amendments.
+    /// Each unsaved file with its copy in the journal. The amendments apply on top of these.
     pub spares: Vec<(PathBuf, PathBuf)>,
     pub amendments: Vec<(PathBuf, Amendment)>,
 }
@@ -82,7 +84,7 @@ impl Journal {
         locked(&self.0).write(&note);
     }
 
-    /// Keeps a version of a file that could not be saved, or with `None` drops what was kept for it.
+    /// Keeps a copy of a file that could not be saved, or with `None` drops that copy.
     pub fn spare(&self, path: &Path, version: Option<Version<'_>>) -> Option<()> {
         let mut pages = locked(&self.0);
         if version.is_some() {
@@ -96,7 +98,7 @@ impl Journal {
         )
     }
 
-    /// All is saved.
+    /// Removes the journal, once all is saved.
     pub fn clear(&self) {
         if let Some((folder, notes, _)) = locked(&self.0).open.take() {
             remove(&folder, notes);

@@ -1,4 +1,4 @@
-//! Learning in place of an earlier library.
+//! Learning a library again, to replace an earlier one.
 
 use rustc_hash::FxHashSet;
 
@@ -9,7 +9,8 @@ use crate::{
     trace::Trace,
 };
 
-/// Learns without the cases that are off in the earlier library. Its edits are still to be inherited.
+/// Learns without the cases that are switched off in `earlier`. The caller must still carry over
+/// its edits.
 pub fn learn_after(
     earlier: Option<&Library>,
     game: &Game,
@@ -37,12 +38,13 @@ pub fn learn_after(
     learn_with(game, traces, &settings, workers)
 }
 
-/// Whether a library has behaviors that learning cannot make again, as one for shipping has with its edits applied.
+/// Whether a library has behaviors that learning cannot recreate. One exported for shipping does,
+/// since its edits are applied.
 pub fn needs_backup(earlier: &Library) -> bool {
     earlier.cases.is_empty() && !earlier.behaviors.is_empty()
 }
 
-/// Refuses at once what would run out of memory on the way.
+/// Refuses traces that would run learning out of memory.
 fn check_size(traces: &[&Trace]) -> Result<(), Error> {
     /// About the bytes that learning takes for each, beside the traces.
     const ENTRY: usize = 200;

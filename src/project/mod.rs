@@ -75,7 +75,8 @@ pub struct Project {
     saver: Saver,
     stamps: Stamps,
     watcher: Option<Watcher>,
-    /// A change from outside was passed over while its file was being saved.
+    /// A change from outside was ignored while its file was being saved, so the folder must be
+    /// checked again.
     look_again_later: bool,
     recovery: Recovery,
     revision: u64,
@@ -170,12 +171,12 @@ impl Project {
         &self.damaged
     }
 
-    /// Where a new trace of about this name can go.
+    /// A free path for a new trace with a name like `name`.
     pub fn new_trace_path(&self, name: &str) -> PathBuf {
         self.free_path(folder::TRACES, name, files::TRACE_ENDING)
     }
 
-    /// Where a new library of about this name can go.
+    /// A free path for a new library with a name like `name`.
     pub fn new_library_path(&self, name: &str) -> PathBuf {
         self.free_path(folder::BEHAVIORS, name, files::LIBRARY_ENDING)
     }
@@ -219,7 +220,8 @@ impl Project {
         self.saver.retry();
     }
 
-    /// The files that were changed both here and outside, and wait for the author's word.
+    /// The files that were changed both here and outside, and wait for the author to choose a
+    /// version.
     pub fn conflicts(&self) -> impl Iterator<Item = &Path> {
         self.saver.conflicts()
     }

@@ -11,7 +11,8 @@ use unicode_normalization::UnicodeNormalization;
 use crate::game::expr::continues_word;
 
 const MOST_LETTERS: usize = 60;
-/// Systems allow 255, and a name is given a number, an ending, and another for its backup.
+/// File systems allow 255 bytes. This leaves room for a number, an extension and a backup's
+/// extension.
 const MOST_BYTES: usize = 180;
 
 /// The author's words as a file name that every system accepts, and that names no other folder.
@@ -51,7 +52,7 @@ pub fn last_path(folder: &Path, name: &str, ending: &str) -> PathBuf {
     numbered.take_while(|path| path.exists()).last().unwrap_or_else(|| folder.join(name + ending))
 }
 
-/// The same for two file names that Windows or macOS takes for one.
+/// A key that is equal for file names that Windows or macOS treats as the same.
 pub fn key(path: &Path) -> String {
     path.file_name()
         .unwrap_or_default()
@@ -62,7 +63,8 @@ pub fn key(path: &Path) -> String {
         .collect()
 }
 
-/// Why these cannot be the names of files in one folder as they stand, and the place of the first that cannot.
+/// The index of the first name that cannot be a file's name in a folder with the others, and the
+/// reason.
 pub fn unfit<'a>(names: impl IntoIterator<Item = &'a str>) -> Option<(usize, &'static str)> {
     let mut keys = BTreeSet::new();
     names.into_iter().enumerate().find_map(|(place, name)| {

@@ -124,7 +124,7 @@ fn new_name_of_game(
         .then(|| game.name.clone())
 }
 
-/// Moves the documents that have a fault among the damaged.
+/// Moves the documents for which `fault` gives a cause into `damaged`.
 fn set_aside<T>(
     documents: &mut Vec<Document<T>>,
     damaged: &mut Vec<Damaged>,

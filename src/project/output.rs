@@ -29,7 +29,7 @@ pub(super) const COPY_PREFIX: &str = ".playact-saving-";
 /// How much of a file is read to tell its kind.
 const HEAD_BYTES: u64 = 1 << 20;
 
-/// A file that is about to be written.
+/// A file that is about to be written, with a record of its present state.
 #[derive(Debug)]
 pub struct Output {
     path: PathBuf,
@@ -65,7 +65,8 @@ impl Output {
         }
     }
 
-    /// For a file that is Playact's own, whatever it holds now.
+    /// As [`Self::new`], without checking what the file holds. This is for files that are Playact's
+    /// own.
     pub fn any(path: &Path) -> Self {
         Self { path: path.into(), stamp: Stamp::of(path) }
     }
@@ -74,12 +75,13 @@ impl Output {
         &self.path
     }
 
-    /// Writes contents that owe nothing to the old ones. If those differ, they are kept as a backup.
+    /// Writes contents that are unrelated to the old ones. If those differ, they are kept as a
+    /// backup.
     pub fn write(self, contents: impl AsRef<[u8]>) -> Result<Backup, Error> {
         self.replace(Version::Bytes(contents.as_ref()), true)
     }
 
-    /// Writes contents that take the place of the old ones for good.
+    /// Replaces the contents, with no backup.
     pub fn overwrite(self, contents: impl AsRef<[u8]>) -> Result<(), Error> {
         self.replace(Version::Bytes(contents.as_ref()), false).map(drop)
     }
@@ -94,7 +96,8 @@ impl Output {
         self.replace(Version::Bytes(carried.text.as_bytes()), keep_old || carried.dropped > 0)
     }
 
-    /// The old file is kept as a backup if `keep_old` says so, or if the trace has lost the way to its exact states.
+    /// Writes a trace. The old file is kept as a backup if `keep_old` is set, or if the trace's
+    /// original text is lost, so that its states may be thinned.
     pub fn write_trace(self, trace: &Trace, keep_old: bool) -> Result<Backup, Error> {
         self.replace(Version::Trace(trace), keep_old)
     }
@@ -146,7 +149,8 @@ impl Output {
         Ok(backup)
     }
 
-    /// The file as it was when this was made, locked so that no other Playact replaces it.
+    /// Opens and locks the file, so that no other Playact replaces it. Fails if it has changed
+    /// since this was made.
     fn lock(&self) -> Result<File, Error> {
         let failed = |error| io_error(&self.path, "write", &error);
         // Asked apart from opening it, which an administrator can do anyway.

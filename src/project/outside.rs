@@ -22,10 +22,10 @@ use super::{
 };
 use crate::{game::Error, sandbox::built_in_game};
 
-/// An editor's save is several events, and the file is read after the last.
+/// An editor's save causes several events, so files are read only after this long without any.
 const LULL: Duration = Duration::from_millis(150);
 const LONGEST_WAIT: Duration = Duration::from_secs(1);
-/// How often the folder is looked at where the system tells of no changes.
+/// How often the folder is polled where the system cannot report changes.
 const BLIND_PERIOD: Duration = Duration::from_secs(2);
 
 struct Change {
@@ -37,7 +37,8 @@ struct Change {
 }
 
 pub(super) struct Watcher {
-    /// Has the folder looked at. The thread holds it weakly, and so ends with the project.
+    /// Wakes the thread to check the folder. The thread holds it weakly, and so ends with the
+    /// project.
     nudges: Arc<Sender<()>>,
     changes: Receiver<Vec<Change>>,
 }
@@ -113,8 +114,8 @@ impl Project {
         let _ = self.watcher.as_ref().map(|watcher| watcher.nudges.send(()));
     }
 
-    /// Takes in the files that were changed outside, as one step to undo, and gives their names. A file with unsaved
-    /// changes is left as it is here, and its save meets the conflict.
+    /// Reloads the files that were changed outside, as one step to undo, and returns their names. A
+    /// file with unsaved changes is not reloaded; its save will report the conflict.
     pub fn take_outside_changes(&mut self) -> Vec<String> {
         let mut changes: Vec<_> =
             self.watcher.iter().flat_map(|watcher| watcher.changes.try_iter()).flatten().collect();
@@ -180,7 +181,7 @@ impl Project {
         Ok(content)
     }
 
-    /// Gives the edit that takes it back.
+    /// Applies a file's new content, and returns the inverse edit.
     fn reload(&mut self, path: PathBuf, mut content: Option<Content>) -> Option<Edit> {
         let unread = match &mut content {
             Some(Content::Trace(_, unread)) => std::mem::take(unread),

@@ -1,4 +1,5 @@
-//! The paths that a file names. A file may come from anyone, so they may not lead out of its project.
+//! Resolves the paths that a file names. A file may come from anyone, so they must not lead out of
+//! its project.
 
 use std::{
     fs,
@@ -8,11 +9,12 @@ use std::{
 use super::{folder, naming};
 use crate::game::Error;
 
-/// What one file may name: anything in its project, or in its own folder, which may be linked in from elsewhere.
+/// The folders that one file may refer to: its project, and its own folder, which may be linked in
+/// from elsewhere.
 pub struct Reach {
     file: PathBuf,
     project: PathBuf,
-    /// Without links.
+    /// Those folders, with links resolved.
     bounds: Vec<PathBuf>,
 }
 

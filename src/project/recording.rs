@@ -1,7 +1,7 @@
 //! A trace file that grows as the game goes, so that a crash loses at most its last line.
 //!
-//! The recorder holds the trace locked, so that no command or window replaces it.
-//! A mark lies beside it meanwhile, which the recorder holds locked. A mark that nobody holds tells of a crash.
+//! The recorder holds the trace locked, so that no command or window replaces it. It also holds a
+//! lock on a marker file beside the trace. A marker that nobody holds is the sign of a crash.
 
 use std::{
     fs::{self, File, TryLockError},
@@ -44,7 +44,7 @@ fn mark_of(trace: &Path) -> PathBuf {
 }
 
 pub(super) fn unmark(trace: &Path) {
-    // One that stays only brings the offer to recover again.
+    // If this fails, the only harm is that recovery is offered again.
     let _ = fs::remove_file(mark_of(trace));
 }
 
@@ -71,13 +71,14 @@ impl Recording {
             return Err(io::ErrorKind::AlreadyExists.into());
         }
         let held = File::create(mark_of(path))?;
-        // Where there are no locks, another window would take the recording for cut short, and no more.
+        // On a file system without locks, the only harm is that another window takes the recording
+        // for crashed.
         if let Err(TryLockError::WouldBlock) = held.try_lock() {
             return Err(io::ErrorKind::AlreadyExists.into());
         }
         let _mark = Mark { trace: path.into(), _held: held };
         let (mut file, line) = (File::create_new(path)?, header.line());
-        // On Windows a lock would keep readers out too, so there the mark's alone stands for it.
+        // On Windows a lock would keep readers out too, so there only the marker is locked.
         if cfg!(unix) {
             let _ = file.lock();
         }

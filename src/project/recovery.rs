@@ -15,6 +15,7 @@ use super::{
 };
 use crate::trace::{Amendment, Trace};
 
+/// The unsaved work that earlier runs left, until the author recovers or discards it.
 #[derive(Default)]
 pub(super) struct Recovery {
     recordings: Vec<PathBuf>,
@@ -24,12 +25,12 @@ pub(super) struct Recovery {
     edits: Vec<Edit>,
     amendments: Vec<(PathBuf, Amendment)>,
     journals: Vec<Abandoned>,
-    /// The author has taken the work back, and the journals go once it is saved.
+    /// The author has recovered the work. The journals are removed once it is saved.
     taken: bool,
 }
 
 impl Project {
-    /// Notes unsaved work under the user's own folder from now on, and looks for any that an earlier run left.
+    /// Starts a journal of unsaved work under `home`, and looks for any that an earlier run left.
     pub fn guard_work(&mut self, home: &Path) {
         let shelf = journal::shelf(
             home,
@@ -128,7 +129,7 @@ impl Project {
     }
 
     pub(super) fn drop_recovered_journals(&mut self) {
-        // A save that failed has left a spare in this window's own journal.
+        // A save that failed has left a copy in this window's own journal.
         if self.recovery.taken && !self.saver.is_busy() {
             std::mem::take(&mut self.recovery).journals.into_iter().for_each(Abandoned::remove);
         }

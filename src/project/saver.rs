@@ -23,7 +23,8 @@ use super::{
 };
 use crate::{game::Error, trace::Trace};
 
-/// Held while a file is compared and replaced, so that two windows take turns.
+/// A lock file, held while a file is compared and replaced, so that two windows do not save at
+/// once.
 pub(super) const TURN_FILE: &str = ".playact.lock";
 
 /// What is to be saved. It becomes text on the saver's thread.
@@ -40,7 +41,7 @@ pub enum Keep {
 }
 
 struct Save {
-    /// Its place among all saves.
+    /// Its serial number.
     number: u64,
     path: PathBuf,
     /// `None` removes the file.
@@ -61,13 +62,15 @@ struct Shared {
     folder: PathBuf,
     stamps: Stamps,
     journal: Journal,
-    /// For a library without a file, the one that has its unused fields: what it is a copy of, or its backup.
+    /// For a library that has no file yet, the file that holds its unused fields: its source or its
+    /// backup.
     origins: Mutex<BTreeMap<PathBuf, PathBuf>>,
     /// The saves that have not been tried.
     waiting: Mutex<BTreeSet<u64>>,
     tried: Condvar,
 }
 
+/// Saves a project's files in the background, and keeps the saves that failed for another try.
 pub(super) struct Saver {
     /// One thread for traces and one for the rest, so that a long trace holds up no small file.
     workers: Vec<(Sender<Save>, JoinHandle<()>)>,
@@ -163,7 +166,7 @@ impl Saver {
         !self.failed.is_empty()
     }
 
-    /// Whether the window holds a change to this file that the disk does not.
+    /// Whether this file has a change that is not yet on disk.
     pub fn owes(&self, path: &Path) -> bool {
         self.unanswered.contains_key(path) || self.failed.iter().any(|(save, _)| save.path == path)
     }
@@ -205,7 +208,8 @@ impl Shared {
         outbox: &Sender<(Save, Result<(), Failure>)>,
         waker: &Waker,
     ) {
-        // A backup stays owed until it is made, so that no later save gets past one that failed.
+        // A backup that was asked for stays pending until it is made, even if a later save replaces
+        // the one that asked.
         let mut owed = BTreeSet::new();
         while let Ok(first) = inbox.recv() {
             let mut batch: Vec<Save> = [first].into_iter().chain(inbox.try_iter()).collect();
@@ -218,7 +222,8 @@ impl Shared {
                 if !outdated || save.keep.is_some() {
                     result = self.attempt(&save, &mut owed);
                 }
-                // It may hold the last of a long trace, which no frame is to spend its time freeing.
+                // This may be the last reference to a long trace, so it is freed here and not on
+                // the UI thread.
                 save.contents.take_if(|_| result.is_ok());
                 let number = save.number;
                 // Nobody listens once the project is closed, and the saves are still to be made.

@@ -1,4 +1,5 @@
-//! How each file stood when this window last read or wrote it, by which a change from outside is noticed.
+//! The size and times of each file when this window last read or wrote it, which reveal a change
+//! from outside.
 
 use std::{
     collections::BTreeMap,
@@ -46,7 +47,7 @@ impl Stamps {
         };
     }
 
-    /// Takes the file as it now is for known.
+    /// Records the file's present stamp.
     pub fn renew(&self, path: &Path) {
         self.set(path, Stamp::of(path));
     }
@@ -56,7 +57,7 @@ impl Stamps {
     }
 }
 
-/// What these locks guard is whole after every step, so a thread's panic spoils nothing.
+/// Locks a mutex, ignoring poisoning. What these locks guard is consistent after every step.
 pub(super) fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

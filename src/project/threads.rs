@@ -2,11 +2,11 @@ use rayon::prelude::*;
 
 use crate::drama::Workers;
 
-/// The threads of the current rayon pool: by default one for each core.
+/// [`Workers`] on the current rayon pool, which by default has a thread for each core.
 #[derive(Clone, Copy)]
 pub struct Threads<'a> {
     pub is_cancelled: &'a (dyn Fn() -> bool + Sync),
-    /// Hears what is being done, and what share of the whole is over.
+    /// Called with what is being done, and the fraction that is finished.
     pub report: &'a (dyn Fn(&str, f64) + Sync),
 }
 

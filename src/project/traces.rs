@@ -24,10 +24,11 @@ const READING_MEMORY: usize = 420 << 20;
 const EDITING_MEMORY: usize = 1 << 30;
 /// For editing, a file of up to this size is held as text, so that a project of many does not keep them all open.
 const SHORT_FILE: u64 = 1 << 20;
-/// It takes no share but what it needs. Only one whose entities have thousands of attributes needs this much.
+/// The budget of a short file, which is outside the shared one. Only entities with thousands of
+/// attributes need this much.
 const MOST_FOR_SHORT_FILE: usize = 256 << 20;
 
-/// The memory that some traces share, each by the size of its file.
+/// The memory that some traces share, in proportion to the sizes of their files.
 pub struct Budget {
     memory: usize,
     total_size: f64,
@@ -105,7 +106,8 @@ fn size(path: &Path) -> u64 {
     fs::metadata(path).map_or(0, |file| file.len())
 }
 
-/// A short file's changes may take a thousand times its size, and it is not to be thinned for a long one's sake.
+/// A file's weight in sharing the memory. It has a floor, since a short file can expand a
+/// thousandfold and should not be thinned to make room for a long one.
 fn weight(path: &Path) -> f64 {
     (size(path) as f64).max(1e7)
 }

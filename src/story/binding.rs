@@ -11,6 +11,7 @@ use crate::game::{
     expr::{Bound, Operator},
 };
 
+/// The game's counterpart of each object, action and predicate of a story.
 #[derive(Debug)]
 pub struct Bindings {
     /// For each object.
@@ -21,7 +22,7 @@ pub struct Bindings {
     conditions: Vec<Option<Expr>>,
 }
 
-/// A change to the game that makes a fact come out as the story has it.
+/// A change to an entity's attribute that makes a fact true or false in the game.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Setting {
     pub entity: Name,
@@ -127,18 +128,20 @@ impl Story {
         Some((condition, names.iter().zip(args.iter().copied()).map(bind).collect()))
     }
 
-    /// A fact as the game has it, if it is bound and the state can tell.
+    /// The fact's value in the game's state, if it is bound to a condition and the state can tell.
     pub fn shown(&self, fact: FactId, game: &Game, state: &State) -> Option<Literal> {
         let (condition, params) = self.condition(fact)?;
         let holds = Context { params: &params, ..Context::new(game, state) }.holds(condition);
-        // Null equals null, so `what.holder == who` would give whatever lies about to everyone who is absent.
+        // Null equals null, so `what.holder == who` would say that every absent character holds
+        // everything that nobody holds.
         let is_absent =
             |param: &Bound| param.value.as_id().is_some_and(|id| state.entity(&id).is_none());
         let is_vacuous = holds && params.len() > 1 && params.iter().any(is_absent);
         (!is_vacuous).then(|| Literal::new(fact, holds))
     }
 
-    /// How to bring a literal about, if its condition is one attribute of an entity, alone or compared with a value.
+    /// The change that makes a literal hold in the game. There is one only if its condition is a
+    /// single attribute of an entity, alone or compared with a value.
     pub fn setting(&self, literal: Literal, game: &Game, state: &State) -> Option<Setting> {
         let (condition, params) = self.condition(literal.fact())?;
         let context = Context { params: &params, ..Context::new(game, state) };

@@ -7,7 +7,8 @@ pub enum Halt {
     Cancelled,
 }
 
-/// How much a search may still do. A step is about the work of making one state, so it bounds time and memory alike.
+/// Limits a search, and lets it be cancelled. A step is about the work of making one state, so the
+/// budget bounds both time and memory.
 #[derive(Debug)]
 pub struct Budget<'a> {
     left: u64,
@@ -22,7 +23,7 @@ impl<'a> Budget<'a> {
         Self { left: steps, cancel: [cancel; 2] }
     }
 
-    /// The same budget, which a second flag cancels too.
+    /// The same budget, cancelled by `flag` as well.
     #[must_use]
     pub fn or_until(self, flag: &'a AtomicBool) -> Self {
         Self { cancel: [self.cancel[0], flag], ..self }
@@ -37,7 +38,8 @@ impl<'a> Budget<'a> {
         left.map(drop).ok_or(Halt::GaveUp)
     }
 
-    /// Lets `work` spend up to `most` of what is left. It is `None` if that was not enough.
+    /// Runs `work` with at most `most` of the remaining steps. Returns `None` if they were not
+    /// enough.
     pub fn share<T>(
         &mut self,
         most: u64,

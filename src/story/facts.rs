@@ -1,4 +1,4 @@
-//! States, and conditions on them, once no variable is left.
+//! Ground facts, sets of them, and conditions on them.
 
 use std::ops::Not;
 
@@ -23,7 +23,7 @@ impl Literal {
         self.0 % 2 == 1
     }
 
-    /// Below twice the number of facts.
+    /// A dense index, below twice the number of facts.
     pub fn index(self) -> usize {
         self.0 as usize
     }
@@ -37,7 +37,8 @@ impl Not for Literal {
     }
 }
 
-/// The facts that hold. Those of most stories fit in place, so a search seldom allocates.
+/// A state: the set of facts that hold. Up to 256 facts are stored inline, so a search seldom
+/// allocates.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Facts(SmallVec<[u64; 4]>);
 
@@ -76,12 +77,13 @@ impl Facts {
         })
     }
 
-    /// The steps of a budget that keeping one costs.
+    /// The cost of storing this state, in steps of a [`super::Budget`].
     pub fn weight(&self) -> usize {
         4 + self.0.len() / 2
     }
 }
 
+/// A condition without variables.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Condition {
     Is(Literal),
@@ -100,7 +102,8 @@ impl Condition {
         *self == Self::constant(holds)
     }
 
-    /// `all` of the parts or else any of them, simplified. It takes no part after one that settles it.
+    /// The simplified conjunction of `parts` if `all` is set, or else their disjunction. It stops
+    /// at a part that decides the result.
     pub fn join<E>(all: bool, parts: impl IntoIterator<Item = Result<Self, E>>) -> Result<Self, E> {
         let mut kept = Vec::new();
         for part in parts {
@@ -143,7 +146,8 @@ impl Condition {
         }
     }
 
-    /// Literals of `facts` that are enough to make it come out as it does there. Given a choice, the least costly.
+    /// A set of literals of `facts` that is enough to give the condition its value there. Among
+    /// alternatives it takes the cheapest.
     pub fn reasons(&self, facts: &Facts, cost: &impl Fn(Literal) -> usize) -> Vec<Literal> {
         let holds = self.holds(facts);
         match self {

@@ -112,7 +112,7 @@ impl StoryFile {
         }
     }
 
-    /// Drops all that it says of an action.
+    /// Removes every mention of an action.
     pub fn forget_action(&mut self, name: &str) {
         let differs = |other: &String| other.to_lowercase() != name.to_lowercase();
         let lists = [

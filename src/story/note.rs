@@ -1,3 +1,5 @@
+//! Errors and warnings about a story's texts, with their locations.
+
 use std::{fmt, ops::Range};
 
 use crate::game::Error;
@@ -47,7 +49,7 @@ impl Span {
     }
 }
 
-/// An error or a warning, at its place.
+/// An error or a warning, with its location.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Note {
     pub span: Span,
@@ -63,7 +65,7 @@ impl Note {
     }
 }
 
-/// What was read, unless there was an error, and all that there is to say about it.
+/// The result of reading: the value, unless there was an error, and all errors and warnings.
 #[derive(Clone, Debug)]
 pub struct Reading<T> {
     pub value: Option<T>,

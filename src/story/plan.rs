@@ -17,6 +17,8 @@ pub struct Link {
     pub literal: Literal,
 }
 
+/// A partial-order plan: steps, the causal links between them, and the orderings that protect the
+/// links.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Plan {
     /// In one of the orders that are allowed.
@@ -79,6 +81,7 @@ impl Plan {
     }
 }
 
+/// Finds the causal links and orderings of a sequence of steps.
 struct Linker<'a> {
     /// Before each step, and at the end.
     states: Vec<Facts>,
@@ -143,7 +146,7 @@ impl<'a> Linker<'a> {
                 |reason: &Literal| self.states[0].has(*reason) && self.makers(!*reason).is_empty();
             let never_happens = !happens && self.reasons(when, threat).iter().all(is_sure);
             if Some(threat) == maker && literal.holds() {
-                // Its adding outweighs its removing.
+                // A step that both adds and removes a fact leaves it true, so it is no threat.
             } else if never_happens || (first.saturating_sub(1)..user).contains(&threat) {
                 if happens {
                     self.keep_making(literal, threat);

@@ -6,7 +6,7 @@ use super::{
 };
 use crate::game::{capitalised, did_you_mean};
 
-/// Puts a name in the place of each `{parameter}`, given the parameter's index.
+/// Replaces each `{parameter}` in a template with what `name` returns for the parameter's index.
 pub fn fill(
     template: &str,
     params: &[Variable],

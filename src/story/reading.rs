@@ -48,6 +48,8 @@ pub struct Rules {
     pub template: Option<String>,
 }
 
+/// A grounded task, with what the story file says about its player, failure modes, prose and game.
+/// Get one from [`Story::read`].
 #[derive(Debug)]
 pub struct Story {
     pub file: StoryFile,
@@ -65,7 +67,7 @@ pub struct Story {
     pub(super) repairs: FixedBitSet,
 }
 
-/// Resolves the names in a story file, and notes where each that is wrong stands.
+/// Resolves the names in a story file, and reports each unknown one with its location.
 pub(super) struct Checker<'a> {
     pub text: &'a str,
     pub pddl: &'a Pddl,
@@ -73,7 +75,8 @@ pub(super) struct Checker<'a> {
 }
 
 impl Checker<'_> {
-    /// The last of some strings that stand one after another in the file.
+    /// The location of the last string of `path`, found by searching for each string after the one
+    /// before.
     pub fn place(&self, path: &[&str]) -> Span {
         path.iter().fold(Span { part: Part::Story, start: 0, end: 0 }, |span, name| {
             let quoted = serde_json::Value::from(*name).to_string();

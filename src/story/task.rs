@@ -22,6 +22,7 @@ pub struct Act {
     pub changes: Vec<Change>,
 }
 
+/// The literals that an act brings about when a condition holds.
 #[derive(Clone, Debug)]
 pub struct Change {
     pub when: Condition,
@@ -48,6 +49,7 @@ impl Act {
     }
 }
 
+/// A grounded planning problem: facts, acts, a start and a goal.
 #[derive(Clone, Debug)]
 pub struct Task {
     pub pddl: Pddl,
@@ -136,7 +138,7 @@ impl Task {
         Ok((name.to_string(), args.iter().map(object).collect::<Result<_, _>>()?))
     }
 
-    /// `None` for an act that is well written, and can never happen.
+    /// Parses an act. `None` means that it is well formed but can never happen.
     pub fn read_act(&self, text: &str) -> Result<Option<ActId>, String> {
         let (name, args) = self.read_call(text)?;
         let known =

@@ -1,7 +1,8 @@
-//! A trace's annotations as a table, and back onto the same trace.
+//! Exports a trace's annotations as a table, and imports that table again.
 //!
-//! Each row has a key, made of a fingerprint of the trace, the action's id and a hash of its annotations. So rows may come
-//! back in any order, or not at all, and those of another trace, or older than the trace, are known for what they are.
+//! Each row has a key, made of a fingerprint of the trace, the action's id and a hash of its
+//! annotations. So rows may come back in any order, or not at all, and rows that belong to another
+//! trace or are out of date can be detected.
 
 use std::{
     cell::OnceCell,
@@ -81,13 +82,13 @@ fn parts_of(key: &str) -> Option<(String, ActionId, Option<u32>)> {
     ))
 }
 
-/// A table of annotations that has come back.
+/// A table of annotations that was exported, edited and read again.
 #[derive(Clone, Debug)]
 pub struct Annotations {
     pub preview: Preview,
     /// The first line on which it matters what "-" means.
     pub dash: Option<usize>,
-    /// Names the columns that are passed over, since one may hold goals under a mistyped heading.
+    /// Names the columns that are ignored, since one may hold goals under a mistyped heading.
     pub warning: Option<Error>,
     rows: Vec<Returned>,
 }
@@ -102,7 +103,7 @@ struct Returned {
     action: String,
     /// As [`LISTS`]. `None` where the column was deleted.
     cells: [Option<String>; 5],
-    /// Its cell of goals is a dash, below the goals of the row at this place.
+    /// If its cell of goals is a dash, the index of the row whose goals it would continue.
     continues: Option<usize>,
 }
 
@@ -250,7 +251,8 @@ impl Annotations {
         Ok(revision)
     }
 
-    /// Names each action whose annotations are newer than its row, and which the revision would change even so.
+    /// A warning for each action whose annotations are newer than its row, and which the revision
+    /// would overwrite.
     pub fn undone(&self, trace: &Trace, revision: &Revision) -> Vec<Error> {
         let Some(Amendment::Annotations(changes)) = revision.amendment() else { return Vec::new() };
         let rows: HashMap<ActionId, &Returned> =

@@ -1,4 +1,4 @@
-//! What a table leaves open, and the author's answers.
+//! The ambiguities in a table, and the author's answers to them.
 
 use super::{
     Dash,
@@ -11,7 +11,7 @@ use super::{
 };
 use crate::game::{Error, Name};
 
-/// What only the author can say. Each is needed only where the table leaves it open.
+/// The author's answers. Each is needed only if the table is ambiguous on that point.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Choices {
     pub players: Players,
@@ -69,7 +69,8 @@ impl Table {
             .min()
     }
 
-    /// The first number that the table leaves open to two readings. A game settles how many arguments there are.
+    /// The first number in the table that can be read in two ways. With a game, the number of
+    /// arguments settles some.
     pub fn doubtful_number(&self, has_game: bool) -> Option<Error> {
         if self.decimal.is_some() {
             return None;

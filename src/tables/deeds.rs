@@ -15,7 +15,7 @@ use super::{
 };
 use crate::game::{Error, Name, limits};
 
-/// A table of actions.
+/// A table of actions as it was read. [`Table::import`] makes a trace of it.
 #[derive(Clone, Debug, Default)]
 pub struct Table {
     pub preview: Preview,
@@ -32,9 +32,9 @@ pub struct Table {
     pub(super) separator: char,
     /// The headings of the columns that mean nothing to us, each as an argument's name and as written.
     pub(super) other_columns: Vec<(Name, String)>,
-    /// What was passed over.
+    /// What was skipped.
     pub warnings: Vec<Error>,
-    /// The mark that the times show.
+    /// The decimal mark that the times use, if they show it.
     pub(super) decimal: Option<Decimal>,
 }
 
@@ -51,7 +51,7 @@ pub struct Player {
 pub(super) struct Deed {
     pub line: usize,
     pub time: String,
-    /// Its place among the players.
+    /// Its index among the players.
     pub player: usize,
     pub actor: Name,
     pub action: Written,
@@ -65,7 +65,7 @@ pub(super) struct Deed {
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct GoalCell {
-    /// Its place among the table's.
+    /// Its index in the table's `goal_cells`.
     pub place: usize,
     /// The row has only a dash, and these are the goals above it.
     pub dashed: bool,

@@ -16,7 +16,7 @@ pub struct Signatures<'a> {
     game: &'a Name,
     what: &'static str,
     all: Vec<(&'a Name, &'a [Param])>,
-    /// By the exact name, and by what its spellings share.
+    /// Indices into `all`, by exact name and by normalised name.
     places: HashMap<String, usize>,
     mark: Decimal,
 }
@@ -114,7 +114,8 @@ pub fn unlisted<'a>(
     })
 }
 
-/// An argument for each parameter: by name, then by place, and last from columns such as `Target`.
+/// Binds an argument to each parameter: by name, then by position, and last from columns such as
+/// `Target`.
 pub fn bind<'a>(
     owner: &str,
     args: &'a [Argument],

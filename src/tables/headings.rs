@@ -10,7 +10,7 @@ pub enum Role {
     Action,
     /// Any number of arguments in a cell.
     Arguments,
-    /// One argument, by its place: `Arg 2`.
+    /// One argument, by its position: `Arg 2`.
     Numbered,
     /// One argument, by its name: `Arg: speed`.
     Named,
@@ -55,7 +55,7 @@ pub use crate::project::ANNOTATIONS_KEY as KEY;
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Heading {
     pub role: Role,
-    /// Its place among the headings of its role.
+    /// Its index among the headings of its role.
     pub rank: usize,
     /// As in `Goal 2`.
     pub number: Option<u32>,

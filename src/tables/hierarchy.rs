@@ -12,7 +12,7 @@ use crate::game::{Call, Error};
 pub struct Goals {
     all: Vec<Call>,
     places: HashMap<String, usize>,
-    /// For each action and each of its cells, places among `all`.
+    /// For each action and each of its cells, indices into `all`.
     pub of_actions: Vec<Vec<Vec<usize>>>,
 }
 
@@ -46,8 +46,8 @@ impl Goals {
         widths
     }
 
-    /// Turns every cell round if most have their wider goal, or the game's root, last. Where no cell shows that, the
-    /// goal with fewer arguments is the more general, and the warning says what was made of it.
+    /// Reverses every cell if most have their wider goal, or the game's root, last. If no cell
+    /// shows that, the goal with fewer arguments is taken as the outer, and a warning says so.
     pub fn put_outermost_first(&mut self, root: Option<&Call>) -> Option<Error> {
         let widths = self.widths();
         let ends = self
@@ -81,7 +81,8 @@ impl Goals {
         warning
     }
 
-    /// The goal that all others lie within. A lone goal with arguments is one errand, and not the whole game.
+    /// The goal that all others lie within. A lone goal with arguments is a single task, and not
+    /// the root.
     pub fn root(&self) -> Option<&Call> {
         let mut served = (0..self.of_actions.len())
             .map(|it| self.places_of(it))

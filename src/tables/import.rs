@@ -33,7 +33,7 @@ pub struct Imported {
     pub warnings: Vec<Error>,
 }
 
-/// The entities that the rows speak of.
+/// The entities that the rows mention.
 struct Cast {
     spellings: Spellings,
     ids: BTreeSet<Name>,
@@ -331,7 +331,8 @@ fn crown(game: &mut Game, root: Option<&Call>) {
     game.root = Some(root.cloned().unwrap_or_else(|| game.add_main_goal()));
 }
 
-/// Where a few actions keep coming back under one goal, the state chooses among them, and they are no list of steps.
+/// Marks a lone goal as ongoing if a few actions keep recurring under it. They are then chosen by
+/// the state, and are not a sequence of steps.
 fn keep_up_lone_goal(game: &mut Game, rows: usize) {
     if let [only] = &mut game.goals[..] {
         only.ongoing = rows > 2 * game.actions.len();

@@ -109,7 +109,7 @@ fn params(
     Ok(params)
 }
 
-/// What an argument seems to be.
+/// The type that an argument appears to have.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Looks {
     Whole,
@@ -148,7 +148,7 @@ impl Looks {
         }
     }
 
-    /// What can hold both.
+    /// The narrowest type that holds both.
     fn with(self, other: Self) -> Self {
         match (self, other) {
             _ if self == other => self,

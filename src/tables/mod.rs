@@ -1,9 +1,11 @@
-//! Traces and annotations as tables, in the forms in which people type them and spreadsheets save them.
+//! Traces and annotations as tables, in the forms in which people type them and spreadsheets save
+//! them.
 //!
-//! `rows` cuts text into cells, `workbook` gives a spreadsheet's file as such text, and `sheet` finds the header among
-//! them. `deeds` reads each row as it is written, with no game in mind. `import` then takes one player's rows, fits
-//! their `calls` to a game (`fit`) or works a game out from them (`novelties`, `infer`), and makes the trace.
-//! `annotations` sends a trace's goals out and takes them back.
+//! `rows` cuts text into cells, `workbook` gives a spreadsheet's file as such text, and `sheet`
+//! finds the header among them. `table` reads each row as it is written, with no game in mind.
+//! `import` then takes one player's rows, fits their `calls` to a game (`fit`) or works a game out
+//! from them (`missing`, `infer`), and makes the trace. `annotations` exports a trace's goals and
+//! imports them again.
 
 mod annotations;
 mod calls;

@@ -14,7 +14,7 @@ use crate::{
     trace::{ActionId, Entry, Shown},
 };
 
-/// What one row comes to.
+/// One row, with its action and observations resolved.
 pub struct Moment<'a> {
     pub deed: &'a Deed,
     pub actor: Name,

@@ -12,7 +12,8 @@ pub fn tidy(cell: &str) -> String {
     if cell.is_ascii() { cell.into() } else { cell.nfc().map(plain).collect() }
 }
 
-/// What all spellings of a name share: it has no letter case, spaces, underscores or full stop.
+/// A name's normal form, which all its spellings share: no letter case, spaces, underscores or
+/// final full stop.
 pub fn key(name: &str) -> String {
     let is_kept = |letter: &char| {
         !letter.is_whitespace() && !letter.is_control() && !"_\u{200b}".contains(*letter)
@@ -61,7 +62,7 @@ pub struct Spellings {
 }
 
 impl Spellings {
-    /// The commonest spelling of each stands, and of equally common ones the first.
+    /// Chooses the commonest spelling of each name, and of equally common ones the first.
     pub fn of<'a>(names: impl Iterator<Item = &'a str>) -> Self {
         let mut counts: HashMap<&str, (isize, usize)> = HashMap::new();
         for (place, name) in names.enumerate() {
@@ -80,7 +81,7 @@ impl Spellings {
         self.by_key.get(&key(name))
     }
 
-    /// The spelling that stands, which for a new name is this one.
+    /// The chosen spelling of a name. A new name is added as it is spelled here.
     pub fn settle(&mut self, name: &str) -> Name {
         let name = whole(name);
         let settled = self.by_key.entry(key(name)).or_insert_with(|| name.into()).clone();

@@ -45,7 +45,7 @@ impl Decimal {
             .filter(|number: &f64| number.is_finite() && (groups.len() == 1 || is_grouped))
     }
 
-    /// The mark that some of these numbers need, unless others need the other.
+    /// The decimal mark that some of these numbers require, unless others require the other.
     pub(super) fn shown_by<'a>(numbers: impl Iterator<Item = &'a str>) -> Option<Self> {
         let marked = numbers.filter(|text| text.contains(['.', ',']));
         let mut needed = marked.filter_map(|text| match readings(text) {

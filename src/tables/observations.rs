@@ -1,4 +1,4 @@
-//! The further columns of a table, which say how things stood when a row's action was chosen.
+//! The columns of a table that describe the state in which a row's action was chosen.
 
 use std::sync::Arc;
 

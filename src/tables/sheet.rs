@@ -14,9 +14,10 @@ const SEPARATORS: [char; 4] = [',', ';', '\t', '|'];
 const TITLE_ROWS: usize = 50;
 const PREVIEW_ROWS: usize = 6;
 
+/// A table's header, with the meaning of each column, and the rows below it.
 pub struct Sheet<'a> {
     pub header: Row<'a>,
-    /// Each with its place in a row. They are in the order of their meanings, whatever their order in the file.
+    /// Each heading with its index in a row, sorted by meaning and not by the order in the file.
     columns: Vec<(Heading, usize)>,
     below: Rows<'a>,
 }
@@ -129,7 +130,8 @@ impl<'a> Sheet<'a> {
         })
     }
 
-    /// Two stray quotes, or two ditto marks, make one cell of the rows between them.
+    /// A warning if two stray quotes, or two ditto marks, have made one cell of the rows between
+    /// them.
     pub fn swallowed(&self, row: &Row<'_>) -> Option<Error> {
         let holds_a_row =
             |cell: &str| cell.matches(self.separator()).count() + 1 >= self.header.cells.len();

@@ -7,7 +7,7 @@ use csv::StringRecord;
 use super::calls::Scan;
 use crate::game::limits::TABLE_COLUMNS;
 
-/// Whether these cells are all that there is to say of the row with which `text` starts.
+/// Whether the CSV reader's `cells` are the right reading of the row with which `text` starts.
 pub fn is_plain_csv(mut text: &str, cells: &StringRecord, separator: char) -> bool {
     cells.iter().all(|cell| {
         let rest = match text.strip_prefix('"') {

@@ -44,7 +44,7 @@ impl Trace {
             .map(Loaded::with_faults)
     }
 
-    /// The entries as they are in memory, unchecked. A file is written by `project::Output`.
+    /// The trace as text, without checking the limits. To write a file use `project::Output`.
     pub fn to_jsonl(&self) -> String {
         let (mut writer, mut text) = (EntryWriter::default(), self.header.line());
         text.extend(self.entries.iter().map(|entry| writer.line(entry)));

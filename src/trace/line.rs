@@ -1,4 +1,4 @@
-//! An entry as it stands in a line of JSON.
+//! The JSON form of an entry.
 
 use serde::{Deserialize, Serialize};
 

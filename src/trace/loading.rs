@@ -5,28 +5,31 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use super::{Entry, EntryReader, Header, Lines, Shown, Thinner, Trace};
 use crate::game::{Error, Record, Repeats, json, limits};
 
-/// Memory is asked for ahead each time that about so many bytes may have been used, and three times as much.
+/// Each time about this many more bytes have been used, the loader checks that three times as many
+/// are still free.
 const MEMORY_STEP: usize = 48 << 20;
-/// After so many lines that cannot be read, the rest is not tried.
+/// Loading stops after this many unreadable lines.
 const MOST_BAD_LINES: usize = 250_000;
 
-/// How to read a trace.
+/// Options for reading a trace. The default reads it exactly, and fails at the first bad line.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Loader<'a> {
-    /// Goes on past a line that cannot be read.
+    /// Skip unreadable lines instead of failing.
     pub salvages: bool,
-    /// The bytes of memory that the trace is [thinned](Thinner) to fit. Its entries' unused fields are then left out.
+    /// The bytes of memory that the trace is [thinned](Thinner) to fit. The entries' unused fields
+    /// are then dropped.
     pub memory: Option<usize>,
     /// Counts the bytes of all the traces that are held at once, which [`limits::HELD`] bounds.
     pub held: Option<&'a AtomicUsize>,
 }
 
+/// A trace that was read, with what was wrong with its file.
 #[derive(Debug, Default)]
 pub struct Loaded {
     pub trace: Trace,
-    /// What is wrong with the lines that were passed over, once for each cause.
+    /// What is wrong with the skipped lines, once for each cause.
     pub problems: Vec<Error>,
-    /// The last line stops short, as a crash or a full disk leaves it. It is passed over.
+    /// Set if the last line was cut short, as by a crash or a full disk. That line is skipped.
     pub cut: Option<Error>,
     pub is_thinned: bool,
 }
@@ -72,7 +75,8 @@ impl Loader<'_> {
         self.load(name, count, text.split_terminator(char::from(count.line_end())).map(Ok))
     }
 
-    /// Each line comes without the byte that ends it. Of one that is over the limit, enough to show that will do.
+    /// Reads a trace from lines without their line endings. A line that is over the limit may be
+    /// truncated, as long as it is still over.
     pub fn load<L: AsRef<[u8]>>(
         self,
         name: &str,
@@ -99,7 +103,7 @@ impl Loader<'_> {
                 trace.passed_over.push(number);
                 continue;
             }
-            // A line that stopped short was not the last.
+            // A line that was cut short is an ordinary error if another line follows it.
             cut.take().into_iter().try_for_each(|(_, error)| self.note(error, &mut problems))?;
             match entry(&mut reader, line) {
                 Ok(mut entry) => {
@@ -170,7 +174,8 @@ fn header<L: AsRef<[u8]>>(
         }
         let line = text(line.as_ref()).map_err(|error| on_line(number, error))?;
         read.extend([if number == start { "" } else { "\n" }, line]);
-        // Another of our files has its format on a later line, and reading it whole says what it is.
+        // A Playact file of another kind starts with a lone `{`. It is read whole, so that the
+        // error can say what it is.
         if number == start && line.trim() != "{" {
             break;
         }
@@ -191,7 +196,7 @@ fn is_blank(line: &[u8]) -> bool {
         .is_none_or(|first| *first != b'{' && text(line).is_ok_and(|it| it.trim().is_empty()))
 }
 
-/// After a loss of power, noughts may stand in place of what was written last.
+/// Whether a line is incomplete JSON. After a loss of power it may end in zero bytes.
 fn is_cut_short(line: &[u8]) -> bool {
     let written =
         line.iter().rposition(|byte| !matches!(byte, 0 | b'\r')).map_or(0, |last| last + 1);
@@ -202,7 +207,7 @@ fn on_line(number: usize, error: Error) -> Error {
     error.at(format!("line {number}"))
 }
 
-/// Makes room for another entry, and for no more than are expected.
+/// Reserves room for another entry, without growing past the expected number.
 fn make_room(entries: &mut Vec<Entry>, expected: usize) -> Result<(), Error> {
     let more = entries.len().clamp(1, expected.saturating_sub(entries.len()).max(1));
     let room =
@@ -214,10 +219,10 @@ fn too_little_memory() -> Error {
     Error::new("there is too little memory to read the trace any further")
 }
 
-/// About the bytes that an entry takes beside the entities and globals that changed.
+/// An estimate of an entry's size in memory, apart from the entities and globals that changed.
 fn size(entry: &Entry, before: Option<&Entry>) -> usize {
     const ANNOTATION: usize = 128;
-    /// A state shares its list of entities with others, and makes a new one about as often as the root of its length.
+    /// States share their entity list, and a new list is made about once in √length changes.
     const LIST_SHARE: usize = 64;
     let record =
         |record: &Record| size_of::<Record>() + 2 * super::thinning::bytes(record.values());
@@ -233,7 +238,8 @@ fn size(entry: &Entry, before: Option<&Entry>) -> usize {
         + if has_changed { LIST_SHARE * state.entity_count().isqrt() } else { 0 }
 }
 
-/// The bytes that one trace has taken so far. They leave the shared count again unless the trace is kept.
+/// Counts the bytes that one trace has taken so far. They are subtracted from the shared count
+/// again unless the trace is kept.
 struct Meter<'a> {
     shared: Option<&'a AtomicUsize>,
     bytes: usize,

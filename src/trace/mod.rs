@@ -29,14 +29,17 @@ pub use writer::EntryWriter;
 
 use crate::game::{Action, Call, Entity, Error, Game, Name, Tick, json::Object};
 
-/// One demonstration.
+/// One demonstration: a sequence of states, the actions that were given in each, and the goals that
+/// those served.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Trace {
-    /// What cases call it: its file's name without the ending. It is not stored in the file.
+    /// The file's name without its extension, by which cases refer to the trace. It is not stored
+    /// in the file.
     pub name: String,
     pub header: Header,
     pub entries: Vec<Entry>,
-    /// The lines of its file that were blank or unreadable, rising, so that a problem names the right line.
+    /// The numbers of the blank or unreadable lines in its file, rising, so that errors can name
+    /// the right line.
     pub passed_over: Vec<usize>,
     pub original: Original,
 }
@@ -91,7 +94,7 @@ pub struct Entry {
     pub unused: Option<Box<Unused>>,
 }
 
-/// The fields of an entry's line that mean nothing to Playact, and are written back as they were.
+/// The fields of an entry's line that Playact does not use. They are written back unchanged.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Unused {
     pub entry: Object,
@@ -100,14 +103,14 @@ pub struct Unused {
     pub ended: BTreeMap<(Name, Option<Name>), Object>,
 }
 
-/// An action that was demonstrated, and why.
+/// An action that was demonstrated, with the goals that it served.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Shown {
     pub id: ActionId,
     pub action: Action,
     /// Outermost first.
     pub annotations: Vec<Annotation>,
-    /// The fields that mean nothing to Playact.
+    /// The fields that Playact does not use.
     pub unused: Option<Box<Object>>,
 }
 
@@ -191,19 +194,21 @@ impl Trace {
         self.entries.partition_point(|entry| entry.tick.time <= time).saturating_sub(1)
     }
 
-    /// The entries that tell a stretch of time: from the one at or before its start to the last within it.
+    /// The entries that cover a range of time: from the one at or before its start to the last
+    /// within it.
     pub fn entries_of(&self, time: &std::ops::Range<f64>) -> std::ops::Range<usize> {
         let at_start = self.entries.partition_point(|entry| entry.tick.time < time.start);
         at_start.min(self.entry_at(time.start))..self.entry_at(time.end) + 1
     }
 
-    /// Whether going through all of it would hold up a frame.
+    /// Whether it is so long that going through all of it would stall a frame.
     pub fn is_long(&self) -> bool {
         let entities = self.entries.last().map_or(0, |entry| entry.tick.state.entity_count());
         self.entries.len() * (entities + 20) > 50_000
     }
 
-    /// Whether it is of a game, and not of a table, and yet no entity has a position.
+    /// Whether it was recorded from a game, not imported from a table, and yet no entity has a
+    /// position.
     pub fn lacks_positions(&self) -> bool {
         let mut entities =
             self.actions().flat_map(|(entry, _)| self.entries[entry].tick.state.of_kind(None));
@@ -212,9 +217,9 @@ impl Trace {
             && entities.all(|entity| entity.position.is_none())
     }
 
-    /// The line of its file on which an entry stands.
+    /// The number of the line in its file that holds an entry.
     pub fn line_of(&self, entry: usize) -> usize {
-        // By halves, since a file may have a blank line after every entry.
+        // A binary search, since a file may have a blank line after every entry.
         let (mut passed, mut most) = (0, self.passed_over.len());
         while passed < most {
             let middle = passed.midpoint(most);
@@ -258,8 +263,8 @@ impl Trace {
         problems
     }
 
-    /// The actions shown here that the game does not have. Learning passes over them, so that removing an action
-    /// from a game does not spoil its traces.
+    /// The names of the demonstrated actions that the game does not have. Learning skips them, so
+    /// that removing an action from a game does not spoil its traces.
     pub fn retired_actions(&self, game: &Game) -> Vec<Name> {
         let names = self
             .actions()

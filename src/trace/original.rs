@@ -1,7 +1,6 @@
-//! Writes a trace back as its game wrote it, but for what the author has changed.
-//!
-//! In memory, states are thinned and their nested attributes are flattened. So each line is copied from the text that
-//! was read, with the entry's present actions in place of its own.
+//! Writes a trace back as its game wrote it, except for what the author has changed. In memory,
+//! states are thinned and nested attributes are flattened. So each line is copied from the original
+//! text, with only its actions replaced.
 
 use std::{fmt::Debug, ops::Range, sync::Arc};
 
@@ -16,12 +15,13 @@ pub type Lines<'a> = Box<dyn Iterator<Item = Result<Vec<u8>, Error>> + 'a>;
 
 /// The text that a trace was read from.
 pub trait Source: Debug + Send + Sync {
-    /// Whether nothing has changed it since.
+    /// Whether the text is unchanged since it was read.
     fn is_intact(&self) -> bool;
     fn lines(&self) -> Lines<'_>;
 }
 
-/// Where the lines of a trace's entries are. By default it has none, and is written from memory.
+/// The text from which a trace's lines are copied when it is written. By default there is none, and
+/// the trace is written from memory.
 #[derive(Clone, Debug, Default)]
 pub struct Original {
     source: Option<Arc<dyn Source>>,
@@ -40,13 +40,13 @@ impl Original {
         self.source.as_ref().is_some_and(|source| !source.is_intact())
     }
 
-    /// Notes that the trace's first entries gave way to a different number of them.
+    /// Records that the first `removed` entries were replaced by `added` others.
     pub(super) fn replace_first(&mut self, removed: usize, added: usize) {
         self.skipped = (self.skipped + removed).saturating_sub(added);
     }
 }
 
-/// Traces are compared by what they hold.
+/// The source plays no part in comparing traces.
 impl PartialEq for Original {
     fn eq(&self, _: &Self) -> bool {
         true
@@ -71,9 +71,11 @@ impl Trace {
     }
 }
 
+/// Copies the original lines, one for each entry.
 struct Copier<'a> {
     lines: Lines<'a>,
-    /// Where lines are left out, changes may start from another state. These read the old lines and the new, to tell.
+    /// When lines are left out, a line of changes may follow a different state. These readers
+    /// follow the old and the new lines to detect that.
     readers: Option<[EntryReader; 2]>,
     skipped: usize,
 }
@@ -107,7 +109,8 @@ impl Copier<'_> {
     }
 }
 
-/// The line with the entry's actions, and without the ends that the entry no longer has.
+/// The line with the entry's actions, and without the ended actions that were removed from the
+/// entry.
 fn updated(line: &str, entry: &Entry) -> Result<String, Error> {
     let changed = || Error::new("the file that the trace was read from has changed meanwhile");
     let line = line.trim();
@@ -145,7 +148,7 @@ fn remaining_ends(list: &str, kept: &[Ended]) -> Option<String> {
     Some(json::line(&ends))
 }
 
-/// Where the values of these fields stand in an object.
+/// The byte ranges of these fields' values in a JSON object.
 fn spans<const N: usize>(object: &str, names: [&str; N]) -> JiterResult<[Option<Range<usize>>; N]> {
     let (mut jiter, mut spans) =
         (Jiter::new(object.as_bytes()).with_allow_inf_nan(), [const { None }; N]);

@@ -19,7 +19,7 @@ pub struct EntryReader {
 }
 
 impl EntryReader {
-    /// For entries that will all be kept.
+    /// A reader for entries that will all stay in memory. It interns their attributes.
     pub(super) fn keeping() -> Self {
         Self { states: StateReader::keeping(), ..Self::default() }
     }

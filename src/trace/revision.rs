@@ -1,4 +1,5 @@
-//! Changes to a trace, as values. Making one costs what it changes, and turns it into the one that takes it back.
+//! Undoable changes to a trace. Applying a [`Revision`] takes time in proportion to what it
+//! changes, and turns it into its own inverse.
 
 use std::{
     collections::{BTreeMap, BTreeSet},
@@ -10,10 +11,11 @@ use serde::{Deserialize, Serialize};
 
 use super::{ActionId, Annotation, Ending, Entry, Override, Span, Trace};
 
+/// A change to a trace, holding the data that it swaps in.
 #[derive(Clone, Debug, Default)]
 pub struct Revision {
     parts: Vec<Part>,
-    /// What it takes out of the trace, or with `restores` puts back.
+    /// The trim or drop that it makes, or undoes if `restores` is set.
     cut: Option<Amendment>,
     restores: bool,
 }
@@ -62,7 +64,7 @@ enum Part {
         action: ActionId,
         annotations: Vec<Annotation>,
     },
-    /// Puts `entries` in place of those `at`, in a trace of `length` entries.
+    /// Replaces the entries `at` with `entries`. It applies only to a trace of `length` entries.
     Entries {
         length: usize,
         at: Range<usize>,
@@ -75,24 +77,25 @@ impl Revision {
         self.parts.is_empty()
     }
 
-    /// Also gives an action of an entry these annotations, in place of those that it has.
+    /// Adds a change that replaces the annotations of one action.
     pub fn annotate(&mut self, entry: usize, action: ActionId, annotations: Vec<Annotation>) {
         self.parts.push(Part::Annotations { entry, action, annotations });
     }
 
-    /// Makes the change, and becomes its inverse. What no longer fits the trace is passed over.
+    /// Applies the change, and becomes its inverse. Parts that do not fit the trace are skipped.
     pub fn swap_with(&mut self, trace: &mut Trace) {
         self.parts.retain_mut(|part| part.swap_with(trace).is_some());
         self.parts.reverse();
         self.restores = self.cut.is_some() && !self.restores;
     }
 
-    /// How many actions it gives other annotations.
+    /// The number of actions whose annotations it changes.
     pub fn annotated(&self) -> usize {
         if self.cut.is_some() { 0 } else { self.parts.len() }
     }
 
-    /// `None` if it puts back what was cut, which takes the entries themselves to say.
+    /// The compact form for the journal. `None` if it restores cut entries, which has no compact
+    /// form.
     pub fn amendment(&self) -> Option<Amendment> {
         let annotations = self.parts.iter().filter_map(|part| match part {
             Part::Annotations { action, annotations, .. } => Some((*action, annotations.clone())),
@@ -136,7 +139,8 @@ impl Part {
 }
 
 impl Trace {
-    /// A copy of a stretch. The actions under way at its start are carried into its first entry.
+    /// A copy of a range of entries. The actions under way at its start are carried into its first
+    /// entry.
     pub fn excerpt(&self, entries: Range<usize>) -> Self {
         let rest = self.entries.iter().take(entries.end).skip(entries.start + 1).cloned();
         let mut original = self.original.clone();
@@ -174,7 +178,8 @@ impl Trace {
         Revision { parts, cut: Some(Amendment::Trim(times)), restores: false }
     }
 
-    /// An entry as the first of a trace. Without the actions under way, their actors would seem to have chosen to idle.
+    /// The entry at `start`, with the actions under way added to it. Without them, their actors
+    /// would seem to have chosen to idle.
     fn opening(&self, start: usize) -> Option<Entry> {
         let mut entry = self.entries.get(start)?.clone();
         let under_way =
@@ -184,8 +189,8 @@ impl Trace {
         Some(entry)
     }
 
-    /// The revision that takes out some actions, and leaves every state. An action that one of them cut short goes on
-    /// in its place.
+    /// The revision that removes some actions and keeps every state. An action that a removed one
+    /// had replaced continues instead.
     pub fn dropping(&self, actions: &BTreeSet<ActionId>) -> Revision {
         let (spans, mut changed) = (self.spans(), BTreeMap::new());
         let is_dropped = |span: &Span<'_>| actions.contains(&span.shown.id);

@@ -1,3 +1,5 @@
+//! Works out how long each demonstrated action ran.
+
 use std::collections::{BTreeSet, HashMap};
 
 use smallvec::SmallVec;
@@ -16,11 +18,12 @@ pub struct Span<'a> {
     pub ending: Ending,
 }
 
+/// How a demonstrated action ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Ending {
     Finished,
     Failed,
-    /// By the action with this place among the trace's spans.
+    /// Replaced by the action with this index among the trace's spans.
     Replaced(usize),
     /// Its actor left the game.
     Vanished,
@@ -29,8 +32,8 @@ pub enum Ending {
 }
 
 impl Trace {
-    /// One span for each action, in the order of [`Self::actions`], without the game. An action that is ended by
-    /// name ran until then, whatever began meanwhile.
+    /// One span for each action, in the order of [`Self::actions`], for when the game's channels
+    /// are not known. An action that is ended by name ran until then, whatever began meanwhile.
     pub fn spans(&self) -> Vec<Span<'_>> {
         let mut spans = self.spans_in(&Game::default());
         let names: BTreeSet<&Name> = self

@@ -11,7 +11,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::Entry;
 use crate::game::{Difference, Entity, Name, Record, State, Update, Value};
 
-/// Of a recording. Ten minutes at 60 ticks a second then come to about 200 MB of text at most.
+/// The bytes that each entry of a recording may spend. Ten minutes at 60 ticks a second then come
+/// to at most about 200 MB of text.
 const RECORDING_ALLOWANCE: usize = 16 << 10;
 const RECORDING_RESERVE: usize = 16 << 20;
 
@@ -43,20 +44,21 @@ const PRIORITIES: [Priority; 6] = [
     Priority::Drift,
 ];
 
-/// Takes the entries of one trace in order.
+/// Thins the entries of one trace, which it must be given in order.
 #[derive(Clone, Debug)]
 pub struct Thinner {
     /// Changes of this priority or a better one are kept whatever they cost.
     always: Priority,
-    /// In the bytes that [`cost`] counts, as are the next two.
+    /// What each entry adds to the balance, in the bytes that [`cost`] counts.
     allowance: i64,
-    /// The first balance. Each priority leaves a part of it to the better ones.
+    /// The initial balance. Each priority must leave a part of it for the better ones.
     reserve: i64,
     balance: i64,
-    /// On the last entry.
+    /// What the last entry cost.
     spent: i64,
     kept: State,
-    /// Each actor's action in the last entry. One that comes again is a key that is held, and no new decision.
+    /// Each actor's action in the last entry. If it comes again it is a held key, and not a new
+    /// decision.
     last_given: FxHashSet<(Name, Name)>,
     /// By actor, the ids that its action under way names.
     under_way: FxHashMap<Name, Vec<Name>>,
@@ -101,12 +103,13 @@ impl Thinner {
         }
     }
 
-    /// Whether any change has had to wait.
+    /// Whether any change has been postponed.
     pub fn has_thinned(&self) -> bool {
         self.has_thinned
     }
 
-    /// Gives the entry the state that is kept for it, and says about how many bytes its changes take.
+    /// Replaces the entry's state with its thinned version, and returns about how many bytes its
+    /// changes take.
     pub fn thin(&mut self, entry: &mut Entry) -> usize {
         let (moment, named) = self.take_in(entry);
         let state = &entry.tick.state;
@@ -143,7 +146,8 @@ impl Thinner {
         let mut kept: Vec<_> =
             changes.iter().filter(|it| Some(it.0) <= paid).map(|it| it.2.clone()).collect();
         let is_whole = has_globals && kept.len() == changes.len();
-        // Held still until the next decision, those of an action that has ended would seem to move only to cause it.
+        // Sample the entities of an action that just ended. If they stood still until the next
+        // decision, their jump would look like its cause.
         let recent =
             if self.since_end.is_power_of_two() { self.just_ended.clone() } else { Vec::new() };
         let waiting = changes.iter().filter(|it| Some(it.0) > paid).map(|it| &**it.2);
@@ -161,7 +165,8 @@ impl Thinner {
         for id in &gone {
             drop(self.under_way.remove(id));
         }
-        // Until something is left out, a state that was given as changes is as small as one that is made here.
+        // Until something has been left out, a state that was given as changes is already as small
+        // as a thinned one.
         let is_kept_as_given = reorders
             || !self.has_thinned && (state.is_patch() || state.shares_entities_with(&before));
         if !is_kept_as_given {
@@ -173,7 +178,8 @@ impl Thinner {
         self.spent as usize
     }
 
-    /// The priority that an entry gives to all its changes, and the ids that it names.
+    /// Updates the record of actions under way. Returns the priority that the entry gives to all
+    /// its changes, and the ids that it names.
     fn take_in(&mut self, entry: &Entry) -> (Priority, FxHashSet<Name>) {
         let ids =
             |record: &Record| record.values().iter().filter_map(Value::as_id).collect::<Vec<_>>();
@@ -208,7 +214,7 @@ impl Thinner {
         (priority, named)
     }
 
-    /// Those who act, and their targets, are kept in every entry if they are few.
+    /// Keeps the changes to actors and their targets in every entry, if that is cheap.
     fn follow_actors(&self, changes: &mut [(Priority, i64, &Arc<Entity>)]) {
         if changes.iter().all(|change| change.0 == Priority::Named) {
             return;
@@ -223,7 +229,8 @@ impl Thinner {
         }
     }
 
-    /// These entities as they were, but where they now are. That costs far less, and still tells which is the nearest.
+    /// These entities with only their positions updated. That costs far less than a full change,
+    /// and still tells which is the nearest.
     fn moves_alone<'a>(
         &mut self,
         entities: impl Iterator<Item = &'a Entity>,
@@ -244,7 +251,7 @@ impl Thinner {
         let floor = self.reserve / 5 * (priority as i64 - Priority::Decisive as i64);
         let pays = priority <= self.always || price == 0 || self.balance - price >= floor;
         if pays {
-            // A busy stretch is not paid off for ever.
+            // The debt is capped, so that a busy stretch does not starve all that follows.
             self.balance = (self.balance - price).max(-self.reserve);
             self.spent += price;
         }
@@ -273,7 +280,7 @@ pub(super) fn bytes(values: &[Value]) -> usize {
     size_of_val(values) + values.iter().map(within).sum::<usize>()
 }
 
-/// A number that changed, or a list of as many numbers.
+/// Whether only numbers changed: a single one, or those in a list.
 fn is_drift(old: &Value, new: &Value) -> bool {
     match (old, new) {
         (Value::Number(_), Value::Number(_)) => true,
@@ -285,9 +292,10 @@ fn is_drift(old: &Value, new: &Value) -> bool {
     }
 }
 
-/// The bytes of memory that another version of an entity takes, or three times those of its text if that is more.
+/// The cost of a new version of an entity: its bytes in memory, or three times its bytes as text if
+/// that is more.
 fn cost(entity: &Entity, update: Option<&Update<'_>>) -> i64 {
-    /// What an allocation takes beside its content, and a value in a line.
+    /// The overhead of an allocation, and the length of a value as text.
     const OVERHEAD: usize = 32;
     const TEXT: usize = 24;
     let all = entity.attributes.values();

@@ -1,4 +1,4 @@
-//! Keeps a long recording small, as reading keeps a long file.
+//! Saves memory in a long recording, in the way that the reader does for a long file.
 
 use std::sync::Arc;
 
@@ -10,19 +10,19 @@ use crate::game::{Entity, Records, State};
 /// Makes the entries of one trace, given in order, share their equal attributes.
 #[derive(Clone, Debug, Default)]
 pub struct Thrift {
-    /// The last state, as it came and as it was given back.
+    /// The last state as it was given, and as it was after interning.
     given: State,
     kept: State,
     records: Records,
 }
 
 impl Thrift {
-    /// The entry stays equal to what it was.
+    /// Interns the entry's attributes. Its value does not change.
     pub fn share(&mut self, entry: &mut Entry) {
         let state = &entry.tick.state;
         let address = |entity: &Arc<Entity>| Arc::as_ptr(entity);
         let (given, kept) = (self.given.entities(), self.kept.entities());
-        // Entities keep their places unless some come or go.
+        // Entities keep their indices unless some are added or removed.
         let places: Option<FxHashMap<_, _>> = (!state.shares_cast_with(&self.given))
             .then(|| given.iter().map(address).zip(0..).collect());
         let entities = state.entities().iter().enumerate().map(|(place, entity)| {

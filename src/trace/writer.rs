@@ -10,7 +10,8 @@ use crate::game::{
     limits,
 };
 
-/// Up to here a changed entity is written whole, which keeps a short trace easy to read and to search.
+/// Until the trace is this long, a changed entity is written in full, which keeps a short trace
+/// easy to read and search.
 const WHOLE_ENTITY_BYTES: usize = 2 << 20;
 
 /// Writes entries one line at a time, each state as its changes from the last.
@@ -19,7 +20,7 @@ pub struct EntryWriter {
     last: Option<State>,
     tally: limits::Tally,
     bytes: usize,
-    /// `None` leaves it to the trace's length.
+    /// `None` chooses by the trace's length.
     detail: Option<Detail>,
     thinner: Option<Thinner>,
 }
@@ -34,7 +35,8 @@ impl EntryWriter {
         Self { thinner: Some(Thinner::for_recording()), ..Self::default() }
     }
 
-    /// As [`Self::line`], but it refuses an entry that would make the trace unreadable, which then does not count.
+    /// As [`Self::line`], but refuses an entry that would put the trace over a limit. A refused
+    /// entry leaves no mark on the trace.
     pub fn checked_line(&mut self, entry: &Entry) -> Result<String, Error> {
         let mut thinned = None;
         if let Some(thinner) = &mut self.thinner {

@@ -1,4 +1,4 @@
-//! The commands that change a library by the author's word.
+//! The commands that edit a library: `apply` and `edits`.
 
 use std::path::{Path, PathBuf};
 

@@ -53,6 +53,8 @@ impl Learned {
     }
 }
 
+/// The result of a [`Sweep`]: how well trees of each size do, against the search and against no
+/// manager.
 #[derive(Clone, Debug)]
 pub struct Complexity {
     pub sweep: Sweep,
@@ -76,7 +78,7 @@ pub struct Variety {
 }
 
 impl Sweep {
-    /// Numbered past any that a tree is learned from.
+    /// The test stories. Their numbers are beyond those of any training story.
     fn trial<'a>(&self, drama: &'a Drama, stories: u64, doing: &'a str) -> Simulation<'a> {
         Simulation { drama, seed: self.seed, stories: 1 << 40..(1 << 40) + stories, doing }
     }

@@ -13,7 +13,7 @@ pub use summary::{BINS, Qualities, Summary, mean_quality, share_of_gain};
 
 use super::{Cancelled, Drama, Part, Search, Workers};
 
-/// The whole experiment.
+/// The settings for measuring all three.
 #[derive(Clone, Debug)]
 pub struct Experiment {
     pub sweep: Sweep,
@@ -23,6 +23,7 @@ pub struct Experiment {
     pub variety_runs: u64,
 }
 
+/// The results of an [`Experiment`].
 #[derive(Clone, Debug)]
 pub struct Leverage {
     pub complexity: Complexity,
@@ -33,7 +34,7 @@ pub struct Leverage {
 }
 
 impl Default for Experiment {
-    /// The sizes of the paper's.
+    /// The sizes used in the paper.
     fn default() -> Self {
         Self {
             sweep: Sweep::default(),
@@ -45,7 +46,8 @@ impl Default for Experiment {
 }
 
 impl Experiment {
-    /// Measures `drama`. Each of the `others` is compared with the version whose place it gives, where 0 is the drama.
+    /// Measures `drama`. Each of `others` comes with the index of the version to compare it with,
+    /// where 0 is `drama`.
     pub fn run(
         &self,
         drama: &Drama,

@@ -43,7 +43,8 @@ pub fn mean_quality(stories: &[Story]) -> f64 {
     Qualities::of(stories).mean()
 }
 
-/// How much of the search's gain over no manager a quality amounts to. Where there is none to keep, all of it.
+/// The fraction of the search's gain over no manager that `quality` achieves. If the search gains
+/// nothing, any quality that is no worse counts as 1.
 pub fn share_of_gain(quality: f64, unmanaged: f64, searched: f64) -> f64 {
     match searched - unmanaged {
         gain if gain > 1e-9 => (quality - unmanaged) / gain,

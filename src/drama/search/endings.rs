@@ -1,8 +1,9 @@
-//! Sampled endings, in which a tree plays the manager's part.
+//! Rollouts: stories played to their end at random, with a decision tree as the manager.
 //!
-//! The player is run as a race: each plot point has an exponential clock that runs down at the rate of its weight. That
-//! gives the same odds as a draw at each step, but two stories that share their clocks stay alike after an action has
-//! changed one plot point. So the difference between two actions shows in far fewer samples.
+//! The player is simulated as a race: each plot point has an exponential clock that runs down at
+//! the rate of its weight. That gives the same odds as a draw at each step, but two stories that
+//! share their clocks stay alike after an action has changed one plot point. So the difference
+//! between two actions shows in far fewer samples.
 
 use crate::drama::{Course, Drama, bits::MOST_POINTS, luck::Luck, tree::Tree};
 
@@ -15,7 +16,7 @@ const STRATA: usize = 16;
 pub(super) struct Endings {
     clocks: Vec<f32>,
     points: usize,
-    /// Plays the manager's part.
+    /// The manager during rollouts.
     pub guide: Tree,
 }
 
@@ -36,7 +37,7 @@ impl Endings {
         Self { clocks, points, guide: Tree::leaf(Vec::new()) }
     }
 
-    /// The mean quality of `count` endings of a story in which the player is to move.
+    /// The mean quality of `count` rollouts from a story in which the player moves next.
     pub fn mean(&self, drama: &Drama, course: &Course, first: usize, count: usize) -> f64 {
         let first = first / STRATA * STRATA;
         (first..first + count)

@@ -2,12 +2,12 @@ use rustc_hash::FxHashMap;
 
 use crate::drama::{Course, Drama, Workers, luck::Key};
 
-/// What it costs to look at a story here, in steps of a sampled ending.
+/// The cost of one node of the exact search, in steps of a rollout.
 pub(super) const NODE_STEPS: u64 = 4;
-/// Some 200 MB. Past it, values are worked out again rather than kept.
+/// About 200 MB. Beyond this, values are recomputed instead of cached.
 const MOST_REMEMBERED: usize = 4_000_000;
 
-/// Expectimax to the ends of the story, remembering the values of the stories that it has met.
+/// Expectimax to the end of the story, with a cache of the values of the stories that it has met.
 pub(super) struct Exact<'a, W> {
     drama: &'a Drama,
     workers: &'a W,

@@ -1,11 +1,13 @@
-//! The manager: expectimax over its own choices and the player's plot points.
+//! The drama manager's search: expectimax over its own choices and the player's plot points.
 //!
-//! A few random walks tell how large the tree is. If it may fit the budget, it is searched to its ends. Otherwise the
-//! choices are compared in rounds, each of which drops the worse half and searches the rest as deep as their share of
-//! the budget allows, with sampled endings below. A verdict depends on the story and the budget alone.
+//! A few random walks estimate the size of the tree. If it may fit the budget, it is searched
+//! exactly. Otherwise the choices are compared in rounds. Each round drops the worse half, and
+//! searches the rest as deep as their share of the budget allows, with rollouts below. The result
+//! depends only on the story and the budget.
 //!
-//! Endings in which nobody manages would undervalue a choice that pays only when it is followed up. So the search first
-//! rehearses: it plays stories on a small budget, learns a tree from them to manage the endings, and does so again.
+//! Rollouts without a manager would undervalue a choice that pays only when it is followed up. So
+//! the search first warms up: it plays stories on a small budget, learns a tree from them to manage
+//! the rollouts, and repeats.
 
 mod endings;
 mod exact;
@@ -17,11 +19,11 @@ use super::{
     Cancelled, Choice, Course, Drama, Part, Simulation, Workers, luck::Luck, tree::Ranking,
 };
 
-/// The walks that measure the tree.
+/// The number of random walks that estimate the tree's size.
 const PROBES: usize = 6;
-/// With fewer endings below each story, the best of several choices is mostly the luckiest.
+/// With fewer rollouts from each leaf, the best of several choices is mostly the luckiest.
 const FEWEST_SAMPLES: usize = 16;
-/// Less of a gain than this is rounding, and the manager keeps out of the way.
+/// A smaller gain than this is rounding error, and the manager does not act for it.
 const WORTHWHILE: f64 = 1e-9;
 /// The quality that an estimate gains for each nat of entropy left to the player. Among choices that are about as good,
 /// the manager would otherwise drive every player down the same few stories.
@@ -30,18 +32,20 @@ const FREEDOM: f64 = 0.002;
 const REHEARSALS: u64 = 3;
 const REHEARSAL_BUDGET: u64 = 2000;
 const REHEARSAL_DECISIONS: u64 = 6000;
-/// How often a rehearsal takes any legal choice, so that the tree also knows the stories that a worse choice leads to.
+/// How often the warm-up takes a random legal choice, so that the tree also learns the stories that
+/// follow worse choices.
 const STRAYING: f64 = 0.2;
-/// The quality, for each story, that a split of that tree must add.
+/// The quality per story that a split of the rollout tree must add.
 const SPLIT_PRICE: f32 = 2e-5;
 
+/// Chooses the manager's actions by expectimax, within a budget for each decision.
 #[derive(Clone, Debug)]
 pub struct Search {
     budget: u64,
     endings: Endings,
 }
 
-/// What the search makes of a story in which the manager is to choose.
+/// The search's choice in one story, with its estimates.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Verdict {
     pub choice: Choice,
@@ -81,8 +85,8 @@ impl Candidate {
 impl Search {
     pub const USUAL_BUDGET: u64 = 30_000;
 
-    /// The budget is the number of plot points that one decision may play out, roughly. This rehearses, which takes as
-    /// long as a thousand decisions or so.
+    /// `budget` is roughly the number of plot points that one decision may play out. This runs the
+    /// warm-up, which takes about as long as a thousand decisions.
     pub fn new(drama: &Drama, budget: u64, workers: &impl Workers) -> Result<Self, Cancelled> {
         let mut search =
             Self { budget: budget.min(REHEARSAL_BUDGET), endings: Endings::new(drama) };
@@ -95,7 +99,8 @@ impl Search {
                 true => gains[luck.below(gains.len())].0,
                 false => *choice,
             };
-            // Seeds that nobody types, so that no story that is measured was rehearsed.
+            // An unusual seed, so that the stories that are measured later differ from those of the
+            // warm-up.
             let simulation = Simulation {
                 doing: "Rehearsing",
                 ..Simulation::new(drama, stories, 0x5eed << 48 | round)
@@ -108,13 +113,13 @@ impl Search {
         Ok(search.with_budget(budget))
     }
 
-    /// With what it has rehearsed.
+    /// The same search with another budget, without warming up again.
     #[must_use]
     pub fn with_budget(self, budget: u64) -> Self {
         Self { budget, ..self }
     }
 
-    /// For a story that is not over.
+    /// Chooses an action in a story that is not over.
     pub fn decide(
         &self,
         drama: &Drama,
@@ -127,7 +132,7 @@ impl Search {
             course.take(drama, choice);
             Candidate { choice, course, value: 0.0, gain: 0.0 }
         };
-        // The least comes first, as the mark that the others are held against.
+        // The least intrusive choice comes first, as the baseline for the others.
         let others = course.legal(drama).filter(|choice| *choice != least);
         let mut candidates: Vec<Candidate> =
             [least].into_iter().chain(others).map(candidate).collect();
@@ -157,12 +162,13 @@ impl Search {
         workers: &impl Workers,
     ) -> bool {
         let share = self.budget / 2 / candidates.len() as u64;
-        // Memory saves the more, the larger the tree is.
+        // The exponent allows for the cache, which saves more in a larger tree.
         let stories: f64 = levels.iter().map(|level| level.stories).sum();
         if stories.powf(0.8) * NODE_STEPS as f64 > share as f64 {
             return false;
         }
-        // A memory for each, since what fits the budget must not depend on which thread came first.
+        // Each candidate has its own cache, since what fits the budget must not depend on which
+        // thread ran first.
         let value = |index: usize| {
             Exact::new(drama, workers, share).players_turn(&candidates[index].course)
         };
@@ -198,7 +204,8 @@ impl Search {
             let values = workers.map(field.len(), |at| {
                 sampled.players_turn(&candidates[field[at]].course, depth, first)
             });
-            // Values from different depths do not mix: the deeper count on more of the manager's help.
+            // Values from different depths are not pooled, since deeper ones include more of the
+            // manager's help.
             pooled = if depth == last_depth { pooled + samples } else { samples };
             for (index, value) in field.iter().zip(values) {
                 candidates[*index].value +=
@@ -240,7 +247,7 @@ fn probe(drama: &Drama, candidates: &[Candidate], luck: &mut Luck) -> Vec<Level>
     levels
 }
 
-/// Expectimax to a depth, with sampled endings below it.
+/// Expectimax to a fixed depth, with rollouts below it.
 struct Sampled<'a, W> {
     drama: &'a Drama,
     endings: &'a Endings,

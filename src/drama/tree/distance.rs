@@ -12,11 +12,12 @@ const MOST_PAIRS: usize = 25_000_000;
 #[derive(Clone, Copy)]
 struct Listed {
     label: usize,
-    /// The place of its leftmost leaf.
+    /// The index of its leftmost leaf.
     first: usize,
 }
 
-/// Nodes of two dramas are the same if they read the same.
+/// Lists a tree's nodes in post-order. Nodes with the same text get the same label, even in
+/// different dramas.
 fn post_order(tree: &Tree, drama: &Drama, labels: &mut BTreeMap<String, usize>) -> Vec<Listed> {
     let (mut listed, mut pending) = (Vec::new(), vec![(0, None)]);
     while let Some((at, first)) = pending.pop() {

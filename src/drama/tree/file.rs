@@ -1,4 +1,5 @@
-//! A tree's file. It names plot points and actions, so it outlasts additions to its drama.
+//! A tree's file. It refers to plot points and actions by name, so it survives additions to its
+//! drama.
 
 use serde::{Deserialize, Serialize};
 

@@ -23,7 +23,7 @@ pub enum Flag<T = u8> {
 }
 
 impl<T> Flag<T> {
-    /// The same flag, with its plot points and its action put another way.
+    /// The same flag with its plot points and its action mapped, as from numbers to names.
     pub fn convert<U, E>(
         &self,
         point: impl Fn(&T) -> Result<U, E>,
@@ -56,7 +56,8 @@ impl Flag {
             .collect()
     }
 
-    /// Also how the story stands now, which the history gives only in a roundabout way.
+    /// Those of [`Self::of_history`], and flags for the present state, which the history gives only
+    /// indirectly.
     pub fn all(drama: &Drama) -> Vec<Self> {
         let present = (0..drama.points.len() as u8)
             .flat_map(|point| [Self::Last(point), Self::Available(point)]);

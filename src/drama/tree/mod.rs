@@ -19,7 +19,8 @@ pub use text::Line;
 
 use super::{Choice, Course, Drama};
 
-/// A policy for the drama that it was learned from or read against.
+/// A decision tree that chooses the manager's actions. It is valid only for the drama that it was
+/// learned from or read against.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Tree {
     /// The root, then the branch in which its flag holds, then the other.
@@ -73,7 +74,7 @@ impl Tree {
         self.nodes.len()
     }
 
-    /// What the tree asks for, legal or not.
+    /// The choices at the leaf that this story reaches, whether legal or not.
     pub fn wishes(&self, course: &Course) -> &[Choice] {
         let mut at = 0;
         loop {
@@ -86,7 +87,7 @@ impl Tree {
         }
     }
 
-    /// Always legal, whatever the tree asks for. It does not allocate.
+    /// The first legal choice at the leaf, or else the least intrusive one. It does not allocate.
     pub fn decide(&self, drama: &Drama, course: &Course) -> Choice {
         let legal =
             self.wishes(course).iter().copied().find(|choice| course.is_legal(drama, *choice));

@@ -6,7 +6,7 @@
 use super::{Flag, Table, Tree};
 use crate::drama::{Choice, Drama, Example};
 
-/// How many rows' worth of say a node's parent has in its estimates.
+/// The weight, in rows, of the parent's estimate in a node's own.
 const PRIOR: f32 = 4.0;
 const LEAF_SIZE: usize = 8;
 /// How many of the splits that best explain the gains are tried out for what they would pick.

@@ -13,7 +13,7 @@ pub struct Line {
     pub is_leaf: bool,
 }
 
-/// The way from the root to a leaf that does something.
+/// The path from the root to a leaf that does something.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Trigger {
     pub conditions: Vec<String>,
@@ -88,7 +88,7 @@ impl Tree {
     }
 }
 
-/// Whether one test's outcome goes without saying, given another's.
+/// Whether the outcome `given` implies the outcome `test`.
 fn implies(given: (Flag, bool), test: (Flag, bool)) -> bool {
     match (given, test) {
         ((Flag::Before(first, second), true), (Flag::Happened(point), true))

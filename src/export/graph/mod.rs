@@ -68,9 +68,9 @@ pub struct Rect {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Edge {
     pub kind: EdgeKind,
-    /// The place among the nodes of the step that it leaves.
+    /// The index of the node of the step that it leaves.
     pub from: usize,
-    /// The place of the step or goal that it reaches.
+    /// The index of the node of the step or goal that it reaches.
     pub to: usize,
     /// A line through at least two points, fine enough to look smooth, with an arrowhead due at the last.
     pub points: Vec<[f32; 2]>,
@@ -92,7 +92,8 @@ impl Graph {
         Self::wrapped(library, USUAL_COLUMNS)
     }
 
-    /// The one that can be shown largest in a room of this size. Shorter lines make a graph narrower and taller.
+    /// The layout that can be shown largest in an area of this size. Shorter lines make a graph
+    /// narrower and taller.
     pub fn filling(library: &Library, room: [f32; 2]) -> Self {
         let graphs =
             [76, 62, USUAL_COLUMNS, 44, 37, 31, 26].map(|columns| Self::wrapped(library, columns));

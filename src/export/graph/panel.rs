@@ -14,7 +14,7 @@ const LANE_WIDTH: f32 = 7.0;
 /// The nodes of a panel at which calls end and start.
 pub(super) struct Anchors {
     pub heading: usize,
-    /// Each step that calls a goal, with that goal's place.
+    /// Each step that calls a goal, with that goal's index.
     pub calls: Vec<(usize, usize)>,
 }
 
@@ -70,7 +70,7 @@ pub(super) fn size(goal: &GoalOutline) -> [f32; 2] {
     [widths.fold(heading_width.max(note_width), f32::max), heading + note + behaviors]
 }
 
-/// Adds the goal at `place` as a panel that fills `rect`, with the order among its steps.
+/// Adds the goal at `index` as a panel that fills `rect`, with the order among its steps.
 pub(super) fn add(graph: &mut Graph, goals: &[GoalOutline], place: usize, rect: Rect) -> Anchors {
     let goal = &goals[place];
     let node = |kind, rect, lines: &[String]| Node {
@@ -123,7 +123,7 @@ pub(super) fn add(graph: &mut Graph, goals: &[GoalOutline], place: usize, rect: 
     anchors
 }
 
-/// `first` is the place among the nodes of the behavior's first step.
+/// `first` is the index of the node of the behavior's first step.
 fn add_order(graph: &mut Graph, behavior: &BehaviorOutline, first: usize) {
     let lanes = lanes(behavior);
     for (later, step) in behavior.steps.iter().enumerate() {

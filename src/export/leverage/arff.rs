@@ -171,7 +171,7 @@ impl Attributes {
         if table.rows() == 0 { Err(Error::new("there are no rows after @data")) } else { Ok(table) }
     }
 
-    /// For each of a file's attributes, its place among the flags and the class.
+    /// For each of a file's attributes, its index among the flags and the class.
     fn columns(&self, listed: &[Attribute]) -> Result<Vec<usize>, Error> {
         let mut places: HashMap<&str, VecDeque<usize>> = HashMap::new();
         for (place, own) in self.flags.iter().chain([&self.class]).enumerate() {

@@ -1,4 +1,5 @@
-//! How a character that is played with keys or sticks gets about, and the orders that Playact can carry out with them.
+//! How keys and sticks move an actor, and the skills (steering, walking somewhere) that Playact
+//! carries out by pressing them.
 
 mod pose;
 mod vector;
@@ -135,7 +136,8 @@ impl Stance {
 }
 
 impl Heading {
-    /// `None` for a word that is not known. If three ways along the axes are, any other word is the fourth.
+    /// The entity's heading in degrees, or `None` for an unknown word. If three of the four
+    /// directions along the axes have words, any other word is taken as the fourth.
     pub fn of(&self, entity: &Entity) -> Option<f64> {
         match entity.attributes.value(&self.attribute)? {
             Value::Number(number) if self.words.is_empty() => {
@@ -168,11 +170,12 @@ impl Movement {
     }
 }
 
-/// Inputs that can be given together, by their places among the moves.
+/// Inputs that can be given together, as indices into [`Controls::moves`].
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Combination {
     pub moves: Vec<usize>,
-    /// Of length 1, or 0 where they move nothing. In the actor's frame if any of them is.
+    /// The unit direction of the combined moves, or zero if they cancel. It is in the actor's frame
+    /// if any of the moves is.
     pub direction: Vector,
 }
 
@@ -229,7 +232,8 @@ impl Game {
         all
     }
 
-    /// This game with what was learned about the controls of another version of it, wherever it says nothing itself.
+    /// A copy of this game in which the controls that it leaves unstated are filled in from
+    /// `learned`.
     #[must_use]
     pub fn with_controls_of(&self, learned: &Self) -> Self {
         let mut game = self.clone();

@@ -1,4 +1,4 @@
-//! Where an actor stands on a grid, and what can be seen to change around it.
+//! An actor's cell and heading on a grid.
 
 use serde::{Deserialize, Serialize};
 
@@ -23,7 +23,7 @@ pub struct Pose {
 }
 
 impl Lattice {
-    /// The one that has a cell's middle at this point.
+    /// The lattice that has the centre of a cell at `point`.
     pub fn through(point: Point, width: f64) -> Self {
         let offset = |coordinate: f64| coordinate - (coordinate / width + 1e-6).floor() * width;
         Self { origin: Vector { x: offset(point.x), y: offset(point.y) }, width }
@@ -39,7 +39,7 @@ impl Lattice {
 }
 
 impl Controls {
-    /// `None` off a grid.
+    /// The actor's grid and its pose on it, or `None` if the game has no grid.
     pub fn pose_of(&self, actor: &Entity) -> Option<(Lattice, Pose)> {
         let lattice = Lattice::through(actor.position?, self.cell?);
         let facing = self.heading_of(actor).map(|degrees| Point::from(Vector::at(degrees)).cell());
@@ -52,7 +52,7 @@ impl Pose {
         self.facing.map(|step| moved(self.cell, step))
     }
 
-    /// What a move would make of it if nothing were in the way.
+    /// The pose after this move, if nothing is in the way.
     #[must_use]
     pub fn after(self, input: &Movement) -> Self {
         let [x, y] = input.by.map(|it| it.round() as i32);
@@ -72,7 +72,8 @@ impl Pose {
         Self { cell: moved(self.cell, step), facing }
     }
 
-    /// Whether it stands so to a target. What is in the cell ahead is not asked.
+    /// Whether this pose is in `stance` relative to `target`. The contents of the cell ahead are
+    /// not checked.
     pub fn suits(self, stance: Stance, target: Cell, lattice: Lattice) -> bool {
         let apart = |[x, y]: Cell| [x.abs_diff(target[0]), y.abs_diff(target[1])].map(f64::from);
         match stance {
@@ -92,8 +93,8 @@ fn moved([x, y]: Cell, [dx, dy]: Cell) -> Cell {
     [x.saturating_add(dx), y.saturating_add(dy)]
 }
 
-/// What a press may be seen to change: the attributes of the actor, its target and what stands where it does. Fractions
-/// are left out, since they drift by themselves.
+/// The attribute values that show whether a key press had an effect: those of the target and of
+/// every entity at the actor's position. Fractions are left out, since they drift by themselves.
 pub fn visible_signs(state: &State, actor: &Entity, target: Option<&Entity>) -> Vec<Value> {
     let is_concerned = |it: &&Entity| {
         it.position == actor.position || target.is_some_and(|target| target.id == it.id)

@@ -12,7 +12,7 @@ pub struct Vector {
 impl Vector {
     pub const ZERO: Self = Self { x: 0.0, y: 0.0 };
 
-    /// Of length 1, at so many degrees from the x axis toward the y axis.
+    /// The unit vector at `degrees` from the x axis toward the y axis.
     pub fn at(degrees: f64) -> Self {
         Self { x: 1.0, y: 0.0 }.rotated(degrees)
     }
@@ -37,7 +37,7 @@ impl Vector {
         self.dot(self).sqrt()
     }
 
-    /// Of length 1, unless it has none.
+    /// This direction with length 1, or zero for the zero vector.
     #[must_use]
     #[inline]
     pub fn unit(self) -> Self {

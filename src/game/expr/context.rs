@@ -1,4 +1,5 @@
-//! All that an expression can see. The state is read only through here, so that a [`Tracker`] misses nothing.
+//! The context in which an expression is evaluated. Expressions read the state only through it, so
+//! that a [`Tracker`] sees every read.
 
 use smallvec::SmallVec;
 
@@ -36,7 +37,9 @@ impl Bound {
     }
 }
 
-/// Everything that an expression can see.
+/// Everything that an expression can read: the game, the state, the actor, the parameters and the
+/// past. Build one with [`Context::new`], set the fields that apply, and call [`Context::eval`] or
+/// [`Context::holds`].
 #[derive(Clone, Copy, Debug)]
 pub struct Context<'a> {
     pub game: &'a Game,
@@ -44,17 +47,17 @@ pub struct Context<'a> {
     pub params: &'a [Bound],
     pub actor: Option<&'a Entity>,
     pub chosen: Option<&'a Value>,
-    /// What the team is doing. The actor's own entry is passed over.
+    /// What the team is doing. The actor's own entry is ignored.
     pub team: &'a [Doing],
     pub history: Option<&'a History>,
     pub now: f64,
     /// What `nearest` measures.
     pub metric: Metric,
-    /// Decides `random`.
+    /// The seed for descriptions that pick at `random`.
     pub luck: u64,
-    /// Is told what is read of the state.
+    /// Records which parts of the state are read.
     pub tracker: Option<&'a Tracker>,
-    /// Of this state.
+    /// Speeds up searches in large states. It must belong to `state`.
     pub places: Option<&'a super::Places>,
 }
 
@@ -194,7 +197,7 @@ impl<'a> Context<'a> {
         self.state.globals().value(name)
     }
 
-    /// The entities of a kind, or all of them, of each of which this part is about to be read.
+    /// The entities of a kind, or all of them. Tells the tracker that `part` of each is read.
     #[inline]
     pub(super) fn each(
         &self,
@@ -222,7 +225,7 @@ impl<'a> Context<'a> {
             ParamType::Entity => Some(self.entity(datum)?.id.clone().into()),
             ParamType::Position => Some(self.position(datum)?.into()),
             ParamType::Boolean => Some(datum.holds().into()),
-            // To twelve digits, so that 393 * 1.2 is not 471.59999999999997.
+            // Rounded to twelve digits, so that 393 * 1.2 is not 471.59999999999997.
             ParamType::Number => match datum.number().filter(|number| number.is_finite())? {
                 whole if whole.fract() == 0.0 => Some(whole.into()),
                 number => format!("{number:.11e}").parse::<f64>().ok().map(Value::from),

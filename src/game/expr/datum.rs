@@ -2,7 +2,8 @@ use std::borrow::Cow;
 
 use crate::game::{Entity, Name, Point, Record, Value, value::point_of};
 
-/// What an expression comes to. It borrows from the state, so that evaluation seldom allocates.
+/// The result of evaluating an expression. Unlike a [`Value`] it borrows from the state, so
+/// evaluation seldom allocates.
 #[derive(Clone, Debug, Default)]
 pub enum Datum<'a> {
     #[default]
@@ -30,7 +31,7 @@ impl<'a> From<&'a Value> for Datum<'a> {
 }
 
 impl Datum<'_> {
-    /// Null, false and zero do not hold.
+    /// Its truth as a condition: everything but null, false and zero is true.
     #[inline]
     pub fn holds(&self) -> bool {
         match self {
@@ -55,7 +56,8 @@ impl Datum<'_> {
         }
     }
 
-    /// The position that this is, as opposed to one that it has.
+    /// The point, if this is a point or a list of coordinates. For an entity's position see
+    /// `Context::position`.
     pub fn point(&self) -> Option<Point> {
         match self {
             Self::Point(point) => Some(*point),

@@ -1,16 +1,17 @@
-//! Evaluation. A condition has a way of its own, `holds_in`, which makes no [`Datum`] of its parts.
+//! Evaluates expressions. Conditions take a separate path, `holds_in`, which avoids building a
+//! [`Datum`] for each operand.
 
 use std::borrow::Cow;
 
 use super::{Bound, Context, Datum, Expr, Function, Operator, motion};
 use crate::game::{Entity, Name, Point, Value, position};
 
-/// The entities that quantifiers and descriptions have in hand, innermost first.
+/// The entities bound by the enclosing quantifiers and descriptions, innermost first.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Scope<'a, 'outer> {
     pub it: Option<&'a Entity>,
     variable: Option<(&'a Name, &'a Entity, &'outer Scope<'a, 'outer>)>,
-    /// How many derived attributes are being worked out, one within another.
+    /// The current depth of nested derived attributes.
     deriving: u8,
 }
 
@@ -37,7 +38,7 @@ impl<'a, 'outer> Scope<'a, 'outer> {
 }
 
 impl<'a> Context<'a> {
-    /// Leaves are most of any expression, and are read without a call.
+    /// Evaluates an expression. Leaves are the commonest nodes, so they are handled inline.
     #[inline]
     pub(super) fn eval_in(&self, expr: &'a Expr, scope: &Scope<'a, '_>) -> Datum<'a> {
         match expr {
@@ -155,7 +156,7 @@ impl<'a> Context<'a> {
         entity.attributes.value(name).map_or_else(|| self.unlisted(entity, name, scope), Into::into)
     }
 
-    /// An attribute that the entity does not carry.
+    /// The value of a built-in or derived attribute, for a name that is not among the entity's own.
     pub(super) fn unlisted(
         &self,
         entity: &'a Entity,
@@ -222,7 +223,8 @@ impl<'a> Context<'a> {
         }
     }
 
-    /// A `since` and what it is compared with. The answer holds until the one reaches the other.
+    /// Evaluates both sides of a comparison with `since(...)`, and tells the tracker the time at
+    /// which its result will flip.
     fn timed(
         &self,
         args: &'a [Expr],

@@ -3,6 +3,8 @@ use std::{borrow::Cow, ops::RangeInclusive};
 use super::{Context, Datum, Expr, eval::Scope, place};
 use crate::game::{Doing, Metric, Point};
 
+/// A built-in function of the language. To add one, list it in [`Self::ALL`], give it a
+/// [`Self::usage`], and evaluate it in `Context::call`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Function {
     Exists,
@@ -71,7 +73,8 @@ impl Function {
         Self::Middle,
     ];
 
-    /// How it is written. A parameter that ends with `?` may be left out.
+    /// Its signature, which also gives its name and arity. A parameter that ends with `?` is
+    /// optional.
     pub fn usage(self) -> &'static str {
         match self {
             Self::Exists => "exists(entity)",
@@ -231,7 +234,8 @@ impl<'a> Context<'a> {
         matches!(datum, Datum::Event(_)) || self.entity(&datum).is_some()
     }
 
-    /// The value of `since`, for a caller that knows when its growing will matter.
+    /// The value of `since`, without telling the tracker that it grows with time. The caller must
+    /// do so if that matters.
     pub(super) fn since(&self, args: &'a [Expr], scope: &Scope<'a, '_>) -> Option<f64> {
         let about = match args.get(1) {
             Some(about) => Some(&self.entity(&self.eval_in(about, scope))?.id),

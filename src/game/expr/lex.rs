@@ -1,3 +1,5 @@
+//! Splits the text of an expression into tokens.
+
 use winnow::{
     Parser,
     ascii::digit1,

@@ -35,6 +35,8 @@ pub use sum::Term;
 
 use super::{Name, Value};
 
+/// A parsed condition, formula or description. Get one with `str::parse`, and evaluate it with a
+/// [`Context`].
 #[derive(Clone, Debug, PartialEq)]
 pub enum Expr {
     Const(Value),
@@ -245,7 +247,8 @@ impl Expr {
         copy
     }
 
-    /// Where a parameter or variable is called `it`, `chosen` or `actor`, the word means that and not its usual thing.
+    /// A copy in which the keyword `it`, `chosen` or `actor` refers to the parameter or variable
+    /// `name`, if that is what it is called.
     #[must_use]
     pub fn shadowed_by(&self, name: &Name) -> Self {
         let word = match name.as_str() {
@@ -257,7 +260,8 @@ impl Expr {
         self.rewritten(&|part| (*part == word).then(|| Self::Name(name.clone())))
     }
 
-    /// The names that are neither among `params`, nor variables, nor in a place where they mean attributes of `it`.
+    /// The names that refer to nothing: they are not in `params`, not variables, and not inside a
+    /// description, where they would be attributes of `it`.
     pub fn unknown_names(&self, params: &[Name]) -> Vec<Name> {
         match self {
             Self::Name(name) if !params.contains(name) => vec![name.clone()],

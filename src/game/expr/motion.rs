@@ -1,5 +1,5 @@
-//! The functions of directions and velocities, from which steering is built. A pull on something that is missing is
-//! no pull, so that a sum of pulls always has a value.
+//! The functions of directions and velocities, from which steering is built. A force toward or away
+//! from a missing entity is zero and not null, so that a sum of forces always has a value.
 
 use super::{Context, Datum, Expr, Function, eval::Scope, reads::POSITION};
 use crate::game::{Entity, Point, controls::Vector};
@@ -56,7 +56,8 @@ impl<'a> Context<'a> {
         Some(Datum::Point(vector.into()))
     }
 
-    /// In distance for each unit of time, since the tick before. What has only just appeared stands still.
+    /// The entity's velocity since the previous tick. It is zero for an entity that has just
+    /// appeared.
     pub fn velocity(&self, entity: &Entity) -> Vector {
         if let Some(tracker) = &self.tracker {
             tracker.expire(self.now);
@@ -71,8 +72,8 @@ impl<'a> Context<'a> {
         moved().unwrap_or_default()
     }
 
-    /// The sum over all that a description lets in, but for any that are just where the actor is. `pull` is given the offset
-    /// to each, and its velocity if that is asked for.
+    /// The sum of `force` over the entities that a description matches, except those exactly at the
+    /// actor's position. `force` gets the offset to each, and its velocity if `moving` is set.
     #[inline]
     fn pulls(
         &self,
@@ -127,7 +128,8 @@ fn out_of_the_room(offset: Vector, room: f64) -> Vector {
     }
 }
 
-/// Away from where something will come nearest within that time: the more, the nearer and the sooner that is.
+/// A force away from the point where a moving thing will pass closest within `time`. It is stronger
+/// the closer and the sooner that is.
 fn out_of_the_path(offset: Vector, velocity: Vector, room: f64, time: f64) -> Vector {
     let speed_squared = velocity.dot(velocity);
     let until = if speed_squared > 0.0 {
@@ -136,13 +138,13 @@ fn out_of_the_path(offset: Vector, velocity: Vector, room: f64, time: f64) -> Ve
         0.0
     };
     let miss = offset + velocity * until;
-    // What comes straight on leaves either side as good as the other.
+    // For a head-on approach either side will do.
     let away =
         if miss.length() > 1e-3 * room { -miss.unit() } else { velocity.rotated(90.0).unit() };
     away * ((1.0 - miss.length() / room).max(0.0) / (1.0 + until / time))
 }
 
-/// Positions are added, subtracted and scaled as directions.
+/// Vector arithmetic on positions. `None` if the operands do not suit the operator.
 pub(super) fn arithmetic(
     operator: super::Operator,
     left: &Datum<'_>,

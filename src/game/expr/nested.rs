@@ -1,4 +1,5 @@
-//! Paths of several steps. A state has `bag.wood` as one name, where a condition may have it as two steps.
+//! Evaluates dotted paths. A state stores `bag.wood` under one flat name, while an expression
+//! parses it as two steps.
 
 use smallvec::{SmallVec, smallvec};
 
@@ -41,7 +42,8 @@ impl<'a> Context<'a> {
         value
     }
 
-    /// Takes the steps that it needs. `owner` is what a tracker knows the record by.
+    /// Looks up `first` joined with as many of the following steps as it takes to name a value, and
+    /// consumes those steps. `owner` is the record's key for the tracker.
     fn joined(
         &self,
         owner: Option<u64>,
@@ -49,7 +51,7 @@ impl<'a> Context<'a> {
         first: &Name,
         steps: &mut SmallVec<[&Name; 8]>,
     ) -> Datum<'a> {
-        // On the stack, since a tick without thought allocates nothing.
+        // On the stack, because a skipped tick must not allocate.
         let mut bytes = SmallVec::<[u8; 96]>::from_slice(first.utf8());
         while let Some(step) = steps.pop() {
             bytes.push(b'.');

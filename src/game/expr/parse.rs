@@ -1,3 +1,5 @@
+//! A recursive-descent parser of expressions.
+
 use std::str::FromStr;
 
 use super::{
@@ -39,18 +41,19 @@ impl FromStr for Expr {
     }
 }
 
-/// A byte offset and a cause.
+/// A syntax error: its byte offset and its cause.
 pub type Refusal = (usize, String);
 pub type Parsed<T> = Result<T, Refusal>;
 
-/// Reads text word by word, so that a larger language can have expressions in it.
+/// Parses expressions from a stream of tokens. The script's parser drives it too, since a script
+/// has expressions in it.
 pub struct Parser<'a> {
     text: &'a str,
     tokens: Vec<(usize, Token<'a>)>,
     next: usize,
     depth: usize,
     deepest: usize,
-    /// The token at which the expression being read becomes too long.
+    /// The index of the token at which the current expression exceeds the limit on length.
     horizon: usize,
 }
 
@@ -72,14 +75,15 @@ impl<'a> Parser<'a> {
         Ok(Self { text, tokens, next: 0, depth: 0, deepest: 0, horizon: usize::MAX })
     }
 
-    /// An expression, up to the first word that cannot be a part of it.
+    /// Parses an expression, and stops at the first token that cannot continue it.
     pub fn expression(&mut self) -> Parsed<Expr> {
         let (offset, first) = (self.offset(), self.next);
         let expr = self.bounded()?;
         if expr.searches() > limits::SEARCHES.most {
             return Err((offset, limits::SEARCHES.cause()));
         }
-        // It is stored as it prints, which can take more brackets than the author wrote.
+        // Expressions are stored as printed, and printing can add brackets, so the printed form
+        // must be within the limits too.
         if self.may_outgrow(first, offset) {
             let printed = expr.to_string();
             Parser::new(&printed)
@@ -96,7 +100,8 @@ impl<'a> Parser<'a> {
         expr
     }
 
-    /// Whether what was read since this token and offset is near enough to a limit to pass it in print.
+    /// Whether the text since this token and offset is so near a limit that its printed form might
+    /// exceed it.
     fn may_outgrow(&self, token: usize, offset: usize) -> bool {
         self.deepest > limits::EXPRESSION_DEPTH.most / 4
             || self.next - token > limits::EXPRESSION_LENGTH.most / 4
@@ -111,7 +116,8 @@ impl<'a> Parser<'a> {
         }
     }
 
-    /// Reads constants, which count as one word however many they are: a game's lists can be of any length.
+    /// Runs `parse`, counting all that it reads as one token, because a game's lists of constants
+    /// can be of any length.
     fn constants<T>(&mut self, parse: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
         let (first, horizon) = (self.next, self.horizon);
         let parsed = parse(self);
@@ -402,11 +408,11 @@ impl<'a> Parser<'a> {
 }
 
 impl Expr {
-    /// How many searches over entities stand one within another.
+    /// The greatest depth of nested searches over entities.
     fn searches(&self) -> usize {
         let deepest = |parts: Vec<&Self>| parts.into_iter().map(Self::searches).max().unwrap_or(0);
         match self {
-            // What it is near to is worked out once, and not for each entity.
+            // The anchor is evaluated once, and not for each entity.
             Self::Pick(pick) if let Rank::Nearest(anchor) | Rank::Farthest(anchor) = &pick.rank => {
                 anchor.searches().max(1 + pick.filter.as_ref().map_or(0, Self::searches))
             }

@@ -11,6 +11,7 @@ pub struct Pick {
     pub filter: Option<Expr>,
 }
 
+/// How a description orders the entities that pass its filter.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Rank {
     Any,
@@ -54,7 +55,8 @@ impl From<Pick> for Expr {
     }
 }
 
-/// From 0 to 1: numbers by their ratio, anything else by being equal.
+/// How similar two values are, from 0 to 1. Numbers are compared by their ratio, and anything else
+/// by equality.
 pub fn likeness(a: &Value, b: &Value) -> f64 {
     match (a, b) {
         (Value::Number(a), Value::Number(b)) => 1.0 - (a - b).abs() / (a.abs() + b.abs() + 1.0),
@@ -63,18 +65,20 @@ pub fn likeness(a: &Value, b: &Value) -> f64 {
 }
 
 impl<'a> Context<'a> {
-    /// The entity that a description picks out from among those that `admit` lets in.
+    /// The best entity for a description, among those that `admit` accepts.
     pub fn pick(
         &self,
         pick: &'a Pick,
         mut admit: impl FnMut(&'a Entity) -> bool,
     ) -> Option<&'a Entity> {
-        // Asking costs more than ranking, and the best is mostly let in.
+        // `admit` costs more than ranking and usually accepts the best entity, so that is tried
+        // first.
         let best = self.pick_in(pick, &Scope::default(), |_| true)?;
         if admit(best) { Some(best) } else { self.pick_in(pick, &Scope::default(), admit) }
     }
 
-    /// Where a rank puts each of these entities. Lower is better, and infinite where the rank cannot tell.
+    /// The sort key of each entity under `rank`. Lower is better, and infinite means that the rank
+    /// does not apply.
     pub fn standings(&self, rank: &'a Rank, entities: &[&'a Entity]) -> Vec<f64> {
         let scope = Scope::default();
         let anchor = self.anchor(rank, &scope);
@@ -155,7 +159,7 @@ impl<'a> Context<'a> {
         scope: &Scope<'a, '_>,
     ) -> f64 {
         let measure = |expr: &'a Expr| match expr {
-            // All of them grow alike, so time does not change their order.
+            // `since` grows at the same rate for all entities, so time does not change their order.
             Expr::Call(Function::Since, args) => self.since(args, &scope.with_it(it)),
             _ => self.eval_in(expr, &scope.with_it(it)).number().filter(|number| !number.is_nan()),
         };

@@ -1,4 +1,5 @@
-//! Positions: carrying one over from the level where it was shown to the level at hand.
+//! The functions that adapt a demonstrated position to the current level: `inward`, `between` and
+//! `free`.
 
 use std::collections::VecDeque;
 
@@ -12,12 +13,12 @@ use crate::game::{Metric, Point, State};
 
 /// Bounds the search for a free cell, on open ground as on a very large map.
 const MOST_CELLS: usize = 20_000;
-/// How many steps from the wanted cell one missing open neighbour is worth.
+/// The cost, in steps from the wanted cell, of each free neighbour that a cell lacks.
 const CRAMPED: f64 = 0.75;
 
 type Cells = FxHashSet<[i32; 2]>;
 
-/// As [`inward_signs`], noting what that reads.
+/// As [`inward_signs`], and tells the tracker what that reads.
 pub(super) fn inward(context: &Context<'_>, from: Point) -> [f64; 2] {
     context.note(EVERYONE, TERRAIN);
     if context.state.terrain().size.is_none() {
@@ -46,7 +47,7 @@ pub fn inward_signs(state: &State, from: Point) -> [f64; 2] {
     [from.x <= middle.x, from.y <= middle.y].map(|ahead| if ahead { 1.0 } else { -1.0 })
 }
 
-/// Between two cells lies a cell.
+/// The point `share` of the way from `a` to `b`. It is rounded to a cell if both are cells.
 pub(super) fn between(a: Point, b: Point, share: f64) -> Point {
     let whole = a.is_whole() && b.is_whole();
     let mix =
@@ -63,7 +64,7 @@ fn neighbours([x, y]: [i32; 2]) -> [[i32; 2]; 4] {
     ]
 }
 
-/// The cells that others stand on, or that a team-mate's action is bound for.
+/// The cells that other entities stand on, or that a teammate's action is heading for.
 fn taken(context: &Context<'_>) -> Cells {
     let others = context
         .each(None, Some(POSITION))
@@ -83,8 +84,8 @@ fn room(state: &State, taken: &Cells, cell: [i32; 2]) -> Option<usize> {
     is_free(&cell).then(|| neighbours(cell).iter().filter(|cell| is_free(cell)).count())
 }
 
-/// The free cell that best combines lying near `wanted` with having `wanted_room` free neighbours, among those that
-/// walls do not keep the actor from.
+/// The best free cell that the actor can walk to. A cell costs its distance from `wanted`, plus a
+/// penalty if it has fewer than `wanted_room` free neighbours.
 pub(super) fn free(context: &Context<'_>, wanted: Point, wanted_room: f64) -> Option<Point> {
     context.note(EVERYONE, TERRAIN);
     let search = Search { state: context.state, taken: taken(context), wanted, wanted_room };
@@ -108,18 +109,19 @@ struct Search<'a> {
     wanted_room: f64,
 }
 
-/// A search from the actor, which stays on its side of the walls.
+/// A second search, which starts from the actor and does not cross walls.
 #[derive(Clone, Copy)]
 struct Walk {
     from: Point,
-    /// The misfit of the best cell on either side, which none can better.
+    /// The cost of the best cell when walls are ignored, which is a lower bound.
     least: f64,
-    /// That cell, for when the bound ends the search before it gets there.
+    /// That cell. It is the answer if this search hits [`MAX_CELLS`] before it gets near.
     otherwise: Point,
 }
 
 impl Search<'_> {
-    /// The best cell, with its misfit. Without a walk it spreads from the wanted cell, through walls.
+    /// Searches breadth first for the best cell, and returns it with its cost. Without `walk` it
+    /// starts at the wanted cell and ignores walls.
     fn spread(&self, walk: Option<Walk>) -> Option<(f64, Point)> {
         let (terrain, wanted) = (self.state.terrain(), self.wanted);
         let mut start = walk.map_or(wanted, |walk| walk.from).cell();

@@ -1,5 +1,6 @@
-//! The positions of each numerous kind, side by side. When many actors each look at all of a kind in one state, reading
-//! them from the entities would take most of the time.
+//! A cache of the positions of each kind, in contiguous arrays. When many actors each search all
+//! entities of a kind in one state, reading positions from the entities would take most of the
+//! time.
 
 use std::{
     cell::{OnceCell, RefCell},
@@ -12,21 +13,22 @@ use crate::game::{Entity, Name, Point, controls::Vector};
 /// With fewer entities than this in the state, nothing is gained.
 const MANY: usize = 128;
 
-/// For one state only.
+/// The positions of the kinds that have been searched so far. It is valid for one state only.
 #[derive(Debug, Default)]
 pub struct Places(RefCell<Vec<(Option<Name>, Rc<Members>)>>);
 
-/// Those of one kind that have a position, in the state's order.
+/// The entities of one kind that have a position, in the state's order.
 #[derive(Debug)]
 pub(super) struct Members {
     pub points: Vec<Point>,
-    /// Their places among the state's entities.
+    /// Their indices among the state's entities.
     indices: Vec<usize>,
     velocities: OnceCell<Vec<Vector>>,
 }
 
 impl<'a> Context<'a> {
-    /// `None` where the entities are as quickly read themselves.
+    /// The cached positions of a kind, or `None` if there is no cache or the state is too small to
+    /// gain from it.
     pub(super) fn members(&self, kind: Option<&Name>) -> Option<Rc<Members>> {
         let mut known = self.places.filter(|_| self.state.entity_count() >= MANY)?.0.borrow_mut();
         drop(self.each(kind, Some(POSITION)));
@@ -58,7 +60,8 @@ impl Members {
         })
     }
 
-    /// The first of the nearest that are let in. `apart` need only rise with the distance.
+    /// The index of the nearest entity that `admit` accepts; ties go to the first. `distance` may
+    /// be any measure that rises with the true distance.
     #[inline]
     pub fn nearest(
         &self,

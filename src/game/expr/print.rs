@@ -1,3 +1,5 @@
+//! Prints expressions so that they parse back to themselves.
+
 use std::fmt::{self, Display, Formatter, Write};
 
 use super::{
@@ -22,8 +24,8 @@ impl Display for Word<'_> {
     }
 }
 
-/// Whether a terminal or an editor would act on this in place of showing it: by breaking the line, say, or by turning
-/// the rest of it round.
+/// Whether a terminal or an editor would act on this character instead of showing it, as with a
+/// line break or a change of text direction.
 pub fn is_unprintable(letter: char) -> bool {
     letter.is_control() || matches!(letter, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
@@ -95,7 +97,7 @@ fn strength(expr: &Expr) -> u8 {
     }
 }
 
-/// An expression in brackets if it binds less than this.
+/// Prints an expression, in brackets if its precedence is below the given one.
 struct AtLeast<'a>(u8, &'a Expr);
 
 impl Display for AtLeast<'_> {

@@ -1,4 +1,5 @@
-//! What some evaluations read of a state, so that a later state can be told to make no difference to them.
+//! Tracks which parts of a state some evaluations read. If a later state is the same in those
+//! parts, the evaluations need not be repeated.
 
 use std::{
     cell::{Cell, RefCell},
@@ -9,18 +10,20 @@ use rustc_hash::FxHashSet;
 
 use crate::game::{Entity, Name, Record, State};
 
-/// An id, a kind or an attribute by its name's key, or one of the constants here, which are no name's.
+/// The key of an id, a kind or an attribute's name, or one of the constants below, which no name
+/// has as its key.
 pub(super) type Key = u64;
 
-/// Whose part was read, besides an id's or a kind's.
+/// Owners of a part that are neither an id nor a kind.
 pub(super) const EVERYONE: Key = 0x80 << 56;
 pub(super) const GLOBALS: Key = 0x81 << 56;
-/// What was read, besides an attribute. Presence includes the order among those whose presence was read.
+/// Parts that are not attributes. Presence includes the relative order of the entities whose
+/// presence was read.
 pub(super) const PRESENCE: Key = 0x82 << 56;
 pub(super) const POSITION: Key = 0x83 << 56;
 pub(super) const TERRAIN: Key = 0x84 << 56;
 
-/// A wait is looked at this share of its end early, so that rounding cannot make it late.
+/// An expiry time is moved earlier by this fraction, so that rounding cannot make it late.
 const EARLY: f64 = 1e-9;
 const RECENT: usize = 128;
 const MIXER: u64 = 0x9e37_79b9_7f4a_7c15;
@@ -31,6 +34,7 @@ fn fact(owner: Key, part: Key) -> u64 {
     owner.wrapping_mul(MIXER).rotate_left(32) ^ part
 }
 
+/// The parts of a state that were read, and the time at which the results expire by themselves.
 #[derive(Clone, Debug, Default)]
 pub struct Reads {
     facts: FxHashSet<u64>,
@@ -41,13 +45,13 @@ pub struct Reads {
 #[derive(Debug)]
 pub struct Tracker {
     facts: RefCell<FxHashSet<u64>>,
-    /// Most facts are noted many times over, and are then found here sooner than in the set.
+    /// A small cache in front of `facts`, since most facts are noted many times over.
     recent: [Cell<u64>; RECENT],
     until: Cell<Option<f64>>,
 }
 
 impl Tracker {
-    /// Starts afresh, in the memory of earlier reads.
+    /// An empty tracker that reuses the allocation of `earlier`.
     pub fn new(mut earlier: Reads) -> Self {
         earlier.facts.clear();
         Self {

@@ -3,8 +3,8 @@
 use super::{Context, Datum, Expr, Operator, Quantified, Quantifier, eval::Scope};
 use crate::game::{Entity, Name, Value};
 
-/// A condition made ready for many entities. Most begin with a flag, as `enemy` or `u.mine and u.hp > 2` do, and
-/// what that name means is settled once.
+/// A condition prepared for testing many entities. Most conditions begin with a boolean attribute,
+/// as `enemy` or `u.mine and u.hp > 2` do, and that name is resolved once and not for each entity.
 #[derive(Clone, Copy)]
 pub(super) struct Screen<'a> {
     /// The attribute that is looked at first, and whether it must hold.
@@ -44,7 +44,7 @@ impl<'a> Context<'a> {
         Screen { flag, rest, variable }
     }
 
-    /// The entities that a screen is for.
+    /// The entities to test with `filter`. Tells the tracker that their flag is read.
     #[inline]
     pub(super) fn screened(
         &self,

@@ -53,7 +53,7 @@ impl Expr {
         matches!(self, Self::Binary(Operator::Add | Operator::Subtract, ..))
     }
 
-    /// What is no sum is its own only term.
+    /// The terms of a sum. Any other expression is a single term.
     pub fn terms(&self) -> Vec<Term> {
         let (mut terms, mut rest) = (Vec::new(), self);
         while let Self::Binary(operator @ (Operator::Add | Operator::Subtract), left, right) = rest

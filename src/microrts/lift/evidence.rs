@@ -1,5 +1,5 @@
-//! How well each order that a unit could have had explains each of its steps. A cost is a degree of surprise, on the
-//! scale of the prices in `explain`, where giving an order costs 1.
+//! How well each order that a unit could have had explains each of its steps. A cost measures how
+//! unlikely a step is under an order, on the scale of `explain`, where giving an order costs 1.
 
 use std::cell::{OnceCell, RefCell};
 
@@ -16,13 +16,13 @@ use crate::{
 
 /// A step that would be on a shortest path if no other unit were in the way.
 const CROWD_BLIND: f64 = 0.15;
-/// A step that is only nearer as the crow flies.
+/// A step that is nearer only in a straight line.
 const WALL_BLIND: f64 = 0.5;
 /// A step that leads away. One is cheaper than breaking the order off and giving it again, and two are not.
 const DETOUR: f64 = 3.0;
 /// Walking off when the order's work could be done on the spot.
 const DESERTION: f64 = 8.0;
-/// A full wait when the order could have gone on. A few in a row are dearer than a Stop.
+/// A full wait when the order could have continued. A few in a row cost more than a Stop.
 const DAWDLING: f64 = 1.0;
 /// A full wait when it could not.
 const BLOCKED: f64 = 0.002;
@@ -34,7 +34,7 @@ const NOT_NEAREST: f64 = 0.4;
 const UNCONFIRMED: f64 = 0.45;
 /// Each step toward a building site while the side cannot pay.
 const PENNILESS: f64 = 0.4;
-/// Settles what is otherwise a tie.
+/// Breaks ties.
 const NUDGE: f64 = 0.02;
 /// How many of the nearest enemies may be the target, besides those that the unit strikes.
 const SUSPECTS: usize = 5;
@@ -47,7 +47,7 @@ pub(super) enum Intent {
     Under(Order),
 }
 
-/// One way to explain a step.
+/// One hypothesis about a step: the intent behind it, and how well that fits.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Reading {
     pub intent: Intent,
@@ -58,7 +58,7 @@ pub(super) struct Reading {
     pub can_start: bool,
     /// No other target is nearer, or the unit strikes this one.
     pub nearest: bool,
-    /// Steps to the order's place.
+    /// The distance to the order's target.
     pub away: i32,
 }
 
@@ -77,7 +77,7 @@ impl Reading {
     }
 }
 
-/// What a unit's telling steps around one of its steps say.
+/// What the nearest unambiguous steps before and after a step show.
 #[derive(Clone, Copy, Default)]
 struct Hindsight {
     last: Option<Deed>,
@@ -114,7 +114,7 @@ fn hindsight(steps: &[Step], end: i32) -> Vec<Hindsight> {
     all
 }
 
-/// Fills in every step's readings.
+/// Fills in every step's hypotheses.
 pub(super) fn weigh(replay: &Replay, side: Side, log: &mut Log) -> Result<(), Error> {
     let end = log.times.last().copied().unwrap_or_default();
     let mut by_frame: Vec<Vec<(UnitId, Hindsight, &mut Step)>> =
@@ -207,7 +207,7 @@ impl<'a> Scene<'a> {
         self.through_units.get_or_init(search).borrow_mut().ways_to(place, range)
     }
 
-    /// The step as part of an order whose work is done within `range` of `place`.
+    /// The step as part of an order whose work is done within `range` of `target`.
     fn toward(&self, order: Order, place: Cell, range: i32) -> Reading {
         let from = self.unit.cell;
         let arrived = from.reaches(place, range);
@@ -329,7 +329,7 @@ impl<'a> Scene<'a> {
         best
     }
 
-    /// Only the walk that ends in a produce can be known for a Build.
+    /// A Build can be recognised only from a walk that ends in a produce.
     fn build(&self) -> Option<Reading> {
         let Some(Deed::Produce(kind, at)) = self.known.next else { return None };
         let world = self.world;

@@ -1,5 +1,5 @@
-//! The cheapest story of one unit's steps, by Viterbi's method. Every change of order has a price, so the story is the
-//! simplest that fits.
+//! The cheapest explanation of one unit's steps, by the Viterbi algorithm. Every change of order
+//! has a cost, so the result is the simplest explanation that fits.
 
 use super::{
     evidence::{Intent, Reading},
@@ -8,20 +8,21 @@ use super::{
 use crate::sandbox::rts::Order;
 
 const NEW_ORDER: f64 = 1.0;
-/// Dearer, so that it is what remains when nothing else explains a walk.
+/// Costs more, so that a Move is chosen only when nothing else explains a walk.
 const NEW_WALK: f64 = 1.5;
 /// Cheap, since bots pick the nearest enemy afresh at every step.
 const NEW_TARGET: f64 = 0.01;
-/// Dear, or every step of a harvester that dithers would be a short attack.
+/// Expensive, or every step of a harvester that hesitates would be a short attack.
 const CALL_TO_ARMS: f64 = 2.1;
 const STOP: f64 = 1.0;
 /// For each step that was left to go. A step or two toward an enemy far away is more likely a step aside.
 const STOP_SHORT: f64 = 0.05;
 const FAR: i32 = 20;
 
-/// One reading for each step.
+/// One hypothesis for each step.
 pub(super) fn cheapest_story(steps: &[Step]) -> Vec<Reading> {
-    // For each reading of each step: the least cost of a story that ends with it, and that story's reading before.
+    // For each hypothesis of each step: the least cost of an explanation that ends with it, and the
+    // index of the hypothesis before it.
     let mut tables: Vec<Vec<(f64, usize)>> = Vec::with_capacity(steps.len());
     let mut before: (&[Reading], Vec<(f64, usize)>) = (&[Reading::IDLE], vec![(0.0, 0)]);
     for step in steps {
@@ -48,12 +49,12 @@ pub(super) fn cheapest_story(steps: &[Step]) -> Vec<Reading> {
     story
 }
 
-/// The first of the least, with its place.
+/// The index and the value of the first minimum.
 fn least(costs: impl Iterator<Item = f64>) -> (usize, f64) {
     costs.enumerate().min_by(|(_, a), (_, b)| a.total_cmp(b)).unwrap_or((0, 0.0))
 }
 
-/// The price of going from one reading to the next.
+/// The cost of going from one hypothesis to the next.
 fn change(last: &Reading, next: &Reading, step: &Step) -> f64 {
     match (last.intent, next.intent) {
         (last, next) if last == next => 0.0,

@@ -30,7 +30,8 @@ pub(super) fn for_each(
             let mut acting: Vec<UnitId> = actions.iter().map(|(id, _)| *id).collect();
             acting.sort_unstable();
             for unit in last.issued.units() {
-                // Where luck settled a clash otherwise than our engine did, the replay shows the unit to be free.
+                // If a random clash went otherwise than in our engine, the replay shows the unit to
+                // be free.
                 let busy = world.unit(unit.id).is_some_and(|now| now.cell == unit.cell)
                     && acting.binary_search(&unit.id).is_err();
                 if let Some(pending) =

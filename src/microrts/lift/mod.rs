@@ -1,8 +1,9 @@
 //! Lifts one side of a replay from primitive actions to the orders that they served.
 //!
-//! `steps` lists what each unit did whenever it was free. `evidence` says how well each order that the unit could have
-//! had explains each step. `explain` finds the cheapest story for the unit, where every change of order has a price,
-//! and `orders` turns the story into timed orders. `write` then tells the game as a recording would have.
+//! `steps` lists what each unit did whenever it was free. `evidence` says how well each order that
+//! the unit could have had explains each step. `explain` finds the cheapest explanation of the
+//! unit's steps, where every change of order has a cost, and `orders` turns that into timed orders.
+//! `write` then makes the entries that a recording would have had.
 
 mod evidence;
 mod explain;
@@ -26,11 +27,13 @@ pub struct Imported {
     pub trace: Trace,
     /// The side's primitive actions, waits apart.
     pub primitives: usize,
-    /// Those that serve the order which their unit has in the trace: they do its work, or lead toward its place.
+    /// How many of those serve their unit's order in the trace: they do its work, or lead toward
+    /// its target.
     pub explained: usize,
 }
 
-/// `name` becomes the trace's name. The states are the replay's own, so its rules may depend on luck.
+/// Makes a trace called `name` from one side of a replay. The states are the replay's own, so this
+/// works even if its rules are random.
 pub fn import(replay: &Replay, side: Side, name: &str) -> Result<Imported, Error> {
     if !replay.entries.iter().flat_map(|entry| &entry.units).any(|unit| unit.owner == Some(side)) {
         return Err(Error::new(format!(

@@ -1,4 +1,4 @@
-//! From a unit's story to the orders that it was given, and when.
+//! Turns the explanation of a unit's steps into the orders that it was given, and when.
 
 use super::{
     evidence::{Intent, Reading},

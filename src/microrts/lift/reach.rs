@@ -12,8 +12,9 @@ impl Ways {
     }
 }
 
-/// From one cell to others: how far it is, and all the first steps of the shortest paths. One search thus tests a step
-/// against any number of goals, whichever way a bot breaks its ties. It spreads no further than those goals need.
+/// A breadth-first search from one cell that finds all first steps of the shortest paths to others.
+/// One search thus tests a step against any number of goals, however a bot breaks its ties. It
+/// expands no further than those goals need.
 pub(super) struct Reach<'a> {
     world: &'a World,
     is_open: fn(&World, Cell) -> bool,

@@ -15,6 +15,7 @@ use crate::{
 /// Bots wait this long, or a cycle at a time. Shorter waits are joined up to it, so that both weigh the same.
 pub(super) const WAIT: i32 = 10;
 
+/// What a unit did in one step.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Deed {
     /// Also whatever the rules refused or cancelled, a move apart.
@@ -27,6 +28,7 @@ pub(super) enum Deed {
     Strike(UnitId),
 }
 
+/// One moment at which a unit was free to act.
 #[derive(Clone, Debug)]
 pub(super) struct Step {
     pub frame: usize,
@@ -35,7 +37,7 @@ pub(super) struct Step {
     pub deed: Deed,
     /// The frame at which a produce's unit appears.
     pub delivered: Option<usize>,
-    /// The ways to explain it.
+    /// The candidate explanations.
     pub readings: Vec<Reading>,
 }
 
@@ -44,7 +46,7 @@ impl Step {
         self.deed == Deed::Wait
     }
 
-    /// Whether it shows beyond doubt what the unit was about.
+    /// Whether it shows beyond doubt what the unit's order was.
     pub fn is_telling(&self) -> bool {
         !matches!(self.deed, Deed::Wait | Deed::Move(_))
     }
@@ -65,7 +67,7 @@ struct Attempt {
     unit: UnitId,
     step: usize,
     end: i32,
-    /// As far as our engine can tell, which in a clash settled by luck it cannot.
+    /// Whether our engine accepts it. This may be wrong if a clash is settled at random.
     accepted: bool,
 }
 

@@ -1,4 +1,5 @@
-//! Tells a lifted game as a recording would have: the same states, moments and endings.
+//! Makes the entries that a recording of the lifted game would have had: the same states, moments
+//! and endings.
 
 use std::collections::BTreeMap;
 

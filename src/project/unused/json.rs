@@ -27,7 +27,8 @@ const SCHEMAS: [(&str, &str); 7] = [
 
 /// Every format allows it, for the author's editor, and none reads it.
 const EDITOR_FIELD: &str = "$schema";
-/// The fields by which the items of a list are known again, surest first. `None` is all that Playact reads of an item.
+/// The fields by which a list's old and new items are matched, most reliable first. `None` compares
+/// all that Playact reads of an item.
 const IDENTITIES: [Option<&str>; 8] = [
     Some("id"),
     None,
@@ -200,7 +201,7 @@ impl<'s> Shape<'s> {
         }
     }
 
-    /// For each old item of a list, the place of the new one that stands for it.
+    /// For each old item of a list, the index of the matching new one.
     fn partners(&self, old: &[&RawValue], new: &[&RawValue]) -> Vec<Option<usize>> {
         let read = |items: &[&RawValue]| -> Vec<Json> {
             items.iter().enumerate().map(|(place, item)| self.item(place).used(item)).collect()
@@ -227,7 +228,7 @@ impl<'s> Shape<'s> {
             taken.sort_unstable();
             free.retain(|place| taken.binary_search(place).is_err());
         }
-        // As many left on each side are the same things under new names.
+        // If equally many are left on each side, they are taken to be the same items renamed.
         let left: Vec<_> = partners.iter_mut().filter(|partner| partner.is_none()).collect();
         if left.len() == free.len() {
             for (partner, place) in left.into_iter().zip(free) {

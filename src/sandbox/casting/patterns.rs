@@ -24,7 +24,7 @@ const PATTERN_FILES: [&str; 5] = [
 const LESSONS_FILE: &str = include_str!("../../../assets/patterns/patterns.lessons.json");
 const LIBRARY_FILE: &str = include_str!("../../../assets/patterns/patterns.library.json");
 
-// A test holds that the embedded files read.
+// The built-in patterns. A test checks that the embedded files parse.
 
 pub fn catalogue() -> Catalogue {
     Catalogue {
@@ -46,7 +46,7 @@ pub fn demonstrations() -> Result<Vec<Trace>, Error> {
     Lessons::from_json(LESSONS_FILE)?.record(&guard_post()?)
 }
 
-/// Learns [`library`] anew. The takes as wholes teach nothing that a role needs, so their behaviors are left out.
+/// Learns [`library`] again. Behaviors for the root goal are dropped, since no role needs them.
 pub fn learn_library() -> Result<Library, Error> {
     let (traces, game) = (demonstrations()?, stage::game());
     let learned = learn(
@@ -62,7 +62,8 @@ pub fn learn_library() -> Result<Library, Error> {
     Ok(library)
 }
 
-/// A library of the stage, with the built-in behaviors for each goal that the cast needs and it has none for.
+/// A copy of `own`, plus the built-in behaviors for each goal that the cast needs and `own` has
+/// none for.
 pub fn supplemented(own: &Library, casting: &Casting) -> Library {
     let (catalogue, built_in, mut library) = (catalogue(), library(), own.clone());
     let behaviors = casting.roles_in_use(&catalogue).into_iter().flat_map(|role| &role.behaviors);

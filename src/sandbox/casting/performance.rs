@@ -12,7 +12,8 @@ use crate::{
 #[derive(Clone, Debug)]
 pub struct Performance {
     troupe: Troupe,
-    /// Characters with the things that their options name, which they are told of before they first decide.
+    /// Pairs of a character and a thing that its options name. It is told of the thing before it
+    /// first decides.
     briefings: Vec<(Name, Name)>,
 }
 
@@ -54,7 +55,8 @@ impl Performance {
     pub fn play(&mut self, stage: &mut Stage) {
         for (actor, thing) in std::mem::take(&mut self.briefings) {
             if let Some(who) = stage.who(&actor).filter(|who| stage.known(*who, &thing).is_none()) {
-                // What is not in the scene is a fault, and what speaks of it stays switched off.
+                // A thing that is not in the scene is reported by `faults`, and whatever refers to
+                // it is disabled.
                 drop(stage.tell(who, &thing));
             }
         }

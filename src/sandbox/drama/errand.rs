@@ -8,9 +8,10 @@ use crate::{
     sandbox::stage::{Kind, Spot, TICKS_PER_SECOND, Who},
 };
 
-/// An actor who has not met its goal by then gives up.
+/// The ticks after which an actor gives up its goal.
 const PATIENCE: u32 = 90 * TICKS_PER_SECOND;
 
+/// The goal that carries out one of the manager's actions, and the actor who pursues it.
 #[derive(Clone, Debug)]
 pub(super) struct Errand {
     action: usize,
@@ -43,10 +44,10 @@ impl Performance {
         }
     }
 
-    /// Says whether the errand goes on.
+    /// Advances the goal, and returns whether it is still running.
     fn run(&mut self, errand: &mut Errand) -> Result<bool, Error> {
         let Some((begun, _)) = errand.begun else { return self.begin(errand) };
-        // The player does not stand still, and the manager's people always know where to look.
+        // The player moves about, so the actor is always told where they are.
         let player = self.stage.id(self.player).clone();
         self.stage.tell(errand.actor, &player)?;
         match self.pursuits.status(errand.actor) {
@@ -72,7 +73,7 @@ impl Performance {
                 speaker.attributes.get("saying").and_then(Value::as_text).is_some()
             })
         };
-        // It does not break in on a line, which may well be the plot point that led to it.
+        // Do not interrupt a spoken line, which may be the very plot point that led to this action.
         if self.stage.characters().any(is_speaking) {
             return Ok(true);
         }
@@ -85,7 +86,7 @@ impl Performance {
             self.thing(&action.point).cloned().filter(|_| action.does == Does::Cause)
         {
             if thing == actor {
-                // Its goal takes the place of the lines that it had for the player.
+                // The goal replaces the lines that the character had for the player.
                 self.stage.set_script(errand.actor, Vec::new());
             } else if errand.goal.mentions(&thing)
                 && self.stage.scene().piece(&thing).is_some_and(|it| it.kind == Kind::Prop)
@@ -96,7 +97,8 @@ impl Performance {
         self.pursuits.pursue(&mut self.stage, errand.actor, &errand.goal).map(|()| true)
     }
 
-    /// One who came on stage for an errand leaves it, and leaves behind what was to be handed over.
+    /// Ends a goal. An actor who came on stage for it leaves, and leaves behind the things that it
+    /// carried.
     fn dismiss(&mut self, errand: &Errand) -> Result<(), Error> {
         self.pursuits.release(&mut self.stage, errand.actor);
         let (Some((_, true)), actor) = (errand.begun, self.stage.id(errand.actor).clone()) else {

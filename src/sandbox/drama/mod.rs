@@ -22,7 +22,7 @@ use crate::{
     library::Library,
 };
 
-/// A line of the story so far.
+/// An entry in the log of the story so far.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Beat {
     Happened(usize),
@@ -33,6 +33,7 @@ pub enum Beat {
     Fault(String),
 }
 
+/// A drama running on a stage, with the player controlled by the caller.
 #[derive(Clone, Debug)]
 pub struct Performance {
     pub stage: Stage,
@@ -43,10 +44,11 @@ pub struct Performance {
     pursuits: Pursuits,
     /// One for each plot point that has a thing.
     things: Vec<Option<Thing>>,
-    /// An actor does one at a time, in this order.
+    /// An actor pursues one at a time, in this order.
     errands: VecDeque<Errand>,
 }
 
+/// The thing on stage that stands for a plot point.
 #[derive(Clone, Debug)]
 struct Thing {
     id: Name,
@@ -128,7 +130,8 @@ impl Performance {
         self.order("Walk", "to", crate::game::Point::new(x, y).into())
     }
 
-    /// Has the player do the plain thing with something: use it, take it, strike a `foe`, or walk up to it.
+    /// Has the player do the obvious thing with something: use it, take it, strike a `foe`, or walk
+    /// up to it.
     pub fn approach(&mut self, id: &Name) -> Result<(), Error> {
         self.stage.tell(self.player, id)?;
         let (name, param) = match self.stage.scene().piece(id) {
@@ -158,7 +161,7 @@ impl Performance {
         self.run_errands();
         self.pursuits.play(&mut self.stage);
         self.stage.step();
-        // Nobody reads the player's news, which would pile up.
+        // Nothing else reads the player's events, which would pile up.
         self.stage.tick_for(self.player);
         let direction = self.manager.observe(&self.stage.world());
         self.follow(direction);

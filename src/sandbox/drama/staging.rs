@@ -47,7 +47,7 @@ impl Staging {
         };
     }
 
-    /// Follows a plot point to its new name, or with `None` forgets it.
+    /// Updates the staging for a renamed plot point, or with `None` for a deleted one.
     pub fn follow_point(&mut self, old: &str, new: Option<&str>) {
         let thing = self.things.remove(old);
         self.things.extend(new.map(String::from).zip(thing));
@@ -55,7 +55,7 @@ impl Staging {
         self.waiting = self.waiting.drain(..).filter_map(follow).collect();
     }
 
-    /// Follows a thing of the scene to its new id, or with `None` forgets it.
+    /// Updates the staging for a renamed thing, or with `None` for a deleted one.
     pub fn follow_thing(&mut self, old: &Name, new: Option<&Name>) {
         self.things.retain(|_, id| id != old || new.is_some());
         if let Some(new) = new {

@@ -13,7 +13,7 @@ pub struct Engine {
     /// No action completes before this cycle, so those before it cost nothing.
     next_due: i32,
     has_units: [bool; 2],
-    /// The turns and places of some units' actions; kept for its memory.
+    /// A reused buffer of pending actions, each with its turn and its unit's index.
     queue: Vec<(u64, usize, Primitive)>,
 }
 
@@ -69,7 +69,8 @@ impl Engine {
             .min(self.world.units[place].pending.map_or(i32::MAX, |pending| pending.end));
     }
 
-    /// Compares a move or produce with each pending action, and returns what is left of it.
+    /// Resolves a move or produce against each pending action. Returns the action, or the wait that
+    /// replaces it.
     fn settle_clashes(&mut self, unit: &Unit, asked: Primitive, cell: Cell) -> Primitive {
         let table = self.world.table().clone();
         let (cost, stock) =
@@ -158,8 +159,8 @@ impl Engine {
         !self.queue.is_empty()
     }
 
-    /// Gives an action its effect, even if its unit was killed earlier in this cycle. Returns the place of a unit that
-    /// it killed or used up.
+    /// Applies an action's effect, even if its unit was killed earlier in this cycle. Returns the
+    /// index of a unit that it killed or used up.
     fn complete(&mut self, place: usize, primitive: Primitive) -> Option<usize> {
         let world = &mut self.world;
         let unit = world.units[place];

@@ -25,7 +25,8 @@ fn id_of(unit: UnitId) -> Name {
     i64::try_from(unit).map_or_else(|_| unit.to_string().into(), Name::of_whole)
 }
 
-/// Tells one game to one side, as the states of a trace or of the planner. Each shares what did not change.
+/// Converts a [`World`] into the [`State`] that one side sees. Each state shares what did not
+/// change with the one before.
 #[derive(Clone, Debug)]
 pub struct Observer {
     side: Side,
@@ -37,7 +38,8 @@ pub struct Observer {
     building_slots: Arc<[Name]>,
     neutral_slots: Arc<[Name]>,
     global_slots: Arc<[Name]>,
-    /// By kind. The names are copies, since games on other threads count their references to the table's.
+    /// By kind. The names are copied, so that games on other threads do not contend for their
+    /// reference counts.
     kinds: Vec<Name>,
     makes: Vec<Value>,
     prices: Value,

@@ -21,8 +21,9 @@ pub struct Route {
     pub arrives: bool,
 }
 
-/// The length of the shortest known way to a cell, beneath a stamp that falls with each search. So what an earlier
-/// search left is longer than any way, and one comparison tells whether a way is worth taking.
+/// The length of the shortest known path to a cell in the low half, and in the high half a stamp
+/// that falls with each search. A value left by an earlier search is thus greater than any current
+/// one, so the table never needs clearing.
 type Visit = u64;
 
 #[derive(Clone, Copy, Debug)]

@@ -95,8 +95,8 @@ impl Match {
         }
     }
 
-    /// Plays one cycle in which a guide decides for a side. Given a library's decisions, the game is the very one that
-    /// the library would play from the seat.
+    /// Plays one cycle in which `guide` decides for a side. Given a library's decisions, the game
+    /// is identical to the one that the library would play from the seat.
     pub fn step_guided(&mut self, side: Side, mut guide: Guide<'_>) {
         if self.verdict().is_some() {
             return;

@@ -57,7 +57,7 @@ pub struct Pending {
     pub start: i32,
     /// The cycle at which it completes.
     pub end: i32,
-    /// Its place in the order of issue.
+    /// Its serial number in the order of issue.
     pub(super) turn: u64,
 }
 

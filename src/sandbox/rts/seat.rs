@@ -62,9 +62,9 @@ pub fn planner_seed(seed: u64, side: Side) -> u64 {
     seed.wrapping_mul(2) + side as u64
 }
 
-/// Decides for a side from outside its seat, at the moments at which a library in the seat would.
+/// A callback that decides for a side, at the moments at which a library in its seat would.
 pub struct Guide<'a> {
-    /// It has something to say in this cycle, whatever has happened.
+    /// Call it in this cycle even if nothing has happened.
     pub eager: bool,
     pub decide: &'a mut dyn FnMut(&Tick) -> Decision,
 }
@@ -266,8 +266,8 @@ impl Seat {
         }
     }
 
-    /// This cycle as a tick, if anyone listens and it is a moment of choice: orders are given or have ended, or the
-    /// state has changed while a unit is free to act.
+    /// This cycle as a tick, if anything needs one and it is a moment of choice: orders were given
+    /// or have ended, or the state changed while a unit is free to act.
     fn moment(&mut self, world: &World, heard: bool, forced: bool) -> Option<Tick> {
         let side = self.executor.side();
         let eventful = forced || !self.orders.is_empty() || self.executor.has_ended();

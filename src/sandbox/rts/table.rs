@@ -2,7 +2,7 @@ use std::ops::Index;
 
 use crate::game::{Error, Name, did_you_mean};
 
-/// A unit type's place in its table.
+/// A unit type's index in its table.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Kind(pub usize);
 
@@ -90,7 +90,7 @@ impl UnitTable {
         })
     }
 
-    /// What makes a game under these rules depend on luck, if anything does.
+    /// Why games under these rules are random, if they are.
     pub fn luck(&self) -> Option<String> {
         match self.types.iter().find(|kind| kind.attacks && kind.min_damage != kind.max_damage) {
             Some(kind) => Some(format!(

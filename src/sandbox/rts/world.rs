@@ -50,7 +50,7 @@ pub struct World {
     pub(super) gathered: [i32; 2],
     /// By rising id.
     pub(super) units: Vec<Unit>,
-    /// By the ground's slots: the place in `units` of whoever stands there.
+    /// For each slot of the ground, the index in `units` of the unit that stands there.
     standing: Vec<u32>,
     pub(super) obstacles: Vec<u8>,
     turns: u64,
@@ -285,7 +285,8 @@ impl World {
             if self.table[unit.kind].moves { obstacle::WALKER } else { obstacle::FIXTURE };
     }
 
-    /// Takes a unit off the ground. It stays in the list, so that places hold, until [`Self::sweep`].
+    /// Takes a unit off the ground. It stays in the list until [`Self::sweep`], so that indices
+    /// stay valid.
     pub(super) fn lift(&mut self, place: usize) {
         let slot = self.ground.slot(self.units[place].cell);
         self.standing[slot] = NOBODY;

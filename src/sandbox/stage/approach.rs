@@ -17,11 +17,12 @@ const EARSHOT: i32 = 2;
 const LEEWAY: i32 = 4;
 /// How many ticks a step takes, for a character whose scene does not say.
 const PACE: f64 = 3.0;
-/// How often an actor changes its way, as when it chases someone, before it gives up.
+/// How often an actor may plan a new route, as when it chases someone, before it gives up.
 const PATIENCE: u32 = 200;
 /// How many rooms an actor looks in for someone before it gives up.
 const MOST_SEARCHED: usize = 16;
 
+/// The state of an actor's walk toward its target.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Way {
     /// Last step first.

@@ -27,7 +27,7 @@ const SIGNATURES: [(&str, &[&str]); 13] = [
     ("Right", &[]),
 ];
 
-/// An action whose arguments have been looked up.
+/// An action of the stage, with its arguments resolved to the indices of things.
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Deed {
     Walk(Target),
@@ -95,7 +95,7 @@ pub(super) fn names_thing(call: &Call, argument: usize) -> bool {
 }
 
 impl Deed {
-    /// `find` gives a thing's place in the scene's list and its kind, or says why it cannot be named.
+    /// Resolves a call. `find` gives a thing's index and kind, or says why it cannot be named.
     pub fn read(
         call: &Call,
         find: impl Fn(&Name) -> Result<(u32, Kind), Error>,

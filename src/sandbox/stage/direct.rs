@@ -3,7 +3,7 @@
 use super::{Cell, EventKind, Kind, Stage, Who, thing::Place};
 use crate::game::{Error, Name, Value};
 
-/// Where a prop or a character can be put.
+/// Where [`Stage::put`] can put a prop or a character.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Spot {
     At(Cell),

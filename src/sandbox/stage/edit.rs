@@ -58,7 +58,8 @@ impl Scene {
         Ok(())
     }
 
-    /// What it held is left where it stood, and script lines that name it go.
+    /// Removes a thing. What it held is left where it stood, and script lines that name it are
+    /// removed.
     pub fn remove(&mut self, id: &Name) {
         let Some(index) = self.things.iter().position(|piece| piece.id == *id) else { return };
         let at = self.things.remove(index).at;
@@ -125,7 +126,7 @@ impl Scene {
         });
     }
 
-    /// Its things as entities, to be drawn whatever problems it has.
+    /// Its things as entities, for drawing. This works even if the scene has problems.
     pub fn sketch(&self) -> State {
         let entity = |piece: &Piece| {
             let holder = piece.inside.as_ref().and_then(|id| self.piece(id));

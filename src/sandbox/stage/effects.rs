@@ -106,7 +106,7 @@ impl Stage {
         }
     }
 
-    /// Says whether it worked.
+    /// Applies an action's effect, and returns whether it worked.
     fn complete(&mut self, who: Who, deed: &Deed) -> bool {
         let body = self.person(who).thing;
         match *deed {
@@ -123,7 +123,7 @@ impl Stage {
                 self.publish(event, self.audience(body));
                 true
             }
-            // While the actor was at it, what it was about may have gone.
+            // The action's target may have gone while the actor was busy.
             _ if deed.things().any(|thing| !self.sees(who, thing)) => false,
             Deed::Take(item) => self.take(who, item),
             Deed::Give { item, to } => self.hand(who, item, to),

@@ -1,4 +1,4 @@
-//! The stage in play: its clock, and the questions that it answers.
+//! A scene in play: its clock, and queries about it.
 
 use std::sync::Arc;
 
@@ -18,12 +18,12 @@ use crate::game::{Ended, Entity, Error, Game, Name, State, Tick};
 
 pub const TICKS_PER_SECOND: u32 = 10;
 
-/// One character of one stage and its clones.
+/// A character's index. It is valid for one stage and its clones.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Who(pub(super) u32);
 
 impl Who {
-    /// Its place among the scene's characters.
+    /// Its index among the scene's characters.
     pub fn index(self) -> usize {
         self.0 as usize
     }
@@ -36,7 +36,7 @@ pub(super) struct Set {
     pub game: Game,
     pub floor: Floor,
     pub keys: Keys,
-    /// By id, each piece's place in the scene's list.
+    /// Each piece's index in the scene's list, by id.
     pub ids: FxHashMap<Name, u32>,
     /// For each piece, the character that it is.
     pub cast: Vec<Option<Who>>,
@@ -46,6 +46,7 @@ pub(super) struct Set {
     pub empty: State,
 }
 
+/// The state of a character, apart from its body.
 #[derive(Clone, Debug)]
 pub(super) struct Person {
     pub thing: u32,
@@ -62,7 +63,7 @@ pub(super) struct Person {
 pub(super) struct Task {
     pub deed: Deed,
     pub way: Way,
-    /// When the deed itself will be done, once the actor is within reach.
+    /// When the action will be done. It is set once the actor is within reach.
     pub until: Option<u32>,
 }
 
@@ -74,7 +75,9 @@ pub(super) struct Stride {
     pub end: u32,
 }
 
-/// A scene in play. Things are named inside it by their place in the scene's list.
+/// A scene in play. Give actions with [`Stage::act`], advance with [`Stage::step`], and get what a
+/// character knows from [`Stage::tick_for`]. Inside, a thing is referred to by its index in
+/// `things`.
 #[derive(Clone, Debug)]
 pub struct Stage {
     pub(super) set: Arc<Set>,
@@ -181,7 +184,8 @@ impl Stage {
         self.person(who).mind.inbox.events.iter().map(|event| &**event)
     }
 
-    /// This moment as a character knows it, with its news, which it is given only once.
+    /// The current tick as this character knows it. Each event and ended action is delivered only
+    /// once.
     pub fn tick_for(&mut self, who: Who) -> Tick {
         let inbox = std::mem::take(&mut self.person_mut(who).mind.inbox);
         self.tick_with(who, &inbox)

@@ -11,7 +11,7 @@ use crate::{
 /// The attribute by which a cast's cues tell the player's character from the others.
 const PLAYER: &str = "player";
 
-/// What plays a character.
+/// What controls a character.
 #[derive(Clone, Debug, Default)]
 pub enum Layer {
     /// Its script in the scene, if it has one.
@@ -70,7 +70,7 @@ impl Ensemble {
             self.stage.id(who).clone(),
         );
         let Some(performance) = &mut self.performance else { return Ok(()) };
-        // Either may have no part, and then the cast has nothing to give up or to take back.
+        // Either character may have no part in the cast, so errors are ignored.
         if let Some(before) = before {
             performance.hand_back(&before).ok();
             self.stage.set(&before, PLAYER, false)?;
@@ -81,7 +81,8 @@ impl Ensemble {
 
     /// Lets all but the player decide, and plays one tick.
     pub fn step(&mut self) {
-        // A cast reads the news of one whom it has given up, and calls off its action, but those are the caller's now.
+        // The cast would consume the events of the player's character and cancel its action, so
+        // both are saved and restored.
         let own = self.player.map(|who| {
             (who, self.stage.person(who).mind.inbox.clone(), self.stage.person(who).order.clone())
         });

@@ -72,7 +72,7 @@ impl Area {
     }
 }
 
-/// What lies at one cell. Things are named by their place in the scene's list.
+/// What lies at one cell. Doors and rooms are given by their indices in the scene's list.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) enum Ground {
     #[default]
@@ -91,7 +91,8 @@ pub(super) struct Floor {
 }
 
 impl Floor {
-    /// Lays what can be laid, and tells `misfit` of each piece that cannot, and why.
+    /// Builds the floor plan, and calls `misplaced` with each piece that does not fit and the
+    /// reason.
     pub fn lay(pieces: &[Piece], mut misfit: impl FnMut(usize, String)) -> Self {
         let placed = |wanted: fn(Kind) -> bool| {
             let all = (0u32..).zip(pieces).filter(move |(_, piece)| wanted(piece.kind));

@@ -10,7 +10,7 @@ use crate::{
     trace::Trace,
 };
 
-/// A lesson that is not over after so many ticks waits for something that will not happen.
+/// A lesson that is not over after this many ticks is taken to be stuck.
 const LONGEST: u32 = 20_000;
 
 #[derive(Clone, Debug, PartialEq, Deserialize, schemars::JsonSchema)]

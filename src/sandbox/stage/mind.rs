@@ -10,7 +10,7 @@ use crate::game::{Entity, Name, Record, State};
 /// A feeling at least this far from zero is love or hate.
 pub const STRONG_FEELING: i32 = 50;
 
-/// A character that nobody asks keeps no more than this many events and endings.
+/// An inbox that is never read keeps at most this many events, and as many ended actions.
 const MOST_UNREAD: usize = 256;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
@@ -67,7 +67,7 @@ pub(super) struct Known {
     pub entity: Arc<Entity>,
 }
 
-/// News that waits to be read.
+/// The events and ended actions that wait for the character's next tick.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(super) struct Inbox {
     pub ended: VecDeque<bool>,
@@ -92,6 +92,7 @@ fn post<T>(list: &mut VecDeque<T>, item: T) {
     list.push_back(item);
 }
 
+/// One character's beliefs, feelings and unread events.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Mind {
     /// In the scene's order.
@@ -100,7 +101,7 @@ pub(super) struct Mind {
     pub claims: Vec<Claim>,
     pub private: Record,
     pub inbox: Inbox,
-    /// A recording reads the same news at its own pace.
+    /// A second inbox for a recording, which reads at its own pace.
     pub copy: Option<Box<Inbox>>,
     /// The last view, whose parts the next one shares.
     view: Option<State>,

@@ -57,7 +57,7 @@ pub const GAME_FILE: &str = include_str!("../../../assets/games/stage.game.json"
 
 /// The game's actions and goals.
 pub fn game() -> Game {
-    // A test holds that the embedded file reads.
+    // A test checks that the embedded file parses.
     Game::from_json(GAME_FILE).unwrap_or_default()
 }
 

@@ -17,7 +17,7 @@ pub fn library() -> Result<Library, Error> {
     Library::from_json(LIBRARY_FILE)
 }
 
-/// The sample demonstrations. The stage leaves nothing to luck, so they are played afresh and not carried.
+/// The sample demonstrations. The stage is deterministic, so they are replayed instead of stored.
 pub fn demonstrations() -> Result<Vec<Trace>, Error> {
     Lessons::from_json(LESSONS_FILE)?.record(&scene()?)
 }

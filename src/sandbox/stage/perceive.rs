@@ -73,7 +73,7 @@ impl Stage {
         self.person_mut(who).mind.learn(known);
     }
 
-    /// Goes over a belief again, after a change in what the character feels or has heard.
+    /// Recomputes a belief after a change in what the character feels or has heard.
     pub(super) fn reconsider(&mut self, who: Who, thing: u32) {
         if let Some(known) = self.person(who).mind.knows(thing).cloned() {
             self.believe(who, known);
@@ -122,7 +122,8 @@ impl Stage {
         }
     }
 
-    /// Takes in the whole room: what is there, what is out of sight now, and what is not where it was thought to be.
+    /// Updates a character's beliefs about its whole room: what is there, what is out of sight, and
+    /// what is missing.
     pub(super) fn look(&mut self, who: Who) {
         let body = self.person(who).thing;
         let room = self.room_of(body);

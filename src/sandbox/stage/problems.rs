@@ -11,6 +11,7 @@ use crate::game::{Error, Name, Record, did_you_mean, limits};
 /// A message lists no more choices than this.
 const MOST_CHOICES: usize = 12;
 
+/// An error or a warning about a scene.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Problem {
     /// The thing that has it.
@@ -33,7 +34,7 @@ impl Scene {
         self.survey().1
     }
 
-    /// Fields that are passed over, and so may be misspelt.
+    /// Fields that are ignored, and so may be misspelt.
     pub fn warnings(&self) -> Vec<Problem> {
         let unknown = |field: &String| {
             Error::new(format!("\"{field}\" means nothing here, and is passed over"))
@@ -94,7 +95,7 @@ impl Scene {
                 report(index, error);
             }
         }
-        // These come last, since a room that is wrong by itself makes misfits of all that stands in it.
+        // These come last, since one invalid room makes everything in it misplaced.
         for (index, cause) in misfits {
             report(index, Error::new(cause).at("\"at\""));
         }

@@ -10,7 +10,8 @@ use crate::{
 /// Characters who each pursue one goal by learned behaviors, on what they themselves know.
 #[derive(Clone, Debug)]
 pub struct Pursuits {
-    /// With no agent. Each character gets a clone, so that all share one playbook.
+    /// A planner without an agent. Each character gets a clone, so that all share the compiled
+    /// library.
     blank: Planner,
     planners: BTreeMap<Who, Planner>,
 }

@@ -55,7 +55,7 @@ impl Stage {
         }
     }
 
-    /// Adds this moment to each recording for which it is one of choice.
+    /// Adds an entry to each recording whose character acted or has news.
     pub(super) fn note_moment(&mut self) {
         for at in 0..self.recordings.len() {
             let (who, given) = (self.recordings[at].who, self.recordings[at].given.take());

@@ -126,7 +126,7 @@ impl Stage {
         if self.time >= due
             && line.when.as_ref().is_none_or(|condition| self.believes(who, condition))
         {
-            // A script's author vouches that the actor knows of what it names.
+            // The actor is told of any thing that the line names.
             for id in line
                 .goals
                 .iter()

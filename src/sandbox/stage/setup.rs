@@ -1,4 +1,4 @@
-//! Raises the curtain: makes a stage from a scene.
+//! Builds a [`Stage`] from a scene.
 
 use std::sync::Arc;
 
@@ -121,7 +121,7 @@ impl Stage {
 }
 
 impl Piece {
-    /// As an entity that is nowhere.
+    /// Its entity, without a position.
     pub fn likeness(&self) -> Entity {
         self.entity(&Keys::default())
     }

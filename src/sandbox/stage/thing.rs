@@ -1,4 +1,4 @@
-//! A thing as it is in mid-scene.
+//! The state of a thing while a scene plays.
 
 use std::sync::Arc;
 

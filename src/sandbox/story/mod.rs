@@ -13,6 +13,7 @@ use crate::{
     story::{ActId, Mediator, Outcome, Ruling, Story},
 };
 
+/// An act that has happened, as the session's log lists it.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Happening {
     pub act: ActId,

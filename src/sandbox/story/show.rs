@@ -25,11 +25,13 @@ struct Turn {
     /// The first is being pursued, once `has_begun`.
     goals: VecDeque<Call>,
     has_begun: bool,
-    /// Whether the mediator has taken it in. The player's acts are ruled on before they are carried out.
+    /// Whether the mediator knows of it. The player's acts are ruled on before they are carried
+    /// out.
     is_told: bool,
     deadline: u32,
 }
 
+/// The stage on which a story is played, with the acts that are being carried out on it.
 pub struct Show {
     pub stage: Stage,
     pub player: Who,
@@ -126,7 +128,8 @@ impl Show {
         self.stage.step();
         for mut turn in std::mem::take(&mut self.turns) {
             let is_done = !self.pursue(&story, &mut turn);
-            // Told as soon as it shows, so that the player cannot head off what has plainly happened.
+            // Report it as soon as it shows, so that the player cannot prevent what has visibly
+            // happened.
             if !turn.is_told
                 && (is_done || self.has_shown(&story, mediator, turn.act))
                 && mediator.observe(turn.act)
@@ -160,7 +163,7 @@ impl Show {
                 self.pursuits.release(&mut self.stage, who);
             }
         }
-        // A step may need what an act that is told, but not yet done, will bring about.
+        // Wait for reported acts to finish, since a step may need their effects.
         if self.stage.time() >= self.next_beat && self.turns.iter().all(|turn| !turn.is_told) {
             for act in cues {
                 let who = self.performer(story, act);
@@ -250,7 +253,7 @@ impl Show {
         }
     }
 
-    /// The bound facts, but for those of a performer or an act in mid-course.
+    /// The bound facts, except those that involve an act in progress or its performer.
     fn settled_facts(&self, story: &Story) -> Vec<Literal> {
         let is_moving = |fact: FactId| {
             self.turns.iter().map(|turn| story.task.act(turn.act)).any(|act| {

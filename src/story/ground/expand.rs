@@ -1,4 +1,4 @@
-//! Puts objects in the place of variables, and writes out quantifiers and derived facts.
+//! Substitutes objects for variables, and expands quantifiers and derived predicates.
 
 use std::rc::Rc;
 
@@ -13,6 +13,7 @@ use crate::{
     },
 };
 
+/// The limit that grounding ran into.
 #[derive(Clone, Copy)]
 pub enum Refusal {
     Acts,
@@ -52,7 +53,7 @@ pub fn key(atom: &Atom, values: &[ObjectId]) -> Key {
     [atom.predicate].into_iter().chain(atom.terms.iter().map(|term| value(*term, values))).collect()
 }
 
-/// What a fact, or its negation, comes to.
+/// Turns a ground atom, or its negation, into a condition.
 pub trait Resolve: Fn(&Key, bool) -> Condition {}
 impl<F: Fn(&Key, bool) -> Condition> Resolve for F {}
 
@@ -67,7 +68,7 @@ impl<'a> Expander<'a> {
         Self { pddl, budget, members: FxHashMap::default() }
     }
 
-    /// In ascending order.
+    /// The objects of any of these types, in ascending order.
     pub fn members(&mut self, types: &[TypeId]) -> Result<Rc<[ObjectId]>, Halt> {
         if let Some(members) = self.members.get(types) {
             return Ok(members.clone());
@@ -89,7 +90,7 @@ impl<'a> Expander<'a> {
         self.signed(formula, true, values, resolve)
     }
 
-    /// The formula if it is `wanted`, and otherwise its negation.
+    /// Grounds the formula, or its negation if `wanted` is false.
     fn signed(
         &mut self,
         formula: &Formula,
@@ -141,7 +142,8 @@ impl<'a> Expander<'a> {
         }
     }
 
-    /// Gives `found` each fact that the effects may set, with the conditions on the way to it.
+    /// Calls `found` with each fact that the effects may set, and the conditions under which they
+    /// do.
     pub fn each_effect(
         &mut self,
         effects: &[Effect],

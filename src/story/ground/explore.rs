@@ -17,6 +17,7 @@ use crate::{
 
 const UNBOUND: ObjectId = ObjectId::MAX;
 
+/// An action, with the atoms that its precondition certainly needs.
 struct Schema<'a> {
     id: u32,
     needs: Vec<&'a Atom>,
@@ -39,7 +40,7 @@ impl Found {
     }
 }
 
-/// The facts that have had their turn: by predicate, and by predicate, position and object.
+/// The facts processed so far, by predicate, and by predicate, argument position and object.
 type Index = FxHashMap<(PredicateId, Option<(usize, ObjectId)>), Vec<usize>>;
 
 struct Explorer<'a, 'b> {
@@ -50,7 +51,7 @@ struct Explorer<'a, 'b> {
     calls: FxHashSet<Key>,
 }
 
-/// The facts, and the actions with their arguments.
+/// The reachable facts, and the reachable actions with their arguments.
 pub fn explore(
     expander: &mut Expander,
     start: &[Key],
@@ -141,7 +142,8 @@ impl<'a> Explorer<'a, '_> {
         Ok(())
     }
 
-    /// Matches `atom` with a fact, then goes on with the need that the fewest facts can meet.
+    /// Matches `atom` with a fact, then continues with the needed atom that has the fewest
+    /// candidates.
     fn join(
         &mut self,
         schema: &Schema,
@@ -190,7 +192,7 @@ impl<'a> Explorer<'a, '_> {
         }
     }
 
-    /// Gives every object in turn to the parameters that no need settles.
+    /// Tries every object for each parameter that is still unbound.
     fn complete(&mut self, schema: &Schema, values: &mut Vec<ObjectId>) -> Result<(), Refusal> {
         self.expander.budget.spend(1)?;
         if let Some(at) = values.iter().position(|value| *value == UNBOUND) {

@@ -78,7 +78,7 @@ impl Task {
         Ok(Self { pddl, acts, start: first, goals, facts, fact_ids, constants })
     }
 
-    /// Reads a condition in the domain's words.
+    /// Parses and grounds a condition written in PDDL.
     pub fn condition(&self, text: &str, cancel: &AtomicBool) -> Result<Condition, String> {
         let formula = self.pddl.condition(text)?;
         let mut expander = Expander::new(&self.pddl, Budget::new(MOST_WORK, cancel));

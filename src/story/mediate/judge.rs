@@ -10,12 +10,14 @@ use crate::story::{ActId, Budget, Facts, Halt, Plan, Story, Unreachable, pddl::O
 
 /// What one search for a plan may spend: about a second.
 const SEARCH: u64 = Budget::USUAL / 6;
-/// What shortening a plan may spend. It is little, since every entry of the bad list has a plan of its own.
+/// The budget for shortening a plan. It is small, since every entry of the bad list has a plan of
+/// its own.
 const POLISH: u64 = 9_000;
 
-/// The failure mode that the player has seen, for an action and the object that it was put down to.
+/// The failure modes that the player has seen, by action and by the object that was blamed.
 pub type Seen = BTreeMap<(usize, ObjectId), usize>;
 
+/// The result of a search for a plan.
 #[derive(Clone)]
 enum Route {
     Found(Vec<ActId>),
@@ -23,6 +25,8 @@ enum Route {
     Unknown,
 }
 
+/// A way to deal with a threatening act: let it happen and plan again, or substitute a failure
+/// mode.
 #[derive(Clone, Copy)]
 enum Remedy {
     Accommodate { with_repairs: bool },
@@ -80,7 +84,8 @@ impl Story {
     }
 }
 
-/// Each search has the same allowance, so an answer does not depend on what was asked before it, or on which thread.
+/// Makes the mediator's decisions, and caches its searches. Every search has the same budget, so an
+/// answer does not depend on earlier questions or on the thread.
 pub struct Judge<'a> {
     story: &'a Story,
     routes: FxHashMap<(Facts, FixedBitSet), Route>,
@@ -92,7 +97,8 @@ impl<'a> Judge<'a> {
         Self { story, routes: FxHashMap::default(), blames: FxHashMap::default() }
     }
 
-    /// `old` is the plan so far, which is kept if it still serves.
+    /// Decides what happens when the player tries `act`. `old` is the plan so far, which is kept if
+    /// it still works.
     pub fn decide(
         &mut self,
         facts: &Facts,
@@ -138,7 +144,7 @@ impl<'a> Judge<'a> {
         })
     }
 
-    /// The course from some facts, where nothing is to be decided.
+    /// Plans afresh from `facts`.
     pub fn replan(
         &mut self,
         facts: &Facts,
@@ -203,7 +209,8 @@ impl<'a> Judge<'a> {
             return story.solver.trimmed(task, facts, old.to_vec(), budget).map(Route::Found);
         }
         let mut route = self.search(facts, &banned, budget)?;
-        // A repair is often a short cut too, so each kind has to show that it is needed.
+        // A repair is often a shortcut too, so each kind of repair is kept only if there is no plan
+        // without it.
         for action in
             (0..story.rules.len()).filter(|action| with_repairs && story.rules[*action].is_repair)
         {

@@ -1,4 +1,9 @@
-//! Saretto and Young's mediation: the player does as they please, and the ending stays within reach.
+//! Saretto and Young's mediation: the player acts freely, and the mediator keeps the story's ending
+//! within reach.
+//!
+//! The "bad list" holds the player's possible actions that threaten the plan. For each, the
+//! mediator decides ahead of time whether to accommodate it with a new plan, or to intervene with a
+//! failure mode.
 
 mod judge;
 mod moment;
@@ -15,10 +20,10 @@ pub use survey::Survey;
 
 use super::{ActId, Budget, Facts, Halt, Literal, Plan, Story, StoryFile, Unreachable};
 
-/// How an action of the player stands to the plan.
+/// How an action of the player relates to the plan.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
-    /// It is a step whose turn has come.
+    /// It is a step of the plan that is ready.
     Constituent,
     Consistent,
     /// It breaks a causal link that spans the present.
@@ -41,7 +46,7 @@ pub enum Ruling {
     Impossible,
 }
 
-/// How the story goes on from some facts.
+/// The state of planning from some facts: a plan, or why there is none.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Course {
     Planned(Plan),
@@ -88,6 +93,7 @@ pub struct Decision {
     pub course: Course,
 }
 
+/// The ruling on an action that the player tried, and the act that really happened.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Outcome {
     pub ruling: Ruling,
@@ -109,6 +115,7 @@ impl Choice {
     }
 }
 
+/// Follows a story as it is played, and rules on each action that the player tries.
 #[derive(Debug)]
 pub struct Mediator {
     moment: Arc<Moment>,
@@ -150,17 +157,18 @@ impl Mediator {
         &self.history
     }
 
-    /// All that the player can do now. Those that are listed make up the bad list.
+    /// Everything that the player can do now. The choices with `is_listed` make up the bad list.
     pub fn choices(&self) -> &[Choice] {
         &self.moment.choices
     }
 
-    /// The steps whose turn has come, and which are not the player's.
+    /// The steps that are ready, and are not the player's.
     pub fn cues(&self) -> Vec<ActId> {
         self.course().ready().into_iter().filter(|act| !self.story().is_players(*act)).collect()
     }
 
-    /// The work that this moment needs, once. Asking again after each happening keeps the bad list ahead of the player.
+    /// The background planning that this moment needs. It is handed out once for each moment, so
+    /// ask again after every act.
     pub fn speculation(&mut self) -> Option<Speculation> {
         self.take_new_plan();
         let has_work =
@@ -175,7 +183,7 @@ impl Mediator {
         found.map(|course| self.revise(self.facts().clone(), course)).is_some()
     }
 
-    /// Plans now, if the course is pending.
+    /// Plans on this thread, if there is no plan yet.
     pub fn settle(&mut self, cancel: &AtomicBool) -> Result<(), Halt> {
         if !self.take_new_plan() && *self.course() == Course::Pending {
             let budget = &mut Budget::new(u64::MAX, cancel);
@@ -186,7 +194,8 @@ impl Mediator {
         Ok(())
     }
 
-    /// The index of a choice, or `None` if the player cannot do it now. As plans write it, it takes one look-up.
+    /// The index of the choice with this text, or `None` if the player cannot do it now. Text in
+    /// the form that plans print is found without parsing.
     pub fn find(&self, action: &str) -> Result<Option<usize>, String> {
         if let Some(index) = self.moment.index.get(action) {
             return Ok(Some(*index));
@@ -237,7 +246,8 @@ impl Mediator {
         choice.outcome(decision.happened)
     }
 
-    /// Takes in an act that has happened already, whoever did it. It says whether the story allows for that now.
+    /// Records an act that has already happened, whoever did it. Returns whether its precondition
+    /// held; if not, it is ignored.
     pub fn observe(&mut self, act: ActId) -> bool {
         self.take_new_plan();
         if !self.story().task.act(act).precondition.holds(self.facts()) {
@@ -253,7 +263,7 @@ impl Mediator {
         true
     }
 
-    /// Takes in changes that no act of the story made.
+    /// Records changes that no act of the story made.
     pub fn observe_facts(&mut self, literals: &[Literal]) {
         self.take_new_plan();
         let mut facts = self.facts().clone();
@@ -266,7 +276,8 @@ impl Mediator {
         }
     }
 
-    /// Takes in the facts that a game shows, as the act of the player that explains them if there is one.
+    /// Records the facts that a game shows. If an act of the player explains them, it is taken to
+    /// have happened.
     pub fn sense(&mut self, shown: &[Literal]) -> Option<Outcome> {
         if shown.iter().all(|literal| self.facts().has(*literal)) {
             return None;

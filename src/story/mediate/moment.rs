@@ -1,4 +1,5 @@
-//! The story between two happenings, with its bad list, and the speculation that fills the list in.
+//! The story between two acts, with its bad list, and the background planning that fills the list
+//! in.
 
 use std::sync::{
     Arc, Mutex, MutexGuard, PoisonError,
@@ -15,7 +16,8 @@ use crate::story::{ActId, Budget, Facts, Halt, Link, Story};
 
 const NOTHING: usize = usize::MAX;
 
-/// A slot holds a whole value or none, so one that a panicking thread held is still sound.
+/// Locks a slot, ignoring poisoning. A slot is only ever assigned whole, so a panic cannot leave it
+/// inconsistent.
 pub fn locked<T>(slot: &Mutex<T>) -> MutexGuard<'_, T> {
     slot.lock().unwrap_or_else(PoisonError::into_inner)
 }
@@ -42,6 +44,8 @@ impl Choice {
     }
 }
 
+/// The facts, the plan and the player's choices between two acts. It is shared with the thread that
+/// speculates.
 #[derive(Debug)]
 pub struct Moment {
     pub story: Arc<Story>,
@@ -49,15 +53,15 @@ pub struct Moment {
     pub seen: Seen,
     pub course: Course,
     pub choices: Vec<Choice>,
-    /// Each choice by the way it is written.
+    /// The index of each choice, by its text.
     pub index: FxHashMap<String, usize>,
-    /// What a pending course turned out to be.
+    /// The result of planning, when `course` is pending.
     pub replanned: Mutex<Option<Course>>,
     /// The choice that the player is waiting on.
     urgent: AtomicUsize,
     in_hand: AtomicUsize,
     is_past: AtomicBool,
-    /// Ends the search in hand, because the moment is past or something is more urgent.
+    /// Stops the current search, because the moment is past or another choice is more urgent.
     interrupt: AtomicBool,
 }
 
@@ -171,7 +175,7 @@ impl Moment {
         Self::new(self.story.clone(), facts, seen, decision.course.clone())
     }
 
-    /// Puts a choice at the head of the speculation.
+    /// Makes the speculation decide this choice next.
     pub fn hurry(&self, choice: usize) {
         if self.urgent.swap(choice, SeqCst) != choice && self.in_hand.load(SeqCst) != choice {
             self.interrupt.store(true, SeqCst);

@@ -1,4 +1,5 @@
-//! A save names everything in the story's own words, so it outlives changes to the story that keep those words.
+//! Saves and restores a mediator. A save refers to facts and acts by name, so it survives changes
+//! to the story that keep those names.
 
 use serde::{Deserialize, Serialize};
 

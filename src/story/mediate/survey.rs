@@ -21,6 +21,7 @@ pub struct Breach {
     pub is_shortest: bool,
 }
 
+/// The result of searching a story for ways in which the player can make its ending unreachable.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Survey {
     /// How the story stands before anyone has acted.
@@ -52,7 +53,7 @@ impl fmt::Display for Survey {
     }
 }
 
-/// Which situations a pass goes on from.
+/// Decides which situations a pass of the search expands.
 enum Sieve {
     /// Every one that differs in its facts, in the failures seen, or in what the plan has the others do.
     All(FxHashSet<(Facts, Seen, Vec<ActId>)>),

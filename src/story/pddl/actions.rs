@@ -1,3 +1,5 @@
+//! Reads an `:action` section.
+
 use super::{Action, Formula, names::Reader, tree::Node};
 use crate::{game::limits, story::Note};
 

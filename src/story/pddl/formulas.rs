@@ -3,7 +3,7 @@
 use super::{Atom, Effect, Formula, TypeId, names::Reader, tree::Node};
 use crate::story::{Note, Span};
 
-/// The feature that a word at the head of a list belongs to, if it is one that we lack.
+/// The unsupported PDDL feature that this keyword belongs to, if any.
 fn unsupported(head: &str) -> Option<&'static str> {
     Some(match head {
         "<" | ">" | "<=" | ">=" | "increase" | "decrease" | "assign" | "scale-up"

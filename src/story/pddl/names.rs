@@ -1,4 +1,4 @@
-//! Declarations, and what becomes of a name that has none.
+//! Declarations of types, objects and predicates, and the handling of undeclared names.
 
 use rustc_hash::FxHashSet;
 
@@ -12,6 +12,7 @@ use crate::{
 
 const MOST_WARNINGS: usize = 200;
 
+/// Builds a [`Pddl`] from the sections of a domain and a problem, and collects warnings.
 #[derive(Default)]
 pub(super) struct Reader {
     pub pddl: Pddl,
@@ -31,7 +32,7 @@ impl Reader {
         Self { pddl, is_strict: true, ..Self::default() }
     }
 
-    /// Says each thing once, at its first place.
+    /// Adds a warning, unless the same message was given before.
     pub fn warn(&mut self, span: Span, message: impl Into<String>) {
         let message = message.into();
         if self.warned.len() < MOST_WARNINGS && self.warned.insert(message.clone()) {

@@ -1,4 +1,5 @@
-//! PDDL as forms see it. They change the text in place, so the author's comments and layout stay.
+//! A view of PDDL for the editor's forms. Edits are splices of the text, so the author's comments
+//! and layout are kept.
 
 use super::{sections::define, tree::Node};
 use crate::story::{Part, Sources, Span};
@@ -31,7 +32,7 @@ impl Splice {
         Self::replace(Span { start: span.end, ..span }, text)
     }
 
-    /// Takes the blank before it too, unless that is what ends a comment.
+    /// Deletes a span and the whitespace before it, unless that whitespace ends a comment.
     pub fn erase(source: &str, span: Span) -> Self {
         let before = source[..span.start].trim_end();
         let follows_comment =
@@ -145,7 +146,8 @@ impl Declared {
     }
 }
 
-/// It needs only that the brackets balance, so forms still work on a story that has errors.
+/// The sections and declarations of a story's PDDL. It needs only balanced brackets, so forms still
+/// work on a story that has errors.
 #[derive(Debug)]
 pub struct Outline {
     pub sources: Sources,

@@ -1,4 +1,4 @@
-//! PDDL's brackets and words, each with its place.
+//! Parses PDDL into a tree of lists and words, each with its location.
 
 use std::fmt;
 
@@ -7,6 +7,7 @@ use crate::{
     story::{Note, Part, Span},
 };
 
+/// A word, or a list in brackets.
 #[derive(Clone, Debug)]
 pub struct Node {
     pub span: Span,
@@ -30,7 +31,7 @@ impl Node {
         self.items.get(1..).unwrap_or_default()
     }
 
-    /// The place of the head, which is short enough to underline.
+    /// The location of the head, which is short enough to underline.
     pub fn head_span(&self) -> Span {
         self.items.first().map_or(self.span, |head| head.span)
     }

@@ -44,7 +44,7 @@ struct Visit {
     depth: u32,
 }
 
-/// A quick look for a plan shorter than one that is known.
+/// The settings of a search for a plan that is shorter than a known one.
 #[derive(Clone, Copy)]
 pub struct Beat {
     pub length: u32,
@@ -54,7 +54,7 @@ pub struct Beat {
     pub looks_ahead: bool,
 }
 
-/// Greedy and complete, unless it has a plan to beat.
+/// Searches for a plan. Without `beat` the search is greedy and complete.
 pub fn search(
     solver: &Solver,
     task: &Task,

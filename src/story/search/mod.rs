@@ -17,7 +17,7 @@ use super::{ActId, Budget, Condition, Facts, Halt, Literal, Task};
 /// What the searches for a shorter plan may spend: some milliseconds.
 const POLISH: u64 = 60_000;
 
-/// What searches for one goal share.
+/// Finds plans for one goal. It holds the analysis that all searches for that goal share.
 #[derive(Clone, Debug)]
 pub struct Solver {
     pub goal: Condition,
@@ -56,7 +56,7 @@ impl Solver {
         }
     }
 
-    /// Without the facts that have no bearing on the goal.
+    /// These facts without those that are irrelevant to the goal.
     pub fn essence(&self, facts: Facts) -> Facts {
         facts.within(&self.relevant)
     }
@@ -114,7 +114,8 @@ impl Solver {
         Ok(acts)
     }
 
-    /// Drops each step for which later ones can make up by adding the same facts in another way, as in a detour.
+    /// Removes detours: drops a step if the later ones can be replaced by acts that add the same
+    /// facts.
     fn straighten(
         &self,
         task: &Task,

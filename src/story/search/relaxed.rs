@@ -21,6 +21,7 @@ struct Rule {
     act: Option<ActId>,
 }
 
+/// The relaxed task, as a graph of rules that need and give nodes.
 #[derive(Clone, Debug)]
 pub struct Relaxed {
     rules: Vec<Rule>,
@@ -97,7 +98,7 @@ impl Relaxed {
     }
 }
 
-/// One search's room for working out estimates.
+/// Computes the heuristic, and holds the buffers that one search reuses for it.
 pub struct Estimator<'a> {
     graph: &'a Relaxed,
     banned: &'a FixedBitSet,

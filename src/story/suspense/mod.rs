@@ -1,4 +1,5 @@
-//! Cheong's suspense: the fewer ways out that the reader can see, the more there is. So a teller chooses what to tell.
+//! Cheong's model of suspense: the fewer ways to succeed that the reader can see, the more suspense
+//! there is. A [`Teller`] chooses which events to tell.
 
 mod reader;
 
@@ -9,16 +10,17 @@ pub use reader::{Count, Reader};
 
 use super::{ActId, Budget, Condition, Facts, Halt, Plan, Story, Suspense};
 
-/// With more tellings than this to choose from, one is improved by swaps and not all are tried.
+/// With more possible tellings than this, local search replaces trying them all.
 const MOST_TELLINGS: f64 = 50_000.0;
 
+/// A choice of events to tell, and the suspense that it gives.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Telling {
     /// How many events have happened where suspense is measured.
     pub point: usize,
     /// Those among them that are told, in order.
     pub told: Vec<usize>,
-    /// Those that had to be.
+    /// The events that must be told.
     pub backbone: Vec<usize>,
     pub count: Count,
     /// Whether every telling was tried.
@@ -28,6 +30,7 @@ pub struct Telling {
 /// More suspense is better, and then less that the reader has to fill in.
 type Merit = (bool, Reverse<usize>, Reverse<usize>);
 
+/// Chooses which events of a story to tell, so that suspense is greatest.
 pub struct Teller<'a> {
     story: &'a Story,
     pub plan: Plan,

@@ -8,18 +8,19 @@ use smallvec::SmallVec;
 
 use crate::story::{ActId, Budget, Facts, Halt, Solver, Story};
 
-/// What one count may spend.
+/// The budget for one count.
 const THOUGHT: u64 = 300_000;
 
 /// The acts of a plan in ascending order, since another order of the same acts is the same plan.
 type Bag = SmallVec<[ActId; 12]>;
 
+/// How many ways to succeed the reader sees.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Count {
     pub plans: usize,
     /// What the reader hopes for holds already.
     pub is_won: bool,
-    /// Otherwise the reader tired before thinking of every plan, and the count is rough.
+    /// False if the budget ran out before every plan was found.
     pub is_exact: bool,
 }
 
@@ -48,6 +49,7 @@ fn is_within(small: &Bag, large: &Bag) -> bool {
     small.iter().all(|act| rest.find(|other| *other >= act) == Some(act))
 }
 
+/// A model of a story's reader, which counts the plans that reach what the reader hopes for.
 pub struct Reader<'a> {
     story: &'a Story,
     solver: Solver,
@@ -88,8 +90,8 @@ impl<'a> Reader<'a> {
         Ok(*self.counts.entry(facts).or_insert(Count { plans: most, is_won, is_exact }))
     }
 
-    /// Goes one step deeper at a time, so that a plan is found before any that contains it. One who is `hasty` drops
-    /// a state that only seems too far from the goal.
+    /// Finds plans breadth first, so that a plan is found before any that contains it. With
+    /// `hasty`, states are pruned by an estimate that may be too high.
     fn think(
         &self,
         start: &Facts,

@@ -17,7 +17,7 @@ const BUILDER_PATIENCE: i32 = 40;
 struct Task {
     unit: UnitId,
     order: Order,
-    /// Its place among all the side's orders. The earlier has the first call on the stock.
+    /// Its serial number among the side's orders. Earlier orders are paid for first.
     rank: u64,
     /// The cell that its last primitive action was to fill, and whether by producing.
     attempt: Option<(Cell, bool)>,

@@ -19,7 +19,7 @@ pub(super) enum Next {
     End(bool),
 }
 
-/// One free unit in one cycle.
+/// Chooses the next primitive action of one free unit.
 pub(super) struct Tactics<'a> {
     pub world: &'a World,
     pub unit: &'a Unit,
@@ -62,8 +62,9 @@ impl Tactics<'_> {
         route.first.filter(can_step).map_or(Next::Stall, |way| Next::Do(Primitive::Move(way)))
     }
 
-    /// The way round other units or, where they bar every way, the one that will open when they leave. The second
-    /// value says whether it is the first. If units fill every way to the goal, it leads to within `queue_range`.
+    /// The route around other units, with `true`; or if units block every route, the one that will
+    /// open when they leave, with `false`. If units surround the goal, it leads to within
+    /// `queue_range`.
     fn best_route(&mut self, goal: Cell, range: i32, queue_range: i32) -> (Route, bool) {
         let mut doors =
             goal.neighbours().into_iter().filter(|cell| !self.world.is_built_up(*cell)).peekable();

@@ -7,6 +7,7 @@ use crate::{
     planner::Tally,
 };
 
+/// The behaviors and steps that never ran in a rehearsal, and those that failed.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Coverage {
     /// The behaviors that never ran, and the steps that never ran of those that did.
@@ -15,6 +16,7 @@ pub struct Coverage {
     pub failing: Vec<Finding>,
 }
 
+/// A behavior or a step, with how often it ran and failed.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Finding {
     pub behavior: Id,

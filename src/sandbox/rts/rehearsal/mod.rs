@@ -86,7 +86,7 @@ pub struct Rehearsal {
 #[derive(Clone, Copy)]
 struct Fixture<'a> {
     map: &'a Map,
-    /// Its place among the opponents.
+    /// Its index among the opponents.
     opponent: usize,
     side: Side,
     seed: u64,
@@ -212,7 +212,7 @@ impl Rehearsal {
             let planner = game.seat_mut(fixture.side).planner_mut();
             let mut outcomes =
                 planner.map(|planner| planner.take_outcomes(score)).unwrap_or_default();
-            // The game judges the top behavior, even one that gave up along the way.
+            // The top behavior is scored by the game's result, even if it failed along the way.
             for outcome in outcomes.iter_mut().filter(|outcome| outcome.behavior == behavior) {
                 outcome.score = score * f64::from(outcome.runs);
             }

@@ -7,6 +7,7 @@ use super::{Finish, Played};
 /// The normal quantile of a 95% interval.
 const Z: f64 = 1.96;
 
+/// Wins, draws and losses, with a confidence interval for the mean.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Score {
     pub won: usize,
@@ -19,19 +20,20 @@ pub struct Score {
     pub high: f64,
 }
 
-/// The games that two rehearsals share, each against itself.
+/// The games that two rehearsals both played, compared pair by pair.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Comparison {
     pub better: usize,
     pub worse: usize,
     /// The change in their mean score.
     pub gain: f64,
-    /// By a sign test, chance gives so uneven a split less than one time in twenty.
+    /// Whether a sign test finds the difference significant at the 5% level.
     pub is_clear: bool,
 }
 
 impl Played {
-    /// Where neither player draws lots, every seed gives one game, and playing it again is no further evidence.
+    /// What tells distinct games apart. If neither player is random, every seed gives the same
+    /// game, and repeats are no further evidence.
     fn gist(&self) -> (&str, &str, usize, i32, u8) {
         (&self.map, &self.opponent, self.side, self.cycles, self.result as u8)
     }

@@ -2,8 +2,9 @@ use std::sync::{Arc, OnceLock};
 
 use crate::{library::Library, sandbox::rts::Player};
 
-/// A player for each thread of the pool. A planner counts its references to its library's names at every step, and
-/// threads that shared one library would wait for each other's counts.
+/// A player whose library is copied for each thread of the pool. A planner updates the reference
+/// counts of its library's names at every step, so threads that shared one library would contend
+/// for them.
 pub(super) struct Understudies {
     player: Player,
     copies: Vec<OnceLock<Player>>,
@@ -32,7 +33,7 @@ impl Understudies {
     }
 }
 
-/// A clone shares its names, and one that is read from text does not.
+/// A deep copy, made through JSON because `clone` shares the names.
 fn unshared(library: &Arc<Library>) -> Arc<Library> {
     let copy = Library::from_json(&library.to_json()).ok().filter(|copy| *copy == **library);
     copy.map_or_else(|| library.clone(), Arc::new)

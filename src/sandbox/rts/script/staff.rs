@@ -3,7 +3,8 @@ use crate::sandbox::rts::{Cell, Executor, Kind, Order, Side, Unit, UnitId, World
 /// How far from a unit a site or a post is looked for.
 const SEARCH_RADIUS: i32 = 8;
 
-/// What the scripts have in common: one cycle's choices for one side, which never spend the same stock twice.
+/// The decisions that the scripts share. It collects one side's orders for one cycle, and never
+/// spends the same stock twice.
 pub(super) struct Staff<'a> {
     pub world: &'a World,
     pub side: Side,
