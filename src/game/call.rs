@@ -2,7 +2,7 @@ use std::{fmt, str::FromStr};
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
-use super::{Error, Name, Value};
+use super::{CallSyntax, Error, Name, Value};
 
 /// A goal or an action with its arguments in order, written `Deliver(e7)`.
 #[derive(Clone, Debug, PartialEq)]
@@ -53,46 +53,43 @@ impl FromStr for Call {
     /// Each argument is a JSON value or a bare id. Without arguments the brackets may be left out.
     fn from_str(text: &str) -> Result<Self, Error> {
         let refuse = |why: &str| Error::new(format!("cannot read the goal \"{text}\": {why}"));
-        let (name, rest) = text.split_once('(').unwrap_or((text, ")"));
+        let (name, list) = CallSyntax::Stored.name_and_arguments(text);
         if name.trim().is_empty() {
             return Err(refuse("it has no name"));
         }
-        let mut rest =
-            rest.trim().strip_suffix(')').ok_or_else(|| refuse("it does not end with )"))?.trim();
-        let mut args = Vec::with_capacity(usize::from(!rest.is_empty()));
-        while !rest.is_empty() {
-            let length = if rest.starts_with(['"', '[']) {
-                let mut values = serde_json::Deserializer::from_str(rest).into_iter::<Value>();
-                args.push(
-                    values
-                        .next()
-                        .and_then(Result::ok)
-                        .ok_or_else(|| refuse("an argument is not valid JSON"))?,
-                );
-                values.byte_offset()
-            } else {
-                let length = rest.find(',').unwrap_or(rest.len());
-                let word = rest[..length].trim();
-                if word.is_empty() {
-                    return Err(refuse("an argument is missing"));
-                }
-                // An id such as 12e4 would not survive as a number. With a point or a sign, as in 1e-05, it is no id.
-                let may_be_id = word.contains(['e', 'E']) && !word.contains(['.', '+', '-']);
-                let exact = |value: &Value| !may_be_id || value.to_string() == word;
-                let value = if is_bare(word) { None } else { serde_json::from_str(word).ok() };
-                args.push(value.filter(exact).unwrap_or_else(|| word.into()));
-                length
-            };
-            rest = rest[length..].trim_start();
-            if !rest.is_empty() {
-                rest = rest
-                    .strip_prefix(',')
-                    .ok_or_else(|| refuse("a comma is missing"))?
-                    .trim_start();
+        let list = list.ok_or_else(|| refuse("it does not end with )"))?;
+        let mut texts = CallSyntax::Stored.arguments(list).peekable();
+        let mut args = Vec::with_capacity(usize::from(texts.peek().is_some()));
+        while let Some(text) = texts.next() {
+            let follows_last_comma = text.is_empty() && texts.peek().is_none();
+            if !follows_last_comma {
+                args.push(argument(text).map_err(refuse)?);
             }
         }
         Ok(Self::new(name.trim(), args))
     }
+}
+
+/// The value of one argument of a stored call.
+fn argument(text: &str) -> Result<Value, &'static str> {
+    if text.is_empty() {
+        return Err("an argument is missing");
+    }
+    if text.starts_with(['"', '[']) {
+        let mut values = serde_json::Deserializer::from_str(text).into_iter::<Value>();
+        let value = values.next().and_then(Result::ok).ok_or("an argument is not valid JSON")?;
+        return if values.byte_offset() == text.len() {
+            Ok(value)
+        } else {
+            Err("a comma is missing")
+        };
+    }
+    // An id such as 12e4 would not survive as a number. Text with a point or a sign, such as 1e-05,
+    // is no id.
+    let may_be_id = text.contains(['e', 'E']) && !text.contains(['.', '+', '-']);
+    let is_exact = |value: &Value| !may_be_id || value.to_string() == text;
+    let value = if is_bare(text) { None } else { serde_json::from_str(text).ok() };
+    Ok(value.filter(is_exact).unwrap_or_else(|| text.into()))
 }
 
 impl Serialize for Call {

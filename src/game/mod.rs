@@ -3,6 +3,7 @@
 mod action;
 mod activity;
 mod call;
+mod call_syntax;
 pub mod controls;
 mod definition;
 mod entity;
@@ -33,6 +34,7 @@ pub mod workers;
 pub use action::Action;
 pub use activity::{Doing, History};
 pub use call::Call;
+pub use call_syntax::CallSyntax;
 pub use definition::{ActionType, Cost, Derived, Game, GoalType, KindStyle, Param, ParamType};
 pub use entity::{Entity, Record};
 pub(crate) use entity_reader::Records;

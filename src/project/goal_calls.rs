@@ -9,7 +9,7 @@ use super::{
     unused::{self, fields, items},
 };
 use crate::{
-    game::{Call, Expr, Name, json},
+    game::{Call, CallSyntax, Expr, Name, json},
     library::{Library, Renames},
     sandbox::stage,
 };
@@ -101,11 +101,11 @@ impl<'a> Search<'a> {
 
     /// Its arguments stay as they were written.
     fn call(&self, text: &str, spell: impl Fn(&Name) -> String) -> Option<String> {
-        let (head, args) = text.split_at(text.find('(').unwrap_or(text.len()));
+        let (head, _) = CallSyntax::Stored.name_and_arguments(text);
         let old = Call::new(head.trim().trim_matches('`'), Vec::new());
         let mut new = old.clone();
         self.renames.rename_goal(&mut new);
-        (new != old).then(|| spell(&new.name) + args)
+        (new != old).then(|| spell(&new.name) + &text[head.len()..])
     }
 }
 

@@ -1,14 +1,16 @@
-//! Actions and goals as they are written in a cell: `Give(cup, to = "Old Tom")`, with any kind of quotes.
+//! Actions and goals as they are written in a cell: `Give(cup, to = "Old Tom")`.
+//!
+//! [`CallSyntax::Typed`] cuts the text up. This adds what only tables have: named arguments,
+//! several goals in a cell, and commas that may be decimal ones.
 
-use std::{borrow::Cow, str::CharIndices};
+use std::borrow::Cow;
 
 use super::{numbers, quote};
-use crate::game::{Error, Name, limits};
+use crate::game::{CallSyntax, Error, Name, limits};
 
-const OPENERS: [char; 2] = ['(', '（'];
-const CLOSERS: [char; 2] = [')', '）'];
-const COMMAS: [char; 3] = [',', '，', '、'];
+const SYNTAX: CallSyntax = CallSyntax::Typed;
 
+/// An action or a goal as a table has it, before it is fitted to a game.
 #[derive(Clone, Debug, Default)]
 pub struct Written {
     pub name: String,
@@ -39,88 +41,19 @@ pub enum Source {
     OtherColumn,
 }
 
-/// Goes through text, and says of each letter whether it is outside all brackets and quotes.
-pub struct Scan<'a> {
-    letters: CharIndices<'a>,
-    depth: usize,
-    /// The letters that would end the quotation that is open.
-    closers: Option<&'static str>,
-    previous: char,
-}
-
-pub struct Letter {
-    pub at: usize,
-    pub letter: char,
-    /// The outermost closing bracket is outside, too.
-    pub outside: bool,
-}
-
-fn closers_of(quote: char) -> Option<&'static str> {
-    Some(match quote {
-        '"' => "\"",
-        '“' | '”' | '„' => "”“\"",
-        '\'' | '‘' | '‚' => "'’‘",
-        '«' => "»",
-        '「' => "」",
-        _ => return None,
-    })
-}
-
-impl<'a> Scan<'a> {
-    pub fn new(text: &'a str) -> Self {
-        Self { letters: text.char_indices(), depth: 0, closers: None, previous: ',' }
-    }
-
-    pub fn is_open(&self) -> bool {
-        self.depth > 0 || self.closers.is_some()
-    }
-}
-
-impl Iterator for Scan<'_> {
-    type Item = Letter;
-
-    /// A quotation begins and ends only where an argument does, so the apostrophe of `don't` is a letter.
-    fn next(&mut self) -> Option<Letter> {
-        let (at, letter) = self.letters.next()?;
-        let is_escaped = self.previous == '\\';
-        match (self.closers, letter) {
-            (Some(closers), _) if closers.contains(letter) && !is_escaped => {
-                let next = self.letters.as_str().trim_start().chars().next();
-                self.closers.take_if(|_| next.is_none_or(|next| ",，、;:)）]}".contains(next)));
-            }
-            (Some(_), _) => {}
-            (None, '(' | '（' | '[') => self.depth += 1,
-            (None, ')' | '）' | ']') => self.depth = self.depth.saturating_sub(1),
-            (None, _) => {
-                self.closers = closers_of(letter).filter(|_| ",，、;:=(（[".contains(self.previous))
-            }
-        }
-        if is_escaped || !letter.is_whitespace() {
-            self.previous = if is_escaped { '_' } else { letter };
-        }
-        Some(Letter { at, letter, outside: !self.is_open() })
-    }
-}
-
-/// Cuts text at each letter outside brackets and quotes that `ends` a piece. Only a closing bracket stays in its piece.
-fn pieces(text: &str, ends: impl Fn(char) -> bool) -> Result<Vec<&str>, Error> {
-    let (mut scan, mut start, mut pieces) = (Scan::new(text), 0, Vec::new());
-    for Letter { at, letter, .. } in scan.by_ref().filter(|it| it.outside && ends(it.letter)) {
-        pieces.push(
-            &text[start..if CLOSERS.contains(&letter) { at + letter.len_utf8() } else { at }],
-        );
-        start = at + letter.len_utf8();
-        // Far more than any cell holds, and before they fill the memory.
-        limits::TABLE_COLUMNS.check(pieces.len())?;
-    }
-    if scan.is_open() {
+/// As [`CallSyntax::split`], but refuses too many pieces, and a bracket or a quotation left open.
+fn pieces(text: &str, is_separator: impl Fn(char) -> bool) -> Result<Vec<&str>, Error> {
+    // Far more than any cell holds, and few enough not to fill the memory.
+    let pieces: Vec<&str> =
+        SYNTAX.split(text, is_separator).take(limits::TABLE_COLUMNS.most + 2).collect();
+    limits::TABLE_COLUMNS.check(pieces.len() - 1)?;
+    if SYNTAX.is_unclosed(text) {
         return Err(Error::new(format!(
             "{} opens a bracket or a quotation that it does not close; close it",
             quote(text)
         )));
     }
-    pieces.push(&text[start..]);
-    Ok(pieces.into_iter().map(str::trim).collect())
+    Ok(pieces)
 }
 
 /// The text of each goal in a cell. Whatever stands between them is left out.
@@ -130,7 +63,7 @@ pub fn goals(cell: &str) -> Result<Vec<&str>, Error> {
         return limits::TABLE_GOALS.check(goals.len()).map(|()| goals);
     }
     let pieces = pieces(cell, |letter| {
-        CLOSERS.contains(&letter) || COMMAS.contains(&letter) || ";|>\n".contains(letter)
+        SYNTAX.is_closing(letter) || SYNTAX.is_comma(letter) || ";|>\n".contains(letter)
     })?;
     let goals =
         pieces.into_iter().map(|piece| piece.trim_matches([' ', '/', '+', '&', '-', '→', '.']));
@@ -144,15 +77,15 @@ impl Written {
         let refuse = |why: &str| {
             Error::new(format!("{} {why}; write it as Name(argument, ...)", quote(text)))
         };
-        let (name, rest) = text.split_once(OPENERS).unwrap_or((text, ")"));
+        let (name, inside) = SYNTAX.name_and_arguments(text);
         let name = name.split_whitespace().collect::<Vec<_>>().join(" ");
-        let is_foreign = |letter: char| letter.is_control() || CLOSERS.contains(&letter);
+        let is_foreign = |letter: char| letter.is_control() || SYNTAX.is_closing(letter);
         if name.is_empty() || name.starts_with('#') || name.contains(is_foreign) {
             return Err(refuse("does not start with a name"));
         }
-        let inside = rest.trim_end_matches('.').strip_suffix(CLOSERS);
+
         let inside = inside.ok_or_else(|| refuse("does not end with its closing bracket"))?;
-        if pieces(text, |letter| CLOSERS.contains(&letter))?.len() > 2 {
+        if pieces(text, |letter| SYNTAX.is_closing(letter))?.len() > 2 {
             return Err(refuse("is more than one call"));
         }
         Ok(Self { name, args: arguments(inside)? })
@@ -189,7 +122,7 @@ pub fn arguments(list: &str) -> Result<Vec<Argument>, Error> {
         list.strip_prefix('{').and_then(|object| object.strip_suffix('}')).unwrap_or(list).trim();
     let (mut parts, mut source) = (pieces(list, |letter| letter == ';')?, Source::Cell);
     if parts.len() == 1 {
-        (parts, source) = (pieces(list, |letter| COMMAS.contains(&letter))?, Source::Call);
+        (parts, source) = (pieces(list, |letter| SYNTAX.is_comma(letter))?, Source::Call);
     }
     if parts.len() == 1 && list.split_whitespace().all(|word| word.contains('=')) {
         parts = pieces(list, char::is_whitespace)?;
@@ -214,18 +147,20 @@ pub fn arguments(list: &str) -> Result<Vec<Argument>, Error> {
 
 /// A comma with no space after it may be a decimal one, unless the list has such a comma that cannot be.
 fn mark_fractions(list: &str, args: &mut [Argument]) {
-    let commas = Scan::new(list).filter(|it| it.outside && COMMAS.contains(&it.letter)).zip(1..);
-    let tight = commas
-        .filter(|(it, _)| it.letter == ',' && !list[it.at + 1..].starts_with(char::is_whitespace));
-    let places: Vec<usize> = tight.map(|(_, place)| place).collect();
-    let is_number = |place: &usize| {
-        let (whole, fraction) = (&args[place - 1], &args[*place]);
+    let commas =
+        SYNTAX.scan(list).filter(|it| it.is_outside && SYNTAX.is_comma(it.letter)).zip(1..);
+    let tight = commas.filter(|(it, _)| {
+        it.letter == ',' && !list[it.offset + 1..].starts_with(char::is_whitespace)
+    });
+    let indices: Vec<usize> = tight.map(|(_, index)| index).collect();
+    let is_number = |index: &usize| {
+        let (whole, fraction) = (&args[index - 1], &args[*index]);
         let is_plain = !whole.quoted && !fraction.quoted && fraction.name.is_none();
         is_plain && numbers::is_pair(&format!("{},{}", whole.text, fraction.text))
     };
-    if places.iter().all(is_number) && places.windows(2).all(|pair| pair[1] > pair[0] + 1) {
-        for place in places {
-            args[place].may_be_fraction = true;
+    if indices.iter().all(is_number) && indices.windows(2).all(|pair| pair[1] > pair[0] + 1) {
+        for index in indices {
+            args[index].may_be_fraction = true;
         }
     }
 }
@@ -233,7 +168,7 @@ fn mark_fractions(list: &str, args: &mut [Argument]) {
 impl Argument {
     pub fn value(text: &str) -> Self {
         let mut letters = text.chars();
-        let closers = letters.next().and_then(closers_of);
+        let closers = letters.next().and_then(|first| SYNTAX.closing_quotes(first));
         if closers.zip(letters.next_back()).is_some_and(|(closers, last)| closers.contains(last)) {
             let text = serde_json::from_str(text).unwrap_or_else(|_| letters.as_str().to_owned());
             return Self { text, quoted: true, ..Self::default() };
@@ -242,9 +177,10 @@ impl Argument {
     }
 
     pub fn maybe_named(text: &str, signs: &[char]) -> Self {
-        let sign = Scan::new(text).find(|it| it.outside && signs.contains(&it.letter));
-        let named =
-            sign.map(|sign| (Self::value(text[..sign.at].trim()).text, text[sign.at + 1..].trim()));
+        let sign = SYNTAX.scan(text).find(|it| it.is_outside && signs.contains(&it.letter));
+        let named = sign.map(|sign| {
+            (Self::value(text[..sign.offset].trim()).text, text[sign.offset + 1..].trim())
+        });
         let is_word = |name: &str| {
             name.starts_with(char::is_alphabetic)
                 && name.chars().all(|it| it.is_alphanumeric() || it == '_')

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use csv::StringRecord;
 
-use super::calls::Scan;
+use crate::game::CallSyntax;
 use crate::game::limits::TABLE_COLUMNS;
 
 /// Whether the CSV reader's `cells` are the right reading of the row with which `text` starts.
@@ -28,11 +28,8 @@ pub fn is_plain_csv(mut text: &str, cells: &StringRecord, separator: char) -> bo
 /// Whether it is such as `Give(cup`.
 fn opens_call(cell: &str) -> bool {
     let name = cell.split_once(['(', '[']).map(|(name, _)| name.trim_end());
-    name.is_some_and(|name| !name.ends_with(|last: char| last.is_ascii_punctuation())) && {
-        let mut scan = Scan::new(cell);
-        scan.by_ref().count();
-        scan.is_open()
-    }
+    name.is_some_and(|name| !name.ends_with(|last: char| last.is_ascii_punctuation()))
+        && CallSyntax::Typed.is_unclosed(cell)
 }
 
 /// The cells of the row with which `text` starts, and its length.
@@ -50,11 +47,13 @@ pub fn cells(text: &str, separator: char) -> (Vec<Cow<'_, str>>, usize) {
             end = rest.len() - after.len();
         } else {
             if minds_brackets && opens_call(&rest[..end]) {
-                let mut scan = Scan::new(rest);
-                let stop = scan
-                    .find(|it| ends.contains(&it.letter) && (it.outside || it.letter != separator));
+                let mut scan = CallSyntax::Typed.scan(rest);
+                let stop = scan.find(|it| {
+                    ends.contains(&it.letter) && (it.is_outside || it.letter != separator)
+                });
                 minds_brackets = !scan.is_open();
-                end = if minds_brackets { stop.map_or(rest.len(), |stop| stop.at) } else { end };
+                end =
+                    if minds_brackets { stop.map_or(rest.len(), |stop| stop.offset) } else { end };
             }
             cells.push(rest[..end].into());
         }

@@ -2,7 +2,7 @@ use std::fmt;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
-use crate::game::{Expr, Name, Value, json};
+use crate::game::{CallSyntax, Expr, Name, Value, json};
 
 /// A condition, a description or a number as the author gave it, which may not be readable.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -75,9 +75,12 @@ pub struct Errand {
 /// Text that is no call is kept whole as the goal's name, and so is reported as an unknown goal.
 impl From<&str> for Errand {
     fn from(text: &str) -> Self {
-        match text.trim().strip_suffix(')').and_then(|call| call.split_once('(')) {
-            Some((goal, args)) => Self { goal: goal.trim().into(), args: split_arguments(args) },
-            None => Self { goal: text.trim().into(), args: Vec::new() },
+        match CallSyntax::Formula.name_and_arguments(text) {
+            (goal, Some(list)) => {
+                let args = CallSyntax::Formula.arguments(list).map(Formula::from).collect();
+                Self { goal: goal.trim().into(), args }
+            }
+            (_, None) => Self { goal: text.trim().into(), args: Vec::new() },
         }
     }
 }
@@ -106,28 +109,4 @@ impl fmt::Display for Errand {
             self.args.iter().map(|arg| arg.0.as_str()).collect::<Vec<_>>().join(", ")
         )
     }
-}
-
-/// At the commas that are in no bracket or quote.
-fn split_arguments(text: &str) -> Vec<Formula> {
-    let (mut args, mut start, mut depth, mut quote, mut escaped) = (Vec::new(), 0, 0, None, false);
-    for (offset, letter) in text.char_indices() {
-        match (quote, letter) {
-            (Some(_), _) if escaped => escaped = false,
-            (Some(_), '\\') => escaped = true,
-            (Some(open), _) => quote = (open != letter).then_some(open),
-            (None, '"' | '\'' | '`') => quote = Some(letter),
-            (None, '(' | '[') => depth += 1,
-            (None, ')' | ']') => depth -= 1,
-            (None, ',') if depth == 0 => {
-                args.push(text[start..offset].trim().into());
-                start = offset + 1;
-            }
-            _ => {}
-        }
-    }
-    if !text.trim().is_empty() {
-        args.push(text[start..].trim().into());
-    }
-    args
 }

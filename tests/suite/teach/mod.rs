@@ -2,6 +2,7 @@
 
 mod architecture;
 mod bad_input;
+mod calls;
 pub mod fixture;
 mod keys;
 mod language;
