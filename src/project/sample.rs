@@ -27,34 +27,14 @@ const FILES: [(&str, &str); 4] = embed![
     "traces/light-rush-meadow.trace.jsonl"
 ];
 
-/// The sample project in the user's own folder, which the first run puts there.
+/// The sample project in the user's own folder, which the first run puts there. A folder that
+/// exists already is the author's, and is left alone.
 pub fn in_home(home: &Path) -> Result<PathBuf, Error> {
     let folder = home.join("sample");
-    let stage = || {
-        let post = (
-            format!("scenes/{}.scene.json", patterns::GUARD_POST),
-            patterns::GUARD_POST_FILE.into(),
-        );
-        let heist = (format!("scenes/{}.scene.json", heist::NAME), heist::SCENE_FILE.into());
-        Ok(mystery::sample_files()?.into_iter().chain([post, heist]).collect())
-    };
-    unpack_with(&folder, stage).map(|()| folder)
-}
-
-/// Writes the sample of the RTS alone.
-pub fn unpack(folder: &Path) -> Result<(), Error> {
-    unpack_with(folder, || Ok(Vec::new()))
-}
-
-/// A folder that exists already is the author's, and is left alone.
-fn unpack_with(
-    folder: &Path,
-    more: impl FnOnce() -> Result<Vec<(String, String)>, Error>,
-) -> Result<(), Error> {
     if folder.exists() {
-        return Ok(());
+        return Ok(folder);
     }
-    // Beside it first, so that a run that is cut short leaves no half of a project.
+    // Written under another name first, so that a run that is cut short leaves no half of a project.
     let unfinished = folder.with_added_extension("unfinished");
     for (path, text) in FILES {
         let path = unfinished.join(path);
@@ -65,11 +45,15 @@ fn unpack_with(
         };
         super::Output::any(&path).overwrite(text)?;
     }
-    more()?
-        .into_iter()
-        .try_for_each(|(path, text)| super::Output::any(&unfinished.join(path)).overwrite(text))?;
-    files::patiently(|| std::fs::rename(&unfinished, folder))
-        .map_err(|error| files::io_error(folder, "make", &error))
+    let scenes =
+        [(patterns::GUARD_POST, patterns::GUARD_POST_FILE), (heist::NAME, heist::SCENE_FILE)]
+            .map(|(name, text)| (format!("scenes/{name}.scene.json"), text.to_owned()));
+    for (path, text) in mystery::sample_files()?.into_iter().chain(scenes) {
+        super::Output::any(&unfinished.join(path)).overwrite(text)?;
+    }
+    files::patiently(|| std::fs::rename(&unfinished, &folder))
+        .map_err(|error| files::io_error(&folder, "make", &error))?;
+    Ok(folder)
 }
 
 /// The sample library was learned from suggested goals, so the traces are shown with them.

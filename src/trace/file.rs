@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::{EntryWriter, Header, Loaded, Loader, Trace};
+use super::{EntryWriter, Header, Loader, Trace};
 use crate::game::{
     Error,
     json::{self, Format},
@@ -35,13 +35,6 @@ impl Trace {
     /// Reads a whole trace, and refuses one with a bad line.
     pub fn from_jsonl(name: &str, text: &str) -> Result<Self, Error> {
         Loader::default().load_text(name, text).map(|loaded| loaded.trace)
-    }
-
-    /// Reads the lines that can be read, and says what is wrong with the others.
-    pub fn salvage(name: &str, text: &str) -> Result<(Self, Vec<Error>), Error> {
-        Loader { salvages: true, ..Loader::default() }
-            .load_text(name, text)
-            .map(Loaded::with_faults)
     }
 
     /// The trace as text, without checking the limits. To write a file use `project::Output`.

@@ -165,16 +165,6 @@ impl Match {
     pub fn take_entries(&mut self, side: Side) -> Vec<Entry> {
         self.seats[side].take_entries()
     }
-
-    /// Ends the game where it stands, which closes the recordings.
-    pub fn abandon(&mut self) {
-        if self.verdict().is_none() {
-            self.limit = self.world().time();
-            for seat in &mut self.seats {
-                seat.finish(self.engine.world());
-            }
-        }
-    }
 }
 
 /// Plays a game and records a script's side of it, as a trace that says that it is scripted.

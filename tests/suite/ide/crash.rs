@@ -11,7 +11,7 @@ use std::{
 };
 
 use playact::internal::{
-    project::{Edit, Project, Recording, files, sample},
+    project::{Edit, Project, Recording, files},
     trace::{ActionId, Annotation, Revision, Status},
 };
 use rand::{RngExt, SeedableRng};
@@ -84,7 +84,7 @@ fn prepare() -> TempDir {
         work_until_killed(scratch.as_ref());
     }
     let scratch = TempDir::new().unwrap();
-    sample::unpack(&scratch.path().join("project")).unwrap();
+    crate::ide::sample::unpack(&scratch.path().join("project")).unwrap();
     scratch
 }
 
@@ -185,7 +185,7 @@ fn work_that_could_not_be_saved_is_offered_at_the_next_start() {
 #[test]
 fn cuts_that_never_reached_the_file_are_made_again_unless_they_were_undone() {
     let scratch = TempDir::new().unwrap();
-    sample::unpack(&scratch.path().join("project")).unwrap();
+    crate::ide::sample::unpack(&scratch.path().join("project")).unwrap();
     let mut project = open(scratch.path());
     let path = project.folder().join(SAMPLE_TRACE);
     let (original, current) = (std::fs::read(&path).unwrap(), |project: &Project| {

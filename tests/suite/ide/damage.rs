@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use playact::internal::{project::sample, trace::Status};
+use playact::internal::trace::Status;
 
 use super::window::{SAMPLE_TRACE, Window, goals};
 use crate::program::{self, Finished};
@@ -10,7 +10,7 @@ use crate::program::{self, Finished};
 #[test]
 fn damaged_files_are_listed_with_their_errors_and_the_rest_opens() {
     let window = Window::on(|folder| {
-        sample::unpack(folder).unwrap();
+        crate::ide::sample::unpack(folder).unwrap();
         for (path, text) in [
             ("traces/empty.trace.jsonl", ""),
             ("traces/future.trace.jsonl", r#"{"format": "playact-trace/9", "game": "rts"}"#),
@@ -33,7 +33,7 @@ fn damaged_files_are_listed_with_their_errors_and_the_rest_opens() {
 fn a_trace_cut_short_opens_as_far_as_it_goes_and_is_backed_up_before_a_change() {
     let mut cut = Vec::new();
     let mut window = Window::on(|folder| {
-        sample::unpack(folder).unwrap();
+        crate::ide::sample::unpack(folder).unwrap();
         let whole = fs::read_to_string(folder.join(SAMPLE_TRACE)).unwrap();
         // Line 41 stops in the middle of a letter.
         cut = whole
@@ -56,7 +56,7 @@ fn a_trace_cut_short_opens_as_far_as_it_goes_and_is_backed_up_before_a_change() 
 #[test]
 fn an_unknown_goal_is_named_with_its_place_and_can_be_removed() {
     let mut window = Window::on(|folder| {
-        sample::unpack(folder).unwrap();
+        crate::ide::sample::unpack(folder).unwrap();
         let mut trace =
             playact::internal::project::files::load_trace(&folder.join(SAMPLE_TRACE)).unwrap();
         trace

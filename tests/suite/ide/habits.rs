@@ -2,7 +2,7 @@
 
 use egui::{Event, Key, Modifiers, PointerButton, Role, Theme, vec2};
 use egui_kittest::kittest::{NodeT, Queryable};
-use playact::internal::{project::sample, trace::Status};
+use playact::internal::trace::Status;
 
 use super::window::{SAMPLE_TRACE, Window, goals};
 
@@ -72,7 +72,7 @@ fn the_edit_menu_names_what_it_undoes_and_the_history_goes_to_any_edit() {
 fn the_theme_the_scale_and_the_last_projects_are_remembered() {
     let mut window = Window::on_sample();
     let other = window.scratch.path().join("other");
-    sample::unpack(&other).unwrap();
+    crate::ide::sample::unpack(&other).unwrap();
     window.drop_file(&other);
     let before = window.harness.ctx.theme();
     window.choose("View menu", "Switch between dark and light");

@@ -20,6 +20,7 @@ mod outside_game;
 mod pins;
 mod playing;
 mod project;
+mod sample;
 mod scores;
 mod sharing;
 mod stage;

@@ -100,12 +100,13 @@ fn a_removed_trace_is_kept_as_a_backup_and_closing_waits_for_the_disk() {
 
 #[test]
 fn the_sample_is_never_unpacked_over_the_authors_changes() {
-    let (_scratch, project) = open_sample();
+    let home = tempfile::tempdir().unwrap();
+    let folder = sample::in_home(home.path()).unwrap();
     let (changed, removed) =
-        (project.folder().join(SAMPLE_TRACE), &project.libraries().next().unwrap().path);
+        (folder.join(SAMPLE_TRACE), &folder.join("behaviors/light-rush.library.json"));
     fs::write(&changed, "mine").unwrap();
     fs::remove_file(removed).unwrap();
-    sample::unpack(project.folder()).unwrap();
+    sample::in_home(home.path()).unwrap();
     assert_eq!(fs::read_to_string(changed).unwrap(), "mine");
     assert!(!removed.exists());
 }

@@ -85,7 +85,7 @@ fn a_rehearsal_that_is_stopped_leaves_nothing_and_a_choice_is_undone() {
 #[test]
 fn damaged_files_and_missing_maps_are_named() {
     let mut window = Window::on(|folder| {
-        playact::internal::project::sample::unpack(folder).unwrap();
+        super::sample::unpack(folder).unwrap();
         std::fs::create_dir(folder.join("rehearsals")).unwrap();
         std::fs::write(folder.join(SCORES), "{\"format\": \"playact-scores/1\", \"games\": [")
             .unwrap();

@@ -3,7 +3,7 @@
 use std::{fs, sync::Arc};
 
 use playact::internal::{
-    project::{Edit, Keep, Project, files, sample},
+    project::{Edit, Keep, Project, files},
     trace::Status,
 };
 
@@ -77,7 +77,7 @@ fn a_change_on_both_sides_waits_for_the_authors_word() {
 fn of_two_saves_at_once_one_is_refused_and_neither_is_lost() {
     let scratch = tempfile::tempdir().unwrap();
     let folder = scratch.path().join("project");
-    sample::unpack(&folder).unwrap();
+    crate::ide::sample::unpack(&folder).unwrap();
     for round in 0..10 {
         let path = folder.join(format!("drafts/{round}.txt"));
         let mut both = ["first", "second"]

@@ -13,7 +13,7 @@ use egui_kittest::{
 use playact::internal::{
     game::Call,
     ide::App,
-    project::{files, sample},
+    project::files,
     trace::{Status, Trace},
 };
 use tempfile::TempDir;
@@ -79,7 +79,7 @@ impl Window {
     }
 
     pub fn on_sample() -> Self {
-        Self::on(|folder| sample::unpack(folder).unwrap())
+        Self::on(|folder| crate::ide::sample::unpack(folder).unwrap())
     }
 
     pub fn path(&self, in_project: &str) -> PathBuf {
@@ -263,7 +263,7 @@ pub fn actions(trace: &Trace) -> Vec<String> {
 
 /// Writes the sample project with no goals on its traces.
 pub fn unannotated_sample(folder: &Path) {
-    sample::unpack(folder).unwrap();
+    crate::ide::sample::unpack(folder).unwrap();
     let mut trace = files::load_trace(&folder.join(SAMPLE_TRACE)).unwrap();
     for shown in trace.actions_mut() {
         shown.annotations.clear();

@@ -7,7 +7,7 @@ use playact::{
     internal::{
         messages::{Session, TraceSession},
         project::files::load_trace,
-        trace::Trace,
+        trace::{Loader, Trace},
     },
 };
 use serde_json::{Value as Json, json};
@@ -76,7 +76,12 @@ fn after_a_state_that_cannot_be_read_changes_wait_for_a_whole_one() {
         assert_mentions(&done.printed_with(2), &["a whole state must come next", "lacks 2 lines"]);
 
         let file = text(&[entry(1)]) + &lost + "\n" + &lines(&[unchanged(3), tick(4)]);
-        assert_eq!(dryness(&Trace::salvage("", &file).unwrap().0), [(1.0, true), (4.0, true)]);
+        assert_eq!(
+            dryness(
+                &Loader { salvages: true, ..Loader::default() }.load_text("", &file).unwrap().trace
+            ),
+            [(1.0, true), (4.0, true)]
+        );
     }
 }
 

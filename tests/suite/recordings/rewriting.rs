@@ -4,7 +4,7 @@ use std::{collections::BTreeSet, fs, path::Path};
 
 use playact::internal::{
     project::{Output, files, traces::Budget},
-    trace::{ActionId, Revision, Status, Trace},
+    trace::{ActionId, Loader, Revision, Status, Trace},
 };
 use serde_json::{Map, json};
 
@@ -48,7 +48,10 @@ fn opened(folder: &Folder) -> [Trace; 2] {
     let path = folder.file("sky.trace.jsonl");
     let loaded = Budget::for_editing(&[&path]).with_memory(1 << 20).load(&path, true).unwrap();
     assert!(loaded.is_thinned);
-    [loaded.trace, Trace::salvage("sky", &text).unwrap().0]
+    [
+        loaded.trace,
+        Loader { salvages: true, ..Loader::default() }.load_text("sky", &text).unwrap().trace,
+    ]
 }
 
 #[test]

@@ -4,7 +4,7 @@ use egui::{Key, Modifiers, PointerButton};
 use playact::internal::{
     library::script,
     microrts::load_map,
-    project::{files, sample},
+    project::files,
     sandbox::rts::{Match, Player, Script},
     trace::Status,
 };
@@ -256,7 +256,7 @@ fn a_take_over_that_is_discarded_or_shows_nothing_leaves_no_trace() {
 #[test]
 fn a_correction_is_kept_but_not_learned_when_a_teacher_is_missing() {
     let mut window = Window::on(|folder| {
-        sample::unpack(folder).unwrap();
+        crate::ide::sample::unpack(folder).unwrap();
         std::fs::remove_file(folder.join(SAMPLE_TRACE)).unwrap();
     });
     let before = std::fs::read(window.path(LIBRARY)).unwrap();

@@ -16,7 +16,7 @@ use playact::{
         pins::Pin,
         project, sandbox,
         server::Recording,
-        trace::{Amendment, Trace},
+        trace::{Amendment, Loader, Trace},
     },
 };
 
@@ -169,7 +169,7 @@ fn game(text: &str) -> Result<(), Error> {
 }
 
 fn trace(text: &str) -> Result<(), Error> {
-    use_trace(&Trace::salvage("day", text)?.0);
+    use_trace(&Loader { salvages: true, ..Loader::default() }.load_text("day", text)?.trace);
     Trace::from_jsonl("day", text).map(drop)
 }
 

@@ -66,10 +66,9 @@ fn corrected(
     game.seat_mut(0).planner_mut().unwrap().take_over(&actor);
     play_until(&mut game, &|world| order(world).is_some());
     game.order(0, unit, order(game.world()).unwrap()).unwrap();
-    for _ in 0..cycles {
-        game.step();
-    }
-    game.abandon();
+    let end = game.world().time() + cycles;
+    let mut game = game.with_limit(end);
+    game.run();
     let mut trace = Trace { entries: game.take_entries(0), ..Trace::new("fix", rts::NAME) };
     trace.header.correction = Some(Correction {
         order: 1,
