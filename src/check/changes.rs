@@ -13,35 +13,35 @@ use crate::{
 };
 
 /// What each trace has, by its name.
-type Seen<'a> = [(&'a str, &'a Vocabulary)];
+type TraceVocabularies<'a> = [(&'a str, &'a Vocabulary)];
 
 fn names(params: &[Param]) -> Vec<Name> {
     params.iter().map(|param| param.name.clone()).collect()
 }
 
-fn behavior_place(behavior: &Behavior) -> String {
+fn behavior_location(behavior: &Behavior) -> String {
     format!("behavior {} ({})", behavior.goal, behavior.id)
 }
 
 /// Every step that runs, with where it is.
 fn steps(behaviors: &[Behavior]) -> impl Iterator<Item = (&Behavior, &Step, String)> {
     behaviors.iter().flat_map(|behavior| {
-        let place = move |(number, step)| {
-            (behavior, step, format!("{}, step {number}", behavior_place(behavior)))
+        let location = move |(number, step)| {
+            (behavior, step, format!("{}, step {number}", behavior_location(behavior)))
         };
-        (1..).zip(&behavior.steps).map(place)
+        (1..).zip(&behavior.steps).map(location)
     })
 }
 
 /// A game's conditions that speak of what none of its traces has: most often, a misspelling.
-pub(super) fn of_conditions(game: &Game, seen: &Seen<'_>, report: &mut Report) {
+pub(super) fn of_conditions(game: &Game, seen: &TraceVocabularies<'_>, report: &mut Report) {
     let goals = game.goals.iter().flat_map(|goal| {
         [&goal.success, &goal.precondition]
             .map(|condition| (format!("goal {}", goal.name), condition, &goal.params))
     });
     let actions =
         game.actions.iter().map(|it| (format!("action {}", it.name), &it.precondition, &it.params));
-    for (place, condition, params) in goals.chain(actions).filter(|_| !seen.is_empty()) {
+    for (location, condition, params) in goals.chain(actions).filter(|_| !seen.is_empty()) {
         let Some(condition) = condition else { continue };
         // Game::problems has named those that are no parameters.
         let names = [names(params), condition.unknown_names(&names(params))].concat();
@@ -51,7 +51,7 @@ pub(super) fn of_conditions(game: &Game, seen: &Seen<'_>, report: &mut Report) {
         {
             report.warn(
                 Error::new(format!("\"{condition}\" speaks of {term}, which no trace has"))
-                    .at(&place),
+                    .at(&location),
             );
         }
     }
@@ -63,13 +63,13 @@ pub(super) fn of_game(library: &Library, game: &Game, report: &mut Report) {
     let (old, behaviors) = (&library.game, library.edited_behaviors());
     let game = &game.with_controls_of(old);
     let stale = "has changed since this was learned; learn again from the same traces";
-    for (_, step, place) in steps(&behaviors) {
+    for (_, step, location) in steps(&behaviors) {
         if let Task::Action(name) = &step.task
             && let Some((was, is)) = old.action(name).zip(game.action(name))
             && (&was.params, &was.precondition, &was.cost)
                 != (&is.params, &is.precondition, &is.cost)
         {
-            report.warn(Error::new(format!("the action {name} {stale}")).at(place));
+            report.warn(Error::new(format!("the action {name} {stale}")).at(location));
         }
     }
     for behavior in &behaviors {
@@ -77,7 +77,7 @@ pub(super) fn of_game(library: &Library, game: &Game, report: &mut Report) {
             && (&was.params, &was.success, was.ongoing) != (&is.params, &is.success, is.ongoing)
         {
             report.warn(
-                Error::new(format!("the goal {} {stale}", is.name)).at(behavior_place(behavior)),
+                Error::new(format!("the goal {} {stale}", is.name)).at(behavior_location(behavior)),
             );
         }
     }
@@ -85,11 +85,11 @@ pub(super) fn of_game(library: &Library, game: &Game, report: &mut Report) {
         let term = Term::Attribute(derived.name.clone());
         // Without the game's derived attributes, they stand as terms of their own.
         let underived = Game { derived: Vec::new(), ..old.clone() };
-        for (place, _) in
-            readings(&behaviors, &underived).into_iter().filter(|(_, terms)| terms.contains(&term))
+        for (location, _) in
+            terms_read(&behaviors, &underived).into_iter().filter(|(_, terms)| terms.contains(&term))
         {
             report.warn(
-                Error::new(format!("the derived attribute {} {stale}", derived.name)).at(place),
+                Error::new(format!("the derived attribute {} {stale}", derived.name)).at(location),
             );
         }
     }
@@ -111,24 +111,24 @@ pub(super) fn of_game(library: &Library, game: &Game, report: &mut Report) {
 }
 
 /// What the behaviors read and the traces lack, and what the traces have that is new.
-pub(super) fn of_states(library: &Library, seen: &Seen<'_>, report: &mut Report) {
+pub(super) fn of_states(library: &Library, seen: &TraceVocabularies<'_>, report: &mut Report) {
     let learned =
         Vocabulary::of_states(library.states.values().flatten().map(|snapshot| &snapshot.state));
-    let readings = readings(&library.edited_behaviors(), &library.game);
+    let terms_read = terms_read(&library.edited_behaviors(), &library.game);
     let lacks = |trace: &Vocabulary, term: &Term| {
         trace.dropped_since(&learned).any(|dropped| dropped == term)
     };
-    for (place, term) in
-        readings.iter().flat_map(|(place, terms)| terms.iter().map(move |term| (place, term)))
+    for (location, term) in
+        terms_read.iter().flat_map(|(location, terms)| terms.iter().map(move |term| (location, term)))
     {
         let lacking: Vec<&str> =
             seen.iter().filter(|(_, trace)| lacks(trace, term)).map(|(name, _)| *name).collect();
         if !seen.is_empty() && !seen.iter().any(|(_, trace)| trace.has(term)) {
-            report.warn(Error::new(format!("it reads {term}, which no trace has")).at(place));
+            report.warn(Error::new(format!("it reads {term}, which no trace has")).at(location));
         } else if !lacking.is_empty() {
             report.warn(
                 Error::new(format!("it reads {term}, which is not in {}", lacking.join(", ")))
-                    .at(place),
+                    .at(location),
             );
         }
     }
@@ -138,7 +138,7 @@ pub(super) fn of_states(library: &Library, seen: &Seen<'_>, report: &mut Report)
         seen.iter().flat_map(|(_, trace)| trace.dropped_since(&learned)).collect();
     for (terms, change) in [(added, "new"), (dropped, "gone")] {
         for term in
-            terms.into_iter().filter(|term| !readings.iter().any(|(_, read)| read.contains(term)))
+            terms.into_iter().filter(|term| !terms_read.iter().any(|(_, read)| read.contains(term)))
         {
             report.note(format!("{term} is {change}, which touches no behavior"));
         }
@@ -147,7 +147,7 @@ pub(super) fn of_states(library: &Library, seen: &Seen<'_>, report: &mut Report)
 
 /// The terms that each behavior's own conditions and each step read from states, with their
 /// locations.
-fn readings(behaviors: &[Behavior], game: &Game) -> Vec<(String, BTreeSet<Term>)> {
+fn terms_read(behaviors: &[Behavior], game: &Game) -> Vec<(String, BTreeSet<Term>)> {
     let names_in = |behavior: &Behavior| {
         let params = game.goal(&behavior.goal).map(|goal| names(&goal.params)).unwrap_or_default();
         let aliases =
@@ -161,15 +161,15 @@ fn readings(behaviors: &[Behavior], game: &Game) -> Vec<(String, BTreeSet<Term>)
             .flatten()
             .chain(success);
         (
-            behavior_place(behavior),
+            behavior_location(behavior),
             own.flat_map(|expr| terms_of(expr, &names_in(behavior), game)).collect(),
         )
     });
-    let of_steps = steps(behaviors).map(|(behavior, step, place)| {
+    let of_steps = steps(behaviors).map(|(behavior, step, location)| {
         let kinds = if let Performer::Kinds(kinds) = &step.by { &kinds[..] } else { &[] };
         let read = step.expressions().flat_map(|expr| terms_of(expr, &names_in(behavior), game));
         (
-            format!("{place}, {}", script::call(step)),
+            format!("{location}, {}", script::call(step)),
             read.chain(kinds.iter().cloned().map(Term::Kind)).collect(),
         )
     });
@@ -183,11 +183,11 @@ pub(super) fn of_behaviors(library: &Library, report: &mut Report) {
         let step = steps(&behaviors)
             .find(|(it, step, _)| (Some(it.id), Some(step.id)) == (warning.behavior, warning.step));
         let behavior =
-            behaviors.iter().find(|it| Some(it.id) == warning.behavior).map(behavior_place);
+            behaviors.iter().find(|it| Some(it.id) == warning.behavior).map(behavior_location);
         let whole = if warning.edit.is_some() { "\"edits\"" } else { "\"top\"" };
         report.warn(
             Error::new(warning.text)
-                .at(step.map(|(.., place)| place).or(behavior).unwrap_or(whole.into())),
+                .at(step.map(|(.., location)| location).or(behavior).unwrap_or(whole.into())),
         );
     }
 }

@@ -5,7 +5,7 @@
 mod changes;
 mod fit;
 mod others;
-mod piecemeal;
+mod by_field;
 mod scripts;
 mod spellings;
 mod traces;
@@ -115,7 +115,7 @@ pub fn check(given: &[impl AsRef<Path>], subjects: &[&Subject]) -> Checked {
             read(path, subjects, &budget, report).map_err(|error| report.errors([error])).ok(),
         );
     }
-    let mut set = Set { nearby: games_around(&paths), ..Set::of(documents.iter().flatten()) };
+    let mut set = FileSet { nearby: games_around(&paths), ..FileSet::of(documents.iter().flatten()) };
     set.named = paths.iter().zip(&documents).find_map(|(path, document)| match document {
         Some(Document::Game(game)) if given.contains(&&**path) => Some(&**game),
         _ => None,
@@ -187,14 +187,14 @@ fn read(
             Ok(Document::Script(text))
         }
         Kind::Tagged(kind) if kind == "game" => {
-            piecemeal::game(&text, report).map(|game| Document::Game(Box::new(game)))
+            by_field::game(&text, report).map(|game| Document::Game(Box::new(game)))
         }
         Kind::Tagged(kind) if kind == "trace" => Ok(Document::Trace(
             traces::read(budget.loader(path, true).load_text(&files::stem(path), &text)?, report)
                 .into(),
         )),
         Kind::Tagged(kind) if kind == "library" => {
-            piecemeal::library(&text, report).map(|it| Document::Library(it.into()))
+            by_field::library(&text, report).map(|it| Document::Library(it.into()))
         }
         Kind::Tagged(kind) if kind == "policy" => Ok(Document::Policy(text)),
         kind => others::check(&kind, path, &text, subjects, report).map(|()| Document::Checked),
@@ -203,7 +203,7 @@ fn read(
 
 /// The files that are checked together.
 #[derive(Default)]
-struct Set<'a> {
+struct FileSet<'a> {
     games: Vec<&'a Game>,
     /// The first game file that was given by itself, which the others are meant to be for. A folder may have several.
     named: Option<&'a Game>,
@@ -214,7 +214,7 @@ struct Set<'a> {
     dramas: Vec<&'a DramaFile>,
 }
 
-impl<'a> Set<'a> {
+impl<'a> FileSet<'a> {
     fn of(documents: impl Iterator<Item = &'a Document>) -> Self {
         let mut set = Self::default();
         for document in documents {

@@ -4,7 +4,7 @@ use std::{path::Path, sync::atomic::AtomicBool};
 
 use serde::de::IgnoredAny;
 
-use super::{Report, Set};
+use super::{Report, FileSet};
 use crate::{
     cast::Production,
     drama,
@@ -155,7 +155,7 @@ pub(super) fn drama(path: &Path, report: &mut Report) -> Result<DramaFile, Error
     Ok(file)
 }
 
-impl Set<'_> {
+impl FileSet<'_> {
     /// Against the drama of its name among the files, or else the built-in one.
     pub(super) fn check_policy(&self, text: &str, report: &mut Report) -> Result<(), Error> {
         let name = Tree::drama_of(text)?;

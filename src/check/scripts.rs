@@ -1,6 +1,6 @@
 //! A script against its game, or against its library where that is given too.
 
-use super::{Report, Set};
+use super::{Report, FileSet};
 use crate::{
     game::Error,
     library::{
@@ -9,7 +9,7 @@ use crate::{
     },
 };
 
-impl Set<'_> {
+impl FileSet<'_> {
     pub(super) fn check_script(&self, text: &str, report: &mut Report) {
         let name = script::game_of(text);
         let given =

@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::Report;
 use crate::{
-    game::{Call, Error, Game, Name, Param, ParamType, Repeats, State},
+    game::{Call, Error, Game, Name, Param, ParamType, DistinctErrors, State},
     project::Reach,
     trace::{Entry, Loaded, Trace},
 };
@@ -22,8 +22,8 @@ pub(super) fn read(loaded: Loaded, report: &mut Report) -> Trace {
 
 pub(super) fn check(trace: &Trace, game: Option<&Game>, path: &Path, report: &mut Report) {
     let fitting = game.filter(|game| game.name == trace.header.game);
-    report.errors(Repeats::once_each(game.into_iter().flat_map(|game| trace.problems(game))));
-    report.errors(Repeats::once_each(unknown_entities(trace, fitting)));
+    report.errors(DistinctErrors::once_each(game.into_iter().flat_map(|game| trace.problems(game))));
+    report.errors(DistinctErrors::once_each(unknown_entities(trace, fitting)));
     if trace.lacks_positions() {
         report.note(NO_POSITIONS.into());
     }
@@ -112,10 +112,10 @@ fn unknown_entities(trace: &Trace, game: Option<&Game>) -> Vec<Error> {
                 .filter_map(|(_, id)| Some((call.to_string(), id.as_text()?.clone())))
                 .collect::<Vec<_>>()
         });
-        for (place, id) in ended.chain(arguments).filter(|(_, id)| !known.contains(id)) {
+        for (location, id) in ended.chain(arguments).filter(|(_, id)| !known.contains(id)) {
             errors.push(
                 Error::new(format!("no state of the trace has an entity {id}"))
-                    .at(place)
+                    .at(location)
                     .at(line(trace, index)),
             );
         }

@@ -73,7 +73,7 @@ impl Command {
                 let Loaded { casting, faults, .. } = source.load()?;
                 faults
                     .iter()
-                    .try_for_each(|fault| print(format_args!("{}\n", source.placed(fault))))?;
+                    .try_for_each(|fault| print(format_args!("{}\n", source.located(fault))))?;
                 if !faults.is_empty() {
                     return Ok(Answer::No);
                 }
@@ -95,13 +95,13 @@ impl Command {
 }
 
 impl Source {
-    fn placed(&self, fault: &Fault) -> Error {
+    fn located(&self, fault: &Fault) -> Error {
         fault.clone().into_error().in_file(self.file.display())
     }
 
     fn warn(&self, faults: &[Fault]) {
         for fault in faults {
-            tell(format_args!("warning: {}", self.placed(fault)));
+            tell(format_args!("warning: {}", self.located(fault)));
         }
     }
 

@@ -33,7 +33,7 @@ type Named = (String, Arc<Library>);
 
 /// How many checks ended in each way.
 #[derive(Default)]
-struct Count {
+struct PinCounts {
     held: usize,
     broken: usize,
     unchecked: usize,
@@ -43,7 +43,7 @@ impl Command {
     pub(super) fn run(self) -> Result<Answer, Error> {
         let Self::Test(test) = self;
         let given = test.library.as_deref().map(load).transpose()?;
-        let mut count = Count::default();
+        let mut count = PinCounts::default();
         for path in &test.paths {
             let (project, pins) = pins_at(path)?;
             let own = if given.is_some() { Vec::new() } else { libraries_of(&project) };
@@ -57,9 +57,9 @@ impl Command {
         }
         print(format_args!("{} held, {} broken\n", count.held, count.broken))?;
         match count {
-            Count { unchecked: 0, broken: 0, .. } => Ok(Answer::Yes),
-            Count { unchecked: 0, .. } => Ok(Answer::No),
-            Count { unchecked, .. } => {
+            PinCounts { unchecked: 0, broken: 0, .. } => Ok(Answer::Yes),
+            PinCounts { unchecked: 0, .. } => Ok(Answer::No),
+            PinCounts { unchecked, .. } => {
                 Err(Error::new(format!("{unchecked} of the pins could not be checked")))
             }
         }
@@ -102,7 +102,7 @@ fn check(
     path: &Path,
     given: Option<&Named>,
     own: &[(String, Result<Named, Error>)],
-    count: &mut Count,
+    count: &mut PinCounts,
 ) -> Result<(), Error> {
     let pin = Pin::from_json(&files::read_text(path)?)?;
     let named = own

@@ -2,7 +2,7 @@ use std::ops::{BitAnd, BitOr, Sub};
 
 use crate::game::limits;
 
-pub const MOST_POINTS: usize = limits::PLOT_POINTS.most;
+pub const MAX_POINTS: usize = limits::PLOT_POINTS.most;
 
 /// A set of plot points, by their indices in the drama.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

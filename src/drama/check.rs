@@ -6,12 +6,12 @@ use super::{
     DramaFile, Map, Points,
     file::{Action, Does},
     formula::Formula,
-    world::Ordering,
+    compiled::Ordering,
 };
 use crate::game::{Error, did_you_mean, limits};
 
 /// Past this many, names that are unknown go unreported.
-const MOST_FINDINGS: usize = 1000;
+const MAX_FINDINGS: usize = 1000;
 
 /// The part of a drama that a finding is about, by its index in the file.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -126,7 +126,7 @@ impl Checker<'_> {
     }
 
     fn known_point(&mut self, subject: Subject, field: &str, name: &str) {
-        if self.file.point(name).is_none() && self.findings.len() < MOST_FINDINGS {
+        if self.file.point(name).is_none() && self.findings.len() < MAX_FINDINGS {
             let help = did_you_mean(name, self.file.points.iter().map(|point| point.name.as_str()));
             self.error(
                 subject,
@@ -137,7 +137,7 @@ impl Checker<'_> {
 
     fn known_room(&mut self, subject: Subject, field: &str, name: &str) -> Option<usize> {
         let room = self.file.room(name);
-        if room.is_none() && self.findings.len() < MOST_FINDINGS {
+        if room.is_none() && self.findings.len() < MAX_FINDINGS {
             let help = did_you_mean(name, self.file.rooms.iter().map(|room| room.name.as_str()));
             self.error(
                 subject,

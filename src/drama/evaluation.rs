@@ -1,6 +1,6 @@
 //! A story's quality: the weighted mean of features that each run from 0 to 1.
 
-use super::{Course, Drama, DramaFile, Points, formula::Formula, luck::Key, world::Point};
+use super::{Course, Drama, DramaFile, Points, formula::Formula, rng::StateHash, compiled::Point};
 use crate::game::Error;
 
 /// With this many plot points to choose from, a player has all the choice that counts.
@@ -11,7 +11,7 @@ const FULLY_MOTIVATED: u32 = 720_720;
 
 /// Running totals from which the built-in features are computed.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Tally {
+pub(super) struct FeatureTotals {
     motivation: u32,
     /// The plot points that have motives.
     motivated: u8,
@@ -21,7 +21,7 @@ pub(super) struct Tally {
     doors: u32,
 }
 
-impl Tally {
+impl FeatureTotals {
     pub fn after(
         mut self,
         drama: &Drama,
@@ -50,7 +50,7 @@ pub(super) struct Evaluation {
     weights: Vec<f64>,
     formulas: Vec<Formula>,
     /// The plot points whose positions the formulas read.
-    placed: Points,
+    positioned: Points,
     /// How many plot points make a story's opening, and its close.
     act: usize,
     quests: usize,
@@ -72,7 +72,7 @@ impl Evaluation {
         let formulas = formulas.collect::<Result<Vec<_>, _>>()?;
         Ok(Self {
             weights: file.weights().map(|(_, weight)| weight / total).collect(),
-            placed: formulas.iter().fold(Points::NONE, |all, formula| all | formula.points()),
+            positioned: formulas.iter().fold(Points::NONE, |all, formula| all | formula.points()),
             formulas,
             act: points.len().div_ceil(3).max(2),
             quests: points.iter().map(|point| point.quest).collect::<Points>().len(),
@@ -119,8 +119,8 @@ impl Evaluation {
     }
 
     /// Adds to `key` everything in the past that can affect the quality, except the manipulation.
-    pub fn add_past(&self, drama: &Drama, course: &Course, key: &mut Key) {
-        let Tally { motivation, kept_to_quest, spare_options, doors, .. } = course.tally;
+    pub fn add_past(&self, drama: &Drama, course: &Course, key: &mut StateHash) {
+        let FeatureTotals { motivation, kept_to_quest, spare_options, doors, .. } = course.tally;
         key.add(u64::from(motivation) << 32 | u64::from(doors));
         key.add(u64::from(kept_to_quest) << 32 | u64::from(spare_options));
         let opened = Self::quests_in(drama, self.opening(course));
@@ -129,7 +129,7 @@ impl Evaluation {
         for count in 1..self.act.min(course.order().len() + 1) {
             key.add(Self::quests_in(drama, &course.order()[course.order().len() - count..]).0);
         }
-        for point in self.placed.iter() {
+        for point in self.positioned.iter() {
             key.add(course.place(point).unwrap_or(0) as u64);
         }
     }

@@ -12,7 +12,7 @@ use crate::game::{
 pub(super) enum Formula {
     Number(f64),
     /// A plot point's position in the story, counted from 1.
-    Place(usize),
+    Position(usize),
     Length,
     Unary(fn(f64) -> f64, Box<Formula>),
     Binary(fn(f64, f64) -> f64, Box<[Formula; 2]>),
@@ -59,7 +59,7 @@ impl Formula {
             Expr::Const(Value::Bool(truth)) => Ok(Self::Number((*truth).into())),
             Expr::Const(Value::Null) => Ok(Self::Number(f64::NAN)),
             Expr::Name(name) => match file.point(name) {
-                Some(point) => Ok(Self::Place(point)),
+                Some(point) => Ok(Self::Position(point)),
                 None if name.as_str() == "length" => Ok(Self::Length),
                 None => {
                     let known =
@@ -93,7 +93,7 @@ impl Formula {
     fn value(&self, course: &Course) -> f64 {
         match self {
             Self::Number(number) => *number,
-            Self::Place(point) => course.place(*point).map_or(f64::NAN, |place| place as f64),
+            Self::Position(point) => course.place(*point).map_or(f64::NAN, |place| place as f64),
             Self::Length => course.order().len() as f64,
             Self::Unary(operation, inner) => operation(inner.value(course)),
             Self::Binary(operation, sides) => {
@@ -106,7 +106,7 @@ impl Formula {
     pub fn points(&self) -> super::Points {
         match self {
             Self::Number(_) | Self::Length => super::Points::NONE,
-            Self::Place(point) => super::Points::only(*point),
+            Self::Position(point) => super::Points::only(*point),
             Self::Unary(_, inner) => inner.points(),
             Self::Binary(_, sides) => sides[0].points() | sides[1].points(),
         }

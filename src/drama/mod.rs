@@ -7,27 +7,27 @@
 
 mod bits;
 mod check;
-mod course;
+mod playthrough;
 mod evaluation;
 pub mod file;
 mod formula;
 pub mod leverage;
-mod luck;
+mod rng;
 mod map;
 mod player;
 mod search;
 mod simulate;
 pub mod tree;
-mod world;
+mod compiled;
 
 pub use bits::Points;
 pub use check::{Finding, Subject, check};
-pub use course::{Choice, Course};
+pub use playthrough::{Choice, Course};
 pub use evaluation::Score;
 pub use file::DramaFile;
 pub use map::Map;
 pub use search::{Search, Verdict};
 pub use simulate::{Example, Policy, Simulation, Story};
-pub use world::Drama;
+pub use compiled::Drama;
 
 pub use crate::game::workers::{Alone, Cancelled, Part, Workers};

@@ -1,6 +1,6 @@
 //! The simulated players.
 
-use super::{Course, Drama, file::Player, luck::Luck};
+use super::{Course, Drama, file::Player, rng::SplitMix64};
 
 impl Player {
     /// How likely the player is to bring a plot point about next, against the others that can happen.
@@ -31,23 +31,23 @@ impl Player {
 
 /// A simulated player in the middle of a story.
 #[derive(Clone, Debug)]
-pub(super) struct Playing {
+pub(super) struct SimulatedPlayer {
     player: Player,
-    luck: Luck,
+    rng: SplitMix64,
     /// How often a wanderer has entered each room.
     visits: Vec<u16>,
 }
 
-impl Playing {
-    pub fn new(player: Player, luck: Luck) -> Self {
-        Self { player, luck, visits: Vec::new() }
+impl SimulatedPlayer {
+    pub fn new(player: Player, rng: SplitMix64) -> Self {
+        Self { player, rng, visits: Vec::new() }
     }
 
     /// The next plot point; `None` when the story is over.
     pub fn next(&mut self, drama: &Drama, course: &Course) -> Option<usize> {
         match self.player {
             Player::Wanderer if course.next().len() > 1 => self.wander(drama, course),
-            player => self.luck.pick(player.weights(drama, course)),
+            player => self.rng.pick(player.weights(drama, course)),
         }
     }
 
@@ -61,7 +61,7 @@ impl Playing {
                 |point: &usize| course.is_anywhere(*point) || course.room_of(*point) == room;
             let here =
                 course.next().iter().filter(is_here).map(|point| (point, course.pull(point)));
-            if let Some(point) = self.luck.pick(here) {
+            if let Some(point) = self.rng.pick(here) {
                 return Some(point);
             }
             let appeal = |next: usize| {
@@ -77,7 +77,7 @@ impl Playing {
                     .fold(1.0, f32::max);
                 (next, pull / (1.0 + f32::from(self.visits[next])))
             };
-            room = self.luck.pick(map.neighbours(room).iter().copied().map(appeal))?;
+            room = self.rng.pick(map.neighbours(room).iter().copied().map(appeal))?;
         }
     }
 }

@@ -8,7 +8,7 @@ use std::{
 use rustc_hash::FxHashMap;
 
 use super::{
-    Cancelled, Choice, Course, Drama, Search, Verdict, Workers, luck::Luck, player::Playing,
+    Cancelled, Choice, Course, Drama, Search, Verdict, Workers, rng::SplitMix64, player::SimulatedPlayer,
     tree::Tree,
 };
 use crate::game::workers::{Part, Within};
@@ -53,18 +53,18 @@ pub struct Simulation<'a> {
     pub doing: &'a str,
 }
 
-struct Underway {
+struct RunningStory {
     number: u64,
-    playing: Playing,
+    simulated_player: SimulatedPlayer,
     course: Course,
     choices: Vec<Choice>,
 }
 
-impl Underway {
+impl RunningStory {
     /// Lets the player bring about a plot point. Returns whether the manager then has a choice to
     /// make.
     fn advance(&mut self, drama: &Drama) -> bool {
-        let next = self.playing.next(drama, &self.course);
+        let next = self.simulated_player.next(drama, &self.course);
         next.map(|point| self.course.happen(drama, point)).is_some() && !self.course.is_over()
     }
 
@@ -112,7 +112,7 @@ impl<'a> Simulation<'a> {
                     batch.each_alone(|course| tree.decide(self.drama, course), workers)?
                 }
                 Policy::Search(search) => {
-                    batch.side_by_side(search, |_, verdict| verdict.choice, workers)?
+                    batch.in_lockstep(search, |_, verdict| verdict.choice, workers)?
                 }
             });
         }
@@ -136,7 +136,7 @@ impl<'a> Simulation<'a> {
         workers: &impl Workers,
     ) -> Result<(Vec<Story>, Vec<Example>), Cancelled> {
         let mut examples = Vec::new();
-        let choose = |story: &Underway, verdict: &Verdict| {
+        let choose = |story: &RunningStory, verdict: &Verdict| {
             examples.push(Example {
                 story: story.number,
                 course: story.course.clone(),
@@ -144,14 +144,14 @@ impl<'a> Simulation<'a> {
             });
             steer(&story.course, verdict)
         };
-        let stories = self.side_by_side(search, choose, workers)?;
+        let stories = self.in_lockstep(search, choose, workers)?;
         examples.sort_by_key(|example| example.story);
         Ok((stories, examples))
     }
 
-    fn begin(&self, number: u64) -> Underway {
-        let playing = Playing::new(self.drama.file().player, Luck::new(self.seed, number));
-        Underway { number, playing, course: Course::new(self.drama), choices: Vec::new() }
+    fn begin(&self, number: u64) -> RunningStory {
+        let simulated_player = SimulatedPlayer::new(self.drama.file().player, SplitMix64::new(self.seed, number));
+        RunningStory { number, simulated_player, course: Course::new(self.drama), choices: Vec::new() }
     }
 
     fn each_alone(
@@ -172,14 +172,14 @@ impl<'a> Simulation<'a> {
 
     /// Plays all stories a step at a time, so that those in the same state share one search without
     /// any lock.
-    fn side_by_side(
+    fn in_lockstep(
         &self,
         search: &Search,
-        mut choose: impl FnMut(&Underway, &Verdict) -> Choice,
+        mut choose: impl FnMut(&RunningStory, &Verdict) -> Choice,
         workers: &impl Workers,
     ) -> Result<Vec<Story>, Cancelled> {
         let drama = self.drama;
-        let mut stories: Vec<Underway> =
+        let mut stories: Vec<RunningStory> =
             self.stories.clone().map(|number| self.begin(number)).collect();
         let steps = drama.points.len();
         for step in 0..steps {

@@ -5,12 +5,12 @@ use std::fmt::Write;
 use super::{
     graph::{EdgeKind, Graph},
     markup::{FAINT_INK, INK, PANEL, RULE_LINE, escaped, goal_colour},
-    outline::{GoalOutline, StepOutline, USUAL_COLUMNS, outline},
+    outline::{GoalOutline, StepOutline, DEFAULT_COLUMNS, outline},
 };
 use crate::library::Library;
 
 pub(super) fn render(library: &Library) -> String {
-    let goals = outline(library, USUAL_COLUMNS);
+    let goals = outline(library, DEFAULT_COLUMNS);
     let Graph { nodes, edges, .. } = Graph::of(library);
     let recursions = edges.iter().filter(|edge| edge.kind == EdgeKind::Recursion);
     let recursive: Vec<_> = recursions.filter_map(|edge| nodes[edge.from].step).collect();
@@ -20,8 +20,8 @@ pub(super) fn render(library: &Library) -> String {
          node [shape=plain, fontname=\"DejaVu Sans Mono\", fontsize=11, fontcolor=\"{INK}\"];\n  \
          edge [arrowsize=0.7];\n"
     );
-    for (place, goal) in goals.iter().enumerate() {
-        let _ = writeln!(dot, "  goal{place} [label=<\n{}  >];", table(goal, colour(place)));
+    for (index, goal) in goals.iter().enumerate() {
+        let _ = writeln!(dot, "  goal{index} [label=<\n{}  >];", table(goal, colour(index)));
     }
     for (caller, goal) in goals.iter().enumerate() {
         for (port, step) in goal.behaviors.iter().flat_map(|behavior| &behavior.steps).enumerate() {
@@ -53,10 +53,10 @@ fn table(goal: &GoalOutline, colour: &str) -> String {
     let mut port = 0;
     for behavior in &goal.behaviors {
         rows.push(band(&format!("bgcolor=\"{PANEL}\" {ruled}"), faint(&behavior.caption)));
-        for (place, step) in behavior.steps.iter().enumerate() {
+        for (index, step) in behavior.steps.iter().enumerate() {
             rows.push(format!(
                 "<td align=\"left\" {ruled}>{}</td><td port=\"step{port}\" align=\"left\" {ruled}>{}</td>",
-                faint(&[order(place, step)]),
+                faint(&[order(index, step)]),
                 text(&step.lines)
             ));
             port += 1;
@@ -70,12 +70,12 @@ fn table(goal: &GoalOutline, colour: &str) -> String {
 }
 
 /// A step's number, and those of the steps that it follows.
-fn order(place: usize, step: &StepOutline) -> String {
+fn order(index: usize, step: &StepOutline) -> String {
     let earlier: Vec<String> = step.after.iter().map(|earlier| (earlier + 1).to_string()).collect();
     if earlier.is_empty() {
-        (place + 1).to_string()
+        (index + 1).to_string()
     } else {
-        format!("{} after {}", place + 1, earlier.join(", "))
+        format!("{} after {}", index + 1, earlier.join(", "))
     }
 }
 

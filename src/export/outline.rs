@@ -8,7 +8,7 @@ use crate::{
 };
 
 /// Narrower than the script, since goals stand side by side.
-pub(super) const USUAL_COLUMNS: usize = 52;
+pub(super) const DEFAULT_COLUMNS: usize = 52;
 /// In bytes. A longer line is broken even within a word: Graphviz refuses a very long one, and Chinese has no spaces.
 const LONGEST_LINE: usize = 300;
 
@@ -45,18 +45,18 @@ pub(super) fn outline(library: &Library, room: usize) -> Vec<GoalOutline> {
     let used = behaviors
         .iter()
         .flat_map(|behavior| [&behavior.goal].into_iter().chain(behavior.subgoals()));
-    let (mut goals, mut places) = (Vec::new(), HashMap::new());
+    let (mut goals, mut indices) = (Vec::new(), HashMap::new());
     for goal in top.chain(used).filter_map(|name| library.game.goal(name)) {
-        places.entry(&goal.name).or_insert_with(|| {
+        indices.entry(&goal.name).or_insert_with(|| {
             goals.push(goal_outline(library, goal, room));
             goals.len() - 1
         });
     }
     for behavior in &behaviors {
         let steps =
-            behavior.steps.iter().map(|step| step_outline(behavior, step, &places, room)).collect();
-        if let Some(place) = places.get(&behavior.goal) {
-            goals[*place].behaviors.push(BehaviorOutline {
+            behavior.steps.iter().map(|step| step_outline(behavior, step, &indices, room)).collect();
+        if let Some(index) = indices.get(&behavior.goal) {
+            goals[*index].behaviors.push(BehaviorOutline {
                 id: behavior.id,
                 caption: caption(behavior, room),
                 steps,
@@ -110,16 +110,16 @@ fn caption(behavior: &Behavior, room: usize) -> Vec<String> {
 fn step_outline(
     behavior: &Behavior,
     step: &Step,
-    places: &HashMap<&Name, usize>,
+    indices: &HashMap<&Name, usize>,
     room: usize,
 ) -> StepOutline {
-    let place = |id: &Id| behavior.steps.iter().position(|other| other.id == *id);
+    let index = |id: &Id| behavior.steps.iter().position(|other| other.id == *id);
     StepOutline {
         id: step.id,
         lines: wrapped(&script::statement(step), room),
         is_rule: step.repeat,
-        calls: step.task.goal().and_then(|goal| places.get(goal)).copied(),
-        after: step.after.iter().filter_map(place).collect(),
+        calls: step.task.goal().and_then(|goal| indices.get(goal)).copied(),
+        after: step.after.iter().filter_map(index).collect(),
     }
 }
 
@@ -131,7 +131,7 @@ pub(super) fn columns(text: &str) -> usize {
 /// Breaks after a guard if that is in reach, and otherwise as late as it can.
 fn wrapped(text: &str, room: usize) -> Vec<String> {
     // How far a guard may stick out, rather than leave its last word to the next line.
-    let overhang = room.saturating_sub(USUAL_COLUMNS - 12).min(12);
+    let overhang = room.saturating_sub(DEFAULT_COLUMNS - 12).min(12);
     let (mut lines, mut rest, mut indent) = (Vec::new(), text, "");
     loop {
         let head = &rest[..rest.floor_char_boundary(LONGEST_LINE)];

@@ -100,9 +100,9 @@ impl History {
     /// Drops all but the last time of each action and event. Once many ids have piled up, it also
     /// drops those that are not in `state`.
     pub fn forget(&mut self, state: &State) {
-        const MOST_STRANGERS: usize = 4096;
+        const MAX_STALE_IDS: usize = 4096;
         for times in self.times.values_mut() {
-            if times.len() > state.entity_count() + MOST_STRANGERS {
+            if times.len() > state.entity_count() + MAX_STALE_IDS {
                 times.retain(|id, _| id.is_empty() || state.entity(id).is_some());
             }
             for times in times.values_mut() {

@@ -17,20 +17,20 @@ use super::{
     record_reader::{BuiltIn, RecordReader},
 };
 
-const MOST_SHAPES: usize = 256;
+const MAX_SHAPES: usize = 256;
 /// Caps the cache, which is pure overhead in a game whose attribute values never recur.
-const MOST_RECORDS: usize = 1 << 15;
+const MAX_RECORDS: usize = 1 << 15;
 
 /// Reads one entity after another, and reuses the lists of attribute names that it has seen.
 #[derive(Clone, Debug, Default)]
 pub(super) struct EntityReader {
     reader: RecordReader,
     shapes: Vec<Arc<[Name]>>,
-    pub records: Option<Records>,
+    pub records: Option<RecordInterner>,
 }
 
 /// The built-in fields of an entity's JSON object.
-struct Head {
+struct BuiltInFields {
     id: Name,
     numbered: bool,
     kind: Option<Value>,
@@ -60,7 +60,7 @@ impl EntityReader {
 
     /// Reads a partial entity, and returns its version in `last` with the given values replaced.
     pub fn update(&mut self, raw: &RawValue, last: &State) -> Result<Arc<Entity>, Error> {
-        let Head { id, kind, mut axes, .. } = self.parse(raw.get())?;
+        let BuiltInFields { id, kind, mut axes, .. } = self.parse(raw.get())?;
         let unknown = || {
             Error::new(format!(
                 "there is no entity {id} to update; a new one belongs in \"entities\""
@@ -83,7 +83,7 @@ impl EntityReader {
     }
 
     /// Parses an entity and returns its built-in fields. The attributes stay in `self.reader`.
-    fn parse(&mut self, text: &str) -> Result<Head, Error> {
+    fn parse(&mut self, text: &str) -> Result<BuiltInFields, Error> {
         self.reader.built_in = Some(BuiltIn::default());
         let mut parser =
             JiterDeserializer::new(text.as_bytes()).with_recursion_limit(limits::JSON_DEPTH.most);
@@ -91,7 +91,7 @@ impl EntityReader {
         self.head()
     }
 
-    fn head(&mut self) -> Result<Head, Error> {
+    fn head(&mut self) -> Result<BuiltInFields, Error> {
         let [id, kind, x, y, z] = self.reader.built_in.take().unwrap_or_default();
         let id = id.ok_or_else(|| Error::new("an entity needs an \"id\""))?;
         let numbered = id.as_number().is_some();
@@ -106,11 +106,11 @@ impl EntityReader {
             ))),
         };
         let axes = [coordinate(x, "x")?, coordinate(y, "y")?, coordinate(z, "z")?];
-        Ok(Head { id, numbered, kind, axes })
+        Ok(BuiltInFields { id, numbered, kind, axes })
     }
 
     /// The entity without its attributes.
-    fn whole(&mut self, Head { id, numbered, kind, axes }: Head) -> Result<Entity, Error> {
+    fn whole(&mut self, BuiltInFields { id, numbered, kind, axes }: BuiltInFields) -> Result<Entity, Error> {
         let axes =
             if axes == [None; 3] { position::take(&mut self.reader.fields, None) } else { axes };
         let (kind, position) = (kind_of(&id, kind)?, position::point(axes, None));
@@ -130,7 +130,7 @@ impl EntityReader {
                 .or_else(|| shapes.iter().find(|shape| ***shape == *slots));
             let shape = known.cloned().unwrap_or_else(|| {
                 let shape: Arc<[Name]> = slots.into();
-                shapes.extend((shapes.len() < MOST_SHAPES).then(|| shape.clone()));
+                shapes.extend((shapes.len() < MAX_SHAPES).then(|| shape.clone()));
                 shape
             });
             Record::of(shape, values)
@@ -171,9 +171,9 @@ impl<'de> Deserialize<'de> for Entity {
 /// Interns records, so that equal sets of attributes are stored once. Most changes to an entity are
 /// moves, which leave it with attributes that were seen before.
 #[derive(Clone, Debug, Default)]
-pub struct Records(FxHashMap<u64, Record>);
+pub struct RecordInterner(FxHashMap<u64, Record>);
 
-impl Records {
+impl RecordInterner {
     /// The record with these slots and values, which `make` gives if it is not known.
     pub fn shared(
         &mut self,
@@ -181,7 +181,7 @@ impl Records {
         values: &[Value],
         mut make: impl FnMut() -> Record,
     ) -> Record {
-        if self.0.len() >= MOST_RECORDS {
+        if self.0.len() >= MAX_RECORDS {
             self.0.clear();
         }
         let mut hasher = FxHasher::default();

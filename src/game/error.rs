@@ -7,14 +7,14 @@ use super::expr::is_unprintable;
 pub struct Error {
     file: Option<String>,
     /// Outermost first.
-    places: Vec<String>,
+    locations: Vec<String>,
     cause: String,
 }
 
 impl Error {
     #[doc(hidden)]
     pub fn new(cause: impl fmt::Display) -> Self {
-        Self { file: None, places: Vec::new(), cause: cause.to_string() }
+        Self { file: None, locations: Vec::new(), cause: cause.to_string() }
     }
 
     pub(crate) fn not_utf8() -> Self {
@@ -26,8 +26,8 @@ impl Error {
     /// Adds a location, such as a line or a field, that contains the locations added so far.
     #[doc(hidden)]
     #[must_use]
-    pub fn at(mut self, place: impl fmt::Display) -> Self {
-        self.places.insert(0, place.to_string());
+    pub fn at(mut self, location: impl fmt::Display) -> Self {
+        self.locations.insert(0, location.to_string());
         self
     }
 
@@ -51,11 +51,11 @@ impl Error {
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let places = (!self.places.is_empty()).then(|| self.places.join(", "));
+        let locations = (!self.locations.is_empty()).then(|| self.locations.join(", "));
         let parts = self
             .file
             .iter()
-            .chain(&places)
+            .chain(&locations)
             .flat_map(|part| [part.as_str(), ": "])
             .chain([self.cause.as_str()]);
         // The message may quote a file. Control characters are escaped, so that they cannot drive
@@ -81,7 +81,7 @@ fn is_decomposed(loose: &str, joined: &str) -> bool {
 /// A hint to end a message about an unknown name. It offers the known name that differs only in
 /// case or in how accents are encoded, or else lists the known names.
 pub fn did_you_mean<'a>(unknown: &str, known: impl IntoIterator<Item = &'a str>) -> String {
-    const MOST_LISTED: usize = 64;
+    const MAX_LISTED: usize = 64;
     let known: Vec<&str> = known.into_iter().collect();
     match known.iter().find(|name| name.to_lowercase() == unknown.to_lowercase()) {
         Some(name) => format!("did you mean {name}?"),
@@ -93,11 +93,11 @@ pub fn did_you_mean<'a>(unknown: &str, known: impl IntoIterator<Item = &'a str>)
             )
         }
         None if known.is_empty() => "there are none".into(),
-        None if known.len() > MOST_LISTED => {
+        None if known.len() > MAX_LISTED => {
             format!(
                 "the choices are {} and {} more",
-                known[..MOST_LISTED].join(", "),
-                known.len() - MOST_LISTED
+                known[..MAX_LISTED].join(", "),
+                known.len() - MAX_LISTED
             )
         }
         None => format!("the choices are {}", known.join(", ")),

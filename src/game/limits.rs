@@ -139,8 +139,8 @@ impl fmt::Display for Limit {
         let (amount, unit) =
             if self.unit == BYTES { (self.most / MIB, "MiB") } else { (self.most, self.unit) };
         let digits = amount.to_string();
-        for (place, digit) in digits.char_indices() {
-            let comma = if place > 0 && (digits.len() - place) % 3 == 0 { "," } else { "" };
+        for (index, digit) in digits.char_indices() {
+            let comma = if index > 0 && (digits.len() - index) % 3 == 0 { "," } else { "" };
             write!(f, "{comma}{digit}")?;
         }
         write!(f, " {unit}")

@@ -208,16 +208,16 @@ impl<'de> Deserialize<'de> for Name {
 
 /// Interns names, so that a long trace holds each once.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Names(FxHashMap<u64, Name>);
+pub(super) struct NameInterner(FxHashMap<u64, Name>);
 
-impl Names {
+impl NameInterner {
     pub fn intern(&mut self, text: &str) -> Name {
         /// A running game may never stop making up ids and speech.
-        const MOST_NAMES: usize = 1 << 14;
+        const MAX_NAMES: usize = 1 << 14;
         if text.len() <= SHORT {
             return Name::new(text);
         }
-        if self.0.len() >= MOST_NAMES {
+        if self.0.len() >= MAX_NAMES {
             self.0.clear();
         }
         let known = self.0.entry(key_of(text)).or_insert_with(|| Name::new(text));

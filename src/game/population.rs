@@ -38,7 +38,7 @@ struct Patch {
     edits: Vec<Edit>,
     len: usize,
     /// Whether any entity was added or removed.
-    recast: bool,
+    changes_membership: bool,
     /// The list with the edits applied. It is built only for a caller that needs a slice.
     applied: OnceLock<Arc<[Arc<Entity>]>>,
 }
@@ -49,7 +49,7 @@ impl Index {
         ids.sort_unstable();
         let mut kinds: Vec<(Name, Vec<u32>)> = Vec::new();
         for (place, entity) in (0..).zip(entities) {
-            enrol(&mut kinds, &entity.kind, place);
+            add_to_kind(&mut kinds, &entity.kind, place);
         }
         Self { ids, kinds, all: (0..entities.len() as u32).collect() }
     }
@@ -57,17 +57,17 @@ impl Index {
     /// The index of the list after `edits`. It is derived from this index, without reading the
     /// unchanged entities.
     fn after(&self, edits: &[Edit]) -> Self {
-        let mut places: Vec<Option<u32>> = vec![Some(0); self.all.len()];
+        let mut indices: Vec<Option<u32>> = vec![Some(0); self.all.len()];
         let (listed, newcomers) =
             edits.split_at(edits.partition_point(|(slot, _)| (*slot as usize) < self.all.len()));
         for (slot, _) in listed.iter().filter(|(_, entity)| entity.is_none()) {
-            places[*slot as usize] = None;
+            indices[*slot as usize] = None;
         }
         let mut len = 0;
-        for place in places.iter_mut().flatten() {
+        for place in indices.iter_mut().flatten() {
             (*place, len) = (len, len + 1);
         }
-        let moved = |slot: &u32| places[*slot as usize];
+        let moved = |slot: &u32| indices[*slot as usize];
         let mut ids = Vec::with_capacity(len as usize + newcomers.len());
         ids.extend(self.ids.iter().filter_map(|(key, slot)| Some((*key, moved(slot)?))));
         let mut kinds: Vec<(Name, Vec<u32>)> = Vec::with_capacity(self.kinds.len());
@@ -78,7 +78,7 @@ impl Index {
         }
         for entity in newcomers.iter().filter_map(|(_, entity)| entity.as_ref()) {
             ids.push((entity.id.key(), len));
-            enrol(&mut kinds, &entity.kind, len);
+            add_to_kind(&mut kinds, &entity.kind, len);
             len += 1;
         }
         // The stable sort is fast here, since all but the added ids are in order already.
@@ -87,9 +87,9 @@ impl Index {
     }
 }
 
-fn enrol(kinds: &mut Vec<(Name, Vec<u32>)>, kind: &Name, place: u32) {
+fn add_to_kind(kinds: &mut Vec<(Name, Vec<u32>)>, kind: &Name, place: u32) {
     match kinds.iter_mut().find(|(known, _)| known == kind) {
-        Some((_, places)) => places.push(place),
+        Some((_, indices)) => indices.push(place),
         None => kinds.push((kind.clone(), vec![place])),
     }
 }
@@ -109,9 +109,9 @@ impl Population {
         {
             return self.clone();
         }
-        let same_cast =
+        let same_members =
             entities.len() == self.list.len() && entities.iter().zip(&*self.list).all(alike);
-        let index = if same_cast { self.index.clone() } else { Arc::new(Index::of(&entities)) };
+        let index = if same_members { self.index.clone() } else { Arc::new(Index::of(&entities)) };
         Self { list: entities.into(), index, patch: None }
     }
 
@@ -142,7 +142,7 @@ impl Population {
         fresh.dedup_by_key(|(slot, _)| *slot);
         let went = fresh.iter().filter(|(_, entity)| entity.is_none()).count();
         let len = self.len() + came as usize - went;
-        let recast = came > 0 || went > 0 || self.patch.as_ref().is_some_and(|patch| patch.recast);
+        let changes_membership = came > 0 || went > 0 || self.patch.as_ref().is_some_and(|patch| patch.changes_membership);
         let (mut edits, mut old) =
             (Vec::with_capacity(self.edits().len() + fresh.len()), self.edits());
         for (slot, entity) in fresh {
@@ -158,8 +158,8 @@ impl Population {
         edits.extend_from_slice(old);
         // After additions or removals a new list needs a new index too, so the patch may grow
         // larger first.
-        if !changes_kind && edits.len().saturating_pow(2) <= len * if recast { 6 } else { 2 } {
-            let patch = Patch { edits, len, recast, applied: OnceLock::new() };
+        if !changes_kind && edits.len().saturating_pow(2) <= len * if changes_membership { 6 } else { 2 } {
+            let patch = Patch { edits, len, changes_membership, applied: OnceLock::new() };
             return Self {
                 list: self.list.clone(),
                 index: self.index.clone(),
@@ -168,7 +168,7 @@ impl Population {
         }
         let mut entities = Vec::with_capacity(len);
         entities.extend(Members { edits: &edits, ..self.of_kind(None) }.cloned());
-        let index = match recast {
+        let index = match changes_membership {
             _ if changes_kind => Arc::new(Index::of(&entities)),
             true => Arc::new(self.index.after(&edits)),
             false => self.index.clone(),
@@ -257,11 +257,11 @@ impl Population {
     pub fn shares_cast_with(&self, other: &Self) -> bool {
         let is_patched = self.patch.is_some() || other.patch.is_some();
         Arc::ptr_eq(&self.index, &other.index)
-            && (!is_patched || self.turnover().eq(other.turnover()))
+            && (!is_patched || self.membership_changes().eq(other.membership_changes()))
     }
 
     /// The entities that were added or removed since the list was made.
-    fn turnover(&self) -> impl Iterator<Item = (u32, Option<(&Name, &Name)>)> {
+    fn membership_changes(&self) -> impl Iterator<Item = (u32, Option<(&Name, &Name)>)> {
         let edits = self
             .edits()
             .iter()

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Deserializer};
 
-use super::{Name, Point, Record, Value, name::Names, record_reader::Fields};
+use super::{Name, Point, Record, Value, name::NameInterner, record_reader::Fields};
 
 /// In any letter case. Each may be a list of two or three numbers, or an object with the axes.
 const NAMES: [&str; 4] = ["position", "pos", "location", "transform.position"];
@@ -87,7 +87,7 @@ pub(crate) fn arguments<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Re
     if owners.is_empty() {
         return Ok(given);
     }
-    let (mut fields, mut known) = (Fields::default(), Names::default());
+    let (mut fields, mut known) = (Fields::default(), NameInterner::default());
     for (name, value) in given.iter() {
         fields.push(name, value.clone(), &mut known);
     }

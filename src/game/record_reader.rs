@@ -5,7 +5,7 @@ use std::fmt::{self, Write};
 use serde::{Deserializer, de};
 use smallvec::SmallVec;
 
-use super::{Name, Value, limits, name::Names, value::ValueReader};
+use super::{Name, Value, limits, name::NameInterner, value::ValueReader};
 
 /// Names and values, side by side. Objects of one shape follow one another, so the names are kept for the next.
 #[derive(Clone, Debug, Default)]
@@ -24,7 +24,7 @@ impl Fields {
     }
 
     #[inline]
-    pub fn push(&mut self, name: &str, value: Value, known: &mut Names) {
+    pub fn push(&mut self, name: &str, value: Value, known: &mut NameInterner) {
         match self.names.get_mut(self.values.len()) {
             Some(slot) if *slot == name => {}
             Some(slot) => *slot = known.intern(name),
@@ -49,7 +49,7 @@ pub(super) struct RecordReader {
     pub fields: Fields,
     /// For an entity, its id, kind and coordinates, which are then not among the fields.
     pub built_in: Option<BuiltIn>,
-    pub known: Names,
+    pub known: NameInterner,
     /// The name of the value that is being read.
     path: String,
 }

@@ -7,7 +7,7 @@ use serde_json::value::RawValue;
 use smallvec::SmallVec;
 
 use super::{
-    Entity, Error, Name, Record, Records, State, Terrain,
+    Entity, Error, Name, Record, RecordInterner, State, Terrain,
     entity_reader::EntityReader,
     json::{self, Whole},
     limits,
@@ -58,8 +58,8 @@ pub struct StateReader {
     last: State,
     entities: EntityReader,
     /// The last whole state, so that an entity whose text did not change is not parsed again.
-    whole: Texts,
-    spare: Texts,
+    whole: EntityTexts,
+    spare: EntityTexts,
     vanished: Vanished,
     /// The blocked cells as they were last given.
     blocked: Option<Vec<[Whole; 2]>>,
@@ -76,7 +76,7 @@ struct Gap {
 
 /// Entities in order, each with its text.
 #[derive(Clone, Debug, Default)]
-struct Texts {
+struct EntityTexts {
     text: String,
     entities: Vec<(Range<usize>, Arc<Entity>)>,
 }
@@ -85,7 +85,7 @@ impl StateReader {
     /// A reader for states that will all stay in memory. It interns their attributes.
     pub fn keeping() -> Self {
         let mut reader = Self::default();
-        reader.entities.records = Some(Records::default());
+        reader.entities.records = Some(RecordInterner::default());
         reader
     }
 
@@ -202,19 +202,19 @@ impl StateReader {
 
     fn entity(
         &mut self,
-        place: usize,
+        index: usize,
         raw: &RawValue,
     ) -> Result<(Arc<Entity>, Option<u32>), Error> {
         self.entities
             .read(raw, &self.last)
-            .map_err(|error| error.at(format!("entity {}", place + 1)))
+            .map_err(|error| error.at(format!("entity {}", index + 1)))
     }
 
     fn read_changes(&mut self, texts: &[&RawValue]) -> Result<Vec<Arc<Entity>>, Error> {
         let (mut changed, mut new) =
             (Vec::with_capacity(texts.len()), SmallVec::<[Name; 4]>::new());
-        for (place, raw) in texts.iter().enumerate() {
-            let (entity, slot) = self.entity(place, raw)?;
+        for (index, raw) in texts.iter().enumerate() {
+            let (entity, slot) = self.entity(index, raw)?;
             new.extend(slot.is_none().then(|| entity.id.clone()));
             changed.push(entity);
         }
@@ -228,7 +228,7 @@ impl StateReader {
         self.spare.entities.clear();
         // Games mostly keep their order, so each entity is looked for after the one before it.
         let mut expected = 0;
-        for (place, raw) in texts.iter().enumerate() {
+        for (index, raw) in texts.iter().enumerate() {
             let text = raw.get();
             let known = self
                 .whole
@@ -241,7 +241,7 @@ impl StateReader {
                     entity.clone()
                 }
                 None => {
-                    let (entity, slot) = self.entity(place, raw)?;
+                    let (entity, slot) = self.entity(index, raw)?;
                     expected = slot.map_or(expected, |slot| slot as usize + 1);
                     entity
                 }

@@ -16,7 +16,7 @@ pub enum Detail {
 }
 
 #[derive(Debug, Default, Serialize)]
-struct Written<'a> {
+struct StateLine<'a> {
     #[serde(skip_serializing_if = "json::is_default")]
     changes: bool,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -93,16 +93,16 @@ impl State {
             Some(old) => !same(old, terrain),
             None => **terrain != Terrain::default(),
         };
-        let whole = || Written {
+        let whole = || StateLine {
             entities: self.of_kind(None).collect(),
             globals: Some(self.globals()).filter(|globals| !globals.is_empty()),
-            ..Written::default()
+            ..StateLine::default()
         };
         let changes = before.and_then(|before| {
             let Difference { changed, gone, .. } =
                 Some(self.difference(before)).filter(|it| !it.is_reordered)?;
             let globals = Some(self.globals()).filter(|globals| *globals != before.globals());
-            let mut written = Written { changes: true, gone, globals, ..Written::default() };
+            let mut written = StateLine { changes: true, gone, globals, ..StateLine::default() };
             for (old, new) in changed {
                 match old
                     .filter(|_| detail == Detail::Attribute)
@@ -114,7 +114,7 @@ impl State {
             }
             Some(written)
         });
-        Written {
+        StateLine {
             size: terrain.size.filter(|_| new_terrain),
             blocked: new_terrain.then_some(&terrain.blocked),
             ..changes.unwrap_or_else(whole)

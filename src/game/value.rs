@@ -161,7 +161,7 @@ pub(super) struct ValueReader;
 
 /// A whole number above this does not fit a float exactly. It can only be an id, so it is kept as
 /// text.
-const EXACT: u64 = 1 << 53;
+const MAX_EXACT_INTEGER: u64 = 1 << 53;
 
 impl<'de> de::Visitor<'de> for ValueReader {
     type Value = Value;
@@ -179,7 +179,7 @@ impl<'de> de::Visitor<'de> for ValueReader {
     }
 
     fn visit_i64<E>(self, value: i64) -> Result<Value, E> {
-        Ok(if value.unsigned_abs() > EXACT {
+        Ok(if value.unsigned_abs() > MAX_EXACT_INTEGER {
             value.to_string().into()
         } else {
             (value as f64).into()
@@ -187,7 +187,7 @@ impl<'de> de::Visitor<'de> for ValueReader {
     }
 
     fn visit_u64<E>(self, value: u64) -> Result<Value, E> {
-        Ok(if value > EXACT { value.to_string().into() } else { (value as f64).into() })
+        Ok(if value > MAX_EXACT_INTEGER { value.to_string().into() } else { (value as f64).into() })
     }
 
     // As serde_json reads a number of more than 64 bits.

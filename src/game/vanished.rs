@@ -31,14 +31,14 @@ struct Mentions {
     /// For each text, the entities that have it as a value. Some entries may be stale.
     by_text: FxHashMap<Name, SmallVec<[Name; 1]>>,
     /// How many more entries may be added before the index is rebuilt to drop the stale ones.
-    room: usize,
+    capacity: usize,
 }
 
 impl Mentions {
     fn of(state: &State) -> Self {
         let mut mentions = Self::default();
         let noted: usize = state.of_kind(None).map(|entity| 1 + mentions.note(entity)).sum();
-        Self { room: 8 * noted, ..mentions }
+        Self { capacity: 8 * noted, ..mentions }
     }
 
     fn note(&mut self, entity: &Entity) -> usize {
@@ -64,7 +64,7 @@ impl Vanished {
     /// Oldest first.
     pub fn ids(&self) -> Vec<Name> {
         let mut ids: Vec<_> = self.ids.iter().collect();
-        ids.sort_unstable_by_key(|(_, place)| **place);
+        ids.sort_unstable_by_key(|(_, serial)| **serial);
         ids.into_iter().map(|(id, _)| id.clone()).collect()
     }
 
@@ -88,7 +88,7 @@ impl Vanished {
         let texts = records.flat_map(Record::values).filter_map(Value::as_text);
         let named: FxHashSet<&Name> = texts.chain(self.named.values().flatten()).collect();
         let oldest = self.count.saturating_sub(RECENT as u64);
-        self.ids.retain(|id, place| *place > oldest || named.contains(id));
+        self.ids.retain(|id, serial| *serial > oldest || named.contains(id));
     }
 
     /// Records which vanished ids an entity refers to. The empty id stands for the globals.
@@ -129,10 +129,10 @@ impl Vanished {
         if !any_dangles && !self.dangles(state.globals()) {
             return state;
         }
-        if self.comes_to(&state, last) {
+        if self.equals_once_cleared(&state, last) {
             return last.clone();
         }
-        let entity = |entity: &Arc<Entity>| self.mended(entity).unwrap_or_else(|| entity.clone());
+        let entity = |entity: &Arc<Entity>| self.cleared_entity(entity).unwrap_or_else(|| entity.clone());
         state.next(state.members().map(entity).collect(), self.cleared(state.globals()))
     }
 
@@ -160,15 +160,15 @@ impl Vanished {
             self.note_named(&Name::default(), globals);
         }
         for entity in &mut changed {
-            if let Some(mended) = self.mended(entity) {
+            if let Some(cleared_entity) = self.cleared_entity(entity) {
                 self.note_named(&entity.id, &entity.attributes);
-                *entity = mended;
+                *entity = cleared_entity;
             }
             if let Some(mentions) = &mut self.mentions {
-                mentions.room = mentions.room.saturating_sub(mentions.note(entity));
+                mentions.capacity = mentions.capacity.saturating_sub(mentions.note(entity));
             }
         }
-        self.mentions.take_if(|mentions| mentions.room == 0);
+        self.mentions.take_if(|mentions| mentions.capacity == 0);
         let state = last.patched(&changed, gone, self.cleared(globals));
         let mut holders = Vec::new();
         for id in went() {
@@ -178,14 +178,14 @@ impl Vanished {
         for it in holders.iter().filter_map(|id| state.entity(id)) {
             self.note_named(&it.id, &it.attributes);
         }
-        let mended: Vec<_> =
-            holders.iter().filter_map(|id| self.mended(state.entity(id)?)).collect();
-        if mended.is_empty() { state } else { state.patched(&mended, &[], state.globals().clone()) }
+        let cleared_entity: Vec<_> =
+            holders.iter().filter_map(|id| self.cleared_entity(state.entity(id)?)).collect();
+        if cleared_entity.is_empty() { state } else { state.patched(&cleared_entity, &[], state.globals().clone()) }
     }
 
     /// Whether `state` equals `last` once its dangling references are null, as when a game keeps
     /// naming a target that is gone.
-    fn comes_to(&self, state: &State, last: &State) -> bool {
+    fn equals_once_cleared(&self, state: &State, last: &State) -> bool {
         let same_value = |(own, last): (&Value, &Value)| {
             if self.is_dangling(own) { *last == Value::Null } else { own == last }
         };
@@ -220,9 +220,9 @@ impl Vanished {
         record
     }
 
-    fn mended(&self, entity: &Entity) -> Option<Arc<Entity>> {
-        let mend =
+    fn cleared_entity(&self, entity: &Entity) -> Option<Arc<Entity>> {
+        let clear =
             || Arc::new(Entity { attributes: self.cleared(&entity.attributes), ..entity.clone() });
-        self.dangles(&entity.attributes).then(mend)
+        self.dangles(&entity.attributes).then(clear)
     }
 }

@@ -54,9 +54,9 @@ impl Workers for Shared<'_> {
             return Alone.map(count, work);
         }
         let results: Vec<Mutex<Option<T>>> = (0..count).map(|_| Mutex::new(None)).collect();
-        (self.each)(count, &|place| {
-            let result = work(place);
-            if let Ok(mut slot) = results[place].lock() {
+        (self.each)(count, &|index| {
+            let result = work(index);
+            if let Ok(mut slot) = results[index].lock() {
                 *slot = Some(result);
             }
         });

@@ -44,7 +44,7 @@ struct JsonReplay<'a> {
 
 impl Entry {
     pub fn unit(&self, id: UnitId) -> Option<&Unit> {
-        self.units.binary_search_by_key(&id, |unit| unit.id).ok().map(|place| &self.units[place])
+        self.units.binary_search_by_key(&id, |unit| unit.id).ok().map(|index| &self.units[index])
     }
 }
 

@@ -16,7 +16,7 @@ use crate::{
 pub(super) const TABLE: &str = "rts.units.UnitTypeTable";
 pub(super) const STATE: &str = "rts.PhysicalGameState";
 
-const MOST: i32 = limits::AMOUNT.most as i32;
+const MAX_AMOUNT: i32 = limits::AMOUNT.most as i32;
 /// Greater ids do not survive a reader that holds numbers as floats.
 const GREATEST_ID: UnitId = 1 << 52;
 
@@ -36,10 +36,10 @@ pub(super) fn table(node: &Node<'_>) -> Result<UnitTable, Error> {
     limits::UNIT_TYPES.check(nodes.len()).map_err(|error| node.locate(error))?;
     let mut table =
         UnitTable { types: nodes.iter().map(unit_type).collect::<Result<_, _>>()?, clash_rule };
-    for (place, node) in nodes.iter().enumerate() {
-        if table.kind(&table.types[place].name)? != Kind(place) {
+    for (index, node) in nodes.iter().enumerate() {
+        if table.kind(&table.types[index].name)? != Kind(index) {
             return Err(
-                node.error(format!("two unit types are called {}", table.types[place].name))
+                node.error(format!("two unit types are called {}", table.types[index].name))
             );
         }
         // XML has an element for each product, and JSON one list of names.
@@ -48,7 +48,7 @@ pub(super) fn table(node: &Node<'_>) -> Result<UnitTable, Error> {
             list.attribute("type").into_iter().chain(list.children.iter().map(|it| &*it.text))
         });
         let makes = names.map(|name| table.kind(name).map_err(|error| node.locate(error)));
-        table.types[place].makes = makes.collect::<Result<_, _>>()?;
+        table.types[index].makes = makes.collect::<Result<_, _>>()?;
     }
     Ok(table)
 }
@@ -143,7 +143,7 @@ pub(super) fn world(
     let ground = ground(node, known)?;
     let mut stock = [0; 2];
     for player in &node.child("players", "players")?.children {
-        stock[player.number("ID", 0..=1_usize)?] = player.amount("resources", -MOST)?;
+        stock[player.number("ID", 0..=1_usize)?] = player.amount("resources", -MAX_AMOUNT)?;
     }
     let list = node.child("units", "units")?;
     limits::ENTITIES.check(list.children.len()).map_err(|error| list.locate(error))?;
@@ -157,7 +157,7 @@ fn unit(node: &Node<'_>, table: &UnitTable) -> Result<Unit, Error> {
         kind: table.kind(node.word("type")?).map_err(|error| node.locate(error))?,
         owner: usize::try_from(node.number("player", -1..=1)?).ok(),
         cell: cell(node)?,
-        hp: node.amount("hitpoints", -MOST)?,
+        hp: node.amount("hitpoints", -MAX_AMOUNT)?,
         resources: node.amount("resources", 0)?,
         pending: None,
     })
@@ -168,7 +168,7 @@ pub(super) fn unit_id(node: &Node<'_>, name: &str) -> Result<UnitId, Error> {
 }
 
 fn cell(node: &Node<'_>) -> Result<Cell, Error> {
-    Ok(Cell::new(node.amount("x", -MOST)?, node.amount("y", -MOST)?))
+    Ok(Cell::new(node.amount("x", -MAX_AMOUNT)?, node.amount("y", -MAX_AMOUNT)?))
 }
 
 /// The action of a unit of this kind. One with no real direction is illegal, and so a wait of the same length.
@@ -181,7 +181,7 @@ pub(super) fn primitive(
     let direction = usize::try_from(parameter).ok().and_then(|number| Direction::ALL.get(number));
     let way = direction.copied().unwrap_or(Direction::Up);
     let primitive = match node.number("type", 0..=5)? {
-        0 => return Ok(Primitive::Wait(parameter.clamp(-MOST, MOST))),
+        0 => return Ok(Primitive::Wait(parameter.clamp(-MAX_AMOUNT, MAX_AMOUNT))),
         1 => Primitive::Move(way),
         2 => Primitive::Harvest(way),
         3 => Primitive::Return(way),

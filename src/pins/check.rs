@@ -83,10 +83,10 @@ impl Pin {
             goal.ok_or_else(|| Error::new("the library has no top goal, and the pin names none"))?;
         let mut planner = Planner::new(library.clone(), seed);
         planner.start("pin", &goal, actors.clone()).map_err(|error| error.at("\"goal\""))?;
-        for (place, entry) in self.lead_up.iter().enumerate() {
+        for (index, entry) in self.lead_up.iter().enumerate() {
             let shown: Vec<Action> =
                 entry.actions.iter().map(|shown| shown.action.clone()).collect();
-            if place == 0 {
+            if index == 0 {
                 planner.catch_up(&entry.tick, &shown);
             }
             planner.follow(&entry.tick, &shown)?;

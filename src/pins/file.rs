@@ -35,10 +35,10 @@ impl Pin {
     pub fn from_json(text: &str) -> Result<Self, Error> {
         let (terms, Moments { moments }): (Terms, _) = (FORMAT.parse(text)?, FORMAT.parse(text)?);
         let mut reader = EntryReader::default();
-        let read = |(place, moment): (usize, &RawValue)| {
+        let read = |(index, moment): (usize, &RawValue)| {
             reader
                 .read(moment.get())
-                .map_err(|error| Error::new(error.cause()).at(format!("moment {}", place + 1)))
+                .map_err(|error| Error::new(error.cause()).at(format!("moment {}", index + 1)))
         };
         let mut lead_up: Vec<Entry> =
             moments.iter().map(Box::as_ref).enumerate().map(read).collect::<Result<_, _>>()?;

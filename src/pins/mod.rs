@@ -22,7 +22,7 @@ pub const FOLDER: &str = "pins";
 pub const ENDING: &str = ".pin.json";
 
 /// How many entries before the pinned one are kept, of those at which something happened.
-const MOST_LEAD_UP: usize = 300;
+const MAX_LEAD_UP: usize = 300;
 
 /// A moment of a game, what led up to it, and what one actor is expected to do there.
 #[derive(Clone, Debug, PartialEq)]
@@ -79,7 +79,7 @@ impl Pin {
         let first = (0..entry)
             .rev()
             .filter(|it| is_eventful(&trace.entries[*it]))
-            .nth(MOST_LEAD_UP)
+            .nth(MAX_LEAD_UP)
             .unwrap_or(0);
         let mut lead_up = trace.excerpt(first..entry).entries;
         lead_up.retain(is_eventful);

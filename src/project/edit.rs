@@ -55,12 +55,12 @@ impl Edit {
 
 /// The edits that undo and redo would apply, each with the label of the author's gesture.
 #[derive(Default)]
-pub(super) struct History {
+pub(super) struct UndoHistory {
     undo: Vec<(String, Edit)>,
     redo: Vec<(String, Edit)>,
 }
 
-impl History {
+impl UndoHistory {
     pub fn push(&mut self, label: String, inverse: Edit) {
         self.undo.push((label, inverse));
         self.redo.clear();
@@ -151,16 +151,16 @@ impl Project {
 
     /// Takes back the last edit, and gives its label.
     pub fn undo(&mut self) -> Option<String> {
-        self.travel(|history| (&mut history.undo, &mut history.redo))
+        self.step_history(|history| (&mut history.undo, &mut history.redo))
     }
 
     pub fn redo(&mut self) -> Option<String> {
-        self.travel(|history| (&mut history.redo, &mut history.undo))
+        self.step_history(|history| (&mut history.redo, &mut history.undo))
     }
 
-    fn travel(
+    fn step_history(
         &mut self,
-        from_and_to: fn(&mut History) -> (&mut Stack, &mut Stack),
+        from_and_to: fn(&mut UndoHistory) -> (&mut Stack, &mut Stack),
     ) -> Option<String> {
         let (label, edit) = from_and_to(&mut self.history).0.pop()?;
         let inverse = self.apply(edit)?;

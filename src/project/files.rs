@@ -80,7 +80,7 @@ pub fn read_text(path: &Path) -> Result<String, Error> {
 /// Retries a change to a file that is in use. Windows will not replace or remove a file that
 /// another program has open, as a virus scanner briefly does with each new one. Elsewhere this
 /// tries once.
-pub(super) fn patiently(mut change: impl FnMut() -> io::Result<()>) -> io::Result<()> {
+pub(super) fn retry_while_in_use(mut change: impl FnMut() -> io::Result<()>) -> io::Result<()> {
     // Access denied, sharing violation and lock violation.
     let is_in_use =
         |error: &io::Error| cfg!(windows) && matches!(error.raw_os_error(), Some(5 | 32 | 33));

@@ -13,7 +13,7 @@ use super::{
     files::{self, GAME_ENDING, LIBRARY_ENDING, TRACE_ENDING, io_error},
     output::{COPY_PREFIX, Output},
     recording,
-    saver::TURN_FILE,
+    saver::LOCK_FILE,
 };
 use crate::{game::Error, sandbox::stage};
 
@@ -82,7 +82,7 @@ pub(super) fn folders(project: &Path) -> Vec<PathBuf> {
 }
 
 fn is_project(folder: &Path) -> bool {
-    [TRACES, BEHAVIORS, TURN_FILE].iter().any(|name| folder.join(name).exists())
+    [TRACES, BEHAVIORS, LOCK_FILE].iter().any(|name| folder.join(name).exists())
         || within(folder).any(|path| has_ending(&path, GAME_ENDING))
 }
 
@@ -99,10 +99,10 @@ pub fn project_around(folder: &Path) -> PathBuf {
     // A project may itself have the name of one of its folders.
     let holds_others =
         |folder: &&Path| [TRACES, BEHAVIORS].iter().any(|name| folder.join(name).is_dir());
-    let shelf = Some(folder)
+    let subfolder = Some(folder)
         .filter(|it| is_one_of(it, &[TRACES, BEHAVIORS]) || is_one_of(it, &TEXT_FOLDERS));
-    let shelf = shelf.or(folder.parent().filter(|it| is_one_of(it, &TEXT_FOLDERS)));
-    let around = shelf.map(|shelf| shelf.parent().filter(|it| is_project(it)).unwrap_or(shelf));
+    let subfolder = subfolder.or(folder.parent().filter(|it| is_one_of(it, &TEXT_FOLDERS)));
+    let around = subfolder.map(|subfolder| subfolder.parent().filter(|it| is_project(it)).unwrap_or(subfolder));
     Some(folder).filter(holds_others).or(around).unwrap_or(folder).into()
 }
 
@@ -162,10 +162,10 @@ pub(super) fn sweep(project: &Path) {
             path.file_name().is_some_and(|name| name.to_string_lossy().starts_with(COPY_PREFIX));
         let is_old =
             file.modified().is_ok_and(|time| time.elapsed().is_ok_and(|age| age > LONGEST_SAVE));
-        if (is_copy && is_old || file.len() == 0 && recording::was_cut(&path))
+        if (is_copy && is_old || file.len() == 0 && recording::was_interrupted(&path))
             && fs::remove_file(&path).is_ok()
         {
-            recording::unmark(&path);
+            recording::remove_marker(&path);
         }
     }
 }

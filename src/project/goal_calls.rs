@@ -15,7 +15,7 @@ use crate::{
 };
 
 /// No format has a call deeper than this.
-const MOST_LEVELS: usize = 12;
+const MAX_DEPTH: usize = 12;
 
 impl Project {
     /// The edits that rename the chosen game's goal `old` in these files.
@@ -35,7 +35,7 @@ impl Project {
                 "cast" | "pattern" | "story" | "drama" => is_unique,
                 _ => false,
             };
-            let mut search = Search { kind: &kind, renames, keys: Vec::new(), found: Vec::new() };
+            let mut search = CallFinder { kind: &kind, renames, keys: Vec::new(), found: Vec::new() };
             is_of_game.then(|| search.visit(root, 0))?;
             (!search.found.is_empty())
                 .then(|| Edit::text(path.clone(), replaced(content, search.found)))
@@ -44,7 +44,7 @@ impl Project {
     }
 }
 
-struct Search<'a> {
+struct CallFinder<'a> {
     kind: &'a str,
     renames: &'a Renames,
     /// The fields that lead to the value that is visited.
@@ -53,13 +53,13 @@ struct Search<'a> {
     found: Vec<(&'a str, String)>,
 }
 
-impl<'a> Search<'a> {
+impl<'a> CallFinder<'a> {
     fn visit(&mut self, value: &'a RawValue, level: usize) {
         if self.kind == "cast" && self.keys == ["library"] {
             self.found.extend(self.library(value.get()).map(|new| (value.get(), new)));
         } else if let Ok(text) = serde_json::from_str::<String>(value.get()) {
             self.found.extend(self.string(&text).map(|new| (value.get(), json::line(&new))));
-        } else if level < MOST_LEVELS && self.keys != ["moments"] {
+        } else if level < MAX_DEPTH && self.keys != ["moments"] {
             for (key, field) in fields(value).unwrap_or_default() {
                 self.keys.push(key);
                 self.visit(field, level + 1);

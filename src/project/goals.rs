@@ -40,8 +40,8 @@ impl Project {
     /// game would be invalid, or an annotation would lose its goal.
     pub fn goal_edit(&self, old: Option<&Name>, mut new: Option<GoalType>) -> Result<Edit, Error> {
         let (mut game, mut renames) = (Game::clone(self.game()), Renames::default());
-        let place = game.goals.iter().position(|goal| Some(&goal.name) == old);
-        if let Some((old, new)) = place.map(|place| &game.goals[place]).zip(new.as_mut()) {
+        let index = game.goals.iter().position(|goal| Some(&goal.name) == old);
+        if let Some((old, new)) = index.map(|index| &game.goals[index]).zip(new.as_mut()) {
             renames.add_goal(old, new);
             // The form does not show the precondition, so it still has the old names.
             if let Some(precondition) =
@@ -51,7 +51,7 @@ impl Project {
             }
         }
         game.goals.splice(
-            place.map_or(game.goals.len()..game.goals.len(), |place| place..place + 1),
+            index.map_or(game.goals.len()..game.goals.len(), |index| index..index + 1),
             new,
         );
         if let Some(root) = &mut game.root {

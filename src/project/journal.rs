@@ -14,7 +14,7 @@ use std::{
 
 use serde::{Deserialize, Serialize};
 
-use super::{Edit, Output, flushing::Flusher, stamps::locked, version::Version};
+use super::{Edit, Output, flushing::Flusher, stamps::locked, contents::FileContents};
 use crate::{
     game::{json::Format, stable_hash},
     trace::Amendment,
@@ -34,23 +34,23 @@ enum Note {
 }
 
 #[derive(Default)]
-pub(super) struct Journal(Mutex<Pages>);
+pub(super) struct Journal(Mutex<JournalFiles>);
 
 #[derive(Default)]
-struct Pages {
+struct JournalFiles {
     /// The folder for this project's journals. Without it, nothing is written.
-    shelf: Option<PathBuf>,
+    journal_folder: Option<PathBuf>,
     /// This window's folder and its notes, while there are any.
     open: Option<(PathBuf, File, Flusher)>,
 }
 
 /// The journal of a window that has gone. It is held locked, so that only one other window offers
 /// to recover it.
-pub(super) struct Abandoned {
+pub(super) struct AbandonedJournal {
     folder: PathBuf,
     notes: File,
     /// Each unsaved file with its copy in the journal. The amendments apply on top of these.
-    pub spares: Vec<(PathBuf, PathBuf)>,
+    pub copies: Vec<(PathBuf, PathBuf)>,
     pub amendments: Vec<(PathBuf, Amendment)>,
 }
 
@@ -58,7 +58,7 @@ pub(crate) fn schema(generator: &mut schemars::SchemaGenerator) -> schemars::Sch
     <Note as schemars::JsonSchema>::json_schema(generator)
 }
 
-pub(super) fn shelf(home: &Path, project: &Path) -> PathBuf {
+pub(super) fn journal_folder(home: &Path, project: &Path) -> PathBuf {
     home.join("recovery").join(hashed(project))
 }
 
@@ -67,8 +67,8 @@ fn hashed(path: &Path) -> String {
 }
 
 impl Journal {
-    pub fn keep_on(&self, shelf: PathBuf) {
-        locked(&self.0).shelf = Some(shelf);
+    pub fn keep_in(&self, journal_folder: PathBuf) {
+        locked(&self.0).journal_folder = Some(journal_folder);
     }
 
     pub fn note(&self, edit: &Edit) {
@@ -85,13 +85,13 @@ impl Journal {
     }
 
     /// Keeps a copy of a file that could not be saved, or with `None` drops that copy.
-    pub fn spare(&self, path: &Path, version: Option<Version<'_>>) -> Option<()> {
-        let mut pages = locked(&self.0);
+    pub fn spare(&self, path: &Path, version: Option<FileContents<'_>>) -> Option<()> {
+        let mut files = locked(&self.0);
         if version.is_some() {
-            pages.write(&Note::Spare(path.into()))?;
+            files.write(&Note::Spare(path.into()))?;
         }
-        let copy = pages.open.as_ref()?.0.join(hashed(path));
-        drop(pages);
+        let copy = files.open.as_ref()?.0.join(hashed(path));
+        drop(files);
         version.map_or_else(
             || fs::remove_file(&copy).ok(),
             |it| Output::any(&copy).replace(it, false).ok().map(drop),
@@ -106,12 +106,12 @@ impl Journal {
     }
 }
 
-impl Pages {
+impl JournalFiles {
     fn write(&mut self, note: &Note) -> Option<()> {
         if self.open.is_none() {
-            let shelf = self.shelf.as_ref()?;
-            fs::create_dir_all(shelf).ok()?;
-            let folder = tempfile::Builder::new().prefix("window-").tempdir_in(shelf).ok()?.keep();
+            let journal_folder = self.journal_folder.as_ref()?;
+            fs::create_dir_all(journal_folder).ok()?;
+            let folder = tempfile::Builder::new().prefix("window-").tempdir_in(journal_folder).ok()?.keep();
             let notes = File::create_new(folder.join(NOTES)).ok()?;
             notes.lock().ok()?;
             let flusher = Flusher::start(&folder.join(NOTES));
@@ -131,10 +131,10 @@ fn remove(folder: &Path, notes: File) {
     let _ = fs::remove_dir_all(folder);
 }
 
-impl Abandoned {
+impl AbandonedJournal {
     /// Oldest first.
-    pub fn all_on(shelf: &Path) -> Vec<Self> {
-        let folders = fs::read_dir(shelf).into_iter().flatten().flatten();
+    pub fn all_in(journal_folder: &Path) -> Vec<Self> {
+        let folders = fs::read_dir(journal_folder).into_iter().flatten().flatten();
         let mut all: Vec<_> = folders.filter_map(|folder| Self::read(folder.path())).collect();
         all.sort_by_key(|journal| journal.notes.metadata().and_then(|file| file.modified()).ok());
         all
@@ -151,7 +151,7 @@ impl Abandoned {
         if !matches!(lines.next()?, Note::Format(tag) if tag == FORMAT.tag()) {
             return None;
         }
-        let mut journal = Self { folder, notes, spares: Vec::new(), amendments: Vec::new() };
+        let mut journal = Self { folder, notes, copies: Vec::new(), amendments: Vec::new() };
         for note in lines {
             journal.take(note);
         }
@@ -166,11 +166,11 @@ impl Abandoned {
                     .amendments
                     .iter()
                     .rposition(|(path, amendment)| *path == trace && amendment.is_cut());
-                cut.map(|place| self.amendments.remove(place));
+                cut.map(|index| self.amendments.remove(index));
             }
-            Note::Spare(path) if self.spares.iter().all(|(other, _)| *other != path) => {
+            Note::Spare(path) if self.copies.iter().all(|(other, _)| *other != path) => {
                 let copy = self.folder.join(hashed(&path));
-                self.spares.push((path, copy));
+                self.copies.push((path, copy));
             }
             Note::Spare(_) | Note::Format(_) => {}
         }

@@ -16,8 +16,8 @@ pub mod learning;
 pub mod naming;
 mod open;
 pub mod output;
-mod outside;
-mod reach;
+mod watcher;
+mod path_scope;
 mod recording;
 mod recovery;
 pub mod sample;
@@ -28,7 +28,7 @@ mod threads;
 mod trace_file;
 pub mod traces;
 pub mod unused;
-mod version;
+mod contents;
 
 use std::{
     collections::BTreeSet,
@@ -42,12 +42,12 @@ pub use jobs::{Job, Jobs, Progress, Waker};
 pub(crate) use journal::schema as journal_schema;
 pub use kind::{ANNOTATIONS_KEY, Kind};
 pub use output::Output;
-pub use reach::Reach;
+pub use path_scope::Reach;
 pub use recording::Recording;
 pub use saver::Keep;
 pub use threads::Threads;
 
-use self::{edit::History, outside::Watcher, recovery::Recovery, saver::Saver, stamps::Stamps};
+use self::{edit::UndoHistory, watcher::Watcher, recovery::Recovery, saver::Saver, stamps::Stamps};
 use crate::{
     game::{Error, Game, Name},
     library::Library,
@@ -71,7 +71,7 @@ pub struct Project {
     /// The traces that have lost entries or actions since the project was opened. The first time, they are backed up.
     cut: BTreeSet<PathBuf>,
     spare: annotate::Spare,
-    history: History,
+    history: UndoHistory,
     saver: Saver,
     stamps: Stamps,
     watcher: Option<Watcher>,
@@ -136,8 +136,8 @@ impl Project {
 
     /// Turns to another of the folder's games, with its traces and libraries.
     pub fn choose_game(&mut self, name: &Name) {
-        let place = self.game_names().position(|other| other == name);
-        self.chosen_game = place.unwrap_or(self.chosen_game);
+        let index = self.game_names().position(|other| other == name);
+        self.chosen_game = index.unwrap_or(self.chosen_game);
         self.revision += 1;
     }
 

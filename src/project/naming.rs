@@ -10,17 +10,17 @@ use unicode_normalization::UnicodeNormalization;
 
 use crate::game::expr::continues_word;
 
-const MOST_LETTERS: usize = 60;
+const MAX_LETTERS: usize = 60;
 /// File systems allow 255 bytes. This leaves room for a number, an extension and a backup's
 /// extension.
-const MOST_BYTES: usize = 180;
+const MAX_BYTES: usize = 180;
 
 /// The author's words as a file name that every system accepts, and that names no other folder.
 pub fn file_name(words: &str) -> String {
     let words: String = words.nfc().collect();
     let parts = words.split(|letter| !continues_word(letter)).filter(|part| !part.is_empty());
-    let name: String = parts.collect::<Vec<_>>().join("-").chars().take(MOST_LETTERS).collect();
-    match name[..name.floor_char_boundary(MOST_BYTES)].trim_end_matches('-') {
+    let name: String = parts.collect::<Vec<_>>().join("-").chars().take(MAX_LETTERS).collect();
+    match name[..name.floor_char_boundary(MAX_BYTES)].trim_end_matches('-') {
         "" => "untitled".into(),
         device if is_device(device) => format!("{device}_"),
         name => name.into(),
@@ -67,12 +67,12 @@ pub fn key(path: &Path) -> String {
 /// reason.
 pub fn unfit<'a>(names: impl IntoIterator<Item = &'a str>) -> Option<(usize, &'static str)> {
     let mut keys = BTreeSet::new();
-    names.into_iter().enumerate().find_map(|(place, name)| {
+    names.into_iter().enumerate().find_map(|(index, name)| {
         let cause = if name.is_empty()
             || !name.chars().all(|letter| continues_word(letter) || "- ".contains(letter))
         {
             "its name becomes a file's, so it can have only letters, digits, spaces, - and _"
-        } else if name.len() > MOST_BYTES {
+        } else if name.len() > MAX_BYTES {
             "its name becomes a file's, and is too long for that"
         } else if is_device(name) {
             "its name becomes a file's, and Windows keeps that name for a device"
@@ -81,7 +81,7 @@ pub fn unfit<'a>(names: impl IntoIterator<Item = &'a str>) -> Option<(usize, &'s
         } else {
             return None;
         };
-        Some((place, cause))
+        Some((index, cause))
     })
 }
 

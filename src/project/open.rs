@@ -76,7 +76,7 @@ impl Project {
         }
         set_aside(&mut traces, &mut damaged, |trace| {
             let game = &trace.header.game;
-            (!names.contains(game)).then(|| gameless(game).to_string())
+            (!names.contains(game)).then(|| missing_game_error(game).to_string())
         });
         for trace in &mut traces {
             if let Some(game) = game_named(&games, &trace.content.header.game) {
@@ -108,7 +108,7 @@ impl Project {
     }
 }
 
-pub(super) fn gameless(game: &Name) -> Error {
+pub(super) fn missing_game_error(game: &Name) -> Error {
     Error::new(format!("this is a trace of {game}, and the project has no game file for it"))
 }
 

@@ -16,11 +16,11 @@ use tempfile::TempPath;
 
 use super::{
     Kind,
-    files::{self, io_error, patiently},
+    files::{self, io_error, retry_while_in_use},
     recording,
     stamps::Stamp,
     unused,
-    version::Version,
+    contents::FileContents,
 };
 use crate::{game::Error, trace::Trace};
 
@@ -78,12 +78,12 @@ impl Output {
     /// Writes contents that are unrelated to the old ones. If those differ, they are kept as a
     /// backup.
     pub fn write(self, contents: impl AsRef<[u8]>) -> Result<Backup, Error> {
-        self.replace(Version::Bytes(contents.as_ref()), true)
+        self.replace(FileContents::Bytes(contents.as_ref()), true)
     }
 
     /// Replaces the contents, with no backup.
     pub fn overwrite(self, contents: impl AsRef<[u8]>) -> Result<(), Error> {
-        self.replace(Version::Bytes(contents.as_ref()), false).map(drop)
+        self.replace(FileContents::Bytes(contents.as_ref()), false).map(drop)
     }
 
     /// Writes a new version of the file, with the fields of the old one that Playact does not use. The old one is kept
@@ -93,13 +93,13 @@ impl Output {
         // A file that is not text has no fields to keep.
         let old = is_document.then(|| files::read_text(&self.path).ok()).flatten();
         let carried = unused::carry(old.as_deref().unwrap_or_default(), text);
-        self.replace(Version::Bytes(carried.text.as_bytes()), keep_old || carried.dropped > 0)
+        self.replace(FileContents::Bytes(carried.text.as_bytes()), keep_old || carried.dropped > 0)
     }
 
     /// Writes a trace. The old file is kept as a backup if `keep_old` is set, or if the trace's
     /// original text is lost, so that its states may be thinned.
     pub fn write_trace(self, trace: &Trace, keep_old: bool) -> Result<Backup, Error> {
-        self.replace(Version::Trace(trace), keep_old)
+        self.replace(FileContents::Trace(trace), keep_old)
     }
 
     /// Removes the file, and keeps it as a backup.
@@ -109,16 +109,16 @@ impl Output {
         }
         let mut old = self.lock()?;
         let backup = back_up(&self.path, &mut old)?;
-        patiently(|| fs::remove_file(&self.path))
+        retry_while_in_use(|| fs::remove_file(&self.path))
             .map_err(|error| io_error(&self.path, "remove", &error))?;
         Ok(Some(backup))
     }
 
-    pub(super) fn replace(self, version: Version<'_>, keep_old: bool) -> Result<Backup, Error> {
+    pub(super) fn replace(self, version: FileContents<'_>, keep_old: bool) -> Result<Backup, Error> {
         let check_size = |size| {
             files::limit_of(&self.path).check(size).map_err(|it| it.in_file(self.path.display()))
         };
-        if let Version::Bytes(bytes) = version {
+        if let FileContents::Bytes(bytes) = version {
             check_size(bytes.len())?;
         }
         let failed = |error| io_error(&self.path, "write", &error);
@@ -144,7 +144,7 @@ impl Output {
         let is_kept =
             keep_old && old.metadata().map_err(failed)?.len() > 0 && !version.is_in(&mut old);
         let backup = is_kept.then(|| back_up(&self.path, &mut old)).transpose()?;
-        patiently(|| fs::rename(&copy, &target)).map_err(failed)?;
+        retry_while_in_use(|| fs::rename(&copy, &target)).map_err(failed)?;
         copy.disable_cleanup(true);
         Ok(backup)
     }

@@ -10,7 +10,7 @@ use std::{
 };
 
 use super::{
-    files::{io_error, patiently},
+    files::{io_error, retry_while_in_use},
     flushing::Flusher,
 };
 use crate::{
@@ -24,38 +24,38 @@ pub struct Recording {
     writer: EntryWriter,
     /// Of the file, up to the end of its last whole line.
     length: u64,
-    _mark: Mark,
+    _marker: Marker,
     _flusher: Flusher,
 }
 
-struct Mark {
+struct Marker {
     trace: PathBuf,
     _held: File,
 }
 
-impl Drop for Mark {
+impl Drop for Marker {
     fn drop(&mut self) {
-        unmark(&self.trace);
+        remove_marker(&self.trace);
     }
 }
 
-fn mark_of(trace: &Path) -> PathBuf {
+fn marker_of(trace: &Path) -> PathBuf {
     trace.with_added_extension("recording")
 }
 
-pub(super) fn unmark(trace: &Path) {
+pub(super) fn remove_marker(trace: &Path) {
     // If this fails, the only harm is that recovery is offered again.
-    let _ = fs::remove_file(mark_of(trace));
+    let _ = fs::remove_file(marker_of(trace));
 }
 
 /// Whether this or another window is recording to the file.
 pub(super) fn is_under_way(trace: &Path) -> bool {
-    File::open(mark_of(trace))
+    File::open(marker_of(trace))
         .is_ok_and(|mark| matches!(mark.try_lock_shared(), Err(TryLockError::WouldBlock)))
 }
 
-pub(super) fn was_cut(trace: &Path) -> bool {
-    mark_of(trace).exists() && !is_under_way(trace)
+pub(super) fn was_interrupted(trace: &Path) -> bool {
+    marker_of(trace).exists() && !is_under_way(trace)
 }
 
 impl Recording {
@@ -70,13 +70,13 @@ impl Recording {
         if path.symlink_metadata().is_ok() {
             return Err(io::ErrorKind::AlreadyExists.into());
         }
-        let held = File::create(mark_of(path))?;
+        let held = File::create(marker_of(path))?;
         // On a file system without locks, the only harm is that another window takes the recording
         // for crashed.
         if let Err(TryLockError::WouldBlock) = held.try_lock() {
             return Err(io::ErrorKind::AlreadyExists.into());
         }
-        let _mark = Mark { trace: path.into(), _held: held };
+        let _marker = Marker { trace: path.into(), _held: held };
         let (mut file, line) = (File::create_new(path)?, header.line());
         // On Windows a lock would keep readers out too, so there only the marker is locked.
         if cfg!(unix) {
@@ -91,7 +91,7 @@ impl Recording {
             file,
             writer: EntryWriter::for_recording(),
             length: line.len() as u64,
-            _mark,
+            _marker,
             _flusher: Flusher::start(path),
         })
     }
@@ -132,7 +132,7 @@ impl Recording {
     /// Removes the file of a recording in which nothing was shown.
     pub fn discard(self) -> Result<(), Error> {
         drop(self.file);
-        patiently(|| fs::remove_file(&self.path))
+        retry_while_in_use(|| fs::remove_file(&self.path))
             .map_err(|error| io_error(&self.path, "remove", &error))
     }
 }

@@ -10,8 +10,8 @@ use std::{
 use super::{
     Edit, Project,
     content::{Content, trace_budget},
-    journal::{self, Abandoned},
-    reach, recording,
+    journal::{self, AbandonedJournal},
+    path_scope, recording,
 };
 use crate::trace::{Amendment, Trace};
 
@@ -24,7 +24,7 @@ pub(super) struct Recovery {
     /// Whole files, and the changes to traces that came after those.
     edits: Vec<Edit>,
     amendments: Vec<(PathBuf, Amendment)>,
-    journals: Vec<Abandoned>,
+    journals: Vec<AbandonedJournal>,
     /// The author has recovered the work. The journals are removed once it is saved.
     taken: bool,
 }
@@ -32,18 +32,18 @@ pub(super) struct Recovery {
 impl Project {
     /// Starts a journal of unsaved work under `home`, and looks for any that an earlier run left.
     pub fn guard_work(&mut self, home: &Path) {
-        let shelf = journal::shelf(
+        let journal_folder = journal::journal_folder(
             home,
             &fs::canonicalize(&self.folder).unwrap_or_else(|_| self.folder.clone()),
         );
-        let mut recovery = Recovery { journals: Abandoned::all_on(&shelf), ..Recovery::default() };
-        self.saver.journal().keep_on(shelf);
+        let mut recovery = Recovery { journals: AbandonedJournal::all_in(&journal_folder), ..Recovery::default() };
+        self.saver.journal().keep_in(journal_folder);
         let budget = trace_budget(&self.folder);
         for journal in &mut recovery.journals {
-            for (path, copy) in std::mem::take(&mut journal.spares) {
+            for (path, copy) in std::mem::take(&mut journal.copies) {
                 let content = Content::read_copy(&path, &copy, &budget)
                     .ok()
-                    .filter(|_| reach::belongs_to(&self.folder, &path));
+                    .filter(|_| path_scope::belongs_to(&self.folder, &path));
                 recovery.edits.extend(content.map(|content| self.edit_to(path, content)));
             }
             recovery.amendments.append(&mut journal.amendments);
@@ -51,13 +51,13 @@ impl Project {
         recovery.changed = self.recovered(&recovery).iter().filter_map(file_of).collect();
         if recovery.changed.is_empty() {
             recovery.amendments.clear();
-            recovery.journals.drain(..).for_each(Abandoned::remove);
+            recovery.journals.drain(..).for_each(AbandonedJournal::remove);
         }
         recovery.recordings = self
             .traces
             .iter()
             .map(|it| it.path.clone())
-            .filter(|it| recording::was_cut(it))
+            .filter(|it| recording::was_interrupted(it))
             .collect();
         self.recovery = recovery;
     }
@@ -117,13 +117,13 @@ impl Project {
             .map(|path| Edit::Trace { path, trace: None })
             .collect();
         self.edit("discard the cut recording", Edit::All(removals));
-        std::mem::take(&mut self.recovery).journals.into_iter().for_each(Abandoned::remove);
+        std::mem::take(&mut self.recovery).journals.into_iter().for_each(AbandonedJournal::remove);
     }
 
     fn end_recordings(&mut self) -> Vec<PathBuf> {
         let recordings = std::mem::take(&mut self.recovery.recordings);
         for path in &recordings {
-            recording::unmark(path);
+            recording::remove_marker(path);
         }
         recordings
     }
@@ -131,7 +131,7 @@ impl Project {
     pub(super) fn drop_recovered_journals(&mut self) {
         // A save that failed has left a copy in this window's own journal.
         if self.recovery.taken && !self.saver.is_busy() {
-            std::mem::take(&mut self.recovery).journals.into_iter().for_each(Abandoned::remove);
+            std::mem::take(&mut self.recovery).journals.into_iter().for_each(AbandonedJournal::remove);
         }
     }
 }

@@ -51,7 +51,7 @@ pub fn in_home(home: &Path) -> Result<PathBuf, Error> {
     for (path, text) in mystery::sample_files()?.into_iter().chain(scenes) {
         super::Output::any(&unfinished.join(path)).overwrite(text)?;
     }
-    files::patiently(|| std::fs::rename(&unfinished, &folder))
+    files::retry_while_in_use(|| std::fs::rename(&unfinished, &folder))
         .map_err(|error| files::io_error(&folder, "make", &error))?;
     Ok(folder)
 }

@@ -19,13 +19,13 @@ use super::{
     output::{self, Output},
     stamps::{Stamp, Stamps, locked},
     unused,
-    version::Version,
+    contents::FileContents,
 };
 use crate::{game::Error, trace::Trace};
 
 /// A lock file, held while a file is compared and replaced, so that two windows do not save at
 /// once.
-pub(super) const TURN_FILE: &str = ".playact.lock";
+pub(super) const LOCK_FILE: &str = ".playact.lock";
 
 /// What is to be saved. It becomes text on the saver's thread.
 pub(super) enum Contents {
@@ -58,7 +58,7 @@ enum Failure {
     Conflict,
 }
 
-struct Shared {
+struct SaverState {
     folder: PathBuf,
     stamps: Stamps,
     journal: Journal,
@@ -75,7 +75,7 @@ pub(super) struct Saver {
     /// One thread for traces and one for the rest, so that a long trace holds up no small file.
     workers: Vec<(Sender<Save>, JoinHandle<()>)>,
     results: Receiver<(Save, Result<(), Failure>)>,
-    shared: Arc<Shared>,
+    shared: Arc<SaverState>,
     sent: u64,
     /// The number of each file's last save, until it is answered.
     unanswered: BTreeMap<PathBuf, u64>,
@@ -85,7 +85,7 @@ pub(super) struct Saver {
 impl Saver {
     pub fn new(folder: PathBuf, stamps: Stamps, waker: &Waker) -> Self {
         let (journal, origins, waiting, tried) = Default::default();
-        let shared = Arc::new(Shared { folder, stamps, journal, origins, waiting, tried });
+        let shared = Arc::new(SaverState { folder, stamps, journal, origins, waiting, tried });
         let (outbox, results) = channel();
         let worker = |_| {
             let ((requests, inbox), shared, outbox, waker) =
@@ -140,8 +140,8 @@ impl Saver {
     }
 
     pub fn settle(&mut self, path: &Path, keep: Keep) {
-        if let Some(place) = self.failed.iter().position(|(save, _)| save.path == path) {
-            let (save, _) = self.failed.remove(place);
+        if let Some(index) = self.failed.iter().position(|(save, _)| save.path == path) {
+            let (save, _) = self.failed.remove(index);
             self.send(Save { keep: Some(keep), backup: keep == Keep::Mine, ..save });
         }
     }
@@ -167,7 +167,7 @@ impl Saver {
     }
 
     /// Whether this file has a change that is not yet on disk.
-    pub fn owes(&self, path: &Path) -> bool {
+    pub fn has_unsaved(&self, path: &Path) -> bool {
         self.unanswered.contains_key(path) || self.failed.iter().any(|(save, _)| save.path == path)
     }
 
@@ -201,7 +201,7 @@ impl Drop for Saver {
     }
 }
 
-impl Shared {
+impl SaverState {
     fn work(
         &self,
         inbox: &Receiver<Save>,
@@ -210,17 +210,17 @@ impl Shared {
     ) {
         // A backup that was asked for stays pending until it is made, even if a later save replaces
         // the one that asked.
-        let mut owed = BTreeSet::new();
+        let mut pending_backups = BTreeSet::new();
         while let Ok(first) = inbox.recv() {
             let mut batch: Vec<Save> = [first].into_iter().chain(inbox.try_iter()).collect();
             while !batch.is_empty() {
                 let mut save = batch.remove(0);
-                owed.extend(save.backup.then(|| save.path.clone()));
+                pending_backups.extend(save.backup.then(|| save.path.clone()));
                 let outdated =
                     batch.iter().any(|later| later.path == save.path && later.contents.is_some());
                 let mut result = Ok(());
                 if !outdated || save.keep.is_some() {
-                    result = self.attempt(&save, &mut owed);
+                    result = self.attempt(&save, &mut pending_backups);
                 }
                 // This may be the last reference to a long trace, so it is freed here and not on
                 // the UI thread.
@@ -236,17 +236,17 @@ impl Shared {
     }
 
     /// What cannot be saved goes into the journal.
-    fn attempt(&self, save: &Save, owed: &mut BTreeSet<PathBuf>) -> Result<(), Failure> {
+    fn attempt(&self, save: &Save, pending_backups: &mut BTreeSet<PathBuf>) -> Result<(), Failure> {
         let text;
         let version = match &save.contents {
             Some(Contents::Text(make)) => {
                 text = self.with_fields_of_origin(&save.path, make());
-                Some(Version::Text(&text))
+                Some(FileContents::Text(&text))
             }
-            Some(Contents::Trace(trace)) => Some(Version::Trace(trace)),
+            Some(Contents::Trace(trace)) => Some(FileContents::Trace(trace)),
             None => None,
         };
-        let result = self.carry_out(save, version, owed);
+        let result = self.carry_out(save, version, pending_backups);
         self.journal.spare(&save.path, version.filter(|_| result.is_err()));
         result
     }
@@ -262,14 +262,14 @@ impl Shared {
     fn carry_out(
         &self,
         save: &Save,
-        version: Option<Version<'_>>,
-        owed: &mut BTreeSet<PathBuf>,
+        version: Option<FileContents<'_>>,
+        pending_backups: &mut BTreeSet<PathBuf>,
     ) -> Result<(), Failure> {
         let path = &save.path;
         // Where there are no locks, the comparison below still catches all but saves at the very same moment.
         // Windows locks no file that is open only for appending.
         let turn =
-            File::options().read(true).append(true).create(true).open(self.folder.join(TURN_FILE));
+            File::options().read(true).append(true).create(true).open(self.folder.join(LOCK_FILE));
         let _ = turn.as_ref().map(File::lock);
         if save.keep == Some(Keep::Theirs) {
             let kept =
@@ -285,8 +285,8 @@ impl Shared {
             return Err(Failure::Conflict);
         }
         let backup = match version {
-            Some(Version::Text(text)) => output.update(text, owed.contains(path)),
-            Some(version) => output.replace(version, owed.contains(path)),
+            Some(FileContents::Text(text)) => output.update(text, pending_backups.contains(path)),
+            Some(version) => output.replace(version, pending_backups.contains(path)),
             None => output.remove(),
         };
         let backup = backup.map_err(Failure::Disk)?;
@@ -295,7 +295,7 @@ impl Shared {
         {
             locked(&self.origins).insert(path.clone(), backup);
         }
-        owed.remove(path);
+        pending_backups.remove(path);
         self.stamps.renew(path);
         Ok(())
     }

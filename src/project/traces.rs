@@ -26,7 +26,7 @@ const EDITING_MEMORY: usize = 1 << 30;
 const SHORT_FILE: u64 = 1 << 20;
 /// The budget of a short file, which is outside the shared one. Only entities with thousands of
 /// attributes need this much.
-const MOST_FOR_SHORT_FILE: usize = 256 << 20;
+const SHORT_FILE_MEMORY: usize = 256 << 20;
 
 /// The memory that some traces share, in proportion to the sizes of their files.
 pub struct Budget {
@@ -78,7 +78,7 @@ impl Budget {
     pub fn loader(&self, path: &Path, salvages: bool) -> Loader<'_> {
         let share = self.memory as f64 * weight(path) / self.total_size.max(weight(path));
         let memory =
-            if self.is_short(path) { self.memory.min(MOST_FOR_SHORT_FILE) } else { share as usize };
+            if self.is_short(path) { self.memory.min(SHORT_FILE_MEMORY) } else { share as usize };
         Loader { salvages, memory: Some(memory), held: Some(&self.held) }
     }
 

@@ -4,7 +4,7 @@ use super::{
     ActId, FactId, Literal, Story, StoryFile,
     pddl::{ObjectId, Variable},
     prose,
-    reading::Checker,
+    resolve::NameResolver,
 };
 use crate::game::{
     Call, Context, Expr, Game, Name, ParamType, State, Value,
@@ -52,7 +52,7 @@ fn read_condition(text: &str, params: &[Variable]) -> Result<Expr, String> {
     }
 }
 
-impl Checker<'_> {
+impl NameResolver<'_> {
     pub(super) fn bindings(&mut self, file: &StoryFile) -> Bindings {
         let pddl = self.pddl;
         let mut bindings = Bindings {

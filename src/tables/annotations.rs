@@ -11,9 +11,9 @@ use std::{
 
 use super::{
     Dash,
-    calls::{self, Written},
+    calls::{self, CellCall},
     fit::{Signatures, unlisted},
-    headings::{KEY, Role},
+    headings::{KEY, ColumnRole},
     names::{is_blank, is_dash, key, tidy},
     numbers::Decimal,
     on_line, quote,
@@ -27,20 +27,20 @@ use crate::{
 
 /// A column of goals.
 #[derive(Clone, Copy)]
-enum List {
+enum GoalColumn {
     Status(Status),
     Seam(Seam),
 }
 
-const LISTS: [(&str, Role, List); 5] = [
-    ("Goals", Role::Goals, List::Status(Status::Authored)),
-    ("Suggested", Role::Suggested, List::Status(Status::Suggested)),
-    ("Rejected", Role::Rejected, List::Status(Status::Rejected)),
-    ("Begins", Role::Begins, List::Seam(Seam::Begins)),
-    ("Continues", Role::Continues, List::Seam(Seam::Continues)),
+const LISTS: [(&str, ColumnRole, GoalColumn); 5] = [
+    ("Goals", ColumnRole::Goals, GoalColumn::Status(Status::Authored)),
+    ("Suggested", ColumnRole::Suggested, GoalColumn::Status(Status::Suggested)),
+    ("Rejected", ColumnRole::Rejected, GoalColumn::Status(Status::Rejected)),
+    ("Begins", ColumnRole::Begins, GoalColumn::Seam(Seam::Begins)),
+    ("Continues", ColumnRole::Continues, GoalColumn::Seam(Seam::Continues)),
 ];
 
-impl List {
+impl GoalColumn {
     fn of(self, annotations: &[Annotation]) -> Vec<Call> {
         let listed = annotations.iter().filter(|annotation| match self {
             Self::Status(status) => annotation.status == status,
@@ -90,11 +90,11 @@ pub struct Annotations {
     pub dash: Option<usize>,
     /// Names the columns that are ignored, since one may hold goals under a mistyped heading.
     pub warning: Option<Error>,
-    rows: Vec<Returned>,
+    rows: Vec<AnnotationRow>,
 }
 
 #[derive(Clone, Debug)]
-struct Returned {
+struct AnnotationRow {
     line: usize,
     fingerprint: String,
     id: ActionId,
@@ -132,7 +132,7 @@ impl Annotations {
 
     /// Whether a table was exported from a trace.
     pub fn are_in(text: &str) -> bool {
-        Sheet::find(text).is_ok_and(|sheet| sheet.columns(Role::Key).next().is_some())
+        Sheet::find(text).is_ok_and(|sheet| sheet.columns(ColumnRole::Key).next().is_some())
     }
 
     pub fn read(text: &str) -> Result<Self, Error> {
@@ -140,8 +140,8 @@ impl Annotations {
         let unkeyed = format!(
             "no column is headed {KEY}, so the rows fit no trace; start from a table of exported annotations"
         );
-        let keys = sheet.column(Role::Key)?.ok_or_else(|| on_line(sheet.header.line, unkeyed))?;
-        let (actors, actions) = (sheet.column(Role::Actor)?, sheet.column(Role::Action)?);
+        let keys = sheet.column(ColumnRole::Key)?.ok_or_else(|| on_line(sheet.header.line, unkeyed))?;
+        let (actors, actions) = (sheet.column(ColumnRole::Actor)?, sheet.column(ColumnRole::Action)?);
         let mut columns = [None; 5];
         for (column, (_, role, _)) in columns.iter_mut().zip(LISTS) {
             *column = sheet.column(role)?;
@@ -150,10 +150,10 @@ impl Annotations {
             return Err(sheet.lacks("Goals"));
         }
         let read =
-            [&columns[..], &[Some(keys), actors, actions, sheet.column(Role::Time)?]].concat();
+            [&columns[..], &[Some(keys), actors, actions, sheet.column(ColumnRole::Time)?]].concat();
         let headings = sheet.header.cells.iter().enumerate();
         let unread = headings
-            .filter(|(place, heading)| !heading.is_empty() && !read.contains(&Some(*place)));
+            .filter(|(index, heading)| !heading.is_empty() && !read.contains(&Some(*index)));
         let warning = super::unread_columns(unread.map(|(_, heading)| quote(heading)));
         let mut table = Self { preview: sheet.preview(), dash: None, warning, rows: Vec::new() };
         let mut above = HashMap::new();
@@ -180,7 +180,7 @@ impl Annotations {
             above.insert(actor, if is_blank(goals) { continues } else { Some(table.rows.len()) });
             table.dash = table.dash.or(continues.map(|_| line));
             let cells = columns.map(|column| column.map(|column| row.cell(column).into()));
-            table.rows.push(Returned {
+            table.rows.push(AnnotationRow {
                 line,
                 fingerprint,
                 id,
@@ -255,7 +255,7 @@ impl Annotations {
     /// would overwrite.
     pub fn undone(&self, trace: &Trace, revision: &Revision) -> Vec<Error> {
         let Some(Amendment::Annotations(changes)) = revision.amendment() else { return Vec::new() };
-        let rows: HashMap<ActionId, &Returned> =
+        let rows: HashMap<ActionId, &AnnotationRow> =
             self.rows.iter().map(|row| (row.id, row)).collect();
         let changes: HashMap<ActionId, Vec<Annotation>> = changes.into_iter().collect();
         let undone = |(entry, Shown { id, action, annotations, .. }): (usize, &Shown)| {
@@ -346,16 +346,16 @@ impl<'a> GoalReader<'a> {
             };
             for goal in goals {
                 match (list, annotations.iter_mut().find(|annotation| annotation.goal == goal)) {
-                    (List::Status(status), None) => annotations.push(Annotation::new(goal, status)),
-                    (List::Status(Status::Rejected), Some(it)) if it.status != Status::Authored => {
+                    (GoalColumn::Status(status), None) => annotations.push(Annotation::new(goal, status)),
+                    (GoalColumn::Status(Status::Rejected), Some(it)) if it.status != Status::Authored => {
                         it.status = Status::Rejected
                     }
-                    (List::Status(Status::Rejected), Some(_)) if cell.is_some() => {
+                    (GoalColumn::Status(Status::Rejected), Some(_)) if cell.is_some() => {
                         return Err(Error::new(format!(
                             "{goal} is both a goal and rejected; take it out of one of the cells"
                         )));
                     }
-                    (List::Seam(seam), Some(annotation)) => annotation.seam = seam,
+                    (GoalColumn::Seam(seam), Some(annotation)) => annotation.seam = seam,
                     _ => {}
                 }
             }
@@ -367,7 +367,7 @@ impl<'a> GoalReader<'a> {
         if let Some(goal) = self.known.get(text).or_else(|| self.known.get(&tidy(text))) {
             return Ok(Call::clone(goal));
         }
-        let written = Written::read(text)?;
+        let written = CellCall::read(text)?;
         let Some(game) = &self.game else {
             if written.args.iter().any(|argument| argument.name.is_some()) {
                 return Err(Error::new(format!(

@@ -12,7 +12,7 @@ const SYNTAX: CallSyntax = CallSyntax::Typed;
 
 /// An action or a goal as a table has it, before it is fitted to a game.
 #[derive(Clone, Debug, Default)]
-pub struct Written {
+pub struct CellCall {
     pub name: String,
     pub args: Vec<Argument>,
 }
@@ -24,13 +24,13 @@ pub struct Argument {
     /// Without its quotes.
     pub text: String,
     pub quoted: bool,
-    pub source: Source,
+    pub source: ArgumentSource,
     /// It may be the end of the number before it, as the 5 of `dough, 2,5` is.
     pub may_be_fraction: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Source {
+pub enum ArgumentSource {
     #[default]
     Call,
     /// A cell of its own, in which a comma may be a decimal one.
@@ -71,7 +71,7 @@ pub fn goals(cell: &str) -> Result<Vec<&str>, Error> {
     limits::TABLE_GOALS.check(goals.len()).map(|()| goals)
 }
 
-impl Written {
+impl CellCall {
     /// Without arguments, the brackets may be left out.
     pub fn read(text: &str) -> Result<Self, Error> {
         let refuse = |why: &str| {
@@ -107,7 +107,7 @@ impl Written {
             match args.last_mut().filter(|_| argument.may_be_fraction) {
                 Some(whole) => {
                     (whole.text, whole.source) =
-                        (format!("{},{}", whole.text, argument.text), Source::Cell)
+                        (format!("{},{}", whole.text, argument.text), ArgumentSource::Cell)
                 }
                 None => args.push(argument.clone()),
             }
@@ -120,9 +120,9 @@ impl Written {
 pub fn arguments(list: &str) -> Result<Vec<Argument>, Error> {
     let list =
         list.strip_prefix('{').and_then(|object| object.strip_suffix('}')).unwrap_or(list).trim();
-    let (mut parts, mut source) = (pieces(list, |letter| letter == ';')?, Source::Cell);
+    let (mut parts, mut source) = (pieces(list, |letter| letter == ';')?, ArgumentSource::Cell);
     if parts.len() == 1 {
-        (parts, source) = (pieces(list, |letter| SYNTAX.is_comma(letter))?, Source::Call);
+        (parts, source) = (pieces(list, |letter| SYNTAX.is_comma(letter))?, ArgumentSource::Call);
     }
     if parts.len() == 1 && list.split_whitespace().all(|word| word.contains('=')) {
         parts = pieces(list, char::is_whitespace)?;
@@ -139,7 +139,7 @@ pub fn arguments(list: &str) -> Result<Vec<Argument>, Error> {
         .into_iter()
         .map(|part| Argument { source, ..Argument::maybe_named(part, &['=', ':']) });
     let mut args: Vec<Argument> = args.collect();
-    if source == Source::Call {
+    if source == ArgumentSource::Call {
         mark_fractions(list, &mut args);
     }
     Ok(args)

@@ -2,8 +2,8 @@
 
 use super::{
     Dash,
-    calls::{Source, Written},
-    deeds::{Deed, Table},
+    calls::{ArgumentSource, CellCall},
+    action_rows::{ActionRow, Table},
     listed,
     names::key,
     numbers::{self, Decimal},
@@ -77,19 +77,19 @@ impl Table {
         }
         // Only where commas do not separate cells are points likely to group thousands, as in 500 and then 1.250.
         let may_group =
-            self.separator != ',' && self.deeds.iter().any(|deed| !deed.time.contains('.'));
-        let cells = self.deeds.iter().flat_map(own_cells);
+            self.separator != ',' && self.action_rows.iter().any(|action_row| !action_row.time.contains('.'));
+        let cells = self.action_rows.iter().flat_map(own_cells);
         let has_commas = Decimal::shown_by(cells) == Some(Decimal::Comma);
-        let in_cells = self.deeds.iter().chain(&self.idle_rows).find_map(|deed| {
-            let time = Some(deed.time.as_str()).filter(|time| may_group || time.contains(','));
-            let cells = own_cells(deed).filter(|text| has_commas || text.contains(','));
-            let pair = deed.pair().filter(|_| !has_game && self.separator != ',');
+        let in_cells = self.action_rows.iter().chain(&self.idle_rows).find_map(|action_row| {
+            let time = Some(action_row.time.as_str()).filter(|time| may_group || time.contains(','));
+            let cells = own_cells(action_row).filter(|text| has_commas || text.contains(','));
+            let pair = action_row.pair().filter(|_| !has_game && self.separator != ',');
             let doubt = time.into_iter().chain(cells).find_map(numbers::two_meanings);
-            doubt.or(pair.map(one_or_two)).map(|doubt| on_line(deed.line, doubt))
+            doubt.or(pair.map(one_or_two)).map(|doubt| on_line(action_row.line, doubt))
         });
         // `Move(4,22)` is how many people write two numbers, but hardly `Knead(dough, 2,5)`.
         let mut mixed = self.calls().filter(|(_, call)| {
-            !has_game && call.args.iter().filter(|it| it.source == Source::Call).count() > 2
+            !has_game && call.args.iter().filter(|it| it.source == ArgumentSource::Call).count() > 2
         });
         in_cells.or_else(|| {
             mixed.find_map(|(line, call)| Some(on_line(line, one_or_two(&call.pairs().next()?))))
@@ -106,7 +106,7 @@ impl Table {
             Some(on_line(line, cause))
         });
         let point = self.calls().find_map(|(line, call)| {
-            let mut numbers = call.args.iter().filter(|it| it.source == Source::Call && !it.quoted);
+            let mut numbers = call.args.iter().filter(|it| it.source == ArgumentSource::Call && !it.quoted);
             let doubt = numbers.find_map(|it| numbers::two_meanings(&it.text))?;
             Some(on_line(
                 line,
@@ -117,21 +117,21 @@ impl Table {
     }
 
     /// The actions and then the goals, each with its line.
-    pub(super) fn calls(&self) -> impl Iterator<Item = (usize, &Written)> {
+    pub(super) fn calls(&self) -> impl Iterator<Item = (usize, &CellCall)> {
         let goals =
             self.goal_cells.iter().flat_map(|(line, goals)| goals.iter().map(|goal| (*line, goal)));
-        self.deeds.iter().map(|deed| (deed.line, &deed.action)).chain(goals)
+        self.action_rows.iter().map(|action_row| (action_row.line, &action_row.action)).chain(goals)
     }
 }
 
 /// The arguments that have cells to themselves, and the cells of state.
-fn own_cells(deed: &Deed) -> impl Iterator<Item = &str> {
-    let own = deed
+fn own_cells(action_row: &ActionRow) -> impl Iterator<Item = &str> {
+    let own = action_row
         .action
         .args
         .iter()
-        .filter(|it| matches!(it.source, Source::Cell | Source::UsualColumn));
-    own.map(|argument| argument.text.as_str()).chain(deed.observed.iter().map(Name::as_str))
+        .filter(|it| matches!(it.source, ArgumentSource::Cell | ArgumentSource::UsualColumn));
+    own.map(|argument| argument.text.as_str()).chain(action_row.observed.iter().map(Name::as_str))
 }
 
 fn one_or_two(pair: &str) -> String {

@@ -3,7 +3,7 @@
 use std::{borrow::Cow, collections::HashMap};
 
 use super::{
-    calls::{Argument, Source, Written},
+    calls::{Argument, ArgumentSource, CellCall},
     listed,
     names::{key, whole},
     numbers::{self, Decimal},
@@ -17,7 +17,7 @@ pub struct Signatures<'a> {
     what: &'static str,
     all: Vec<(&'a Name, &'a [Param])>,
     /// Indices into `all`, by exact name and by normalised name.
-    places: HashMap<String, usize>,
+    indices: HashMap<String, usize>,
     mark: Decimal,
 }
 
@@ -47,17 +47,17 @@ impl<'a> Signatures<'a> {
         mark: Decimal,
     ) -> Self {
         let names = all.iter().map(|(name, _)| name).zip(0..);
-        let keys = names.clone().map(|(name, place)| (key(name), place));
-        let places = keys.chain(names.map(|(name, place)| (name.to_string(), place))).collect();
-        Self { game: &game.name, what, all, places, mark }
+        let keys = names.clone().map(|(name, index)| (key(name), index));
+        let indices = keys.chain(names.map(|(name, index)| (name.to_string(), index))).collect();
+        Self { game: &game.name, what, all, indices, mark }
     }
 
     pub fn find(&self, name: &str) -> Option<(&'a Name, &'a [Param])> {
-        self.places.get(name).or_else(|| self.places.get(&key(name))).map(|place| self.all[*place])
+        self.indices.get(name).or_else(|| self.indices.get(&key(name))).map(|index| self.all[*index])
     }
 
     /// The call as the game has it, and its parameters. The first `skipped` arguments are left out.
-    pub fn fit(&self, written: &Written, skipped: usize) -> Result<(Call, &'a [Param]), Error> {
+    pub fn fit(&self, written: &CellCall, skipped: usize) -> Result<(Call, &'a [Param]), Error> {
         let is_clear =
             |pair: String| self.mark == Decimal::Comma || numbers::two_meanings(&pair).is_none();
         if written.pairs().next().is_none() || !written.pairs().all(is_clear) {
@@ -71,7 +71,7 @@ impl<'a> Signatures<'a> {
             .or_else(|error| self.fit_as_read(second, skipped).map_err(|_| error))
     }
 
-    fn fit_as_read(&self, written: &Written, skipped: usize) -> Result<(Call, &'a [Param]), Error> {
+    fn fit_as_read(&self, written: &CellCall, skipped: usize) -> Result<(Call, &'a [Param]), Error> {
         let (name, params) = self.find(&written.name).ok_or_else(|| {
             let known = match listed(self.all.iter().map(|(name, _)| name)) {
                 known if known.is_empty() => "it has none".into(),
@@ -132,23 +132,23 @@ pub fn bind<'a>(
     for (name, argument) in
         args.iter().filter_map(|argument| Some((argument.name.as_ref()?, argument)))
     {
-        let place = params.iter().position(|param| param.name == *name);
-        let place = place.or_else(|| params.iter().position(|param| key(&param.name) == key(name)));
-        let is_column = matches!(argument.source, Source::UsualColumn | Source::OtherColumn);
+        let index = params.iter().position(|param| param.name == *name);
+        let index = index.or_else(|| params.iter().position(|param| key(&param.name) == key(name)));
+        let is_column = matches!(argument.source, ArgumentSource::UsualColumn | ArgumentSource::OtherColumn);
         let is_needed = slots.iter().filter(|slot| slot.is_none()).count() > unnamed.len();
-        match place {
-            Some(place) if slots[place].is_none() && (is_needed || !is_column) => {
-                slots[place] = Some(Cow::Borrowed(argument))
+        match index {
+            Some(index) if slots[index].is_none() && (is_needed || !is_column) => {
+                slots[index] = Some(Cow::Borrowed(argument))
             }
-            None if argument.source == Source::UsualColumn => spare.push(argument),
+            None if argument.source == ArgumentSource::UsualColumn => spare.push(argument),
             _ if is_column => {}
             Some(_) => return Err(refuse(format!("is given its {name} twice"))),
             None => return Err(refuse(format!("has no argument called {}", quote(name)))),
         }
     }
-    let open: Vec<usize> = (0..params.len()).filter(|place| slots[*place].is_none()).collect();
-    for (done, place) in open.iter().enumerate() {
-        let (param, later) = (&params[*place], &open[done + 1..]);
+    let open: Vec<usize> = (0..params.len()).filter(|index| slots[*index].is_none()).collect();
+    for (done, index) in open.iter().enumerate() {
+        let (param, later) = (&params[*index], &open[done + 1..]);
         let is_number =
             |argument: &&&Argument| !argument.quoted && argument.text.parse::<f64>().is_ok();
         let is_number = |argument: &&&Argument| {
@@ -160,7 +160,7 @@ pub fn bind<'a>(
         } else {
             0
         };
-        slots[*place] = if loose >= 2 {
+        slots[*index] = if loose >= 2 {
             // Numbers in a row make a position, with a third if no later parameter needs it.
             let needed: usize = later
                 .iter()
@@ -189,7 +189,7 @@ pub fn bind<'a>(
 pub fn value(argument: &Argument, param: &Param, mark: Decimal) -> Option<Value> {
     let text = argument.text.as_str();
     // Where commas stand between arguments, none is a decimal one.
-    let mark = if argument.source == Source::Call { Decimal::Point } else { mark };
+    let mark = if argument.source == ArgumentSource::Call { Decimal::Point } else { mark };
     match param.kind {
         ParamType::Number => mark.read(text).map(Value::from),
         ParamType::Position => numbers::position(text, mark).map(Value::from),

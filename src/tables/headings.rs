@@ -3,7 +3,7 @@
 use super::names::key;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Role {
+pub enum ColumnRole {
     Time,
     Player,
     Actor,
@@ -30,23 +30,23 @@ pub enum Role {
 const ARGUMENT: &str = "arguments args parameters params argument parameter param arg";
 
 /// Of two columns for one thing, the one whose heading comes first here is read. Goals are listed from outer to inner.
-const HEADINGS: [(Role, &str); 13] = [
+const HEADINGS: [(ColumnRole, &str); 13] = [
     (
-        Role::Time,
+        ColumnRole::Time,
         "time cycle gametime timestamp tick frame seconds secs sec clock timecode elapsed t when",
     ),
-    (Role::Time, "start starttime datetime turn step"),
-    (Role::Player, "player side team owner faction"),
-    (Role::Actor, "actor character unit agent who npc performer subject entity speaker"),
-    (Role::Action, "action command order verb act move event activity"),
-    (Role::Arguments, ARGUMENT),
-    (Role::Arguments, "actionarguments actionargs actionparameters actionparams"),
-    (Role::Usual, "target object item to text position destination"),
-    (Role::Goals, "goal annotation intent intention purpose objective why subgoal"),
-    (Role::Suggested, "suggested"),
-    (Role::Rejected, "rejected"),
-    (Role::Begins, "begins"),
-    (Role::Continues, "continues"),
+    (ColumnRole::Time, "start starttime datetime turn step"),
+    (ColumnRole::Player, "player side team owner faction"),
+    (ColumnRole::Actor, "actor character unit agent who npc performer subject entity speaker"),
+    (ColumnRole::Action, "action command order verb act move event activity"),
+    (ColumnRole::Arguments, ARGUMENT),
+    (ColumnRole::Arguments, "actionarguments actionargs actionparameters actionparams"),
+    (ColumnRole::Usual, "target object item to text position destination"),
+    (ColumnRole::Goals, "goal annotation intent intention purpose objective why subgoal"),
+    (ColumnRole::Suggested, "suggested"),
+    (ColumnRole::Rejected, "rejected"),
+    (ColumnRole::Begins, "begins"),
+    (ColumnRole::Continues, "continues"),
 ];
 
 /// The heading of the column that ties exported rows to their actions.
@@ -54,7 +54,7 @@ pub use crate::project::ANNOTATIONS_KEY as KEY;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Heading {
-    pub role: Role,
+    pub role: ColumnRole,
     /// Its index among the headings of its role.
     pub rank: usize,
     /// As in `Goal 2`.
@@ -83,21 +83,21 @@ impl Heading {
                 let word = word.strip_suffix(ending)?;
                 let (rank, (role, _)) =
                     known.clone().enumerate().find(|(_, (_, known))| *known == word)?;
-                let describes_actor = *ending == "type" && role != Role::Action;
+                let describes_actor = *ending == "type" && role != ColumnRole::Action;
                 (!describes_actor).then_some((role, rank * 8 + looseness))
             });
         match (found, name.as_slice()) {
-            _ if folded == key(KEY) => heading(Role::Key, 0, &name),
-            (Some((Role::Arguments, _)), _) if number.is_some() => {
-                heading(Role::Numbered, 0, &name)
+            _ if folded == key(KEY) => heading(ColumnRole::Key, 0, &name),
+            (Some((ColumnRole::Arguments, _)), _) if number.is_some() => {
+                heading(ColumnRole::Numbered, 0, &name)
             }
             (_, [first, rest @ ..])
                 if !rest.is_empty() && ARGUMENT.split(' ').any(|word| word == *first) =>
             {
-                heading(Role::Named, 0, rest)
+                heading(ColumnRole::Named, 0, rest)
             }
             (Some((role, rank)), _) => heading(role, rank, &name),
-            (None, _) => heading(Role::Other, 0, &name),
+            (None, _) => heading(ColumnRole::Other, 0, &name),
         }
     }
 }

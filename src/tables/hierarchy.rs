@@ -11,20 +11,20 @@ use crate::game::{Call, Error};
 #[derive(Default)]
 pub struct Goals {
     all: Vec<Call>,
-    places: HashMap<String, usize>,
+    indices: HashMap<String, usize>,
     /// For each action and each of its cells, indices into `all`.
     pub of_actions: Vec<Vec<Vec<usize>>>,
 }
 
 impl Goals {
-    pub fn place_of(&mut self, goal: Call) -> usize {
-        let place = *self.places.entry(goal.to_string()).or_insert(self.all.len());
-        self.all.extend((place == self.all.len()).then_some(goal));
-        place
+    pub fn index_of(&mut self, goal: Call) -> usize {
+        let index = *self.indices.entry(goal.to_string()).or_insert(self.all.len());
+        self.all.extend((index == self.all.len()).then_some(goal));
+        index
     }
 
     /// Each goal once.
-    fn places_of(&self, action: usize) -> Vec<usize> {
+    fn indices_of(&self, action: usize) -> Vec<usize> {
         let all = self.of_actions[action].concat();
         all.iter()
             .enumerate()
@@ -34,13 +34,13 @@ impl Goals {
     }
 
     pub fn of_action(&self, action: usize) -> impl Iterator<Item = &Call> {
-        self.places_of(action).into_iter().map(|place| &self.all[place])
+        self.indices_of(action).into_iter().map(|index| &self.all[index])
     }
 
     /// How many actions serve each goal.
     fn widths(&self) -> Vec<usize> {
         let mut widths = vec![0; self.all.len()];
-        for goal in (0..self.of_actions.len()).flat_map(|action| self.places_of(action)) {
+        for goal in (0..self.of_actions.len()).flat_map(|action| self.indices_of(action)) {
             widths[goal] += 1;
         }
         widths
@@ -85,7 +85,7 @@ impl Goals {
     /// the root.
     pub fn root(&self) -> Option<&Call> {
         let mut served = (0..self.of_actions.len())
-            .map(|it| self.places_of(it))
+            .map(|it| self.indices_of(it))
             .filter(|goals| !goals.is_empty());
         let (annotated, widths) = (served.clone().count(), self.widths());
         let root = &self.all[served.next()?.into_iter().find(|goal| widths[*goal] == annotated)?];

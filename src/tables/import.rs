@@ -7,14 +7,14 @@ use std::collections::{BTreeSet, HashSet};
 
 use super::{
     Dash,
-    calls::{Source, Written},
+    calls::{ArgumentSource, CellCall},
     choices::Choices,
-    deeds::{Deed, Table},
+    action_rows::{ActionRow, Table},
     fit::{Signatures, unlisted},
     hierarchy::Goals,
     moments::{Moment, entries, times},
     names::{Spellings, key},
-    novelties::known_to,
+    missing::known_to,
     numbers::Decimal,
     observations::{self, Column, Observation},
     on_line,
@@ -34,12 +34,12 @@ pub struct Imported {
 }
 
 /// The entities that the rows mention.
-struct Cast {
+struct EntityIds {
     spellings: Spellings,
     ids: BTreeSet<Name>,
 }
 
-impl Cast {
+impl EntityIds {
     fn enter(&mut self, name: &str) -> Name {
         let id = self.spellings.settle(name);
         self.ids.insert(id.clone());
@@ -76,7 +76,7 @@ impl Table {
             )));
         }
         let mark = choices.decimal.or(self.decimal).unwrap_or_default();
-        let deeds: Vec<&Deed> = self.deeds.iter().filter(|deed| chosen[deed.player]).collect();
+        let action_rows: Vec<&ActionRow> = self.action_rows.iter().filter(|action_row| chosen[action_row.player]).collect();
         let mut warnings = self.warnings.clone();
         if mark == Decimal::Comma {
             warnings.extend(self.assumed_numbers(game.is_none() && choices.decimal.is_none()));
@@ -84,16 +84,16 @@ impl Table {
         let no_game = Game { name: name.into(), ..Game::default() };
         let mut worked_out = game
             .is_none()
-            .then(|| self.work_out(&no_game, &deeds, mark, &mut warnings))
+            .then(|| self.work_out(&no_game, &action_rows, mark, &mut warnings))
             .transpose()?;
         let rules = game.or(worked_out.as_ref()).unwrap_or(&no_game);
 
-        let mut cast = Cast { spellings: self.spellings.clone(), ids: BTreeSet::new() };
-        let actions = self.actions(&deeds, &Signatures::of_actions(rules, mark), &mut cast)?;
+        let mut entity_ids = EntityIds { spellings: self.spellings.clone(), ids: BTreeSet::new() };
+        let actions = self.actions(&action_rows, &Signatures::of_actions(rules, mark), &mut entity_ids)?;
         let mut goals =
-            self.goals(&deeds, &Signatures::of_goals(rules, mark), choices.dash, &mut cast)?;
+            self.goals(&action_rows, &Signatures::of_goals(rules, mark), choices.dash, &mut entity_ids)?;
         warnings.extend(goals.put_outermost_first(game.and_then(Game::root_goal).as_ref()));
-        warnings.extend(cast.spellings.warning().into_iter().chain(self.unread_columns(game)));
+        warnings.extend(entity_ids.spellings.warning().into_iter().chain(self.unread_columns(game)));
 
         warnings.extend(self.unlisted_choice(rules));
 
@@ -102,17 +102,17 @@ impl Table {
                 goals.of_action(place).map(|goal| Annotation::new(goal.clone(), Status::Authored));
             Shown { annotations: annotations.collect(), ..Shown::new(ActionId::default(), action) }
         });
-        let acting = deeds.iter().zip(shown).map(|(deed, shown)| (*deed, Some(shown)));
+        let acting = action_rows.iter().zip(shown).map(|(action_row, shown)| (*action_row, Some(shown)));
         let idle =
-            self.idle_rows.iter().filter(|deed| chosen[deed.player]).map(|deed| (deed, None));
+            self.idle_rows.iter().filter(|action_row| chosen[action_row.player]).map(|action_row| (action_row, None));
         let mut rows: Vec<_> = acting.chain(idle).collect();
-        rows.sort_by_key(|(deed, _)| deed.line);
-        let moments = self.moments(rows, rules, mark, &mut cast);
+        rows.sort_by_key(|(action_row, _)| action_row.line);
+        let moments = self.moments(rows, rules, mark, &mut entity_ids);
         let times = times(&moments, mark, &mut warnings)?;
         limits::ENTITIES
-            .check(cast.ids.len())
+            .check(entity_ids.ids.len())
             .map_err(|error| error.at("its names, each of which is an entity"))?;
-        let state = State::new(cast.ids.iter().map(|id| Entity::new(id, Entity::UNKNOWN_KIND)));
+        let state = State::new(entity_ids.ids.iter().map(|id| Entity::new(id, Entity::UNKNOWN_KIND)));
         let mut trace = Trace::new(name, &rules.name);
         trace.entries = entries(times.into_iter().zip(moments).collect(), state);
         // Otherwise it would be written, and then not open.
@@ -123,11 +123,11 @@ impl Table {
         let held = if self.has_state() { "ids and what its columns say" } else { "ids" };
         trace.header.about = format!("Imported from a table, so its states hold only {held}.");
         if let Some(game) = &mut worked_out {
-            crown(game, goals.root());
+            set_root(game, goals.root());
         }
         if self.has_state() {
             if let Some(game) = &mut worked_out {
-                keep_up_lone_goal(game, deeds.len());
+                mark_lone_goal_ongoing(game, action_rows.len());
             }
             game.or(worked_out.as_ref()).inspect(|game| serve_ongoing_root(&mut trace, game));
         }
@@ -144,36 +144,36 @@ impl Table {
 
     fn moments<'a>(
         &self,
-        rows: Vec<(&'a Deed, Option<Shown>)>,
+        rows: Vec<(&'a ActionRow, Option<Shown>)>,
         game: &Game,
         mark: Decimal,
-        cast: &mut Cast,
+        entity_ids: &mut EntityIds,
     ) -> Vec<Moment<'a>> {
         let params = game.actions.iter().flat_map(|action| &action.params);
         let params: HashSet<String> =
             params.map(|param| key(&param.name)).chain(["target".into()]).collect();
         let mut moments = Vec::with_capacity(rows.len());
-        for (deed, shown) in rows {
+        for (action_row, shown) in rows {
             let action = shown.as_ref().map(|shown| &shown.action);
             let actor =
-                action.map_or_else(|| cast.enter(&deed.actor), |action| action.actor.clone());
+                action.map_or_else(|| entity_ids.enter(&action_row.actor), |action| action.actor.clone());
             let argument = |name: &str| {
                 action?.args.iter().find(|(param, _)| key(param) == key(name)).map(|it| it.1)
             };
             let given =
-                deed.action.args.iter().filter(|it| it.source != Source::OtherColumn).count();
+                action_row.action.args.iter().filter(|it| it.source != ArgumentSource::OtherColumn).count();
             let is_argument = |column: &Column| {
                 let is_wanted = action.is_some_and(|action| given < action.args.values().len());
                 is_wanted && argument(&column.name).is_some()
             };
             let mut observations = Vec::new();
             for (column, cell) in
-                self.state_columns.iter().zip(&deed.observed).filter(|(it, _)| !is_argument(it))
+                self.state_columns.iter().zip(&action_row.observed).filter(|(it, _)| !is_argument(it))
             {
                 let (mut attribute, value) =
-                    (column.attribute.clone(), observations::value(cell, mark, &cast.spellings));
+                    (column.attribute.clone(), observations::value(cell, mark, &entity_ids.spellings));
                 let entity =
-                    |value: &Value| value.as_text().filter(|id| cast.ids.contains(*id)).cloned();
+                    |value: &Value| value.as_text().filter(|id| entity_ids.ids.contains(*id)).cloned();
                 let owner = match column.owner.as_deref() {
                     // It is other actions' argument, and this row has none.
                     None if value == Value::Null && params.contains(&key(&column.name)) => continue,
@@ -193,14 +193,14 @@ impl Table {
                         };
                         Some(id)
                     }
-                    Some(name) => Some(cast.spellings.find(name).cloned().unwrap_or_else(|| {
+                    Some(name) => Some(entity_ids.spellings.find(name).cloned().unwrap_or_else(|| {
                         attribute = format!("{name}.{attribute}").into();
                         actor.clone()
                     })),
                 };
                 observations.push(Observation { owner, attribute, value });
             }
-            moments.push(Moment { deed, actor, shown, observations });
+            moments.push(Moment { action_row, actor, shown, observations });
         }
         moments
     }
@@ -208,27 +208,27 @@ impl Table {
     /// Where the table has only players, every action may name its actor first, as `Build(5, "farm", 4, 22)` does.
     fn actions(
         &self,
-        deeds: &[&Deed],
+        action_rows: &[&ActionRow],
         known: &Signatures<'_>,
-        cast: &mut Cast,
+        entity_ids: &mut EntityIds,
     ) -> Result<Vec<Action>, Error> {
         let fit_all = |skipped: usize| {
-            let fit = |deed: &&Deed| {
+            let fit = |action_row: &&ActionRow| {
                 let undivided = |error| {
-                    deed.undivided.as_ref().and_then(|it| known.fit(it, skipped).ok()).ok_or(error)
+                    action_row.undivided.as_ref().and_then(|it| known.fit(it, skipped).ok()).ok_or(error)
                 };
                 let has_actor = skipped == 0
-                    || deed.action.args.first().is_some_and(|first| first.name.is_none());
-                let fitted = known.fit(&deed.action, skipped).or_else(undivided);
+                    || action_row.action.args.first().is_some_and(|first| first.name.is_none());
+                let fitted = known.fit(&action_row.action, skipped).or_else(undivided);
                 fitted
                     .and_then(|it| {
                         has_actor.then_some(it).ok_or_else(|| {
                             Error::new("the action names no actor first, as those above do")
                         })
                     })
-                    .map_err(|error| (deed.line, error))
+                    .map_err(|error| (action_row.line, error))
             };
-            deeds.iter().map(fit).collect::<Result<Vec<_>, _>>()
+            action_rows.iter().map(fit).collect::<Result<Vec<_>, _>>()
         };
         let (fitted, actor_is_first) = match (fit_all(0), (!self.names_actors).then(|| fit_all(1)))
         {
@@ -237,7 +237,7 @@ impl Table {
             {
                 let cause = "the first number could be the actor or part of the position; write the position as \
                              [x, y] or [x, y, z], or add a column headed Actor";
-                return Err(on_line(deeds[0].line, cause));
+                return Err(on_line(action_rows[0].line, cause));
             }
             (Ok(plain), _) => (plain, false),
             (Err(_), Some(Ok(other))) => (other, true),
@@ -246,32 +246,32 @@ impl Table {
             }
             (Err((line, error)), _) => return Err(error.at(format!("line {line}"))),
         };
-        let action = |(deed, (call, params)): (&&Deed, (Call, &[Param]))| {
+        let action = |(action_row, (call, params)): (&&ActionRow, (Call, &[Param]))| {
             let actor =
-                cast.enter(if actor_is_first { &deed.action.args[0].text } else { &deed.actor });
-            let Call { name, args } = cast.enter_arguments((call, params));
+                entity_ids.enter(if actor_is_first { &action_row.action.args[0].text } else { &action_row.actor });
+            let Call { name, args } = entity_ids.enter_arguments((call, params));
             Action { actor, name, args: params.iter().map(|param| &param.name).zip(args).collect() }
         };
-        Ok(deeds.iter().zip(fitted).map(action).collect())
+        Ok(action_rows.iter().zip(fitted).map(action).collect())
     }
 
     fn goals(
         &self,
-        deeds: &[&Deed],
+        action_rows: &[&ActionRow],
         known: &Signatures<'_>,
         dash: Option<Dash>,
-        cast: &mut Cast,
+        entity_ids: &mut EntityIds,
     ) -> Result<Goals, Error> {
         let (mut goals, mut fitted, mut repeated) =
             (Goals::default(), vec![Vec::new(); self.goal_cells.len()], 0);
-        for deed in deeds {
+        for action_row in action_rows {
             let mut cells = Vec::new();
             for cell in
-                deed.goals.iter().filter(|cell| !cell.dashed || dash == Some(Dash::Continue))
+                action_row.goals.iter().filter(|cell| !cell.dashed || dash == Some(Dash::Continue))
             {
                 let (line, written) = &self.goal_cells[cell.place];
                 if cell.dashed {
-                    let length = |it: &Written| {
+                    let length = |it: &CellCall| {
                         it.name.len() + it.args.iter().map(|it| it.text.len() + 1).sum::<usize>()
                     };
                     repeated += written.iter().map(length).sum::<usize>();
@@ -279,14 +279,14 @@ impl Table {
                     for goal in written {
                         let goal =
                             known.fit(goal, 0).map_err(|error| error.at(format!("line {line}")))?;
-                        fitted[cell.place].push(goals.place_of(cast.enter_arguments(goal)));
+                        fitted[cell.place].push(goals.index_of(entity_ids.enter_arguments(goal)));
                     }
                 }
                 cells.push(fitted[cell.place].clone());
             }
             limits::TABLE_REPEATS
                 .check(repeated)
-                .map_err(|error| error.at(format!("line {}", deed.line)))?;
+                .map_err(|error| error.at(format!("line {}", action_row.line)))?;
             goals.of_actions.push(cells);
         }
         Ok(goals)
@@ -295,7 +295,7 @@ impl Table {
     /// The first text that is none of its parameter's choices. A game may have more, but most often it is misspelt.
     fn unlisted_choice(&self, game: &Game) -> Option<Error> {
         let known = known_to(game);
-        let has_choices = |known: &Signatures<'_>, call: &Written| {
+        let has_choices = |known: &Signatures<'_>, call: &CellCall| {
             known
                 .find(&call.name)
                 .is_some_and(|(_, params)| params.iter().any(|param| !param.choices.is_empty()))
@@ -327,13 +327,13 @@ fn is_flatter(first: &Call, second: &Call) -> bool {
 }
 
 /// Names the root of a game that was worked out. Otherwise any goal without parameters would be taken for it.
-fn crown(game: &mut Game, root: Option<&Call>) {
+fn set_root(game: &mut Game, root: Option<&Call>) {
     game.root = Some(root.cloned().unwrap_or_else(|| game.add_main_goal()));
 }
 
 /// Marks a lone goal as ongoing if a few actions keep recurring under it. They are then chosen by
 /// the state, and are not a sequence of steps.
-fn keep_up_lone_goal(game: &mut Game, rows: usize) {
+fn mark_lone_goal_ongoing(game: &mut Game, rows: usize) {
     if let [only] = &mut game.goals[..] {
         only.ongoing = rows > 2 * game.actions.len();
     }

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::{
-    calls::{Argument, Source, Written},
+    calls::{Argument, ArgumentSource, CellCall},
     fit::bind,
     names::{Spellings, key},
     numbers::{self, Decimal},
@@ -13,22 +13,22 @@ use crate::game::{Error, Name, Param, ParamType, limits};
 
 /// The name and the parameters of each thing that is called, in the order of first use. Each call comes with its line.
 pub fn signatures(
-    calls: &[(usize, &Written)],
+    calls: &[(usize, &CellCall)],
     actors: &Spellings,
     warnings: &mut Vec<Error>,
 ) -> Result<Vec<(Name, Vec<Param>)>, Error> {
     let mut spellings = Spellings::of(calls.iter().map(|(_, call)| call.name.as_str()));
-    let (mut places, mut groups) = (HashMap::new(), Vec::<(Name, Vec<_>)>::new());
+    let (mut indices, mut groups) = (HashMap::new(), Vec::<(Name, Vec<_>)>::new());
     for (line, call) in calls {
         let name = spellings.settle(&call.name);
-        let place = *places.entry(name.clone()).or_insert(groups.len());
-        if place == groups.len() {
+        let index = *indices.entry(name.clone()).or_insert(groups.len());
+        if index == groups.len() {
             limits::DEFINITIONS
-                .check(place + 1)
+                .check(index + 1)
                 .map_err(|error| error.at(format!("line {line}")))?;
             groups.push((name, Vec::new()));
         }
-        groups[place].1.push((*line, *call));
+        groups[index].1.push((*line, *call));
     }
     warnings.extend(spellings.warning());
     groups
@@ -37,26 +37,26 @@ pub fn signatures(
         .collect()
 }
 
-fn own(call: &Written) -> impl Iterator<Item = &Argument> {
-    call.args.iter().filter(|argument| argument.source != Source::OtherColumn)
+fn own(call: &CellCall) -> impl Iterator<Item = &Argument> {
+    call.args.iter().filter(|argument| argument.source != ArgumentSource::OtherColumn)
 }
 
 fn params(
     name: &str,
-    calls: &[(usize, &Written)],
+    calls: &[(usize, &CellCall)],
     actors: &Spellings,
     warnings: &mut Vec<Error>,
 ) -> Result<Vec<Param>, Error> {
-    let named = |call: &Written| own(call).filter(|argument| argument.name.is_some()).count();
+    let named = |call: &CellCall| own(call).filter(|argument| argument.name.is_some()).count();
     let Some((model_line, model)) = calls.iter().rev().max_by_key(|(_, call)| named(call)) else {
         return Ok(Vec::new());
     };
     // No argument can be called by a number, so these stand for the names that the table does not give.
     let names = own(model)
         .enumerate()
-        .map(|(place, it)| it.name.clone().unwrap_or_else(|| (place + 1).to_string().into()));
+        .map(|(index, it)| it.name.clone().unwrap_or_else(|| (index + 1).to_string().into()));
     let mut params: Vec<Param> = names.map(|name| Param::new(name, ParamType::Text)).collect();
-    let mut kinds: Vec<Option<Looks>> = vec![None; params.len()];
+    let mut kinds: Vec<Option<ApparentType>> = vec![None; params.len()];
     // For each parameter, the first value that may be a number gone wrong, and whether others are numbers.
     let mut odd = vec![(None, false); params.len()];
     for (line, call) in calls {
@@ -73,9 +73,9 @@ fn params(
         for ((kind, (first_odd, wants_number)), argument) in
             kinds.iter_mut().zip(&mut odd).zip(&bound)
         {
-            let looks = Looks::of(argument, actors);
-            let is_number = matches!(looks, Looks::Whole | Looks::Fraction);
-            *wants_number |= is_number || looks == Looks::Amount;
+            let looks = ApparentType::of(argument, actors);
+            let is_number = matches!(looks, ApparentType::Whole | ApparentType::Fraction);
+            *wants_number |= is_number || looks == ApparentType::Amount;
             if !is_number && !argument.quoted {
                 first_odd.get_or_insert_with(|| (*line, quote(&argument.text)));
             }
@@ -90,20 +90,20 @@ fn params(
         );
         warnings.push(on_line(line, cause));
     }
-    for (place, looks) in kinds.into_iter().enumerate() {
+    for (index, looks) in kinds.into_iter().enumerate() {
         let (kind, usual_name) = match looks {
-            Some(Looks::Whole | Looks::Fraction) => (ParamType::Number, "number"),
-            Some(Looks::Position) => (ParamType::Position, "place"),
-            Some(Looks::Boolean) => (ParamType::Boolean, "flag"),
-            Some(Looks::Word) => (ParamType::Entity, "target"),
-            Some(Looks::Text | Looks::Amount) | None => (ParamType::Text, "text"),
+            Some(ApparentType::Whole | ApparentType::Fraction) => (ParamType::Number, "number"),
+            Some(ApparentType::Position) => (ParamType::Position, "place"),
+            Some(ApparentType::Boolean) => (ParamType::Boolean, "flag"),
+            Some(ApparentType::Word) => (ParamType::Entity, "target"),
+            Some(ApparentType::Text | ApparentType::Amount) | None => (ParamType::Text, "text"),
         };
-        params[place].kind = kind;
-        if params[place].name.starts_with(|first: char| first.is_ascii_digit()) {
+        params[index].kind = kind;
+        if params[index].name.starts_with(|first: char| first.is_ascii_digit()) {
             let mut names =
                 (1..).map(|n| if n == 1 { usual_name.into() } else { format!("{usual_name}{n}") });
             let free = names.find(|name| params.iter().all(|param| key(&param.name) != *name));
-            params[place].name = free.unwrap_or_default().into();
+            params[index].name = free.unwrap_or_default().into();
         }
     }
     Ok(params)
@@ -111,7 +111,7 @@ fn params(
 
 /// The type that an argument appears to have.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Looks {
+enum ApparentType {
     Whole,
     Fraction,
     Position,
@@ -123,7 +123,7 @@ enum Looks {
     Text,
 }
 
-impl Looks {
+impl ApparentType {
     fn of(argument: &Argument, actors: &Spellings) -> Self {
         let text = argument.text.as_str();
         // Such as 007 would not come back from a number as it was.

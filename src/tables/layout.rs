@@ -1,8 +1,8 @@
 //! Which columns of a table of actions hold what, and the action that a row spreads over them.
 
 use super::{
-    calls::{self, Argument, Source, Written},
-    headings::Role,
+    calls::{self, Argument, ArgumentSource, CellCall},
+    headings::ColumnRole,
     names::is_blank,
     rows::Row,
     sheet::Sheet,
@@ -15,42 +15,42 @@ pub struct Layout {
     pub player: usize,
     pub actor: Option<usize>,
     pub action: usize,
-    pub arguments: Vec<(Role, Name, usize)>,
+    pub arguments: Vec<(ColumnRole, Name, usize)>,
     pub goals: Vec<usize>,
 }
 
 impl Layout {
     pub fn of(sheet: &Sheet<'_>) -> Result<Self, Error> {
-        let action = sheet.column(Role::Action)?.ok_or_else(|| sheet.lacks("Action"))?;
-        let time = sheet.column(Role::Time)?.ok_or_else(|| sheet.lacks("Time"))?;
-        let actor = sheet.column(Role::Actor)?;
+        let action = sheet.column(ColumnRole::Action)?.ok_or_else(|| sheet.lacks("Action"))?;
+        let time = sheet.column(ColumnRole::Time)?.ok_or_else(|| sheet.lacks("Time"))?;
+        let actor = sheet.column(ColumnRole::Actor)?;
         let player =
-            sheet.column(Role::Player)?.or(actor).ok_or_else(|| sheet.lacks("Actor or Player"))?;
-        let roles = [Role::Arguments, Role::Numbered, Role::Named, Role::Usual, Role::Other];
+            sheet.column(ColumnRole::Player)?.or(actor).ok_or_else(|| sheet.lacks("Actor or Player"))?;
+        let roles = [ColumnRole::Arguments, ColumnRole::Numbered, ColumnRole::Named, ColumnRole::Usual, ColumnRole::Other];
         let arguments = roles.into_iter().flat_map(|role| sheet.columns(role));
         // A parameter may be called `unit` or `order`.
-        let arguments = arguments.map(|(it, place)| (it.role, it, place));
-        let spare = [Role::Time, Role::Player, Role::Actor, Role::Action].into_iter();
+        let arguments = arguments.map(|(it, index)| (it.role, it, index));
+        let spare = [ColumnRole::Time, ColumnRole::Player, ColumnRole::Actor, ColumnRole::Action].into_iter();
         let spare = spare
             .flat_map(|role| sheet.columns(role).skip(1))
-            .map(|(it, place)| (Role::Other, it, place));
+            .map(|(it, index)| (ColumnRole::Other, it, index));
         let arguments = arguments
             .chain(spare)
             .filter(|(_, heading, _)| !heading.name.is_empty())
             .take(limits::PARAMETERS.most * 2);
         let arguments = arguments
-            .map(|(role, heading, place)| (role, heading.name.as_str().into(), place))
+            .map(|(role, heading, index)| (role, heading.name.as_str().into(), index))
             .collect();
         let goals = sheet
-            .columns(Role::Goals)
-            .map(|(_, place)| place)
+            .columns(ColumnRole::Goals)
+            .map(|(_, index)| index)
             .take(limits::TABLE_GOALS.most)
             .collect();
         Ok(Self { time, player, actor, action, arguments, goals })
     }
 
-    pub fn action_in(&self, row: &Row<'_>) -> Result<(Written, Option<Written>), Error> {
-        let mut action = Written::read(row.cell(self.action))?;
+    pub fn action_in(&self, row: &Row<'_>) -> Result<(CellCall, Option<CellCall>), Error> {
+        let mut action = CellCall::read(row.cell(self.action))?;
         let mut list = None;
         for (role, name, column) in
             self.arguments.iter().filter(|(.., column)| !is_blank(row.cell(*column)))
@@ -59,29 +59,29 @@ impl Layout {
             let named =
                 |source| Argument { name: Some(name.clone()), source, ..Argument::value(cell) };
             match role {
-                Role::Arguments => {
+                ColumnRole::Arguments => {
                     let start = action.args.len();
                     action.args.extend(calls::arguments(cell)?);
                     list = Some((start..action.args.len(), cell))
-                        .filter(|(places, _)| places.len() > 1)
+                        .filter(|(range, _)| range.len() > 1)
                         .or(list);
                 }
-                Role::Numbered => action
+                ColumnRole::Numbered => action
                     .args
-                    .push(Argument { source: Source::Cell, ..Argument::maybe_named(cell, &['=']) }),
-                Role::Named => action.args.push(named(Source::Cell)),
-                Role::Usual => action.args.push(named(Source::UsualColumn)),
-                _ => action.args.push(named(Source::OtherColumn)),
+                    .push(Argument { source: ArgumentSource::Cell, ..Argument::maybe_named(cell, &['=']) }),
+                ColumnRole::Named => action.args.push(named(ArgumentSource::Cell)),
+                ColumnRole::Usual => action.args.push(named(ArgumentSource::UsualColumn)),
+                _ => action.args.push(named(ArgumentSource::OtherColumn)),
             }
         }
         action.args.extend(position_in(&action.args));
         limits::PARAMETERS
-            .check(action.args.iter().filter(|it| it.source != Source::OtherColumn).count())?;
-        let undivided = list.map(|(places, cell)| {
+            .check(action.args.iter().filter(|it| it.source != ArgumentSource::OtherColumn).count())?;
+        let undivided = list.map(|(range, cell)| {
             let mut undivided = action.clone();
             undivided.args.splice(
-                places,
-                [Argument { text: cell.into(), source: Source::Cell, ..Argument::default() }],
+                range,
+                [Argument { text: cell.into(), source: ArgumentSource::Cell, ..Argument::default() }],
             );
             undivided
         });
@@ -91,7 +91,7 @@ impl Layout {
 
 /// The columns `X`, `Y` and perhaps `Z` as one argument.
 fn position_in(args: &[Argument]) -> Option<Argument> {
-    let columns = args.iter().filter(|argument| argument.source == Source::OtherColumn);
+    let columns = args.iter().filter(|argument| argument.source == ArgumentSource::OtherColumn);
     let axis = |axis: &str| {
         Some(
             columns
@@ -109,7 +109,7 @@ fn position_in(args: &[Argument]) -> Option<Argument> {
     Some(Argument {
         name: Some("position".into()),
         text: format!("[{text}]"),
-        source: Source::UsualColumn,
+        source: ArgumentSource::UsualColumn,
         ..Argument::default()
     })
 }

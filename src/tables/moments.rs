@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::{
-    deeds::Deed,
+    action_rows::ActionRow,
     numbers::Decimal,
     observations::{self, Observation},
     on_line, quote,
@@ -16,7 +16,7 @@ use crate::{
 
 /// One row, with its action and observations resolved.
 pub struct Moment<'a> {
-    pub deed: &'a Deed,
+    pub action_row: &'a ActionRow,
     pub actor: Name,
     /// `None` if the actor did nothing.
     pub shown: Option<Shown>,
@@ -30,17 +30,17 @@ pub fn times(
     warnings: &mut Vec<Error>,
 ) -> Result<Vec<f64>, Error> {
     let (mut clock, mut latest, mut times) = (Clock::new(mark), HashMap::new(), Vec::new());
-    for Moment { deed, actor, .. } in rows {
+    for Moment { action_row, actor, .. } in rows {
         let time =
-            clock.read(&deed.time).map_err(|error| error.at(format!("line {}", deed.line)))?;
+            clock.read(&action_row.time).map_err(|error| error.at(format!("line {}", action_row.line)))?;
         if let Some((_, before)) =
-            latest.insert(actor, (time, deed)).filter(|(before, _)| time < *before)
+            latest.insert(actor, (time, action_row)).filter(|(before, _)| time < *before)
         {
-            let (from, to, line) = (quote(&before.time), quote(&deed.time), before.line);
+            let (from, to, line) = (quote(&before.time), quote(&action_row.time), before.line);
             let cause = format!(
                 "time runs backwards, from {from} on line {line} to {to}; correct it, or sort the rows by time"
             );
-            return Err(on_line(deed.line, cause));
+            return Err(on_line(action_row.line, cause));
         }
         times.push(time);
     }

@@ -65,8 +65,8 @@ impl Spellings {
     /// Chooses the commonest spelling of each name, and of equally common ones the first.
     pub fn of<'a>(names: impl Iterator<Item = &'a str>) -> Self {
         let mut counts: HashMap<&str, (isize, usize)> = HashMap::new();
-        for (place, name) in names.enumerate() {
-            counts.entry(whole(name)).or_insert((0, place)).0 -= 1;
+        for (index, name) in names.enumerate() {
+            counts.entry(whole(name)).or_insert((0, index)).0 -= 1;
         }
         let mut counts: Vec<_> = counts.into_iter().collect();
         counts.sort_unstable_by_key(|(_, order)| *order);

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{
-    headings::{Heading, Role, without_asides},
+    headings::{Heading, ColumnRole, without_asides},
     names::{Spellings, is_blank, is_formula_error, key},
     numbers::Decimal,
     sheet::Sheet,
@@ -39,7 +39,7 @@ pub fn columns(sheet: &Sheet<'_>) -> Vec<Column> {
         Column { index, owner, attribute: spelled(attribute).into(), name: heading.name.clone() }
     };
     let mut columns: Vec<_> =
-        sheet.columns(Role::Other).filter(|(it, _)| is_state(&it.name)).map(column).collect();
+        sheet.columns(ColumnRole::Other).filter(|(it, _)| is_state(&it.name)).map(column).collect();
     columns.sort_by(|a, b| a.name.cmp(&b.name));
     columns.truncate(limits::ATTRIBUTES.most);
     columns

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::{
-    headings::{Heading, Role},
+    headings::{Heading, ColumnRole},
     on_line, quote,
     rows::{Row, Rows},
 };
@@ -42,7 +42,7 @@ impl<'a> Sheet<'a> {
                     .columns
                     .iter()
                     .map(|(heading, _)| heading.role)
-                    .filter(|role| *role != Role::Other);
+                    .filter(|role| *role != ColumnRole::Other);
                 let known = roles.collect::<BTreeSet<_>>().len();
                 if known > best.as_ref().map_or(1, |(most, _)| *most) {
                     best = Some((known, sheet));
@@ -60,13 +60,13 @@ impl<'a> Sheet<'a> {
 
     fn new(header: Row<'a>, below: Rows<'a>) -> Self {
         let mut columns: Vec<(Heading, usize)> = Vec::new();
-        for (place, cell) in header.cells.iter().enumerate() {
+        for (index, cell) in header.cells.iter().enumerate() {
             // One heading may stand over several columns of arguments.
             let spanning =
-                columns.last().filter(|(left, _)| cell.is_empty() && left.role == Role::Arguments);
+                columns.last().filter(|(left, _)| cell.is_empty() && left.role == ColumnRole::Arguments);
             columns.push((
                 spanning.map_or_else(|| Heading::read(cell), |(left, _)| left.clone()),
-                place,
+                index,
             ));
         }
         columns.sort();
@@ -77,15 +77,15 @@ impl<'a> Sheet<'a> {
         self.below.separator
     }
 
-    pub fn columns(&self, role: Role) -> impl Iterator<Item = (&Heading, usize)> {
+    pub fn columns(&self, role: ColumnRole) -> impl Iterator<Item = (&Heading, usize)> {
         self.columns
             .iter()
             .filter(move |(heading, _)| heading.role == role)
-            .map(|(heading, place)| (heading, *place))
+            .map(|(heading, index)| (heading, *index))
     }
 
     /// The column for something of which a row has one.
-    pub fn column(&self, role: Role) -> Result<Option<usize>, Error> {
+    pub fn column(&self, role: ColumnRole) -> Result<Option<usize>, Error> {
         let mut columns = self.columns(role);
         match (columns.next(), columns.next()) {
             (Some((first, a)), Some((second, b))) if first.rank == second.rank => {
@@ -95,7 +95,7 @@ impl<'a> Sheet<'a> {
                     format!("columns {a} and {b} are both {name}; rename one of them"),
                 ))
             }
-            (first, _) => Ok(first.map(|(_, place)| place)),
+            (first, _) => Ok(first.map(|(_, index)| index)),
         }
     }
 

@@ -5,7 +5,7 @@ use std::io::Cursor;
 use calamine::{Data, ExcelDateTime, Reader, SheetType, SheetVisible, Sheets};
 use csv::{QuoteStyle, WriterBuilder};
 
-use super::{headings::Role, listed, quote, sheet::Sheet, workbook_size};
+use super::{headings::ColumnRole, listed, quote, sheet::Sheet, workbook_size};
 use crate::game::{Error, limits};
 
 /// A row, a column and the text that stands there.
@@ -23,7 +23,7 @@ pub fn text(bytes: &[u8]) -> Result<String, Error> {
     {
         let text = csv_of(filled_cells(&mut workbook, &sheet.name)?)?;
         if Sheet::find(&text).is_ok_and(|found| {
-            found.columns(Role::Action).chain(found.columns(Role::Key)).count() > 0
+            found.columns(ColumnRole::Action).chain(found.columns(ColumnRole::Key)).count() > 0
         }) {
             tables.push((quote(&sheet.name), text));
         } else if other.is_none() && !text.is_empty() {

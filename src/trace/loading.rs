@@ -3,13 +3,13 @@
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::{Entry, EntryReader, Header, Lines, Shown, Thinner, Trace};
-use crate::game::{Error, Record, Repeats, json, limits};
+use crate::game::{Error, Record, DistinctErrors, json, limits};
 
 /// Each time about this many more bytes have been used, the loader checks that three times as many
 /// are still free.
 const MEMORY_STEP: usize = 48 << 20;
 /// Loading stops after this many unreadable lines.
-const MOST_BAD_LINES: usize = 250_000;
+const MAX_BAD_LINES: usize = 250_000;
 
 /// Options for reading a trace. The default reads it exactly, and fails at the first bad line.
 #[derive(Clone, Copy, Debug, Default)]
@@ -94,8 +94,8 @@ impl Loader<'_> {
         };
         let mut thinner = self.memory.map(|bytes| Thinner::within(bytes, count));
         let (mut reader, mut problems, mut bad_lines) =
-            (EntryReader::keeping(), Repeats::default(), 0);
-        let (mut cut, mut meter) = (None, Meter { shared: self.held, bytes: 0 });
+            (EntryReader::keeping(), DistinctErrors::default(), 0);
+        let (mut cut, mut meter) = (None, MemoryMeter { shared: self.held, bytes: 0 });
         for (number, line) in lines {
             let (line, locate) = (line?, |error| on_line(number, error));
             let line = line.as_ref();
@@ -124,7 +124,7 @@ impl Loader<'_> {
                     }
                 }
             }
-            if bad_lines > MOST_BAD_LINES {
+            if bad_lines > MAX_BAD_LINES {
                 problems.add(&locate(Error::new(
                     "too many lines cannot be read, so the rest is not tried",
                 )));
@@ -139,7 +139,7 @@ impl Loader<'_> {
         Ok(Loaded { trace, problems: problems.errors(), cut, is_thinned })
     }
 
-    fn note(self, problem: Error, problems: &mut Repeats) -> Result<(), Error> {
+    fn note(self, problem: Error, problems: &mut DistinctErrors) -> Result<(), Error> {
         if !self.salvages {
             return Err(problem);
         }
@@ -240,12 +240,12 @@ fn size(entry: &Entry, before: Option<&Entry>) -> usize {
 
 /// Counts the bytes that one trace has taken so far. They are subtracted from the shared count
 /// again unless the trace is kept.
-struct Meter<'a> {
+struct MemoryMeter<'a> {
     shared: Option<&'a AtomicUsize>,
     bytes: usize,
 }
 
-impl Meter<'_> {
+impl MemoryMeter<'_> {
     fn add(&mut self, bytes: usize) -> Result<(), Error> {
         let is_step = (self.bytes + bytes) / MEMORY_STEP > self.bytes / MEMORY_STEP;
         self.bytes += bytes;
@@ -264,7 +264,7 @@ impl Meter<'_> {
     }
 }
 
-impl Drop for Meter<'_> {
+impl Drop for MemoryMeter<'_> {
     fn drop(&mut self) {
         self.shared.inspect(|shared| _ = shared.fetch_sub(self.bytes, Ordering::Relaxed));
     }

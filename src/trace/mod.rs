@@ -9,7 +9,7 @@ mod reader;
 mod revision;
 mod spans;
 mod thinning;
-mod thrift;
+mod interner;
 mod writer;
 
 use std::collections::BTreeMap;
@@ -24,7 +24,7 @@ pub use reader::EntryReader;
 pub use revision::{Amendment, Revision};
 pub use spans::{Ending, Span};
 pub use thinning::Thinner;
-pub use thrift::Thrift;
+pub use interner::Thrift;
 pub use writer::EntryWriter;
 
 use crate::game::{Action, Call, Entity, Error, Game, Name, Tick, json::Object};

@@ -152,15 +152,15 @@ fn remaining_ends(list: &str, kept: &[Ended]) -> Option<String> {
 fn spans<const N: usize>(object: &str, names: [&str; N]) -> JiterResult<[Option<Range<usize>>; N]> {
     let (mut jiter, mut spans) =
         (Jiter::new(object.as_bytes()).with_allow_inf_nan(), [const { None }; N]);
-    let place = |key: &str| names.iter().position(|name| *name == key);
-    let mut field = jiter.next_object()?.map(place);
+    let index_of = |key: &str| names.iter().position(|name| *name == key);
+    let mut field = jiter.next_object()?.map(index_of);
     while let Some(wanted) = field {
         let (peek, start) = (jiter.peek()?, jiter.current_index());
         jiter.known_skip(peek)?;
         if let Some(wanted) = wanted {
             spans[wanted] = Some(start..jiter.current_index());
         }
-        field = jiter.next_key()?.map(place);
+        field = jiter.next_key()?.map(index_of);
     }
     Ok(spans)
 }

@@ -20,8 +20,8 @@ pub struct EntryReader {
 
 impl EntryReader {
     /// A reader for entries that will all stay in memory. It interns their attributes.
-    pub(super) fn keeping() -> Self {
-        Self { states: StateReader::keeping(), ..Self::default() }
+    pub(super) fn interning() -> Self {
+        Self { states: StateReader::interning(), ..Self::default() }
     }
 
     pub fn read(&mut self, line: &str) -> Result<Entry, Error> {

@@ -14,7 +14,7 @@ use super::{ActionId, Annotation, Ending, Entry, Override, Span, Trace};
 /// A change to a trace, holding the data that it swaps in.
 #[derive(Clone, Debug, Default)]
 pub struct Revision {
-    parts: Vec<Part>,
+    parts: Vec<Splice>,
     /// The trim or drop that it makes, or undoes if `restores` is set.
     cut: Option<Amendment>,
     restores: bool,
@@ -58,7 +58,7 @@ impl Amendment {
 }
 
 #[derive(Clone, Debug)]
-enum Part {
+enum Splice {
     Annotations {
         entry: usize,
         action: ActionId,
@@ -79,7 +79,7 @@ impl Revision {
 
     /// Adds a change that replaces the annotations of one action.
     pub fn annotate(&mut self, entry: usize, action: ActionId, annotations: Vec<Annotation>) {
-        self.parts.push(Part::Annotations { entry, action, annotations });
+        self.parts.push(Splice::Annotations { entry, action, annotations });
     }
 
     /// Applies the change, and becomes its inverse. Parts that do not fit the trace are skipped.
@@ -98,8 +98,8 @@ impl Revision {
     /// form.
     pub fn amendment(&self) -> Option<Amendment> {
         let annotations = self.parts.iter().filter_map(|part| match part {
-            Part::Annotations { action, annotations, .. } => Some((*action, annotations.clone())),
-            Part::Entries { .. } => None,
+            Splice::Annotations { action, annotations, .. } => Some((*action, annotations.clone())),
+            Splice::Entries { .. } => None,
         });
         (!self.restores).then(|| {
             self.cut.clone().unwrap_or_else(|| Amendment::Annotations(annotations.collect()))
@@ -111,7 +111,7 @@ impl Revision {
     }
 }
 
-impl Part {
+impl Splice {
     fn swap_with(&mut self, trace: &mut Trace) -> Option<()> {
         match self {
             Self::Annotations { entry, action, annotations } => {
@@ -146,7 +146,7 @@ impl Trace {
         let mut original = self.original.clone();
         original.replace_first(entries.start, 0);
         let entries = self
-            .opening(entries.start)
+            .as_first_entry(entries.start)
             .filter(|_| !entries.is_empty())
             .into_iter()
             .chain(rest)
@@ -168,11 +168,11 @@ impl Trace {
             return Revision::default();
         }
         if kept.end < length {
-            parts.push(Part::Entries { length, at: kept.end..length, entries: Vec::new() });
+            parts.push(Splice::Entries { length, at: kept.end..length, entries: Vec::new() });
         }
         if kept.start > 0 {
-            let entries = self.opening(kept.start).into_iter().collect();
-            parts.push(Part::Entries { length: kept.end, at: 0..kept.start + 1, entries });
+            let entries = self.as_first_entry(kept.start).into_iter().collect();
+            parts.push(Splice::Entries { length: kept.end, at: 0..kept.start + 1, entries });
         }
         let times = [kept.start, kept.end - 1].map(|entry| self.entries[entry].tick.time);
         Revision { parts, cut: Some(Amendment::Trim(times)), restores: false }
@@ -180,7 +180,7 @@ impl Trace {
 
     /// The entry at `start`, with the actions under way added to it. Without them, their actors
     /// would seem to have chosen to idle.
-    fn opening(&self, start: usize) -> Option<Entry> {
+    fn as_first_entry(&self, start: usize) -> Option<Entry> {
         let mut entry = self.entries.get(start)?.clone();
         let under_way =
             self.spans().into_iter().filter(|span| span.start < start && span.end > start);
@@ -195,9 +195,9 @@ impl Trace {
         let (spans, mut changed) = (self.spans(), BTreeMap::new());
         let is_dropped = |span: &Span<'_>| actions.contains(&span.shown.id);
         let mut stood_in_for = vec![false; spans.len()];
-        for (place, span) in spans.iter().enumerate() {
+        for (index, span) in spans.iter().enumerate() {
             if let Ending::Replaced(next) = span.ending {
-                stood_in_for[next] = stood_in_for[place] || !is_dropped(span);
+                stood_in_for[next] = stood_in_for[index] || !is_dropped(span);
             }
             if !is_dropped(span) {
                 continue;
@@ -208,7 +208,7 @@ impl Trace {
                 .or_insert_with_key(copy)
                 .actions
                 .retain(|shown| shown.id != span.shown.id);
-            if matches!(span.ending, Ending::Finished | Ending::Failed) && !stood_in_for[place] {
+            if matches!(span.ending, Ending::Finished | Ending::Failed) && !stood_in_for[index] {
                 let ended = &mut changed.entry(span.end).or_insert_with_key(copy).tick.ended;
                 let action = &span.shown.action;
                 ended.retain(|it| {
@@ -218,7 +218,7 @@ impl Trace {
             }
         }
         let length = self.entries.len();
-        let parts = changed.into_iter().map(|(at, entry)| Part::Entries {
+        let parts = changed.into_iter().map(|(at, entry)| Splice::Entries {
             length,
             at: at..at + 1,
             entries: vec![entry],

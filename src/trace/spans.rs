@@ -99,8 +99,8 @@ impl Trace {
                     !has_channels
                         || channel(&spans[*span].shown.action.name) == channel(&shown.action.name)
                 };
-                if let Some(place) = own.iter().position(is_replaced) {
-                    let span = &mut spans[own.remove(place)];
+                if let Some(position) = own.iter().position(is_replaced) {
+                    let span = &mut spans[own.remove(position)];
                     (span.end, span.ending) = (index, Ending::Replaced(next));
                 }
                 own.push(next);

@@ -111,7 +111,7 @@ impl Thinner {
     /// Replaces the entry's state with its thinned version, and returns about how many bytes its
     /// changes take.
     pub fn thin(&mut self, entry: &mut Entry) -> usize {
-        let (moment, named) = self.take_in(entry);
+        let (moment, named) = self.observe(entry);
         let state = &entry.tick.state;
         self.balance += self.allowance - size_of::<Entry>() as i64;
         self.spent = 0;
@@ -151,7 +151,7 @@ impl Thinner {
         let recent =
             if self.since_end.is_power_of_two() { self.just_ended.clone() } else { Vec::new() };
         let waiting = changes.iter().filter(|it| Some(it.0) > paid).map(|it| &**it.2);
-        kept.extend(self.moves_alone(
+        kept.extend(self.positions_only(
             waiting.filter(|it| moment == Priority::Decision || recent.contains(&it.id)),
             &before,
         ));
@@ -180,7 +180,7 @@ impl Thinner {
 
     /// Updates the record of actions under way. Returns the priority that the entry gives to all
     /// its changes, and the ids that it names.
-    fn take_in(&mut self, entry: &Entry) -> (Priority, FxHashSet<Name>) {
+    fn observe(&mut self, entry: &Entry) -> (Priority, FxHashSet<Name>) {
         let ids =
             |record: &Record| record.values().iter().filter_map(Value::as_id).collect::<Vec<_>>();
         let mut named: FxHashSet<Name> = entry.tick.events.iter().flat_map(ids).collect();
@@ -231,7 +231,7 @@ impl Thinner {
 
     /// These entities with only their positions updated. That costs far less than a full change,
     /// and still tells which is the nearest.
-    fn moves_alone<'a>(
+    fn positions_only<'a>(
         &mut self,
         entities: impl Iterator<Item = &'a Entity>,
         before: &State,

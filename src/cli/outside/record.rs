@@ -7,7 +7,7 @@ use std::{
 use super::channel::Channel;
 use crate::{
     cli::tell,
-    game::{Error, Repeats},
+    game::{Error, DistinctErrors},
     project,
     project::files,
     server::{Recording, answer_every_line},
@@ -38,7 +38,7 @@ impl Arguments {
         }
         self.channel.open(|input, output| {
             let (mut recording, mut refusals) =
-                (Recording::new(game.clone(), |it| self.create(it)), Repeats::default());
+                (Recording::new(game.clone(), |it| self.create(it)), DistinctErrors::default());
             let mut number = 0;
             answer_every_line(input, output, |line| {
                 number += 1;

@@ -16,7 +16,7 @@ use crate::{
 };
 
 /// How many failing behaviors and steps are listed.
-const MOST_FAILING: usize = 8;
+const MAX_FAILING: usize = 8;
 
 #[derive(clap::Args)]
 pub(in crate::cli) struct Arguments {
@@ -161,6 +161,6 @@ fn coverage(Coverage { never_ran, failing }: &Coverage) -> String {
             "Every behavior and step ran.",
             never_ran.iter().map(|it| it.label.clone()).collect()
         ),
-        listed("Failed most:", "Nothing failed.", failures.take(MOST_FAILING).collect())
+        listed("Failed most:", "Nothing failed.", failures.take(MAX_FAILING).collect())
     )
 }

@@ -144,14 +144,14 @@ impl Edits {
                 .try_for_each(|it| print(format_args!("{}  {}  {it}\n", it.id, switch(&it.id))));
         }
         let stray = library.revision().stray;
-        library.edits.changes.iter().enumerate().try_for_each(|(place, edit)| {
+        library.edits.changes.iter().enumerate().try_for_each(|(index, edit)| {
             let why = stray
                 .iter()
-                .find(|(it, _)| *it == place)
+                .find(|(it, _)| *it == index)
                 .map(|(_, why)| format!(" (not made: {why})"));
             print(format_args!(
                 "{}. {}{}\n",
-                place + 1,
+                index + 1,
                 library.describe_edit(edit),
                 why.unwrap_or_default()
             ))
@@ -179,11 +179,11 @@ pub(super) fn warn(library: &Library, path: &Path, wanted: impl Fn(&Warning) -> 
     for warning in library.warnings().into_iter().filter(wanted) {
         let behavior = behaviors.iter().find(|behavior| Some(behavior.id) == warning.behavior);
         let step = behavior.and_then(|behavior| behavior.step(warning.step?)).map(script::call);
-        let places =
+        let locations =
             step.into_iter().chain(behavior.map(|behavior| format!("behavior {}", behavior.goal)));
         tell(format_args!(
             "warning: {}",
-            places.fold(Error::new(warning.text), Error::at).in_file(path.display())
+            locations.fold(Error::new(warning.text), Error::at).in_file(path.display())
         ));
     }
 }

@@ -92,9 +92,9 @@ impl Sweep {
         let name = &drama.file().name;
         let doing =
             [format!("{name}: stories to learn from"), format!("{name}: stories to test on")];
-        let lessons =
+        let training_run =
             Simulation { doing: &doing[0], ..Simulation::new(drama, self.stories, self.seed) };
-        let (_, training) = lessons.examples(search, &Part::nth(workers, 0, 2))?;
+        let (_, training) = training_run.examples(search, &Part::nth(workers, 0, 2))?;
         let trial = self.trial(drama, self.stories, &doing[1]);
         let (searched, held_out) = trial.examples(search, &Part::nth(workers, 1, 2))?;
         let none = trial.play(Policy::None, workers)?;
@@ -143,7 +143,7 @@ impl Complexity {
             agreement: share(&|example| {
                 tree.decide(drama, &example.course) == example.verdict.choice
             }),
-            overruled: share(&|Example { course, .. }| match tree.wishes(course) {
+            overruled: share(&|Example { course, .. }| match tree.leaf_choices(course) {
                 [] => course.available().is_empty(),
                 wishes => !wishes.contains(&tree.decide(drama, course)),
             }),

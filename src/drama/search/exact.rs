@@ -1,24 +1,24 @@
 use rustc_hash::FxHashMap;
 
-use crate::drama::{Course, Drama, Workers, luck::Key};
+use crate::drama::{Course, Drama, Workers, rng::StateHash};
 
 /// The cost of one node of the exact search, in steps of a rollout.
 pub(super) const NODE_STEPS: u64 = 4;
 /// About 200 MB. Beyond this, values are recomputed instead of cached.
-const MOST_REMEMBERED: usize = 4_000_000;
+const MAX_CACHED: usize = 4_000_000;
 
 /// Expectimax to the end of the story, with a cache of the values of the stories that it has met.
-pub(super) struct Exact<'a, W> {
+pub(super) struct ExactSearch<'a, W> {
     drama: &'a Drama,
     workers: &'a W,
     steps_left: u64,
     /// Values without the manipulation so far, which lets more stories share one.
-    memory: FxHashMap<Key, f64>,
+    cache: FxHashMap<StateHash, f64>,
 }
 
-impl<'a, W: Workers> Exact<'a, W> {
+impl<'a, W: Workers> ExactSearch<'a, W> {
     pub fn new(drama: &'a Drama, workers: &'a W, budget: u64) -> Self {
-        Self { drama, workers, steps_left: budget, memory: FxHashMap::default() }
+        Self { drama, workers, steps_left: budget, cache: FxHashMap::default() }
     }
 
     /// The value of a story in which the player is to move; `None` if the budget ran out or the work was cancelled.
@@ -40,7 +40,7 @@ impl<'a, W: Workers> Exact<'a, W> {
 
     fn managers_turn(&mut self, course: &Course) -> Option<f64> {
         let (key, sunk) = (course.key(self.drama), self.drama.evaluation.sunk(course));
-        if let Some(value) = self.memory.get(&key) {
+        if let Some(value) = self.cache.get(&key) {
             return Some(value - sunk);
         }
         self.workers.go_on().ok()?;
@@ -50,8 +50,8 @@ impl<'a, W: Workers> Exact<'a, W> {
             next.take(self.drama, choice);
             best = best.max(self.players_turn(&next)?);
         }
-        if self.memory.len() < MOST_REMEMBERED {
-            self.memory.insert(key, best + sunk);
+        if self.cache.len() < MAX_CACHED {
+            self.cache.insert(key, best + sunk);
         }
         Some(best)
     }

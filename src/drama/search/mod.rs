@@ -9,14 +9,14 @@
 //! the search first warms up: it plays stories on a small budget, learns a tree from them to manage
 //! the rollouts, and repeats.
 
-mod endings;
+mod rollouts;
 mod exact;
 
-use endings::{Endings, SAMPLES};
-use exact::{Exact, NODE_STEPS};
+use rollouts::{Rollouts, SAMPLES};
+use exact::{ExactSearch, NODE_STEPS};
 
 use super::{
-    Cancelled, Choice, Course, Drama, Part, Simulation, Workers, luck::Luck, tree::Ranking,
+    Cancelled, Choice, Course, Drama, Part, Simulation, Workers, rng::SplitMix64, tree::Ranking,
 };
 
 /// The number of random walks that estimate the tree's size.
@@ -24,17 +24,17 @@ const PROBES: usize = 6;
 /// With fewer rollouts from each leaf, the best of several choices is mostly the luckiest.
 const FEWEST_SAMPLES: usize = 16;
 /// A smaller gain than this is rounding error, and the manager does not act for it.
-const WORTHWHILE: f64 = 1e-9;
+const MIN_GAIN: f64 = 1e-9;
 /// The quality that an estimate gains for each nat of entropy left to the player. Among choices that are about as good,
 /// the manager would otherwise drive every player down the same few stories.
-const FREEDOM: f64 = 0.002;
+const ENTROPY_BONUS: f64 = 0.002;
 
-const REHEARSALS: u64 = 3;
-const REHEARSAL_BUDGET: u64 = 2000;
-const REHEARSAL_DECISIONS: u64 = 6000;
+const WARM_UP_ROUNDS: u64 = 3;
+const WARM_UP_BUDGET: u64 = 2000;
+const WARM_UP_DECISIONS: u64 = 6000;
 /// How often the warm-up takes a random legal choice, so that the tree also learns the stories that
 /// follow worse choices.
-const STRAYING: f64 = 0.2;
+const EXPLORATION: f64 = 0.2;
 /// The quality per story that a split of the rollout tree must add.
 const SPLIT_PRICE: f32 = 2e-5;
 
@@ -42,7 +42,7 @@ const SPLIT_PRICE: f32 = 2e-5;
 #[derive(Clone, Debug)]
 pub struct Search {
     budget: u64,
-    endings: Endings,
+    rollouts: Rollouts,
 }
 
 /// The search's choice in one story, with its estimates.
@@ -78,7 +78,7 @@ impl Candidate {
     fn merit(&self, drama: &Drama) -> f64 {
         let odds = drama.file().player.odds(drama, &self.course);
         self.value
-            - FREEDOM * odds.map(|(_, probability)| probability * probability.ln()).sum::<f64>()
+            - ENTROPY_BONUS * odds.map(|(_, probability)| probability * probability.ln()).sum::<f64>()
     }
 }
 
@@ -89,14 +89,14 @@ impl Search {
     /// warm-up, which takes about as long as a thousand decisions.
     pub fn new(drama: &Drama, budget: u64, workers: &impl Workers) -> Result<Self, Cancelled> {
         let mut search =
-            Self { budget: budget.min(REHEARSAL_BUDGET), endings: Endings::new(drama) };
-        let stories = (budget / 5).min(REHEARSAL_DECISIONS) / drama.points.len().max(10) as u64;
-        let mut luck = Luck::new(0, 1);
-        for round in 0..REHEARSALS {
-            let stray = |_: &Course, Verdict { choice, gains, .. }: &Verdict| match luck.fraction()
-                < STRAYING
+            Self { budget: budget.min(WARM_UP_BUDGET), rollouts: Rollouts::new(drama) };
+        let stories = (budget / 5).min(WARM_UP_DECISIONS) / drama.points.len().max(10) as u64;
+        let mut rng = SplitMix64::new(0, 1);
+        for round in 0..WARM_UP_ROUNDS {
+            let stray = |_: &Course, Verdict { choice, gains, .. }: &Verdict| match rng.fraction()
+                < EXPLORATION
             {
-                true => gains[luck.below(gains.len())].0,
+                true => gains[rng.below(gains.len())].0,
                 false => *choice,
             };
             // An unusual seed, so that the stories that are measured later differ from those of the
@@ -105,9 +105,9 @@ impl Search {
                 doing: "Rehearsing",
                 ..Simulation::new(drama, stories, 0x5eed << 48 | round)
             };
-            let part = Part::nth(workers, round as usize, REHEARSALS as usize);
+            let part = Part::nth(workers, round as usize, WARM_UP_ROUNDS as usize);
             let (_, examples) = simulation.examples_along(&search, stray, &part)?;
-            search.endings.guide =
+            search.rollouts.guide =
                 Ranking::learn(drama, &examples).cut(SPLIT_PRICE * stories as f32).0;
         }
         Ok(search.with_budget(budget))
@@ -136,17 +136,17 @@ impl Search {
         let others = course.legal(drama).filter(|choice| *choice != least);
         let mut candidates: Vec<Candidate> =
             [least].into_iter().chain(others).map(candidate).collect();
-        let mut luck = Luck::new(course.key(drama).0, 0);
-        let levels = probe(drama, &candidates, &mut luck);
-        let is_exact = self.settle(drama, &mut candidates, &levels, workers);
+        let mut rng = SplitMix64::new(course.key(drama).0, 0);
+        let levels = probe(drama, &candidates, &mut rng);
+        let is_exact = self.solve_exactly(drama, &mut candidates, &levels, workers);
         let finalists = match is_exact {
             true => (0..candidates.len()).collect(),
-            false => self.compare(drama, &mut candidates, &levels, luck.below(SAMPLES), workers),
+            false => self.compare(drama, &mut candidates, &levels, rng.below(SAMPLES), workers),
         };
         workers.go_on()?;
         let best = finalists.into_iter().map(|index| &candidates[index]);
         let best = best.fold(&candidates[0], |best, other| {
-            if other.gain > best.gain + WORTHWHILE { other } else { best }
+            if other.gain > best.gain + MIN_GAIN { other } else { best }
         });
         let gains =
             candidates.iter().map(|candidate| (candidate.choice, candidate.gain as f32)).collect();
@@ -154,7 +154,7 @@ impl Search {
     }
 
     /// Finds the exact values, if it can within half the budget.
-    fn settle(
+    fn solve_exactly(
         &self,
         drama: &Drama,
         candidates: &mut [Candidate],
@@ -170,7 +170,7 @@ impl Search {
         // Each candidate has its own cache, since what fits the budget must not depend on which
         // thread ran first.
         let value = |index: usize| {
-            Exact::new(drama, workers, share).players_turn(&candidates[index].course)
+            ExactSearch::new(drama, workers, share).players_turn(&candidates[index].course)
         };
         let values: Option<Vec<f64>> = workers.map(candidates.len(), value).into_iter().collect();
         let Some(values) = values else { return false };
@@ -200,7 +200,7 @@ impl Search {
                 .last()
                 .unwrap_or(0);
             let samples = samples(depth).clamp(1, SAMPLES);
-            let sampled = Sampled { drama, endings: &self.endings, samples, workers };
+            let sampled = SampledSearch { drama, rollouts: &self.rollouts, samples, workers };
             let values = workers.map(field.len(), |at| {
                 sampled.players_turn(&candidates[field[at]].course, depth, first)
             });
@@ -224,18 +224,18 @@ impl Search {
 }
 
 /// Knuth's estimate of the tree below one candidate, level by level.
-fn probe(drama: &Drama, candidates: &[Candidate], luck: &mut Luck) -> Vec<Level> {
+fn probe(drama: &Drama, candidates: &[Candidate], rng: &mut SplitMix64) -> Vec<Level> {
     let mut levels: Vec<Level> = Vec::new();
     for _ in 0..PROBES {
-        let mut course = candidates[luck.below(candidates.len())].course.clone();
+        let mut course = candidates[rng.below(candidates.len())].course.clone();
         let mut widths = vec![1.0];
-        while let Some(point) = luck.pick(course.next().iter().map(|point| (point, 1.0))) {
+        while let Some(point) = rng.pick(course.next().iter().map(|point| (point, 1.0))) {
             let width = widths[widths.len() - 1] * course.next().len() as f64;
             course.happen(drama, point);
             let legal: Vec<Choice> = course.legal(drama).collect();
             if !legal.is_empty() {
                 widths.push(width * legal.len() as f64);
-                course.take(drama, legal[luck.below(legal.len())]);
+                course.take(drama, legal[rng.below(legal.len())]);
             }
         }
         levels.resize(levels.len().max(widths.len()), Level::default());
@@ -248,14 +248,14 @@ fn probe(drama: &Drama, candidates: &[Candidate], luck: &mut Luck) -> Vec<Level>
 }
 
 /// Expectimax to a fixed depth, with rollouts below it.
-struct Sampled<'a, W> {
+struct SampledSearch<'a, W> {
     drama: &'a Drama,
-    endings: &'a Endings,
+    rollouts: &'a Rollouts,
     samples: usize,
     workers: &'a W,
 }
 
-impl<W: Workers> Sampled<'_, W> {
+impl<W: Workers> SampledSearch<'_, W> {
     /// `depth` is the number of the manager's further decisions to search, and `first` the first sample to use.
     fn players_turn(&self, course: &Course, depth: usize, first: usize) -> f64 {
         let drama = self.drama;
@@ -263,7 +263,7 @@ impl<W: Workers> Sampled<'_, W> {
             return 0.0;
         }
         if depth == 0 {
-            return self.endings.mean(drama, course, first, self.samples);
+            return self.rollouts.mean(drama, course, first, self.samples);
         }
         let outcome = |point: usize| {
             let mut course = course.clone();

@@ -6,7 +6,7 @@ use super::Table;
 const CONFIDENCE: f64 = 0.25;
 const DEVIATE: f64 = 0.674_489_750_196_081_7;
 /// Learning recurses, so this bounds its stack.
-const DEEPEST: usize = 400;
+const MAX_DEPTH: usize = 400;
 
 /// A decision tree over a table's columns.
 #[derive(Clone, Debug, PartialEq)]
@@ -90,7 +90,7 @@ impl Learner<'_> {
     /// The tree, and its errors on the rows.
     fn grow(&self, rows: &[u32], mut counts: Vec<u32>, depth: usize) -> (Classifier, usize) {
         let (class, errors) = self.majority(rows);
-        let may_split = errors > 0 && rows.len() / 2 >= self.leaf_size && depth < DEEPEST;
+        let may_split = errors > 0 && rows.len() / 2 >= self.leaf_size && depth < MAX_DEPTH;
         let Some(column) = may_split.then(|| self.best_split(rows, &counts)).flatten() else {
             return (Classifier::Leaf(class), errors);
         };

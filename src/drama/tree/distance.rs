@@ -6,11 +6,11 @@ use super::{Node, Tree};
 use crate::drama::Drama;
 
 /// The two tables then take 200 MB.
-const MOST_PAIRS: usize = 25_000_000;
+const MAX_PAIRS: usize = 25_000_000;
 
 /// A node, among those of its tree in post-order.
 #[derive(Clone, Copy)]
-struct Listed {
+struct PostOrderNode {
     label: usize,
     /// The index of its leftmost leaf.
     first: usize,
@@ -18,7 +18,7 @@ struct Listed {
 
 /// Lists a tree's nodes in post-order. Nodes with the same text get the same label, even in
 /// different dramas.
-fn post_order(tree: &Tree, drama: &Drama, labels: &mut BTreeMap<String, usize>) -> Vec<Listed> {
+fn post_order(tree: &Tree, drama: &Drama, labels: &mut BTreeMap<String, usize>) -> Vec<PostOrderNode> {
     let (mut listed, mut pending) = (Vec::new(), vec![(0, None)]);
     while let Some((at, first)) = pending.pop() {
         if let (Node::Test { otherwise, .. }, None) = (&tree.nodes[at], first) {
@@ -26,14 +26,14 @@ fn post_order(tree: &Tree, drama: &Drama, labels: &mut BTreeMap<String, usize>) 
         } else {
             let fresh = labels.len();
             let label = *labels.entry(tree.nodes[at].words(drama)).or_insert(fresh);
-            listed.push(Listed { label, first: first.unwrap_or(listed.len()) });
+            listed.push(PostOrderNode { label, first: first.unwrap_or(listed.len()) });
         }
     }
     listed
 }
 
 /// The highest node above each leftmost leaf, in order.
-fn key_roots(nodes: &[Listed]) -> Vec<usize> {
+fn key_roots(nodes: &[PostOrderNode]) -> Vec<usize> {
     let highest: BTreeMap<usize, usize> =
         nodes.iter().enumerate().map(|(at, node)| (node.first, at)).collect();
     let mut roots: Vec<usize> = highest.into_values().collect();
@@ -45,7 +45,7 @@ fn key_roots(nodes: &[Listed]) -> Vec<usize> {
 pub fn edit_distance(from: (&Tree, &Drama), to: (&Tree, &Drama)) -> Option<usize> {
     let mut labels = BTreeMap::new();
     let (a, b) = (post_order(from.0, from.1, &mut labels), post_order(to.0, to.1, &mut labels));
-    if a.len().saturating_mul(b.len()) > MOST_PAIRS {
+    if a.len().saturating_mul(b.len()) > MAX_PAIRS {
         return None;
     }
     let (mut trees, mut forests) =

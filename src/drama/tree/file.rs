@@ -78,7 +78,7 @@ impl Tree {
 
     pub fn from_json(text: &str, drama: &Drama) -> Result<Self, Error> {
         let file: TreeFile = FORMAT.parse(text)?;
-        let place = |index: usize| match &drama.file().name {
+        let location = |index: usize| match &drama.file().name {
             name if *name == file.drama => format!("node {}", index + 1),
             name => format!(
                 "node {} (the policy is for {}, and this drama is {name})",
@@ -95,21 +95,21 @@ impl Tree {
                     waiting.pop().map(|(test, it)| (&mut nodes[test], it))
                 else {
                     return Err(
-                        Error::new("the tree is complete before this node").at(place(index))
+                        Error::new("the tree is complete before this node").at(location(index))
                     );
                 };
                 (*otherwise, depth) = (index, level);
             }
             if let Written::If(_) = written {
                 depth += 1;
-                limits::POLICY_DEPTH.check(depth).map_err(|error| error.at(place(index)))?;
+                limits::POLICY_DEPTH.check(depth).map_err(|error| error.at(location(index)))?;
                 waiting.push((index, depth));
             }
-            nodes.push(written.read(drama).map_err(|error| error.at(place(index)))?);
+            nodes.push(written.read(drama).map_err(|error| error.at(location(index)))?);
         }
         match waiting.last() {
             Some((test, _)) => {
-                Err(Error::new("this test needs two branches after it").at(place(*test)))
+                Err(Error::new("this test needs two branches after it").at(location(*test)))
             }
             None if nodes.is_empty() => Err(Error::new("the tree has no nodes")),
             None => Ok(Self { nodes }),

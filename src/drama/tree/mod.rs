@@ -75,7 +75,7 @@ impl Tree {
     }
 
     /// The choices at the leaf that this story reaches, whether legal or not.
-    pub fn wishes(&self, course: &Course) -> &[Choice] {
+    pub fn leaf_choices(&self, course: &Course) -> &[Choice] {
         let mut at = 0;
         loop {
             match &self.nodes[at] {
@@ -90,7 +90,7 @@ impl Tree {
     /// The first legal choice at the leaf, or else the least intrusive one. It does not allocate.
     pub fn decide(&self, drama: &Drama, course: &Course) -> Choice {
         let legal =
-            self.wishes(course).iter().copied().find(|choice| course.is_legal(drama, *choice));
+            self.leaf_choices(course).iter().copied().find(|choice| course.is_legal(drama, *choice));
         legal.unwrap_or_else(|| course.least(drama))
     }
 }

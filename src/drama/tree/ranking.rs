@@ -11,7 +11,7 @@ const PRIOR: f32 = 4.0;
 const LEAF_SIZE: usize = 8;
 /// How many of the splits that best explain the gains are tried out for what they would pick.
 const SHORTLIST: usize = 8;
-const DEEPEST: usize = 60;
+const MAX_DEPTH: usize = 60;
 
 /// The grown tree, from which smaller ones are cut.
 pub struct Ranking {
@@ -93,7 +93,7 @@ impl Learner<'_> {
             rows.iter().filter_map(|row| Some(self.pick(*row, &means)?.0)).collect();
         order.sort_by(|a, b| means[b.index()].total_cmp(&means[a.index()]).then(b.cmp(a)));
         order.dedup();
-        let column = (rows.len() >= 2 * LEAF_SIZE && depth < DEEPEST)
+        let column = (rows.len() >= 2 * LEAF_SIZE && depth < MAX_DEPTH)
             .then(|| self.best_split(rows, &means))
             .flatten();
         let split = column.map(|column| {

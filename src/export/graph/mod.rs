@@ -4,10 +4,10 @@
 //! they call. Lengths are in points, from the top left.
 
 mod panel;
-mod place;
+mod placement;
 mod route;
 
-use super::outline::{USUAL_COLUMNS, outline};
+use super::outline::{DEFAULT_COLUMNS, outline};
 use crate::{
     game::Name,
     library::{Id, Library},
@@ -89,14 +89,14 @@ pub enum EdgeKind {
 impl Graph {
     /// The behaviors as they run, with the author's edits.
     pub fn of(library: &Library) -> Self {
-        Self::wrapped(library, USUAL_COLUMNS)
+        Self::wrapped(library, DEFAULT_COLUMNS)
     }
 
     /// The layout that can be shown largest in an area of this size. Shorter lines make a graph
     /// narrower and taller.
     pub fn filling(library: &Library, room: [f32; 2]) -> Self {
         let graphs =
-            [76, 62, USUAL_COLUMNS, 44, 37, 31, 26].map(|columns| Self::wrapped(library, columns));
+            [76, 62, DEFAULT_COLUMNS, 44, 37, 31, 26].map(|columns| Self::wrapped(library, columns));
         // Broken lines are harder to read, so they must gain something.
         let gains = |best: &Self, next: &Self| {
             next.scale_in(room).min(1.0) > 1.05 * best.scale_in(room).min(1.0)
@@ -115,7 +115,7 @@ impl Graph {
     fn wrapped(library: &Library, columns: usize) -> Self {
         let goals = outline(library, columns);
         let sizes: Vec<[f32; 2]> = goals.iter().map(panel::size).collect();
-        let placement = place::place(&goals, &sizes);
+        let placement = placement::place(&goals, &sizes);
         let mut graph = Self::default();
         let anchors: Vec<_> = (0..goals.len())
             .map(|goal| panel::add(&mut graph, &goals, goal, placement.panels[goal]))

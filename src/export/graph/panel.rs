@@ -33,7 +33,7 @@ fn lanes(behavior: &BehaviorOutline) -> Vec<usize> {
             .steps
             .iter()
             .enumerate()
-            .any(|(place, step)| step.after.contains(earlier) && place != earlier + 1)
+            .any(|(index, step)| step.after.contains(earlier) && index != earlier + 1)
     };
     (0..behavior.steps.len()).filter(skips).collect()
 }
@@ -48,8 +48,8 @@ fn gutter(behavior: &BehaviorOutline) -> f32 {
 /// Each step's top and height within its behavior, and the behavior's height.
 fn rows(behavior: &BehaviorOutline) -> (Vec<[f32; 2]>, f32) {
     let mut bottom = text_size(&behavior.caption)[1] - STEP_GAP;
-    let rows = behavior.steps.iter().enumerate().map(|(place, step)| {
-        let follows_last = step.after.iter().any(|earlier| earlier + 1 == place);
+    let rows = behavior.steps.iter().enumerate().map(|(index, step)| {
+        let follows_last = step.after.iter().any(|earlier| earlier + 1 == index);
         let row =
             [bottom + if follows_last { ARROW_GAP } else { STEP_GAP }, text_size(&step.lines)[1]];
         bottom = row[0] + row[1];
@@ -71,8 +71,8 @@ pub(super) fn size(goal: &GoalOutline) -> [f32; 2] {
 }
 
 /// Adds the goal at `index` as a panel that fills `rect`, with the order among its steps.
-pub(super) fn add(graph: &mut Graph, goals: &[GoalOutline], place: usize, rect: Rect) -> Anchors {
-    let goal = &goals[place];
+pub(super) fn add(graph: &mut Graph, goals: &[GoalOutline], index: usize, rect: Rect) -> Anchors {
+    let goal = &goals[index];
     let node = |kind, rect, lines: &[String]| Node {
         kind,
         rect,

@@ -1,6 +1,6 @@
 //! The lines from steps to the goals that they call. None crosses a panel.
 
-use super::{Edge, EdgeKind, Graph, Rect, panel::Anchors, place::Placement};
+use super::{Edge, EdgeKind, Graph, Rect, panel::Anchors, placement::Placement};
 
 /// The straight end of a line, on which its arrowhead sits.
 const LEAD: f32 = 12.0;
@@ -9,7 +9,7 @@ const LANES: usize = 5;
 
 pub(super) fn add_calls(graph: &mut Graph, anchors: &[Anchors], placement: &Placement) {
     let crossings = placement.crossings.values().flatten();
-    let sky =
+    let top =
         placement.panels.iter().chain(crossings).map(|rect| rect.y).fold(f32::INFINITY, f32::min);
     let mut recursions = 0;
     for (caller, Anchors { calls, .. }) in anchors.iter().enumerate() {
@@ -21,7 +21,7 @@ pub(super) fn add_calls(graph: &mut Graph, anchors: &[Anchors], placement: &Plac
                 None => {
                     let reach = 18.0 + (recursions % LANES) as f32 * LANE_WIDTH;
                     recursions += 1;
-                    (EdgeKind::Recursion, back(step, panel, heading, reach, sky))
+                    (EdgeKind::Recursion, back(step, panel, heading, reach, top))
                 }
             };
             graph.edges.push(Edge { kind, from, to, points });
@@ -42,11 +42,11 @@ fn onward(step: Rect, panel: Rect, crossings: &[Rect], heading: Rect) -> Vec<[f3
 }
 
 /// Round the side of the panel to its own heading, or over the top of everything to another's.
-fn back(step: Rect, panel: Rect, heading: Rect, reach: f32, sky: f32) -> Vec<[f32; 2]> {
+fn back(step: Rect, panel: Rect, heading: Rect, reach: f32, top: f32) -> Vec<[f32; 2]> {
     let (out, beside) = (panel.right() + reach, heading.right() + reach);
     let mut corners = vec![[step.right(), step.middle()], [out, step.middle()]];
     if heading.x != panel.x {
-        corners.extend([[out, sky - reach], [beside, sky - reach]]);
+        corners.extend([[out, top - reach], [beside, top - reach]]);
     }
     corners.extend([[beside, heading.middle()], [heading.right(), heading.middle()]]);
     rounded(&corners)

@@ -206,14 +206,14 @@ impl Game {
     pub fn combinations(&self) -> Vec<Combination> {
         let moves = &self.controls.moves;
         let mut inputs: BTreeMap<_, Vec<Option<usize>>> = BTreeMap::new();
-        for (place, own) in
+        for (index, own) in
             moves.iter().enumerate().filter(|(_, it)| it.turn == 0.0 && !it.is_axis())
         {
             let released = if own.param.is_none() { vec![None] } else { Vec::new() };
             inputs
                 .entry((self.channel_of(&own.action), &own.param))
                 .or_insert(released)
-                .push(Some(place));
+                .push(Some(index));
         }
         let mut all = vec![Vec::new()];
         for options in inputs.values() {

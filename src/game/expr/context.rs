@@ -106,7 +106,7 @@ impl<'a> Context<'a> {
 
     pub fn is_met_with(&self, goal: &GoalType, args: &[Value]) -> Option<bool> {
         let success = goal.success.as_ref()?;
-        Some(self.calling(&goal.params, args, |context| context.holds(success)))
+        Some(self.with_arguments(&goal.params, args, |context| context.holds(success)))
     }
 
     /// Whether the game's precondition lets the actor start this action.
@@ -122,7 +122,7 @@ impl<'a> Context<'a> {
         let precondition = action.precondition.as_ref();
         action.params.iter().zip(args).all(is_of_its_kinds)
             && precondition.is_none_or(|condition| {
-                self.calling(&action.params, args, |context| context.holds(condition))
+                self.with_arguments(&action.params, args, |context| context.holds(condition))
             })
     }
 
@@ -135,12 +135,12 @@ impl<'a> Context<'a> {
         let cost = action.cost.as_ref()?;
         Some((
             &cost.global,
-            self.calling(&action.params, args, |context| context.eval(&cost.amount).number())?,
+            self.with_arguments(&action.params, args, |context| context.eval(&cost.amount).number())?,
         ))
     }
 
     #[inline]
-    fn calling<T>(
+    fn with_arguments<T>(
         &self,
         params: &[Param],
         args: &[Value],

@@ -109,12 +109,12 @@ impl<'a> Context<'a> {
     }
 
     fn dotted(&self, owner: &'a Expr, name: &'a Name, scope: &Scope<'a, '_>) -> Datum<'a> {
-        let in_hand = match owner {
+        let bound_entity = match owner {
             Expr::Actor => self.actor,
             Expr::Name(variable) => scope.variable(variable),
             _ => None,
         };
-        if let Some(entity) = in_hand {
+        if let Some(entity) = bound_entity {
             return self.attribute_in(entity, name, scope);
         }
         match owner {
@@ -153,11 +153,11 @@ impl<'a> Context<'a> {
         scope: &Scope<'a, '_>,
     ) -> Datum<'a> {
         self.note(entity.id.key(), name.key());
-        entity.attributes.value(name).map_or_else(|| self.unlisted(entity, name, scope), Into::into)
+        entity.attributes.value(name).map_or_else(|| self.implicit_attribute(entity, name, scope), Into::into)
     }
 
     /// The value of a built-in or derived attribute, for a name that is not among the entity's own.
-    pub(super) fn unlisted(
+    pub(super) fn implicit_attribute(
         &self,
         entity: &'a Entity,
         name: &Name,
@@ -205,10 +205,10 @@ impl<'a> Context<'a> {
         let is_comparison = || Operator::COMPARISONS.contains(&operator);
         let operands = match (left, right) {
             (Expr::Call(Function::Since, args), limit) if is_comparison() => {
-                self.timed(args, limit, scope)
+                self.since_and_limit(args, limit, scope)
             }
             (limit, Expr::Call(Function::Since, args)) if is_comparison() => {
-                let (since, limit) = self.timed(args, limit, scope);
+                let (since, limit) = self.since_and_limit(args, limit, scope);
                 (limit, since)
             }
             _ => (self.eval_in(left, scope), self.eval_in(right, scope)),
@@ -225,7 +225,7 @@ impl<'a> Context<'a> {
 
     /// Evaluates both sides of a comparison with `since(...)`, and tells the tracker the time at
     /// which its result will flip.
-    fn timed(
+    fn since_and_limit(
         &self,
         args: &'a [Expr],
         limit: &'a Expr,

@@ -1,6 +1,6 @@
 use std::{borrow::Cow, ops::RangeInclusive};
 
-use super::{Context, Datum, Expr, eval::Scope, place};
+use super::{Context, Datum, Expr, eval::Scope, placement};
 use crate::game::{Doing, Metric, Point};
 
 /// A built-in function of the language. To add one, list it in [`Self::ALL`], give it a
@@ -167,7 +167,7 @@ impl<'a> Context<'a> {
             Function::Claimed => {
                 let id = &self.entity(&arg(0))?.id;
                 Datum::Number(
-                    self.mates().filter(|mate| mate.calls().any(|call| call.mentions(id))).count()
+                    self.teammates().filter(|mate| mate.calls().any(|call| call.mentions(id))).count()
                         as f64,
                 )
             }
@@ -188,7 +188,7 @@ impl<'a> Context<'a> {
                             .is_none_or(|it| call.args.iter().any(|arg| it.equals(&arg.into())))
                     })
                 };
-                Datum::Number(self.mates().filter(fits).count() as f64)
+                Datum::Number(self.teammates().filter(fits).count() as f64)
             }
             Function::Since => {
                 let since = self.since(args, scope)?;
@@ -202,7 +202,7 @@ impl<'a> Context<'a> {
             Function::Offset | Function::Inward => {
                 let from = position(0)?;
                 let [x, y] =
-                    if function == Function::Inward { place::inward(self, from) } else { [1.0; 2] };
+                    if function == Function::Inward { placement::inward(self, from) } else { [1.0; 2] };
                 Datum::Point(Point {
                     x: from.x + x * number(1)?,
                     y: from.y + y * number(2)?,
@@ -210,10 +210,10 @@ impl<'a> Context<'a> {
                 })
             }
             Function::Between => {
-                Datum::Point(place::between(position(0)?, position(1)?, number(2)?))
+                Datum::Point(placement::between(position(0)?, position(1)?, number(2)?))
             }
             Function::Free => {
-                Datum::Point(place::free(self, position(0)?, number(1).unwrap_or(0.0))?)
+                Datum::Point(placement::free(self, position(0)?, number(1).unwrap_or(0.0))?)
             }
             Function::Limit => Datum::Number(number(0)?.min(number(2)?).max(number(1)?)),
             Function::Either => arg(if arg(0).holds() { 1 } else { 2 }),
@@ -246,7 +246,7 @@ impl<'a> Context<'a> {
         Some(self.history.map_or(f64::INFINITY, |history| history.since(self.now, name, about)))
     }
 
-    pub(super) fn mates(&self) -> impl Iterator<Item = &'a Doing> {
+    pub(super) fn teammates(&self) -> impl Iterator<Item = &'a Doing> {
         let actor = self.actor;
         self.team.iter().filter(move |doing| actor.is_none_or(|actor| actor.id != doing.actor))
     }

@@ -25,14 +25,14 @@ impl<'a> Context<'a> {
             },
             Function::Avoid => match number(1) {
                 Some(room) => {
-                    self.pulls(args.first()?, scope, false, |to, _| out_of_the_room(to, room))
+                    self.sum_of_forces(args.first()?, scope, false, |to, _| repulsion_within(to, room))
                 }
-                None => self.pulls(args.first()?, scope, false, |to, _| to * (-1.0 / to.dot(to))),
+                None => self.sum_of_forces(args.first()?, scope, false, |to, _| to * (-1.0 / to.dot(to))),
             },
             Function::Dodge => {
                 let (room, time) = (number(1)?, number(2)?);
-                self.pulls(args.first()?, scope, true, |to, velocity| {
-                    out_of_the_path(to, velocity, room, time)
+                self.sum_of_forces(args.first()?, scope, true, |to, velocity| {
+                    dodge_force(to, velocity, room, time)
                 })
             }
             Function::Velocity => self.velocity(self.entity(&arg(0))?),
@@ -75,19 +75,19 @@ impl<'a> Context<'a> {
     /// The sum of `force` over the entities that a description matches, except those exactly at the
     /// actor's position. `force` gets the offset to each, and its velocity if `moving` is set.
     #[inline]
-    fn pulls(
+    fn sum_of_forces(
         &self,
         things: &'a Expr,
         scope: &Scope<'a, '_>,
         moving: bool,
-        pull: impl Fn(Vector, Vector) -> Vector,
+        force: impl Fn(Vector, Vector) -> Vector,
     ) -> Vector {
         let Some(here) = self.actor.and_then(|actor| self.position_of(actor)) else {
             return Vector::ZERO;
         };
         let from = |there: Point, velocity: Vector| {
             let to = Vector::between(here, there);
-            if to.dot(to) > 0.0 { pull(to, velocity) } else { Vector::ZERO }
+            if to.dot(to) > 0.0 { force(to, velocity) } else { Vector::ZERO }
         };
         let of = |entity: &Entity| {
             let velocity = if moving { self.velocity(entity) } else { Vector::ZERO };
@@ -110,7 +110,7 @@ impl<'a> Context<'a> {
                     pick.kind.as_ref().map_or(super::reads::EVERYONE, |kind| kind.key()),
                     POSITION,
                 );
-                self.screened(pick.kind.as_ref(), screen)
+                self.candidates(pick.kind.as_ref(), screen)
                     .filter(|it| self.passes(screen, it, scope))
                     .map(of)
                     .sum()
@@ -120,7 +120,7 @@ impl<'a> Context<'a> {
 }
 
 #[inline]
-fn out_of_the_room(offset: Vector, room: f64) -> Vector {
+fn repulsion_within(offset: Vector, room: f64) -> Vector {
     if offset.dot(offset) < room * room {
         offset * (1.0 / room - 1.0 / offset.length())
     } else {
@@ -130,7 +130,7 @@ fn out_of_the_room(offset: Vector, room: f64) -> Vector {
 
 /// A force away from the point where a moving thing will pass closest within `time`. It is stronger
 /// the closer and the sooner that is.
-fn out_of_the_path(offset: Vector, velocity: Vector, room: f64, time: f64) -> Vector {
+fn dodge_force(offset: Vector, velocity: Vector, room: f64, time: f64) -> Vector {
     let speed_squared = velocity.dot(velocity);
     let until = if speed_squared > 0.0 {
         (-offset.dot(velocity) / speed_squared).min(time).max(0.0)

@@ -18,7 +18,7 @@ pub const KEYWORDS: &[&str] = &[
 const RANK_WORDS: &[&str] = &["nearest", "farthest", "the", "any", "first", "last", "random"];
 
 /// Words that can follow an expression in the script, and so are never the kind of a description.
-pub const SEQUELS: &[&str] = &["as", "if", "while"];
+pub const TRAILING_KEYWORDS: &[&str] = &["as", "if", "while"];
 
 impl FromStr for Expr {
     type Err = Error;
@@ -54,7 +54,7 @@ pub struct Parser<'a> {
     depth: usize,
     deepest: usize,
     /// The index of the token at which the current expression exceeds the limit on length.
-    horizon: usize,
+    token_limit: usize,
 }
 
 impl<'a> Parser<'a> {
@@ -72,14 +72,14 @@ impl<'a> Parser<'a> {
             };
             (offset, cause)
         })?;
-        Ok(Self { text, tokens, next: 0, depth: 0, deepest: 0, horizon: usize::MAX })
+        Ok(Self { text, tokens, next: 0, depth: 0, deepest: 0, token_limit: usize::MAX })
     }
 
     /// Parses an expression, and stops at the first token that cannot continue it.
     pub fn expression(&mut self) -> Parsed<Expr> {
         let (offset, first) = (self.offset(), self.next);
         let expr = self.bounded()?;
-        if expr.searches() > limits::SEARCHES.most {
+        if expr.search_depth() > limits::SEARCHES.most {
             return Err((offset, limits::SEARCHES.cause()));
         }
         // Expressions are stored as printed, and printing can add brackets, so the printed form
@@ -94,9 +94,9 @@ impl<'a> Parser<'a> {
     }
 
     fn bounded(&mut self) -> Parsed<Expr> {
-        (self.horizon, self.deepest) = (self.next + limits::EXPRESSION_LENGTH.most, 0);
+        (self.token_limit, self.deepest) = (self.next + limits::EXPRESSION_LENGTH.most, 0);
         let expr = self.expr().and_then(|expr| self.check_length().map(|()| expr));
-        self.horizon = usize::MAX;
+        self.token_limit = usize::MAX;
         expr
     }
 
@@ -109,7 +109,7 @@ impl<'a> Parser<'a> {
     }
 
     fn check_length(&self) -> Parsed<()> {
-        if self.next > self.horizon {
+        if self.next > self.token_limit {
             Err((self.offset(), limits::EXPRESSION_LENGTH.cause()))
         } else {
             Ok(())
@@ -119,9 +119,9 @@ impl<'a> Parser<'a> {
     /// Runs `parse`, counting all that it reads as one token, because a game's lists of constants
     /// can be of any length.
     fn constants<T>(&mut self, parse: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
-        let (first, horizon) = (self.next, self.horizon);
+        let (first, token_limit) = (self.next, self.token_limit);
         let parsed = parse(self);
-        self.horizon = horizon.saturating_add((self.next - first).saturating_sub(1));
+        self.token_limit = token_limit.saturating_add((self.next - first).saturating_sub(1));
         parsed
     }
 
@@ -262,7 +262,7 @@ impl<'a> Parser<'a> {
     fn atom(&mut self) -> Parsed<Expr> {
         let ranked = RANK_WORDS.iter().any(|word| self.sees(0, word))
             && self.sees_name(1)
-            && !SEQUELS.iter().any(|word| self.sees(1, word));
+            && !TRAILING_KEYWORDS.iter().any(|word| self.sees(1, word));
         if ranked || (self.sees_name(0) && (self.sees(1, "with") || self.sees(1, "most"))) {
             return self.pick();
         }
@@ -409,12 +409,12 @@ impl<'a> Parser<'a> {
 
 impl Expr {
     /// The greatest depth of nested searches over entities.
-    fn searches(&self) -> usize {
-        let deepest = |parts: Vec<&Self>| parts.into_iter().map(Self::searches).max().unwrap_or(0);
+    fn search_depth(&self) -> usize {
+        let deepest = |parts: Vec<&Self>| parts.into_iter().map(Self::search_depth).max().unwrap_or(0);
         match self {
             // The anchor is evaluated once, and not for each entity.
             Self::Pick(pick) if let Rank::Nearest(anchor) | Rank::Farthest(anchor) = &pick.rank => {
-                anchor.searches().max(1 + pick.filter.as_ref().map_or(0, Self::searches))
+                anchor.search_depth().max(1 + pick.filter.as_ref().map_or(0, Self::search_depth))
             }
             Self::Pick(_) | Self::Quantified(_) => 1 + deepest(self.children()),
             _ => deepest(self.children()),

@@ -85,7 +85,7 @@ impl<'a> Context<'a> {
         entities
             .iter()
             .enumerate()
-            .map(|(place, entity)| self.standing(rank, anchor, place, entity, &scope))
+            .map(|(index, entity)| self.rank_key(rank, anchor, index, entity, &scope))
             .collect()
     }
 
@@ -101,35 +101,35 @@ impl<'a> Context<'a> {
         if let (Rank::Nearest(Expr::Actor), Some(home)) = (&pick.rank, home)
             && let Some(members) = self.members(pick.kind.as_ref())
         {
-            drop(self.screened(pick.kind.as_ref(), screen));
-            let lets_in = |place: usize| {
-                let entity = members.entity(self, place);
+            drop(self.candidates(pick.kind.as_ref(), screen));
+            let accepts = |index: usize| {
+                let entity = members.entity(self, index);
                 self.passes(screen, entity, scope) && admit(entity)
             };
             let square = |it: Point| {
                 (it.x - home.x).powi(2) + (it.y - home.y).powi(2) + (it.z - home.z).powi(2)
             };
             let nearest = match self.metric {
-                Metric::Straight => members.nearest(square, lets_in),
-                Metric::Steps => members.nearest(|it| Metric::Steps.between(home, it), lets_in),
+                Metric::Straight => members.nearest(square, accepts),
+                Metric::Steps => members.nearest(|it| Metric::Steps.between(home, it), accepts),
             };
-            if let Some(place) = nearest {
-                return Some(members.entity(self, place));
+            if let Some(index) = nearest {
+                return Some(members.entity(self, index));
             }
         }
         let mut best: Option<((f64, f64), &Entity)> = None;
-        for (place, entity) in self.screened(pick.kind.as_ref(), screen).enumerate() {
+        for (index, entity) in self.candidates(pick.kind.as_ref(), screen).enumerate() {
             if !self.passes(screen, entity, scope) {
                 continue;
             }
             // This notes the position as read, for the rank too.
-            let from_home = self.apart(home, self.position_of(entity));
-            let standing = match pick.rank {
+            let from_home = self.distance_between(home, self.position_of(entity));
+            let rank_key = match pick.rank {
                 Rank::Nearest(Expr::Actor) => (from_home, from_home),
-                _ => (self.standing(&pick.rank, anchor, place, entity, scope), from_home),
+                _ => (self.rank_key(&pick.rank, anchor, index, entity, scope), from_home),
             };
-            if best.is_none_or(|(leading, _)| standing < leading) && admit(entity) {
-                best = Some((standing, entity));
+            if best.is_none_or(|(leading, _)| rank_key < leading) && admit(entity) {
+                best = Some((rank_key, entity));
             }
         }
         best.map(|(_, entity)| entity)
@@ -145,16 +145,16 @@ impl<'a> Context<'a> {
     }
 
     #[inline]
-    fn apart(&self, from: Option<Point>, to: Option<Point>) -> f64 {
+    fn distance_between(&self, from: Option<Point>, to: Option<Point>) -> f64 {
         from.zip(to).map_or(f64::INFINITY, |(from, to)| self.metric.between(from, to))
     }
 
     #[inline]
-    fn standing(
+    fn rank_key(
         &self,
         rank: &'a Rank,
         anchor: Option<Point>,
-        place: usize,
+        index: usize,
         it: &'a Entity,
         scope: &Scope<'a, '_>,
     ) -> f64 {
@@ -165,14 +165,14 @@ impl<'a> Context<'a> {
         };
         match rank {
             Rank::Any => 0.0,
-            Rank::First => place as f64,
-            Rank::Last => -(place as f64),
+            Rank::First => index as f64,
+            Rank::Last => -(index as f64),
             Rank::Random => {
                 let mixed = (stable_hash(&it.id) ^ self.luck).wrapping_mul(0x9e37_79b9_7f4a_7c15);
                 ((mixed ^ mixed >> 29).wrapping_mul(0xbf58_476d_1ce4_e5b9) >> 11) as f64
             }
-            Rank::Nearest(_) => self.apart(anchor, it.position),
-            Rank::Farthest(_) => Some(-self.apart(anchor, it.position))
+            Rank::Nearest(_) => self.distance_between(anchor, it.position),
+            Rank::Farthest(_) => Some(-self.distance_between(anchor, it.position))
                 .filter(|far| far.is_finite())
                 .unwrap_or(f64::INFINITY),
             Rank::Least(expr) => measure(expr).unwrap_or(f64::INFINITY),

@@ -5,7 +5,7 @@ use std::fmt::{self, Display, Formatter, Write};
 use super::{
     Expr, Operator, Pick, Quantified, Quantifier, Rank,
     lex::{continues_word, starts_word},
-    parse::{KEYWORDS, SEQUELS},
+    parse::{KEYWORDS, TRAILING_KEYWORDS},
 };
 use crate::game::{Name, Value};
 
@@ -16,7 +16,7 @@ impl Display for Word<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let Self(word) = self;
         let reserved =
-            KEYWORDS.contains(word) || SEQUELS.contains(word) || ["entity", "most"].contains(word);
+            KEYWORDS.contains(word) || TRAILING_KEYWORDS.contains(word) || ["entity", "most"].contains(word);
         if word.starts_with(starts_word) && word.chars().all(continues_word) && !reserved {
             return f.write_str(word);
         }
@@ -83,7 +83,7 @@ const SIGN: u8 = 7;
 const PATH: u8 = 8;
 
 /// How tightly an expression binds. A description binds least, since its `where` takes all that follows.
-fn strength(expr: &Expr) -> u8 {
+fn precedence(expr: &Expr) -> u8 {
     match expr {
         Expr::Pick(_) => 0,
         Expr::Binary(Operator::Or, ..) => 1,
@@ -102,7 +102,7 @@ struct AtLeast<'a>(u8, &'a Expr);
 
 impl Display for AtLeast<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        if strength(self.1) < self.0 { write!(f, "({})", self.1) } else { self.1.fmt(f) }
+        if precedence(self.1) < self.0 { write!(f, "({})", self.1) } else { self.1.fmt(f) }
     }
 }
 
@@ -119,7 +119,7 @@ impl Display for Expr {
             Self::Not(inner) => write!(f, "not {}", AtLeast(COMPARISON + 1, inner)),
             Self::Negate(inner) => write!(f, "-{}", AtLeast(SIGN, inner)),
             Self::Binary(operator, left, right) => {
-                let own = strength(self);
+                let own = precedence(self);
                 let left = AtLeast(own + u8::from(own == COMPARISON), left);
                 write!(f, "{left} {} {}", operator.symbol(), AtLeast(own + 1, right))
             }

@@ -24,7 +24,7 @@ pub(super) const POSITION: Key = 0x83 << 56;
 pub(super) const TERRAIN: Key = 0x84 << 56;
 
 /// An expiry time is moved earlier by this fraction, so that rounding cannot make it late.
-const EARLY: f64 = 1e-9;
+const EXPIRY_MARGIN: f64 = 1e-9;
 const RECENT: usize = 128;
 const MIXER: u64 = 0x9e37_79b9_7f4a_7c15;
 
@@ -89,7 +89,7 @@ impl Tracker {
 
     /// Notes that an answer may change at this time, though the state does not.
     pub(super) fn expire(&self, time: f64) {
-        let time = time - time.abs() * EARLY;
+        let time = time - time.abs() * EXPIRY_MARGIN;
         self.until.set(Some(self.until.get().map_or(time, |until| until.min(time))));
     }
 }

@@ -6,7 +6,7 @@ use crate::game::{Entity, Name, Value};
 /// A condition prepared for testing many entities. Most conditions begin with a boolean attribute,
 /// as `enemy` or `u.mine and u.hp > 2` do, and that name is resolved once and not for each entity.
 #[derive(Clone, Copy)]
-pub(super) struct Screen<'a> {
+pub(super) struct PreparedFilter<'a> {
     /// The attribute that is looked at first, and whether it must hold.
     flag: Option<(&'a Name, bool)>,
     rest: Option<&'a Expr>,
@@ -16,12 +16,12 @@ pub(super) struct Screen<'a> {
 
 impl<'a> Context<'a> {
     #[inline]
-    pub(super) fn screen(
+    pub(super) fn filter(
         &self,
         condition: Option<&'a Expr>,
         variable: Option<&'a Name>,
         scope: &Scope<'a, '_>,
-    ) -> Screen<'a> {
+    ) -> PreparedFilter<'a> {
         let attribute = |expr: &'a Expr| match (expr, variable) {
             (Expr::Name(name), None) if !self.is_bound(name, scope) => Some(name),
             (Expr::Attribute(owner, name), Some(own)) if matches!(&**owner, Expr::Name(it) if it == own) => {
@@ -41,27 +41,27 @@ impl<'a> Context<'a> {
             },
             Some(whole) => flag(whole).map_or((None, Some(whole)), |flag| (Some(flag), None)),
         };
-        Screen { flag, rest, variable }
+        PreparedFilter { flag, rest, variable }
     }
 
     /// The entities to test with `filter`. Tells the tracker that their flag is read.
     #[inline]
-    pub(super) fn screened(
+    pub(super) fn candidates(
         &self,
         kind: Option<&Name>,
-        screen: Screen<'_>,
+        filter: PreparedFilter<'_>,
     ) -> impl Iterator<Item = &'a Entity> + use<'a> {
-        self.each(kind, screen.flag.map(|(name, _)| name.key()))
+        self.each(kind, filter.flag.map(|(name, _)| name.key()))
     }
 
     #[inline(always)]
     pub(super) fn passes(
         &self,
-        screen: Screen<'a>,
+        filter: PreparedFilter<'a>,
         entity: &'a Entity,
         scope: &Scope<'a, '_>,
     ) -> bool {
-        if let Some((name, wanted)) = screen.flag {
+        if let Some((name, wanted)) = filter.flag {
             let holds = match entity.attributes.value(name) {
                 Some(Value::Bool(flag)) => *flag,
                 other => self.holds_as_flag(other, entity, name, scope),
@@ -70,7 +70,7 @@ impl<'a> Context<'a> {
                 return false;
             }
         }
-        match (screen.rest, screen.variable) {
+        match (filter.rest, filter.variable) {
             (None, _) => true,
             (Some(rest), Some(name)) => self.holds_in(rest, &scope.with_variable(name, entity)),
             (Some(rest), None) => self.holds_in(rest, &scope.with_it(entity)),
@@ -86,7 +86,7 @@ impl<'a> Context<'a> {
         name: &Name,
         scope: &Scope<'a, '_>,
     ) -> bool {
-        own.map_or_else(|| self.unlisted(entity, name, scope), Datum::from).holds()
+        own.map_or_else(|| self.implicit_attribute(entity, name, scope), Datum::from).holds()
     }
 
     pub(super) fn quantified(
@@ -94,10 +94,10 @@ impl<'a> Context<'a> {
         quantified: &'a Quantified,
         scope: &Scope<'a, '_>,
     ) -> Datum<'a> {
-        let screen = self.screen(Some(&quantified.condition), quantified.variable.as_ref(), scope);
+        let filter = self.filter(Some(&quantified.condition), quantified.variable.as_ref(), scope);
         let mut count = 0_u32;
-        for entity in self.screened(quantified.kind.as_ref(), screen) {
-            match (self.passes(screen, entity, scope), quantified.quantifier) {
+        for entity in self.candidates(quantified.kind.as_ref(), filter) {
+            match (self.passes(filter, entity, scope), quantified.quantifier) {
                 (true, Quantifier::Any) => return Datum::Bool(true),
                 (false, Quantifier::All) => return Datum::Bool(false),
                 (passes, _) => count += u32::from(passes),
@@ -112,10 +112,10 @@ impl<'a> Context<'a> {
     /// Calls `found` with each entity for which a condition holds, with that entity as `it` and as `actor`.
     pub fn actors_where(&self, condition: &'a Expr, mut found: impl FnMut(&'a Entity)) {
         let (scope, mut context) = (Scope::default(), *self);
-        let screen = self.screen(Some(condition), None, &scope);
-        for entity in self.screened(None, screen) {
+        let filter = self.filter(Some(condition), None, &scope);
+        for entity in self.candidates(None, filter) {
             context.actor = Some(entity);
-            if context.passes(screen, entity, &scope) {
+            if context.passes(filter, entity, &scope) {
                 found(entity);
             }
         }

@@ -5,8 +5,8 @@ use std::cell::{OnceCell, RefCell};
 
 use super::{
     frames::{self, Frame},
-    reach::{Reach, Ways},
-    steps::{Deed, Log, Step, WAIT},
+    path_search::{PathSearch, DirectionSet},
+    steps::{ObservedAction, Log, Step, WAIT},
 };
 use crate::{
     game::Error,
@@ -15,15 +15,15 @@ use crate::{
 };
 
 /// A step that would be on a shortest path if no other unit were in the way.
-const CROWD_BLIND: f64 = 0.15;
+const IGNORES_UNITS: f64 = 0.15;
 /// A step that is nearer only in a straight line.
-const WALL_BLIND: f64 = 0.5;
+const IGNORES_WALLS: f64 = 0.5;
 /// A step that leads away. One is cheaper than breaking the order off and giving it again, and two are not.
 const DETOUR: f64 = 3.0;
 /// Walking off when the order's work could be done on the spot.
-const DESERTION: f64 = 8.0;
+const LEAVES_WORK: f64 = 8.0;
 /// A full wait when the order could have continued. A few in a row cost more than a Stop.
-const DAWDLING: f64 = 1.0;
+const NEEDLESS_WAIT: f64 = 1.0;
 /// A full wait when it could not.
 const BLOCKED: f64 = 0.002;
 /// Each step of a walk that has no purpose but its own end.
@@ -33,11 +33,11 @@ const NOT_NEAREST: f64 = 0.4;
 /// Each step toward a resource that the unit neither comes from nor arrives at.
 const UNCONFIRMED: f64 = 0.45;
 /// Each step toward a building site while the side cannot pay.
-const PENNILESS: f64 = 0.4;
+const CANNOT_PAY: f64 = 0.4;
 /// Breaks ties.
-const NUDGE: f64 = 0.02;
+const TIE_BREAK: f64 = 0.02;
 /// How many of the nearest enemies may be the target, besides those that the unit strikes.
-const SUSPECTS: usize = 5;
+const CANDIDATE_TARGETS: usize = 5;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Intent {
@@ -49,7 +49,7 @@ pub(super) enum Intent {
 
 /// One hypothesis about a step: the intent behind it, and how well that fits.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Reading {
+pub(super) struct Hypothesis {
     pub intent: Intent,
     pub cost: f64,
     /// The step does the order's work, or leads toward it.
@@ -62,7 +62,7 @@ pub(super) struct Reading {
     pub away: i32,
 }
 
-impl Reading {
+impl Hypothesis {
     pub const IDLE: Self = Self {
         intent: Intent::Idle,
         cost: 0.0,
@@ -80,8 +80,8 @@ impl Reading {
 /// What the nearest unambiguous steps before and after a step show.
 #[derive(Clone, Copy, Default)]
 struct Hindsight {
-    last: Option<Deed>,
-    next: Option<Deed>,
+    last: Option<ObservedAction>,
+    next: Option<ObservedAction>,
     last_resource: Option<UnitId>,
     next_resource: Option<UnitId>,
     /// The step's length, in full waits.
@@ -90,25 +90,25 @@ struct Hindsight {
 
 fn hindsight(steps: &[Step], end: i32) -> Vec<Hindsight> {
     let mut all = vec![Hindsight::default(); steps.len()];
-    let resource_after = |step: &Step, resource| match step.deed {
-        Deed::Harvest(id) => Some(id),
-        Deed::Produce(..) | Deed::Strike(_) => None,
+    let resource_after = |step: &Step, resource| match step.action {
+        ObservedAction::Harvest(id) => Some(id),
+        ObservedAction::Produce(..) | ObservedAction::Strike(_) => None,
         _ => resource,
     };
-    let (mut deed, mut resource) = (None, None);
+    let (mut action, mut resource) = (None, None);
     for (step, known) in steps.iter().zip(&mut all) {
-        (known.last, known.last_resource) = (deed, resource);
-        (deed, resource) =
-            (step.is_telling().then_some(step.deed).or(deed), resource_after(step, resource));
+        (known.last, known.last_resource) = (action, resource);
+        (action, resource) =
+            (step.is_unambiguous().then_some(step.action).or(action), resource_after(step, resource));
     }
-    let (mut deed, mut resource, mut until) = (None, None, end);
+    let (mut action, mut resource, mut until) = (None, None, end);
     for (step, known) in steps.iter().zip(&mut all).rev() {
         let length =
-            (until - step.time).min(if deed.is_none() && until == end { WAIT } else { 4 * WAIT });
+            (until - step.time).min(if action.is_none() && until == end { WAIT } else { 4 * WAIT });
         (known.next, known.next_resource, known.weight) =
-            (deed, resource, f64::from(length) / f64::from(WAIT));
-        (deed, resource) =
-            (step.is_telling().then_some(step.deed).or(deed), resource_after(step, resource));
+            (action, resource, f64::from(length) / f64::from(WAIT));
+        (action, resource) =
+            (step.is_unambiguous().then_some(step.action).or(action), resource_after(step, resource));
         until = step.time;
     }
     all
@@ -127,33 +127,33 @@ pub(super) fn weigh(replay: &Replay, side: Side, log: &mut Log) -> Result<(), Er
     frames::for_each(replay, |frame, _| {
         for (id, known, step) in &mut by_frame[frame.index] {
             if let Some(unit) = frame.world.unit(*id) {
-                step.readings = Scene::new(frame, side, unit, step.deed, *known).readings();
+                step.hypotheses = StepContext::new(frame, side, unit, step.action, *known).hypotheses();
             }
         }
     })
 }
 
 /// One step in its world.
-struct Scene<'a> {
+struct StepContext<'a> {
     world: &'a World,
     side: Side,
     unit: &'a Unit,
-    deed: Deed,
+    action: ObservedAction,
     known: Hindsight,
     /// What was asked for in this cycle.
     actions: &'a [(UnitId, Primitive)],
-    round_units: OnceCell<RefCell<Reach<'a>>>,
-    through_units: OnceCell<RefCell<Reach<'a>>>,
+    round_units: OnceCell<RefCell<PathSearch<'a>>>,
+    through_units: OnceCell<RefCell<PathSearch<'a>>>,
 }
 
-impl<'a> Scene<'a> {
-    fn new(frame: &'a Frame, side: Side, unit: &'a Unit, deed: Deed, known: Hindsight) -> Self {
+impl<'a> StepContext<'a> {
+    fn new(frame: &'a Frame, side: Side, unit: &'a Unit, action: ObservedAction, known: Hindsight) -> Self {
         let (world, actions) = (&frame.world, &frame.actions[..]);
         Self {
             world,
             side,
             unit,
-            deed,
+            action,
             known,
             actions,
             round_units: OnceCell::new(),
@@ -161,115 +161,115 @@ impl<'a> Scene<'a> {
         }
     }
 
-    fn readings(&self) -> Vec<Reading> {
+    fn hypotheses(&self) -> Vec<Hypothesis> {
         let moves = self.world.type_of(self.unit).moves;
         let aimless =
-            Reading { intent: Intent::Walk, cost: AIMLESS, serves: true, ..Reading::IDLE };
+            Hypothesis { intent: Intent::Walk, cost: AIMLESS, serves: true, ..Hypothesis::IDLE };
         let others = || self.harvests().into_iter().chain(self.build()).chain(self.attacks());
-        match self.deed {
-            Deed::Strike(target) => {
-                vec![Reading { nearest: true, ..Reading::certain(Order::Attack(target)) }]
+        match self.action {
+            ObservedAction::Strike(target) => {
+                vec![Hypothesis { nearest: true, ..Hypothesis::certain(Order::Attack(target)) }]
             }
-            Deed::Harvest(resource) => vec![Reading::certain(Order::Harvest(resource))],
-            Deed::Produce(kind, at) if moves => vec![Reading::certain(Order::Build(kind, at))],
-            Deed::Produce(kind, _) => vec![Reading::certain(Order::Train(kind))],
+            ObservedAction::Harvest(resource) => vec![Hypothesis::certain(Order::Harvest(resource))],
+            ObservedAction::Produce(kind, at) if moves => vec![Hypothesis::certain(Order::Build(kind, at))],
+            ObservedAction::Produce(kind, _) => vec![Hypothesis::certain(Order::Train(kind))],
             // With no resource left to name, no order can deliver a load.
-            Deed::Return => self
+            ObservedAction::Return => self
                 .harvests()
                 .into_iter()
-                .chain([Reading { cost: DESERTION, ..Reading::IDLE }])
+                .chain([Hypothesis { cost: LEAVES_WORK, ..Hypothesis::IDLE }])
                 .collect(),
-            Deed::Move(_) => others().chain([aimless]).collect(),
-            Deed::Wait => {
-                let pause = Reading { cost: DAWDLING * self.known.weight + NUDGE, ..aimless };
-                [Reading::IDLE].into_iter().chain(others()).chain(moves.then_some(pause)).collect()
+            ObservedAction::Move(_) => others().chain([aimless]).collect(),
+            ObservedAction::Wait => {
+                let pause = Hypothesis { cost: NEEDLESS_WAIT * self.known.weight + TIE_BREAK, ..aimless };
+                [Hypothesis::IDLE].into_iter().chain(others()).chain(moves.then_some(pause)).collect()
             }
         }
     }
 
     /// Also round the cells that team-mates claimed earlier in this cycle.
-    fn round_units(&self, place: Cell, range: i32) -> Option<Ways> {
+    fn round_units(&self, target: Cell, range: i32) -> Option<DirectionSet> {
         let reach = self.round_units.get_or_init(|| {
             let earlier = self.actions.iter().take_while(|(id, _)| *id != self.unit.id);
             let mate = |id| self.world.unit(id).filter(|mate| mate.owner == self.unit.owner);
             let claims: Vec<Cell> =
                 earlier.filter_map(|(id, primitive)| primitive.claim(mate(*id)?.cell)).collect();
-            Reach::from(self.unit.cell, self.world, World::is_free, &claims).into()
+            PathSearch::from(self.unit.cell, self.world, World::is_free, &claims).into()
         });
-        reach.borrow_mut().ways_to(place, range)
+        reach.borrow_mut().ways_to(target, range)
     }
 
-    fn through_units(&self, place: Cell, range: i32) -> Option<Ways> {
+    fn through_units(&self, target: Cell, range: i32) -> Option<DirectionSet> {
         let search = || {
-            Reach::from(self.unit.cell, self.world, |world, cell| !world.is_built_up(cell), &[])
+            PathSearch::from(self.unit.cell, self.world, |world, cell| !world.is_built_up(cell), &[])
                 .into()
         };
-        self.through_units.get_or_init(search).borrow_mut().ways_to(place, range)
+        self.through_units.get_or_init(search).borrow_mut().ways_to(target, range)
     }
 
     /// The step as part of an order whose work is done within `range` of `target`.
-    fn toward(&self, order: Order, place: Cell, range: i32) -> Reading {
+    fn toward(&self, order: Order, target: Cell, range: i32) -> Hypothesis {
         let from = self.unit.cell;
-        let arrived = from.reaches(place, range);
-        let leads = |ways: Option<Ways>, way: Direction| ways.is_some_and(|ways| ways.has(way));
-        let cost = match self.deed {
-            Deed::Move(_) if from == place => 0.0,
-            Deed::Move(_) if arrived => DESERTION,
-            Deed::Move(way) if leads(self.round_units(place, range), way) => 0.0,
-            Deed::Move(way) if leads(self.through_units(place, range), way) => CROWD_BLIND,
-            Deed::Move(way) if from.toward(way).steps_to(place) < from.steps_to(place) => {
-                WALL_BLIND
+        let arrived = from.reaches(target, range);
+        let leads = |ways: Option<DirectionSet>, way: Direction| ways.is_some_and(|ways| ways.has(way));
+        let cost = match self.action {
+            ObservedAction::Move(_) if from == target => 0.0,
+            ObservedAction::Move(_) if arrived => LEAVES_WORK,
+            ObservedAction::Move(way) if leads(self.round_units(target, range), way) => 0.0,
+            ObservedAction::Move(way) if leads(self.through_units(target, range), way) => IGNORES_UNITS,
+            ObservedAction::Move(way) if from.toward(way).steps_to(target) < from.steps_to(target) => {
+                IGNORES_WALLS
             }
-            Deed::Move(_) => DETOUR,
-            Deed::Wait if arrived || !self.world.type_of(self.unit).moves => {
-                DAWDLING * self.known.weight
+            ObservedAction::Move(_) => DETOUR,
+            ObservedAction::Wait if arrived || !self.world.type_of(self.unit).moves => {
+                NEEDLESS_WAIT * self.known.weight
             }
-            Deed::Wait if self.round_units(place, range).is_some() => DAWDLING * self.known.weight,
-            Deed::Wait => BLOCKED * self.known.weight,
+            ObservedAction::Wait if self.round_units(target, range).is_some() => NEEDLESS_WAIT * self.known.weight,
+            ObservedAction::Wait => BLOCKED * self.known.weight,
             _ => 0.0,
         };
-        Reading {
+        Hypothesis {
             cost,
             serves: cost < DETOUR,
-            away: from.steps_to(place),
-            ..Reading::certain(order)
+            away: from.steps_to(target),
+            ..Hypothesis::certain(order)
         }
     }
 
-    fn attacks(&self) -> Vec<Reading> {
+    fn attacks(&self) -> Vec<Hypothesis> {
         let (own, from) = (self.world.type_of(self.unit), self.unit.cell);
         if !own.attacks {
             return Vec::new();
         }
         // The nearest few, and of equals the oldest.
-        let mut enemies: Vec<&Unit> = Vec::with_capacity(SUSPECTS + 2);
+        let mut enemies: Vec<&Unit> = Vec::with_capacity(CANDIDATE_TARGETS + 2);
         let order = |enemy: &Unit| (enemy.cell.steps_to(from), enemy.id);
         for enemy in self.world.units().iter().filter(|it| it.is_enemy_of(self.side)) {
-            if enemies.get(SUSPECTS - 1).is_none_or(|last| order(enemy) < order(last)) {
+            if enemies.get(CANDIDATE_TARGETS - 1).is_none_or(|last| order(enemy) < order(last)) {
                 enemies.insert(enemies.partition_point(|it| order(it) < order(enemy)), enemy);
-                enemies.truncate(SUSPECTS);
+                enemies.truncate(CANDIDATE_TARGETS);
             }
         }
         let struck =
-            [self.known.last, self.known.next].into_iter().filter_map(|deed| match deed? {
-                Deed::Strike(id) => self.world.unit(id).filter(|it| it.is_enemy_of(self.side)),
+            [self.known.last, self.known.next].into_iter().filter_map(|action| match action? {
+                ObservedAction::Strike(id) => self.world.unit(id).filter(|it| it.is_enemy_of(self.side)),
                 _ => None,
             });
         enemies.extend(struck);
         enemies.sort_by_key(|enemy| order(enemy));
         enemies.dedup_by_key(|enemy| enemy.id);
         let least = enemies.first().map(|enemy| enemy.cell.steps_to(from));
-        let reading = |(rank, enemy): (usize, &&Unit)| {
-            let reading = self.toward(Order::Attack(enemy.id), enemy.cell, own.range);
-            let nearest = Some(reading.away) == least;
-            let doubt = if nearest { 0.0 } else { NOT_NEAREST } + NUDGE * rank.min(SUSPECTS) as f64;
-            let weight = if self.deed == Deed::Wait { self.known.weight / 2.0 } else { 1.0 };
-            Reading { cost: reading.cost + doubt * weight, nearest, ..reading }
+        let hypothesis = |(rank, enemy): (usize, &&Unit)| {
+            let hypothesis = self.toward(Order::Attack(enemy.id), enemy.cell, own.range);
+            let nearest = Some(hypothesis.away) == least;
+            let doubt = if nearest { 0.0 } else { NOT_NEAREST } + TIE_BREAK * rank.min(CANDIDATE_TARGETS) as f64;
+            let weight = if self.action == ObservedAction::Wait { self.known.weight / 2.0 } else { 1.0 };
+            Hypothesis { cost: hypothesis.cost + doubt * weight, nearest, ..hypothesis }
         };
-        enemies.iter().enumerate().map(reading).collect()
+        enemies.iter().enumerate().map(hypothesis).collect()
     }
 
-    fn harvests(&self) -> Vec<Reading> {
+    fn harvests(&self) -> Vec<Hypothesis> {
         let (world, unit) = (self.world, self.unit);
         if !world.type_of(unit).harvests {
             return Vec::new();
@@ -280,14 +280,14 @@ impl<'a> Scene<'a> {
             [next_resource, last_resource, nearest].into_iter().flatten().collect();
         resources.sort_unstable();
         resources.dedup();
-        let reading = |id: UnitId| {
+        let hypothesis = |id: UnitId| {
             let (order, resource) = (Order::Harvest(id), world.unit(id));
-            let reading = if unit.resources > 0 {
+            let hypothesis = if unit.resources > 0 {
                 let Some(best) = self.delivery(order) else {
                     // A bot can walk on to where its last stockpile stood.
                     let walks_on =
-                        Reading { cost: WALL_BLIND, can_start: false, ..Reading::certain(order) };
-                    return (self.deed != Deed::Wait).then_some(walks_on);
+                        Hypothesis { cost: IGNORES_WALLS, can_start: false, ..Hypothesis::certain(order) };
+                    return (self.action != ObservedAction::Wait).then_some(walks_on);
                 };
                 best
             } else {
@@ -300,29 +300,29 @@ impl<'a> Scene<'a> {
                 (next_resource, last_resource)
             };
             let doubt = match Some(id) {
-                _ if self.deed == Deed::Wait => 0.0,
+                _ if self.action == ObservedAction::Wait => 0.0,
                 id if id == likely => 0.0,
-                id if id == possible => NUDGE,
-                _ if self.known.next == Some(Deed::Return) || self.deed == Deed::Return => {
-                    2.0 * NUDGE
+                id if id == possible => TIE_BREAK,
+                _ if self.known.next == Some(ObservedAction::Return) || self.action == ObservedAction::Return => {
+                    2.0 * TIE_BREAK
                 }
                 _ => UNCONFIRMED,
             };
-            Some(Reading { cost: reading.cost + doubt, can_start: resource.is_some(), ..reading })
+            Some(Hypothesis { cost: hypothesis.cost + doubt, can_start: resource.is_some(), ..hypothesis })
         };
-        resources.into_iter().filter_map(reading).collect()
+        resources.into_iter().filter_map(hypothesis).collect()
     }
 
     /// The step as part of taking a load to whichever stockpile explains it best, and of equals the nearest.
-    fn delivery(&self, order: Order) -> Option<Reading> {
+    fn delivery(&self, order: Order) -> Option<Hypothesis> {
         let stockpiles =
             self.world.units_of(self.side).filter(|it| self.world.type_of(it).is_stockpile);
         let mut cells: Vec<Cell> = stockpiles.map(|stockpile| stockpile.cell).collect();
         cells.sort_by_key(|cell| cell.steps_to(self.unit.cell));
-        let mut best: Option<Reading> = None;
-        for reading in cells.into_iter().map(|cell| self.toward(order, cell, 1)) {
-            best = best.filter(|best| best.cost <= reading.cost).or(Some(reading));
-            if reading.cost == 0.0 {
+        let mut best: Option<Hypothesis> = None;
+        for hypothesis in cells.into_iter().map(|cell| self.toward(order, cell, 1)) {
+            best = best.filter(|best| best.cost <= hypothesis.cost).or(Some(hypothesis));
+            if hypothesis.cost == 0.0 {
                 break;
             }
         }
@@ -330,22 +330,22 @@ impl<'a> Scene<'a> {
     }
 
     /// A Build can be recognised only from a walk that ends in a produce.
-    fn build(&self) -> Option<Reading> {
-        let Some(Deed::Produce(kind, at)) = self.known.next else { return None };
+    fn build(&self) -> Option<Hypothesis> {
+        let Some(ObservedAction::Produce(kind, at)) = self.known.next else { return None };
         let world = self.world;
         if !world.type_of(self.unit).moves || world.is_built_up(at) {
             return None;
         }
-        let reading = self.toward(Order::Build(kind, at), at, 1);
+        let hypothesis = self.toward(Order::Build(kind, at), at, 1);
         let affordable = world.stock(self.side) - world.owed(self.side) >= world.table()[kind].cost;
-        let cost = match self.deed {
-            Deed::Wait if reading.away == 1 && !(affordable && world.is_free(at)) => {
+        let cost = match self.action {
+            ObservedAction::Wait if hypothesis.away == 1 && !(affordable && world.is_free(at)) => {
                 BLOCKED * self.known.weight
             }
-            Deed::Wait => reading.cost,
-            _ if affordable => reading.cost - NUDGE,
-            _ => reading.cost + PENNILESS,
+            ObservedAction::Wait => hypothesis.cost,
+            _ if affordable => hypothesis.cost - TIE_BREAK,
+            _ => hypothesis.cost + CANNOT_PAY,
         };
-        Some(Reading { cost, ..reading })
+        Some(Hypothesis { cost, ..hypothesis })
     }
 }

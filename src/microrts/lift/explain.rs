@@ -2,7 +2,7 @@
 //! has a cost, so the result is the simplest explanation that fits.
 
 use super::{
-    evidence::{Intent, Reading},
+    evidence::{Intent, Hypothesis},
     steps::Step,
 };
 use crate::sandbox::rts::Order;
@@ -13,40 +13,40 @@ const NEW_WALK: f64 = 1.5;
 /// Cheap, since bots pick the nearest enemy afresh at every step.
 const NEW_TARGET: f64 = 0.01;
 /// Expensive, or every step of a harvester that hesitates would be a short attack.
-const CALL_TO_ARMS: f64 = 2.1;
+const HARVEST_TO_ATTACK: f64 = 2.1;
 const STOP: f64 = 1.0;
 /// For each step that was left to go. A step or two toward an enemy far away is more likely a step aside.
 const STOP_SHORT: f64 = 0.05;
 const FAR: i32 = 20;
 
 /// One hypothesis for each step.
-pub(super) fn cheapest_story(steps: &[Step]) -> Vec<Reading> {
+pub(super) fn cheapest_explanation(steps: &[Step]) -> Vec<Hypothesis> {
     // For each hypothesis of each step: the least cost of an explanation that ends with it, and the
     // index of the hypothesis before it.
     let mut tables: Vec<Vec<(f64, usize)>> = Vec::with_capacity(steps.len());
-    let mut before: (&[Reading], Vec<(f64, usize)>) = (&[Reading::IDLE], vec![(0.0, 0)]);
+    let mut before: (&[Hypothesis], Vec<(f64, usize)>) = (&[Hypothesis::IDLE], vec![(0.0, 0)]);
     for step in steps {
-        let best = |reading: &Reading| {
+        let best = |hypothesis: &Hypothesis| {
             let totals = before
                 .0
                 .iter()
                 .zip(&before.1)
-                .map(|(last, (total, _))| total + change(last, reading, step));
-            let (place, total) = least(totals);
-            (total + reading.cost, place)
+                .map(|(last, (total, _))| total + change(last, hypothesis, step));
+            let (index, total) = least(totals);
+            (total + hypothesis.cost, index)
         };
-        let table: Vec<_> = step.readings.iter().map(best).collect();
+        let table: Vec<_> = step.hypotheses.iter().map(best).collect();
         tables.push(table.clone());
-        before = (&step.readings, table);
+        before = (&step.hypotheses, table);
     }
-    let (mut place, _) = least(before.1.iter().map(|(total, _)| *total));
-    let mut story = Vec::with_capacity(steps.len());
+    let (mut index, _) = least(before.1.iter().map(|(total, _)| *total));
+    let mut explanation = Vec::with_capacity(steps.len());
     for (step, table) in steps.iter().zip(&tables).rev() {
-        story.push(step.readings.get(place).copied().unwrap_or(Reading::IDLE));
-        place = table.get(place).map_or(0, |(_, before)| *before);
+        explanation.push(step.hypotheses.get(index).copied().unwrap_or(Hypothesis::IDLE));
+        index = table.get(index).map_or(0, |(_, before)| *before);
     }
-    story.reverse();
-    story
+    explanation.reverse();
+    explanation
 }
 
 /// The index and the value of the first minimum.
@@ -55,20 +55,20 @@ fn least(costs: impl Iterator<Item = f64>) -> (usize, f64) {
 }
 
 /// The cost of going from one hypothesis to the next.
-fn change(last: &Reading, next: &Reading, step: &Step) -> f64 {
+fn change(last: &Hypothesis, next: &Hypothesis, step: &Step) -> f64 {
     match (last.intent, next.intent) {
         (last, next) if last == next => 0.0,
         _ if !next.can_start => f64::INFINITY,
         (Intent::Under(_), Intent::Idle) => {
-            let unfinished = step.readings.iter().find(|reading| reading.intent == last.intent);
-            unfinished.map_or(0.0, |reading| STOP + STOP_SHORT * f64::from(reading.away.min(FAR)))
+            let unfinished = step.hypotheses.iter().find(|hypothesis| hypothesis.intent == last.intent);
+            unfinished.map_or(0.0, |hypothesis| STOP + STOP_SHORT * f64::from(hypothesis.away.min(FAR)))
         }
         (_, Intent::Idle) => 0.0,
         (_, Intent::Walk) => NEW_WALK,
         (Intent::Under(Order::Attack(_)), Intent::Under(Order::Attack(_))) if next.nearest => {
             NEW_TARGET
         }
-        (Intent::Under(Order::Harvest(_)), Intent::Under(Order::Attack(_))) => CALL_TO_ARMS,
+        (Intent::Under(Order::Harvest(_)), Intent::Under(Order::Attack(_))) => HARVEST_TO_ATTACK,
         (_, Intent::Under(_)) => NEW_ORDER,
     }
 }

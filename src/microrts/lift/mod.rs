@@ -9,7 +9,7 @@ mod evidence;
 mod explain;
 mod frames;
 mod orders;
-mod reach;
+mod path_search;
 mod steps;
 mod write;
 
@@ -44,12 +44,12 @@ pub fn import(replay: &Replay, side: Side, name: &str) -> Result<Imported, Error
     evidence::weigh(replay, side, &mut log)?;
     let (mut given, mut primitives, mut explained) = (Vec::new(), 0, 0);
     for (unit, steps) in &log.steps {
-        let story = explain::cheapest_story(steps);
-        for (_, reading) in steps.iter().zip(&story).filter(|(step, _)| !step.is_wait()) {
+        let explanation = explain::cheapest_explanation(steps);
+        for (_, hypothesis) in steps.iter().zip(&explanation).filter(|(step, _)| !step.is_wait()) {
             primitives += 1;
-            explained += usize::from(reading.serves);
+            explained += usize::from(hypothesis.serves);
         }
-        given.extend(orders::of_unit(*unit, steps, &story));
+        given.extend(orders::of_unit(*unit, steps, &explanation));
     }
     given.sort_by_key(|given| (given.frame, given.unit));
     orders::remove_training_lag(&mut given, &log, &replay.table);

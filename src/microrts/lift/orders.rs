@@ -1,14 +1,14 @@
 //! Turns the explanation of a unit's steps into the orders that it was given, and when.
 
 use super::{
-    evidence::{Intent, Reading},
-    steps::{Deed, Log, Step, WAIT},
+    evidence::{Intent, Hypothesis},
+    steps::{ObservedAction, Log, Step, WAIT},
 };
 use crate::sandbox::rts::{Cell, Order, UnitId, UnitTable};
 
 /// A change in what a unit is to do.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Given {
+pub(super) struct LiftedOrder {
     pub frame: usize,
     pub unit: UnitId,
     /// A Stop says only that the unit is idle from here on; it is written if an order was still running.
@@ -17,16 +17,16 @@ pub(super) struct Given {
     pub delivered: Option<usize>,
 }
 
-pub(super) fn of_unit(unit: UnitId, steps: &[Step], story: &[Reading]) -> Vec<Given> {
+pub(super) fn of_unit(unit: UnitId, steps: &[Step], explanation: &[Hypothesis]) -> Vec<LiftedOrder> {
     let told: Vec<(&Step, Intent)> =
-        steps.iter().zip(story.iter().map(|reading| reading.intent)).collect();
+        steps.iter().zip(explanation.iter().map(|hypothesis| hypothesis.intent)).collect();
     let mut given = Vec::new();
     // A produce ends its order, even if the next is the same.
     for stretch in
-        told.chunk_by(|(step, a), (_, b)| a == b && !matches!(step.deed, Deed::Produce(..)))
+        told.chunk_by(|(step, a), (_, b)| a == b && !matches!(step.action, ObservedAction::Produce(..)))
     {
         let ((first, intent), (last, _)) = (stretch[0], stretch[stretch.len() - 1]);
-        let at = |step: &Step, order| Given {
+        let at = |step: &Step, order| LiftedOrder {
             frame: step.frame,
             unit,
             order,
@@ -49,7 +49,7 @@ pub(super) fn of_unit(unit: UnitId, steps: &[Step], story: &[Reading]) -> Vec<Gi
 fn legs<'a>(walk: impl Iterator<Item = &'a Step>) -> Vec<(&'a Step, Cell)> {
     let mut legs: Vec<(&Step, Cell)> = Vec::new();
     for step in walk {
-        let Deed::Move(way) = step.deed else { continue };
+        let ObservedAction::Move(way) = step.action else { continue };
         let to = step.from.toward(way);
         match legs.last_mut() {
             Some((start, end)) if start.from.steps_to(to) > start.from.steps_to(step.from) => {
@@ -64,7 +64,7 @@ fn legs<'a>(walk: impl Iterator<Item = &'a Step>) -> Vec<(&'a Step, Cell)> {
 /// An idle building is told to wait, and cannot be told anything else until the wait is over. Where the stock for a
 /// Train arrived during that wait, the order moves to that moment, so that the trace does not show a building which
 /// could pay and chose not to. `given` is by frame and unit, and stays so.
-pub(super) fn remove_training_lag(given: &mut [Given], log: &Log, table: &UnitTable) {
+pub(super) fn remove_training_lag(given: &mut [LiftedOrder], log: &Log, table: &UnitTable) {
     let mut spare = log.stocks.clone();
     let spend = |frames: &mut [i32], cost: i32| {
         for left in frames.iter_mut() {

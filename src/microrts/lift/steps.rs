@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::{
-    evidence::Reading,
+    evidence::Hypothesis,
     frames::{self, Frame},
 };
 use crate::{
@@ -17,7 +17,7 @@ pub(super) const WAIT: i32 = 10;
 
 /// What a unit did in one step.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Deed {
+pub(super) enum ObservedAction {
     /// Also whatever the rules refused or cancelled, a move apart.
     Wait,
     /// Even a move that was cancelled shows where the unit wanted to go.
@@ -34,21 +34,21 @@ pub(super) struct Step {
     pub frame: usize,
     pub time: i32,
     pub from: Cell,
-    pub deed: Deed,
+    pub action: ObservedAction,
     /// The frame at which a produce's unit appears.
     pub delivered: Option<usize>,
     /// The candidate explanations.
-    pub readings: Vec<Reading>,
+    pub hypotheses: Vec<Hypothesis>,
 }
 
 impl Step {
     pub fn is_wait(&self) -> bool {
-        self.deed == Deed::Wait
+        self.action == ObservedAction::Wait
     }
 
     /// Whether it shows beyond doubt what the unit's order was.
-    pub fn is_telling(&self) -> bool {
-        !matches!(self.deed, Deed::Wait | Deed::Move(_))
+    pub fn is_unambiguous(&self) -> bool {
+        !matches!(self.action, ObservedAction::Wait | ObservedAction::Move(_))
     }
 }
 
@@ -86,7 +86,7 @@ impl Log {
         })?;
         for attempt in std::mem::take(&mut log.open).iter().filter(|attempt| !attempt.accepted) {
             if let Some(step) = log.step_of(attempt) {
-                step.deed = Deed::Wait;
+                step.action = ObservedAction::Wait;
             }
         }
         Ok(log)
@@ -100,14 +100,14 @@ impl Log {
         let (world, time) = (&frame.world, frame.world.time());
         let asked =
             frame.actions.iter().rfind(|(id, _)| *id == unit.id).map(|(_, primitive)| *primitive);
-        let deed = asked.map_or(Deed::Wait, |asked| deed(world, unit, asked));
+        let action = asked.map_or(ObservedAction::Wait, |asked| action(world, unit, asked));
         let steps = self.steps.entry(unit.id).or_default();
-        if deed == Deed::Wait
+        if action == ObservedAction::Wait
             && steps.last().is_some_and(|last| last.is_wait() && time - last.time < WAIT)
         {
             return;
         }
-        if let Deed::Produce(kind, _) = deed {
+        if let ObservedAction::Produce(kind, _) = action {
             let accepted =
                 frame.issued.unit(unit.id).and_then(|unit| unit.pending).map(|it| it.primitive)
                     == asked;
@@ -118,9 +118,9 @@ impl Log {
             frame: frame.index,
             time,
             from: unit.cell,
-            deed,
+            action,
             delivered: None,
-            readings: Vec::new(),
+            hypotheses: Vec::new(),
         });
     }
 
@@ -136,30 +136,30 @@ impl Log {
                 continue;
             }
             let Some(step) = self.step_of(&attempt) else { continue };
-            let Deed::Produce(kind, cell) = step.deed else { continue };
+            let ObservedAction::Produce(kind, cell) = step.action else { continue };
             let made = world
                 .unit_at(cell)
                 .is_some_and(|it| it.kind == kind && before.unit(it.id).is_none());
             if made && world.time() >= attempt.end {
                 step.delivered = Some(frame.index);
             } else if maker.is_some() || !attempt.accepted {
-                step.deed = Deed::Wait;
+                step.action = ObservedAction::Wait;
             }
         }
     }
 }
 
-fn deed(world: &World, unit: &Unit, asked: Primitive) -> Deed {
+fn action(world: &World, unit: &Unit, asked: Primitive) -> ObservedAction {
     let Some(cell) = asked.aim(unit.cell).filter(|_| world.allows(unit, asked)) else {
-        return Deed::Wait;
+        return ObservedAction::Wait;
     };
     let there = world.unit_at(cell).map(|it| it.id);
     match asked {
-        Primitive::Wait(_) => Deed::Wait,
-        Primitive::Move(way) => Deed::Move(way),
-        Primitive::Harvest(_) => there.map_or(Deed::Wait, Deed::Harvest),
-        Primitive::Return(_) => Deed::Return,
-        Primitive::Produce(_, kind) => Deed::Produce(kind, cell),
-        Primitive::Attack(_) => there.map_or(Deed::Wait, Deed::Strike),
+        Primitive::Wait(_) => ObservedAction::Wait,
+        Primitive::Move(way) => ObservedAction::Move(way),
+        Primitive::Harvest(_) => there.map_or(ObservedAction::Wait, ObservedAction::Harvest),
+        Primitive::Return(_) => ObservedAction::Return,
+        Primitive::Produce(_, kind) => ObservedAction::Produce(kind, cell),
+        Primitive::Attack(_) => there.map_or(ObservedAction::Wait, ObservedAction::Strike),
     }
 }

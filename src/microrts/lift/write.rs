@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use super::{
     frames::{self, Frame},
-    orders::Given,
+    orders::LiftedOrder,
 };
 use crate::{
     game::Error,
@@ -15,10 +15,10 @@ use crate::{
 };
 
 /// `given` is by frame.
-pub(super) fn entries(replay: &Replay, side: Side, given: &[Given]) -> Result<Vec<Entry>, Error> {
+pub(super) fn entries(replay: &Replay, side: Side, given: &[LiftedOrder]) -> Result<Vec<Entry>, Error> {
     let mut observer = Observer::new(&replay.world(&replay.entries[0])?, side);
     let mut recorder = Recorder::default();
-    let mut running: BTreeMap<UnitId, Given> = BTreeMap::new();
+    let mut running: BTreeMap<UnitId, LiftedOrder> = BTreeMap::new();
     let mut later = given;
     let end = replay.entries.last().map(|entry| entry.time);
     frames::for_each(replay, |frame, _| {
@@ -57,7 +57,7 @@ pub(super) fn entries(replay: &Replay, side: Side, given: &[Given]) -> Result<Ve
 }
 
 /// Whether an order is over, and if so whether it worked.
-fn ending(given: &Given, unit: &Unit, frame: &Frame, changes_now: bool) -> Option<bool> {
+fn ending(given: &LiftedOrder, unit: &Unit, frame: &Frame, changes_now: bool) -> Option<bool> {
     match given.order {
         Order::Stop => Some(true),
         Order::Build(..) | Order::Train(_) => {

@@ -53,9 +53,9 @@ pub(super) fn carry<'a>(old: &str, new: &'a str) -> Option<Carried<'a>> {
         0
     };
     let mut found = Vec::new();
-    Shape::of(&root, [&root]).find(old, serde_json::from_str(new).ok(), true, &mut found);
+    SchemaParts::of(&root, [&root]).find(old, serde_json::from_str(new).ok(), true, &mut found);
     let mut insertions = Vec::new();
-    for Unused { name, value, home } in found {
+    for UnusedField { name, value, home } in found {
         match home {
             Some(object) => {
                 insertions.push((object.as_ptr().addr() - new.as_ptr().addr(), object, name, value))
@@ -105,7 +105,7 @@ fn allow_for_version_1(schema: &mut Json, old: &str, new: &str) -> usize {
     0
 }
 
-struct Unused<'a> {
+struct UnusedField<'a> {
     name: String,
     value: &'a str,
     /// The object of the new text that is to have it.
@@ -113,12 +113,12 @@ struct Unused<'a> {
 }
 
 /// The parts of a schema that may describe one value.
-struct Shape<'s> {
+struct SchemaParts<'s> {
     root: &'s Json,
     parts: Vec<&'s Json>,
 }
 
-impl<'s> Shape<'s> {
+impl<'s> SchemaParts<'s> {
     fn of(root: &'s Json, schemas: impl IntoIterator<Item = &'s Json>) -> Self {
         let (mut parts, mut open): (Vec<&Json>, Vec<&Json>) =
             (Vec::new(), schemas.into_iter().collect());
@@ -153,9 +153,9 @@ impl<'s> Shape<'s> {
         (!shape.parts.is_empty() || !lists_fields).then_some(shape)
     }
 
-    fn item(&self, place: usize) -> Self {
+    fn item(&self, index: usize) -> Self {
         let described = |part: &&'s Json| {
-            part.get("items").and_then(|it| if it.is_array() { it.get(place) } else { Some(it) })
+            part.get("items").and_then(|it| if it.is_array() { it.get(index) } else { Some(it) })
         };
         Self::of(self.root, self.parts.iter().filter_map(described))
     }
@@ -166,7 +166,7 @@ impl<'s> Shape<'s> {
         old: &'a RawValue,
         new: Option<&'a RawValue>,
         is_top: bool,
-        found: &mut Vec<Unused<'a>>,
+        found: &mut Vec<UnusedField<'a>>,
     ) {
         if self.parts.is_empty() || new.is_some_and(|new| new.get() == old.get()) {
             return;
@@ -180,22 +180,22 @@ impl<'s> Shape<'s> {
                     None if their.is_some() => {}
                     None => {
                         let home = new.filter(|_| theirs.is_some()).map(RawValue::get);
-                        found.push(Unused { name, value: value.get(), home });
+                        found.push(UnusedField { name, value: value.get(), home });
                     }
                 }
             }
         } else if let Some(old) = items(old) {
             let before = found.len();
-            for (place, item) in old.iter().enumerate() {
-                self.item(place).find(item, None, false, found);
+            for (index, item) in old.iter().enumerate() {
+                self.item(index).find(item, None, false, found);
             }
             // Pairing the items is slow, and most lists have nothing to carry.
             if let Some(new) = new.filter(|_| found.len() > before).and_then(items) {
                 found.truncate(before);
-                for (place, (item, partner)) in
+                for (index, (item, partner)) in
                     old.iter().zip(self.partners(&old, &new)).enumerate()
                 {
-                    self.item(place).find(item, partner.map(|at| new[at]), false, found);
+                    self.item(index).find(item, partner.map(|at| new[at]), false, found);
                 }
             }
         }
@@ -204,7 +204,7 @@ impl<'s> Shape<'s> {
     /// For each old item of a list, the index of the matching new one.
     fn partners(&self, old: &[&RawValue], new: &[&RawValue]) -> Vec<Option<usize>> {
         let read = |items: &[&RawValue]| -> Vec<Json> {
-            items.iter().enumerate().map(|(place, item)| self.item(place).used(item)).collect()
+            items.iter().enumerate().map(|(index, item)| self.item(index).used(item)).collect()
         };
         let (old, new) = (read(old), read(new));
         let (mut partners, mut free) = (vec![None; old.len()], Vec::from_iter(0..new.len()));
@@ -216,8 +216,8 @@ impl<'s> Shape<'s> {
                 None => Some(item.clone()),
             };
             let mut by_key: HashMap<Json, VecDeque<usize>> = HashMap::new();
-            for (key, place) in free.iter().filter_map(|place| Some((key(&new[*place])?, *place))) {
-                by_key.entry(key).or_default().push_back(place);
+            for (key, index) in free.iter().filter_map(|index| Some((key(&new[*index])?, *index))) {
+                by_key.entry(key).or_default().push_back(index);
             }
             for (partner, item) in
                 partners.iter_mut().zip(&old).filter(|(partner, _)| partner.is_none())
@@ -226,13 +226,13 @@ impl<'s> Shape<'s> {
             }
             let mut taken: Vec<usize> = partners.iter().flatten().copied().collect();
             taken.sort_unstable();
-            free.retain(|place| taken.binary_search(place).is_err());
+            free.retain(|index| taken.binary_search(index).is_err());
         }
         // If equally many are left on each side, they are taken to be the same items renamed.
         let left: Vec<_> = partners.iter_mut().filter(|partner| partner.is_none()).collect();
         if left.len() == free.len() {
-            for (partner, place) in left.into_iter().zip(free) {
-                *partner = Some(place);
+            for (partner, index) in left.into_iter().zip(free) {
+                *partner = Some(index);
             }
         }
         partners
@@ -246,7 +246,7 @@ impl<'s> Shape<'s> {
             };
             Json::Object(fields.into_iter().filter_map(used).collect())
         } else if let Some(items) = items(value).filter(|_| !self.parts.is_empty()) {
-            items.into_iter().enumerate().map(|(place, item)| self.item(place).used(item)).collect()
+            items.into_iter().enumerate().map(|(index, item)| self.item(index).used(item)).collect()
         } else {
             serde_json::from_str(value.get()).unwrap_or_default()
         }

@@ -69,7 +69,7 @@ impl Performance {
             .collect();
         let moment = Tick::new(stage.time(), State::default());
         // A troupe refuses only time that runs backwards, and a stage's never does.
-        let Ok(decision) = self.troupe.tick_with(&moment, &|place, _| views[place].as_ref()) else {
+        let Ok(decision) = self.troupe.tick_with(&moment, &|index, _| views[index].as_ref()) else {
             return;
         };
         for who in decision.cancel.iter().filter_map(|actor| stage.who(actor)).collect::<Vec<_>>() {

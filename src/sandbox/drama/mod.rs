@@ -3,14 +3,14 @@
 //! Plot points are seen through their conditions. An action's goal goes to its actor, who pursues it by learned
 //! behaviors. Denials and relocations must hold at once, so the stage itself moves their things.
 
-mod errand;
+mod action_goal;
 mod staging;
 
 use std::{collections::VecDeque, sync::Arc};
 
 pub use staging::{DUNGEON_SCENE, Staging};
 
-use self::errand::Errand;
+use self::action_goal::ActionGoal;
 use super::stage::{Kind, Pursuits, Scene, Spot, Stage, Who};
 use crate::{
     drama::{
@@ -43,14 +43,14 @@ pub struct Performance {
     pub beats: Vec<Beat>,
     pursuits: Pursuits,
     /// One for each plot point that has a thing.
-    things: Vec<Option<Thing>>,
+    things: Vec<Option<PlotThing>>,
     /// An actor pursues one at a time, in this order.
-    errands: VecDeque<Errand>,
+    action_goals: VecDeque<ActionGoal>,
 }
 
 /// The thing on stage that stands for a plot point.
 #[derive(Clone, Debug)]
-struct Thing {
+struct PlotThing {
     id: Name,
     home: Spot,
     waits: bool,
@@ -78,13 +78,13 @@ impl Performance {
                 .or(piece.at.map(Spot::At))
                 .unwrap_or(Spot::Offstage);
             let waits = staging.waiting.iter().any(|name| name == drama.point_name(point));
-            things[point] = Some(Thing { id: id.clone(), home, waits, is_away: false });
+            things[point] = Some(PlotThing { id: id.clone(), home, waits, is_away: false });
         }
         manager.restart();
         let (player, pursuits) = (stage.cast_as(&staging.player)?, Pursuits::new(library, 0));
-        let (beats, errands) = (Vec::new(), VecDeque::new());
+        let (beats, action_goals) = (Vec::new(), VecDeque::new());
         let mut performance =
-            Self { stage, manager, drama, player, beats, pursuits, things, errands };
+            Self { stage, manager, drama, player, beats, pursuits, things, action_goals };
         let file = performance.drama.file();
         if let Some(point) = file.points.iter().find(|point| point.when.is_none()) {
             let cause = "it has no condition, so the stage cannot tell when it happens";
@@ -92,10 +92,10 @@ impl Performance {
         }
         for action in &file.actions {
             performance
-                .try_out(action)
+                .check_action(action)
                 .map_err(|error| error.at(format!("action {}", action.name)))?;
         }
-        performance.dress()?;
+        performance.place_things()?;
         Ok(performance)
     }
 
@@ -104,7 +104,7 @@ impl Performance {
         Some(&self.things[self.drama.file().point(point)?].as_ref()?.id)
     }
 
-    fn try_out(&self, action: &Action) -> Result<(), Error> {
+    fn check_action(&self, action: &Action) -> Result<(), Error> {
         let mut stage = self.stage.clone();
         if let Some(goal) = &action.goal {
             let actor =
@@ -152,13 +152,13 @@ impl Performance {
 
     /// Whether nothing will change until the player does something.
     pub fn is_at_rest(&self) -> bool {
-        self.errands.is_empty()
+        self.action_goals.is_empty()
             && self.stage.events().is_empty()
             && !self.stage.characters().any(|who| self.stage.is_busy(who))
     }
 
     pub fn step(&mut self) {
-        self.run_errands();
+        self.run_action_goals();
         self.pursuits.play(&mut self.stage);
         self.stage.step();
         // Nothing else reads the player's events, which would pile up.
@@ -196,13 +196,13 @@ impl Performance {
             let outcome = self.carry_out(index, &file.actions[index]);
             self.note(outcome);
         }
-        let outcome = self.dress();
+        let outcome = self.place_things();
         self.note(outcome);
     }
 
     fn carry_out(&mut self, index: usize, action: &Action) -> Result<(), Error> {
         if let Some((goal, actor)) = action.goal.clone().zip(action.actor.as_ref()) {
-            self.errands.push_back(Errand::new(index, self.stage.cast_as(actor)?, goal));
+            self.action_goals.push_back(ActionGoal::new(index, self.stage.cast_as(actor)?, goal));
         }
         match (&action.to, &mut self.things[self.drama.point_named(&action.point)?]) {
             (Some(room), Some(thing)) => {
@@ -214,7 +214,7 @@ impl Performance {
     }
 
     /// Takes offstage the things of the plot points that may not happen now, and brings back the others.
-    fn dress(&mut self) -> Result<(), Error> {
+    fn place_things(&mut self) -> Result<(), Error> {
         for (point, thing) in self.drama.file().points.iter().zip(&mut self.things) {
             let (Some(thing), manager) = (thing, &self.manager) else { continue };
             let is_due =

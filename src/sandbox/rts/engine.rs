@@ -7,7 +7,7 @@ use super::{Cell, ClashRule, Primitive, Side, Unit, UnitId, World};
 #[derive(Clone, Debug)]
 pub struct Engine {
     world: World,
-    luck: ChaCha8Rng,
+    rng: ChaCha8Rng,
     next_id: UnitId,
     clashes: u64,
     /// No action completes before this cycle, so those before it cost nothing.
@@ -20,7 +20,7 @@ pub struct Engine {
 impl Engine {
     pub fn new(world: World, seed: u64) -> Self {
         Self {
-            luck: ChaCha8Rng::seed_from_u64(seed),
+            rng: ChaCha8Rng::seed_from_u64(seed),
             next_id: world.units.last().map_or(0, |unit| unit.id + 1),
             clashes: 0,
             next_due: world.time,
@@ -49,8 +49,8 @@ impl Engine {
 
     /// Starts an action, or the wait that the rules put in its place.
     pub fn issue(&mut self, id: UnitId, asked: Primitive) {
-        let Some(place) = self.world.place_of(id) else { return };
-        let unit = self.world.units[place];
+        let Some(index) = self.world.index_of(id) else { return };
+        let unit = self.world.units[index];
         let mut primitive = asked;
         if !self.world.allows(&unit, asked) {
             primitive = Primitive::Wait(asked.length(unit.kind, self.world.table()));
@@ -59,14 +59,14 @@ impl Engine {
         {
             primitive = self.settle_clashes(&unit, asked, cell);
         }
-        self.start(place, primitive);
+        self.start(index, primitive);
     }
 
-    fn start(&mut self, place: usize, primitive: Primitive) {
-        self.world.start(place, primitive, self.world.time);
+    fn start(&mut self, index: usize, primitive: Primitive) {
+        self.world.start(index, primitive, self.world.time);
         self.next_due = self
             .next_due
-            .min(self.world.units[place].pending.map_or(i32::MAX, |pending| pending.end));
+            .min(self.world.units[index].pending.map_or(i32::MAX, |pending| pending.end));
     }
 
     /// Resolves a move or produce against each pending action. Returns the action, or the wait that
@@ -77,9 +77,9 @@ impl Engine {
             (asked.cost(&table), unit.owner.map_or(0, |side| self.world.stock[side]));
         let mut left = asked;
         self.fill_queue(i32::MAX);
-        for index in 0..self.queue.len() {
-            let (_, place, old) = self.queue[index];
-            let other = self.world.units[place];
+        for position in 0..self.queue.len() {
+            let (_, index, old) = self.queue[position];
+            let other = self.world.units[index];
             let overspends =
                 cost > 0 && other.owner == unit.owner && cost + old.cost(&table) > stock;
             if old.claim(other.cell) != Some(cell) && !overspends {
@@ -93,7 +93,7 @@ impl Engine {
                 Primitive::Wait(old.length(other.kind, &table).min(left.length(unit.kind, &table)));
             let cancels_new = match table.clash_rule {
                 ClashRule::Both => true,
-                ClashRule::Random => self.luck.random(),
+                ClashRule::Random => self.rng.random(),
                 ClashRule::Alternating => self.clashes.is_multiple_of(2),
             };
             self.clashes += 1;
@@ -101,7 +101,7 @@ impl Engine {
                 left = wait;
             }
             if !cancels_new || table.clash_rule == ClashRule::Both {
-                self.start(place, wait);
+                self.start(index, wait);
             }
         }
         left
@@ -110,9 +110,9 @@ impl Engine {
     /// Lists the actions that end by a cycle, in the order of issue.
     fn fill_queue(&mut self, by: i32) {
         self.queue.clear();
-        for (place, unit) in self.world.units.iter().enumerate() {
+        for (index, unit) in self.world.units.iter().enumerate() {
             if let Some(pending) = unit.pending.filter(|pending| pending.end <= by) {
-                self.queue.push((pending.turn, place, pending.primitive));
+                self.queue.push((pending.turn, index, pending.primitive));
             }
         }
         self.queue.sort_unstable_by_key(|(turn, ..)| *turn);
@@ -136,10 +136,10 @@ impl Engine {
     fn complete_due(&mut self) -> bool {
         self.fill_queue(self.world.time);
         let mut removed = false;
-        for index in 0..self.queue.len() {
-            let (_, place, primitive) = self.queue[index];
-            self.world.release(place);
-            if let Some(spent) = self.complete(place, primitive) {
+        for position in 0..self.queue.len() {
+            let (_, index, primitive) = self.queue[position];
+            self.world.release(index);
+            if let Some(spent) = self.complete(index, primitive) {
                 self.world.release(spent);
                 self.world.lift(spent);
                 removed = true;
@@ -161,22 +161,22 @@ impl Engine {
 
     /// Applies an action's effect, even if its unit was killed earlier in this cycle. Returns the
     /// index of a unit that it killed or used up.
-    fn complete(&mut self, place: usize, primitive: Primitive) -> Option<usize> {
+    fn complete(&mut self, index: usize, primitive: Primitive) -> Option<usize> {
         let world = &mut self.world;
-        let unit = world.units[place];
+        let unit = world.units[index];
         let (side, cell) = (unit.owner?, primitive.aim(unit.cell)?);
-        let there = world.place_at(cell);
+        let there = world.index_at(cell);
         match primitive {
-            Primitive::Move(_) if world.is_standing(place) && there.is_none() => {
-                world.lift(place);
-                world.units[place].cell = cell;
-                world.set_down(place);
+            Primitive::Move(_) if world.is_standing(index) && there.is_none() => {
+                world.lift(index);
+                world.units[index].cell = cell;
+                world.set_down(index);
             }
             Primitive::Harvest(_) => {
                 let resource =
                     there.filter(|there| world.type_of(&world.units[*there]).is_resource)?;
                 let amount = world.type_of(&unit).harvest_amount;
-                world.units[place].resources = amount;
+                world.units[index].resources = amount;
                 world.units[resource].resources -= amount;
                 return (world.units[resource].resources <= 0).then_some(resource);
             }
@@ -185,7 +185,7 @@ impl Engine {
             {
                 world.stock[side] = world.stock[side].saturating_add(unit.resources);
                 world.gathered[side] = world.gathered[side].saturating_add(unit.resources);
-                world.units[place].resources = 0;
+                world.units[index].resources = 0;
             }
             Primitive::Produce(_, kind)
                 if there.is_none() && world.stock[side] >= world.table()[kind].cost =>
@@ -207,7 +207,7 @@ impl Engine {
                 let (victim, own) = (there?, world.type_of(&unit));
                 let (least, most) = (own.min_damage, own.max_damage);
                 world.units[victim].hp -=
-                    if least < most { self.luck.random_range(least..=most) } else { least };
+                    if least < most { self.rng.random_range(least..=most) } else { least };
                 return (world.units[victim].hp <= 0).then_some(victim);
             }
             _ => {}

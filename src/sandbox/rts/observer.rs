@@ -7,7 +7,7 @@ use crate::game::{Ended, Entity, Name, Record, State, Tick, Value};
 
 /// All that an entity's attributes depend on, besides what never changes for one unit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-struct Look {
+struct UnitSnapshot {
     cell: Cell,
     hp: i32,
     resources: i32,
@@ -32,7 +32,7 @@ pub struct Observer {
     side: Side,
     last: State,
     /// By rising id.
-    known: Vec<(UnitId, Look, Arc<Entity>)>,
+    known: Vec<(UnitId, UnitSnapshot, Arc<Entity>)>,
     harvester_slots: Arc<[Name]>,
     soldier_slots: Arc<[Name]>,
     building_slots: Arc<[Name]>,
@@ -93,12 +93,12 @@ impl Observer {
             ids.next_if_eq(id).is_some()
         });
         let mut changed = self.known.len() != known;
-        for (place, unit) in world.units().iter().enumerate() {
+        for (index, unit) in world.units().iter().enumerate() {
             let distance_to_base = bases.iter().map(|base| base.steps_to(unit.cell)).min();
             let is_building = unit.owner.is_some() && !world.type_of(unit).moves;
             let shut_in =
                 is_building && !unit.cell.neighbours().into_iter().any(|cell| world.is_empty(cell));
-            let look = Look {
+            let look = UnitSnapshot {
                 cell: unit.cell,
                 hp: unit.hp,
                 resources: unit.resources,
@@ -107,16 +107,16 @@ impl Observer {
             };
             let seen = self
                 .known
-                .get(place)
+                .get(index)
                 .filter(|(id, ..)| *id == unit.id)
                 .map(|(_, seen, _)| *seen == look);
             if seen != Some(true) {
                 let fresh =
                     (unit.id, look, Arc::new(self.describe(world, unit, id_of(unit.id), look)));
                 if seen.is_some() {
-                    self.known[place] = fresh
+                    self.known[index] = fresh
                 } else {
-                    self.known.insert(place, fresh)
+                    self.known.insert(index, fresh)
                 }
                 changed = true;
             }
@@ -140,7 +140,7 @@ impl Observer {
         changed || !has_same_counts
     }
 
-    fn describe(&self, world: &World, unit: &Unit, id: Name, look: Look) -> Entity {
+    fn describe(&self, world: &World, unit: &Unit, id: Name, look: UnitSnapshot) -> Entity {
         let own = world.type_of(unit);
         let mut values = Vec::with_capacity(OWNED.len() + 1);
         values

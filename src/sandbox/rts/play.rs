@@ -101,8 +101,8 @@ impl Match {
         if self.verdict().is_some() {
             return;
         }
-        for (place, seat) in self.seats.iter_mut().enumerate() {
-            match place == side {
+        for (index, seat) in self.seats.iter_mut().enumerate() {
+            match index == side {
                 true => seat.play_guided(
                     self.engine.world(),
                     self.changed,

@@ -32,7 +32,7 @@ impl Player {
 }
 
 #[derive(Clone)]
-enum Mind {
+enum Controller {
     Human,
     Script(Script, Box<ChaCha8Rng>),
     Library(Box<Planner>),
@@ -72,7 +72,7 @@ pub struct Guide<'a> {
 /// One side of one game: its player, its orders and its recording.
 #[derive(Clone)]
 pub struct Seat {
-    mind: Mind,
+    controller: Controller,
     executor: Executor,
     /// Made when a state is first needed, which for a script that is not recorded is never.
     observer: Option<Observer>,
@@ -87,20 +87,20 @@ pub struct Seat {
 
 impl Seat {
     pub fn new(player: &Player, side: Side, seed: u64) -> Result<Self, Error> {
-        let mind = match player {
-            Player::Human => Mind::Human,
+        let controller = match player {
+            Player::Human => Controller::Human,
             Player::Script(script) => {
-                let mut luck = ChaCha8Rng::seed_from_u64(seed);
-                luck.set_stream(1 + side as u64);
-                Mind::Script(*script, Box::new(luck))
+                let mut rng = ChaCha8Rng::seed_from_u64(seed);
+                rng.set_stream(1 + side as u64);
+                Controller::Script(*script, Box::new(rng))
             }
             Player::Library(library) => {
-                Mind::Library(Box::new(start_planner(library, planner_seed(seed, side))?))
+                Controller::Library(Box::new(start_planner(library, planner_seed(seed, side))?))
             }
         };
         let executor = Executor::new(side);
         Ok(Self {
-            mind,
+            controller,
             executor,
             observer: None,
             recorder: None,
@@ -112,11 +112,11 @@ impl Seat {
 
     /// A library's planner, whose one agent is called [`AGENT`].
     pub fn planner(&self) -> Option<&Planner> {
-        if let Mind::Library(planner) = &self.mind { Some(planner) } else { None }
+        if let Controller::Library(planner) = &self.controller { Some(planner) } else { None }
     }
 
     pub fn planner_mut(&mut self) -> Option<&mut Planner> {
-        if let Mind::Library(planner) = &mut self.mind { Some(planner) } else { None }
+        if let Controller::Library(planner) = &mut self.controller { Some(planner) } else { None }
     }
 
     /// The next cycle at which there is work even if nothing in the world changes.
@@ -205,17 +205,17 @@ impl Seat {
         self.moment(world, true, true).inspect(|tick| drop((guide.decide)(tick)));
     }
 
-    fn is_heard(&self) -> bool {
+    fn needs_ticks(&self) -> bool {
         self.recorder.is_some() || self.planner().is_some()
     }
 
     fn decide(&mut self, world: &World) {
         self.executor.review(world);
         self.stale = false;
-        if let Mind::Script(script, luck) = &mut self.mind {
-            script.decide(world, &self.executor, luck, &mut self.orders);
+        if let Controller::Script(script, rng) = &mut self.controller {
+            script.decide(world, &self.executor, rng, &mut self.orders);
         }
-        let tick = self.moment(world, self.is_heard(), world.time() >= self.alarm);
+        let tick = self.moment(world, self.needs_ticks(), world.time() >= self.alarm);
         if let Some(tick) = tick {
             self.consult(world, &tick);
             if let Some(recorder) = &mut self.recorder {
@@ -258,7 +258,7 @@ impl Seat {
     /// Shows the last state, in which the game's result is plain, to the recording and to a library.
     pub fn finish(&mut self, world: &World) {
         self.executor.review(world);
-        let Some(tick) = self.moment(world, self.is_heard(), true) else { return };
+        let Some(tick) = self.moment(world, self.needs_ticks(), true) else { return };
         self.consult(world, &tick);
         self.orders.clear();
         if let Some(recorder) = &mut self.recorder {
@@ -268,10 +268,10 @@ impl Seat {
 
     /// This cycle as a tick, if anything needs one and it is a moment of choice: orders were given
     /// or have ended, or the state changed while a unit is free to act.
-    fn moment(&mut self, world: &World, heard: bool, forced: bool) -> Option<Tick> {
+    fn moment(&mut self, world: &World, needed: bool, forced: bool) -> Option<Tick> {
         let side = self.executor.side();
         let eventful = forced || !self.orders.is_empty() || self.executor.has_ended();
-        if !heard || (!eventful && world.units_of(side).all(|unit| unit.pending.is_some())) {
+        if !needed || (!eventful && world.units_of(side).all(|unit| unit.pending.is_some())) {
             self.executor.take_ended().for_each(drop);
             return None;
         }

@@ -134,11 +134,11 @@ impl World {
     }
 
     pub fn unit(&self, id: UnitId) -> Option<&Unit> {
-        self.place_of(id).map(|place| &self.units[place])
+        self.index_of(id).map(|index| &self.units[index])
     }
 
     pub fn unit_at(&self, cell: Cell) -> Option<&Unit> {
-        self.place_at(cell).map(|place| &self.units[place])
+        self.index_at(cell).map(|index| &self.units[index])
     }
 
     #[inline]
@@ -212,8 +212,8 @@ impl World {
 
     /// Notes that a unit has been doing something since `start`, unchecked. It is for worlds that another engine runs.
     pub fn set_under_way(&mut self, id: UnitId, primitive: Primitive, start: i32) {
-        if let Some(place) = self.place_of(id) {
-            self.start(place, primitive, start);
+        if let Some(index) = self.index_of(id) {
+            self.start(index, primitive, start);
         }
     }
 
@@ -238,20 +238,20 @@ impl World {
         }
     }
 
-    pub(super) fn place_of(&self, id: UnitId) -> Option<usize> {
+    pub(super) fn index_of(&self, id: UnitId) -> Option<usize> {
         self.units.binary_search_by_key(&id, |unit| unit.id).ok()
     }
 
-    pub(super) fn place_at(&self, cell: Cell) -> Option<usize> {
-        let place = self.ground.contains(cell).then(|| self.standing[self.ground.slot(cell)])?;
-        (place != NOBODY).then_some(place as usize)
+    pub(super) fn index_at(&self, cell: Cell) -> Option<usize> {
+        let index = self.ground.contains(cell).then(|| self.standing[self.ground.slot(cell)])?;
+        (index != NOBODY).then_some(index as usize)
     }
 
     /// Gives a unit an action. One that replaces another keeps that one's turn.
-    pub(super) fn start(&mut self, place: usize, primitive: Primitive, start: i32) {
+    pub(super) fn start(&mut self, index: usize, primitive: Primitive, start: i32) {
         self.turns += 1;
-        let turn = self.release(place).map_or(self.turns, |replaced| replaced.turn);
-        let unit = &mut self.units[place];
+        let turn = self.release(index).map_or(self.turns, |replaced| replaced.turn);
+        let unit = &mut self.units[index];
         let end = start.saturating_add(primitive.length(unit.kind, &self.table));
         unit.pending = Some(Pending { primitive, start, end, turn });
         if let Some(cell) = primitive.claim(unit.cell).filter(|cell| self.ground.contains(*cell)) {
@@ -260,8 +260,8 @@ impl World {
     }
 
     /// Takes a unit's action from it.
-    pub(super) fn release(&mut self, place: usize) -> Option<Pending> {
-        let unit = &mut self.units[place];
+    pub(super) fn release(&mut self, index: usize) -> Option<Pending> {
+        let unit = &mut self.units[index];
         let pending = unit.pending.take()?;
         if let Some(cell) =
             pending.primitive.claim(unit.cell).filter(|cell| self.ground.contains(*cell))
@@ -277,32 +277,32 @@ impl World {
         self.set_down(self.units.len() - 1);
     }
 
-    pub(super) fn set_down(&mut self, place: usize) {
-        let unit = &self.units[place];
+    pub(super) fn set_down(&mut self, index: usize) {
+        let unit = &self.units[index];
         let slot = self.ground.slot(unit.cell);
-        self.standing[slot] = place as u32;
+        self.standing[slot] = index as u32;
         self.obstacles[slot] |=
             if self.table[unit.kind].moves { obstacle::WALKER } else { obstacle::FIXTURE };
     }
 
     /// Takes a unit off the ground. It stays in the list until [`Self::sweep`], so that indices
     /// stay valid.
-    pub(super) fn lift(&mut self, place: usize) {
-        let slot = self.ground.slot(self.units[place].cell);
+    pub(super) fn lift(&mut self, index: usize) {
+        let slot = self.ground.slot(self.units[index].cell);
         self.standing[slot] = NOBODY;
         self.obstacles[slot] &= !(obstacle::WALKER | obstacle::FIXTURE);
     }
 
-    pub(super) fn is_standing(&self, place: usize) -> bool {
-        self.place_at(self.units[place].cell) == Some(place)
+    pub(super) fn is_standing(&self, index: usize) -> bool {
+        self.index_at(self.units[index].cell) == Some(index)
     }
 
     /// Forgets the units that are off the ground.
     pub(super) fn sweep(&mut self) {
         let mut kept = 0;
-        for place in 0..self.units.len() {
-            if self.is_standing(place) {
-                self.units[kept] = self.units[place];
+        for index in 0..self.units.len() {
+            if self.is_standing(index) {
+                self.units[kept] = self.units[index];
                 self.set_down(kept);
                 kept += 1;
             }

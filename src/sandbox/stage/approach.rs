@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::{
     Area, Cell, EventKind, Kind, Stage, Who,
-    deed::{Deed, Target},
+    action::{ResolvedAction, Target},
     engine::Stride,
     floor::Ground,
     thing::Place,
@@ -18,13 +18,13 @@ const LEEWAY: i32 = 4;
 /// How many ticks a step takes, for a character whose scene does not say.
 const PACE: f64 = 3.0;
 /// How often an actor may plan a new route, as when it chases someone, before it gives up.
-const PATIENCE: u32 = 200;
+const MAX_ROUTE_PLANS: u32 = 200;
 /// How many rooms an actor looks in for someone before it gives up.
-const MOST_SEARCHED: usize = 16;
+const MAX_ROOMS_SEARCHED: usize = 16;
 
 /// The state of an actor's walk toward its target.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Way {
+pub(super) struct Navigation {
     /// Last step first.
     pub route: Vec<Cell>,
     /// What the route leads to.
@@ -50,28 +50,28 @@ struct Aim {
 }
 
 impl Stage {
-    pub(super) fn approach(&mut self, who: Who, deed: &Deed, way: &mut Way) -> Progress {
+    pub(super) fn approach(&mut self, who: Who, action: &ResolvedAction, way: &mut Navigation) -> Progress {
         let body = self.person(who).thing;
         let Place::Floor { cell: here, room } = self.thing(body).place else {
             return Progress::Failed;
         };
-        let aim = match (deed, deed.object()) {
-            (Deed::Walk(Target::Cell(cell)), _) => Some(Aim {
+        let aim = match (action, action.object()) {
+            (ResolvedAction::Walk(Target::Cell(cell)), _) => Some(Aim {
                 area: Area::of(*cell),
                 reach: 0,
                 room: self.set.floor.room(*cell),
                 searching: false,
             }),
-            (Deed::Key(step), _) => {
+            (ResolvedAction::Key(step), _) => {
                 self.step_toward(who, here, room, [here[0] + step[0], here[1] + step[1]]);
                 return Progress::Going;
             }
-            (Deed::Turn(_), _) | (_, None) => return Progress::Arrived,
+            (ResolvedAction::Turn(_), _) | (_, None) => return Progress::Arrived,
             (_, Some(thing)) if thing == body || self.thing(thing).place == Place::In(body) => {
                 return Progress::Arrived;
             }
-            (Deed::Give { .. }, Some(thing)) if thing == room => return Progress::Arrived,
-            (Deed::Speak { .. }, Some(thing)) => self.aim_at(who, thing, EARSHOT, way),
+            (ResolvedAction::Give { .. }, Some(thing)) if thing == room => return Progress::Arrived,
+            (ResolvedAction::Speak { .. }, Some(thing)) => self.aim_at(who, thing, EARSHOT, way),
             (_, Some(thing)) => self.aim_at(who, thing, 1, way),
         };
         let Some(aim) = aim else { return Progress::Failed };
@@ -87,7 +87,7 @@ impl Stage {
         let barred = |cell: &Cell| matches!(self.set.floor.ground(*cell), Ground::Door(door) if self.is_barred(who, door));
         if way.aim != Some(aim.area) || way.route.is_empty() || way.route.iter().any(barred) {
             (way.aim, way.plans) = (Some(aim.area), way.plans + 1);
-            match self.plan(who, here, aim).filter(|_| way.plans <= PATIENCE) {
+            match self.plan(who, here, aim).filter(|_| way.plans <= MAX_ROUTE_PLANS) {
                 Some(route) if !route.is_empty() => way.route = route,
                 Some(_) if !aim.searching => return Progress::Arrived,
                 None if !aim.searching => return Progress::Failed,
@@ -103,7 +103,7 @@ impl Stage {
         Progress::Going
     }
 
-    fn aim_at(&self, who: Who, thing: u32, reach: i32, way: &mut Way) -> Option<Aim> {
+    fn aim_at(&self, who: Who, thing: u32, reach: i32, way: &mut Navigation) -> Option<Aim> {
         let known = self.person(who).mind.knows(thing)?;
         match (known.place, self.thing(thing).kind) {
             (Place::Floor { cell, room }, Kind::Room) => {
@@ -129,7 +129,7 @@ impl Stage {
     }
 
     /// The next room in which to look for someone: the nearest that the actor knows, or knows a door to.
-    fn search(&self, who: Who, way: &mut Way) -> Option<Aim> {
+    fn search(&self, who: Who, way: &mut Navigation) -> Option<Aim> {
         let Place::Floor { cell, room } = self.body(who).place else { return None };
         if !way.searched.contains(&room) {
             way.searched.push(room);
@@ -143,7 +143,7 @@ impl Stage {
         let cost = |(_, area): &(u32, Area)| {
             (way.aim != Some(Area::of(area.centre())), area.gap(cell).iter().sum::<i32>())
         };
-        let (room, area) = aims.min_by_key(cost).filter(|_| way.searched.len() < MOST_SEARCHED)?;
+        let (room, area) = aims.min_by_key(cost).filter(|_| way.searched.len() < MAX_ROOMS_SEARCHED)?;
         Some(Aim { area: Area::of(area.centre()), reach: 0, room: Some(room), searching: true })
     }
 

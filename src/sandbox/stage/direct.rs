@@ -138,7 +138,7 @@ impl Stage {
         self.reconsider(who, own);
     }
 
-    pub(super) fn sway(&mut self, who: Who, toward: Who, by: i32) {
+    pub(super) fn change_feeling(&mut self, who: Who, toward: Who, by: i32) {
         self.feel(who, toward, self.feeling(who, toward).saturating_add(by));
     }
 }

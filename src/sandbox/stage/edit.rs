@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Area, Cell, Kind, Piece, Scene, deed::names_thing};
+use super::{Area, Cell, Kind, Piece, Scene, action::names_thing};
 use crate::{
     game::{Call, Entity, Error, Name, Point, State, Value},
     sandbox::drama::Staging,

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{
     Event, EventKind, Kind, Purpose, Stage, Who,
     approach::Progress,
-    deed::{Deed, Target},
+    action::{ResolvedAction, Target},
     thing::{Place, Thing},
 };
 use crate::game::{Name, Value};
@@ -20,15 +20,15 @@ impl Stage {
     pub(super) fn advance(&mut self, who: Who) {
         let Some(mut task) = self.person_mut(who).task.take() else { return };
         let outcome = match task.until {
-            Some(_) => Some(self.complete(who, &task.deed)),
-            None => match self.approach(who, &task.deed, &mut task.way) {
+            Some(_) => Some(self.complete(who, &task.action)),
+            None => match self.approach(who, &task.action, &mut task.way) {
                 Progress::Going => None,
                 Progress::Failed => Some(false),
-                Progress::Arrived if task.deed.duration() == 0 => Some(true),
+                Progress::Arrived if task.action.duration() == 0 => Some(true),
                 Progress::Arrived => {
-                    self.begin(who, &task.deed);
+                    self.begin(who, &task.action);
                     task.way.route.clear();
-                    task.until = Some(self.time.saturating_add(task.deed.duration()));
+                    task.until = Some(self.time.saturating_add(task.action.duration()));
                     None
                 }
             },
@@ -36,7 +36,7 @@ impl Stage {
         match outcome {
             None => self.person_mut(who).task = Some(task),
             Some(ok) => {
-                self.compose(who);
+                self.clear_speech_and_gesture(who);
                 self.person_mut(who).mind.end(ok);
             }
         }
@@ -44,7 +44,7 @@ impl Stage {
 
     pub(super) fn drop_task(&mut self, who: Who) {
         if self.person_mut(who).task.take().is_some() {
-            self.compose(who);
+            self.clear_speech_and_gesture(who);
         }
     }
 
@@ -56,7 +56,7 @@ impl Stage {
         }
     }
 
-    fn compose(&mut self, who: Who) {
+    fn clear_speech_and_gesture(&mut self, who: Who) {
         let body = self.person(who).thing;
         self.change(body, |keys| &keys.saying, Value::Null);
         self.change(body, |keys| &keys.gesture, Value::Null);
@@ -76,46 +76,46 @@ impl Stage {
         }
     }
 
-    fn begin(&mut self, who: Who, deed: &Deed) {
+    fn begin(&mut self, who: Who, action: &ResolvedAction) {
         let body = self.person(who).thing;
-        if let Some(thing) = deed.object() {
+        if let Some(thing) = action.object() {
             self.face(who, Target::Thing(thing));
         }
-        match deed {
-            Deed::Turn(target) => self.face(who, *target),
-            Deed::Speak { to, text } => {
+        match action {
+            ResolvedAction::Turn(target) => self.face(who, *target),
+            ResolvedAction::Speak { to, text } => {
                 self.change(body, |keys| &keys.saying, text.clone());
                 let idle = self.character(*to).filter(|it| self.is_able(*it) && !self.is_busy(*it));
                 if let Some(listener) = idle {
                     self.face(listener, Target::Thing(body));
                 }
             }
-            Deed::Animate(gesture) => self.change(body, |keys| &keys.gesture, gesture.clone()),
-            Deed::Strike(_) => {
+            ResolvedAction::Animate(gesture) => self.change(body, |keys| &keys.gesture, gesture.clone()),
+            ResolvedAction::Strike(_) => {
                 self.change(body, |keys| &keys.gesture, self.set.keys.strike.clone())
             }
-            Deed::Take(item) => {
+            ResolvedAction::Take(item) => {
                 if let Some(Place::In(holder)) =
                     self.person(who).mind.knows(*item).map(|known| known.place)
                 {
                     self.set_open(who, holder, true);
                 }
             }
-            Deed::Give { to, .. } => self.set_open(who, *to, true),
-            Deed::Walk(_) | Deed::Key(_) | Deed::Use(_) | Deed::Sit(_) => {}
+            ResolvedAction::Give { to, .. } => self.set_open(who, *to, true),
+            ResolvedAction::Walk(_) | ResolvedAction::Key(_) | ResolvedAction::Use(_) | ResolvedAction::Sit(_) => {}
         }
     }
 
     /// Applies an action's effect, and returns whether it worked.
-    fn complete(&mut self, who: Who, deed: &Deed) -> bool {
+    fn complete(&mut self, who: Who, action: &ResolvedAction) -> bool {
         let body = self.person(who).thing;
-        match *deed {
-            Deed::Walk(_) | Deed::Key(_) | Deed::Turn(_) => true,
-            Deed::Speak { to, ref text } => {
+        match *action {
+            ResolvedAction::Walk(_) | ResolvedAction::Key(_) | ResolvedAction::Turn(_) => true,
+            ResolvedAction::Speak { to, ref text } => {
                 self.say(who, to, text);
                 true
             }
-            Deed::Animate(ref gesture) => {
+            ResolvedAction::Animate(ref gesture) => {
                 let event = Event {
                     gesture: Some(gesture.clone()),
                     ..self.event(EventKind::Gestured, who, None)
@@ -124,13 +124,13 @@ impl Stage {
                 true
             }
             // The action's target may have gone while the actor was busy.
-            _ if deed.things().any(|thing| !self.sees(who, thing)) => false,
-            Deed::Take(item) => self.take(who, item),
-            Deed::Give { item, to } => self.hand(who, item, to),
-            Deed::Use(thing) if self.thing(thing).kind.shuts() => self.work(who, thing),
-            Deed::Use(thing) => self.employ(who, thing),
-            Deed::Sit(seat) => self.sit(who, seat),
-            Deed::Strike(target) => {
+            _ if action.things().any(|thing| !self.sees(who, thing)) => false,
+            ResolvedAction::Take(item) => self.take(who, item),
+            ResolvedAction::Give { item, to } => self.hand_over(who, item, to),
+            ResolvedAction::Use(thing) if self.thing(thing).kind.shuts() => self.open_or_shut(who, thing),
+            ResolvedAction::Use(thing) => self.use_thing(who, thing),
+            ResolvedAction::Sit(seat) => self.sit(who, seat),
+            ResolvedAction::Strike(target) => {
                 self.character(target).is_some_and(|victim| self.strike(who, victim))
             }
         }
@@ -149,7 +149,7 @@ impl Stage {
     }
 
     /// Moves a prop within a room, for all to see.
-    fn pass(&mut self, item: u32, place: Place) {
+    fn move_prop(&mut self, item: u32, place: Place) {
         let old = self.thing(item).place;
         self.relocate(item, place);
         for place in [old, place] {
@@ -161,30 +161,30 @@ impl Stage {
         let body = self.person(who).thing;
         let from = if let Place::In(holder) = self.thing(item).place { Some(holder) } else { None };
         if from != Some(body) {
-            self.pass(item, Place::In(body));
+            self.move_prop(item, Place::In(body));
             self.report(EventKind::Took, who, Some(item), from);
             let robbed =
                 from.and_then(|holder| self.character(holder)).filter(|it| self.is_able(*it));
             if let Some(robbed) = robbed {
-                self.sway(robbed, who, THEFT);
+                self.change_feeling(robbed, who, THEFT);
             }
         }
         true
     }
 
-    fn hand(&mut self, who: Who, item: u32, to: u32) -> bool {
+    fn hand_over(&mut self, who: Who, item: u32, to: u32) -> bool {
         let shut =
             self.thing(to).kind == Kind::Container && !self.thing(to).is(&self.set.keys.open);
         if shut || self.thing(item).place != Place::In(self.person(who).thing) {
             return false;
         }
-        self.pass(
+        self.move_prop(
             item,
             if self.thing(to).kind == Kind::Room { self.body(who).place } else { Place::In(to) },
         );
         self.report(EventKind::Gave, who, Some(item), Some(to));
         if let Some(receiver) = self.character(to) {
-            self.sway(receiver, who, GIFT);
+            self.change_feeling(receiver, who, GIFT);
         }
         true
     }
@@ -215,12 +215,12 @@ impl Stage {
     }
 
     /// Opens a door or a container, or shuts it. One who carries its key also unlocks or locks it.
-    fn work(&mut self, who: Who, thing: u32) -> bool {
+    fn open_or_shut(&mut self, who: Who, thing: u32) -> bool {
         let (it, keys) = (self.thing(thing), &self.set.keys);
         let (open, locked) = (it.is(&keys.open), it.is(&keys.locked));
         let has_key = it.value(&keys.key).as_text().is_some_and(|key| self.carries(who, key));
         if self.set.scene.things[it.piece as usize].lidless {
-            return self.employ(who, thing);
+            return self.use_thing(who, thing);
         }
         if locked && !has_key {
             return false;
@@ -237,7 +237,7 @@ impl Stage {
         true
     }
 
-    fn employ(&mut self, who: Who, thing: u32) -> bool {
+    fn use_thing(&mut self, who: Who, thing: u32) -> bool {
         let (set, body, none) = (self.set.clone(), self.person(who).thing, Purpose::default());
         let purpose =
             set.scene.things[self.thing(thing).piece as usize].purpose.as_ref().unwrap_or(&none);
@@ -253,13 +253,13 @@ impl Stage {
         self.report(EventKind::Used, who, Some(thing), None);
         if let Some(model) = purpose.makes.as_ref().and_then(|model| self.find(model)) {
             let copy = self.copy(model);
-            self.pass(copy, Place::In(body));
+            self.move_prop(copy, Place::In(body));
         }
         if !purpose.reads.is_empty() {
             self.read_words(who, thing, &purpose.reads.as_str().into());
         }
         if purpose.spends {
-            self.pass(thing, Place::Nowhere);
+            self.move_prop(thing, Place::Nowhere);
             for witness in self.audience(body) {
                 self.person_mut(witness).mind.forget(thing);
             }
@@ -326,7 +326,7 @@ impl Stage {
         let health = self.body(victim).value(&keys.health).as_number().unwrap_or(0.0)
             - weapons.fold(1.0, f64::max);
         self.report(EventKind::Struck, who, None, Some(target));
-        self.sway(victim, who, BLOW);
+        self.change_feeling(victim, who, BLOW);
         self.set_health(victim, health);
         true
     }

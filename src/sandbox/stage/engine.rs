@@ -6,13 +6,13 @@ use rustc_hash::FxHashMap;
 
 use super::{
     Cell, Event, Kind, News, Scene,
-    approach::Way,
-    deed::Deed,
+    approach::Navigation,
+    action::ResolvedAction,
     floor::Floor,
     mind::{Inbox, Mind},
     record::Recording,
     script::Script,
-    thing::{Keys, Place, Thing},
+    thing::{WellKnownNames, Place, Thing},
 };
 use crate::game::{Ended, Entity, Error, Game, Name, State, Tick};
 
@@ -31,11 +31,11 @@ impl Who {
 
 /// What does not change while a scene plays. Clones of a stage share it.
 #[derive(Debug)]
-pub(super) struct Set {
+pub(super) struct SharedScene {
     pub scene: Scene,
     pub game: Game,
     pub floor: Floor,
-    pub keys: Keys,
+    pub keys: WellKnownNames,
     /// Each piece's index in the scene's list, by id.
     pub ids: FxHashMap<Name, u32>,
     /// For each piece, the character that it is.
@@ -52,7 +52,7 @@ pub(super) struct Person {
     pub thing: u32,
     pub mind: Mind,
     /// Given, and to begin at the next step.
-    pub order: Option<Deed>,
+    pub order: Option<ResolvedAction>,
     pub task: Option<Task>,
     pub stride: Stride,
     pub script: Option<Box<Script>>,
@@ -61,8 +61,8 @@ pub(super) struct Person {
 
 #[derive(Clone, Debug)]
 pub(super) struct Task {
-    pub deed: Deed,
-    pub way: Way,
+    pub action: ResolvedAction,
+    pub way: Navigation,
     /// When the action will be done. It is set once the actor is within reach.
     pub until: Option<u32>,
 }
@@ -80,7 +80,7 @@ pub(super) struct Stride {
 /// `things`.
 #[derive(Clone, Debug)]
 pub struct Stage {
-    pub(super) set: Arc<Set>,
+    pub(super) set: Arc<SharedScene>,
     pub(super) time: u32,
     /// The scene's pieces, and after them the copies that were made.
     pub(super) things: Vec<Thing>,
@@ -214,9 +214,9 @@ impl Stage {
         }
         self.note_moment();
         for who in self.characters() {
-            if let Some(deed) = self.person_mut(who).order.take() {
+            if let Some(action) = self.person_mut(who).order.take() {
                 self.drop_task(who);
-                self.person_mut(who).task = Some(Task { deed, way: Way::default(), until: None });
+                self.person_mut(who).task = Some(Task { action, way: Navigation::default(), until: None });
             }
             let person = self.person(who);
             if person

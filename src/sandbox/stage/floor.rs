@@ -14,7 +14,7 @@ pub type Cell = [i32; 2];
 pub const LONGEST_SIDE: i32 = limits::SCENE_SIDE.most as i32;
 
 /// A search for a way gives up after this many cells.
-const MOST_VISITS: usize = 200_000;
+const MAX_VISITS: usize = 200_000;
 
 const AROUND: [Cell; 8] = [[1, 0], [-1, 0], [0, 1], [0, -1], [1, 1], [-1, 1], [1, -1], [-1, -1]];
 
@@ -93,7 +93,7 @@ pub(super) struct Floor {
 impl Floor {
     /// Builds the floor plan, and calls `misplaced` with each piece that does not fit and the
     /// reason.
-    pub fn lay(pieces: &[Piece], mut misfit: impl FnMut(usize, String)) -> Self {
+    pub fn lay(pieces: &[Piece], mut misplaced: impl FnMut(usize, String)) -> Self {
         let placed = |wanted: fn(Kind) -> bool| {
             let all = (0u32..).zip(pieces).filter(move |(_, piece)| wanted(piece.kind));
             all.filter_map(|(index, piece)| {
@@ -107,7 +107,7 @@ impl Floor {
         let mut floor = Self { size, cells: vec![Ground::Wall; (size[0] * size[1]) as usize] };
         for (room, _, area) in rooms() {
             match area.cells().find_map(|cell| floor.room(cell)) {
-                Some(other) => misfit(
+                Some(other) => misplaced(
                     room as usize,
                     format!("it overlaps the room {}", pieces[other as usize].id),
                 ),
@@ -121,10 +121,10 @@ impl Floor {
         for (door, _, Area { at, .. }) in placed(|kind| kind == Kind::Door) {
             match floor.ground(at) {
                 Ground::Door(other) => {
-                    misfit(door as usize, format!("{} is there too", pieces[other as usize].id))
+                    misplaced(door as usize, format!("{} is there too", pieces[other as usize].id))
                 }
                 Ground::Wall if floor.sides(at).is_some() => floor.set(at, Ground::Door(door)),
-                _ => misfit(
+                _ => misplaced(
                     door as usize,
                     format!("{at:?} is not in a wall, one cell thick, between two rooms"),
                 ),
@@ -135,14 +135,14 @@ impl Floor {
                 .room(area.at)
                 .filter(|room| area.cells().all(|cell| floor.room(cell) == Some(*room)));
             match room {
-                None => misfit(
+                None => misplaced(
                     index as usize,
                     format!("at {:?} it does not stand within one room", area.at),
                 ),
                 Some(_) if !piece.is_solid() => {}
                 Some(room) => match area.cells().find(|cell| !floor.is_clear(*cell)) {
                     Some(cell) => {
-                        misfit(index as usize, format!("other furniture stands at {cell:?}"))
+                        misplaced(index as usize, format!("other furniture stands at {cell:?}"))
                     }
                     None => {
                         for cell in area.cells() {
@@ -211,7 +211,7 @@ impl Floor {
         };
         let mut reached = FxHashMap::from_iter([(from, (0, from))]);
         let mut open = BinaryHeap::from([(Reverse(estimate(from)), 0, from)]);
-        while let Some((_, cost, cell)) = open.pop().filter(|_| reached.len() < MOST_VISITS) {
+        while let Some((_, cost, cell)) = open.pop().filter(|_| reached.len() < MAX_VISITS) {
             if is_goal(cell) {
                 let back = std::iter::successors(Some(cell), |cell| {
                     reached.get(cell).map(|(_, before)| *before)

@@ -11,7 +11,7 @@ use crate::{
 };
 
 /// A lesson that is not over after this many ticks is taken to be stuck.
-const LONGEST: u32 = 20_000;
+const MAX_TICKS: u32 = 20_000;
 
 #[derive(Clone, Debug, PartialEq, Deserialize, schemars::JsonSchema)]
 pub struct Lessons {
@@ -70,8 +70,8 @@ impl Lesson {
                 let failure = Error::new(format!("{} failed at tick {}", line.call, stage.time()));
                 return Err(refusal.cloned().unwrap_or(failure).at(format!("line {started}")));
             }
-            if stage.time() > LONGEST {
-                let cause = format!("it has not started after {LONGEST} ticks");
+            if stage.time() > MAX_TICKS {
+                let cause = format!("it has not started after {MAX_TICKS} ticks");
                 return Err(Error::new(cause).at(format!("line {}", started + 1)));
             }
         }

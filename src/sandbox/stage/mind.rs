@@ -11,7 +11,7 @@ use crate::game::{Entity, Name, Record, State};
 pub const STRONG_FEELING: i32 = 50;
 
 /// An inbox that is never read keeps at most this many events, and as many ended actions.
-const MOST_UNREAD: usize = 256;
+const MAX_UNREAD: usize = 256;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
 pub enum Passion {
@@ -60,7 +60,7 @@ impl News {
 
 /// A thing as it was last seen or heard of.
 #[derive(Clone, Debug, PartialEq)]
-pub(super) struct Known {
+pub(super) struct Belief {
     pub thing: u32,
     pub place: Place,
     pub visible: bool,
@@ -86,7 +86,7 @@ impl Inbox {
 }
 
 fn post<T>(list: &mut VecDeque<T>, item: T) {
-    if list.len() >= MOST_UNREAD {
+    if list.len() >= MAX_UNREAD {
         list.pop_front();
     }
     list.push_back(item);
@@ -96,7 +96,7 @@ fn post<T>(list: &mut VecDeque<T>, item: T) {
 #[derive(Clone, Debug, Default)]
 pub(super) struct Mind {
     /// In the scene's order.
-    pub known: Vec<Known>,
+    pub known: Vec<Belief>,
     pub feelings: Vec<(u32, i32)>,
     pub claims: Vec<Claim>,
     pub private: Record,
@@ -109,11 +109,11 @@ pub(super) struct Mind {
 }
 
 impl Mind {
-    pub fn knows(&self, thing: u32) -> Option<&Known> {
+    pub fn knows(&self, thing: u32) -> Option<&Belief> {
         self.known.binary_search_by_key(&thing, |known| known.thing).ok().map(|at| &self.known[at])
     }
 
-    pub fn learn(&mut self, known: Known) {
+    pub fn learn(&mut self, known: Belief) {
         match self.known.binary_search_by_key(&known.thing, |known| known.thing) {
             Ok(at)
                 if Arc::ptr_eq(&self.known[at].entity, &known.entity)

@@ -5,7 +5,7 @@
 //! ordinary state, so the learner and the planner meet the stage as they meet any outside game. Nothing is left to luck.
 
 mod approach;
-mod deed;
+mod action;
 mod direct;
 mod edit;
 mod effects;
@@ -31,7 +31,7 @@ mod stakes;
 mod talk;
 mod thing;
 
-pub use deed::{GESTURES, is_key};
+pub use action::{GESTURES, is_key};
 pub use direct::Spot;
 pub use engine::{Stage, TICKS_PER_SECOND, Who};
 pub use ensemble::{Ensemble, Layer};

@@ -2,7 +2,7 @@
 
 use super::{
     Stage, Who,
-    deed::{Deed, call_of},
+    action::{ResolvedAction, call_of},
     thing::Place,
 };
 use crate::game::{Action, Call, Error};
@@ -31,9 +31,9 @@ impl Stage {
         goals: &[Call],
     ) -> Result<(), Error> {
         match call.and_then(|call| Ok((self.read(who, &call)?, call))) {
-            Ok((deed, call)) => {
-                self.note_action(who, &deed, &call, goals);
-                self.person_mut(who).order = Some(deed);
+            Ok((action, call)) => {
+                self.note_action(who, &action, &call, goals);
+                self.person_mut(who).order = Some(action);
                 Ok(())
             }
             Err(error) => {
@@ -53,8 +53,8 @@ impl Stage {
     /// Lets go of the key that a character has down, if it has one. That is reported as the action's end.
     pub fn release(&mut self, who: Who) {
         let person = self.person(who);
-        if let Some(Deed::Key(_)) =
-            person.order.as_ref().or(person.task.as_ref().map(|task| &task.deed))
+        if let Some(ResolvedAction::Key(_)) =
+            person.order.as_ref().or(person.task.as_ref().map(|task| &task.action))
         {
             self.stop(who);
             self.person_mut(who).mind.end(true);
@@ -66,7 +66,7 @@ impl Stage {
         who.map_or_else(|| self.cast_as(&action.actor), Ok)
     }
 
-    fn read(&self, who: Who, call: &Call) -> Result<Deed, Error> {
+    fn read(&self, who: Who, call: &Call) -> Result<ResolvedAction, Error> {
         let person = self.person(who);
         let refuse = |why: String| Error::new(format!("{} {why}", self.title(self.id(who))));
         if !self.is_able(who) {
@@ -74,21 +74,21 @@ impl Stage {
                 if self.body(who).cell().is_some() { "is down" } else { "is offstage" }.into(),
             ));
         }
-        let deed = Deed::read(call, |id| match self.find(id) {
+        let action = ResolvedAction::read(call, |id| match self.find(id) {
             Some(thing) if person.mind.knows(thing).is_some() => {
                 Ok((thing, self.thing(thing).kind))
             }
             Some(_) => Err(refuse(format!("has not seen or heard of {}", self.title(id)))),
             None => Err(Error::new(format!("the scene has no {id}"))),
         })?;
-        match deed {
-            Deed::Give { item, .. } if self.thing(item).place != Place::In(person.thing) => {
+        match action {
+            ResolvedAction::Give { item, .. } if self.thing(item).place != Place::In(person.thing) => {
                 Err(refuse(format!("does not have {}", self.title(&self.thing(item).entity.id))))
             }
-            Deed::Give { to: other, .. } | Deed::Strike(other) if other == person.thing => {
+            ResolvedAction::Give { to: other, .. } | ResolvedAction::Strike(other) if other == person.thing => {
                 Err(refuse("can do that only to someone else".into()))
             }
-            deed => Ok(deed),
+            action => Ok(action),
         }
     }
 }

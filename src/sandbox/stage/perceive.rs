@@ -9,8 +9,8 @@ use smallvec::SmallVec;
 
 use super::{
     Event, EventKind, Kind, Passion, Stage, Who,
-    mind::Known,
-    thing::{Keys, Place},
+    mind::Belief,
+    thing::{WellKnownNames, Place},
 };
 use crate::game::{Entity, Name, Point, Value};
 
@@ -37,12 +37,12 @@ impl Stage {
     /// Brings one character's knowledge of one thing up to date, seen or not.
     pub(super) fn note(&mut self, who: Who, thing: u32) {
         let (visible, real) = (self.sees(who, thing), self.thing(thing));
-        let known = Known { thing, place: real.place, visible, entity: real.entity.clone() };
+        let known = Belief { thing, place: real.place, visible, entity: real.entity.clone() };
         self.believe(who, known);
     }
 
     /// Stores a belief, with what only this character can add to it.
-    pub(super) fn believe(&mut self, who: Who, mut known: Known) {
+    pub(super) fn believe(&mut self, who: Who, mut known: Belief) {
         let (keys, person) = (&self.set.keys, self.person(who));
         let mut add = |key: &Name, value: Value| {
             if *known.entity.attributes.value(key).unwrap_or(&Value::Null) != value {
@@ -114,7 +114,7 @@ impl Stage {
     pub(super) fn change(
         &mut self,
         thing: u32,
-        key: impl FnOnce(&Keys) -> &Name,
+        key: impl FnOnce(&WellKnownNames) -> &Name,
         value: impl Into<Value>,
     ) {
         if self.things[thing as usize].set(key(&self.set.keys), value) {
@@ -136,7 +136,7 @@ impl Stage {
                 Place::Nowhere => false,
             };
             if (known.visible || expected) && !self.sees(who, known.thing) {
-                let mut known = Known { visible: false, ..known.clone() };
+                let mut known = Belief { visible: false, ..known.clone() };
                 if expected {
                     known.place = Place::Nowhere;
                     lose(Arc::make_mut(&mut known.entity), &self.set.keys);
@@ -220,7 +220,7 @@ impl Stage {
     }
 }
 
-fn lose(entity: &mut Entity, keys: &Keys) {
+fn lose(entity: &mut Entity, keys: &WellKnownNames) {
     entity.position = None;
     for key in [&keys.room, &keys.inside, &keys.holder, &keys.seat, &keys.saying, &keys.gesture] {
         if entity.attributes.value(key).is_some() {

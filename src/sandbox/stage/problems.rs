@@ -4,12 +4,12 @@ use rustc_hash::FxHashMap;
 
 use super::{
     CATCH_RADIUS, Kind, LONGEST_SIDE, Line, Piece, Purpose, REACH_TO_WIN, REPEATS_SCRIPT, Scene,
-    deed::Deed, floor::Floor,
+    action::ResolvedAction, floor::Floor,
 };
 use crate::game::{Error, Name, Record, did_you_mean, limits};
 
 /// A message lists no more choices than this.
-const MOST_CHOICES: usize = 12;
+const MAX_CHOICES: usize = 12;
 
 /// An error or a warning about a scene.
 #[derive(Clone, Debug, PartialEq)]
@@ -31,7 +31,7 @@ impl Problem {
 impl Scene {
     /// Everything that keeps the scene from being played.
     pub fn problems(&self) -> Vec<Problem> {
-        self.survey().1
+        self.check_layout().1
     }
 
     /// Fields that are ignored, and so may be misspelt.
@@ -39,9 +39,9 @@ impl Scene {
         let unknown = |field: &String| {
             Error::new(format!("\"{field}\" means nothing here, and is passed over"))
         };
-        let strangers =
+        let unknown_fields =
             self.other.keys().filter(|field| !["$schema", "drama"].contains(&field.as_str()));
-        let own = strangers.map(|field| Problem { thing: None, error: unknown(field) });
+        let own = unknown_fields.map(|field| Problem { thing: None, error: unknown(field) });
         let things = self.things.iter().enumerate();
         own.chain(things.flat_map(|(index, it)| {
             it.other.keys().map(move |key| Problem::of(index, it, unknown(key)))
@@ -57,7 +57,7 @@ impl Scene {
                 .filter(|piece| kinds.contains(&piece.kind))
                 .map(|piece| piece.id.as_str())
         };
-        let is_few = fitting().nth(MOST_CHOICES).is_none();
+        let is_few = fitting().nth(MAX_CHOICES).is_none();
         let choices: Vec<&str> =
             fitting().filter(|other| is_few || other.eq_ignore_ascii_case(id)).collect();
         let hint =
@@ -65,7 +65,7 @@ impl Scene {
         format!("the scene has no {noun}{id}{}", hint.unwrap_or_default())
     }
 
-    pub(super) fn survey(&self) -> (Floor, Vec<Problem>) {
+    pub(super) fn check_layout(&self) -> (Floor, Vec<Problem>) {
         let refuse = |error| (Floor::default(), vec![Problem { thing: None, error }]);
         if let Err(error) = self.check_size() {
             return refuse(error);
@@ -73,13 +73,13 @@ impl Scene {
         let mut problems = Vec::new();
         let mut report =
             |index: usize, error| problems.push(Problem::of(index, &self.things[index], error));
-        let mut misfits = Vec::new();
-        let floor = Floor::lay(&self.things, |index, cause| misfits.push((index, cause)));
+        let mut misplaced = Vec::new();
+        let floor = Floor::lay(&self.things, |index, cause| misplaced.push((index, cause)));
         if let Err(error) = limits::ACQUAINTANCES.check(self.acquaintances(&floor)) {
             return refuse(error);
         }
         let mut check =
-            Check { scene: self, floor: &floor, ids: FxHashMap::default(), found: Vec::new() };
+            SceneChecker { scene: self, floor: &floor, ids: FxHashMap::default(), found: Vec::new() };
         for (index, piece) in self.things.iter().enumerate() {
             let first = *check.ids.entry(piece.id.clone()).or_insert(index);
             if first != index {
@@ -96,7 +96,7 @@ impl Scene {
             }
         }
         // These come last, since one invalid room makes everything in it misplaced.
-        for (index, cause) in misfits {
+        for (index, cause) in misplaced {
             report(index, Error::new(cause).at("\"at\""));
         }
         for id in &self.known {
@@ -134,14 +134,14 @@ impl Scene {
     }
 }
 
-struct Check<'a> {
+struct SceneChecker<'a> {
     scene: &'a Scene,
     floor: &'a Floor,
     ids: FxHashMap<Name, usize>,
     found: Vec<Error>,
 }
 
-impl Check<'_> {
+impl SceneChecker<'_> {
     fn refuse(&mut self, field: &str, cause: impl std::fmt::Display) {
         self.found.push(Error::new(cause).at(format!("\"{field}\"")));
     }
@@ -294,7 +294,7 @@ impl Check<'_> {
             }
             None => Err(Error::new(self.scene.unknown("", id, &Kind::ALL))),
         };
-        Deed::read(&line.call, find).map(drop)
+        ResolvedAction::read(&line.call, find).map(drop)
     }
 
     fn is_made(&self, model: &str) -> bool {

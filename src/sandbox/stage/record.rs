@@ -2,7 +2,7 @@
 
 use super::{
     Stage, Who,
-    deed::{Deed, Target, action_of},
+    action::{ResolvedAction, Target, action_of},
     mind::Inbox,
 };
 use crate::{
@@ -35,16 +35,16 @@ impl Stage {
         recording.map(|recording| std::mem::take(&mut recording.entries)).unwrap_or_default()
     }
 
-    pub(super) fn note_action(&mut self, who: Who, deed: &Deed, call: &Call, goals: &[Call]) {
+    pub(super) fn note_action(&mut self, who: Who, action: &ResolvedAction, call: &Call, goals: &[Call]) {
         if let Some(at) = self.recordings.iter().position(|recording| recording.who == who) {
             let mut call = call.clone();
             // The game says that these take a position, so that is what a trace holds for a thing.
-            if let (Deed::Walk(Target::Thing(thing)) | Deed::Turn(Target::Thing(thing)), [place]) =
-                (deed, &mut call.args[..])
+            if let (ResolvedAction::Walk(Target::Thing(thing)) | ResolvedAction::Turn(Target::Thing(thing)), [target]) =
+                (action, &mut call.args[..])
             {
                 let believed =
                     self.person(who).mind.knows(*thing).and_then(|known| known.entity.position);
-                *place = believed.or(self.body(who).entity.position).into();
+                *target = believed.or(self.body(who).entity.position).into();
             }
             let mut shown =
                 Shown::new(ActionId(self.recordings[at].actions), action_of(self.id(who), &call));

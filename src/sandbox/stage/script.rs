@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Stage, Who, deed::call_of, is_key, lenient};
+use super::{Stage, Who, action::call_of, is_key, lenient};
 use crate::{
     game::{Call, Context, Error, Expr, Point, Value, json::is_default},
     trace::{Entry, Trace},

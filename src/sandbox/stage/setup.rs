@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use super::{
     Kind, Piece, Scene, Stage, Who,
-    engine::{Person, Set, Stride},
+    engine::{Person, SharedScene, Stride},
     mind::Mind,
-    thing::{Keys, Place, Thing},
+    thing::{WellKnownNames, Place, Thing},
 };
 use crate::game::{Entity, Error, Name, State, Value};
 
@@ -16,11 +16,11 @@ const HEALTH: i32 = 3;
 impl Stage {
     /// Refuses a scene with any of [`Scene::problems`].
     pub fn new(scene: &Scene) -> Result<Self, Error> {
-        let (floor, problems) = scene.survey();
+        let (floor, problems) = scene.check_layout();
         if let Some(problem) = problems.into_iter().next() {
             return Err(problem.error);
         }
-        let keys = Keys::default();
+        let keys = WellKnownNames::default();
         let (mut things, mut people, mut cast) = (Vec::new(), Vec::new(), Vec::new());
         for (thing, piece) in (0..).zip(&scene.things) {
             let entity = Arc::new(piece.entity(&keys));
@@ -51,7 +51,7 @@ impl Stage {
             *things[people[who.index()].thing as usize].value(&keys.catch_radius) != Value::Null
         };
         let guards = cast.iter().flatten().copied().filter(catches).collect();
-        let set = Arc::new(Set {
+        let set = Arc::new(SharedScene {
             scene: scene.clone(),
             game: super::game(),
             floor,
@@ -123,11 +123,11 @@ impl Stage {
 impl Piece {
     /// Its entity, without a position.
     pub fn likeness(&self) -> Entity {
-        self.entity(&Keys::default())
+        self.entity(&WellKnownNames::default())
     }
 
     /// As it is before it is put anywhere. Those of one kind have the same attributes first, in the same order.
-    fn entity(&self, keys: &Keys) -> Entity {
+    fn entity(&self, keys: &WellKnownNames) -> Entity {
         let look = if self.look.is_empty() { Value::Null } else { self.look.as_str().into() };
         let mut attributes = vec![
             (&keys.name, self.title().into()),

@@ -3,13 +3,13 @@
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Area, Claim, Event, EventKind, Kind, Passion, Stage, Who, mind::Known, perceive::Audience,
+    Area, Claim, Event, EventKind, Kind, Passion, Stage, Who, mind::Belief, perceive::Audience,
     thing::Place,
 };
 use crate::game::{Name, expr::continues_word};
 
 /// From how many cells a line is overheard, in the room or through an open door.
-const CARRIES: i32 = 6;
+const HEARING_RANGE: i32 = 6;
 /// How a feeling toward someone changes when they say something rude.
 const INSULT: i32 = -20;
 
@@ -115,7 +115,7 @@ impl Stage {
         if let Some(listener) =
             self.character(to).filter(|it| rude && *it != who && hearers.contains(it))
         {
-            self.sway(listener, who, INSULT);
+            self.change_feeling(listener, who, INSULT);
         }
         let event = Event {
             to: Some(self.id_of(to)),
@@ -149,7 +149,7 @@ impl Stage {
             let near = self
                 .body(*hearer)
                 .cell()
-                .is_some_and(|there| Area::of(cell).reaches(there, CARRIES));
+                .is_some_and(|there| Area::of(cell).reaches(there, HEARING_RANGE));
             // The speaker calls after a listener who has walked off in mid-sentence.
             self.is_able(*hearer) && (near || self.person(*hearer).thing == to)
         });
@@ -243,7 +243,7 @@ impl Stage {
             {
                 self.pass_on(speaker, hearer, parent);
             }
-            self.believe(hearer, Known { visible: false, ..known });
+            self.believe(hearer, Belief { visible: false, ..known });
             self.look(hearer);
         }
     }

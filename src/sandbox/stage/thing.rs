@@ -57,9 +57,9 @@ macro_rules! keys {
     ($($key:ident),*) => {
         /// The attributes and words that the stage itself uses, each made once.
         #[derive(Debug)]
-        pub(super) struct Keys { $(pub $key: Name),* }
+        pub(super) struct WellKnownNames { $(pub $key: Name),* }
 
-        impl Default for Keys {
+        impl Default for WellKnownNames {
             fn default() -> Self {
                 Self { $($key: stringify!($key).into()),* }
             }

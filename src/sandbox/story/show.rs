@@ -13,12 +13,12 @@ use crate::{
 };
 
 /// The pause before the others start further steps, which gives the player time to meddle.
-const BEAT: u32 = 3 * TICKS_PER_SECOND;
+const PAUSE_TICKS: u32 = 3 * TICKS_PER_SECOND;
 /// A behavior that runs for longer than this is taken to have failed.
 const LONGEST_STEP: u32 = 60 * TICKS_PER_SECOND;
 
 /// An act that is being carried out.
-struct Turn {
+struct RunningAct {
     act: ActId,
     /// `None` for something that just happens.
     who: Option<Who>,
@@ -27,7 +27,7 @@ struct Turn {
     has_begun: bool,
     /// Whether the mediator knows of it. The player's acts are ruled on before they are carried
     /// out.
-    is_told: bool,
+    is_reported: bool,
     deadline: u32,
 }
 
@@ -39,8 +39,8 @@ pub struct Show {
     pub mishaps: Vec<String>,
     library: Arc<Library>,
     pursuits: Pursuits,
-    turns: Vec<Turn>,
-    next_beat: u32,
+    running_acts: Vec<RunningAct>,
+    next_start: u32,
 }
 
 impl Show {
@@ -67,8 +67,8 @@ impl Show {
             mishaps: vec![],
             library,
             pursuits,
-            turns: vec![],
-            next_beat: BEAT,
+            running_acts: vec![],
+            next_start: PAUSE_TICKS,
         };
         show.enforce(
             story,
@@ -82,16 +82,16 @@ impl Show {
     }
 
     pub fn is_player_free(&self) -> bool {
-        self.turns.iter().all(|turn| turn.who != Some(self.player))
+        self.running_acts.iter().all(|running| running.who != Some(self.player))
     }
 
     pub(super) fn is_still(&self) -> bool {
-        self.turns.is_empty()
+        self.running_acts.is_empty()
     }
 
     /// The steps of the plan that are under way.
     pub fn under_way(&self) -> impl Iterator<Item = ActId> {
-        self.turns.iter().filter(|turn| !turn.is_told).map(|turn| turn.act)
+        self.running_acts.iter().filter(|running| !running.is_reported).map(|running| running.act)
     }
 
     pub(super) fn walk(&mut self, [x, y]: Cell) {
@@ -106,17 +106,17 @@ impl Show {
         self.stage.who(story.entity(*story.task.act(act).args.first()?))
     }
 
-    pub(super) fn begin(&mut self, story: &Story, act: ActId, is_told: bool) {
+    pub(super) fn begin(&mut self, story: &Story, act: ActId, is_reported: bool) {
         let (who, deadline) = (self.performer(story, act), self.stage.time() + LONGEST_STEP);
         if let Some(who) = who {
             self.stage.stop(who);
         }
-        self.turns.push(Turn {
+        self.running_acts.push(RunningAct {
             act,
             who,
             goals: story.goals(act).into(),
             has_begun: false,
-            is_told,
+            is_reported,
             deadline,
         });
     }
@@ -126,21 +126,21 @@ impl Show {
         self.follow_plan(&story, mediator);
         self.pursuits.play(&mut self.stage);
         self.stage.step();
-        for mut turn in std::mem::take(&mut self.turns) {
-            let is_done = !self.pursue(&story, &mut turn);
+        for mut running in std::mem::take(&mut self.running_acts) {
+            let is_done = !self.pursue(&story, &mut running);
             // Report it as soon as it shows, so that the player cannot prevent what has visibly
             // happened.
-            if !turn.is_told
-                && (is_done || self.has_shown(&story, mediator, turn.act))
-                && mediator.observe(turn.act)
+            if !running.is_reported
+                && (is_done || self.has_shown(&story, mediator, running.act))
+                && mediator.observe(running.act)
             {
-                log.push(Happening { act: turn.act, ruling: None });
-                turn.is_told = true;
+                log.push(Happening { act: running.act, ruling: None });
+                running.is_reported = true;
             }
             if is_done {
-                self.finish(&story, mediator, &turn);
+                self.finish(&story, mediator, &running);
             } else {
-                self.turns.push(turn);
+                self.running_acts.push(running);
             }
         }
         if !mediator.course().is_over()
@@ -158,19 +158,19 @@ impl Show {
         let is_dropped = |act: ActId| {
             mediator.course().plan().is_some() && !cues.contains(&act) || is_impossible(act)
         };
-        for turn in self.turns.extract_if(.., |turn| !turn.is_told && is_dropped(turn.act)) {
-            if let Some(who) = turn.who {
+        for running in self.running_acts.extract_if(.., |running| !running.is_reported && is_dropped(running.act)) {
+            if let Some(who) = running.who {
                 self.pursuits.release(&mut self.stage, who);
             }
         }
         // Wait for reported acts to finish, since a step may need their effects.
-        if self.stage.time() >= self.next_beat && self.turns.iter().all(|turn| !turn.is_told) {
+        if self.stage.time() >= self.next_start && self.running_acts.iter().all(|running| !running.is_reported) {
             for act in cues {
                 let who = self.performer(story, act);
                 if self
-                    .turns
+                    .running_acts
                     .iter()
-                    .all(|turn| turn.act != act && (who.is_none() || turn.who != who))
+                    .all(|running| running.act != act && (who.is_none() || running.who != who))
                 {
                     self.begin(story, act, false);
                 }
@@ -179,24 +179,24 @@ impl Show {
     }
 
     /// Keeps a turn's performer at its goals, and says whether any is left.
-    fn pursue(&mut self, story: &Story, turn: &mut Turn) -> bool {
-        while let Some((who, goal)) = turn.who.zip(turn.goals.front()) {
+    fn pursue(&mut self, story: &Story, running: &mut RunningAct) -> bool {
+        while let Some((who, goal)) = running.who.zip(running.goals.front()) {
             let failure =
-                match (std::mem::replace(&mut turn.has_begun, true), self.pursuits.status(who)) {
+                match (std::mem::replace(&mut running.has_begun, true), self.pursuits.status(who)) {
                     (false, _) => match self.pursuits.pursue(&mut self.stage, who, goal) {
                         Ok(()) => return true,
                         Err(error) => Some(error.to_string()),
                     },
-                    (true, Some(Status::Running)) if self.stage.time() < turn.deadline => {
+                    (true, Some(Status::Running)) if self.stage.time() < running.deadline => {
                         return true;
                     }
                     (true, Some(Status::Running)) => Some("it took too long".into()),
                     (true, _) => self.pursuits.failure(who).map(String::from),
                 };
-            let step = story.task.act_text(turn.act);
+            let step = story.task.act_text(running.act);
             self.mishaps
                 .extend(failure.map(|why| format!("{goal} did not carry out {step}: {why}")));
-            (_, turn.has_begun) = (turn.goals.pop_front(), false);
+            (_, running.has_begun) = (running.goals.pop_front(), false);
         }
         false
     }
@@ -211,18 +211,18 @@ impl Show {
         !shown.is_empty() && shown.iter().all(|literal| after.has(*literal))
     }
 
-    fn finish(&mut self, story: &Story, mediator: &Mediator, turn: &Turn) {
-        if let Some(who) = turn.who {
+    fn finish(&mut self, story: &Story, mediator: &Mediator, running: &RunningAct) {
+        if let Some(who) = running.who {
             self.pursuits.release(&mut self.stage, who);
         }
-        if turn.is_told {
-            let touched = story.task.act(turn.act).literals();
+        if running.is_reported {
+            let touched = story.task.act(running.act).literals();
             self.enforce(
                 story,
                 touched.map(|literal| mediator.facts().literal(literal.fact())).collect(),
             );
         }
-        self.next_beat = self.stage.time() + BEAT;
+        self.next_start = self.stage.time() + PAUSE_TICKS;
     }
 
     /// Makes the stage show these literals, as far as their conditions can be set.
@@ -256,7 +256,7 @@ impl Show {
     /// The bound facts, except those that involve an act in progress or its performer.
     fn settled_facts(&self, story: &Story) -> Vec<Literal> {
         let is_moving = |fact: FactId| {
-            self.turns.iter().map(|turn| story.task.act(turn.act)).any(|act| {
+            self.running_acts.iter().map(|running| story.task.act(running.act)).any(|act| {
                 act.literals().any(|literal| literal.fact() == fact)
                     || act
                         .args

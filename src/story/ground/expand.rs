@@ -15,19 +15,19 @@ use crate::{
 
 /// The limit that grounding ran into.
 #[derive(Clone, Copy)]
-pub enum Refusal {
+pub enum GroundingError {
     Acts,
     Facts,
     Work(Halt),
 }
 
-impl From<Halt> for Refusal {
+impl From<Halt> for GroundingError {
     fn from(stop: Halt) -> Self {
         Self::Work(stop)
     }
 }
 
-impl Refusal {
+impl GroundingError {
     pub fn note(self, span: Span, what: &str) -> Note {
         let limit = match self {
             Self::Acts => limits::ACTS,
@@ -86,7 +86,7 @@ impl<'a> Expander<'a> {
         formula: &Formula,
         values: &mut Vec<ObjectId>,
         resolve: &impl Resolve,
-    ) -> Result<Condition, Refusal> {
+    ) -> Result<Condition, GroundingError> {
         self.signed(formula, true, values, resolve)
     }
 
@@ -97,7 +97,7 @@ impl<'a> Expander<'a> {
         wanted: bool,
         values: &mut Vec<ObjectId>,
         resolve: &impl Resolve,
-    ) -> Result<Condition, Refusal> {
+    ) -> Result<Condition, GroundingError> {
         self.budget.spend(1)?;
         let all = matches!(formula, Formula::All(_) | Formula::Forall(..)) == wanted;
         match formula {
@@ -125,7 +125,7 @@ impl<'a> Expander<'a> {
                             .budget
                             .spend(1)
                             .map(|()| Condition::constant(all))
-                            .map_err(Refusal::from);
+                            .map_err(GroundingError::from);
                     }
                     values.push(*object);
                     let condition = self.signed(inner, wanted, values, resolve);
@@ -150,8 +150,8 @@ impl<'a> Expander<'a> {
         values: &mut Vec<ObjectId>,
         when: &mut Vec<Condition>,
         resolve: &impl Resolve,
-        found: &mut impl FnMut(&mut Budget, &[Condition], Key, bool) -> Result<(), Refusal>,
-    ) -> Result<(), Refusal> {
+        found: &mut impl FnMut(&mut Budget, &[Condition], Key, bool) -> Result<(), GroundingError>,
+    ) -> Result<(), GroundingError> {
         self.budget.spend(effects.len())?;
         for effect in effects {
             match effect {
@@ -188,7 +188,7 @@ impl<'a> Expander<'a> {
         effects: &[Effect],
         values: &mut Vec<ObjectId>,
         resolve: &impl Resolve,
-    ) -> Result<Vec<Change>, Refusal> {
+    ) -> Result<Vec<Change>, GroundingError> {
         let mut changes = vec![Change { when: Condition::TRUE, literals: Vec::new() }];
         self.each_effect(
             effects,

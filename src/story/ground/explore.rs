@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::expand::{Expander, Refusal, value};
+use super::expand::{Expander, GroundingError, value};
 use crate::{
     game::limits,
     story::{
@@ -26,28 +26,28 @@ struct Schema<'a> {
 }
 
 #[derive(Default)]
-struct Found {
+struct ReachedFacts {
     facts: Vec<Key>,
     known: FxHashSet<Key>,
 }
 
-impl Found {
-    fn add(&mut self, key: Key) -> Result<(), Refusal> {
+impl ReachedFacts {
+    fn add(&mut self, key: Key) -> Result<(), GroundingError> {
         if self.known.insert(key.clone()) {
             self.facts.push(key);
         }
-        if self.facts.len() > limits::FACTS.most { Err(Refusal::Facts) } else { Ok(()) }
+        if self.facts.len() > limits::FACTS.most { Err(GroundingError::Facts) } else { Ok(()) }
     }
 }
 
 /// The facts processed so far, by predicate, and by predicate, argument position and object.
-type Index = FxHashMap<(PredicateId, Option<(usize, ObjectId)>), Vec<usize>>;
+type FactIndex = FxHashMap<(PredicateId, Option<(usize, ObjectId)>), Vec<usize>>;
 
 struct Explorer<'a, 'b> {
     expander: &'b mut Expander<'a>,
     changing: &'b [bool],
     constants: &'b FxHashSet<Key>,
-    found: Found,
+    found: ReachedFacts,
     calls: FxHashSet<Key>,
 }
 
@@ -64,14 +64,14 @@ pub fn explore(
         expander,
         changing,
         constants,
-        found: Found::default(),
+        found: ReachedFacts::default(),
         calls: Default::default(),
     };
-    let of_predicate = |id: PredicateId, refusal: Refusal| {
+    let of_predicate = |id: PredicateId, refusal: GroundingError| {
         refusal.note(pddl.predicates[id as usize].span, &pddl.predicates[id as usize].name)
     };
     let of_action =
-        |id: usize, refusal: Refusal| refusal.note(pddl.actions[id].span, &pddl.actions[id].name);
+        |id: usize, refusal: GroundingError| refusal.note(pddl.actions[id].span, &pddl.actions[id].name);
     for key in start {
         explorer.found.add(key.clone()).map_err(|refusal| of_predicate(key[0], refusal))?;
     }
@@ -80,7 +80,7 @@ pub fn explore(
             .every_fact(&mut [*id].into_iter().collect())
             .map_err(|refusal| of_predicate(*id, refusal))?;
     }
-    let (mut schemas, mut index) = (Vec::new(), Index::default());
+    let (mut schemas, mut index) = (Vec::new(), FactIndex::default());
     let mut waiting = vec![Vec::new(); pddl.predicates.len()];
     for id in 0..pddl.actions.len() {
         let schema = explorer.schema(id).map_err(|refusal| of_action(id, refusal))?;
@@ -95,8 +95,8 @@ pub fn explore(
     }
     let mut turn = 0;
     while let Some(fact) = explorer.found.facts.get(turn).cloned() {
-        for place in fact[1..].iter().copied().enumerate().map(Some).chain([None]) {
-            index.entry((fact[0], place)).or_default().push(turn);
+        for argument in fact[1..].iter().copied().enumerate().map(Some).chain([None]) {
+            index.entry((fact[0], argument)).or_default().push(turn);
         }
         for (id, atom) in &waiting[fact[0] as usize] {
             let schema = &schemas[*id];
@@ -111,7 +111,7 @@ pub fn explore(
 }
 
 impl<'a> Explorer<'a, '_> {
-    fn schema(&mut self, id: usize) -> Result<Schema<'a>, Refusal> {
+    fn schema(&mut self, id: usize) -> Result<Schema<'a>, GroundingError> {
         let pddl = self.expander.pddl;
         let needed = |part: &'a Formula| match part {
             Formula::Atom(true, atom)
@@ -128,7 +128,7 @@ impl<'a> Explorer<'a, '_> {
         Ok(Schema { id: id as u32, needs, members: members.collect::<Result<_, _>>()? })
     }
 
-    fn every_fact(&mut self, key: &mut Key) -> Result<(), Refusal> {
+    fn every_fact(&mut self, key: &mut Key) -> Result<(), GroundingError> {
         self.expander.budget.spend(1)?;
         let Some(param) = self.expander.pddl.predicates[key[0] as usize].params.get(key.len() - 1)
         else {
@@ -147,11 +147,11 @@ impl<'a> Explorer<'a, '_> {
     fn join(
         &mut self,
         schema: &Schema,
-        index: &Index,
+        index: &FactIndex,
         atom: &Atom,
         fact: usize,
         values: &[ObjectId],
-    ) -> Result<(), Refusal> {
+    ) -> Result<(), GroundingError> {
         self.expander.budget.spend(1)?;
         let mut values = Key::from(values);
         for (term, object) in atom.terms.iter().zip(&self.found.facts[fact][1..]) {
@@ -176,10 +176,10 @@ impl<'a> Explorer<'a, '_> {
                 }
                 return Ok(());
             }
-            let places =
+            let arguments =
                 key[1..].iter().copied().enumerate().filter(|(_, object)| *object != UNBOUND);
-            for place in places.map(Some).chain([None]) {
-                let facts = index.get(&(need.predicate, place)).map_or(&[][..], Vec::as_slice);
+            for argument in arguments.map(Some).chain([None]) {
+                let facts = index.get(&(need.predicate, argument)).map_or(&[][..], Vec::as_slice);
                 best =
                     best.filter(|(_, fewest)| fewest.len() <= facts.len()).or(Some((need, facts)));
             }
@@ -193,7 +193,7 @@ impl<'a> Explorer<'a, '_> {
     }
 
     /// Tries every object for each parameter that is still unbound.
-    fn complete(&mut self, schema: &Schema, values: &mut Vec<ObjectId>) -> Result<(), Refusal> {
+    fn complete(&mut self, schema: &Schema, values: &mut Vec<ObjectId>) -> Result<(), GroundingError> {
         self.expander.budget.spend(1)?;
         if let Some(at) = values.iter().position(|value| *value == UNBOUND) {
             for object in schema.members[at].iter() {
@@ -214,7 +214,7 @@ impl<'a> Explorer<'a, '_> {
         {
             return Ok(());
         } else if self.calls.len() == limits::ACTS.most {
-            return Err(Refusal::Acts);
+            return Err(GroundingError::Acts);
         }
         self.calls.insert(call);
         self.expander.each_effect(

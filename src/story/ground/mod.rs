@@ -6,7 +6,7 @@ mod explore;
 
 use std::sync::atomic::AtomicBool;
 
-use expand::{Expander, Refusal};
+use expand::{Expander, GroundingError};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
@@ -16,7 +16,7 @@ use super::{
 };
 use crate::game::limits;
 
-const MOST_WORK: u64 = limits::GROUNDING.most as u64;
+const MAX_WORK: u64 = limits::GROUNDING.most as u64;
 
 fn known<'a>(
     ids: &'a FxHashMap<Key, FactId>,
@@ -35,7 +35,7 @@ impl Task {
         for predicate in open {
             changing[*predicate as usize] = true;
         }
-        let mut expander = Expander::new(&pddl, Budget::new(MOST_WORK, cancel));
+        let mut expander = Expander::new(&pddl, Budget::new(MAX_WORK, cancel));
         let start: Vec<Key> = pddl.start.iter().map(|atom| expand::key(atom, &[])).collect();
         let constants: FxHashSet<Key> =
             start.iter().filter(|key| !changing[key[0] as usize]).cloned().collect();
@@ -51,7 +51,7 @@ impl Task {
             let resolve = known(&fact_ids, &constants);
             for call in calls {
                 let (action, mut values) = (&pddl.actions[call[0] as usize], call[1..].to_vec());
-                let refuse = |refusal: Refusal| refusal.note(action.span, &action.name);
+                let refuse = |refusal: GroundingError| refusal.note(action.span, &action.name);
                 let precondition = expander
                     .condition(&action.precondition, &mut values, &resolve)
                     .map_err(refuse)?;
@@ -81,7 +81,7 @@ impl Task {
     /// Parses and grounds a condition written in PDDL.
     pub fn condition(&self, text: &str, cancel: &AtomicBool) -> Result<Condition, String> {
         let formula = self.pddl.condition(text)?;
-        let mut expander = Expander::new(&self.pddl, Budget::new(MOST_WORK, cancel));
+        let mut expander = Expander::new(&self.pddl, Budget::new(MAX_WORK, cancel));
         let condition =
             expander.condition(&formula, &mut Vec::new(), &known(&self.fact_ids, &self.constants));
         condition.map_err(|refusal| refusal.note(Default::default(), "the condition").message)

@@ -5,14 +5,14 @@
 //! mediator decides ahead of time whether to accommodate it with a new plan, or to intervene with a
 //! failure mode.
 
-mod judge;
+mod decider;
 mod moment;
 mod saved;
 mod survey;
 
 use std::sync::{Arc, atomic::AtomicBool};
 
-use judge::Judge;
+use decider::Decider;
 pub use moment::{Choice, Speculation};
 use moment::{Moment, locked};
 use serde::{Deserialize, Serialize};
@@ -188,7 +188,7 @@ impl Mediator {
         if !self.take_new_plan() && *self.course() == Course::Pending {
             let budget = &mut Budget::new(u64::MAX, cancel);
             let course =
-                Judge::new(self.story()).replan(self.facts(), &self.moment.seen, budget)?;
+                Decider::new(self.story()).replan(self.facts(), &self.moment.seen, budget)?;
             self.revise(self.facts().clone(), course);
         }
         Ok(())
@@ -215,7 +215,7 @@ impl Mediator {
                 self.waiting.filter(|(act, _)| *act == choice.act).map_or(now, |(_, since)| since);
             if now - since < moment.story.file.patience.unwrap_or(StoryFile::PATIENCE) {
                 self.waiting = Some((choice.act, since));
-                moment.hurry(index);
+                moment.prioritise(index);
                 return None;
             }
         }
@@ -233,7 +233,7 @@ impl Mediator {
         let Some(choice) = moment.choices.get(index) else { return Ok(Outcome::IMPOSSIBLE) };
         let decision = moment.decide(
             choice,
-            &mut Judge::new(&moment.story),
+            &mut Decider::new(&moment.story),
             &mut Budget::new(u64::MAX, cancel),
         )?;
         Ok(self.commit(choice, &decision))
@@ -271,7 +271,7 @@ impl Mediator {
             facts.set(*literal);
         }
         if facts != *self.facts() {
-            let course = self.moment.carried_on(&facts, None);
+            let course = self.moment.remaining_plan(&facts, None);
             self.revise(facts, course);
         }
     }

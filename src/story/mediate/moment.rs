@@ -10,11 +10,11 @@ use rustc_hash::FxHashMap;
 
 use super::{
     Course, Decision, Kind,
-    judge::{Judge, Seen},
+    decider::{Decider, SeenFailures},
 };
 use crate::story::{ActId, Budget, Facts, Halt, Link, Story};
 
-const NOTHING: usize = usize::MAX;
+const NO_CHOICE: usize = usize::MAX;
 
 /// Locks a slot, ignoring poisoning. A slot is only ever assigned whole, so a panic cannot leave it
 /// inconsistent.
@@ -50,7 +50,7 @@ impl Choice {
 pub struct Moment {
     pub story: Arc<Story>,
     pub facts: Facts,
-    pub seen: Seen,
+    pub seen: SeenFailures,
     pub course: Course,
     pub choices: Vec<Choice>,
     /// The index of each choice, by its text.
@@ -59,14 +59,14 @@ pub struct Moment {
     pub replanned: Mutex<Option<Course>>,
     /// The choice that the player is waiting on.
     urgent: AtomicUsize,
-    in_hand: AtomicUsize,
+    in_progress: AtomicUsize,
     is_past: AtomicBool,
     /// Stops the current search, because the moment is past or another choice is more urgent.
     interrupt: AtomicBool,
 }
 
 impl Moment {
-    pub fn new(story: Arc<Story>, facts: Facts, seen: Seen, course: Course) -> Self {
+    pub fn new(story: Arc<Story>, facts: Facts, seen: SeenFailures, course: Course) -> Self {
         let task = &story.task;
         let ready = course.ready();
         let choose = |act: ActId| {
@@ -102,7 +102,7 @@ impl Moment {
             .enumerate()
             .map(|(index, choice)| (task.act_text(choice.act), index))
             .collect();
-        let [urgent, in_hand] = [NOTHING; 2].map(AtomicUsize::new);
+        let [urgent, in_progress] = [NO_CHOICE; 2].map(AtomicUsize::new);
         let (replanned, is_past, interrupt) = Default::default();
         Self {
             story,
@@ -113,7 +113,7 @@ impl Moment {
             index,
             replanned,
             urgent,
-            in_hand,
+            in_progress,
             is_past,
             interrupt,
         }
@@ -123,7 +123,7 @@ impl Moment {
     pub fn decide(
         &self,
         choice: &Choice,
-        judge: &mut Judge,
+        decider: &mut Decider,
         budget: &mut Budget,
     ) -> Result<Arc<Decision>, Halt> {
         if let Some(known) = choice.decision() {
@@ -131,7 +131,7 @@ impl Moment {
         } else if !choice.is_listed {
             return Ok(Arc::new(self.let_happen(choice.act)));
         }
-        let decision = Arc::new(judge.decide(
+        let decision = Arc::new(decider.decide(
             &self.facts,
             &self.seen,
             self.course.steps(),
@@ -149,13 +149,13 @@ impl Moment {
             Course::Lost(why) if !self.story.rules_of(act).is_failure_mode => {
                 Course::Lost(why.clone())
             }
-            _ => self.carried_on(&after, Some(act)),
+            _ => self.remaining_plan(&after, Some(act)),
         };
         Decision { happened: act, course }
     }
 
     /// What is left of the plan once the facts are these, perhaps because one of its steps is `done`.
-    pub fn carried_on(&self, facts: &Facts, done: Option<ActId>) -> Course {
+    pub fn remaining_plan(&self, facts: &Facts, done: Option<ActId>) -> Course {
         let (solver, task, steps) = (&self.story.solver, &self.story.task, self.course.steps());
         let without = |at: usize| [&steps[..at], &steps[at + 1..]].concat();
         let shorter = (0..steps.len()).filter(|at| Some(steps[*at]) == done).map(without);
@@ -165,7 +165,7 @@ impl Moment {
         let rest = rest.and_then(|rest| {
             solver.trimmed(task, facts, rest, &mut Budget::new(u64::MAX, &never)).ok()
         });
-        rest.map_or(Course::Pending, |rest| Judge::new(&self.story).planned(facts, rest))
+        rest.map_or(Course::Pending, |rest| Decider::new(&self.story).planned(facts, rest))
     }
 
     /// The moment after a decision on what was `tried`.
@@ -176,8 +176,8 @@ impl Moment {
     }
 
     /// Makes the speculation decide this choice next.
-    pub fn hurry(&self, choice: usize) {
-        if self.urgent.swap(choice, SeqCst) != choice && self.in_hand.load(SeqCst) != choice {
+    pub fn prioritise(&self, choice: usize) {
+        if self.urgent.swap(choice, SeqCst) != choice && self.in_progress.load(SeqCst) != choice {
             self.interrupt.store(true, SeqCst);
         }
     }
@@ -195,16 +195,16 @@ pub struct Speculation(pub(super) Arc<Moment>);
 impl Speculation {
     /// Works until all is decided, the story has moved on or `cancel` is set.
     pub fn run(&self, cancel: &AtomicBool) {
-        let mut judge = Judge::new(&self.0.story);
-        while self.work(&mut judge, cancel) {}
+        let mut decider = Decider::new(&self.0.story);
+        while self.work(&mut decider, cancel) {}
     }
 
     /// Makes one decision, and says whether there was one to make.
     pub fn step(&self, cancel: &AtomicBool) -> bool {
-        self.work(&mut Judge::new(&self.0.story), cancel)
+        self.work(&mut Decider::new(&self.0.story), cancel)
     }
 
-    fn work(&self, judge: &mut Judge, cancel: &AtomicBool) -> bool {
+    fn work(&self, decider: &mut Decider, cancel: &AtomicBool) -> bool {
         let moment = &self.0;
         moment.interrupt.store(false, SeqCst);
         if moment.is_past.load(SeqCst) || cancel.load(SeqCst) {
@@ -216,7 +216,7 @@ impl Speculation {
         if urgent.is_none() && moment.course == Course::Pending {
             // The other choices are weighed in the next moment, against the plan that this finds.
             let is_wanted = locked(&moment.replanned).is_none();
-            if is_wanted && let Ok(course) = judge.replan(&moment.facts, &moment.seen, &mut budget)
+            if is_wanted && let Ok(course) = decider.replan(&moment.facts, &moment.seen, &mut budget)
             {
                 *locked(&moment.replanned) = Some(course);
             }
@@ -225,9 +225,9 @@ impl Speculation {
         let Some(index) = urgent.or_else(|| (0..moment.choices.len()).find(is_open)) else {
             return false;
         };
-        moment.in_hand.store(index, SeqCst);
+        moment.in_progress.store(index, SeqCst);
         // A decision that was interrupted is taken up again.
-        let _ = moment.decide(&moment.choices[index], judge, &mut budget);
+        let _ = moment.decide(&moment.choices[index], decider, &mut budget);
         true
     }
 }

@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::{
     Course, Decision,
-    judge::{Judge, Seen},
+    decider::{Decider, SeenFailures},
     moment::Moment,
 };
 use crate::story::{ActId, Budget, FactId, Facts, Halt, Literal, Story, Unreachable};
@@ -54,20 +54,20 @@ impl fmt::Display for Survey {
 }
 
 /// Decides which situations a pass of the search expands.
-enum Sieve {
+enum SituationFilter {
     /// Every one that differs in its facts, in the failures seen, or in what the plan has the others do.
-    All(FxHashSet<(Facts, Seen, Vec<ActId>)>),
+    All(FxHashSet<(Facts, SeenFailures, Vec<ActId>)>),
     /// Those in which a changed fact holds together with another for the first time (Lipovetzky and Geffner's width).
     Novel(FxHashSet<(Literal, Option<FactId>)>, bool),
 }
 
-impl Sieve {
+impl SituationFilter {
     fn admits(
         &mut self,
         story: &Story,
         before: &Facts,
         after: &Facts,
-        seen: &Seen,
+        seen: &SeenFailures,
         steps: &[ActId],
     ) -> bool {
         match self {
@@ -100,19 +100,19 @@ impl Survey {
             depth: 0,
             is_complete: true,
         };
-        let mut judge = Judge::new(story);
+        let mut decider = Decider::new(story);
         let start = budget
-            .share(u64::MAX, |budget| judge.replan(&story.task.start, &Seen::new(), budget))?;
+            .share(u64::MAX, |budget| decider.replan(&story.task.start, &SeenFailures::new(), budget))?;
         survey.start = start.unwrap_or(Course::GaveUp);
         if survey.start.plan().is_none() {
             return Ok(Self { is_complete: survey.start != Course::GaveUp, ..survey });
         }
-        let sieves = [false, true].map(|in_pairs| Sieve::Novel(FxHashSet::default(), in_pairs));
-        let mut pass = |sieve, most, budget: &mut Budget| {
-            budget.share(most, |it| survey.explore(story, &mut judge, sieve, it))
+        let filters = [false, true].map(|in_pairs| SituationFilter::Novel(FxHashSet::default(), in_pairs));
+        let mut pass = |filter, most, budget: &mut Budget| {
+            budget.share(most, |it| survey.explore(story, &mut decider, filter, it))
         };
-        if pass(Sieve::All(FxHashSet::default()), budget.left() / 2, budget)?.is_none() {
-            sieves.into_iter().try_for_each(|sieve| pass(sieve, u64::MAX, budget).map(drop))?;
+        if pass(SituationFilter::All(FxHashSet::default()), budget.left() / 2, budget)?.is_none() {
+            filters.into_iter().try_for_each(|filter| pass(filter, u64::MAX, budget).map(drop))?;
             survey.is_complete = false;
         }
         Ok(survey)
@@ -121,15 +121,15 @@ impl Survey {
     fn explore(
         &mut self,
         story: &Arc<Story>,
-        judge: &mut Judge,
-        mut sieve: Sieve,
+        decider: &mut Decider,
+        mut filter: SituationFilter,
         budget: &mut Budget,
     ) -> Result<(), Halt> {
-        let (task, is_exhaustive) = (&story.task, matches!(sieve, Sieve::All(_)));
-        sieve.admits(story, &task.start, &task.start, &Seen::new(), self.start.steps());
+        let (task, is_exhaustive) = (&story.task, matches!(filter, SituationFilter::All(_)));
+        filter.admits(story, &task.start, &task.start, &SeenFailures::new(), self.start.steps());
         let mut open = VecDeque::from([(
             task.start.clone(),
-            Seen::new(),
+            SeenFailures::new(),
             self.start.steps().to_vec(),
             vec![],
         )]);
@@ -140,13 +140,13 @@ impl Survey {
                 (self.situations, self.depth) = (self.situations + 1, way.len());
             }
             budget.spend(task.acts.len() / 16)?;
-            let course = judge.planned(&facts, steps);
+            let course = decider.planned(&facts, steps);
             let moment = Moment::new(story.clone(), facts, seen, course);
             let cues = moment.course.ready().into_iter().filter(|act| !story.is_players(*act));
             let mut turns: Vec<(ActId, Arc<Decision>)> =
                 cues.map(|act| (act, moment.let_happen(act).into())).collect();
             for choice in &moment.choices {
-                turns.push((choice.act, moment.decide(choice, judge, budget)?));
+                turns.push((choice.act, moment.decide(choice, decider, budget)?));
             }
             for (tried, decision) in turns {
                 budget.spend(
@@ -157,7 +157,7 @@ impl Survey {
                     Course::Planned(plan) => {
                         let facts = task.act(decision.happened).apply(&moment.facts);
                         let seen = story.remember(&moment.seen, tried, decision.happened);
-                        if sieve.admits(story, &moment.facts, &facts, &seen, &plan.steps) {
+                        if filter.admits(story, &moment.facts, &facts, &seen, &plan.steps) {
                             open.push_back((facts, seen, plan.steps.clone(), sequence));
                         }
                     }

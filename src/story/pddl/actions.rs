@@ -1,9 +1,9 @@
 //! Reads an `:action` section.
 
-use super::{Action, Formula, names::Reader, tree::Node};
+use super::{Action, Formula, names::PddlReader, tree::Node};
 use crate::{game::limits, story::Note};
 
-impl Reader {
+impl PddlReader {
     pub fn action(&mut self, section: &Node) -> Result<(), Note> {
         let unnamed = || section.head_span().error("an action needs a name");
         let first = section.rest().first().ok_or_else(unnamed)?;

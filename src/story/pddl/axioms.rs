@@ -1,6 +1,6 @@
 //! Facts that stand for a condition: `:derived`, and the pairs of `:axiom` that narrative planners use for the same.
 
-use super::{Atom, Effect, Formula, PredicateId, Term, Variable, names::Reader, tree::Node};
+use super::{Atom, Effect, Formula, PredicateId, Term, Variable, names::PddlReader, tree::Node};
 use crate::{
     game::limits,
     story::{Note, Span},
@@ -19,7 +19,7 @@ fn refusal(span: Span) -> Note {
     span.error("axioms are not supported, except a pair that makes one fact true exactly when a condition holds")
 }
 
-impl Reader {
+impl PddlReader {
     pub fn derived(&mut self, section: &Node) -> Result<(), Note> {
         let [fact, condition] = section.rest() else {
             return Err(section

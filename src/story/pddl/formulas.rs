@@ -1,6 +1,6 @@
 //! Conditions and effects.
 
-use super::{Atom, Effect, Formula, TypeId, names::Reader, tree::Node};
+use super::{Atom, Effect, Formula, TypeId, names::PddlReader, tree::Node};
 use crate::story::{Note, Span};
 
 /// The unsupported PDDL feature that this keyword belongs to, if any.
@@ -28,7 +28,7 @@ fn exactly<'a, const N: usize>(node: &'a Node, what: &str) -> Result<&'a [Node; 
     node.rest().try_into().map_err(refuse)
 }
 
-impl Reader {
+impl PddlReader {
     pub fn warn_of_intentions(&mut self, span: Span) {
         self.warn(span, "characters' intentions (:agents, intends) are left out; this is read as a classical problem");
     }

@@ -10,11 +10,11 @@ use crate::{
     story::{Note, Part, Span},
 };
 
-const MOST_WARNINGS: usize = 200;
+const MAX_WARNINGS: usize = 200;
 
 /// Builds a [`Pddl`] from the sections of a domain and a problem, and collects warnings.
 #[derive(Default)]
-pub(super) struct Reader {
+pub(super) struct PddlReader {
     pub pddl: Pddl,
     pub notes: Vec<Note>,
     /// The variables in scope, outermost first.
@@ -27,7 +27,7 @@ pub(super) struct Reader {
     predicate_names: FxHashSet<String>,
 }
 
-impl Reader {
+impl PddlReader {
     pub fn of(pddl: Pddl) -> Self {
         Self { pddl, is_strict: true, ..Self::default() }
     }
@@ -35,7 +35,7 @@ impl Reader {
     /// Adds a warning, unless the same message was given before.
     pub fn warn(&mut self, span: Span, message: impl Into<String>) {
         let message = message.into();
-        if self.warned.len() < MOST_WARNINGS && self.warned.insert(message.clone()) {
+        if self.warned.len() < MAX_WARNINGS && self.warned.insert(message.clone()) {
             self.notes.push(span.warning(message));
         }
     }

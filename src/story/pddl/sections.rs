@@ -2,17 +2,17 @@
 
 use super::{
     Formula, Goal, Pddl,
-    names::Reader,
+    names::PddlReader,
     tree::{self, Node},
 };
 use crate::story::{Note, Part, Reading, Span};
 
-const MOST_ERRORS: usize = 50;
+const MAX_ERRORS: usize = 50;
 const DECLARATIONS: [&str; 4] = [":types", ":constants", ":objects", ":predicates"];
 
 impl Pddl {
     pub fn read(domain: &str, problem: &str) -> Reading<Self> {
-        let mut reader = Reader::default();
+        let mut reader = PddlReader::default();
         reader.type_id("object");
         let defines = [(domain, Part::Domain), (problem, Part::Problem)].map(|(text, part)| {
             define(text, part, &mut reader.notes).map_err(|note| reader.notes.push(note))
@@ -26,7 +26,7 @@ impl Pddl {
     /// Reads a condition in this domain's words.
     pub fn condition(&self, text: &str) -> Result<Formula, String> {
         let nodes = tree::parse(text, Part::Story, &mut Vec::new()).map_err(|note| note.message)?;
-        Reader::of(self.clone())
+        PddlReader::of(self.clone())
             .formulas(&nodes, true)
             .map(Formula::All)
             .map_err(|note| note.message)
@@ -68,7 +68,7 @@ pub fn define(text: &str, part: Part, notes: &mut Vec<Note>) -> Result<Node, Not
     Ok(define)
 }
 
-impl Reader {
+impl PddlReader {
     fn sections(&mut self, domain: &Node, problem: &Node) {
         let mut sections: Vec<&Node> =
             [domain, problem].into_iter().flat_map(|it| &it.rest()[1..]).collect();
@@ -82,7 +82,7 @@ impl Reader {
                 ":axiom" => self.axiom(section).map(|axiom| axioms.extend(axiom)),
                 _ => self.section(section),
             };
-            errors.extend(read.err().filter(|_| errors.len() < MOST_ERRORS));
+            errors.extend(read.err().filter(|_| errors.len() < MAX_ERRORS));
         }
         if errors.is_empty() {
             errors.extend(

@@ -46,7 +46,7 @@ struct Visit {
 
 /// The settings of a search for a plan that is shorter than a known one.
 #[derive(Clone, Copy)]
-pub struct Beat {
+pub struct LengthBound {
     pub length: u32,
     /// What the estimate counts for, against the steps so far.
     pub weight: u64,
@@ -54,13 +54,13 @@ pub struct Beat {
     pub looks_ahead: bool,
 }
 
-/// Searches for a plan. Without `beat` the search is greedy and complete.
+/// Searches for a plan. Without `bound` the search is greedy and complete.
 pub fn search(
     solver: &Solver,
     task: &Task,
     start: &Facts,
     banned: &FixedBitSet,
-    beat: Option<Beat>,
+    bound: Option<LengthBound>,
     budget: &mut Budget,
 ) -> Result<Option<Vec<ActId>>, Halt> {
     let mut estimator = solver.estimator(banned);
@@ -68,12 +68,12 @@ pub fn search(
     let (mut visits, mut depths, mut seen) =
         (Vec::<Visit>::new(), FxHashMap::default(), FxHashSet::default());
     let mut best = u32::MAX;
-    let mut next = Visit { facts: solver.essence(start.clone()), by: None, depth: 0 };
+    let mut next = Visit { facts: solver.relevant_facts(start.clone()), by: None, depth: 0 };
     loop {
         budget.spend(1)?;
         let is_new =
-            depths.get(&next.facts).is_none_or(|depth| beat.is_some() && next.depth < *depth);
-        let is_short = |length: u32| beat.is_none_or(|beat| length < beat.length);
+            depths.get(&next.facts).is_none_or(|depth| bound.is_some() && next.depth < *depth);
+        let is_short = |length: u32| bound.is_none_or(|bound| length < bound.length);
         if is_new && is_short(next.depth) {
             if solver.goal.holds(&next.facts) {
                 let edges = std::iter::successors(next.by, |(visit, _)| visits[*visit as usize].by);
@@ -92,12 +92,12 @@ pub fn search(
                 }
                 let key = |depth: u32, estimate: u32| {
                     let length =
-                        beat.map_or(0, |beat| u64::from(depth) + beat.weight * u64::from(estimate));
+                        bound.map_or(0, |bound| u64::from(depth) + bound.weight * u64::from(estimate));
                     length << 20 | u64::from(estimate)
                 };
                 let (mut options, relaxed_plan) =
                     (solver.options(task, &next.facts), estimator.helpful.clone());
-                let looks_ahead = beat.is_some_and(|beat| beat.looks_ahead);
+                let looks_ahead = bound.is_some_and(|bound| bound.looks_ahead);
                 // Ties then fall the other way than in the first search, whose detours often come from one.
                 if looks_ahead {
                     options.reverse();
@@ -124,7 +124,7 @@ pub fn search(
                         .act(act)
                         .literals()
                         .filter(|literal| literal.holds() && !next.facts.has(*literal));
-                    if beat.is_none()
+                    if bound.is_none()
                         && news.filter(|literal| seen.insert((estimate, *literal))).count() > 0
                     {
                         novel.push(own_key, edge);
@@ -140,7 +140,7 @@ pub fn search(
             return Ok(None);
         };
         let from = &visits[visit as usize];
-        let facts = solver.essence(task.act(act).apply(&from.facts));
+        let facts = solver.relevant_facts(task.act(act).apply(&from.facts));
         next = Visit { facts, by: Some((visit, act)), depth: from.depth + 1 };
     }
 }

@@ -7,7 +7,7 @@ mod relevance;
 
 use std::fmt;
 
-use best_first::Beat;
+use best_first::LengthBound;
 use fixedbitset::FixedBitSet;
 pub use relaxed::Estimator;
 use relaxed::Relaxed;
@@ -15,7 +15,7 @@ use relaxed::Relaxed;
 use super::{ActId, Budget, Condition, Facts, Halt, Literal, Task};
 
 /// What the searches for a shorter plan may spend: some milliseconds.
-const POLISH: u64 = 60_000;
+const SHORTENING_STEPS: u64 = 60_000;
 
 /// Finds plans for one goal. It holds the analysis that all searches for that goal share.
 #[derive(Clone, Debug)]
@@ -57,7 +57,7 @@ impl Solver {
     }
 
     /// These facts without those that are irrelevant to the goal.
-    pub fn essence(&self, facts: Facts) -> Facts {
+    pub fn relevant_facts(&self, facts: Facts) -> Facts {
         facts.within(&self.relevant)
     }
 
@@ -97,16 +97,16 @@ impl Solver {
         effort: u64,
         budget: &mut Budget,
     ) -> Result<Vec<ActId>, Halt> {
-        budget.share(effort, |budget| self.straighten(task, start, &mut acts, banned, budget))?;
+        budget.share(effort, |budget| self.remove_detours(task, start, &mut acts, banned, budget))?;
         for (weight, looks_ahead) in [(3, true), (2, false), (1, false)] {
-            let beat =
-                |acts: &[ActId]| Some(Beat { length: acts.len() as u32, weight, looks_ahead });
+            let bound =
+                |acts: &[ActId]| Some(LengthBound { length: acts.len() as u32, weight, looks_ahead });
             budget.share(effort / 3, |budget| {
                 while let Some(shorter) =
-                    best_first::search(self, task, start, banned, beat(&acts), budget)?
+                    best_first::search(self, task, start, banned, bound(&acts), budget)?
                 {
                     acts = self.trimmed(task, start, shorter, budget)?;
-                    self.straighten(task, start, &mut acts, banned, budget)?;
+                    self.remove_detours(task, start, &mut acts, banned, budget)?;
                 }
                 Ok(())
             })?;
@@ -116,7 +116,7 @@ impl Solver {
 
     /// Removes detours: drops a step if the later ones can be replaced by acts that add the same
     /// facts.
-    fn straighten(
+    fn remove_detours(
         &self,
         task: &Task,
         start: &Facts,
@@ -210,7 +210,7 @@ impl Task {
     ) -> Result<Result<Vec<ActId>, Unreachable>, Halt> {
         let (solver, none) = (Solver::new(self, self.goal(), &may_use), FixedBitSet::new());
         match solver.any_plan(self, &self.start, &none, budget)? {
-            Some(acts) => solver.shortened(self, &self.start, acts, &none, POLISH, budget).map(Ok),
+            Some(acts) => solver.shortened(self, &self.start, acts, &none, SHORTENING_STEPS, budget).map(Ok),
             None => self.blame(&self.start, may_use, budget).map(Err),
         }
     }

@@ -131,12 +131,12 @@ impl<'a> Estimator<'a> {
 
     /// No plan is shorter than this. `None` if there is none at all.
     pub fn at_least(&mut self, facts: &Facts) -> Option<u32> {
-        self.spread(facts, u32::max)
+        self.propagate(facts, u32::max)
     }
 
     /// The length of a relaxed plan. `None` if there is no plan at all.
     pub fn estimate(&mut self, facts: &Facts) -> Option<u32> {
-        self.spread(facts, |sum, cost| (sum + cost).min(NEVER / 4))?;
+        self.propagate(facts, |sum, cost| (sum + cost).min(NEVER / 4))?;
         self.helpful.clear();
         let mut open = vec![self.graph.goal];
         while let Some(node) = open.pop() {
@@ -152,7 +152,7 @@ impl<'a> Estimator<'a> {
     }
 
     /// The goal's cost, where a rule costs what `combine` makes of its needs, and one more for an act.
-    fn spread(&mut self, facts: &Facts, combine: impl Fn(u32, u32) -> u32) -> Option<u32> {
+    fn propagate(&mut self, facts: &Facts, combine: impl Fn(u32, u32) -> u32) -> Option<u32> {
         let graph = self.graph;
         self.reached.fill((NEVER, NEVER));
         self.progress.clone_from(&graph.untouched);

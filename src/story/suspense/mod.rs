@@ -11,7 +11,7 @@ pub use reader::{Count, Reader};
 use super::{ActId, Budget, Condition, Facts, Halt, Plan, Story, Suspense};
 
 /// With more possible tellings than this, local search replaces trying them all.
-const MOST_TELLINGS: f64 = 50_000.0;
+const MAX_TELLINGS: f64 = 50_000.0;
 
 /// A choice of events to tell, and the suspense that it gives.
 #[derive(Clone, Debug, PartialEq)]
@@ -28,7 +28,7 @@ pub struct Telling {
 }
 
 /// More suspense is better, and then less that the reader has to fill in.
-type Merit = (bool, Reverse<usize>, Reverse<usize>);
+type TellingScore = (bool, Reverse<usize>, Reverse<usize>);
 
 /// Chooses which events of a story to tell, so that suspense is greatest.
 pub struct Teller<'a> {
@@ -123,7 +123,7 @@ impl<'a> Teller<'a> {
         (0..=self.plan.steps.len()).map(|point| self.count(&told(point), budget)).collect()
     }
 
-    fn merit(&mut self, told: &[usize], budget: &mut Budget) -> Result<Merit, Halt> {
+    fn score(&mut self, told: &[usize], budget: &mut Budget) -> Result<TellingScore, Halt> {
         let plans = self.count(told, budget)?.plans;
         Ok((plans > 0, Reverse(plans), Reverse(self.known(told).count_ones(..))))
     }
@@ -140,15 +140,15 @@ impl<'a> Teller<'a> {
         let room = (events - backbone.len()).min(free.len());
         let tellings: f64 =
             (0..room).map(|taken| (free.len() - taken) as f64 / (taken + 1) as f64).product();
-        let is_best = tellings <= MOST_TELLINGS;
+        let is_best = tellings <= MAX_TELLINGS;
         let told = |picks: &[usize]| {
             picks.iter().map(|pick| free[*pick]).chain(backbone.clone()).collect::<Vec<_>>()
         };
         let mut picks: Vec<usize> = (0..room).collect();
-        let mut best = (self.merit(&told(&picks), budget)?, picks.clone());
-        let mut offer = |picks: &[usize], best: &mut (Merit, Vec<usize>)| {
-            let merit = self.merit(&told(picks), budget)?;
-            Ok((merit > best.0).then(|| *best = (merit, picks.to_vec())).is_some())
+        let mut best = (self.score(&told(&picks), budget)?, picks.clone());
+        let mut offer = |picks: &[usize], best: &mut (TellingScore, Vec<usize>)| {
+            let score = self.score(&told(picks), budget)?;
+            Ok((score > best.0).then(|| *best = (score, picks.to_vec())).is_some())
         };
         while is_best && advance(&mut picks, free.len()) {
             offer(&picks, &mut best)?;

@@ -9,10 +9,10 @@ use smallvec::SmallVec;
 use crate::story::{ActId, Budget, Facts, Halt, Solver, Story};
 
 /// The budget for one count.
-const THOUGHT: u64 = 300_000;
+const COUNT_STEPS: u64 = 300_000;
 
 /// The acts of a plan in ascending order, since another order of the same acts is the same plan.
-type Bag = SmallVec<[ActId; 12]>;
+type ActMultiset = SmallVec<[ActId; 12]>;
 
 /// How many ways to succeed the reader sees.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,7 +44,7 @@ impl fmt::Display for Count {
     }
 }
 
-fn is_within(small: &Bag, large: &Bag) -> bool {
+fn is_within(small: &ActMultiset, large: &ActMultiset) -> bool {
     let mut rest = large.iter();
     small.iter().all(|act| rest.find(|other| *other >= act) == Some(act))
 }
@@ -66,23 +66,23 @@ impl<'a> Reader<'a> {
 
     /// The plans from these facts of which no smaller part is a plan too.
     pub fn count(&mut self, facts: &Facts, budget: &mut Budget) -> Result<Count, Halt> {
-        let facts = self.solver.essence(facts.clone());
+        let facts = self.solver.relevant_facts(facts.clone());
         if let Some(known) = self.counts.get(&facts) {
             return Ok(*known);
         }
         let (mut plans, is_won) = (Vec::new(), self.solver.goal.holds(&facts));
         let thorough =
-            |budget: &mut Budget| self.think(&facts, self.depth, false, &mut plans, budget);
-        let is_exact = is_won || budget.share(THOUGHT, thorough)?.is_some();
+            |budget: &mut Budget| self.find_plans(&facts, self.depth, false, &mut plans, budget);
+        let is_exact = is_won || budget.share(COUNT_STEPS, thorough)?.is_some();
         let mut most = plans.len();
         if !is_exact {
             // Short plans first, so that there is something to show when this is cut off too.
-            budget.share(THOUGHT, |budget| {
+            budget.share(COUNT_STEPS, |budget| {
                 (1..=self.depth).try_for_each(|depth| {
                     plans.clear();
-                    let thought = self.think(&facts, depth, true, &mut plans, budget);
+                    let result = self.find_plans(&facts, depth, true, &mut plans, budget);
                     most = most.max(plans.len());
-                    thought
+                    result
                 })
             })?;
         }
@@ -92,25 +92,25 @@ impl<'a> Reader<'a> {
 
     /// Finds plans breadth first, so that a plan is found before any that contains it. With
     /// `hasty`, states are pruned by an estimate that may be too high.
-    fn think(
+    fn find_plans(
         &self,
         start: &Facts,
         depth: usize,
         hasty: bool,
-        plans: &mut Vec<Bag>,
+        plans: &mut Vec<ActMultiset>,
         budget: &mut Budget,
     ) -> Result<(), Halt> {
         let (solver, task, none) = (&self.solver, &self.story.task, FixedBitSet::new());
         let mut estimator = solver.estimator(&none);
         // For each state, the fewest steps that it still needs, and the ways that led to it.
-        let mut reached: FxHashMap<Facts, (Option<u32>, Vec<Bag>)> = FxHashMap::default();
-        reached.insert(start.clone(), (Some(0), vec![Bag::new()]));
-        let mut layer = vec![(start.clone(), Bag::new())];
+        let mut reached: FxHashMap<Facts, (Option<u32>, Vec<ActMultiset>)> = FxHashMap::default();
+        reached.insert(start.clone(), (Some(0), vec![ActMultiset::new()]));
+        let mut layer = vec![(start.clone(), ActMultiset::new())];
         for left in (0..depth).rev() {
             for (facts, bag) in std::mem::take(&mut layer) {
                 for act in solver.options(task, &facts) {
                     let (after, mut bag) =
-                        (solver.essence(task.act(act).apply(&facts)), bag.clone());
+                        (solver.relevant_facts(task.act(act).apply(&facts)), bag.clone());
                     bag.insert(bag.partition_point(|other| *other < act), act);
                     if !reached.contains_key(&after) {
                         budget.spend(estimator.weight() + after.weight())?;

@@ -65,7 +65,7 @@ impl Executor {
     }
 
     pub fn order_of(&self, unit: UnitId) -> Option<Order> {
-        self.find(unit).ok().map(|place| self.tasks[place].order)
+        self.find(unit).ok().map(|index| self.tasks[index].order)
     }
 
     pub fn orders(&self) -> impl Iterator<Item = (UnitId, Order)> + Clone {
@@ -106,7 +106,7 @@ impl Executor {
         let legal = order.check(world, self.side, unit);
         if legal.is_err() || order == Order::Stop {
             self.ended.push((unit, legal.is_ok()));
-        } else if let Err(place) = self.find(unit) {
+        } else if let Err(index) = self.find(unit) {
             self.given += 1;
             let task = Task {
                 unit,
@@ -116,7 +116,7 @@ impl Executor {
                 clashes: 0,
                 stalled_since: None,
             };
-            self.tasks.insert(place, task);
+            self.tasks.insert(index, task);
         }
         legal
     }
@@ -129,8 +129,8 @@ impl Executor {
 
     /// Drops a unit's order without a report.
     pub fn cancel(&mut self, unit: UnitId) {
-        if let Ok(place) = self.find(unit) {
-            self.tasks.remove(place);
+        if let Ok(index) = self.find(unit) {
+            self.tasks.remove(index);
         }
     }
 
@@ -162,11 +162,11 @@ impl Executor {
         let now = world.time();
         self.wake_at = i32::MAX;
         self.claims.clear();
-        let (mut place, mut spent, mut units) = (0, 0, world.units());
-        while let Some(task) = self.tasks.get(place) {
+        let (mut index, mut spent, mut units) = (0, 0, world.units());
+        while let Some(task) = self.tasks.get(index) {
             let Some(unit) = seek(&mut units, task.unit).filter(|unit| unit.pending.is_none())
             else {
-                place += 1;
+                index += 1;
                 continue;
             };
             let cost = task.order.cost(world.table());
@@ -179,7 +179,7 @@ impl Executor {
                 paths: &mut self.pathfinder,
             };
             let next = tactics.next(task.order, affordable);
-            let task = &mut self.tasks[place];
+            let task = &mut self.tasks[index];
             let ending = match next {
                 Next::End(ok) => Some(ok),
                 Next::Do(primitive) => {
@@ -208,8 +208,8 @@ impl Executor {
                 }
             };
             match ending {
-                Some(ok) => self.ended.push((self.tasks.remove(place).unit, ok)),
-                None => place += 1,
+                Some(ok) => self.ended.push((self.tasks.remove(index).unit, ok)),
+                None => index += 1,
             }
         }
     }

@@ -101,11 +101,11 @@ impl Tactics<'_> {
     }
 
     /// Goes to a resource or a stockpile, and harvests or returns there.
-    fn work(&mut self, place: &Unit, primitive: fn(Direction) -> Primitive) -> Next {
-        if let Some(way) = self.unit.cell.direction_to(place.cell) {
+    fn work(&mut self, target: &Unit, primitive: fn(Direction) -> Primitive) -> Next {
+        if let Some(way) = self.unit.cell.direction_to(target.cell) {
             return Next::Do(primitive(way));
         }
-        match self.best_route(place.cell, 1, WELL_BEHIND) {
+        match self.best_route(target.cell, 1, WELL_BEHIND) {
             (route, true) => self.step(route),
             (route, false) if route.length >= WELL_BEHIND => self.step(route),
             _ => Next::Stall,
@@ -135,7 +135,7 @@ impl Tactics<'_> {
         let draws = |unit: &Unit| {
             if harvests { world.type_of(unit).is_resource } else { unit.is_enemy_of(self.side) }
         };
-        let misfit = |way: &Direction| {
+        let cost = |way: &Direction| {
             let cell = from.toward(*way);
             let shut_in = cell.neighbours().into_iter().all(|next| world.is_built_up(next));
             let away = world.nearest(cell, draws).map_or(0, |unit| unit.cell.steps_to(cell));
@@ -144,7 +144,7 @@ impl Tactics<'_> {
         let exit = Direction::ALL
             .into_iter()
             .filter(|way| self.is_free(from.toward(*way)))
-            .min_by_key(misfit);
+            .min_by_key(cost);
         exit.map_or(Next::Stall, |way| Next::Do(Primitive::Produce(way, kind)))
     }
 

@@ -31,12 +31,12 @@ impl Coverage {
     pub fn of(library: &Library, tallies: &BTreeMap<Id, Tally>) -> Self {
         let (behaviors, mut findings) = (library.edited_behaviors(), Vec::new());
         let tally = |id: Id| tallies.get(&id).copied().unwrap_or_default();
-        for (place, behavior) in behaviors.iter().enumerate() {
+        for (index, behavior) in behaviors.iter().enumerate() {
             let rivals = |behaviors: &[Behavior]| {
                 behaviors.iter().filter(|other| other.goal == behavior.goal).count()
             };
             let way = if rivals(&behaviors) > 1 {
-                format!(", way {}", rivals(&behaviors[..=place]))
+                format!(", way {}", rivals(&behaviors[..=index]))
             } else {
                 String::new()
             };

@@ -3,7 +3,7 @@
 
 mod coverage;
 mod score;
-mod understudies;
+mod per_thread;
 
 use std::{collections::BTreeMap, ops::Range};
 
@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 pub use coverage::{Coverage, Finding};
 pub use score::{Comparison, Score};
 
-use self::understudies::Understudies;
+use self::per_thread::PerThreadLibraries;
 use super::{AGENT, Map, Match, Player, Side, Verdict};
 use crate::{
     game::Error,
@@ -84,7 +84,7 @@ pub struct Rehearsal {
 }
 
 #[derive(Clone, Copy)]
-struct Fixture<'a> {
+struct GameSetup<'a> {
     map: &'a Map,
     /// Its index among the opponents.
     opponent: usize,
@@ -94,12 +94,12 @@ struct Fixture<'a> {
 
 /// The player and all its opponents.
 struct Lineup {
-    player: Understudies,
-    opponents: Vec<Understudies>,
+    player: PerThreadLibraries,
+    opponents: Vec<PerThreadLibraries>,
 }
 
 impl Lineup {
-    fn start(&self, Fixture { map, opponent, side, seed }: Fixture<'_>) -> Result<Match, Error> {
+    fn start(&self, GameSetup { map, opponent, side, seed }: GameSetup<'_>) -> Result<Match, Error> {
         Match::between(
             map,
             self.player.for_this_thread(),
@@ -111,26 +111,26 @@ impl Lineup {
 }
 
 impl Rehearsal {
-    fn fixtures(&self) -> impl Iterator<Item = Fixture<'_>> {
+    fn setups(&self) -> impl Iterator<Item = GameSetup<'_>> {
         let pairs = self
             .maps
             .iter()
             .flat_map(|map| (0..self.opponents.len()).map(move |opponent| (map, opponent)));
         let seated = pairs.flat_map(|(map, opponent)| [0, 1].map(|side| (map, opponent, side)));
         seated.flat_map(|(map, opponent, side)| {
-            self.seeds.clone().map(move |seed| Fixture { map, opponent, side, seed })
+            self.seeds.clone().map(move |seed| GameSetup { map, opponent, side, seed })
         })
     }
 
     fn lineup(&self, player: &Player) -> Lineup {
         let opponents =
-            self.opponents.iter().map(|opponent| Understudies::of(&opponent.player)).collect();
-        Lineup { player: Understudies::of(player), opponents }
+            self.opponents.iter().map(|opponent| PerThreadLibraries::of(&opponent.player)).collect();
+        Lineup { player: PerThreadLibraries::of(player), opponents }
     }
 
     /// How many games [`Self::run`] plays.
     pub fn games(&self) -> usize {
-        self.fixtures().count()
+        self.setups().count()
     }
 
     /// How many games [`Self::try_behaviors`] plays.
@@ -163,9 +163,9 @@ impl Rehearsal {
         go_on: impl Fn() -> bool + Sync,
     ) -> Result<Results, Error> {
         let lineup = self.lineup(player);
-        let ends = each(self.fixtures().collect(), go_on, |fixture| {
-            let mut game = lineup.start(fixture)?;
-            let Fixture { map, opponent, side, seed } = fixture;
+        let ends = each(self.setups().collect(), go_on, |setup| {
+            let mut game = lineup.start(setup)?;
+            let GameSetup { map, opponent, side, seed } = setup;
             if let Some(planner) = game.seat_mut(side).planner_mut() {
                 planner.watch(watch);
             }
@@ -200,16 +200,16 @@ impl Rehearsal {
         let (lineup, behaviors) =
             (self.lineup(&Player::Library(library.for_shipping().into())), top_behaviors(library));
         let trials = self
-            .fixtures()
-            .flat_map(|fixture| behaviors.iter().map(move |behavior| (fixture, *behavior)));
-        let outcomes = each(trials.collect(), go_on, |(fixture, behavior)| {
-            let mut game = lineup.start(fixture)?;
-            if let Some(planner) = game.seat_mut(fixture.side).planner_mut() {
+            .setups()
+            .flat_map(|setup| behaviors.iter().map(move |behavior| (setup, *behavior)));
+        let outcomes = each(trials.collect(), go_on, |(setup, behavior)| {
+            let mut game = lineup.start(setup)?;
+            if let Some(planner) = game.seat_mut(setup.side).planner_mut() {
                 planner.keep_outcomes();
                 planner.force(AGENT, behavior)?;
             }
-            let score = Finish::of(game.run(), fixture.side).score();
-            let planner = game.seat_mut(fixture.side).planner_mut();
+            let score = Finish::of(game.run(), setup.side).score();
+            let planner = game.seat_mut(setup.side).planner_mut();
             let mut outcomes =
                 planner.map(|planner| planner.take_outcomes(score)).unwrap_or_default();
             // The top behavior is scored by the game's result, even if it failed along the way.

@@ -34,7 +34,7 @@ pub struct Comparison {
 impl Played {
     /// What tells distinct games apart. If neither player is random, every seed gives the same
     /// game, and repeats are no further evidence.
-    fn gist(&self) -> (&str, &str, usize, i32, u8) {
+    fn fingerprint(&self) -> (&str, &str, usize, i32, u8) {
         (&self.map, &self.opponent, self.side, self.cycles, self.result as u8)
     }
 
@@ -51,7 +51,7 @@ impl Score {
         let [won, drawn, lost] = [Finish::Win, Finish::Draw, Finish::Loss]
             .map(|finish| games.iter().filter(|game| game.result == finish).count());
         let mean = (won as f64 + drawn as f64 / 2.0) / games.len() as f64;
-        let n = games.iter().map(|game| game.gist()).collect::<BTreeSet<_>>().len() as f64;
+        let n = games.iter().map(|game| game.fingerprint()).collect::<BTreeSet<_>>().len() as f64;
         let (centre, reach) = (
             mean + Z * Z / (2.0 * n),
             Z * (mean * (1.0 - mean) / n + (Z / (2.0 * n)).powi(2)).sqrt(),
@@ -81,7 +81,7 @@ impl Comparison {
         let gain = |(now, then): &(&Played, &Played)| now.result.score() - then.result.score();
         let moved = |sign: f64| pairs.iter().filter(move |pair| gain(pair) * sign > 0.0);
         let distinct = |sign| {
-            moved(sign).map(|(now, then)| (now.gist(), then.gist())).collect::<BTreeSet<_>>().len()
+            moved(sign).map(|(now, then)| (now.fingerprint(), then.fingerprint())).collect::<BTreeSet<_>>().len()
         };
         (!pairs.is_empty()).then(|| Self {
             better: moved(1.0).count(),

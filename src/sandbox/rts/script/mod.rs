@@ -1,10 +1,10 @@
 //! The built-in opponents. They give the same orders that a person can.
 
-mod staff;
+mod commander;
 
 use rand::{RngExt, seq::IteratorRandom};
 use rand_chacha::ChaCha8Rng;
-use staff::Staff;
+use commander::Commander;
 
 use super::{Cell, Executor, Order, Unit, UnitId, World};
 
@@ -68,13 +68,13 @@ impl Script {
         self,
         world: &World,
         executor: &Executor,
-        luck: &mut ChaCha8Rng,
+        rng: &mut ChaCha8Rng,
         orders: &mut Vec<(UnitId, Order)>,
     ) {
         if self == Self::Passive {
             return;
         }
-        let mut staff = Staff::new(world, executor, orders);
+        let mut commander = Commander::new(world, executor, orders);
         for unit in world.units_of(executor.side()).filter(|unit| unit.pending.is_none()) {
             let current = executor.order_of(unit.id);
             if current.is_some_and(|order| self == Self::Random || order.product().is_some()) {
@@ -82,61 +82,61 @@ impl Script {
             }
             let wanted = match self {
                 Self::Passive => None,
-                Self::Random => at_random(&mut staff, unit, luck),
-                Self::WorkerRush => worker_rush(&mut staff, unit),
-                Self::LightRush => rush(&mut staff, unit, "Light"),
-                Self::HeavyRush => rush(&mut staff, unit, "Heavy"),
-                Self::RangedRush => rush(&mut staff, unit, "Ranged"),
-                Self::Turtle => turtle(&mut staff, unit, current),
+                Self::Random => at_random(&mut commander, unit, rng),
+                Self::WorkerRush => worker_rush(&mut commander, unit),
+                Self::LightRush => rush(&mut commander, unit, "Light"),
+                Self::HeavyRush => rush(&mut commander, unit, "Heavy"),
+                Self::RangedRush => rush(&mut commander, unit, "Ranged"),
+                Self::Turtle => turtle(&mut commander, unit, current),
             };
             if let Some(order) = wanted.filter(|order| Some(*order) != current) {
-                staff.give(unit, order);
+                commander.give(unit, order);
             }
         }
     }
 }
 
-fn worker_rush(staff: &mut Staff<'_>, unit: &Unit) -> Option<Order> {
-    let own = staff.world.type_of(unit);
+fn worker_rush(commander: &mut Commander<'_>, unit: &Unit) -> Option<Order> {
+    let own = commander.world.type_of(unit);
     if !own.moves {
-        return staff.train(unit, "Worker", usize::MAX);
+        return commander.train(unit, "Worker", usize::MAX);
     }
-    let eldest = staff.world.units_of(staff.side).find(|other| other.kind == unit.kind);
-    let chore = (own.harvests && eldest.is_some_and(|eldest| eldest.id == unit.id))
-        .then(|| staff.build_first(unit, "Base").or_else(|| staff.harvest(unit)));
-    chore.flatten().or_else(|| staff.attack_nearest(unit))
+    let eldest = commander.world.units_of(commander.side).find(|other| other.kind == unit.kind);
+    let work = (own.harvests && eldest.is_some_and(|eldest| eldest.id == unit.id))
+        .then(|| commander.build_first(unit, "Base").or_else(|| commander.harvest(unit)));
+    work.flatten().or_else(|| commander.attack_nearest(unit))
 }
 
-fn rush(staff: &mut Staff<'_>, unit: &Unit, soldier: &str) -> Option<Order> {
-    let own = staff.world.type_of(unit);
+fn rush(commander: &mut Commander<'_>, unit: &Unit, soldier: &str) -> Option<Order> {
+    let own = commander.world.type_of(unit);
     if own.is_stockpile {
-        staff.train(unit, "Worker", 1)
+        commander.train(unit, "Worker", 1)
     } else if !own.moves {
-        staff.train(unit, soldier, usize::MAX)
+        commander.train(unit, soldier, usize::MAX)
     } else {
         own.harvests
-            .then(|| staff.keep_house(unit))
+            .then(|| commander.do_worker_duties(unit))
             .flatten()
-            .or_else(|| staff.attack_nearest(unit))
+            .or_else(|| commander.attack_nearest(unit))
     }
 }
 
-fn turtle(staff: &mut Staff<'_>, unit: &Unit, current: Option<Order>) -> Option<Order> {
-    let (world, side) = (staff.world, staff.side);
+fn turtle(commander: &mut Commander<'_>, unit: &Unit, current: Option<Order>) -> Option<Order> {
+    let (world, side) = (commander.world, commander.side);
     let own = world.type_of(unit);
     if own.is_stockpile {
-        return staff.train(unit, "Worker", 2);
+        return commander.train(unit, "Worker", 2);
     }
     if !own.moves {
         let soldier =
-            if staff.count("Ranged") < 2 * staff.count("Heavy") { "Ranged" } else { "Heavy" };
-        return staff.train(unit, soldier, usize::MAX);
+            if commander.count("Ranged") < 2 * commander.count("Heavy") { "Ranged" } else { "Heavy" };
+        return commander.train(unit, soldier, usize::MAX);
     }
-    if let Some(chore) = own.harvests.then(|| staff.keep_house(unit)).flatten() {
-        return Some(chore);
+    if let Some(work) = own.harvests.then(|| commander.do_worker_duties(unit)).flatten() {
+        return Some(work);
     }
     let Some(home) = world.nearest_stockpile(side, unit.cell).map(|base| base.cell) else {
-        return staff.attack_nearest(unit);
+        return commander.attack_nearest(unit);
     };
     let at_home = |it: &Unit| it.cell.steps_to(home) <= TURTLE_RADIUS;
     let threatens =
@@ -148,28 +148,28 @@ fn turtle(staff: &mut Staff<'_>, unit: &Unit, current: Option<Order>) -> Option<
         return None;
     }
     let is_post = |cell: Cell| {
-        (TURTLE_POST..TURTLE_RADIUS).contains(&cell.steps_to(home)) && staff.is_out_of_the_way(cell)
+        (TURTLE_POST..TURTLE_RADIUS).contains(&cell.steps_to(home)) && commander.is_out_of_the_way(cell)
     };
-    let post = staff
+    let post = commander
         .cell_near(unit.cell, |cell| is_post(cell) && (cell == unit.cell || world.is_free(cell)));
     post.filter(|post| *post != unit.cell).map(Order::Move).or(current.map(|_| Order::Stop))
 }
 
-fn at_random(staff: &mut Staff<'_>, unit: &Unit, luck: &mut ChaCha8Rng) -> Option<Order> {
-    let (world, side) = (staff.world, staff.side);
+fn at_random(commander: &mut Commander<'_>, unit: &Unit, rng: &mut ChaCha8Rng) -> Option<Order> {
+    let (world, side) = (commander.world, commander.side);
     let own = world.type_of(unit);
-    let product = own.makes.iter().choose(luck).map(|kind| world.table()[*kind].name.as_str());
+    let product = own.makes.iter().choose(rng).map(|kind| world.table()[*kind].name.as_str());
     if !own.moves {
-        return staff.train(unit, product?, usize::MAX);
+        return commander.train(unit, product?, usize::MAX);
     }
     let in_range = |it: &&Unit| it.is_enemy_of(side) && unit.cell.reaches(it.cell, own.range);
-    let chosen = match luck.random_range(0..8) {
-        0..4 => world.units().iter().filter(in_range).choose(luck).map(|it| Order::Attack(it.id)),
-        4 if own.harvests => staff.harvest(unit),
-        5 => product.and_then(|product| staff.build(unit, product)),
+    let chosen = match rng.random_range(0..8) {
+        0..4 => world.units().iter().filter(in_range).choose(rng).map(|it| Order::Attack(it.id)),
+        4 if own.harvests => commander.harvest(unit),
+        5 => product.and_then(|product| commander.build(unit, product)),
         _ => None,
     };
-    let mut near = |centre: i32| centre + luck.random_range(-4..=4);
+    let mut near = |centre: i32| centre + rng.random_range(-4..=4);
     chosen.or_else(|| {
         Some(Order::Move(world.ground().clamp(Cell::new(near(unit.cell.x), near(unit.cell.y)))))
     })

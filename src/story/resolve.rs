@@ -35,7 +35,7 @@ impl Sources {
 
 /// What the story file says of one action.
 #[derive(Clone, Debug, Default)]
-pub struct Rules {
+pub struct ActionRules {
     pub failure_modes: Vec<usize>,
     /// The parameter that a failure is put down to.
     pub blame: usize,
@@ -56,7 +56,7 @@ pub struct Story {
     pub task: Task,
     pub player: Option<ObjectId>,
     /// For each action.
-    pub rules: Vec<Rules>,
+    pub rules: Vec<ActionRules>,
     /// What the reader hopes for.
     pub hope: Condition,
     pub(super) bindings: Bindings,
@@ -68,16 +68,16 @@ pub struct Story {
 }
 
 /// Resolves the names in a story file, and reports each unknown one with its location.
-pub(super) struct Checker<'a> {
+pub(super) struct NameResolver<'a> {
     pub text: &'a str,
     pub pddl: &'a Pddl,
     pub notes: &'a mut Vec<Note>,
 }
 
-impl Checker<'_> {
+impl NameResolver<'_> {
     /// The location of the last string of `path`, found by searching for each string after the one
     /// before.
-    pub fn place(&self, path: &[&str]) -> Span {
+    pub fn location(&self, path: &[&str]) -> Span {
         path.iter().fold(Span { part: Part::Story, start: 0, end: 0 }, |span, name| {
             let quoted = serde_json::Value::from(*name).to_string();
             let found = self.text[span.end..].find(&quoted).map(|offset| span.end + offset);
@@ -86,7 +86,7 @@ impl Checker<'_> {
     }
 
     pub fn refuse(&mut self, path: &[&str], message: impl std::fmt::Display) {
-        self.notes.push(self.place(path).error(message));
+        self.notes.push(self.location(path).error(message));
     }
 
     fn find<'n>(
@@ -116,10 +116,10 @@ impl Checker<'_> {
         self.find(path, "predicate", self.pddl.predicates.iter().map(|it| it.name.as_str()))
     }
 
-    fn rules(&mut self, file: &StoryFile) -> Vec<Rules> {
+    fn rules(&mut self, file: &StoryFile) -> Vec<ActionRules> {
         let actions = &self.pddl.actions;
-        let blank = |count: usize| Rules { blame: count.saturating_sub(1), ..Rules::default() };
-        let mut rules: Vec<Rules> =
+        let blank = |count: usize| ActionRules { blame: count.saturating_sub(1), ..ActionRules::default() };
+        let mut rules: Vec<ActionRules> =
             actions.iter().map(|action| blank(action.params.len())).collect();
         for (name, modes) in &file.failure_modes {
             let Some(action) = self.action(&["failure_modes", name]) else { continue };
@@ -161,8 +161,8 @@ impl Checker<'_> {
         rules
     }
 
-    fn marks(&mut self, file: &StoryFile, rules: &mut [Rules]) {
-        type Mark = fn(&mut Rules) -> &mut bool;
+    fn marks(&mut self, file: &StoryFile, rules: &mut [ActionRules]) {
+        type Mark = fn(&mut ActionRules) -> &mut bool;
         let lists: [(&str, &Vec<String>, Mark); 5] = [
             ("prevent", &file.prevent, |it| &mut it.prevent),
             ("observed", &file.observed, |it| &mut it.observed),
@@ -190,7 +190,7 @@ impl Checker<'_> {
                     }
                     _ => continue,
                 };
-                self.notes.push(self.place(&[key, name]).warning(format!("{name} {idle}")));
+                self.notes.push(self.location(&[key, name]).warning(format!("{name} {idle}")));
             }
         }
     }
@@ -254,7 +254,7 @@ impl Story {
         let open: Vec<_> =
             file.facts.keys().filter_map(|name| pddl.predicate(&name.to_lowercase())).collect();
         let task = Task::new(pddl, &open, cancel).map_err(|note| notes.push(note)).ok()?;
-        let mut checker = Checker { text, pddl: &task.pddl, notes };
+        let mut checker = NameResolver { text, pddl: &task.pddl, notes };
         let (rules, bindings) = (checker.rules(&file), checker.bindings(&file));
         let player = file.player.as_ref().and_then(|name| checker.object(&["player", name]));
         let names = file
@@ -277,7 +277,7 @@ impl Story {
         for key in file.others.keys().filter(|key| *key != "$schema") {
             checker.notes.push(
                 checker
-                    .place(&[key])
+                    .location(&[key])
                     .warning(format!("\"{key}\" is no field of a story, and is left out")),
             );
         }
@@ -288,7 +288,7 @@ impl Story {
         Some(Self { file, task, player, rules, hope, bindings, plot, names, solver, repairs })
     }
 
-    pub fn rules_of(&self, act: ActId) -> &Rules {
+    pub fn rules_of(&self, act: ActId) -> &ActionRules {
         &self.rules[self.task.act(act).action]
     }
 

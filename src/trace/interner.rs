@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::Entry;
-use crate::game::{Entity, Records, State};
+use crate::game::{Entity, RecordInterner, State};
 
 /// Makes the entries of one trace, given in order, share their equal attributes.
 #[derive(Clone, Debug, Default)]
@@ -13,7 +13,7 @@ pub struct Thrift {
     /// The last state as it was given, and as it was after interning.
     given: State,
     kept: State,
-    records: Records,
+    records: RecordInterner,
 }
 
 impl Thrift {
@@ -23,13 +23,13 @@ impl Thrift {
         let address = |entity: &Arc<Entity>| Arc::as_ptr(entity);
         let (given, kept) = (self.given.entities(), self.kept.entities());
         // Entities keep their indices unless some are added or removed.
-        let places: Option<FxHashMap<_, _>> = (!state.shares_cast_with(&self.given))
+        let indices: Option<FxHashMap<_, _>> = (!state.shares_cast_with(&self.given))
             .then(|| given.iter().map(address).zip(0..).collect());
-        let entities = state.entities().iter().enumerate().map(|(place, entity)| {
-            let place =
-                places.as_ref().map_or(Some(place), |places| places.get(&address(entity)).copied());
-            match place.filter(|place| Arc::ptr_eq(&given[*place], entity)) {
-                Some(place) => kept[place].clone(),
+        let entities = state.entities().iter().enumerate().map(|(index, entity)| {
+            let index =
+                indices.as_ref().map_or(Some(index), |indices| indices.get(&address(entity)).copied());
+            match index.filter(|index| Arc::ptr_eq(&given[*index], entity)) {
+                Some(index) => kept[index].clone(),
                 None => {
                     let own = &entity.attributes;
                     let attributes = self.records.shared(own.slots(), own.values(), || own.clone());

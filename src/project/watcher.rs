@@ -23,12 +23,12 @@ use super::{
 use crate::{game::Error, sandbox::built_in_game};
 
 /// An editor's save causes several events, so files are read only after this long without any.
-const LULL: Duration = Duration::from_millis(150);
+const DEBOUNCE: Duration = Duration::from_millis(150);
 const LONGEST_WAIT: Duration = Duration::from_secs(1);
 /// How often the folder is polled where the system cannot report changes.
-const BLIND_PERIOD: Duration = Duration::from_secs(2);
+const POLL_PERIOD: Duration = Duration::from_secs(2);
 
-struct Change {
+struct FileChange {
     path: PathBuf,
     before: Option<Stamp>,
     after: Option<Stamp>,
@@ -40,7 +40,7 @@ pub(super) struct Watcher {
     /// Wakes the thread to check the folder. The thread holds it weakly, and so ends with the
     /// project.
     nudges: Arc<Sender<()>>,
-    changes: Receiver<Vec<Change>>,
+    changes: Receiver<Vec<FileChange>>,
 }
 
 fn watch(
@@ -48,7 +48,7 @@ fn watch(
     stamps: &Stamps,
     nudges: Weak<Sender<()>>,
     nudged: &Receiver<()>,
-    tell: impl Fn(Vec<Change>),
+    tell: impl Fn(Vec<FileChange>),
 ) {
     let mut system = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
         if let Some(nudges) =
@@ -62,19 +62,19 @@ fn watch(
         let mut watch = |it: &PathBuf| {
             system.as_mut().is_ok_and(|on| on.watch(it, RecursiveMode::NonRecursive).is_ok())
         };
-        let is_told = folder::folders(folder).iter().filter(|folder| !watch(folder)).count() == 0;
+        let is_watched = folder::folders(folder).iter().filter(|folder| !watch(folder)).count() == 0;
         tell(changes(folder, stamps));
-        if nudged.recv_timeout(if is_told { Duration::MAX } else { BLIND_PERIOD })
+        if nudged.recv_timeout(if is_watched { Duration::MAX } else { POLL_PERIOD })
             == Err(RecvTimeoutError::Disconnected)
         {
             return;
         }
         let since = Instant::now();
-        while since.elapsed() < LONGEST_WAIT && nudged.recv_timeout(LULL).is_ok() {}
+        while since.elapsed() < LONGEST_WAIT && nudged.recv_timeout(DEBOUNCE).is_ok() {}
     }
 }
 
-fn changes(folder: &Path, stamps: &Stamps) -> Vec<Change> {
+fn changes(folder: &Path, stamps: &Stamps) -> Vec<FileChange> {
     // A folder that cannot be reached has not lost its files.
     let is_there = |path: &PathBuf| path.exists() || path.parent().is_some_and(Path::is_dir);
     let paths: BTreeSet<_> = folder::files(folder)
@@ -84,7 +84,7 @@ fn changes(folder: &Path, stamps: &Stamps) -> Vec<Change> {
     let budget = trace_budget(folder);
     let change = |path: PathBuf| {
         let (before, after) = (stamps.get(&path), Stamp::of(&path));
-        (before != after).then(|| Change {
+        (before != after).then(|| FileChange {
             content: after.map(|_| Content::read(&path, &budget)),
             path,
             before,
@@ -122,8 +122,8 @@ impl Project {
         // Traces are read against their game.
         changes.sort_by_key(|change| !folder::has_ending(&change.path, GAME_ENDING));
         let (mut names, mut inverses) = (Vec::new(), Vec::new());
-        for Change { path, before, after, content } in changes {
-            if self.stamps.get(&path) != before || self.saver.owes(&path) {
+        for FileChange { path, before, after, content } in changes {
+            if self.stamps.get(&path) != before || self.saver.has_unsaved(&path) {
                 self.look_again_later = true;
                 continue;
             }
@@ -175,7 +175,7 @@ impl Project {
         if self.game_names().all(|other| other != name) {
             let game = built_in_game(name)
                 .or(game)
-                .ok_or_else(|| super::open::gameless(name).in_file(path.display()))?;
+                .ok_or_else(|| super::open::missing_game_error(name).in_file(path.display()))?;
             self.games.push(Document::unsaved_game(&self.folder, game, &self.games));
         }
         Ok(content)
@@ -187,13 +187,13 @@ impl Project {
             Some(Content::Trace(_, unread)) => std::mem::take(unread),
             _ => Vec::new(),
         };
-        let (is, place) = (|ending| folder::has_ending(&path, ending), path.clone());
+        let (is, target) = (|ending| folder::has_ending(&path, ending), path.clone());
         let edit = match content {
-            Some(content) => self.edit_to(place, content),
+            Some(content) => self.edit_to(target, content),
             None if is(GAME_ENDING) => return None,
-            None if is(TRACE_ENDING) => Edit::Trace { path: place, trace: None },
-            None if is(LIBRARY_ENDING) => Edit::Library { path: place, library: None },
-            None => Edit::Text { path: place, text: None },
+            None if is(TRACE_ENDING) => Edit::Trace { path: target, trace: None },
+            None if is(LIBRARY_ENDING) => Edit::Library { path: target, library: None },
+            None => Edit::Text { path: target, text: None },
         };
         // A game that writes its trace here would otherwise leave a whole copy of it to undo, every second.
         let inverse = self.change(edit).filter(|inverse| !self.has_only_grown(inverse));

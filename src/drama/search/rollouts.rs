@@ -5,7 +5,7 @@
 //! share their clocks stay alike after an action has changed one plot point. So the difference
 //! between two actions shows in far fewer samples.
 
-use crate::drama::{Course, Drama, bits::MOST_POINTS, luck::Luck, tree::Tree};
+use crate::drama::{Course, Drama, bits::MAX_POINTS, rng::SplitMix64, tree::Tree};
 
 /// How many sets of clocks there are. A budget beyond them is better spent on depth.
 pub(super) const SAMPLES: usize = 4096;
@@ -13,24 +13,24 @@ pub(super) const SAMPLES: usize = 4096;
 const STRATA: usize = 16;
 
 #[derive(Clone, Debug)]
-pub(super) struct Endings {
+pub(super) struct Rollouts {
     clocks: Vec<f32>,
     points: usize,
     /// The manager during rollouts.
     pub guide: Tree,
 }
 
-impl Endings {
+impl Rollouts {
     pub fn new(drama: &Drama) -> Self {
-        let (points, mut luck) = (drama.points.len(), Luck::new(0, 0));
+        let (points, mut rng) = (drama.points.len(), SplitMix64::new(0, 0));
         let mut clocks = vec![0.0; SAMPLES * points];
         for block in clocks.chunks_mut(STRATA * points) {
             for point in 0..points {
                 let mut strata: Vec<usize> = (0..STRATA).collect();
                 for sample in block.chunks_mut(points) {
-                    let stratum = strata.swap_remove(luck.below(strata.len()));
+                    let stratum = strata.swap_remove(rng.below(strata.len()));
                     sample[point] =
-                        -(1.0 - (stratum as f64 + luck.fraction()) / STRATA as f64).ln() as f32;
+                        -(1.0 - (stratum as f64 + rng.fraction()) / STRATA as f64).ln() as f32;
                 }
             }
         }
@@ -47,7 +47,7 @@ impl Endings {
     }
 
     fn play(&self, drama: &Drama, mut course: Course, sample: usize) -> f64 {
-        let (mut clocks, mut rates) = ([0.0; MOST_POINTS], [0.0; MOST_POINTS]);
+        let (mut clocks, mut rates) = ([0.0; MAX_POINTS], [0.0; MAX_POINTS]);
         clocks[..self.points].copy_from_slice(&self.clocks[sample * self.points..][..self.points]);
         loop {
             let (next, mut winner, mut soonest) = (course.next(), None, f32::INFINITY);

@@ -5,17 +5,17 @@ use rustc_hash::FxHashMap;
 use super::Error;
 
 /// More causes than this are not kept.
-const MOST_CAUSES: usize = 1000;
+const MAX_CAUSES: usize = 1000;
 
 /// Collects the first error of each cause, and counts the repeats. Causes that differ only in words
 /// with digits count as the same.
 #[derive(Debug, Default)]
-pub struct Repeats {
+pub struct DistinctErrors {
     indices: FxHashMap<String, usize>,
     firsts: Vec<(Error, usize)>,
 }
 
-impl Repeats {
+impl DistinctErrors {
     /// Counts an error, and returns whether it is the first of its cause.
     pub fn add(&mut self, error: &Error) -> bool {
         let words =
@@ -25,7 +25,7 @@ impl Repeats {
             self.firsts[*index].1 += 1;
             return false;
         }
-        let has_room = self.firsts.len() < MOST_CAUSES;
+        let has_room = self.firsts.len() < MAX_CAUSES;
         if has_room {
             self.indices.insert(key, self.firsts.len());
             self.firsts.push((error.clone(), 1));

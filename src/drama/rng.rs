@@ -1,9 +1,9 @@
 /// A small random generator. Its state is one word, so each of many thousand stories can have its
 /// own stream.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Luck(u64);
+pub(super) struct SplitMix64(u64);
 
-impl Luck {
+impl SplitMix64 {
     pub fn new(seed: u64, stream: u64) -> Self {
         Self(scramble(scramble(seed) ^ stream))
     }
@@ -42,9 +42,9 @@ fn scramble(word: u64) -> u64 {
 
 /// A 128-bit hash of a list of words, wide enough that collisions do not occur in practice.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub(super) struct Key(pub u64, u64);
+pub(super) struct StateHash(pub u64, u64);
 
-impl Key {
+impl StateHash {
     pub fn add(&mut self, word: u64) {
         self.0 = scramble((self.0 ^ word).wrapping_add(0x9e37_79b9_7f4a_7c15));
         self.1 = scramble(self.1.wrapping_add(word).wrapping_add(0x2545_f491_4f6c_dd1d));

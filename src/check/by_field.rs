@@ -13,7 +13,7 @@ use crate::{
 struct Inspection<'a> {
     report: &'a mut Report,
     /// Innermost first.
-    places: Vec<String>,
+    locations: Vec<String>,
 }
 
 pub(super) fn game(text: &str, report: &mut Report) -> Result<Game, Error> {
@@ -24,7 +24,7 @@ pub(super) fn game(text: &str, report: &mut Report) -> Result<Game, Error> {
         );
         report.warn(Error::new(format!("{cause} \"{}\"", Game::FORMAT.tag())).at("\"format\""));
     }
-    Inspection { report, places: Vec::new() }.game(&mut file);
+    Inspection { report, locations: Vec::new() }.game(&mut file);
     parse(&file)
 }
 
@@ -32,7 +32,7 @@ pub(super) fn library(text: &str, report: &mut Report) -> Result<Library, Error>
     // A library is large and seldom edited by hand, so a sound one is read at once.
     Library::FORMAT.parse(text).or_else(|_| {
         let mut file = Library::FORMAT.parse(text)?;
-        Inspection { report, places: Vec::new() }.library(&mut file);
+        Inspection { report, locations: Vec::new() }.library(&mut file);
         parse(&file)
     })
 }
@@ -76,14 +76,14 @@ impl Inspection<'_> {
         self.mend(library, &Library::default());
     }
 
-    fn within(&mut self, place: String, inspect: impl FnOnce(&mut Self)) {
-        self.places.insert(0, place);
+    fn within(&mut self, location: String, inspect: impl FnOnce(&mut Self)) {
+        self.locations.insert(0, location);
         inspect(self);
-        self.places.remove(0);
+        self.locations.remove(0);
     }
 
-    fn placed(&self, error: Error) -> Error {
-        self.places.iter().fold(error, Error::at)
+    fn located(&self, error: Error) -> Error {
+        self.locations.iter().fold(error, Error::at)
     }
 
     fn each(
@@ -100,8 +100,8 @@ impl Inspection<'_> {
                 .or(item.get("goal"))
                 .and_then(Json::as_str)
                 .filter(|name| !name.is_empty());
-            let place = format!("{noun} {}", name.map_or_else(|| number.to_string(), String::from));
-            self.within(place, |this| inspect(this, item));
+            let location = format!("{noun} {}", name.map_or_else(|| number.to_string(), String::from));
+            self.within(location, |this| inspect(this, item));
         }
     }
 
@@ -116,7 +116,7 @@ impl Inspection<'_> {
             parse::<T>(&trial.into()).map(drop)
         };
         let Json::Object(given) = std::mem::replace(object, sound.clone()) else {
-            return self.report.errors([self.placed(Error::new("this must be an object, in { }"))]);
+            return self.report.errors([self.located(Error::new("this must be an object, in { }"))]);
         };
         let missing = sound
             .as_object()
@@ -124,17 +124,17 @@ impl Inspection<'_> {
             .flat_map(Map::keys)
             .filter(|field| !given.contains_key(*field));
         for field in missing.filter(|field| with(field, None).is_err()) {
-            self.report.errors([self.placed(Error::new(format!("it needs \"{field}\"")))]);
+            self.report.errors([self.located(Error::new(format!("it needs \"{field}\"")))]);
         }
         // The tag was checked when the file was parsed, and "$schema" is for editors.
         for (field, value) in
             given.into_iter().filter(|(field, _)| field != "format" && field != "$schema")
         {
             match with(&field, Some(&value)) {
-                Err(error) => self.report.errors([self.placed(error.at(format!("\"{field}\"")))]),
+                Err(error) => self.report.errors([self.located(error.at(format!("\"{field}\"")))]),
                 // No real field accepts this value, so a field that does is being ignored.
                 Ok(()) if with(&field, Some(&json!([[[[{}]]]]))).is_ok() => {
-                    self.report.warn(self.placed(Error::new(format!(
+                    self.report.warn(self.located(Error::new(format!(
                         "\"{field}\" means nothing here, and is passed over"
                     ))));
                 }

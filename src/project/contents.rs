@@ -5,13 +5,13 @@ use std::io::{self, BufRead, BufReader, Read, Write};
 use crate::trace::Trace;
 
 #[derive(Clone, Copy)]
-pub(super) enum Version<'a> {
+pub(super) enum FileContents<'a> {
     Bytes(&'a [u8]),
     Text(&'a str),
     Trace(&'a Trace),
 }
 
-impl Version<'_> {
+impl FileContents<'_> {
     /// It fails for a trace that could not be read again.
     pub fn write_to(self, file: &mut dyn Write) -> io::Result<()> {
         self.each_part(|part| file.write_all(part))

@@ -5,12 +5,12 @@ use crate::{library::Library, sandbox::rts::Player};
 /// A player whose library is copied for each thread of the pool. A planner updates the reference
 /// counts of its library's names at every step, so threads that shared one library would contend
 /// for them.
-pub(super) struct Understudies {
+pub(super) struct PerThreadLibraries {
     player: Player,
     copies: Vec<OnceLock<Player>>,
 }
 
-impl Understudies {
+impl PerThreadLibraries {
     pub fn of(player: &Player) -> Self {
         let player = match player {
             // Each game would otherwise apply the edits again.

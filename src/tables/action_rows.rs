@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 
 use super::{
-    calls::{self, Source, Written},
-    headings::Role,
+    calls::{self, ArgumentSource, CellCall},
+    headings::ColumnRole,
     layout::Layout,
     names::{Spellings, is_blank, is_dash, is_formula_error, tidy},
     numbers::{self, Decimal},
@@ -21,12 +21,12 @@ pub struct Table {
     pub preview: Preview,
     /// In the order in which they first act. Without a column of players, each actor is one.
     pub players: Vec<Player>,
-    pub(super) deeds: Vec<Deed>,
+    pub(super) action_rows: Vec<ActionRow>,
     /// The rows without an action that say how things stood.
-    pub(super) idle_rows: Vec<Deed>,
+    pub(super) idle_rows: Vec<ActionRow>,
     pub(super) state_columns: Vec<Column>,
     /// The cells of goals, each with its line.
-    pub(super) goal_cells: Vec<(usize, Vec<Written>)>,
+    pub(super) goal_cells: Vec<(usize, Vec<CellCall>)>,
     pub(super) spellings: Spellings,
     pub(super) names_actors: bool,
     pub(super) separator: char,
@@ -48,15 +48,15 @@ pub struct Player {
 
 /// A row with an action, or with only a state.
 #[derive(Clone, Debug)]
-pub(super) struct Deed {
+pub(super) struct ActionRow {
     pub line: usize,
     pub time: String,
     /// Its index among the players.
     pub player: usize,
     pub actor: Name,
-    pub action: Written,
+    pub action: CellCall,
     /// The action with its cell of arguments read as one value, where that has commas.
-    pub undivided: Option<Written>,
+    pub undivided: Option<CellCall>,
     /// Outermost column first.
     pub goals: Vec<GoalCell>,
     /// A cell for each of the table's columns of state.
@@ -66,7 +66,7 @@ pub(super) struct Deed {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct GoalCell {
     /// Its index in the table's `goal_cells`.
-    pub place: usize,
+    pub index: usize,
     /// The row has only a dash, and these are the goals above it.
     pub dashed: bool,
 }
@@ -84,24 +84,24 @@ impl Table {
         let others = layout
             .arguments
             .iter()
-            .filter(|(role, _, index)| *role == Role::Other && !is_state(*index));
+            .filter(|(role, _, index)| *role == ColumnRole::Other && !is_state(*index));
         table.other_columns = others
-            .map(|(_, name, place)| (name.clone(), quote(sheet.header.cell(*place))))
+            .map(|(_, name, index)| (name.clone(), quote(sheet.header.cell(*index))))
             .collect();
 
         let rows = table.rows_with_actions(&sheet, &layout)?;
         let names = rows.iter().flat_map(|row| [row.cell(layout.player), row.cell(layout.actor)]);
         table.spellings = Spellings::of(names.filter(|name| !name.is_empty()));
-        let (mut places, mut above) = (HashMap::new(), HashMap::new());
+        let (mut player_indices, mut above) = (HashMap::new(), HashMap::new());
         for row in rows {
             table
-                .add(&row, &layout, &mut places, &mut above)
+                .add(&row, &layout, &mut player_indices, &mut above)
                 .map_err(|error| error.at(format!("line {}", row.line)))?;
         }
-        if table.deeds.is_empty() {
+        if table.action_rows.is_empty() {
             return Err(on_line(sheet.header.line, "no row below this header has an action"));
         }
-        table.decimal = Decimal::shown_by(table.deeds.iter().map(|deed| deed.time.as_str()));
+        table.decimal = Decimal::shown_by(table.action_rows.iter().map(|action_row| action_row.time.as_str()));
         Ok(table)
     }
 
@@ -163,14 +163,14 @@ impl Table {
         &mut self,
         row: &Row<'_>,
         layout: &Layout,
-        places: &mut HashMap<Name, usize>,
+        player_indices: &mut HashMap<Name, usize>,
         above: &mut HashMap<usize, HashMap<usize, usize>>,
     ) -> Result<(), Error> {
         let is_idle = is_blank(row.cell(layout.action));
         let (action, undivided) =
             if is_idle { Default::default() } else { layout.action_in(row)? };
         let (player, actor) = (row.cell(layout.player), row.cell(layout.actor));
-        let args = action.args.iter().filter(|it| !it.quoted && it.source != Source::OtherColumn);
+        let args = action.args.iter().filter(|it| !it.quoted && it.source != ArgumentSource::OtherColumn);
         if let Some(fault) = args
             .map(|it| it.text.as_str())
             .chain([player, actor])
@@ -189,16 +189,16 @@ impl Table {
         }
         let name = self.spellings.settle(player);
         let actor = if is_blank(actor) { name.clone() } else { self.spellings.settle(actor) };
-        let player = *places.entry(name.clone()).or_insert(self.players.len());
+        let player = *player_indices.entry(name.clone()).or_insert(self.players.len());
         if player == self.players.len() {
             self.players.push(Player { name, actions: 0, dash: None });
         }
         let observed =
             self.state_columns.iter().map(|column| row.cell(column.index).into()).collect();
         let (time, goals) = (row.cell(layout.time).into(), Vec::new());
-        let deed = Deed { line: row.line, time, player, actor, action, undivided, goals, observed };
+        let action_row = ActionRow { line: row.line, time, player, actor, action, undivided, goals, observed };
         if is_idle {
-            self.idle_rows.push(deed);
+            self.idle_rows.push(action_row);
             return Ok(());
         }
         self.players[player].actions += 1;
@@ -206,29 +206,29 @@ impl Table {
         for column in &layout.goals {
             let cell = row.cell(*column);
             let found = if is_dash(cell) {
-                before.get(column).map(|place| GoalCell { place: *place, dashed: true })
+                before.get(column).map(|index| GoalCell { index: *index, dashed: true })
             } else if is_blank(cell) {
                 None
             } else {
                 let written =
-                    calls::goals(cell)?.into_iter().map(Written::read).collect::<Result<_, _>>()?;
+                    calls::goals(cell)?.into_iter().map(CellCall::read).collect::<Result<_, _>>()?;
                 self.goal_cells.push((row.line, written));
-                Some(GoalCell { place: self.goal_cells.len() - 1, dashed: false })
+                Some(GoalCell { index: self.goal_cells.len() - 1, dashed: false })
             };
-            found.inspect(|cell| _ = above.entry(player).or_default().insert(*column, cell.place));
+            found.inspect(|cell| _ = above.entry(player).or_default().insert(*column, cell.index));
             goals.extend(found);
         }
         limits::TABLE_GOALS
-            .check(goals.iter().map(|cell| self.goal_cells[cell.place].1.len()).sum())?;
+            .check(goals.iter().map(|cell| self.goal_cells[cell.index].1.len()).sum())?;
         if goals.iter().any(|cell| cell.dashed) {
             self.players[player].dash.get_or_insert(row.line);
         }
-        self.deeds.push(Deed { goals, ..deed });
+        self.action_rows.push(ActionRow { goals, ..action_row });
         Ok(())
     }
 }
 
-impl Deed {
+impl ActionRow {
     /// Its cell of arguments, if that is such as `4,22`.
     pub fn pair(&self) -> Option<&str> {
         let cell = self
@@ -236,7 +236,7 @@ impl Deed {
             .as_ref()?
             .args
             .iter()
-            .find(|argument| argument.source == Source::Cell)?;
+            .find(|argument| argument.source == ArgumentSource::Cell)?;
         Some(cell.text.as_str()).filter(|text| numbers::is_pair(text))
     }
 }

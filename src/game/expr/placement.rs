@@ -12,9 +12,9 @@ use super::{
 use crate::game::{Metric, Point, State};
 
 /// Bounds the search for a free cell, on open ground as on a very large map.
-const MOST_CELLS: usize = 20_000;
+const MAX_CELLS: usize = 20_000;
 /// The cost, in steps from the wanted cell, of each free neighbour that a cell lacks.
-const CRAMPED: f64 = 0.75;
+const CRAMPED_PENALTY: f64 = 0.75;
 
 type Cells = FxHashSet<[i32; 2]>;
 
@@ -70,7 +70,7 @@ fn taken(context: &Context<'_>) -> Cells {
         .each(None, Some(POSITION))
         .filter(|entity| context.actor.is_none_or(|actor| actor.id != entity.id));
     let promised =
-        context.mates().flat_map(|mate| &mate.action.args).filter_map(|arg| arg.as_point());
+        context.teammates().flat_map(|mate| &mate.action.args).filter_map(|arg| arg.as_point());
     others.filter_map(|entity| entity.position).chain(promised).map(Point::cell).collect()
 }
 
@@ -88,21 +88,21 @@ fn room(state: &State, taken: &Cells, cell: [i32; 2]) -> Option<usize> {
 /// penalty if it has fewer than `wanted_room` free neighbours.
 pub(super) fn free(context: &Context<'_>, wanted: Point, wanted_room: f64) -> Option<Point> {
     context.note(EVERYONE, TERRAIN);
-    let search = Search { state: context.state, taken: taken(context), wanted, wanted_room };
-    let (least, unwalled) = search.spread(None)?;
+    let search = FreeCellSearch { state: context.state, taken: taken(context), wanted, wanted_room };
+    let (least, unwalled) = search.run(None)?;
     match context
         .actor
         .and_then(|actor| actor.position)
         .filter(|_| !context.state.terrain().blocked.is_empty())
     {
         Some(actor) => search
-            .spread(Some(Walk { from: actor, least, otherwise: unwalled }))
+            .run(Some(Walk { from: actor, least, otherwise: unwalled }))
             .map(|(_, point)| point),
         None => Some(unwalled),
     }
 }
 
-struct Search<'a> {
+struct FreeCellSearch<'a> {
     state: &'a State,
     taken: Cells,
     wanted: Point,
@@ -119,10 +119,10 @@ struct Walk {
     otherwise: Point,
 }
 
-impl Search<'_> {
+impl FreeCellSearch<'_> {
     /// Searches breadth first for the best cell, and returns it with its cost. Without `walk` it
     /// starts at the wanted cell and ignores walls.
-    fn spread(&self, walk: Option<Walk>) -> Option<(f64, Point)> {
+    fn run(&self, walk: Option<Walk>) -> Option<(f64, Point)> {
         let (terrain, wanted) = (self.state.terrain(), self.wanted);
         let mut start = walk.map_or(wanted, |walk| walk.from).cell();
         if let Some([width, height]) = terrain.size {
@@ -136,14 +136,14 @@ impl Search<'_> {
             let is_final = |least: f64| {
                 walk.map_or(least == 0.0 || away > least + 1.0, |walk| least <= walk.least)
             };
-            if seen.len() > MOST_CELLS || best.is_some_and(|(least, _)| is_final(least)) {
+            if seen.len() > MAX_CELLS || best.is_some_and(|(least, _)| is_final(least)) {
                 break;
             }
             if best.is_none_or(|(least, _)| away < least)
                 && let Some(room) = room(self.state, &self.taken, cell)
             {
-                let misfit = away + CRAMPED * (self.wanted_room - room as f64).max(0.0);
-                best = best.filter(|(least, _)| *least <= misfit).or(Some((misfit, point)));
+                let cost = away + CRAMPED_PENALTY * (self.wanted_room - room as f64).max(0.0);
+                best = best.filter(|(least, _)| *least <= cost).or(Some((cost, point)));
             }
             for next in neighbours(cell) {
                 if !seen.contains(&next) && (walk.is_none() || terrain.is_open(next)) {
@@ -152,7 +152,7 @@ impl Search<'_> {
                 }
             }
         }
-        let is_cut_short = seen.len() > MOST_CELLS
+        let is_cut_short = seen.len() > MAX_CELLS
             && !neighbours(wanted.cell()).iter().any(|it| seen.contains(it));
         walk.filter(|_| is_cut_short).map(|walk| (walk.least, walk.otherwise)).or(best)
     }

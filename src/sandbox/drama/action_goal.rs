@@ -13,7 +13,7 @@ const PATIENCE: u32 = 90 * TICKS_PER_SECOND;
 
 /// The goal that carries out one of the manager's actions, and the actor who pursues it.
 #[derive(Clone, Debug)]
-pub(super) struct Errand {
+pub(super) struct ActionGoal {
     action: usize,
     actor: Who,
     goal: Call,
@@ -21,38 +21,38 @@ pub(super) struct Errand {
     begun: Option<(u32, bool)>,
 }
 
-impl Errand {
+impl ActionGoal {
     pub(super) fn new(action: usize, actor: Who, goal: Call) -> Self {
         Self { action, actor, goal, begun: None }
     }
 }
 
 impl Performance {
-    pub(super) fn run_errands(&mut self) {
+    pub(super) fn run_action_goals(&mut self) {
         let mut engaged = Vec::new();
-        for mut errand in std::mem::take(&mut self.errands) {
+        for mut action_goal in std::mem::take(&mut self.action_goals) {
             let goes_on =
-                if engaged.contains(&errand.actor) { Ok(true) } else { self.run(&mut errand) };
+                if engaged.contains(&action_goal.actor) { Ok(true) } else { self.run(&mut action_goal) };
             if goes_on == Ok(true) {
-                engaged.push(errand.actor);
-                self.errands.push_back(errand);
+                engaged.push(action_goal.actor);
+                self.action_goals.push_back(action_goal);
             } else {
-                let name = self.drama.file().actions[errand.action].name.clone();
-                let outcome = self.dismiss(&errand).and(goes_on.map(drop));
+                let name = self.drama.file().actions[action_goal.action].name.clone();
+                let outcome = self.dismiss(&action_goal).and(goes_on.map(drop));
                 self.note(outcome.map_err(|error| error.at(format!("action {name}"))));
             }
         }
     }
 
     /// Advances the goal, and returns whether it is still running.
-    fn run(&mut self, errand: &mut Errand) -> Result<bool, Error> {
-        let Some((begun, _)) = errand.begun else { return self.begin(errand) };
+    fn run(&mut self, action_goal: &mut ActionGoal) -> Result<bool, Error> {
+        let Some((begun, _)) = action_goal.begun else { return self.begin(action_goal) };
         // The player moves about, so the actor is always told where they are.
         let player = self.stage.id(self.player).clone();
-        self.stage.tell(errand.actor, &player)?;
-        match self.pursuits.status(errand.actor) {
+        self.stage.tell(action_goal.actor, &player)?;
+        match self.pursuits.status(action_goal.actor) {
             Some(Status::Failed) => {
-                Err(Error::new(self.pursuits.failure(errand.actor).unwrap_or("its goal failed")))
+                Err(Error::new(self.pursuits.failure(action_goal.actor).unwrap_or("its goal failed")))
             }
             Some(Status::Running) if self.stage.time() > begun + PATIENCE => {
                 Err(Error::new("it took too long"))
@@ -61,9 +61,9 @@ impl Performance {
         }
     }
 
-    fn begin(&mut self, errand: &mut Errand) -> Result<bool, Error> {
-        let (drama, actor) = (self.drama.clone(), self.stage.id(errand.actor).clone());
-        let action = &drama.file().actions[errand.action];
+    fn begin(&mut self, action_goal: &mut ActionGoal) -> Result<bool, Error> {
+        let (drama, actor) = (self.drama.clone(), self.stage.id(action_goal.actor).clone());
+        let action = &drama.file().actions[action_goal.action];
         if self.manager.is_over() || self.manager.happened().any(|point| point == action.point) {
             return Ok(false);
         }
@@ -78,7 +78,7 @@ impl Performance {
             return Ok(true);
         }
         let enters = self.room_of(&actor).is_none();
-        errand.begun = Some((self.stage.time(), enters));
+        action_goal.begun = Some((self.stage.time(), enters));
         if enters {
             self.stage.put(&actor, self.entrance())?;
         }
@@ -87,21 +87,21 @@ impl Performance {
         {
             if thing == actor {
                 // The goal replaces the lines that the character had for the player.
-                self.stage.set_script(errand.actor, Vec::new());
-            } else if errand.goal.mentions(&thing)
+                self.stage.set_script(action_goal.actor, Vec::new());
+            } else if action_goal.goal.mentions(&thing)
                 && self.stage.scene().piece(&thing).is_some_and(|it| it.kind == Kind::Prop)
             {
                 self.stage.put(&thing, Spot::Inside(actor))?;
             }
         }
-        self.pursuits.pursue(&mut self.stage, errand.actor, &errand.goal).map(|()| true)
+        self.pursuits.pursue(&mut self.stage, action_goal.actor, &action_goal.goal).map(|()| true)
     }
 
     /// Ends a goal. An actor who came on stage for it leaves, and leaves behind the things that it
     /// carried.
-    fn dismiss(&mut self, errand: &Errand) -> Result<(), Error> {
-        self.pursuits.release(&mut self.stage, errand.actor);
-        let (Some((_, true)), actor) = (errand.begun, self.stage.id(errand.actor).clone()) else {
+    fn dismiss(&mut self, action_goal: &ActionGoal) -> Result<(), Error> {
+        self.pursuits.release(&mut self.stage, action_goal.actor);
+        let (Some((_, true)), actor) = (action_goal.begun, self.stage.id(action_goal.actor).clone()) else {
             return Ok(());
         };
         for thing in self.things.iter().flatten() {

@@ -29,7 +29,7 @@ const SIGNATURES: [(&str, &[&str]); 13] = [
 
 /// An action of the stage, with its arguments resolved to the indices of things.
 #[derive(Clone, Debug, PartialEq)]
-pub(super) enum Deed {
+pub(super) enum ResolvedAction {
     Walk(Target),
     Turn(Target),
     Speak {
@@ -94,7 +94,7 @@ pub(super) fn names_thing(call: &Call, argument: usize) -> bool {
     param.is_some_and(|param| !["text", "gesture"].contains(param))
 }
 
-impl Deed {
+impl ResolvedAction {
     /// Resolves a call. `find` gives a thing's index and kind, or says why it cannot be named.
     pub fn read(
         call: &Call,

@@ -5,7 +5,7 @@
 //! and any policy that makes only legal choices finishes its story.
 
 use super::{
-    Drama, Points, bits::MOST_POINTS, evaluation::Tally, file::Does, luck::Key, world::Effect,
+    Drama, Points, bits::MAX_POINTS, evaluation::FeatureTotals, file::Does, rng::StateHash, compiled::Effect,
 };
 
 /// The manager's choice after a plot point: one action, or none.
@@ -50,16 +50,16 @@ pub struct Course {
     length: u8,
     room: u16,
     used: [u64; 4],
-    pub(super) tally: Tally,
+    pub(super) tally: FeatureTotals,
     pub(super) manipulation: f64,
-    order: [u8; MOST_POINTS],
+    order: [u8; MAX_POINTS],
     /// Each plot point's position in the story, counted from 1, or 0 if it has not happened.
-    places: [u8; MOST_POINTS],
+    positions: [u8; MAX_POINTS],
     /// For each timed denial, the story length at which it runs out.
-    lapses: [u8; MOST_POINTS],
-    rooms: [u16; MOST_POINTS],
+    denial_ends: [u8; MAX_POINTS],
+    rooms: [u16; MAX_POINTS],
     /// For each plot point, the product of the strengths of its hints.
-    pulls: [f32; MOST_POINTS],
+    hint_factors: [f32; MAX_POINTS],
 }
 
 impl Course {
@@ -82,13 +82,13 @@ impl Course {
             length: 0,
             room: drama.map.start as u16,
             used: [0; 4],
-            tally: Tally::default(),
+            tally: FeatureTotals::default(),
             manipulation: 0.0,
-            order: [0; MOST_POINTS],
-            places: [0; MOST_POINTS],
-            lapses: [0; MOST_POINTS],
+            order: [0; MAX_POINTS],
+            positions: [0; MAX_POINTS],
+            denial_ends: [0; MAX_POINTS],
             rooms: std::array::from_fn(room),
-            pulls: [1.0; MOST_POINTS],
+            hint_factors: [1.0; MAX_POINTS],
         }
     }
 
@@ -106,7 +106,7 @@ impl Course {
 
     /// A plot point's position in the story, counted from 1. `None` if it has not happened.
     pub fn place(&self, point: usize) -> Option<usize> {
-        Some(self.places[point].into()).filter(|place| *place > 0)
+        Some(self.positions[point].into()).filter(|place| *place > 0)
     }
 
     pub fn is_over(&self) -> bool {
@@ -155,7 +155,7 @@ impl Course {
     }
 
     pub fn pull(&self, point: usize) -> f32 {
-        self.pulls[point]
+        self.hint_factors[point]
     }
 
     /// Makes an open plot point happen. Returns the plot points whose denials ran out.
@@ -166,7 +166,7 @@ impl Course {
             self.tally.after(drama, self, point, drama.map.distance(self.room(), room), options);
         self.order[usize::from(self.length)] = point as u8;
         self.length += 1;
-        self.places[point] = self.length;
+        self.positions[point] = self.length;
         (self.room, self.forced) = (room as u16, Points::NONE);
         self.happened.insert(point);
         self.open.remove(point);
@@ -184,7 +184,7 @@ impl Course {
             return Points::NONE;
         }
         let due: Points =
-            self.timed.iter().filter(|point| self.lapses[*point] <= self.length).collect();
+            self.timed.iter().filter(|point| self.denial_ends[*point] <= self.length).collect();
         self.lift(due);
         // Time is counted in plot points, so a player with nothing else to do would wait for ever.
         if self.available().is_empty() { due | self.wait_out() } else { due }
@@ -194,7 +194,7 @@ impl Course {
     pub fn wait_out(&mut self) -> Points {
         let first = (self.timed & self.open)
             .iter()
-            .min_by_key(|point| self.lapses[*point])
+            .min_by_key(|point| self.denial_ends[*point])
             .into_iter()
             .collect();
         self.lift(first);
@@ -280,14 +280,14 @@ impl Course {
                 (self.forced, self.caused) =
                     (Points::only(point), self.caused | Points::only(point))
             }
-            Does::Hint => self.pulls[point] = (self.pulls[point] * strength).min(1e6),
+            Does::Hint => self.hint_factors[point] = (self.hint_factors[point] * strength).min(1e6),
             Does::Relocate => self.rooms[point] = to.unwrap_or(ANYWHERE),
             Does::ReEnable => self.lift(Points::only(point)),
             Does::Deny => {
                 self.denied.insert(point);
                 if let Some(lasts) = lasts {
                     self.timed.insert(point);
-                    self.lapses[point] = self.length + lasts;
+                    self.denial_ends[point] = self.length + lasts;
                 }
             }
         }
@@ -295,24 +295,24 @@ impl Course {
 
     /// A hash that is equal for two stories with the same possible futures, whose qualities will
     /// differ only by the manipulation so far.
-    pub(super) fn key(&self, drama: &Drama) -> Key {
-        let mut key = Key::default();
+    pub(super) fn key(&self, drama: &Drama) -> StateHash {
+        let mut key = StateHash::default();
         let (to_come, last) = (
             drama.ordering.all() - self.happened,
             self.last().map(|last| drama.points[last].quest),
         );
-        let here = u64::from(self.room) << 8 | last.unwrap_or(MOST_POINTS) as u64;
+        let here = u64::from(self.room) << 8 | last.unwrap_or(MAX_POINTS) as u64;
         for word in [self.happened.0, self.denied.0, self.forced.0, (self.caused & to_come).0, here]
         {
             key.add(word);
         }
         for point in to_come.iter() {
             let used = drama.points[point].actions.iter().filter(|action| self.has_used(**action));
-            let lapses = if self.timed.has(point) { self.lapses[point] } else { 0 };
+            let denial_ends = if self.timed.has(point) { self.denial_ends[point] } else { 0 };
             for action in used {
                 key.add(
                     u64::from(self.rooms[point]) << 16
-                        | u64::from(lapses) << 8
+                        | u64::from(denial_ends) << 8
                         | u64::from(*action),
                 )
             }

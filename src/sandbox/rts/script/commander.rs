@@ -5,14 +5,14 @@ const SEARCH_RADIUS: i32 = 8;
 
 /// The decisions that the scripts share. It collects one side's orders for one cycle, and never
 /// spends the same stock twice.
-pub(super) struct Staff<'a> {
+pub(super) struct Commander<'a> {
     pub world: &'a World,
     pub side: Side,
     executor: &'a Executor,
     orders: &'a mut Vec<(UnitId, Order)>,
 }
 
-impl<'a> Staff<'a> {
+impl<'a> Commander<'a> {
     pub fn new(
         world: &'a World,
         executor: &'a Executor,
@@ -102,7 +102,7 @@ impl<'a> Staff<'a> {
     }
 
     /// A worker's duties: a base, then a barracks, then harvesting.
-    pub fn keep_house(&self, unit: &Unit) -> Option<Order> {
+    pub fn do_worker_duties(&self, unit: &Unit) -> Option<Order> {
         self.build_first(unit, "Base")
             .or_else(|| self.build_first(unit, "Barracks"))
             .or_else(|| self.harvest(unit))

@@ -11,15 +11,15 @@ use super::{Context, reads::POSITION};
 use crate::game::{Entity, Name, Point, controls::Vector};
 
 /// With fewer entities than this in the state, nothing is gained.
-const MANY: usize = 128;
+const MIN_ENTITIES: usize = 128;
 
 /// The positions of the kinds that have been searched so far. It is valid for one state only.
 #[derive(Debug, Default)]
-pub struct Places(RefCell<Vec<(Option<Name>, Rc<Members>)>>);
+pub struct Places(RefCell<Vec<(Option<Name>, Rc<KindPositions>)>>);
 
 /// The entities of one kind that have a position, in the state's order.
 #[derive(Debug)]
-pub(super) struct Members {
+pub(super) struct KindPositions {
     pub points: Vec<Point>,
     /// Their indices among the state's entities.
     indices: Vec<usize>,
@@ -29,8 +29,8 @@ pub(super) struct Members {
 impl<'a> Context<'a> {
     /// The cached positions of a kind, or `None` if there is no cache or the state is too small to
     /// gain from it.
-    pub(super) fn members(&self, kind: Option<&Name>) -> Option<Rc<Members>> {
-        let mut known = self.places.filter(|_| self.state.entity_count() >= MANY)?.0.borrow_mut();
+    pub(super) fn members(&self, kind: Option<&Name>) -> Option<Rc<KindPositions>> {
+        let mut known = self.places.filter(|_| self.state.entity_count() >= MIN_ENTITIES)?.0.borrow_mut();
         drop(self.each(kind, Some(POSITION)));
         if let Some((_, members)) = known.iter().find(|(own, _)| own.as_ref() == kind) {
             return Some(members.clone());
@@ -43,15 +43,15 @@ impl<'a> Context<'a> {
             .filter(|(_, it)| kind.is_none_or(|kind| *kind == it.kind));
         let (indices, points) =
             own.filter_map(|(index, entity)| Some((index, entity.position?))).unzip();
-        let members = Rc::new(Members { points, indices, velocities: OnceCell::new() });
+        let members = Rc::new(KindPositions { points, indices, velocities: OnceCell::new() });
         known.push((kind.cloned(), members.clone()));
         Some(members)
     }
 }
 
-impl Members {
-    pub fn entity<'a>(&self, context: &Context<'a>, place: usize) -> &'a Entity {
-        &context.state.entities()[self.indices[place]]
+impl KindPositions {
+    pub fn entity<'a>(&self, context: &Context<'a>, index: usize) -> &'a Entity {
+        &context.state.entities()[self.indices[index]]
     }
 
     pub fn velocities(&self, context: &Context<'_>) -> &[Vector] {
@@ -65,14 +65,14 @@ impl Members {
     #[inline]
     pub fn nearest(
         &self,
-        apart: impl Fn(Point) -> f64,
+        distance: impl Fn(Point) -> f64,
         mut admit: impl FnMut(usize) -> bool,
     ) -> Option<usize> {
         let (mut least, mut best) = (f64::INFINITY, None);
-        for (place, point) in self.points.iter().enumerate() {
-            let own = apart(*point);
-            if own < least && admit(place) {
-                (least, best) = (own, Some(place));
+        for (index, point) in self.points.iter().enumerate() {
+            let own = distance(*point);
+            if own < least && admit(index) {
+                (least, best) = (own, Some(index));
             }
         }
         best

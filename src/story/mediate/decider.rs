@@ -9,19 +9,19 @@ use super::{Course, Decision};
 use crate::story::{ActId, Budget, Facts, Halt, Plan, Story, Unreachable, pddl::ObjectId};
 
 /// What one search for a plan may spend: about a second.
-const SEARCH: u64 = Budget::USUAL / 6;
+const SEARCH_STEPS: u64 = Budget::USUAL / 6;
 /// The budget for shortening a plan. It is small, since every entry of the bad list has a plan of
 /// its own.
-const POLISH: u64 = 9_000;
+const SHORTENING_STEPS: u64 = 9_000;
 
 /// The failure modes that the player has seen, by action and by the object that was blamed.
-pub type Seen = BTreeMap<(usize, ObjectId), usize>;
+pub type SeenFailures = BTreeMap<(usize, ObjectId), usize>;
 
 /// The result of a search for a plan.
 #[derive(Clone)]
-enum Route {
+enum SearchResult {
     Found(Vec<ActId>),
-    Closed,
+    NoPlan,
     Unknown,
 }
 
@@ -39,17 +39,17 @@ impl Story {
         Some((it.action, *it.args.get(self.rules_of(act).blame)?))
     }
 
-    fn seen_mode(&self, seen: &Seen, act: ActId) -> Option<usize> {
+    fn seen_mode(&self, seen: &SeenFailures, act: ActId) -> Option<usize> {
         seen.get(&self.blamed(act)?).copied()
     }
 
     /// Whether the player has seen it fail in a way that lasts.
-    pub(super) fn keeps_failing(&self, seen: &Seen, act: ActId) -> bool {
+    pub(super) fn keeps_failing(&self, seen: &SeenFailures, act: ActId) -> bool {
         self.seen_mode(seen, act).is_some_and(|mode| self.rules[mode].lasting)
             && self.is_players(act)
     }
 
-    pub(super) fn remember(&self, seen: &Seen, tried: ActId, happened: ActId) -> Seen {
+    pub(super) fn remember(&self, seen: &SeenFailures, tried: ActId, happened: ActId) -> SeenFailures {
         let mut seen = seen.clone();
         seen.extend(
             self.blamed(tried)
@@ -60,7 +60,7 @@ impl Story {
     }
 
     /// What could be done about an act, in order of preference.
-    fn remedies(&self, seen: &Seen, act: ActId) -> Vec<Remedy> {
+    fn remedies(&self, seen: &SeenFailures, act: ActId) -> Vec<Remedy> {
         let [plainly, with_repairs] =
             [false, true].map(|with_repairs| Remedy::Accommodate { with_repairs });
         let rules = self.rules_of(act);
@@ -86,13 +86,13 @@ impl Story {
 
 /// Makes the mediator's decisions, and caches its searches. Every search has the same budget, so an
 /// answer does not depend on earlier questions or on the thread.
-pub struct Judge<'a> {
+pub struct Decider<'a> {
     story: &'a Story,
-    routes: FxHashMap<(Facts, FixedBitSet), Route>,
+    routes: FxHashMap<(Facts, FixedBitSet), SearchResult>,
     blames: FxHashMap<Facts, Unreachable>,
 }
 
-impl<'a> Judge<'a> {
+impl<'a> Decider<'a> {
     pub fn new(story: &'a Story) -> Self {
         Self { story, routes: FxHashMap::default(), blames: FxHashMap::default() }
     }
@@ -102,7 +102,7 @@ impl<'a> Judge<'a> {
     pub fn decide(
         &mut self,
         facts: &Facts,
-        seen: &Seen,
+        seen: &SeenFailures,
         old: &[ActId],
         act: ActId,
         budget: &mut Budget,
@@ -126,13 +126,13 @@ impl<'a> Judge<'a> {
                 };
                 let after = task.act(happened).apply(facts);
                 let seen =
-                    if keeps_lasting { story.remember(seen, act, happened) } else { Seen::new() };
+                    if keeps_lasting { story.remember(seen, act, happened) } else { SeenFailures::new() };
                 for with_repairs in tiers {
                     match self.route(&after, &seen, old, *with_repairs, budget)? {
-                        Route::Found(steps) => {
+                        SearchResult::Found(steps) => {
                             return Ok(Decision { happened, course: self.planned(&after, steps) });
                         }
-                        Route::Unknown if happened == act => is_sure = false,
+                        SearchResult::Unknown if happened == act => is_sure = false,
                         _ => {}
                     }
                 }
@@ -148,19 +148,19 @@ impl<'a> Judge<'a> {
     pub fn replan(
         &mut self,
         facts: &Facts,
-        seen: &Seen,
+        seen: &SeenFailures,
         budget: &mut Budget,
     ) -> Result<Course, Halt> {
-        let mut last = Route::Unknown;
+        let mut last = SearchResult::Unknown;
         for (seen, with_repairs) in
-            [(seen, false), (seen, true), (&Seen::new(), false), (&Seen::new(), true)]
+            [(seen, false), (seen, true), (&SeenFailures::new(), false), (&SeenFailures::new(), true)]
         {
             last = self.route(facts, seen, &[], with_repairs, budget)?;
-            if let Route::Found(steps) = last {
+            if let SearchResult::Found(steps) = last {
                 return Ok(self.planned(facts, steps));
             }
         }
-        self.without_plan(facts, matches!(last, Route::Closed), budget)
+        self.without_plan(facts, matches!(last, SearchResult::NoPlan), budget)
     }
 
     pub fn planned(&self, facts: &Facts, steps: Vec<ActId>) -> Course {
@@ -173,7 +173,7 @@ impl<'a> Judge<'a> {
         is_sure: bool,
         budget: &mut Budget,
     ) -> Result<Course, Halt> {
-        let (story, key) = (self.story, self.story.solver.essence(facts.clone()));
+        let (story, key) = (self.story, self.story.solver.relevant_facts(facts.clone()));
         if !is_sure {
             return Ok(Course::GaveUp);
         } else if let Some(known) = self.blames.get(&key) {
@@ -186,11 +186,11 @@ impl<'a> Judge<'a> {
     fn route(
         &mut self,
         facts: &Facts,
-        seen: &Seen,
+        seen: &SeenFailures,
         old: &[ActId],
         with_repairs: bool,
         budget: &mut Budget,
-    ) -> Result<Route, Halt> {
+    ) -> Result<SearchResult, Halt> {
         let (story, task) = (self.story, &self.story.task);
         let mut banned = FixedBitSet::with_capacity(task.acts.len());
         if seen.values().any(|mode| story.rules[*mode].lasting) {
@@ -206,7 +206,7 @@ impl<'a> Judge<'a> {
         if old.iter().all(|act| !banned.contains(*act as usize))
             && story.solver.solves(task, facts, old)
         {
-            return story.solver.trimmed(task, facts, old.to_vec(), budget).map(Route::Found);
+            return story.solver.trimmed(task, facts, old.to_vec(), budget).map(SearchResult::Found);
         }
         let mut route = self.search(facts, &banned, budget)?;
         // A repair is often a shortcut too, so each kind of repair is kept only if there is no plan
@@ -214,13 +214,13 @@ impl<'a> Judge<'a> {
         for action in
             (0..story.rules.len()).filter(|action| with_repairs && story.rules[*action].is_repair)
         {
-            let Route::Found(steps) = &route else { break };
+            let SearchResult::Found(steps) = &route else { break };
             let is_this = |act: &ActId| task.act(*act).action == action;
             let mut fewer = banned.clone();
             fewer.extend(task.act_ids().filter(is_this).map(|act| act as usize));
             if !steps.iter().any(is_this) {
                 banned = fewer;
-            } else if let found @ Route::Found(_) = self.search(facts, &fewer, budget)? {
+            } else if let found @ SearchResult::Found(_) = self.search(facts, &fewer, budget)? {
                 (route, banned) = (found, fewer);
             }
         }
@@ -232,19 +232,19 @@ impl<'a> Judge<'a> {
         facts: &Facts,
         banned: &FixedBitSet,
         budget: &mut Budget,
-    ) -> Result<Route, Halt> {
+    ) -> Result<SearchResult, Halt> {
         let (solver, task) = (&self.story.solver, &self.story.task);
-        let key = (solver.essence(facts.clone()), banned.clone());
+        let key = (solver.relevant_facts(facts.clone()), banned.clone());
         if let Some(known) = self.routes.get(&key) {
             return Ok(known.clone());
         }
         let route =
-            match budget.share(SEARCH, |budget| solver.any_plan(task, facts, banned, budget))? {
+            match budget.share(SEARCH_STEPS, |budget| solver.any_plan(task, facts, banned, budget))? {
                 Some(Some(steps)) => {
-                    Route::Found(solver.shortened(task, facts, steps, banned, POLISH, budget)?)
+                    SearchResult::Found(solver.shortened(task, facts, steps, banned, SHORTENING_STEPS, budget)?)
                 }
-                Some(None) => Route::Closed,
-                None => Route::Unknown,
+                Some(None) => SearchResult::NoPlan,
+                None => SearchResult::Unknown,
             };
         // A search that was cut short because the whole budget ran out says nothing about the story.
         budget.spend(1 + task.acts.len() / 256)?;

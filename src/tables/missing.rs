@@ -3,9 +3,9 @@
 use std::borrow::Cow;
 
 use super::{
-    calls::Written,
+    calls::CellCall,
     choices::Choices,
-    deeds::{Deed, Table},
+    action_rows::{ActionRow, Table},
     fit::Signatures,
     infer,
     numbers::Decimal,
@@ -23,11 +23,11 @@ pub struct Overlap {
 impl Table {
     pub fn overlap(&self, game: &Game) -> Overlap {
         let [actions, goals] = known_to(game);
-        let has = |deed: &Deed| actions.find(&deed.action.name).is_some();
+        let has = |action_row: &ActionRow| actions.find(&action_row.action.name).is_some();
         let mut written = self.goal_cells.iter().flat_map(|(_, goals)| goals);
         Overlap {
-            some_actions: self.deeds.iter().any(has),
-            all_actions: self.deeds.iter().all(has),
+            some_actions: self.action_rows.iter().any(has),
+            all_actions: self.action_rows.iter().all(has),
             all_goals: written.all(|goal| goals.find(&goal.name).is_some()),
         }
     }
@@ -35,10 +35,10 @@ impl Table {
     /// A game of only those actions and goals of the chosen players that `game` lacks.
     pub fn novelties(&self, game: &Game, choices: &Choices) -> Result<Game, Error> {
         let chosen = self.chosen(&choices.players)?;
-        let deeds: Vec<&Deed> = self.deeds.iter().filter(|deed| chosen[deed.player]).collect();
+        let action_rows: Vec<&ActionRow> = self.action_rows.iter().filter(|action_row| chosen[action_row.player]).collect();
         self.work_out(
             game,
-            &deeds,
+            &action_rows,
             choices.decimal.or(self.decimal).unwrap_or_default(),
             &mut Vec::new(),
         )
@@ -47,22 +47,22 @@ impl Table {
     pub(super) fn work_out(
         &self,
         game: &Game,
-        deeds: &[&Deed],
+        action_rows: &[&ActionRow],
         mark: Decimal,
         warnings: &mut Vec<Error>,
     ) -> Result<Game, Error> {
-        let actions = deeds.iter().map(|deed| {
+        let actions = action_rows.iter().map(|action_row| {
             let number =
-                deed.undivided.as_ref().filter(|_| mark == Decimal::Comma && deed.pair().is_some());
-            (deed.line, number.unwrap_or(&deed.action))
+                action_row.undivided.as_ref().filter(|_| mark == Decimal::Comma && action_row.pair().is_some());
+            (action_row.line, number.unwrap_or(&action_row.action))
         });
-        let cells = deeds.iter().flat_map(|deed| &deed.goals).filter(|cell| !cell.dashed);
+        let cells = action_rows.iter().flat_map(|action_row| &action_row.goals).filter(|cell| !cell.dashed);
         let cells = cells.map(|cell| &self.goal_cells[cell.place]);
         let goals = cells.flat_map(|(line, goals)| goals.iter().map(move |goal| (*line, goal)));
-        let mut signatures = |calls: Vec<(usize, &Written)>, known: &Signatures<'_>| {
+        let mut signatures = |calls: Vec<(usize, &CellCall)>, known: &Signatures<'_>| {
             let read = |call| {
                 if mark == Decimal::Comma {
-                    Written::with_decimal_commas(call)
+                    CellCall::with_decimal_commas(call)
                 } else {
                     Cow::Borrowed(call)
                 }
