@@ -100,7 +100,8 @@ impl Inspection<'_> {
                 .or(item.get("goal"))
                 .and_then(Json::as_str)
                 .filter(|name| !name.is_empty());
-            let location = format!("{noun} {}", name.map_or_else(|| number.to_string(), String::from));
+            let location =
+                format!("{noun} {}", name.map_or_else(|| number.to_string(), String::from));
             self.within(location, |this| inspect(this, item));
         }
     }
@@ -116,7 +117,9 @@ impl Inspection<'_> {
             parse::<T>(&trial.into()).map(drop)
         };
         let Json::Object(given) = std::mem::replace(object, sound.clone()) else {
-            return self.report.errors([self.located(Error::new("this must be an object, in { }"))]);
+            return self
+                .report
+                .errors([self.located(Error::new("this must be an object, in { }"))]);
         };
         let missing = sound
             .as_object()

@@ -57,8 +57,8 @@ pub(super) fn of_conditions(game: &Game, seen: &TraceVocabularies<'_>, report: &
     }
 }
 
-/// The actions and goals that were added to the game or changed in it. [`Library::problems_in`] names the steps that
-/// no longer fit at all.
+/// The actions and goals that were added to the game or changed in it. [`Library::problems_in`]
+/// names the steps that no longer fit at all.
 pub(super) fn of_game(library: &Library, game: &Game, report: &mut Report) {
     let (old, behaviors) = (&library.game, library.edited_behaviors());
     let game = &game.with_controls_of(old);
@@ -85,8 +85,9 @@ pub(super) fn of_game(library: &Library, game: &Game, report: &mut Report) {
         let term = Term::Attribute(derived.name.clone());
         // Without the game's derived attributes, they stand as terms of their own.
         let underived = Game { derived: Vec::new(), ..old.clone() };
-        for (location, _) in
-            terms_read(&behaviors, &underived).into_iter().filter(|(_, terms)| terms.contains(&term))
+        for (location, _) in terms_read(&behaviors, &underived)
+            .into_iter()
+            .filter(|(_, terms)| terms.contains(&term))
         {
             report.warn(
                 Error::new(format!("the derived attribute {} {stale}", derived.name)).at(location),
@@ -118,8 +119,9 @@ pub(super) fn of_states(library: &Library, seen: &TraceVocabularies<'_>, report:
     let lacks = |trace: &Vocabulary, term: &Term| {
         trace.dropped_since(&learned).any(|dropped| dropped == term)
     };
-    for (location, term) in
-        terms_read.iter().flat_map(|(location, terms)| terms.iter().map(move |term| (location, term)))
+    for (location, term) in terms_read
+        .iter()
+        .flat_map(|(location, terms)| terms.iter().map(move |term| (location, term)))
     {
         let lacking: Vec<&str> =
             seen.iter().filter(|(_, trace)| lacks(trace, term)).map(|(name, _)| *name).collect();

@@ -1,10 +1,11 @@
-//! The files that are not checked against a game: scenes, casts, stories, dramas, maps, saves and exports.
+//! The files that are not checked against a game: scenes, casts, stories, dramas, maps, saves and
+//! exports.
 
 use std::{path::Path, sync::atomic::AtomicBool};
 
 use serde::de::IgnoredAny;
 
-use super::{Report, FileSet};
+use super::{FileSet, Report};
 use crate::{
     cast::Production,
     drama,
@@ -91,7 +92,8 @@ fn table_file(text: &str, report: &mut Report) -> Result<(), Error> {
     Ok(())
 }
 
-/// For a format that can only be read together with what it was made from, as a save with its library.
+/// For a format that can only be read together with what it was made from, as a save with its
+/// library.
 fn outline(subject: &Subject, text: &str, report: &mut Report) -> Result<(), Error> {
     let mut values = serde_json::Deserializer::from_str(text).into_iter::<IgnoredAny>();
     values.try_for_each(|value| value.map(drop).map_err(|error| json::located(&error, 1)))?;

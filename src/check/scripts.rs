@@ -1,6 +1,6 @@
 //! A script against its game, or against its library where that is given too.
 
-use super::{Report, FileSet};
+use super::{FileSet, Report};
 use crate::{
     game::Error,
     library::{

@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::Report;
 use crate::{
-    game::{Call, Error, Game, Name, Param, ParamType, DistinctErrors, State},
+    game::{Call, DistinctErrors, Error, Game, Name, Param, ParamType, State},
     project::Reach,
     trace::{Entry, Loaded, Trace},
 };
@@ -22,7 +22,8 @@ pub(super) fn read(loaded: Loaded, report: &mut Report) -> Trace {
 
 pub(super) fn check(trace: &Trace, game: Option<&Game>, path: &Path, report: &mut Report) {
     let fitting = game.filter(|game| game.name == trace.header.game);
-    report.errors(DistinctErrors::once_each(game.into_iter().flat_map(|game| trace.problems(game))));
+    report
+        .errors(DistinctErrors::once_each(game.into_iter().flat_map(|game| trace.problems(game))));
     report.errors(DistinctErrors::once_each(unknown_entities(trace, fitting)));
     if trace.lacks_positions() {
         report.note(NO_POSITIONS.into());

@@ -4,9 +4,9 @@ use std::fmt::Display;
 
 use super::{
     DramaFile, Map, Points,
+    compiled::Ordering,
     file::{Action, Does},
     formula::Formula,
-    compiled::Ordering,
 };
 use crate::game::{Error, did_you_mean, limits};
 

@@ -1,6 +1,6 @@
 //! A story's quality: the weighted mean of features that each run from 0 to 1.
 
-use super::{Course, Drama, DramaFile, Points, formula::Formula, rng::StateHash, compiled::Point};
+use super::{Course, Drama, DramaFile, Points, compiled::Point, formula::Formula, rng::StateHash};
 use crate::game::Error;
 
 /// With this many plot points to choose from, a player has all the choice that counts.

@@ -7,7 +7,8 @@ use crate::game::{
     expr::{Function, Operator},
 };
 
-/// Null is NaN, so arithmetic on a plot point that did not happen is null and a comparison with it is false.
+/// Null is NaN, so arithmetic on a plot point that did not happen is null and a comparison with it
+/// is false.
 #[derive(Clone, Debug)]
 pub(super) enum Formula {
     Number(f64),
@@ -93,7 +94,9 @@ impl Formula {
     fn value(&self, course: &Course) -> f64 {
         match self {
             Self::Number(number) => *number,
-            Self::Position(point) => course.place(*point).map_or(f64::NAN, |place| place as f64),
+            Self::Position(point) => {
+                course.place(*point).map_or(f64::NAN, |position| position as f64)
+            }
             Self::Length => course.order().len() as f64,
             Self::Unary(operation, inner) => operation(inner.value(course)),
             Self::Binary(operation, sides) => {

@@ -7,27 +7,27 @@
 
 mod bits;
 mod check;
-mod playthrough;
+mod compiled;
 mod evaluation;
 pub mod file;
 mod formula;
 pub mod leverage;
-mod rng;
 mod map;
 mod player;
+mod playthrough;
+mod rng;
 mod search;
 mod simulate;
 pub mod tree;
-mod compiled;
 
 pub use bits::Points;
 pub use check::{Finding, Subject, check};
-pub use playthrough::{Choice, Course};
+pub use compiled::Drama;
 pub use evaluation::Score;
 pub use file::DramaFile;
 pub use map::Map;
+pub use playthrough::{Choice, Course};
 pub use search::{Search, Verdict};
 pub use simulate::{Example, Policy, Simulation, Story};
-pub use compiled::Drama;
 
 pub use crate::game::workers::{Alone, Cancelled, Part, Workers};

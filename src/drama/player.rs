@@ -3,7 +3,8 @@
 use super::{Course, Drama, file::Player, rng::SplitMix64};
 
 impl Player {
-    /// How likely the player is to bring a plot point about next, against the others that can happen.
+    /// How likely the player is to bring a plot point about next, against the others that can
+    /// happen.
     pub fn weight(self, drama: &Drama, course: &Course, point: usize) -> f32 {
         match self {
             Self::Even => 1.0,

@@ -1,11 +1,13 @@
 //! The rules of a story.
 //!
-//! An action is legal only if the player is left something to do and an ending stays within reach, counting on the
-//! re-enabling actions that are still unused. Doing nothing is held to the same rule. So a legal choice always exists,
-//! and any policy that makes only legal choices finishes its story.
+//! An action is legal only if the player is left something to do and an ending stays within reach,
+//! counting on the re-enabling actions that are still unused. Doing nothing is held to the same
+//! rule. So a legal choice always exists, and any policy that makes only legal choices finishes its
+//! story.
 
 use super::{
-    Drama, Points, bits::MAX_POINTS, evaluation::FeatureTotals, file::Does, rng::StateHash, compiled::Effect,
+    Drama, Points, bits::MAX_POINTS, compiled::Effect, evaluation::FeatureTotals, file::Does,
+    rng::StateHash,
 };
 
 /// The manager's choice after a plot point: one action, or none.
@@ -106,7 +108,7 @@ impl Course {
 
     /// A plot point's position in the story, counted from 1. `None` if it has not happened.
     pub fn place(&self, point: usize) -> Option<usize> {
-        Some(self.positions[point].into()).filter(|place| *place > 0)
+        Some(self.positions[point].into()).filter(|position| *position > 0)
     }
 
     pub fn is_over(&self) -> bool {

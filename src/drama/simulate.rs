@@ -8,8 +8,8 @@ use std::{
 use rustc_hash::FxHashMap;
 
 use super::{
-    Cancelled, Choice, Course, Drama, Search, Verdict, Workers, rng::SplitMix64, player::SimulatedPlayer,
-    tree::Tree,
+    Cancelled, Choice, Course, Drama, Search, Verdict, Workers, player::SimulatedPlayer,
+    rng::SplitMix64, tree::Tree,
 };
 use crate::game::workers::{Part, Within};
 
@@ -150,8 +150,14 @@ impl<'a> Simulation<'a> {
     }
 
     fn begin(&self, number: u64) -> RunningStory {
-        let simulated_player = SimulatedPlayer::new(self.drama.file().player, SplitMix64::new(self.seed, number));
-        RunningStory { number, simulated_player, course: Course::new(self.drama), choices: Vec::new() }
+        let simulated_player =
+            SimulatedPlayer::new(self.drama.file().player, SplitMix64::new(self.seed, number));
+        RunningStory {
+            number,
+            simulated_player,
+            course: Course::new(self.drama),
+            choices: Vec::new(),
+        }
     }
 
     fn each_alone(

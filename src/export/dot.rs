@@ -1,11 +1,12 @@
-//! The hierarchy for Graphviz: a table for each goal, and an edge from each step to the goal that it calls.
+//! The hierarchy for Graphviz: a table for each goal, and an edge from each step to the goal that
+//! it calls.
 
 use std::fmt::Write;
 
 use super::{
     graph::{EdgeKind, Graph},
     markup::{FAINT_INK, INK, PANEL, RULE_LINE, escaped, goal_colour},
-    outline::{GoalOutline, StepOutline, DEFAULT_COLUMNS, outline},
+    outline::{DEFAULT_COLUMNS, GoalOutline, StepOutline, outline},
 };
 use crate::library::Library;
 

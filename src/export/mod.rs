@@ -77,7 +77,8 @@ pub fn render(library: &Library, format: Format) -> String {
     }
 }
 
-/// As [`render`], for a library that has a file. A whole copy also has the fields of that file which Playact does not use.
+/// As [`render`], for a library that has a file. A whole copy also has the fields of that file
+/// which Playact does not use.
 pub fn render_file(library: &Library, path: &Path, format: Format) -> Result<String, Error> {
     let rendered = render(library, format);
     let text =

@@ -9,7 +9,8 @@ use crate::{
 
 /// Narrower than the script, since goals stand side by side.
 pub(super) const DEFAULT_COLUMNS: usize = 52;
-/// In bytes. A longer line is broken even within a word: Graphviz refuses a very long one, and Chinese has no spaces.
+/// In bytes. A longer line is broken even within a word: Graphviz refuses a very long one, and
+/// Chinese has no spaces.
 const LONGEST_LINE: usize = 300;
 
 /// A goal that has a behavior or is called by one.
@@ -53,8 +54,11 @@ pub(super) fn outline(library: &Library, room: usize) -> Vec<GoalOutline> {
         });
     }
     for behavior in &behaviors {
-        let steps =
-            behavior.steps.iter().map(|step| step_outline(behavior, step, &indices, room)).collect();
+        let steps = behavior
+            .steps
+            .iter()
+            .map(|step| step_outline(behavior, step, &indices, room))
+            .collect();
         if let Some(index) = indices.get(&behavior.goal) {
             goals[*index].behaviors.push(BehaviorOutline {
                 id: behavior.id,
@@ -123,7 +127,8 @@ fn step_outline(
     }
 }
 
-/// The room that text takes in a monospace font, where East Asian letters and emoji take two columns.
+/// The room that text takes in a monospace font, where East Asian letters and emoji take two
+/// columns.
 pub(super) fn columns(text: &str) -> usize {
     text.chars().map(|letter| if letter >= '\u{2e80}' { 2 } else { 1 }).sum()
 }

@@ -47,7 +47,8 @@ impl EntityReader {
     ) -> Result<(Arc<Entity>, Option<u32>), Error> {
         let head = self.parse(raw.get())?;
         let mut entity = self.whole(head)?;
-        // A number too long for a float is read as text, and only the line itself says which it was.
+        // A number too long for a float is read as text, and only the line itself says which it
+        // was.
         entity.numbered |= entity.id.utf8().len() > 15
             && entity.id.parse::<i128>().is_ok()
             && !raw.get().contains(&format!("\"{}\"", entity.id));
@@ -110,7 +111,10 @@ impl EntityReader {
     }
 
     /// The entity without its attributes.
-    fn whole(&mut self, BuiltInFields { id, numbered, kind, axes }: BuiltInFields) -> Result<Entity, Error> {
+    fn whole(
+        &mut self,
+        BuiltInFields { id, numbered, kind, axes }: BuiltInFields,
+    ) -> Result<Entity, Error> {
         let axes =
             if axes == [None; 3] { position::take(&mut self.reader.fields, None) } else { axes };
         let (kind, position) = (kind_of(&id, kind)?, position::point(axes, None));

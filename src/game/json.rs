@@ -24,7 +24,8 @@ impl Format {
         format!("playact-{}/{}", self.kind, self.version)
     }
 
-    /// Reads a whole document. The tag is checked first, so that a foreign or newer file is called that.
+    /// Reads a whole document. The tag is checked first, so that a foreign or newer file is called
+    /// that.
     pub fn parse<T: DeserializeOwned>(self, text: &str) -> Result<T, Error> {
         #[derive(Deserialize)]
         struct Tagged<'a> {
@@ -47,7 +48,8 @@ impl Format {
             ))
             .at("line 1"));
         }
-        // Only the first value, so that a trace given in place of another file is recognised by its header.
+        // Only the first value, so that a trace given in place of another file is recognised by its
+        // header.
         let mut first = serde_json::Deserializer::from_str(text);
         let tagged = Tagged::deserialize(&mut first).map_err(|error| located(&error, 1))?;
         let tag = tagged.format.and_then(|tag| serde_json::from_str::<String>(tag.get()).ok());
@@ -91,7 +93,8 @@ pub fn unmarked(text: &str) -> &str {
 /// Stands for infinity. It is above any amount in a game, and its square is still finite.
 pub const INFINITY: f64 = 1e30;
 
-/// A line with null for each `NaN` and [`INFINITY`] for each `Infinity`, which Python writes and JSON lacks.
+/// A line with null for each `NaN` and [`INFINITY`] for each `Infinity`, which Python writes and
+/// JSON lacks.
 pub fn finite(line: &str) -> Cow<'_, str> {
     fn find(
         jiter: &mut Jiter<'_>,

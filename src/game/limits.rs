@@ -1,6 +1,8 @@
-//! How large, deep and numerous input may be. `docs/limits.md` promises these, so they can rise and never fall.
+//! How large, deep and numerous input may be. `docs/limits.md` promises these, so they can rise and
+//! never fall.
 //!
-//! The budgets of searches are not here: running out of one is an answer, and no fault of the input.
+//! The budgets of searches are not here: running out of one is an answer, and no fault of the
+//! input.
 
 use std::{fmt, sync::Arc};
 
@@ -20,7 +22,7 @@ const MIB: usize = 1 << 20;
 
 macro_rules! limits {
     ($($(#[$about:meta])* $name:ident: $subject:literal, $most:expr, $unit:expr;)*) => {
-        $($(#[$about])* pub const $name: Limit = Limit { subject: $subject, most: $most, unit: $unit };)*
+        $($(#[$about])* pub const $name: Limit = Limit::new($subject, $most, $unit);)*
         pub const ALL: &[Limit] = &[$($name),*];
     };
 }
@@ -51,7 +53,8 @@ limits! {
     /// Leaves room for the levels of any file that holds the list.
     LIST_DEPTH: "the list", 32, "levels";
     ENTRIES: "the trace", 5_000_000, "entries";
-    /// A change takes a few bytes to write, and learning goes through every entity of the state that it makes.
+    /// A change takes a few bytes to write, and learning goes through every entity of the state
+    /// that it makes.
     SIGHTINGS: "the trace", 2_000_000_000, "entities over all its changes";
     BLOCKED: "the trace", 20_000_000, "blocked cells";
     /// An estimate of what traces take after thinning.
@@ -118,6 +121,10 @@ limits! {
 }
 
 impl Limit {
+    const fn new(subject: &'static str, most: usize, unit: &'static str) -> Self {
+        Self { subject, most, unit }
+    }
+
     #[inline]
     pub fn check(self, count: usize) -> Result<(), Error> {
         if count > self.most { Err(self.error()) } else { Ok(()) }

@@ -3,10 +3,11 @@ use std::{cmp::Ordering, fmt, hash::Hash, ops::Deref, sync::Arc};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
-/// Shared text that is cheap to clone and to compare: an id, a kind, an attribute's name or a text value.
+/// Shared text that is cheap to clone and to compare: an id, a kind, an attribute's name or a text
+/// value.
 ///
-/// A name carries its own key in place of an index into a table, so that names from a library, a trace and a
-/// running game compare with no table between them.
+/// A name carries its own key in place of an index into a table, so that names from a library, a
+/// trace and a running game compare with no table between them.
 #[derive(Clone)]
 pub struct Name {
     /// A name of up to seven bytes is its own key, with its length last, and so is never allocated.
@@ -73,7 +74,8 @@ pub(super) fn key_of(text: &str) -> u64 {
     text.bytes().rev().fold(0, |key, byte| key << 8 | u64::from(byte)) | (text.len() as u64) << 56
 }
 
-/// FNV-1a. Stored ids are made from it, so it may never change, which the standard hashers do not promise.
+/// FNV-1a. Stored ids are made from it, so it may never change, which the standard hashers do not
+/// promise.
 pub fn stable_hash(text: &str) -> u64 {
     text.bytes().fold(0xcbf2_9ce4_8422_2325, |hash, byte| {
         (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3)

@@ -1,8 +1,9 @@
 //! The entities of a state, in the game's order, found by id and by kind.
 //!
-//! A state that differs from an earlier one in a few entities shares that one's list and index, and holds only a patch.
-//! Once the patch has grown to about the root of the list's length, a new list is cheaper. So a line of changes costs
-//! little more than its own length, however many entities stand still.
+//! A state that differs from an earlier one in a few entities shares that one's list and index, and
+//! holds only a patch. Once the patch has grown to about the root of the list's length, a new list
+//! is cheaper. So a line of changes costs little more than its own length, however many entities
+//! stand still.
 
 use std::sync::{Arc, OnceLock};
 
@@ -48,8 +49,8 @@ impl Index {
         let mut ids: Vec<_> = entities.iter().map(|entity| entity.id.key()).zip(0..).collect();
         ids.sort_unstable();
         let mut kinds: Vec<(Name, Vec<u32>)> = Vec::new();
-        for (place, entity) in (0..).zip(entities) {
-            add_to_kind(&mut kinds, &entity.kind, place);
+        for (index, entity) in (0..).zip(entities) {
+            add_to_kind(&mut kinds, &entity.kind, index);
         }
         Self { ids, kinds, all: (0..entities.len() as u32).collect() }
     }
@@ -64,8 +65,8 @@ impl Index {
             indices[*slot as usize] = None;
         }
         let mut len = 0;
-        for place in indices.iter_mut().flatten() {
-            (*place, len) = (len, len + 1);
+        for index in indices.iter_mut().flatten() {
+            (*index, len) = (len, len + 1);
         }
         let moved = |slot: &u32| indices[*slot as usize];
         let mut ids = Vec::with_capacity(len as usize + newcomers.len());
@@ -87,10 +88,10 @@ impl Index {
     }
 }
 
-fn add_to_kind(kinds: &mut Vec<(Name, Vec<u32>)>, kind: &Name, place: u32) {
+fn add_to_kind(kinds: &mut Vec<(Name, Vec<u32>)>, kind: &Name, index: u32) {
     match kinds.iter_mut().find(|(known, _)| known == kind) {
-        Some((_, indices)) => indices.push(place),
-        None => kinds.push((kind.clone(), vec![place])),
+        Some((_, indices)) => indices.push(index),
+        None => kinds.push((kind.clone(), vec![index])),
     }
 }
 
@@ -142,7 +143,9 @@ impl Population {
         fresh.dedup_by_key(|(slot, _)| *slot);
         let went = fresh.iter().filter(|(_, entity)| entity.is_none()).count();
         let len = self.len() + came as usize - went;
-        let changes_membership = came > 0 || went > 0 || self.patch.as_ref().is_some_and(|patch| patch.changes_membership);
+        let changes_membership = came > 0
+            || went > 0
+            || self.patch.as_ref().is_some_and(|patch| patch.changes_membership);
         let (mut edits, mut old) =
             (Vec::with_capacity(self.edits().len() + fresh.len()), self.edits());
         for (slot, entity) in fresh {
@@ -158,7 +161,9 @@ impl Population {
         edits.extend_from_slice(old);
         // After additions or removals a new list needs a new index too, so the patch may grow
         // larger first.
-        if !changes_kind && edits.len().saturating_pow(2) <= len * if changes_membership { 6 } else { 2 } {
+        if !changes_kind
+            && edits.len().saturating_pow(2) <= len * if changes_membership { 6 } else { 2 }
+        {
             let patch = Patch { edits, len, changes_membership, applied: OnceLock::new() };
             return Self {
                 list: self.list.clone(),
@@ -226,7 +231,7 @@ impl Population {
 
     /// The index in [`Self::list`] of the entity in this slot.
     #[inline]
-    pub fn place(&self, slot: u32) -> usize {
+    pub fn index_of(&self, slot: u32) -> usize {
         if slot as usize >= self.list.len() {
             return self.len() - self.newcomers().filter(|(other, _)| *other >= slot).count();
         }

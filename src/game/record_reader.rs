@@ -1,4 +1,5 @@
-//! Reads a JSON object as a flat list of named values: `{"bag": {"wood": 3}}` has one, called `bag.wood`.
+//! Reads a JSON object as a flat list of named values: `{"bag": {"wood": 3}}` has one, called
+//! `bag.wood`.
 
 use std::fmt::{self, Write};
 
@@ -7,7 +8,8 @@ use smallvec::SmallVec;
 
 use super::{Name, Value, limits, name::NameInterner, value::ValueReader};
 
-/// Names and values, side by side. Objects of one shape follow one another, so the names are kept for the next.
+/// Names and values, side by side. Objects of one shape follow one another, so the names are kept
+/// for the next.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Fields {
     names: Vec<Name>,

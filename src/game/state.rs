@@ -25,7 +25,8 @@ impl Terrain {
     }
 }
 
-/// The world at one moment, as one side knows it. Clones, and states made by [`State::next`], share their parts.
+/// The world at one moment, as one side knows it. Clones, and states made by [`State::next`], share
+/// their parts.
 #[derive(Clone, Debug, Default)]
 pub struct State {
     population: Population,
@@ -136,7 +137,7 @@ impl State {
     /// The index in [`Self::entities`] of the entity with this id.
     #[inline]
     pub(crate) fn place_of(&self, id: &Name) -> Option<usize> {
-        self.locate(id).map(|(slot, _)| self.population.place(slot))
+        self.locate(id).map(|(slot, _)| self.population.index_of(slot))
     }
 
     /// The entities of a kind, in the game's order; all of them for `None`.

@@ -131,7 +131,8 @@ impl StateReader {
         Ok(self.last.clone())
     }
 
-    /// As [`Self::read`], for a line that has a time. After a state that was lost, it refuses changes.
+    /// As [`Self::read`], for a line that has a time. After a state that was lost, it refuses
+    /// changes.
     pub fn read_at(&mut self, time: Option<f64>, raw: RawState<'_>) -> Result<State, Error> {
         if raw.changes && self.gap.is_some_and(|gap| gap.time.is_none() || gap.time != time) {
             return Err(Error::new(

@@ -1,4 +1,5 @@
-//! Writes a state as its changes from the one before, in the form that [`super::StateReader`] reads.
+//! Writes a state as its changes from the one before, in the form that [`super::StateReader`]
+//! reads.
 
 use std::{collections::BTreeSet, sync::Arc};
 

@@ -69,7 +69,8 @@ impl Ended {
         true
     }
 
-    /// Refuses the end of an action that the game does not have, which would leave the real one running for ever.
+    /// Refuses the end of an action that the game does not have, which would leave the real one
+    /// running for ever.
     pub(crate) fn check(&self, game: &Game) -> Result<(), Error> {
         let Some(name) = self.only.as_ref().filter(|name| game.action(name).is_none()) else {
             return Ok(());

@@ -5,8 +5,8 @@ use smallvec::SmallVec;
 
 use super::{Name, Point, json, limits};
 
-/// An attribute or an argument. Text that equals an entity's id refers to that entity, and a position is a list of
-/// two or three numbers.
+/// An attribute or an argument. Text that equals an entity's id refers to that entity, and a
+/// position is a list of two or three numbers.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub enum Value {

@@ -132,7 +132,8 @@ impl Vanished {
         if self.equals_once_cleared(&state, last) {
             return last.clone();
         }
-        let entity = |entity: &Arc<Entity>| self.cleared_entity(entity).unwrap_or_else(|| entity.clone());
+        let entity =
+            |entity: &Arc<Entity>| self.cleared_entity(entity).unwrap_or_else(|| entity.clone());
         state.next(state.members().map(entity).collect(), self.cleared(state.globals()))
     }
 
@@ -180,7 +181,11 @@ impl Vanished {
         }
         let cleared_entity: Vec<_> =
             holders.iter().filter_map(|id| self.cleared_entity(state.entity(id)?)).collect();
-        if cleared_entity.is_empty() { state } else { state.patched(&cleared_entity, &[], state.globals().clone()) }
+        if cleared_entity.is_empty() {
+            state
+        } else {
+            state.patched(&cleared_entity, &[], state.globals().clone())
+        }
     }
 
     /// Whether `state` equals `last` once its dangling references are null, as when a game keeps

@@ -24,7 +24,8 @@ pub(crate) fn read_pddl(path: &Path) -> Result<String, Error> {
     text.map_err(|error| error.in_file(path.display()))
 }
 
-/// Published PDDL often has its authors' names in some old encoding, which does no harm in a comment.
+/// Published PDDL often has its authors' names in some old encoding, which does no harm in a
+/// comment.
 fn with_plain_comments(mut bytes: Vec<u8>) -> Vec<u8> {
     for line in bytes.split_mut(|byte| matches!(byte, b'\n' | b'\r')) {
         for byte in

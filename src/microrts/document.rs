@@ -11,7 +11,8 @@ use serde_json::Value;
 
 use crate::game::{Error, json, limits};
 
-/// An XML element, or a JSON object named by its key. A JSON array is a node whose children have no name.
+/// An XML element, or a JSON object named by its key. A JSON array is a node whose children have no
+/// name.
 #[derive(Debug, Default)]
 pub(super) struct Node<'a> {
     pub name: Cow<'a, str>,
@@ -35,7 +36,8 @@ impl Language {
 }
 
 impl<'a> Node<'a> {
-    /// Reads either language. `root` is the element that XML must start with, and `what` says what that is.
+    /// Reads either language. `root` is the element that XML must start with, and `what` says what
+    /// that is.
     pub fn parse(text: &'a str, root: &str, what: &str) -> Result<Self, Error> {
         if !text.trim_start().starts_with('{') {
             return Self::from_xml(text, root, what);

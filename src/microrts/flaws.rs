@@ -90,7 +90,8 @@ pub fn flaws(world: &World) -> Vec<Flaw> {
     flaws
 }
 
-/// The cells to which a side can come. Only walls stop it, since resources run out and buildings fall.
+/// The cells to which a side can come. Only walls stop it, since resources run out and buildings
+/// fall.
 fn reach(world: &World, side: Side) -> HashSet<Cell> {
     let mut waiting: Vec<Cell> = world.units_of(side).map(|unit| unit.cell).collect();
     let mut reached: HashSet<Cell> = waiting.iter().copied().collect();

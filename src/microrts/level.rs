@@ -167,8 +167,8 @@ impl Level {
         }
     }
 
-    /// Adds or takes out rows and columns in the middle, so that what is near an edge stays near it, and a fair map
-    /// stays fair.
+    /// Adds or takes out rows and columns in the middle, so that what is near an edge stays near
+    /// it, and a fair map stays fair.
     pub fn resized(&self, width: i32, height: i32) -> Result<Self, Error> {
         let mut level =
             Self { stock: self.stock, table: self.table.clone(), ..Self::empty(width, height)? };

@@ -107,7 +107,8 @@ impl Replay {
         }
     }
 
-    /// An entry's state, with no action under way. Entries do not keep theirs, which is as large as the map.
+    /// An entry's state, with no action under way. Entries do not keep theirs, which is as large as
+    /// the map.
     pub(super) fn world(&self, entry: &Entry) -> Result<World, Error> {
         World::new(
             entry.ground.clone(),
@@ -157,7 +158,8 @@ fn unzip(bytes: &[u8]) -> Result<Vec<u8>, Error> {
         Error::new(format!("the zip archive is damaged or cut short: {error}"))
     };
     let mut archive = zip::ZipArchive::new(Cursor::new(bytes)).map_err(|error| damaged(&error))?;
-    // Zipping a file on macOS, or its folder anywhere, adds entries. No entry's name is ever used as a path.
+    // Zipping a file on macOS, or its folder anywhere, adds entries. No entry's name is ever used
+    // as a path.
     let is_content = |name: &str| {
         !name.ends_with(['/', '\\'])
             && !name.starts_with("__MACOSX/")

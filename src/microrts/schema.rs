@@ -80,7 +80,8 @@ fn unit_type(node: &Node<'_>) -> Result<UnitType, Error> {
     })
 }
 
-/// A state's ground. `known` stands in where the state leaves it out, and is shared where it is the same.
+/// A state's ground. `known` stands in where the state leaves it out, and is shared where it is the
+/// same.
 fn ground(node: &Node<'_>, known: Option<&Arc<Ground>>) -> Result<Arc<Ground>, Error> {
     let Some(terrain) =
         node.find("terrain").map(|terrain| &*terrain.text).or(node.attribute("terrain"))
@@ -171,7 +172,8 @@ fn cell(node: &Node<'_>) -> Result<Cell, Error> {
     Ok(Cell::new(node.amount("x", -MAX_AMOUNT)?, node.amount("y", -MAX_AMOUNT)?))
 }
 
-/// The action of a unit of this kind. One with no real direction is illegal, and so a wait of the same length.
+/// The action of a unit of this kind. One with no real direction is illegal, and so a wait of the
+/// same length.
 pub(super) fn primitive(
     node: &Node<'_>,
     kind: Kind,

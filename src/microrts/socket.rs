@@ -1,4 +1,5 @@
-//! The agent's end of microRTS's socket protocol: a library plays the real game through a sandbox [`Seat`].
+//! The agent's end of microRTS's socket protocol: a library plays the real game through a sandbox
+//! [`Seat`].
 
 use std::{
     io::{BufRead, Read, Write},
@@ -15,7 +16,8 @@ use crate::{
     sandbox::rts::{Ground, Player, Primitive, Seat, Side, UnitId, UnitTable, World},
 };
 
-/// Answers one connection's requests, for any number of games, until it closes. Bad input ends it with an error.
+/// Answers one connection's requests, for any number of games, until it closes. Bad input ends it
+/// with an error.
 pub fn serve_connection(
     library: &Arc<Library>,
     seed: u64,
@@ -165,8 +167,8 @@ impl Session {
     }
 }
 
-/// The cycles before any action, pending or yet to be issued, can complete. An idle unit misses nothing by waiting them
-/// out, and the game is spared asking in each.
+/// The cycles before any action, pending or yet to be issued, can complete. An idle unit misses
+/// nothing by waiting them out, and the game is spared asking in each.
 fn quiet_cycles(world: &World) -> i32 {
     let pending = world
         .units()

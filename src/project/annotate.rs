@@ -1,12 +1,8 @@
 //! What the author can do to the goals of actions, as edits.
 
-use std::{
-    collections::{BTreeMap, BTreeSet},
-    path::Path,
-    sync::Arc,
-};
+use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Document, Edit, Project};
+use super::{Document, Edit};
 use crate::{
     game::{Call, Game},
     trace::{ActionId, Revision, Seam, Shown, Status, Trace},
@@ -96,8 +92,8 @@ pub fn revision(game: &Game, trace: &Trace, changes: &[(Change, BTreeSet<ActionI
     })
 }
 
-/// The edit that brings in the suggestions made on a copy of a trace. Whatever the author has said of a goal stands,
-/// even if it was said while the suggestions were being made.
+/// The edit that brings in the suggestions made on a copy of a trace. Whatever the author has said
+/// of a goal stands, even if it was said while the suggestions were being made.
 pub fn take_suggestions(trace: &Document<Trace>, copy: &Trace) -> Edit {
     Edit::Revise { trace: trace.path.clone(), revision: suggesting(&trace.content, copy) }
 }
@@ -134,35 +130,6 @@ fn rewrite(
         }
     }
     revision
-}
-
-/// A long trace and a copy of it that was made in the background. The saver and other jobs share
-/// the trace while they read it, so an edit would have to copy it during a frame. It takes this
-/// copy instead.
-#[derive(Default)]
-pub struct Spare(Option<(Arc<Trace>, Trace)>);
-
-impl Spare {
-    pub(super) fn unshare<'a>(&mut self, trace: &'a mut Arc<Trace>) -> &'a mut Trace {
-        if let Some((original, copy)) = self.0.take_if(|(original, _)| Arc::ptr_eq(original, trace))
-        {
-            *trace = Arc::new(copy);
-            discard(original);
-        }
-        Arc::make_mut(trace)
-    }
-}
-
-impl Project {
-    pub fn keep_spare(&mut self, original: Arc<Trace>, copy: Trace) {
-        self.spare.0.replace((original, copy)).into_iter().for_each(discard);
-    }
-
-    pub fn has_spare(&self, path: &Path) -> bool {
-        self.trace(path)
-            .zip(self.spare.0.as_ref())
-            .is_some_and(|(trace, (of, _))| Arc::ptr_eq(of, &trace.content))
-    }
 }
 
 /// Drops something large on another thread. It waits a little first, so that the UI thread is not

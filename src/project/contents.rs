@@ -1,4 +1,5 @@
-//! What a file is to hold. A trace is written a line at a time, since its text may not fit into memory.
+//! What a file is to hold. A trace is written a line at a time, since its text may not fit into
+//! memory.
 
 use std::io::{self, BufRead, BufReader, Read, Write};
 

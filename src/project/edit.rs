@@ -1,4 +1,5 @@
-//! Changes to a project, as values. Applying one gives the edit that takes it back, so undo is never written by hand.
+//! Changes to a project, as values. Applying one gives the edit that takes it back, so undo is
+//! never written by hand.
 
 use std::{
     mem,
@@ -6,7 +7,7 @@ use std::{
     sync::Arc,
 };
 
-use super::{Document, Project, files, folder, goals, saver::Contents};
+use super::{Document, Project, files, folder, game_file, saver::Contents};
 use crate::{
     game::Game,
     library::Library,
@@ -75,8 +76,8 @@ impl Project {
         }
     }
 
-    /// As [`Self::edit`], for a gesture that makes many edits, as typing or dragging does. If the last edit had this
-    /// label, one undo takes back both.
+    /// As [`Self::edit`], for a gesture that makes many edits, as typing or dragging does. If the
+    /// last edit had this label, one undo takes back both.
     pub fn edit_on(&mut self, label: impl Into<String>, edit: Edit) {
         let label = label.into();
         if self.undo_label() != Some(&label) || !self.history.redo.is_empty() {
@@ -185,8 +186,8 @@ impl Project {
                 self.save(path, content(&self.traces, path).map(Contents::Trace));
             }
             Edit::Game { path, .. } => {
-                let (game, place) = (content(&self.games, path), path.clone());
-                self.save(path, game.map(|game| text(move || goals::game_file(&place, &game))));
+                let (game, file) = (content(&self.games, path), path.clone());
+                self.save(path, game.map(|game| text(move || game_file::text(&file, &game))));
             }
             Edit::Library { path, .. } => {
                 self.save(
@@ -263,7 +264,7 @@ fn swap_document<T>(documents: &mut Vec<Document<T>>, path: &Path, content: &mut
     let old = documents
         .iter()
         .position(|document| document.path == path)
-        .map(|place| documents.remove(place).content);
+        .map(|index| documents.remove(index).content);
     documents.extend(mem::replace(content, old).map(|content| Document::new(path.into(), content)));
     documents.sort_by_key(|document| files::stem(&document.path));
 }

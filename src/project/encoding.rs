@@ -28,8 +28,8 @@ pub fn decode(bytes: Vec<u8>) -> Result<String, Error> {
     })
 }
 
-/// A stream as UTF-8, even if it comes as UTF-16, as a file saved by PowerShell does. Bytes that are no UTF-8 are
-/// passed on, so that they spoil only their own line.
+/// A stream as UTF-8, even if it comes as UTF-16, as a file saved by PowerShell does. Bytes that
+/// are no UTF-8 are passed on, so that they spoil only their own line.
 pub fn decode_stream(input: impl Read) -> impl BufRead {
     BufReader::with_capacity(
         1 << 16,

@@ -93,7 +93,8 @@ pub(super) fn retry_while_in_use(mut change: impl FnMut() -> io::Result<()>) -> 
     change()
 }
 
-/// A file's name without any of our endings, in whatever letter case. The path may have been written on Windows.
+/// A file's name without any of our endings, in whatever letter case. The path may have been
+/// written on Windows.
 pub fn stem(path: &Path) -> String {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     let name = name.rsplit('\\').next().unwrap_or_default();

@@ -10,7 +10,8 @@ use std::{
 
 const PERIOD: Duration = Duration::from_secs(1);
 
-/// Flushes a file to the disk every second and when it is dropped, on a thread of its own, so that no writer waits.
+/// Flushes a file to the disk every second and when it is dropped, on a thread of its own, so that
+/// no writer waits.
 pub(super) struct Flusher {
     _alive: Sender<()>,
 }

@@ -102,7 +102,8 @@ pub fn project_around(folder: &Path) -> PathBuf {
     let subfolder = Some(folder)
         .filter(|it| is_one_of(it, &[TRACES, BEHAVIORS]) || is_one_of(it, &TEXT_FOLDERS));
     let subfolder = subfolder.or(folder.parent().filter(|it| is_one_of(it, &TEXT_FOLDERS)));
-    let around = subfolder.map(|subfolder| subfolder.parent().filter(|it| is_project(it)).unwrap_or(subfolder));
+    let around = subfolder
+        .map(|subfolder| subfolder.parent().filter(|it| is_project(it)).unwrap_or(subfolder));
     Some(folder).filter(holds_others).or(around).unwrap_or(folder).into()
 }
 

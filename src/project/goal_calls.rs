@@ -1,4 +1,5 @@
-//! Renames goals in the files that call them by name: casts, patterns, pins, scenes, lessons, stories and dramas.
+//! Renames goals in the files that call them by name: casts, patterns, pins, scenes, lessons,
+//! stories and dramas.
 //!
 //! Only the strings that change are replaced, so a file keeps its layout and its unused fields.
 
@@ -35,7 +36,8 @@ impl Project {
                 "cast" | "pattern" | "story" | "drama" => is_unique,
                 _ => false,
             };
-            let mut search = CallFinder { kind: &kind, renames, keys: Vec::new(), found: Vec::new() };
+            let mut search =
+                CallFinder { kind: &kind, renames, keys: Vec::new(), found: Vec::new() };
             is_of_game.then(|| search.visit(root, 0))?;
             (!search.found.is_empty())
                 .then(|| Edit::text(path.clone(), replaced(content, search.found)))

@@ -14,7 +14,7 @@ use std::{
 
 use serde::{Deserialize, Serialize};
 
-use super::{Edit, Output, flushing::Flusher, stamps::locked, contents::FileContents};
+use super::{Edit, Output, contents::FileContents, flushing::Flusher, stamps::locked};
 use crate::{
     game::{json::Format, stable_hash},
     trace::Amendment,
@@ -111,7 +111,8 @@ impl JournalFiles {
         if self.open.is_none() {
             let journal_folder = self.journal_folder.as_ref()?;
             fs::create_dir_all(journal_folder).ok()?;
-            let folder = tempfile::Builder::new().prefix("window-").tempdir_in(journal_folder).ok()?.keep();
+            let folder =
+                tempfile::Builder::new().prefix("window-").tempdir_in(journal_folder).ok()?.keep();
             let notes = File::create_new(folder.join(NOTES)).ok()?;
             notes.lock().ok()?;
             let flusher = Flusher::start(&folder.join(NOTES));

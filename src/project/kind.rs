@@ -11,7 +11,8 @@ pub const ANNOTATIONS_KEY: &str = "Playact key";
 /// The kind of a file, which decides whether another may replace it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Kind {
-    /// JSON or JSON Lines with a format tag. It holds the tag's kind, as `game` of `playact-game/1`.
+    /// JSON or JSON Lines with a format tag. It holds the tag's kind, as `game` of
+    /// `playact-game/1`.
     Tagged(String),
     Script,
     Annotations,

@@ -1,12 +1,15 @@
-//! The project folder on disk: its game, traces, libraries and maps, edits to them with undo, and background jobs.
+//! The project folder on disk: its game, traces, libraries and maps, edits to them with undo, and
+//! background jobs.
 
 pub mod annotate;
 mod content;
+mod contents;
 mod edit;
 mod encoding;
 pub mod files;
 mod flushing;
 pub mod folder;
+mod game_file;
 mod goal_calls;
 mod goals;
 mod jobs;
@@ -16,19 +19,19 @@ pub mod learning;
 pub mod naming;
 mod open;
 pub mod output;
-mod watcher;
 mod path_scope;
 mod recording;
 mod recovery;
 pub mod sample;
 mod saver;
+mod spare;
 mod stamps;
 mod texts;
 mod threads;
 mod trace_file;
 pub mod traces;
 pub mod unused;
-mod contents;
+mod watcher;
 
 use std::{
     collections::BTreeSet,
@@ -47,7 +50,7 @@ pub use recording::Recording;
 pub use saver::Keep;
 pub use threads::Threads;
 
-use self::{edit::UndoHistory, watcher::Watcher, recovery::Recovery, saver::Saver, stamps::Stamps};
+use self::{edit::UndoHistory, recovery::Recovery, saver::Saver, stamps::Stamps, watcher::Watcher};
 use crate::{
     game::{Error, Game, Name},
     library::Library,
@@ -58,7 +61,8 @@ use crate::{
 /// An open project. Every change goes through [`Project::edit`], which saves it.
 pub struct Project {
     folder: PathBuf,
-    /// Never empty. A built-in game has the path at which it is saved once it has goals of the author's.
+    /// Never empty. A built-in game has the path at which it is saved once it has goals of the
+    /// author's.
     games: Vec<Document<Game>>,
     chosen_game: usize,
     traces: Vec<Document<Trace>>,
@@ -66,11 +70,13 @@ pub struct Project {
     /// Every other file of ours, which whoever uses it reads from its text.
     texts: Vec<Document<String>>,
     damaged: Vec<Damaged>,
-    /// Files that hold more than was read from them, and so are backed up before they are first replaced.
+    /// Files that hold more than was read from them, and so are backed up before they are first
+    /// replaced.
     partly_read: BTreeSet<PathBuf>,
-    /// The traces that have lost entries or actions since the project was opened. The first time, they are backed up.
+    /// The traces that have lost entries or actions since the project was opened. The first time,
+    /// they are backed up.
     cut: BTreeSet<PathBuf>,
-    spare: annotate::Spare,
+    spare: spare::Spare,
     history: UndoHistory,
     saver: Saver,
     stamps: Stamps,
@@ -117,7 +123,8 @@ impl Project {
         self.folder.file_name().unwrap_or(self.folder.as_os_str()).to_string_lossy().into()
     }
 
-    /// Rises with every change, so that whatever is worked out from the project can be kept until it does.
+    /// Rises with every change, so that whatever is worked out from the project can be kept until
+    /// it does.
     pub fn revision(&self) -> u64 {
         self.revision
     }
@@ -181,7 +188,8 @@ impl Project {
         self.free_path(folder::BEHAVIORS, name, files::LIBRARY_ENDING)
     }
 
-    /// A name is taken by a file of that name in any of the folders, since cases know their trace by name alone.
+    /// A name is taken by a file of that name in any of the folders, since cases know their trace
+    /// by name alone.
     pub fn free_path(&self, subfolder: &str, name: &str, ending: &str) -> PathBuf {
         let held = self
             .traces
@@ -205,7 +213,8 @@ impl Project {
         self.saver.is_busy()
     }
 
-    /// A function that returns once the changes made so far are on disk, or have failed to get there.
+    /// A function that returns once the changes made so far are on disk, or have failed to get
+    /// there.
     pub fn pending_saves(&self) -> impl FnOnce() + Send + use<> {
         self.saver.pending()
     }

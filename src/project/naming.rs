@@ -27,7 +27,8 @@ pub fn file_name(words: &str) -> String {
     }
 }
 
-/// The first of `name`, `name-2`, `name-3`... that is neither on disk, in any letter case, nor `taken`.
+/// The first of `name`, `name-2`, `name-3`... that is neither on disk, in any letter case, nor
+/// `taken`.
 pub fn free_path(
     folder: &Path,
     name: &str,

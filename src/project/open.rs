@@ -1,4 +1,5 @@
-//! Reading a project folder. A file that cannot be used is listed with its error, and the rest opens.
+//! Reading a project folder. A file that cannot be used is listed with its error, and the rest
+//! opens.
 
 use std::{
     collections::BTreeSet,
@@ -8,7 +9,7 @@ use std::{
 use rayon::prelude::*;
 
 use super::{
-    Damaged, Document, History, Project, Saver, Waker,
+    Damaged, Document, Project, Saver, UndoHistory, Waker,
     content::{Content, trace_budget},
     files::{self, GAME_ENDING},
     folder, naming,
@@ -60,7 +61,8 @@ impl Project {
                 std::sync::Arc::make_mut(&mut library.content).game.name = name;
             }
         }
-        // Without its game file, a game is known from the built-in ones, or from a library's copy of it.
+        // Without its game file, a game is known from the built-in ones, or from a library's copy
+        // of it.
         let built_in = traces.iter().map(|trace| &trace.content.header.game);
         let built_in = built_in
             .chain(libraries.iter().map(|it| &it.content.game.name))
@@ -97,7 +99,7 @@ impl Project {
             damaged,
             cut: BTreeSet::new(),
             spare: Default::default(),
-            history: History::default(),
+            history: UndoHistory::default(),
             saver: Saver::new(folder.clone(), stamps.clone(), &waker),
             stamps,
             watcher: None,
@@ -112,7 +114,8 @@ pub(super) fn missing_game_error(game: &Name) -> Error {
     Error::new(format!("this is a trace of {game}, and the project has no game file for it"))
 }
 
-/// A library's game was renamed if the traces that it was learned from are now of another with the same actions.
+/// A library's game was renamed if the traces that it was learned from are now of another with the
+/// same actions.
 fn new_name_of_game(
     library: &Library,
     games: &[Document<Game>],

@@ -1,8 +1,9 @@
 //! The one way in which a file is written, replaced or removed.
 //!
-//! An [`Output`] is made before the work that fills it, and before the file is read if the work starts from it. It
-//! refuses a file that is read-only, that another program holds locked, or that has changed in the meantime. The file
-//! is replaced in one step, so a reader or a crash finds either all of the old contents or all of the new.
+//! An [`Output`] is made before the work that fills it, and before the file is read if the work
+//! starts from it. It refuses a file that is read-only, that another program holds locked, or that
+//! has changed in the meantime. The file is replaced in one step, so a reader or a crash finds
+//! either all of the old contents or all of the new.
 
 use std::{
     fs::{self, File, TryLockError},
@@ -16,11 +17,11 @@ use tempfile::TempPath;
 
 use super::{
     Kind,
+    contents::FileContents,
     files::{self, io_error, retry_while_in_use},
     recording,
     stamps::Stamp,
     unused,
-    contents::FileContents,
 };
 use crate::{game::Error, trace::Trace};
 
@@ -41,7 +42,8 @@ pub struct Output {
 pub type Backup = Option<PathBuf>;
 
 impl Output {
-    /// Also refuses to replace a file of another kind, or one of the `inputs` that the contents are made from.
+    /// Also refuses to replace a file of another kind, or one of the `inputs` that the contents are
+    /// made from.
     pub fn new(path: &Path, kind: &Kind, inputs: &[&Path]) -> Result<Self, Error> {
         let output = Self::any(path);
         if !path.is_file() {
@@ -86,8 +88,9 @@ impl Output {
         self.replace(FileContents::Bytes(contents.as_ref()), false).map(drop)
     }
 
-    /// Writes a new version of the file, with the fields of the old one that Playact does not use. The old one is kept
-    /// as a backup if `keep_old` says so, or if one of those fields belonged to something that is gone.
+    /// Writes a new version of the file, with the fields of the old one that Playact does not use.
+    /// The old one is kept as a backup if `keep_old` says so, or if one of those fields belonged to
+    /// something that is gone.
     pub fn update(self, text: &str, keep_old: bool) -> Result<Backup, Error> {
         let is_document = self.path.is_file() && unused::applies_to(&self.path, text);
         // A file that is not text has no fields to keep.
@@ -114,7 +117,11 @@ impl Output {
         Ok(Some(backup))
     }
 
-    pub(super) fn replace(self, version: FileContents<'_>, keep_old: bool) -> Result<Backup, Error> {
+    pub(super) fn replace(
+        self,
+        version: FileContents<'_>,
+        keep_old: bool,
+    ) -> Result<Backup, Error> {
         let check_size = |size| {
             files::limit_of(&self.path).check(size).map_err(|it| it.in_file(self.path.display()))
         };
@@ -183,7 +190,8 @@ impl Output {
     }
 }
 
-/// Writes files of any kinds into a folder, and gives the backups. If one is refused, none is written.
+/// Writes files of any kinds into a folder, and gives the backups. If one is refused, none is
+/// written.
 pub fn write_all(
     folder: &Path,
     files: &[(String, String)],

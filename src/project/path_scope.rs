@@ -33,8 +33,8 @@ impl Reach {
         )
     }
 
-    /// Where the named file is, or would be. A name means the same on every system: `\` parts folders as `/` does,
-    /// and what is a drive or a device on Windows is refused everywhere.
+    /// Where the named file is, or would be. A name means the same on every system: `\` parts
+    /// folders as `/` does, and what is a drive or a device on Windows is refused everywhere.
     pub fn find(&self, name: &str) -> Result<PathBuf, Error> {
         let refuse = |cause: &str| {
             let shown: String = name
@@ -97,7 +97,8 @@ fn step(mut path: PathBuf, part: &str) -> PathBuf {
     path
 }
 
-/// The path from the root, and without links as far as it exists. `None` if the system cannot say where they lead.
+/// The path from the root, and without links as far as it exists. `None` if the system cannot say
+/// where they lead.
 fn real(path: &Path) -> Option<PathBuf> {
     let path = Path::new(".").join(path);
     let start = path.ancestors().find(|start| start.exists())?;

@@ -64,7 +64,8 @@ impl Recording {
         Self::create(&path, header).map_err(|error| io_error(&path, "write", &error))
     }
 
-    /// As [`Self::start`]. A name that is taken, or about to be, gives [`io::ErrorKind::AlreadyExists`].
+    /// As [`Self::start`]. A name that is taken, or about to be, gives
+    /// [`io::ErrorKind::AlreadyExists`].
     pub fn create(path: &Path, header: &Header) -> io::Result<Self> {
         path.parent().map_or(Ok(()), fs::create_dir_all)?;
         if path.symlink_metadata().is_ok() {
@@ -100,13 +101,15 @@ impl Recording {
         &self.path
     }
 
-    /// Whether its name still leads to what was recorded. A program that ignores locks may have moved or replaced it.
+    /// Whether its name still leads to what was recorded. A program that ignores locks may have
+    /// moved or replaced it.
     pub fn is_in_place(&self) -> bool {
         let mark = |file: fs::Metadata| (file.len(), file.modified().ok());
         self.file.metadata().ok().map(mark) == fs::metadata(&self.path).ok().map(mark)
     }
 
-    /// An entry that cannot be written leaves no part of its line, and those after it are not tried.
+    /// An entry that cannot be written leaves no part of its line, and those after it are not
+    /// tried.
     pub fn append(&mut self, entries: &[Entry]) -> Result<(), Error> {
         for entry in entries {
             let line = self

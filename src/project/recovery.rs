@@ -1,4 +1,5 @@
-//! Work that was cut short: a recording that was never ended, and changes that never reached their files.
+//! Work that was cut short: a recording that was never ended, and changes that never reached their
+//! files.
 
 use std::{
     collections::BTreeSet,
@@ -36,7 +37,8 @@ impl Project {
             home,
             &fs::canonicalize(&self.folder).unwrap_or_else(|_| self.folder.clone()),
         );
-        let mut recovery = Recovery { journals: AbandonedJournal::all_in(&journal_folder), ..Recovery::default() };
+        let mut recovery =
+            Recovery { journals: AbandonedJournal::all_in(&journal_folder), ..Recovery::default() };
         self.saver.journal().keep_in(journal_folder);
         let budget = trace_budget(&self.folder);
         for journal in &mut recovery.journals {
@@ -131,7 +133,10 @@ impl Project {
     pub(super) fn drop_recovered_journals(&mut self) {
         // A save that failed has left a copy in this window's own journal.
         if self.recovery.taken && !self.saver.is_busy() {
-            std::mem::take(&mut self.recovery).journals.into_iter().for_each(AbandonedJournal::remove);
+            std::mem::take(&mut self.recovery)
+                .journals
+                .into_iter()
+                .for_each(AbandonedJournal::remove);
         }
     }
 }

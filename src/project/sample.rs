@@ -34,7 +34,8 @@ pub fn in_home(home: &Path) -> Result<PathBuf, Error> {
     if folder.exists() {
         return Ok(folder);
     }
-    // Written under another name first, so that a run that is cut short leaves no half of a project.
+    // Written under another name first, so that a run that is cut short leaves no half of a
+    // project.
     let unfinished = folder.with_added_extension("unfinished");
     for (path, text) in FILES {
         let path = unfinished.join(path);

@@ -1,4 +1,5 @@
-//! Writes files on threads of its own, each in the order of its changes, so that no frame waits for a disk.
+//! Writes files on threads of its own, each in the order of its changes, so that no frame waits for
+//! a disk.
 
 use std::{
     collections::{BTreeMap, BTreeSet},
@@ -13,13 +14,13 @@ use std::{
 
 use super::{
     Waker,
+    contents::FileContents,
     files::{self, LIBRARY_ENDING, TRACE_ENDING},
     folder,
     journal::Journal,
     output::{self, Output},
     stamps::{Stamp, Stamps, locked},
     unused,
-    contents::FileContents,
 };
 use crate::{game::Error, trace::Trace};
 
@@ -171,7 +172,8 @@ impl Saver {
         self.unanswered.contains_key(path) || self.failed.iter().any(|(save, _)| save.path == path)
     }
 
-    /// The errors of the saves that failed since the last call, and that no later save makes up for.
+    /// The errors of the saves that failed since the last call, and that no later save makes up
+    /// for.
     pub fn poll(&mut self) -> Vec<Error> {
         let mut errors = Vec::new();
         for (save, result) in self.results.try_iter() {
@@ -266,8 +268,8 @@ impl SaverState {
         pending_backups: &mut BTreeSet<PathBuf>,
     ) -> Result<(), Failure> {
         let path = &save.path;
-        // Where there are no locks, the comparison below still catches all but saves at the very same moment.
-        // Windows locks no file that is open only for appending.
+        // Where there are no locks, the comparison below still catches all but saves at the very
+        // same moment. Windows locks no file that is open only for appending.
         let turn =
             File::options().read(true).append(true).create(true).open(self.folder.join(LOCK_FILE));
         let _ = turn.as_ref().map(File::lock);

@@ -12,7 +12,8 @@ use super::{
 use crate::game::Error;
 
 impl Project {
-    /// Those whose names end so, by name. A document's `Arc` is replaced when its text changes, and only then.
+    /// Those whose names end so, by name. A document's `Arc` is replaced when its text changes, and
+    /// only then.
     pub fn texts<'a>(&'a self, ending: &'a str) -> impl Iterator<Item = &'a Document<String>> {
         self.texts.iter().filter(move |text| folder::has_ending(&text.path, ending))
     }

@@ -17,7 +17,8 @@ impl Threads<'_> {
 
 impl Workers for Threads<'_> {
     fn map<T: Send>(&self, count: usize, work: impl Fn(usize) -> T + Sync + Send) -> Vec<T> {
-        // Through `dyn`, so that rayon is compiled once for each type of result and not for each closure.
+        // Through `dyn`, so that rayon is compiled once for each type of result and not for each
+        // closure.
         let work: &(dyn Fn(usize) -> T + Sync) = &work;
         share_out(count, work)
     }

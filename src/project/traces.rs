@@ -18,11 +18,13 @@ use crate::{
     trace::{Loaded, Loader, Original, Source},
 };
 
-/// The bytes of memory that traces share when they are only read. Learning needs a few hundred MB beside them.
+/// The bytes of memory that traces share when they are only read. Learning needs a few hundred MB
+/// beside them.
 const READING_MEMORY: usize = 420 << 20;
 /// The same for traces that are shown and changed.
 const EDITING_MEMORY: usize = 1 << 30;
-/// For editing, a file of up to this size is held as text, so that a project of many does not keep them all open.
+/// For editing, a file of up to this size is held as text, so that a project of many does not keep
+/// them all open.
 const SHORT_FILE: u64 = 1 << 20;
 /// The budget of a short file, which is outside the shared one. Only entities with thousands of
 /// attributes need this much.

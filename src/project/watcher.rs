@@ -58,11 +58,13 @@ fn watch(
         }
     });
     loop {
-        // Folder by folder, since a project may lie in the root of a game with a great many other files.
+        // Folder by folder, since a project may lie in the root of a game with a great many other
+        // files.
         let mut watch = |it: &PathBuf| {
             system.as_mut().is_ok_and(|on| on.watch(it, RecursiveMode::NonRecursive).is_ok())
         };
-        let is_watched = folder::folders(folder).iter().filter(|folder| !watch(folder)).count() == 0;
+        let is_watched =
+            folder::folders(folder).iter().filter(|folder| !watch(folder)).count() == 0;
         tell(changes(folder, stamps));
         if nudged.recv_timeout(if is_watched { Duration::MAX } else { POLL_PERIOD })
             == Err(RecvTimeoutError::Disconnected)
@@ -195,7 +197,8 @@ impl Project {
             None if is(LIBRARY_ENDING) => Edit::Library { path: target, library: None },
             None => Edit::Text { path: target, text: None },
         };
-        // A game that writes its trace here would otherwise leave a whole copy of it to undo, every second.
+        // A game that writes its trace here would otherwise leave a whole copy of it to undo, every
+        // second.
         let inverse = self.change(edit).filter(|inverse| !self.has_only_grown(inverse));
         if let Some(trace) =
             self.traces.iter_mut().find(|trace| trace.path == path && !unread.is_empty())

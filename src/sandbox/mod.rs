@@ -1,4 +1,5 @@
-//! The built-in games. Each describes itself to the learner and the planner as an outside game would.
+//! The built-in games. Each describes itself to the learner and the planner as an outside game
+//! would.
 
 pub mod casting;
 pub mod drama;

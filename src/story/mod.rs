@@ -1,16 +1,16 @@
 //! Stories: reading PDDL, plans with causal links, mediation and suspense.
 //!
-//! [`pddl`] reads the texts, and a [`Task`] is their problem without variables. A [`Solver`] finds a sequence of acts,
-//! and a [`Plan`] keeps only the order that it needs. A [`Story`] adds what the author says of the player and of the
-//! telling, for the [`Mediator`] and the [`Teller`].
+//! [`pddl`] reads the texts, and a [`Task`] is their problem without variables. A [`Solver`] finds
+//! a sequence of acts, and a [`Plan`] keeps only the order that it needs. A [`Story`] adds what the
+//! author says of the player and of the telling, for the [`Mediator`] and the [`Teller`].
 
 mod binding;
 mod budget;
+mod diagnostic;
 mod facts;
 mod file;
 mod ground;
 mod mediate;
-mod diagnostic;
 pub mod pddl;
 mod plan;
 mod prose;
@@ -21,10 +21,10 @@ mod task;
 
 pub use binding::Setting;
 pub use budget::{Budget, Halt};
+pub use diagnostic::{Note, Part, Reading, Span};
 pub use facts::{Condition, FactId, Facts, Literal};
 pub use file::{ENDING, StoryFile, Suspense};
 pub use mediate::{Choice, Course, Kind, Mediator, Outcome, Ruling, Speculation, Survey};
-pub use diagnostic::{Note, Part, Reading, Span};
 pub use plan::{Link, Plan};
 pub use resolve::{Sources, Story};
 pub use search::{Solver, Unreachable};

@@ -43,7 +43,8 @@ impl Story {
             .unwrap_or_else(|| spaced(&self.task.pddl.objects[object as usize].name))
     }
 
-    /// From the action's template. Without one it is a plain list, as in "Bob: go (start, drawbridge)."
+    /// From the action's template. Without one it is a plain list, as in "Bob: go (start,
+    /// drawbridge)."
     pub fn sentence(&self, id: ActId) -> String {
         let (act, template) = (self.task.act(id), self.rules_of(id).template.as_ref());
         let action = &self.task.pddl.actions[act.action];

@@ -118,7 +118,8 @@ impl NameResolver<'_> {
 
     fn rules(&mut self, file: &StoryFile) -> Vec<ActionRules> {
         let actions = &self.pddl.actions;
-        let blank = |count: usize| ActionRules { blame: count.saturating_sub(1), ..ActionRules::default() };
+        let blank =
+            |count: usize| ActionRules { blame: count.saturating_sub(1), ..ActionRules::default() };
         let mut rules: Vec<ActionRules> =
             actions.iter().map(|action| blank(action.params.len())).collect();
         for (name, modes) in &file.failure_modes {

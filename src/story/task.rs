@@ -30,7 +30,8 @@ pub struct Change {
 }
 
 impl Act {
-    /// The facts after it, whether or not it was possible. A fact that is both added and removed holds.
+    /// The facts after it, whether or not it was possible. A fact that is both added and removed
+    /// holds.
     pub fn apply(&self, before: &Facts) -> Facts {
         let mut after = before.clone();
         for holds in [false, true] {

@@ -30,7 +30,8 @@ pub struct Table {
     pub(super) spellings: Spellings,
     pub(super) names_actors: bool,
     pub(super) separator: char,
-    /// The headings of the columns that mean nothing to us, each as an argument's name and as written.
+    /// The headings of the columns that mean nothing to us, each as an argument's name and as
+    /// written.
     pub(super) other_columns: Vec<(Name, String)>,
     /// What was skipped.
     pub warnings: Vec<Error>,
@@ -101,7 +102,8 @@ impl Table {
         if table.action_rows.is_empty() {
             return Err(on_line(sheet.header.line, "no row below this header has an action"));
         }
-        table.decimal = Decimal::shown_by(table.action_rows.iter().map(|action_row| action_row.time.as_str()));
+        table.decimal =
+            Decimal::shown_by(table.action_rows.iter().map(|action_row| action_row.time.as_str()));
         Ok(table)
     }
 
@@ -170,7 +172,8 @@ impl Table {
         let (action, undivided) =
             if is_idle { Default::default() } else { layout.action_in(row)? };
         let (player, actor) = (row.cell(layout.player), row.cell(layout.actor));
-        let args = action.args.iter().filter(|it| !it.quoted && it.source != ArgumentSource::OtherColumn);
+        let args =
+            action.args.iter().filter(|it| !it.quoted && it.source != ArgumentSource::OtherColumn);
         if let Some(fault) = args
             .map(|it| it.text.as_str())
             .chain([player, actor])
@@ -196,7 +199,8 @@ impl Table {
         let observed =
             self.state_columns.iter().map(|column| row.cell(column.index).into()).collect();
         let (time, goals) = (row.cell(layout.time).into(), Vec::new());
-        let action_row = ActionRow { line: row.line, time, player, actor, action, undivided, goals, observed };
+        let action_row =
+            ActionRow { line: row.line, time, player, actor, action, undivided, goals, observed };
         if is_idle {
             self.idle_rows.push(action_row);
             return Ok(());
@@ -210,8 +214,10 @@ impl Table {
             } else if is_blank(cell) {
                 None
             } else {
-                let written =
-                    calls::goals(cell)?.into_iter().map(CellCall::read).collect::<Result<_, _>>()?;
+                let written = calls::goals(cell)?
+                    .into_iter()
+                    .map(CellCall::read)
+                    .collect::<Result<_, _>>()?;
                 self.goal_cells.push((row.line, written));
                 Some(GoalCell { index: self.goal_cells.len() - 1, dashed: false })
             };

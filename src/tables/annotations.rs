@@ -13,7 +13,7 @@ use super::{
     Dash,
     calls::{self, CellCall},
     fit::{Signatures, unlisted},
-    headings::{KEY, ColumnRole},
+    headings::{ColumnRole, KEY},
     names::{is_blank, is_dash, key, tidy},
     numbers::Decimal,
     on_line, quote,
@@ -54,7 +54,8 @@ fn cell_of(goals: &[Call]) -> String {
     goals.iter().map(Call::to_string).collect::<Vec<_>>().join(" ")
 }
 
-/// It starts with letters that no spreadsheet takes for a number or a date, and does not depend on the annotations.
+/// It starts with letters that no spreadsheet takes for a number or a date, and does not depend on
+/// the annotations.
 fn fingerprint(trace: &Trace) -> String {
     let first = trace.entries.first().into_iter().flat_map(|entry| entry.tick.state.of_kind(None));
     let entities = first.map(|it| format!("{} {} {}", it.id, it.kind, Value::from(it.position)));
@@ -108,7 +109,8 @@ struct AnnotationRow {
 }
 
 impl Annotations {
-    /// The table of a trace. It starts with a byte-order mark, without which Excel misreads all but ASCII.
+    /// The table of a trace. It starts with a byte-order mark, without which Excel misreads all but
+    /// ASCII.
     pub fn export(trace: &Trace) -> String {
         let header = ["Time", "Actor", "Action"]
             .into_iter()
@@ -140,8 +142,10 @@ impl Annotations {
         let unkeyed = format!(
             "no column is headed {KEY}, so the rows fit no trace; start from a table of exported annotations"
         );
-        let keys = sheet.column(ColumnRole::Key)?.ok_or_else(|| on_line(sheet.header.line, unkeyed))?;
-        let (actors, actions) = (sheet.column(ColumnRole::Actor)?, sheet.column(ColumnRole::Action)?);
+        let keys =
+            sheet.column(ColumnRole::Key)?.ok_or_else(|| on_line(sheet.header.line, unkeyed))?;
+        let (actors, actions) =
+            (sheet.column(ColumnRole::Actor)?, sheet.column(ColumnRole::Action)?);
         let mut columns = [None; 5];
         for (column, (_, role, _)) in columns.iter_mut().zip(LISTS) {
             *column = sheet.column(role)?;
@@ -149,8 +153,8 @@ impl Annotations {
         if columns.iter().all(Option::is_none) {
             return Err(sheet.lacks("Goals"));
         }
-        let read =
-            [&columns[..], &[Some(keys), actors, actions, sheet.column(ColumnRole::Time)?]].concat();
+        let read = [&columns[..], &[Some(keys), actors, actions, sheet.column(ColumnRole::Time)?]]
+            .concat();
         let headings = sheet.header.cells.iter().enumerate();
         let unread = headings
             .filter(|(index, heading)| !heading.is_empty() && !read.contains(&Some(*index)));
@@ -202,7 +206,8 @@ impl Annotations {
         self.rows.first().is_none_or(|row| row.fingerprint == fingerprint(trace))
     }
 
-    /// The change that gives the trace's actions the goals of their rows. With a game, new goals must fit it.
+    /// The change that gives the trace's actions the goals of their rows. With a game, new goals
+    /// must fit it.
     pub fn revision(
         &self,
         trace: &Trace,
@@ -287,7 +292,8 @@ fn in_words(annotations: &[Annotation]) -> String {
     if lists.is_empty() { "no goals".into() } else { lists.join(", ") }
 }
 
-/// An action that differs was edited, which would be lost, or its column was sorted without the keys.
+/// An action that differs was edited, which would be lost, or its column was sorted without the
+/// keys.
 fn check_action(cell: &str, shown: &Shown) -> Result<(), Error> {
     let letters = |text: &str| {
         key(text).chars().filter(|letter| letter.is_alphanumeric()).collect::<String>()
@@ -327,7 +333,8 @@ impl<'a> GoalReader<'a> {
         }
     }
 
-    /// A goal that was copied out of the suggestions is accepted or rejected as if it had been moved.
+    /// A goal that was copied out of the suggestions is accepted or rejected as if it had been
+    /// moved.
     fn annotations(
         &self,
         cells: [Option<&str>; 5],
@@ -346,8 +353,12 @@ impl<'a> GoalReader<'a> {
             };
             for goal in goals {
                 match (list, annotations.iter_mut().find(|annotation| annotation.goal == goal)) {
-                    (GoalColumn::Status(status), None) => annotations.push(Annotation::new(goal, status)),
-                    (GoalColumn::Status(Status::Rejected), Some(it)) if it.status != Status::Authored => {
+                    (GoalColumn::Status(status), None) => {
+                        annotations.push(Annotation::new(goal, status))
+                    }
+                    (GoalColumn::Status(Status::Rejected), Some(it))
+                        if it.status != Status::Authored =>
+                    {
                         it.status = Status::Rejected
                     }
                     (GoalColumn::Status(Status::Rejected), Some(_)) if cell.is_some() => {

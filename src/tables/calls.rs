@@ -116,7 +116,8 @@ impl CellCall {
     }
 }
 
-/// Arguments with commas between them, or with semicolons, which leave the comma free to be a decimal one.
+/// Arguments with commas between them, or with semicolons, which leave the comma free to be a
+/// decimal one.
 pub fn arguments(list: &str) -> Result<Vec<Argument>, Error> {
     let list =
         list.strip_prefix('{').and_then(|object| object.strip_suffix('}')).unwrap_or(list).trim();
@@ -145,7 +146,8 @@ pub fn arguments(list: &str) -> Result<Vec<Argument>, Error> {
     Ok(args)
 }
 
-/// A comma with no space after it may be a decimal one, unless the list has such a comma that cannot be.
+/// A comma with no space after it may be a decimal one, unless the list has such a comma that
+/// cannot be.
 fn mark_fractions(list: &str, args: &mut [Argument]) {
     let commas =
         SYNTAX.scan(list).filter(|it| it.is_outside && SYNTAX.is_comma(it.letter)).zip(1..);

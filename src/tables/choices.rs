@@ -2,8 +2,8 @@
 
 use super::{
     Dash,
-    calls::{ArgumentSource, CellCall},
     action_rows::{ActionRow, Table},
+    calls::{ArgumentSource, CellCall},
     listed,
     names::key,
     numbers::{self, Decimal},
@@ -75,13 +75,15 @@ impl Table {
         if self.decimal.is_some() {
             return None;
         }
-        // Only where commas do not separate cells are points likely to group thousands, as in 500 and then 1.250.
-        let may_group =
-            self.separator != ',' && self.action_rows.iter().any(|action_row| !action_row.time.contains('.'));
+        // Only where commas do not separate cells are points likely to group thousands, as in 500
+        // and then 1.250.
+        let may_group = self.separator != ','
+            && self.action_rows.iter().any(|action_row| !action_row.time.contains('.'));
         let cells = self.action_rows.iter().flat_map(own_cells);
         let has_commas = Decimal::shown_by(cells) == Some(Decimal::Comma);
         let in_cells = self.action_rows.iter().chain(&self.idle_rows).find_map(|action_row| {
-            let time = Some(action_row.time.as_str()).filter(|time| may_group || time.contains(','));
+            let time =
+                Some(action_row.time.as_str()).filter(|time| may_group || time.contains(','));
             let cells = own_cells(action_row).filter(|text| has_commas || text.contains(','));
             let pair = action_row.pair().filter(|_| !has_game && self.separator != ',');
             let doubt = time.into_iter().chain(cells).find_map(numbers::two_meanings);
@@ -96,7 +98,8 @@ impl Table {
         })
     }
 
-    /// In a table with decimal commas, the first of each kind of number in a call that might mean something else.
+    /// In a table with decimal commas, the first of each kind of number in a call that might mean
+    /// something else.
     pub(super) fn assumed_numbers(&self, pairs_are_open: bool) -> impl Iterator<Item = Error> {
         let pair = self.calls().filter(|_| pairs_are_open).find_map(|(line, call)| {
             let cause = format!(

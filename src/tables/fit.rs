@@ -53,7 +53,10 @@ impl<'a> Signatures<'a> {
     }
 
     pub fn find(&self, name: &str) -> Option<(&'a Name, &'a [Param])> {
-        self.indices.get(name).or_else(|| self.indices.get(&key(name))).map(|index| self.all[*index])
+        self.indices
+            .get(name)
+            .or_else(|| self.indices.get(&key(name)))
+            .map(|index| self.all[*index])
     }
 
     /// The call as the game has it, and its parameters. The first `skipped` arguments are left out.
@@ -63,7 +66,8 @@ impl<'a> Signatures<'a> {
         if written.pairs().next().is_none() || !written.pairs().all(is_clear) {
             return self.fit_as_read(written, skipped);
         }
-        // The parameters settle whether `2,5` is one number or two, and the mark does where both would fit.
+        // The parameters settle whether `2,5` is one number or two, and the mark does where both
+        // would fit.
         let joined = written.with_decimal_commas();
         let [first, second] =
             if self.mark == Decimal::Comma { [&*joined, written] } else { [written, &*joined] };
@@ -71,7 +75,11 @@ impl<'a> Signatures<'a> {
             .or_else(|error| self.fit_as_read(second, skipped).map_err(|_| error))
     }
 
-    fn fit_as_read(&self, written: &CellCall, skipped: usize) -> Result<(Call, &'a [Param]), Error> {
+    fn fit_as_read(
+        &self,
+        written: &CellCall,
+        skipped: usize,
+    ) -> Result<(Call, &'a [Param]), Error> {
         let (name, params) = self.find(&written.name).ok_or_else(|| {
             let known = match listed(self.all.iter().map(|(name, _)| name)) {
                 known if known.is_empty() => "it has none".into(),
@@ -134,7 +142,8 @@ pub fn bind<'a>(
     {
         let index = params.iter().position(|param| param.name == *name);
         let index = index.or_else(|| params.iter().position(|param| key(&param.name) == key(name)));
-        let is_column = matches!(argument.source, ArgumentSource::UsualColumn | ArgumentSource::OtherColumn);
+        let is_column =
+            matches!(argument.source, ArgumentSource::UsualColumn | ArgumentSource::OtherColumn);
         let is_needed = slots.iter().filter(|slot| slot.is_none()).count() > unnamed.len();
         match index {
             Some(index) if slots[index].is_none() && (is_needed || !is_column) => {

@@ -29,7 +29,8 @@ pub enum ColumnRole {
 
 const ARGUMENT: &str = "arguments args parameters params argument parameter param arg";
 
-/// Of two columns for one thing, the one whose heading comes first here is read. Goals are listed from outer to inner.
+/// Of two columns for one thing, the one whose heading comes first here is read. Goals are listed
+/// from outer to inner.
 const HEADINGS: [(ColumnRole, &str); 13] = [
     (
         ColumnRole::Time,

@@ -1,7 +1,7 @@
 //! Which of the goals in a cell is the outer one.
 //!
-//! Learning tells that from the actions that each goal covers, and where they cover the same it takes the first. But
-//! some authors list the outermost goal first, and some last.
+//! Learning tells that from the actions that each goal covers, and where they cover the same it
+//! takes the first. But some authors list the outermost goal first, and some last.
 
 use std::{cmp::Ordering, collections::HashMap};
 

@@ -1,20 +1,20 @@
 //! From a table's rows to a trace.
 //!
-//! A state has an entity for each name that the rows use. Nothing is known of it but that id, and what the table's
-//! further columns say.
+//! A state has an entity for each name that the rows use. Nothing is known of it but that id, and
+//! what the table's further columns say.
 
 use std::collections::{BTreeSet, HashSet};
 
 use super::{
     Dash,
+    action_rows::{ActionRow, Table},
     calls::{ArgumentSource, CellCall},
     choices::Choices,
-    action_rows::{ActionRow, Table},
     fit::{Signatures, unlisted},
     hierarchy::Goals,
+    missing::known_to,
     moments::{Moment, entries, times},
     names::{Spellings, key},
-    missing::known_to,
     numbers::Decimal,
     observations::{self, Column, Observation},
     on_line,
@@ -76,7 +76,8 @@ impl Table {
             )));
         }
         let mark = choices.decimal.or(self.decimal).unwrap_or_default();
-        let action_rows: Vec<&ActionRow> = self.action_rows.iter().filter(|action_row| chosen[action_row.player]).collect();
+        let action_rows: Vec<&ActionRow> =
+            self.action_rows.iter().filter(|action_row| chosen[action_row.player]).collect();
         let mut warnings = self.warnings.clone();
         if mark == Decimal::Comma {
             warnings.extend(self.assumed_numbers(game.is_none() && choices.decimal.is_none()));
@@ -89,22 +90,32 @@ impl Table {
         let rules = game.or(worked_out.as_ref()).unwrap_or(&no_game);
 
         let mut entity_ids = EntityIds { spellings: self.spellings.clone(), ids: BTreeSet::new() };
-        let actions = self.actions(&action_rows, &Signatures::of_actions(rules, mark), &mut entity_ids)?;
-        let mut goals =
-            self.goals(&action_rows, &Signatures::of_goals(rules, mark), choices.dash, &mut entity_ids)?;
+        let actions =
+            self.actions(&action_rows, &Signatures::of_actions(rules, mark), &mut entity_ids)?;
+        let mut goals = self.goals(
+            &action_rows,
+            &Signatures::of_goals(rules, mark),
+            choices.dash,
+            &mut entity_ids,
+        )?;
         warnings.extend(goals.put_outermost_first(game.and_then(Game::root_goal).as_ref()));
-        warnings.extend(entity_ids.spellings.warning().into_iter().chain(self.unread_columns(game)));
+        warnings
+            .extend(entity_ids.spellings.warning().into_iter().chain(self.unread_columns(game)));
 
         warnings.extend(self.unlisted_choice(rules));
 
-        let shown = actions.into_iter().enumerate().map(|(place, action)| {
+        let shown = actions.into_iter().enumerate().map(|(index, action)| {
             let annotations =
-                goals.of_action(place).map(|goal| Annotation::new(goal.clone(), Status::Authored));
+                goals.of_action(index).map(|goal| Annotation::new(goal.clone(), Status::Authored));
             Shown { annotations: annotations.collect(), ..Shown::new(ActionId::default(), action) }
         });
-        let acting = action_rows.iter().zip(shown).map(|(action_row, shown)| (*action_row, Some(shown)));
-        let idle =
-            self.idle_rows.iter().filter(|action_row| chosen[action_row.player]).map(|action_row| (action_row, None));
+        let acting =
+            action_rows.iter().zip(shown).map(|(action_row, shown)| (*action_row, Some(shown)));
+        let idle = self
+            .idle_rows
+            .iter()
+            .filter(|action_row| chosen[action_row.player])
+            .map(|action_row| (action_row, None));
         let mut rows: Vec<_> = acting.chain(idle).collect();
         rows.sort_by_key(|(action_row, _)| action_row.line);
         let moments = self.moments(rows, rules, mark, &mut entity_ids);
@@ -112,7 +123,8 @@ impl Table {
         limits::ENTITIES
             .check(entity_ids.ids.len())
             .map_err(|error| error.at("its names, each of which is an entity"))?;
-        let state = State::new(entity_ids.ids.iter().map(|id| Entity::new(id, Entity::UNKNOWN_KIND)));
+        let state =
+            State::new(entity_ids.ids.iter().map(|id| Entity::new(id, Entity::UNKNOWN_KIND)));
         let mut trace = Trace::new(name, &rules.name);
         trace.entries = entries(times.into_iter().zip(moments).collect(), state);
         // Otherwise it would be written, and then not open.
@@ -155,25 +167,35 @@ impl Table {
         let mut moments = Vec::with_capacity(rows.len());
         for (action_row, shown) in rows {
             let action = shown.as_ref().map(|shown| &shown.action);
-            let actor =
-                action.map_or_else(|| entity_ids.enter(&action_row.actor), |action| action.actor.clone());
+            let actor = action
+                .map_or_else(|| entity_ids.enter(&action_row.actor), |action| action.actor.clone());
             let argument = |name: &str| {
                 action?.args.iter().find(|(param, _)| key(param) == key(name)).map(|it| it.1)
             };
-            let given =
-                action_row.action.args.iter().filter(|it| it.source != ArgumentSource::OtherColumn).count();
+            let given = action_row
+                .action
+                .args
+                .iter()
+                .filter(|it| it.source != ArgumentSource::OtherColumn)
+                .count();
             let is_argument = |column: &Column| {
                 let is_wanted = action.is_some_and(|action| given < action.args.values().len());
                 is_wanted && argument(&column.name).is_some()
             };
             let mut observations = Vec::new();
-            for (column, cell) in
-                self.state_columns.iter().zip(&action_row.observed).filter(|(it, _)| !is_argument(it))
+            for (column, cell) in self
+                .state_columns
+                .iter()
+                .zip(&action_row.observed)
+                .filter(|(it, _)| !is_argument(it))
             {
-                let (mut attribute, value) =
-                    (column.attribute.clone(), observations::value(cell, mark, &entity_ids.spellings));
-                let entity =
-                    |value: &Value| value.as_text().filter(|id| entity_ids.ids.contains(*id)).cloned();
+                let (mut attribute, value) = (
+                    column.attribute.clone(),
+                    observations::value(cell, mark, &entity_ids.spellings),
+                );
+                let entity = |value: &Value| {
+                    value.as_text().filter(|id| entity_ids.ids.contains(*id)).cloned()
+                };
                 let owner = match column.owner.as_deref() {
                     // It is other actions' argument, and this row has none.
                     None if value == Value::Null && params.contains(&key(&column.name)) => continue,
@@ -193,10 +215,12 @@ impl Table {
                         };
                         Some(id)
                     }
-                    Some(name) => Some(entity_ids.spellings.find(name).cloned().unwrap_or_else(|| {
-                        attribute = format!("{name}.{attribute}").into();
-                        actor.clone()
-                    })),
+                    Some(name) => {
+                        Some(entity_ids.spellings.find(name).cloned().unwrap_or_else(|| {
+                            attribute = format!("{name}.{attribute}").into();
+                            actor.clone()
+                        }))
+                    }
                 };
                 observations.push(Observation { owner, attribute, value });
             }
@@ -205,7 +229,8 @@ impl Table {
         moments
     }
 
-    /// Where the table has only players, every action may name its actor first, as `Build(5, "farm", 4, 22)` does.
+    /// Where the table has only players, every action may name its actor first, as `Build(5,
+    /// "farm", 4, 22)` does.
     fn actions(
         &self,
         action_rows: &[&ActionRow],
@@ -215,7 +240,11 @@ impl Table {
         let fit_all = |skipped: usize| {
             let fit = |action_row: &&ActionRow| {
                 let undivided = |error| {
-                    action_row.undivided.as_ref().and_then(|it| known.fit(it, skipped).ok()).ok_or(error)
+                    action_row
+                        .undivided
+                        .as_ref()
+                        .and_then(|it| known.fit(it, skipped).ok())
+                        .ok_or(error)
                 };
                 let has_actor = skipped == 0
                     || action_row.action.args.first().is_some_and(|first| first.name.is_none());
@@ -247,8 +276,11 @@ impl Table {
             (Err((line, error)), _) => return Err(error.at(format!("line {line}"))),
         };
         let action = |(action_row, (call, params)): (&&ActionRow, (Call, &[Param]))| {
-            let actor =
-                entity_ids.enter(if actor_is_first { &action_row.action.args[0].text } else { &action_row.actor });
+            let actor = entity_ids.enter(if actor_is_first {
+                &action_row.action.args[0].text
+            } else {
+                &action_row.actor
+            });
             let Call { name, args } = entity_ids.enter_arguments((call, params));
             Action { actor, name, args: params.iter().map(|param| &param.name).zip(args).collect() }
         };
@@ -269,7 +301,7 @@ impl Table {
             for cell in
                 action_row.goals.iter().filter(|cell| !cell.dashed || dash == Some(Dash::Continue))
             {
-                let (line, written) = &self.goal_cells[cell.place];
+                let (line, written) = &self.goal_cells[cell.index];
                 if cell.dashed {
                     let length = |it: &CellCall| {
                         it.name.len() + it.args.iter().map(|it| it.text.len() + 1).sum::<usize>()
@@ -279,10 +311,10 @@ impl Table {
                     for goal in written {
                         let goal =
                             known.fit(goal, 0).map_err(|error| error.at(format!("line {line}")))?;
-                        fitted[cell.place].push(goals.index_of(entity_ids.enter_arguments(goal)));
+                        fitted[cell.index].push(goals.index_of(entity_ids.enter_arguments(goal)));
                     }
                 }
-                cells.push(fitted[cell.place].clone());
+                cells.push(fitted[cell.index].clone());
             }
             limits::TABLE_REPEATS
                 .check(repeated)
@@ -292,7 +324,8 @@ impl Table {
         Ok(goals)
     }
 
-    /// The first text that is none of its parameter's choices. A game may have more, but most often it is misspelt.
+    /// The first text that is none of its parameter's choices. A game may have more, but most often
+    /// it is misspelt.
     fn unlisted_choice(&self, game: &Game) -> Option<Error> {
         let known = known_to(game);
         let has_choices = |known: &Signatures<'_>, call: &CellCall| {
@@ -326,7 +359,8 @@ fn is_flatter(first: &Call, second: &Call) -> bool {
         .any(|pair| matches!(pair, (Value::List(a), Value::List(b)) if a.len() < b.len()))
 }
 
-/// Names the root of a game that was worked out. Otherwise any goal without parameters would be taken for it.
+/// Names the root of a game that was worked out. Otherwise any goal without parameters would be
+/// taken for it.
 fn set_root(game: &mut Game, root: Option<&Call>) {
     game.root = Some(root.cloned().unwrap_or_else(|| game.add_main_goal()));
 }

@@ -11,7 +11,8 @@ use super::{
 };
 use crate::game::{Error, Name, Param, ParamType, limits};
 
-/// The name and the parameters of each thing that is called, in the order of first use. Each call comes with its line.
+/// The name and the parameters of each thing that is called, in the order of first use. Each call
+/// comes with its line.
 pub fn signatures(
     calls: &[(usize, &CellCall)],
     actors: &Spellings,
@@ -51,13 +52,15 @@ fn params(
     let Some((model_line, model)) = calls.iter().rev().max_by_key(|(_, call)| named(call)) else {
         return Ok(Vec::new());
     };
-    // No argument can be called by a number, so these stand for the names that the table does not give.
+    // No argument can be called by a number, so these stand for the names that the table does not
+    // give.
     let names = own(model)
         .enumerate()
         .map(|(index, it)| it.name.clone().unwrap_or_else(|| (index + 1).to_string().into()));
     let mut params: Vec<Param> = names.map(|name| Param::new(name, ParamType::Text)).collect();
     let mut kinds: Vec<Option<ApparentType>> = vec![None; params.len()];
-    // For each parameter, the first value that may be a number gone wrong, and whether others are numbers.
+    // For each parameter, the first value that may be a number gone wrong, and whether others are
+    // numbers.
     let mut odd = vec![(None, false); params.len()];
     for (line, call) in calls {
         let args: Vec<Argument> = own(call).cloned().collect();

@@ -24,13 +24,22 @@ impl Layout {
         let action = sheet.column(ColumnRole::Action)?.ok_or_else(|| sheet.lacks("Action"))?;
         let time = sheet.column(ColumnRole::Time)?.ok_or_else(|| sheet.lacks("Time"))?;
         let actor = sheet.column(ColumnRole::Actor)?;
-        let player =
-            sheet.column(ColumnRole::Player)?.or(actor).ok_or_else(|| sheet.lacks("Actor or Player"))?;
-        let roles = [ColumnRole::Arguments, ColumnRole::Numbered, ColumnRole::Named, ColumnRole::Usual, ColumnRole::Other];
+        let player = sheet
+            .column(ColumnRole::Player)?
+            .or(actor)
+            .ok_or_else(|| sheet.lacks("Actor or Player"))?;
+        let roles = [
+            ColumnRole::Arguments,
+            ColumnRole::Numbered,
+            ColumnRole::Named,
+            ColumnRole::Usual,
+            ColumnRole::Other,
+        ];
         let arguments = roles.into_iter().flat_map(|role| sheet.columns(role));
         // A parameter may be called `unit` or `order`.
         let arguments = arguments.map(|(it, index)| (it.role, it, index));
-        let spare = [ColumnRole::Time, ColumnRole::Player, ColumnRole::Actor, ColumnRole::Action].into_iter();
+        let spare = [ColumnRole::Time, ColumnRole::Player, ColumnRole::Actor, ColumnRole::Action]
+            .into_iter();
         let spare = spare
             .flat_map(|role| sheet.columns(role).skip(1))
             .map(|(it, index)| (ColumnRole::Other, it, index));
@@ -66,22 +75,28 @@ impl Layout {
                         .filter(|(range, _)| range.len() > 1)
                         .or(list);
                 }
-                ColumnRole::Numbered => action
-                    .args
-                    .push(Argument { source: ArgumentSource::Cell, ..Argument::maybe_named(cell, &['=']) }),
+                ColumnRole::Numbered => action.args.push(Argument {
+                    source: ArgumentSource::Cell,
+                    ..Argument::maybe_named(cell, &['='])
+                }),
                 ColumnRole::Named => action.args.push(named(ArgumentSource::Cell)),
                 ColumnRole::Usual => action.args.push(named(ArgumentSource::UsualColumn)),
                 _ => action.args.push(named(ArgumentSource::OtherColumn)),
             }
         }
         action.args.extend(position_in(&action.args));
-        limits::PARAMETERS
-            .check(action.args.iter().filter(|it| it.source != ArgumentSource::OtherColumn).count())?;
+        limits::PARAMETERS.check(
+            action.args.iter().filter(|it| it.source != ArgumentSource::OtherColumn).count(),
+        )?;
         let undivided = list.map(|(range, cell)| {
             let mut undivided = action.clone();
             undivided.args.splice(
                 range,
-                [Argument { text: cell.into(), source: ArgumentSource::Cell, ..Argument::default() }],
+                [Argument {
+                    text: cell.into(),
+                    source: ArgumentSource::Cell,
+                    ..Argument::default()
+                }],
             );
             undivided
         });

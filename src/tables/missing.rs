@@ -3,9 +3,9 @@
 use std::borrow::Cow;
 
 use super::{
+    action_rows::{ActionRow, Table},
     calls::CellCall,
     choices::Choices,
-    action_rows::{ActionRow, Table},
     fit::Signatures,
     infer,
     numbers::Decimal,
@@ -35,7 +35,8 @@ impl Table {
     /// A game of only those actions and goals of the chosen players that `game` lacks.
     pub fn novelties(&self, game: &Game, choices: &Choices) -> Result<Game, Error> {
         let chosen = self.chosen(&choices.players)?;
-        let action_rows: Vec<&ActionRow> = self.action_rows.iter().filter(|action_row| chosen[action_row.player]).collect();
+        let action_rows: Vec<&ActionRow> =
+            self.action_rows.iter().filter(|action_row| chosen[action_row.player]).collect();
         self.work_out(
             game,
             &action_rows,
@@ -52,12 +53,15 @@ impl Table {
         warnings: &mut Vec<Error>,
     ) -> Result<Game, Error> {
         let actions = action_rows.iter().map(|action_row| {
-            let number =
-                action_row.undivided.as_ref().filter(|_| mark == Decimal::Comma && action_row.pair().is_some());
+            let number = action_row
+                .undivided
+                .as_ref()
+                .filter(|_| mark == Decimal::Comma && action_row.pair().is_some());
             (action_row.line, number.unwrap_or(&action_row.action))
         });
-        let cells = action_rows.iter().flat_map(|action_row| &action_row.goals).filter(|cell| !cell.dashed);
-        let cells = cells.map(|cell| &self.goal_cells[cell.place]);
+        let cells =
+            action_rows.iter().flat_map(|action_row| &action_row.goals).filter(|cell| !cell.dashed);
+        let cells = cells.map(|cell| &self.goal_cells[cell.index]);
         let goals = cells.flat_map(|(line, goals)| goals.iter().map(move |goal| (*line, goal)));
         let mut signatures = |calls: Vec<(usize, &CellCall)>, known: &Signatures<'_>| {
             let read = |call| {

@@ -2,24 +2,24 @@
 //! them.
 //!
 //! `rows` cuts text into cells, `workbook` gives a spreadsheet's file as such text, and `sheet`
-//! finds the header among them. `table` reads each row as it is written, with no game in mind.
-//! `import` then takes one player's rows, fits their `calls` to a game (`fit`) or works a game out
-//! from them (`missing`, `infer`), and makes the trace. `annotations` exports a trace's goals and
-//! imports them again.
+//! finds the header among them. `action_rows` reads each row as it is written, with no game in
+//! mind. `import` then takes one player's rows, fits their `calls` to a game (`fit`) or works a
+//! game out from them (`missing`, `infer`), and makes the trace. `annotations` exports a trace's
+//! goals and imports them again.
 
+mod action_rows;
 mod annotations;
 mod calls;
 mod choices;
-mod action_rows;
 mod fit;
 mod headings;
 mod hierarchy;
 mod import;
 mod infer;
 mod layout;
+mod missing;
 mod moments;
 mod names;
-mod missing;
 mod numbers;
 mod observations;
 mod rows;
@@ -32,9 +32,9 @@ mod write;
 
 use std::path::Path;
 
+pub use action_rows::{Player, Table};
 pub use annotations::Annotations;
 pub use choices::{Choices, Players};
-pub use action_rows::{Player, Table};
 pub use import::Imported;
 pub use missing::Overlap;
 pub use numbers::Decimal;

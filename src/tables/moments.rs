@@ -23,7 +23,8 @@ pub struct Moment<'a> {
     pub observations: Vec<Observation>,
 }
 
-/// Actors may be listed one after another, but each one's rows are in order: a time that runs back is likely a slip.
+/// Actors may be listed one after another, but each one's rows are in order: a time that runs back
+/// is likely a slip.
 pub fn times(
     rows: &[Moment<'_>],
     mark: Decimal,
@@ -31,8 +32,9 @@ pub fn times(
 ) -> Result<Vec<f64>, Error> {
     let (mut clock, mut latest, mut times) = (Clock::new(mark), HashMap::new(), Vec::new());
     for Moment { action_row, actor, .. } in rows {
-        let time =
-            clock.read(&action_row.time).map_err(|error| error.at(format!("line {}", action_row.line)))?;
+        let time = clock
+            .read(&action_row.time)
+            .map_err(|error| error.at(format!("line {}", action_row.line)))?;
         if let Some((_, before)) =
             latest.insert(actor, (time, action_row)).filter(|(before, _)| time < *before)
         {

@@ -1,4 +1,5 @@
-//! Numbers with a decimal point or a decimal comma, and with or without marks between the thousands.
+//! Numbers with a decimal point or a decimal comma, and with or without marks between the
+//! thousands.
 
 use unicode_normalization::UnicodeNormalization;
 

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{
-    headings::{Heading, ColumnRole, without_asides},
+    headings::{ColumnRole, Heading, without_asides},
     names::{Spellings, is_blank, is_formula_error, key},
     numbers::Decimal,
     sheet::Sheet,
@@ -45,7 +45,8 @@ pub fn columns(sheet: &Sheet<'_>) -> Vec<Column> {
     columns
 }
 
-/// `Hit points` becomes `hit_points`. One that starts in lower case, as `hitPoints` does, is spelled as in the game.
+/// `Hit points` becomes `hit_points`. One that starts in lower case, as `hitPoints` does, is
+/// spelled as in the game.
 fn spelled(heading: &str) -> String {
     let words = heading
         .split(|letter: char| !letter.is_alphanumeric() && letter != '.')

@@ -1,7 +1,8 @@
 //! Text as rows of cells.
 //!
-//! It is CSV, but for two things that people type: a space before a cell's opening quote, and a call such as
-//! `Give(cup, Ann)` with no quotes around it. A row with either is [cut anew](super::typed).
+//! It is CSV, but for two things that people type: a space before a cell's opening quote, and a
+//! call such as `Give(cup, Ann)` with no quotes around it. A row with either is [cut
+//! anew](super::typed).
 
 use std::{borrow::Cow, io::Cursor};
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::{
-    headings::{Heading, ColumnRole},
+    headings::{ColumnRole, Heading},
     on_line, quote,
     rows::{Row, Rows},
 };
@@ -62,8 +62,9 @@ impl<'a> Sheet<'a> {
         let mut columns: Vec<(Heading, usize)> = Vec::new();
         for (index, cell) in header.cells.iter().enumerate() {
             // One heading may stand over several columns of arguments.
-            let spanning =
-                columns.last().filter(|(left, _)| cell.is_empty() && left.role == ColumnRole::Arguments);
+            let spanning = columns
+                .last()
+                .filter(|(left, _)| cell.is_empty() && left.role == ColumnRole::Arguments);
             columns.push((
                 spanning.map_or_else(|| Heading::read(cell), |(left, _)| left.clone()),
                 index,

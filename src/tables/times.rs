@@ -87,7 +87,8 @@ fn time_of_day(text: &str) -> Option<f64> {
     }
 }
 
-/// `m:ss` or `h:mm:ss`, with any fraction. It is the very number that the seconds written out would be.
+/// `m:ss` or `h:mm:ss`, with any fraction. It is the very number that the seconds written out would
+/// be.
 fn seconds(text: &str) -> Option<f64> {
     let (whole, fraction) = text.split_once(['.', ',']).unwrap_or((text, "0"));
     let parts: Vec<u32> =

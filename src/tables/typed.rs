@@ -4,8 +4,7 @@ use std::borrow::Cow;
 
 use csv::StringRecord;
 
-use crate::game::CallSyntax;
-use crate::game::limits::TABLE_COLUMNS;
+use crate::game::{CallSyntax, limits::TABLE_COLUMNS};
 
 /// Whether the CSV reader's `cells` are the right reading of the row with which `text` starts.
 pub fn is_plain_csv(mut text: &str, cells: &StringRecord, separator: char) -> bool {
@@ -34,7 +33,8 @@ fn opens_call(cell: &str) -> bool {
 
 /// The cells of the row with which `text` starts, and its length.
 pub fn cells(text: &str, separator: char) -> (Vec<Cow<'_, str>>, usize) {
-    // After a bracket that its line does not close, brackets count for nothing, so no line is searched twice.
+    // After a bracket that its line does not close, brackets count for nothing, so no line is
+    // searched twice.
     let (mut cells, mut rest, mut minds_brackets) = (Vec::new(), text, separator != '\t');
     let ends = [separator, '\r', '\n'];
     loop {

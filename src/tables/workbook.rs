@@ -52,7 +52,8 @@ fn filled_cells(workbook: &mut Sheets<Cursor<&[u8]>>, sheet: &str) -> Result<Vec
         limits::WORKBOOK.check(size)
     };
     if let Sheets::Xlsx(workbook) = workbook {
-        // One at a time, since a whole range has room for every cell up to one that strayed far off.
+        // One at a time, since a whole range has room for every cell up to one that strayed far
+        // off.
         let mut reader = workbook.worksheet_cells_reader(sheet).map_err(damaged)?;
         while let Some(cell) = reader.next_cell().map_err(damaged)? {
             let ((row, column), value) = (cell.get_position(), cell.get_value().clone().into());

@@ -12,7 +12,8 @@ pub fn check(bytes: &[u8]) -> Result<(), Error> {
     let Ok(mut archive) = zip::ZipArchive::new(Cursor::new(bytes)) else { return Ok(()) };
     let mut size = 0;
     for index in 0..archive.len() {
-        // The size that an archive states may be false. A part that cannot be read may be one that is not needed.
+        // The size that an archive states may be false. A part that cannot be read may be one that
+        // is not needed.
         let Ok(part) = archive.by_index(index) else { continue };
         let mut part = part.take(limits::WORKBOOK.most as u64 + 1);
         let _ = io::copy(&mut part, &mut io::sink());
@@ -22,7 +23,8 @@ pub fn check(bytes: &[u8]) -> Result<(), Error> {
     archive.by_name("content.xml").map_or(Ok(()), |content| check_ods(BufReader::new(content)))
 }
 
-/// Counts the cells of each sheet up to its last filled row and column. A row or a cell may stand for many.
+/// Counts the cells of each sheet up to its last filled row and column. A row or a cell may stand
+/// for many.
 fn check_ods(content: impl BufRead) -> Result<(), Error> {
     let (mut reader, mut buffer) = (quick_xml::Reader::from_reader(content), Vec::new());
     let (mut earlier_sheets, mut this_sheet, mut width, mut row, mut column) =

@@ -1,4 +1,5 @@
-//! The one CSV writer. A cell that a spreadsheet would run or change starts with an apostrophe, which keeps it text.
+//! The one CSV writer. A cell that a spreadsheet would run or change starts with an apostrophe,
+//! which keeps it text.
 
 use std::borrow::Cow;
 

@@ -1,4 +1,5 @@
-//! A trace as JSON Lines. Each line can be read and written by itself, so that a recording is stored as it goes.
+//! A trace as JSON Lines. Each line can be read and written by itself, so that a recording is
+//! stored as it goes.
 
 use serde::Serialize;
 

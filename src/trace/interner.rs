@@ -26,8 +26,9 @@ impl Thrift {
         let indices: Option<FxHashMap<_, _>> = (!state.shares_cast_with(&self.given))
             .then(|| given.iter().map(address).zip(0..).collect());
         let entities = state.entities().iter().enumerate().map(|(index, entity)| {
-            let index =
-                indices.as_ref().map_or(Some(index), |indices| indices.get(&address(entity)).copied());
+            let index = indices
+                .as_ref()
+                .map_or(Some(index), |indices| indices.get(&address(entity)).copied());
             match index.filter(|index| Arc::ptr_eq(&given[*index], entity)) {
                 Some(index) => kept[index].clone(),
                 None => {

@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::{Entry, EntryReader, Header, Lines, Shown, Thinner, Trace};
-use crate::game::{Error, Record, DistinctErrors, json, limits};
+use crate::game::{DistinctErrors, Error, Record, json, limits};
 
 /// Each time about this many more bytes have been used, the loader checks that three times as many
 /// are still free.
@@ -94,7 +94,7 @@ impl Loader<'_> {
         };
         let mut thinner = self.memory.map(|bytes| Thinner::within(bytes, count));
         let (mut reader, mut problems, mut bad_lines) =
-            (EntryReader::keeping(), DistinctErrors::default(), 0);
+            (EntryReader::interning(), DistinctErrors::default(), 0);
         let (mut cut, mut meter) = (None, MemoryMeter { shared: self.held, bytes: 0 });
         for (number, line) in lines {
             let (line, locate) = (line?, |error| on_line(number, error));

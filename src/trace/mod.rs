@@ -2,6 +2,7 @@
 
 mod annotation;
 mod file;
+mod interner;
 mod line;
 mod loading;
 mod original;
@@ -9,7 +10,6 @@ mod reader;
 mod revision;
 mod spans;
 mod thinning;
-mod interner;
 mod writer;
 
 use std::collections::BTreeMap;
@@ -18,13 +18,13 @@ use serde::{Deserialize, Serialize};
 
 pub use annotation::{Annotation, Link, Override, Seam, Status};
 pub use file::FORMAT;
+pub use interner::Thrift;
 pub use loading::{LineCount, Loaded, Loader};
 pub use original::{Lines, Original, Source};
 pub use reader::EntryReader;
 pub use revision::{Amendment, Revision};
 pub use spans::{Ending, Span};
 pub use thinning::Thinner;
-pub use interner::Thrift;
 pub use writer::EntryWriter;
 
 use crate::game::{Action, Call, Entity, Error, Game, Name, Tick, json::Object};
@@ -232,8 +232,8 @@ impl Trace {
         entry + 2 + passed
     }
 
-    /// Every goal and argument that does not fit the game. Actions that the game does not have are left to
-    /// [`Self::retired_actions`].
+    /// Every goal and argument that does not fit the game. Actions that the game does not have are
+    /// left to [`Self::retired_actions`].
     pub fn problems(&self, game: &Game) -> Vec<Error> {
         if self.header.game != game.name {
             let cause =
@@ -273,7 +273,8 @@ impl Trace {
         names.cloned().collect::<std::collections::BTreeSet<_>>().into_iter().collect()
     }
 
-    /// Gives ids their one form (`7` becomes `"7"`) in every goal that fits the game, so that equal goals compare equal.
+    /// Gives ids their one form (`7` becomes `"7"`) in every goal that fits the game, so that equal
+    /// goals compare equal.
     pub fn conform(&mut self, game: &Game) {
         for annotation in self.actions_mut().flat_map(|shown| &mut shown.annotations) {
             if let Ok(goal) = game.conform_goal(&annotation.goal) {

@@ -21,7 +21,7 @@ pub struct EntryReader {
 impl EntryReader {
     /// A reader for entries that will all stay in memory. It interns their attributes.
     pub(super) fn interning() -> Self {
-        Self { states: StateReader::interning(), ..Self::default() }
+        Self { states: StateReader::keeping(), ..Self::default() }
     }
 
     pub fn read(&mut self, line: &str) -> Result<Entry, Error> {
@@ -30,8 +30,8 @@ impl EntryReader {
 
     /// Reads an entry, unless `accept` refuses it.
     ///
-    /// Of a line that is refused only the state counts, since the next changes start from it. If that state cannot be
-    /// read, changes are refused until a whole state comes.
+    /// Of a line that is refused only the state counts, since the next changes start from it. If
+    /// that state cannot be read, changes are refused until a whole state comes.
     pub fn read_if(
         &mut self,
         line: &str,

@@ -160,7 +160,8 @@ impl Trace {
         }
     }
 
-    /// The revision that leaves only [`Self::excerpt`] of these entries, unless that would be nothing.
+    /// The revision that leaves only [`Self::excerpt`] of these entries, unless that would be
+    /// nothing.
     pub fn trimming(&self, kept: Range<usize>) -> Revision {
         let (length, mut parts) = (self.entries.len(), Vec::new());
         let kept = kept.start..kept.end.min(length);

@@ -1,8 +1,10 @@
-//! Keeps the recording of a large game within a budget, by sampling the numbers that change from tick to tick.
+//! Keeps the recording of a large game within a budget, by sampling the numbers that change from
+//! tick to tick.
 //!
-//! No entry is dropped, and nor is an action, an end, an event, or an entity's coming and going. Each entry
-//! adds an allowance to a balance, and each change that is kept is paid from it. A change that cannot be paid for waits
-//! for a later entry, and until then its entity stays as it was. A small game never runs short, and so stays exact.
+//! No entry is dropped, and nor is an action, an end, an event, or an entity's coming and going.
+//! Each entry adds an allowance to a balance, and each change that is kept is paid from it. A
+//! change that cannot be paid for waits for a later entry, and until then its entity stays as it
+//! was. A small game never runs short, and so stays exact.
 
 use std::sync::Arc;
 
@@ -69,12 +71,14 @@ pub struct Thinner {
 }
 
 impl Thinner {
-    /// For a recording of unknown length. Decisions keep their exact states, and only numbers are ever sampled.
+    /// For a recording of unknown length. Decisions keep their exact states, and only numbers are
+    /// ever sampled.
     pub fn for_recording() -> Self {
         Self::new(Priority::Discrete, RECORDING_ALLOWANCE, RECORDING_RESERVE)
     }
 
-    /// For a recording's copy in memory. It is exact at first, and then takes about 15 MB a minute at 60 ticks a second.
+    /// For a recording's copy in memory. It is exact at first, and then takes about 15 MB a minute
+    /// at 60 ticks a second.
     pub fn for_showing() -> Self {
         Self::new(Priority::Named, RECORDING_ALLOWANCE / 4, 16 * RECORDING_RESERVE)
     }

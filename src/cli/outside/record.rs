@@ -7,7 +7,7 @@ use std::{
 use super::channel::Channel;
 use crate::{
     cli::tell,
-    game::{Error, DistinctErrors},
+    game::{DistinctErrors, Error},
     project,
     project::files,
     server::{Recording, answer_every_line},

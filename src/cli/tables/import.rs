@@ -124,7 +124,8 @@ impl Arguments {
         Ok(())
     }
 
-    /// A game file beside the trace may hold the author's work, so it is used if the table fits it and never replaced.
+    /// A game file beside the trace may hold the author's work, so it is used if the table fits it
+    /// and never replaced.
     fn with_game_beside(
         &self,
         table: &Table,

@@ -45,7 +45,8 @@ fn game_file_beside(trace: &Path, game: &str) -> PathBuf {
     trace.with_file_name(folder::file_name(game) + GAME_ENDING)
 }
 
-/// A trace's game: the one that is named, a built-in one, or the one in a file of its name beside the trace.
+/// A trace's game: the one that is named, a built-in one, or the one in a file of its name beside
+/// the trace.
 pub(super) fn game_of(
     trace: &Trace,
     path: &Path,

@@ -61,7 +61,8 @@ impl Command {
 impl Learn {
     fn run(mut self) -> Result<(), Error> {
         self.traces = traces::with_folders_opened(&self.traces)?;
-        // Traces of one name are told apart by their order, which must not be that of the command line.
+        // Traces of one name are told apart by their order, which must not be that of the command
+        // line.
         self.traces.sort_by_cached_key(|path| (files::stem(path), path.canonicalize().ok()));
         let traces = self.load()?;
         let game = self.game(&traces[0])?;
@@ -132,7 +133,8 @@ impl Learn {
     /// Learns the library, and writes it with the edits of the one that it replaces.
     fn learn(&self, game: &Game, traces: Vec<Trace>) -> Result<Library, Error> {
         let (options, (_, earlier)) = (Options { suggest: self.suggest }, self.earlier()?);
-        // The traces and the earlier library are let go with this, before the new one is written out.
+        // The traces and the earlier library are let go with this, before the new one is written
+        // out.
         let mut library = super::progress::with_progress(None, move |threads, _| {
             learn_after(
                 earlier.as_ref(),

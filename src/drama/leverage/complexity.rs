@@ -6,7 +6,8 @@ use crate::drama::{
     tree::{Classifier, Compilation, Flag, Table, Tree},
 };
 
-/// Learns trees of several sizes from the search, and tries them on stories that they were not learned from.
+/// Learns trees of several sizes from the search, and tries them on stories that they were not
+/// learned from.
 #[derive(Clone, Debug)]
 pub struct Sweep {
     /// How many stories to learn from, and how many others to try each policy on.

@@ -1,7 +1,8 @@
 //! The three measures of authorial leverage of Chen, Nelson and Mateas (2009).
 //!
-//! A manager saves its author work if the triggers that do as well are many ([`Complexity`]), if a small edit of the
-//! drama changes many of them ([`Change`]), and if its stories stay varied ([`Variety`]).
+//! A manager saves its author work if the triggers that do as well are many ([`Complexity`]), if a
+//! small edit of the drama changes many of them ([`Change`]), and if its stories stay varied
+//! ([`Variety`]).
 
 mod change;
 mod complexity;

@@ -85,7 +85,8 @@ impl Summary {
     }
 }
 
-/// The branches at each step from `depth` on, summed over sorted plots that begin alike up to there.
+/// The branches at each step from `depth` on, summed over sorted plots that begin alike up to
+/// there.
 fn branches(plots: &[&[u8]], depth: usize) -> usize {
     let going_on = &plots[plots.partition_point(|plot| plot.len() <= depth)..];
     going_on

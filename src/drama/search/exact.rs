@@ -21,7 +21,8 @@ impl<'a, W: Workers> ExactSearch<'a, W> {
         Self { drama, workers, steps_left: budget, cache: FxHashMap::default() }
     }
 
-    /// The value of a story in which the player is to move; `None` if the budget ran out or the work was cancelled.
+    /// The value of a story in which the player is to move; `None` if the budget ran out or the
+    /// work was cancelled.
     pub fn players_turn(&mut self, course: &Course) -> Option<f64> {
         let mut value = 0.0;
         for (point, probability) in self.drama.file().player.odds(self.drama, course) {

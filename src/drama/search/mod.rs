@@ -9,11 +9,11 @@
 //! the search first warms up: it plays stories on a small budget, learns a tree from them to manage
 //! the rollouts, and repeats.
 
-mod rollouts;
 mod exact;
+mod rollouts;
 
-use rollouts::{Rollouts, SAMPLES};
 use exact::{ExactSearch, NODE_STEPS};
+use rollouts::{Rollouts, SAMPLES};
 
 use super::{
     Cancelled, Choice, Course, Drama, Part, Simulation, Workers, rng::SplitMix64, tree::Ranking,
@@ -25,8 +25,9 @@ const PROBES: usize = 6;
 const FEWEST_SAMPLES: usize = 16;
 /// A smaller gain than this is rounding error, and the manager does not act for it.
 const MIN_GAIN: f64 = 1e-9;
-/// The quality that an estimate gains for each nat of entropy left to the player. Among choices that are about as good,
-/// the manager would otherwise drive every player down the same few stories.
+/// The quality that an estimate gains for each nat of entropy left to the player. Among choices
+/// that are about as good, the manager would otherwise drive every player down the same few
+/// stories.
 const ENTROPY_BONUS: f64 = 0.002;
 
 const WARM_UP_ROUNDS: u64 = 3;
@@ -78,7 +79,8 @@ impl Candidate {
     fn merit(&self, drama: &Drama) -> f64 {
         let odds = drama.file().player.odds(drama, &self.course);
         self.value
-            - ENTROPY_BONUS * odds.map(|(_, probability)| probability * probability.ln()).sum::<f64>()
+            - ENTROPY_BONUS
+                * odds.map(|(_, probability)| probability * probability.ln()).sum::<f64>()
     }
 }
 
@@ -145,9 +147,13 @@ impl Search {
         };
         workers.go_on()?;
         let best = finalists.into_iter().map(|index| &candidates[index]);
-        let best = best.fold(&candidates[0], |best, other| {
-            if other.gain > best.gain + MIN_GAIN { other } else { best }
-        });
+        let best =
+            best.fold(
+                &candidates[0],
+                |best, other| {
+                    if other.gain > best.gain + MIN_GAIN { other } else { best }
+                },
+            );
         let gains =
             candidates.iter().map(|candidate| (candidate.choice, candidate.gain as f32)).collect();
         Ok(Verdict { choice: best.choice, value: best.value, is_exact, gains })
@@ -256,7 +262,8 @@ struct SampledSearch<'a, W> {
 }
 
 impl<W: Workers> SampledSearch<'_, W> {
-    /// `depth` is the number of the manager's further decisions to search, and `first` the first sample to use.
+    /// `depth` is the number of the manager's further decisions to search, and `first` the first
+    /// sample to use.
     fn players_turn(&self, course: &Course, depth: usize, first: usize) -> f64 {
         let drama = self.drama;
         if self.workers.is_cancelled() {

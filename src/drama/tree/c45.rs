@@ -1,4 +1,5 @@
-//! C4.5 (Quinlan, 1993) for flags: splits by gain ratio, then pessimistic pruning with subtree raising.
+//! C4.5 (Quinlan, 1993) for flags: splits by gain ratio, then pessimistic pruning with subtree
+//! raising.
 
 use super::Table;
 
@@ -174,7 +175,8 @@ impl Learner<'_> {
     }
 }
 
-/// The upper confidence limit of a leaf's errors: exact for none, and otherwise Wilson's with a continuity correction.
+/// The upper confidence limit of a leaf's errors: exact for none, and otherwise Wilson's with a
+/// continuity correction.
 fn expected_errors(rows: usize, errors: usize) -> f64 {
     let (count, z) = (rows as f64, DEVIATE);
     match (rows, errors) {

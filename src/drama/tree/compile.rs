@@ -6,7 +6,8 @@ use crate::drama::{
     leverage::{mean_quality, share_of_gain},
 };
 
-/// The prices of a split that are tried, in quality for each story, from the smallest tree to the largest.
+/// The prices of a split that are tried, in quality for each story, from the smallest tree to the
+/// largest.
 const PRICES: [f32; 12] =
     [4e-3, 2e-3, 1e-3, 5e-4, 2.5e-4, 1.2e-4, 6e-5, 3e-5, 1.5e-5, 8e-6, 4e-6, 2e-6];
 /// The stories that each tree is tried on. They cost little beside the search.
@@ -18,7 +19,8 @@ pub struct Compilation {
     pub stories: u64,
     /// The share of the search's gain in quality that is enough.
     pub keep: f64,
-    /// The most rounds. In those after the first, the search corrects the stories that the best tree so far leads to.
+    /// The most rounds. In those after the first, the search corrects the stories that the best
+    /// tree so far leads to.
     pub rounds: u64,
     pub seed: u64,
 }
@@ -52,7 +54,8 @@ impl Compilation {
         self.resume(drama, search, mean_quality(&stories), examples, workers)
     }
 
-    /// Goes on from a first round that is already played, whose stories had a mean quality of `searched`.
+    /// Goes on from a first round that is already played, whose stories had a mean quality of
+    /// `searched`.
     pub(in crate::drama) fn resume(
         &self,
         drama: &Drama,

@@ -18,7 +18,11 @@ struct PostOrderNode {
 
 /// Lists a tree's nodes in post-order. Nodes with the same text get the same label, even in
 /// different dramas.
-fn post_order(tree: &Tree, drama: &Drama, labels: &mut BTreeMap<String, usize>) -> Vec<PostOrderNode> {
+fn post_order(
+    tree: &Tree,
+    drama: &Drama,
+    labels: &mut BTreeMap<String, usize>,
+) -> Vec<PostOrderNode> {
     let (mut listed, mut pending) = (Vec::new(), vec![(0, None)]);
     while let Some((at, first)) = pending.pop() {
         if let (Node::Test { otherwise, .. }, None) = (&tree.nodes[at], first) {
@@ -41,7 +45,8 @@ fn key_roots(nodes: &[PostOrderNode]) -> Vec<usize> {
     roots
 }
 
-/// The fewest nodes to insert, delete or relabel that turn one tree into the other; `None` if they are too large.
+/// The fewest nodes to insert, delete or relabel that turn one tree into the other; `None` if they
+/// are too large.
 pub fn edit_distance(from: (&Tree, &Drama), to: (&Tree, &Drama)) -> Option<usize> {
     let mut labels = BTreeMap::new();
     let (a, b) = (post_order(from.0, from.1, &mut labels), post_order(to.0, to.1, &mut labels));

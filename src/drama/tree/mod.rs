@@ -1,4 +1,5 @@
-//! Decision trees that stand in for the search: the equivalent of scripts and triggers, and a policy to ship.
+//! Decision trees that stand in for the search: the equivalent of scripts and triggers, and a
+//! policy to ship.
 
 mod c45;
 mod compile;
@@ -89,8 +90,11 @@ impl Tree {
 
     /// The first legal choice at the leaf, or else the least intrusive one. It does not allocate.
     pub fn decide(&self, drama: &Drama, course: &Course) -> Choice {
-        let legal =
-            self.leaf_choices(course).iter().copied().find(|choice| course.is_legal(drama, *choice));
+        let legal = self
+            .leaf_choices(course)
+            .iter()
+            .copied()
+            .find(|choice| course.is_legal(drama, *choice));
         legal.unwrap_or_else(|| course.least(drama))
     }
 }

@@ -1,7 +1,8 @@
 //! A tree that predicts what each action gains, where C4.5 predicts which one the search took.
 //!
-//! Many of the search's choices are near ties, on which a classifier spends most of its nodes. Here a split is worth
-//! what it adds to the gain of the actions that its leaves would pick, so nodes go where a mistake is costly.
+//! Many of the search's choices are near ties, on which a classifier spends most of its nodes. Here
+//! a split is worth what it adds to the gain of the actions that its leaves would pick, so nodes go
+//! where a mistake is costly.
 
 use super::{Flag, Table, Tree};
 use crate::drama::{Choice, Drama, Example};
@@ -42,7 +43,8 @@ impl Ranking {
         learner.grow(&rows, &vec![0.0; drama.choices().len()], 0)
     }
 
-    /// The best subtree when each split costs `price` of the summed gain, and its worth after that cost.
+    /// The best subtree when each split costs `price` of the summed gain, and its worth after that
+    /// cost.
     pub fn cut(&self, price: f32) -> (Tree, f32) {
         if let Some((flag, branches)) = &self.split {
             let (yes, no) = (branches[0].cut(price), branches[1].cut(price));
@@ -119,7 +121,8 @@ impl Learner<'_> {
                 }
             });
         }
-        // How much of the gains' variance a split explains. Only actions worth taking on one side count.
+        // How much of the gains' variance a split explains. Only actions worth taking on one side
+        // count.
         let explained = |column: usize| -> f32 {
             let part = |(yes, all): (&Sum, &Sum)| {
                 let no = Sum { gain: all.gain - yes.gain, rows: all.rows - yes.rows };

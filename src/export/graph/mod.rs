@@ -1,7 +1,8 @@
-//! The hierarchy of behaviors, laid out as plain data for anything that can draw boxes, text and lines.
+//! The hierarchy of behaviors, laid out as plain data for anything that can draw boxes, text and
+//! lines.
 //!
-//! Each goal is a panel that holds its behaviors, each a column of steps. Callers stand to the left of the goals that
-//! they call. Lengths are in points, from the top left.
+//! Each goal is a panel that holds its behaviors, each a column of steps. Callers stand to the left
+//! of the goals that they call. Lengths are in points, from the top left.
 
 mod panel;
 mod placement;
@@ -72,7 +73,8 @@ pub struct Edge {
     pub from: usize,
     /// The index of the node of the step or goal that it reaches.
     pub to: usize,
-    /// A line through at least two points, fine enough to look smooth, with an arrowhead due at the last.
+    /// A line through at least two points, fine enough to look smooth, with an arrowhead due at the
+    /// last.
     pub points: Vec<[f32; 2]>,
 }
 
@@ -95,8 +97,8 @@ impl Graph {
     /// The layout that can be shown largest in an area of this size. Shorter lines make a graph
     /// narrower and taller.
     pub fn filling(library: &Library, room: [f32; 2]) -> Self {
-        let graphs =
-            [76, 62, DEFAULT_COLUMNS, 44, 37, 31, 26].map(|columns| Self::wrapped(library, columns));
+        let graphs = [76, 62, DEFAULT_COLUMNS, 44, 37, 31, 26]
+            .map(|columns| Self::wrapped(library, columns));
         // Broken lines are harder to read, so they must gain something.
         let gains = |best: &Self, next: &Self| {
             next.scale_in(room).min(1.0) > 1.05 * best.scale_in(room).min(1.0)

@@ -26,7 +26,8 @@ fn text_size(lines: &[String]) -> [f32; 2] {
     ]
 }
 
-/// The steps that are followed by one other than the next. Each has a lane at the left for its arrows.
+/// The steps that are followed by one other than the next. Each has a lane at the left for its
+/// arrows.
 fn lanes(behavior: &BehaviorOutline) -> Vec<usize> {
     let skips = |earlier: &usize| {
         behavior
@@ -139,7 +140,8 @@ fn add_order(graph: &mut Graph, behavior: &BehaviorOutline, first: usize) {
                 None => vec![[start.x + 20.0, start.bottom()], [start.x + 20.0, end.y]],
                 Some(lane) => {
                     let x = start.x - 8.0 - (lane + 1) as f32 * LANE_WIDTH;
-                    // Apart, so that an arrow that leaves a step is not taken for one that reaches it.
+                    // Apart, so that an arrow that leaves a step is not taken for one that reaches
+                    // it.
                     let (leaves, reaches) = (start.middle() + 5.0, end.middle() - 5.0);
                     rounded(&[[start.x, leaves], [x, leaves], [x, reaches], [end.x, reaches]])
                 }

@@ -1,4 +1,5 @@
-//! Where the panels stand. layout-rs ranks them and spaces each rank; it works downwards, so its rows are our columns.
+//! Where the panels stand. layout-rs ranks them and spaces each rank; it works downwards, so its
+//! rows are our columns.
 
 use std::collections::HashMap;
 
@@ -23,8 +24,8 @@ pub(super) const COLUMN_GAP: f32 = 64.0;
 pub(super) struct Placement {
     /// By goal. The panels of a column are equally wide.
     pub panels: Vec<Rect>,
-    /// By caller and goal called, the flat stretches on which the call crosses the columns between them. Recursive
-    /// calls are left out.
+    /// By caller and goal called, the flat stretches on which the call crosses the columns between
+    /// them. Recursive calls are left out.
     pub crossings: HashMap<(usize, usize), Vec<Rect>>,
 }
 
@@ -52,7 +53,8 @@ pub(super) fn place(goals: &[GoalOutline], sizes: &[[f32; 2]]) -> Placement {
     Placement { panels: rects[..goals.len()].to_vec(), crossings }
 }
 
-/// The goals in ranks, and for each those that it calls without recursion, in the order of its steps.
+/// The goals in ranks, and for each those that it calls without recursion, in the order of its
+/// steps.
 fn ranked(goals: &[GoalOutline], sizes: &[[f32; 2]]) -> (VisualGraph, Vec<Vec<usize>>) {
     let mut graph = VisualGraph::new(Orientation::TopToBottom);
     // It would check the whole graph after each edge.
@@ -114,7 +116,7 @@ fn untangle(
             }
         };
         graph.dag.row_mut(level).sort_by(|a, b| mean(a).total_cmp(&mean(b)));
-        for (place, node) in graph.dag.row(level).iter().enumerate() {
+        for (index, node) in graph.dag.row(level).iter().enumerate() {
             let first_hop = |callee: &usize| {
                 *chains
                     .get(&(node.get_index(), *callee))
@@ -126,7 +128,7 @@ fn untangle(
                 None => graph.succ(*node).iter().map(NodeHandle::get_index).collect(),
             };
             for (turn, next) in onward.iter().enumerate() {
-                pulls[*next].push(place as f64 + turn as f64 / onward.len() as f64);
+                pulls[*next].push(index as f64 + turn as f64 / onward.len() as f64);
             }
         }
     }

@@ -107,7 +107,8 @@ pub struct Attributes {
     class: Attribute,
 }
 
-/// Reads a dense ARFF file whose last attribute is the class, and whose others have two values each.
+/// Reads a dense ARFF file whose last attribute is the class, and whose others have two values
+/// each.
 pub fn read(text: &str) -> Result<(Table, Attributes), Error> {
     let mut flags = header(&mut lines(text))?;
     let class =
@@ -154,7 +155,8 @@ fn header<'a>(lines: &mut impl Iterator<Item = (usize, &'a str)>) -> Result<Vec<
 }
 
 impl Attributes {
-    /// Reads a file that has these attributes. They and their values are known by name, in whatever order.
+    /// Reads a file that has these attributes. They and their values are known by name, in whatever
+    /// order.
     pub fn read(&self, text: &str) -> Result<Table, Error> {
         let mut lines = lines(text);
         let columns = self.columns(&header(&mut lines)?)?;
@@ -173,22 +175,22 @@ impl Attributes {
 
     /// For each of a file's attributes, its index among the flags and the class.
     fn columns(&self, listed: &[Attribute]) -> Result<Vec<usize>, Error> {
-        let mut places: HashMap<&str, VecDeque<usize>> = HashMap::new();
-        for (place, own) in self.flags.iter().chain([&self.class]).enumerate() {
-            places.entry(&own.name).or_default().push_back(place);
+        let mut indices: HashMap<&str, VecDeque<usize>> = HashMap::new();
+        for (index, own) in self.flags.iter().chain([&self.class]).enumerate() {
+            indices.entry(&own.name).or_default().push_back(index);
         }
         let differ = |how: String| {
             Error::new(format!("its attributes differ from those of the training set: {how}"))
         };
         let column = |it: &Attribute| {
-            let place = places.get_mut(it.name.as_str()).and_then(VecDeque::pop_front);
-            place.ok_or_else(|| differ(format!("it has {} too", it.name)))
+            let index = indices.get_mut(it.name.as_str()).and_then(VecDeque::pop_front);
+            index.ok_or_else(|| differ(format!("it has {} too", it.name)))
         };
         let columns = listed.iter().map(column).collect::<Result<_, _>>()?;
-        match places.values().flatten().min() {
-            Some(place) => Err(differ(format!(
+        match indices.values().flatten().min() {
+            Some(index) => Err(differ(format!(
                 "it lacks {}",
-                self.flags.get(*place).unwrap_or(&self.class).name
+                self.flags.get(*index).unwrap_or(&self.class).name
             ))),
             None => Ok(columns),
         }

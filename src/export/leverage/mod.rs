@@ -29,7 +29,8 @@ pub fn tree_text(tree: &Tree, drama: &Drama) -> String {
     )
 }
 
-/// Graphviz reads entities even in a plain label, takes `\N` and the like for commands, and refuses a very long line.
+/// Graphviz reads entities even in a plain label, takes `\N` and the like for commands, and refuses
+/// a very long line.
 fn label(words: &str) -> String {
     let letters: Vec<char> = words.chars().collect();
     let lines =

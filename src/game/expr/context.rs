@@ -135,7 +135,9 @@ impl<'a> Context<'a> {
         let cost = action.cost.as_ref()?;
         Some((
             &cost.global,
-            self.with_arguments(&action.params, args, |context| context.eval(&cost.amount).number())?,
+            self.with_arguments(&action.params, args, |context| {
+                context.eval(&cost.amount).number()
+            })?,
         ))
     }
 

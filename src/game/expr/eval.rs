@@ -153,7 +153,10 @@ impl<'a> Context<'a> {
         scope: &Scope<'a, '_>,
     ) -> Datum<'a> {
         self.note(entity.id.key(), name.key());
-        entity.attributes.value(name).map_or_else(|| self.implicit_attribute(entity, name, scope), Into::into)
+        entity
+            .attributes
+            .value(name)
+            .map_or_else(|| self.implicit_attribute(entity, name, scope), Into::into)
     }
 
     /// The value of a built-in or derived attribute, for a name that is not among the entity's own.

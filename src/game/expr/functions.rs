@@ -167,8 +167,9 @@ impl<'a> Context<'a> {
             Function::Claimed => {
                 let id = &self.entity(&arg(0))?.id;
                 Datum::Number(
-                    self.teammates().filter(|mate| mate.calls().any(|call| call.mentions(id))).count()
-                        as f64,
+                    self.teammates()
+                        .filter(|mate| mate.calls().any(|call| call.mentions(id)))
+                        .count() as f64,
                 )
             }
             Function::Doing => {
@@ -201,8 +202,11 @@ impl<'a> Context<'a> {
             Function::Latest => Datum::Event(self.history?.latest(self.now, arg(0).name()?)?),
             Function::Offset | Function::Inward => {
                 let from = position(0)?;
-                let [x, y] =
-                    if function == Function::Inward { placement::inward(self, from) } else { [1.0; 2] };
+                let [x, y] = if function == Function::Inward {
+                    placement::inward(self, from)
+                } else {
+                    [1.0; 2]
+                };
                 Datum::Point(Point {
                     x: from.x + x * number(1)?,
                     y: from.y + y * number(2)?,

@@ -1,7 +1,8 @@
-//! The one small language of conditions (`item.fragile`) and descriptions (`nearest parcel where not delivered`).
+//! The one small language of conditions (`item.fragile`) and descriptions (`nearest parcel where
+//! not delivered`).
 //!
-//! Text is parsed once into an [`Expr`], which prints back as the same text. Evaluation cannot fail: whatever makes
-//! no sense in a state is null, which counts as false.
+//! Text is parsed once into an [`Expr`], which prints back as the same text. Evaluation cannot
+//! fail: whatever makes no sense in a state is null, which counts as false.
 
 mod context;
 mod datum;
@@ -227,7 +228,8 @@ impl Expr {
         })
     }
 
-    /// A copy that names an entity by its new id. The name of an action or event, and a kind, are no ids.
+    /// A copy that names an entity by its new id. The name of an action or event, and a kind, are
+    /// no ids.
     #[must_use]
     pub fn with_id_renamed(&self, old: &Name, new: &Name) -> Self {
         let is_kind = |it: &Self| matches!(it, Self::Name(name) | Self::Attribute(_, name) if *name == "kind");

@@ -24,10 +24,10 @@ impl<'a> Context<'a> {
                 (offset, _) => offset.unwrap_or_default().unit(),
             },
             Function::Avoid => match number(1) {
-                Some(room) => {
-                    self.sum_of_forces(args.first()?, scope, false, |to, _| repulsion_within(to, room))
-                }
-                None => self.sum_of_forces(args.first()?, scope, false, |to, _| to * (-1.0 / to.dot(to))),
+                Some(room) => self
+                    .sum_of_forces(args.first()?, scope, false, |to, _| repulsion_within(to, room)),
+                None => self
+                    .sum_of_forces(args.first()?, scope, false, |to, _| to * (-1.0 / to.dot(to))),
             },
             Function::Dodge => {
                 let (room, time) = (number(1)?, number(2)?);
@@ -105,13 +105,13 @@ impl<'a> Context<'a> {
             }
             Some(all) => all.points.iter().map(|at| from(*at, Vector::ZERO)).sum(),
             None => {
-                let screen = self.screen(pick.filter.as_ref(), None, scope);
+                let filter = self.prepare_filter(pick.filter.as_ref(), None, scope);
                 self.note(
                     pick.kind.as_ref().map_or(super::reads::EVERYONE, |kind| kind.key()),
                     POSITION,
                 );
-                self.candidates(pick.kind.as_ref(), screen)
-                    .filter(|it| self.passes(screen, it, scope))
+                self.candidates(pick.kind.as_ref(), filter)
+                    .filter(|it| self.passes(filter, it, scope))
                     .map(of)
                     .sum()
             }

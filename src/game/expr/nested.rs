@@ -7,7 +7,8 @@ use super::{Context, Datum, Expr, eval::Scope, reads::GLOBALS};
 use crate::game::{Name, Record, name::key_of};
 
 impl<'a> Context<'a> {
-    /// `owner.last`. A step that has no value is joined with those after it, until that makes the name of one.
+    /// `owner.last`. A step that has no value is joined with those after it, until that makes the
+    /// name of one.
     pub(super) fn path(&self, owner: &'a Expr, last: &'a Name, scope: &Scope<'a, '_>) -> Datum<'a> {
         // Last first, so that the next is taken from the end.
         let mut steps: SmallVec<[&Name; 8]> = smallvec![last];

@@ -410,7 +410,8 @@ impl<'a> Parser<'a> {
 impl Expr {
     /// The greatest depth of nested searches over entities.
     fn search_depth(&self) -> usize {
-        let deepest = |parts: Vec<&Self>| parts.into_iter().map(Self::search_depth).max().unwrap_or(0);
+        let deepest =
+            |parts: Vec<&Self>| parts.into_iter().map(Self::search_depth).max().unwrap_or(0);
         match self {
             // The anchor is evaluated once, and not for each entity.
             Self::Pick(pick) if let Rank::Nearest(anchor) | Rank::Farthest(anchor) = &pick.rank => {

@@ -1,8 +1,8 @@
 use super::{Context, Expr, Function, eval::Scope};
 use crate::game::{Entity, Metric, Name, Point, Record, Value, stable_hash};
 
-/// A way to pick out one entity: of a kind, passing a filter, best by a rank. Ties go to the one nearest the actor,
-/// and then to the first in the state.
+/// A way to pick out one entity: of a kind, passing a filter, best by a rank. Ties go to the one
+/// nearest the actor, and then to the first in the state.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Pick {
     /// `None` is the kind `entity`, which is everything.
@@ -97,14 +97,14 @@ impl<'a> Context<'a> {
     ) -> Option<&'a Entity> {
         let anchor = self.anchor(&pick.rank, scope);
         let home = self.actor.and_then(|actor| self.position_of(actor));
-        let screen = self.screen(pick.filter.as_ref(), None, scope);
+        let filter = self.prepare_filter(pick.filter.as_ref(), None, scope);
         if let (Rank::Nearest(Expr::Actor), Some(home)) = (&pick.rank, home)
             && let Some(members) = self.members(pick.kind.as_ref())
         {
-            drop(self.candidates(pick.kind.as_ref(), screen));
+            drop(self.candidates(pick.kind.as_ref(), filter));
             let accepts = |index: usize| {
                 let entity = members.entity(self, index);
-                self.passes(screen, entity, scope) && admit(entity)
+                self.passes(filter, entity, scope) && admit(entity)
             };
             let square = |it: Point| {
                 (it.x - home.x).powi(2) + (it.y - home.y).powi(2) + (it.z - home.z).powi(2)
@@ -118,8 +118,8 @@ impl<'a> Context<'a> {
             }
         }
         let mut best: Option<((f64, f64), &Entity)> = None;
-        for (index, entity) in self.candidates(pick.kind.as_ref(), screen).enumerate() {
-            if !self.passes(screen, entity, scope) {
+        for (index, entity) in self.candidates(pick.kind.as_ref(), filter).enumerate() {
+            if !self.passes(filter, entity, scope) {
                 continue;
             }
             // This notes the position as read, for the rank too.

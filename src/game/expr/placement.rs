@@ -88,7 +88,8 @@ fn room(state: &State, taken: &Cells, cell: [i32; 2]) -> Option<usize> {
 /// penalty if it has fewer than `wanted_room` free neighbours.
 pub(super) fn free(context: &Context<'_>, wanted: Point, wanted_room: f64) -> Option<Point> {
     context.note(EVERYONE, TERRAIN);
-    let search = FreeCellSearch { state: context.state, taken: taken(context), wanted, wanted_room };
+    let search =
+        FreeCellSearch { state: context.state, taken: taken(context), wanted, wanted_room };
     let (least, unwalled) = search.run(None)?;
     match context
         .actor
@@ -152,8 +153,8 @@ impl FreeCellSearch<'_> {
                 }
             }
         }
-        let is_cut_short = seen.len() > MAX_CELLS
-            && !neighbours(wanted.cell()).iter().any(|it| seen.contains(it));
+        let is_cut_short =
+            seen.len() > MAX_CELLS && !neighbours(wanted.cell()).iter().any(|it| seen.contains(it));
         walk.filter(|_| is_cut_short).map(|walk| (walk.least, walk.otherwise)).or(best)
     }
 }

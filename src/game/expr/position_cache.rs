@@ -30,7 +30,8 @@ impl<'a> Context<'a> {
     /// The cached positions of a kind, or `None` if there is no cache or the state is too small to
     /// gain from it.
     pub(super) fn members(&self, kind: Option<&Name>) -> Option<Rc<KindPositions>> {
-        let mut known = self.places.filter(|_| self.state.entity_count() >= MIN_ENTITIES)?.0.borrow_mut();
+        let mut known =
+            self.places.filter(|_| self.state.entity_count() >= MIN_ENTITIES)?.0.borrow_mut();
         drop(self.each(kind, Some(POSITION)));
         if let Some((_, members)) = known.iter().find(|(own, _)| own.as_ref() == kind) {
             return Some(members.clone());

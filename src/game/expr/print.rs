@@ -15,8 +15,9 @@ pub struct Word<'a>(pub &'a str);
 impl Display for Word<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let Self(word) = self;
-        let reserved =
-            KEYWORDS.contains(word) || TRAILING_KEYWORDS.contains(word) || ["entity", "most"].contains(word);
+        let reserved = KEYWORDS.contains(word)
+            || TRAILING_KEYWORDS.contains(word)
+            || ["entity", "most"].contains(word);
         if word.starts_with(starts_word) && word.chars().all(continues_word) && !reserved {
             return f.write_str(word);
         }
@@ -82,7 +83,8 @@ const COMPARISON: u8 = 4;
 const SIGN: u8 = 7;
 const PATH: u8 = 8;
 
-/// How tightly an expression binds. A description binds least, since its `where` takes all that follows.
+/// How tightly an expression binds. A description binds least, since its `where` takes all that
+/// follows.
 fn precedence(expr: &Expr) -> u8 {
     match expr {
         Expr::Pick(_) => 0,

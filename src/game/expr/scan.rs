@@ -16,7 +16,7 @@ pub(super) struct PreparedFilter<'a> {
 
 impl<'a> Context<'a> {
     #[inline]
-    pub(super) fn filter(
+    pub(super) fn prepare_filter(
         &self,
         condition: Option<&'a Expr>,
         variable: Option<&'a Name>,
@@ -94,7 +94,8 @@ impl<'a> Context<'a> {
         quantified: &'a Quantified,
         scope: &Scope<'a, '_>,
     ) -> Datum<'a> {
-        let filter = self.filter(Some(&quantified.condition), quantified.variable.as_ref(), scope);
+        let filter =
+            self.prepare_filter(Some(&quantified.condition), quantified.variable.as_ref(), scope);
         let mut count = 0_u32;
         for entity in self.candidates(quantified.kind.as_ref(), filter) {
             match (self.passes(filter, entity, scope), quantified.quantifier) {
@@ -109,10 +110,11 @@ impl<'a> Context<'a> {
         }
     }
 
-    /// Calls `found` with each entity for which a condition holds, with that entity as `it` and as `actor`.
+    /// Calls `found` with each entity for which a condition holds, with that entity as `it` and as
+    /// `actor`.
     pub fn actors_where(&self, condition: &'a Expr, mut found: impl FnMut(&'a Entity)) {
         let (scope, mut context) = (Scope::default(), *self);
-        let filter = self.filter(Some(condition), None, &scope);
+        let filter = self.prepare_filter(Some(condition), None, &scope);
         for entity in self.candidates(None, filter) {
             context.actor = Some(entity);
             if context.passes(filter, entity, &scope) {

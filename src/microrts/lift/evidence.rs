@@ -5,8 +5,8 @@ use std::cell::{OnceCell, RefCell};
 
 use super::{
     frames::{self, Frame},
-    path_search::{PathSearch, DirectionSet},
-    steps::{ObservedAction, Log, Step, WAIT},
+    path_search::{DirectionSet, PathSearch},
+    steps::{Log, ObservedAction, Step, WAIT},
 };
 use crate::{
     game::Error,
@@ -18,7 +18,8 @@ use crate::{
 const IGNORES_UNITS: f64 = 0.15;
 /// A step that is nearer only in a straight line.
 const IGNORES_WALLS: f64 = 0.5;
-/// A step that leads away. One is cheaper than breaking the order off and giving it again, and two are not.
+/// A step that leads away. One is cheaper than breaking the order off and giving it again, and two
+/// are not.
 const DETOUR: f64 = 3.0;
 /// Walking off when the order's work could be done on the spot.
 const LEAVES_WORK: f64 = 8.0;
@@ -98,8 +99,10 @@ fn hindsight(steps: &[Step], end: i32) -> Vec<Hindsight> {
     let (mut action, mut resource) = (None, None);
     for (step, known) in steps.iter().zip(&mut all) {
         (known.last, known.last_resource) = (action, resource);
-        (action, resource) =
-            (step.is_unambiguous().then_some(step.action).or(action), resource_after(step, resource));
+        (action, resource) = (
+            step.is_unambiguous().then_some(step.action).or(action),
+            resource_after(step, resource),
+        );
     }
     let (mut action, mut resource, mut until) = (None, None, end);
     for (step, known) in steps.iter().zip(&mut all).rev() {
@@ -107,8 +110,10 @@ fn hindsight(steps: &[Step], end: i32) -> Vec<Hindsight> {
             (until - step.time).min(if action.is_none() && until == end { WAIT } else { 4 * WAIT });
         (known.next, known.next_resource, known.weight) =
             (action, resource, f64::from(length) / f64::from(WAIT));
-        (action, resource) =
-            (step.is_unambiguous().then_some(step.action).or(action), resource_after(step, resource));
+        (action, resource) = (
+            step.is_unambiguous().then_some(step.action).or(action),
+            resource_after(step, resource),
+        );
         until = step.time;
     }
     all
@@ -127,7 +132,8 @@ pub(super) fn weigh(replay: &Replay, side: Side, log: &mut Log) -> Result<(), Er
     frames::for_each(replay, |frame, _| {
         for (id, known, step) in &mut by_frame[frame.index] {
             if let Some(unit) = frame.world.unit(*id) {
-                step.hypotheses = StepContext::new(frame, side, unit, step.action, *known).hypotheses();
+                step.hypotheses =
+                    StepContext::new(frame, side, unit, step.action, *known).hypotheses();
             }
         }
     })
@@ -147,7 +153,13 @@ struct StepContext<'a> {
 }
 
 impl<'a> StepContext<'a> {
-    fn new(frame: &'a Frame, side: Side, unit: &'a Unit, action: ObservedAction, known: Hindsight) -> Self {
+    fn new(
+        frame: &'a Frame,
+        side: Side,
+        unit: &'a Unit,
+        action: ObservedAction,
+        known: Hindsight,
+    ) -> Self {
         let (world, actions) = (&frame.world, &frame.actions[..]);
         Self {
             world,
@@ -170,8 +182,12 @@ impl<'a> StepContext<'a> {
             ObservedAction::Strike(target) => {
                 vec![Hypothesis { nearest: true, ..Hypothesis::certain(Order::Attack(target)) }]
             }
-            ObservedAction::Harvest(resource) => vec![Hypothesis::certain(Order::Harvest(resource))],
-            ObservedAction::Produce(kind, at) if moves => vec![Hypothesis::certain(Order::Build(kind, at))],
+            ObservedAction::Harvest(resource) => {
+                vec![Hypothesis::certain(Order::Harvest(resource))]
+            }
+            ObservedAction::Produce(kind, at) if moves => {
+                vec![Hypothesis::certain(Order::Build(kind, at))]
+            }
             ObservedAction::Produce(kind, _) => vec![Hypothesis::certain(Order::Train(kind))],
             // With no resource left to name, no order can deliver a load.
             ObservedAction::Return => self
@@ -181,8 +197,13 @@ impl<'a> StepContext<'a> {
                 .collect(),
             ObservedAction::Move(_) => others().chain([aimless]).collect(),
             ObservedAction::Wait => {
-                let pause = Hypothesis { cost: NEEDLESS_WAIT * self.known.weight + TIE_BREAK, ..aimless };
-                [Hypothesis::IDLE].into_iter().chain(others()).chain(moves.then_some(pause)).collect()
+                let pause =
+                    Hypothesis { cost: NEEDLESS_WAIT * self.known.weight + TIE_BREAK, ..aimless };
+                [Hypothesis::IDLE]
+                    .into_iter()
+                    .chain(others())
+                    .chain(moves.then_some(pause))
+                    .collect()
             }
         }
     }
@@ -201,8 +222,13 @@ impl<'a> StepContext<'a> {
 
     fn through_units(&self, target: Cell, range: i32) -> Option<DirectionSet> {
         let search = || {
-            PathSearch::from(self.unit.cell, self.world, |world, cell| !world.is_built_up(cell), &[])
-                .into()
+            PathSearch::from(
+                self.unit.cell,
+                self.world,
+                |world, cell| !world.is_built_up(cell),
+                &[],
+            )
+            .into()
         };
         self.through_units.get_or_init(search).borrow_mut().ways_to(target, range)
     }
@@ -211,20 +237,27 @@ impl<'a> StepContext<'a> {
     fn toward(&self, order: Order, target: Cell, range: i32) -> Hypothesis {
         let from = self.unit.cell;
         let arrived = from.reaches(target, range);
-        let leads = |ways: Option<DirectionSet>, way: Direction| ways.is_some_and(|ways| ways.has(way));
+        let leads =
+            |ways: Option<DirectionSet>, way: Direction| ways.is_some_and(|ways| ways.has(way));
         let cost = match self.action {
             ObservedAction::Move(_) if from == target => 0.0,
             ObservedAction::Move(_) if arrived => LEAVES_WORK,
             ObservedAction::Move(way) if leads(self.round_units(target, range), way) => 0.0,
-            ObservedAction::Move(way) if leads(self.through_units(target, range), way) => IGNORES_UNITS,
-            ObservedAction::Move(way) if from.toward(way).steps_to(target) < from.steps_to(target) => {
+            ObservedAction::Move(way) if leads(self.through_units(target, range), way) => {
+                IGNORES_UNITS
+            }
+            ObservedAction::Move(way)
+                if from.toward(way).steps_to(target) < from.steps_to(target) =>
+            {
                 IGNORES_WALLS
             }
             ObservedAction::Move(_) => DETOUR,
             ObservedAction::Wait if arrived || !self.world.type_of(self.unit).moves => {
                 NEEDLESS_WAIT * self.known.weight
             }
-            ObservedAction::Wait if self.round_units(target, range).is_some() => NEEDLESS_WAIT * self.known.weight,
+            ObservedAction::Wait if self.round_units(target, range).is_some() => {
+                NEEDLESS_WAIT * self.known.weight
+            }
             ObservedAction::Wait => BLOCKED * self.known.weight,
             _ => 0.0,
         };
@@ -252,7 +285,9 @@ impl<'a> StepContext<'a> {
         }
         let struck =
             [self.known.last, self.known.next].into_iter().filter_map(|action| match action? {
-                ObservedAction::Strike(id) => self.world.unit(id).filter(|it| it.is_enemy_of(self.side)),
+                ObservedAction::Strike(id) => {
+                    self.world.unit(id).filter(|it| it.is_enemy_of(self.side))
+                }
                 _ => None,
             });
         enemies.extend(struck);
@@ -262,8 +297,10 @@ impl<'a> StepContext<'a> {
         let hypothesis = |(rank, enemy): (usize, &&Unit)| {
             let hypothesis = self.toward(Order::Attack(enemy.id), enemy.cell, own.range);
             let nearest = Some(hypothesis.away) == least;
-            let doubt = if nearest { 0.0 } else { NOT_NEAREST } + TIE_BREAK * rank.min(CANDIDATE_TARGETS) as f64;
-            let weight = if self.action == ObservedAction::Wait { self.known.weight / 2.0 } else { 1.0 };
+            let doubt = if nearest { 0.0 } else { NOT_NEAREST }
+                + TIE_BREAK * rank.min(CANDIDATE_TARGETS) as f64;
+            let weight =
+                if self.action == ObservedAction::Wait { self.known.weight / 2.0 } else { 1.0 };
             Hypothesis { cost: hypothesis.cost + doubt * weight, nearest, ..hypothesis }
         };
         enemies.iter().enumerate().map(hypothesis).collect()
@@ -285,15 +322,19 @@ impl<'a> StepContext<'a> {
             let hypothesis = if unit.resources > 0 {
                 let Some(best) = self.delivery(order) else {
                     // A bot can walk on to where its last stockpile stood.
-                    let walks_on =
-                        Hypothesis { cost: IGNORES_WALLS, can_start: false, ..Hypothesis::certain(order) };
+                    let walks_on = Hypothesis {
+                        cost: IGNORES_WALLS,
+                        can_start: false,
+                        ..Hypothesis::certain(order)
+                    };
                     return (self.action != ObservedAction::Wait).then_some(walks_on);
                 };
                 best
             } else {
                 self.toward(order, resource?.cell, 1)
             };
-            // A load belongs to the resource that it came from, and an empty walk to the one that it leads to.
+            // A load belongs to the resource that it came from, and an empty walk to the one that
+            // it leads to.
             let (likely, possible) = if unit.resources > 0 {
                 (last_resource, next_resource)
             } else {
@@ -303,17 +344,24 @@ impl<'a> StepContext<'a> {
                 _ if self.action == ObservedAction::Wait => 0.0,
                 id if id == likely => 0.0,
                 id if id == possible => TIE_BREAK,
-                _ if self.known.next == Some(ObservedAction::Return) || self.action == ObservedAction::Return => {
+                _ if self.known.next == Some(ObservedAction::Return)
+                    || self.action == ObservedAction::Return =>
+                {
                     2.0 * TIE_BREAK
                 }
                 _ => UNCONFIRMED,
             };
-            Some(Hypothesis { cost: hypothesis.cost + doubt, can_start: resource.is_some(), ..hypothesis })
+            Some(Hypothesis {
+                cost: hypothesis.cost + doubt,
+                can_start: resource.is_some(),
+                ..hypothesis
+            })
         };
         resources.into_iter().filter_map(hypothesis).collect()
     }
 
-    /// The step as part of taking a load to whichever stockpile explains it best, and of equals the nearest.
+    /// The step as part of taking a load to whichever stockpile explains it best, and of equals the
+    /// nearest.
     fn delivery(&self, order: Order) -> Option<Hypothesis> {
         let stockpiles =
             self.world.units_of(self.side).filter(|it| self.world.type_of(it).is_stockpile);

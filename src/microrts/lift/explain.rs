@@ -2,7 +2,7 @@
 //! has a cost, so the result is the simplest explanation that fits.
 
 use super::{
-    evidence::{Intent, Hypothesis},
+    evidence::{Hypothesis, Intent},
     steps::Step,
 };
 use crate::sandbox::rts::Order;
@@ -15,7 +15,8 @@ const NEW_TARGET: f64 = 0.01;
 /// Expensive, or every step of a harvester that hesitates would be a short attack.
 const HARVEST_TO_ATTACK: f64 = 2.1;
 const STOP: f64 = 1.0;
-/// For each step that was left to go. A step or two toward an enemy far away is more likely a step aside.
+/// For each step that was left to go. A step or two toward an enemy far away is more likely a step
+/// aside.
 const STOP_SHORT: f64 = 0.05;
 const FAR: i32 = 20;
 
@@ -60,8 +61,10 @@ fn change(last: &Hypothesis, next: &Hypothesis, step: &Step) -> f64 {
         (last, next) if last == next => 0.0,
         _ if !next.can_start => f64::INFINITY,
         (Intent::Under(_), Intent::Idle) => {
-            let unfinished = step.hypotheses.iter().find(|hypothesis| hypothesis.intent == last.intent);
-            unfinished.map_or(0.0, |hypothesis| STOP + STOP_SHORT * f64::from(hypothesis.away.min(FAR)))
+            let unfinished =
+                step.hypotheses.iter().find(|hypothesis| hypothesis.intent == last.intent);
+            unfinished
+                .map_or(0.0, |hypothesis| STOP + STOP_SHORT * f64::from(hypothesis.away.min(FAR)))
         }
         (_, Intent::Idle) => 0.0,
         (_, Intent::Walk) => NEW_WALK,

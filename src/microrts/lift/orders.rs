@@ -1,8 +1,8 @@
 //! Turns the explanation of a unit's steps into the orders that it was given, and when.
 
 use super::{
-    evidence::{Intent, Hypothesis},
-    steps::{ObservedAction, Log, Step, WAIT},
+    evidence::{Hypothesis, Intent},
+    steps::{Log, ObservedAction, Step, WAIT},
 };
 use crate::sandbox::rts::{Cell, Order, UnitId, UnitTable};
 
@@ -11,19 +11,24 @@ use crate::sandbox::rts::{Cell, Order, UnitId, UnitTable};
 pub(super) struct LiftedOrder {
     pub frame: usize,
     pub unit: UnitId,
-    /// A Stop says only that the unit is idle from here on; it is written if an order was still running.
+    /// A Stop says only that the unit is idle from here on; it is written if an order was still
+    /// running.
     pub order: Order,
     /// The frame at which what the order makes appears.
     pub delivered: Option<usize>,
 }
 
-pub(super) fn of_unit(unit: UnitId, steps: &[Step], explanation: &[Hypothesis]) -> Vec<LiftedOrder> {
+pub(super) fn of_unit(
+    unit: UnitId,
+    steps: &[Step],
+    explanation: &[Hypothesis],
+) -> Vec<LiftedOrder> {
     let told: Vec<(&Step, Intent)> =
         steps.iter().zip(explanation.iter().map(|hypothesis| hypothesis.intent)).collect();
     let mut given = Vec::new();
     // A produce ends its order, even if the next is the same.
-    for stretch in
-        told.chunk_by(|(step, a), (_, b)| a == b && !matches!(step.action, ObservedAction::Produce(..)))
+    for stretch in told
+        .chunk_by(|(step, a), (_, b)| a == b && !matches!(step.action, ObservedAction::Produce(..)))
     {
         let ((first, intent), (last, _)) = (stretch[0], stretch[stretch.len() - 1]);
         let at = |step: &Step, order| LiftedOrder {
@@ -44,8 +49,8 @@ pub(super) fn of_unit(unit: UnitId, steps: &[Step], explanation: &[Hypothesis]) 
     given
 }
 
-/// Cuts a walk where it turns back toward its start, since one Move would have cut that corner. Each leg is its first
-/// step and its last cell.
+/// Cuts a walk where it turns back toward its start, since one Move would have cut that corner.
+/// Each leg is its first step and its last cell.
 fn legs<'a>(walk: impl Iterator<Item = &'a Step>) -> Vec<(&'a Step, Cell)> {
     let mut legs: Vec<(&Step, Cell)> = Vec::new();
     for step in walk {
@@ -61,9 +66,10 @@ fn legs<'a>(walk: impl Iterator<Item = &'a Step>) -> Vec<(&'a Step, Cell)> {
     legs
 }
 
-/// An idle building is told to wait, and cannot be told anything else until the wait is over. Where the stock for a
-/// Train arrived during that wait, the order moves to that moment, so that the trace does not show a building which
-/// could pay and chose not to. `given` is by frame and unit, and stays so.
+/// An idle building is told to wait, and cannot be told anything else until the wait is over. Where
+/// the stock for a Train arrived during that wait, the order moves to that moment, so that the
+/// trace does not show a building which could pay and chose not to. `given` is by frame and unit,
+/// and stays so.
 pub(super) fn remove_training_lag(given: &mut [LiftedOrder], log: &Log, table: &UnitTable) {
     let mut spare = log.stocks.clone();
     let spend = |frames: &mut [i32], cost: i32| {

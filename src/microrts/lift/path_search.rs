@@ -18,7 +18,8 @@ impl DirectionSet {
 pub(super) struct PathSearch<'a> {
     world: &'a World,
     is_open: fn(&World, Cell) -> bool,
-    /// Row by row: zero, or else the cell's rank above four bits of [`DirectionSet`]. The start's rank is 1.
+    /// Row by row: zero, or else the cell's rank above four bits of [`DirectionSet`]. The start's
+    /// rank is 1.
     cells: Vec<u32>,
     /// The cells that were reached last, and their rank.
     front: Vec<Cell>,

@@ -12,7 +12,8 @@ use crate::{
     sandbox::rts::{Cell, Direction, Kind, Primitive, Side, Unit, UnitId, World},
 };
 
-/// Bots wait this long, or a cycle at a time. Shorter waits are joined up to it, so that both weigh the same.
+/// Bots wait this long, or a cycle at a time. Shorter waits are joined up to it, so that both weigh
+/// the same.
 pub(super) const WAIT: i32 = 10;
 
 /// What a unit did in one step.
@@ -124,8 +125,8 @@ impl Log {
         });
     }
 
-    /// A produce counts only if its unit appears, or its maker dies first. Any other was refused, cancelled or unpaid,
-    /// and the maker's next try must not look like a second order.
+    /// A produce counts only if its unit appears, or its maker dies first. Any other was refused,
+    /// cancelled or unpaid, and the maker's next try must not look like a second order.
     fn settle_attempts(&mut self, frame: &Frame, before: &World) {
         let world = &frame.world;
         for attempt in std::mem::take(&mut self.open) {

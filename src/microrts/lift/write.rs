@@ -15,7 +15,11 @@ use crate::{
 };
 
 /// `given` is by frame.
-pub(super) fn entries(replay: &Replay, side: Side, given: &[LiftedOrder]) -> Result<Vec<Entry>, Error> {
+pub(super) fn entries(
+    replay: &Replay,
+    side: Side,
+    given: &[LiftedOrder],
+) -> Result<Vec<Entry>, Error> {
     let mut observer = Observer::new(&replay.world(&replay.entries[0])?, side);
     let mut recorder = Recorder::default();
     let mut running: BTreeMap<UnitId, LiftedOrder> = BTreeMap::new();
@@ -65,7 +69,8 @@ fn ending(given: &LiftedOrder, unit: &Unit, frame: &Frame, changes_now: bool) ->
         }
         _ if unit.pending.is_some() => None,
         Order::Move(to) => (unit.cell == to).then_some(true),
-        // The executor gives up without a stockpile. A bot may harvest on, and until it stops the order stands.
+        // The executor gives up without a stockpile. A bot may harvest on, and until it stops the
+        // order stands.
         order => order.ending(&frame.world, unit).filter(|ok| *ok || changes_now),
     }
 }

@@ -13,8 +13,8 @@ use crate::{
     project::Kind,
 };
 
-/// The formats that pass over unknown fields and are written again. The others refuse such fields, or hold them in
-/// their own types. A test keeps these files in step with the types.
+/// The formats that pass over unknown fields and are written again. The others refuse such fields,
+/// or hold them in their own types. A test keeps these files in step with the types.
 const SCHEMAS: [(&str, &str); 7] = [
     ("game", include_str!("../../../docs/schemas/game.schema.json")),
     ("library", include_str!("../../../docs/schemas/library.schema.json")),
@@ -86,8 +86,8 @@ pub(super) fn carry<'a>(old: &str, new: &'a str) -> Option<Carried<'a>> {
     Some(Carried { text: (text + &new[copied..]).into(), dropped })
 }
 
-/// Takes out of a game's schema what version 2 adds, if the new text is of version 1. Otherwise gives the number of the
-/// author's own fields that cannot stay, since they would mean something.
+/// Takes out of a game's schema what version 2 adds, if the new text is of version 1. Otherwise
+/// gives the number of the author's own fields that cannot stay, since they would mean something.
 fn allow_for_version_1(schema: &mut Json, old: &str, new: &str) -> usize {
     let [mut old, new] =
         [old, new].map(|text| serde_json::from_str::<Json>(text).unwrap_or_default());
@@ -140,7 +140,8 @@ impl<'s> SchemaParts<'s> {
     /// `None` if the field is unused.
     fn field(&self, name: &str) -> Option<Self> {
         let described = |part: &&'s Json| {
-            // A map with keys of one form has a single pattern, which the reader has already held them to.
+            // A map with keys of one form has a single pattern, which the reader has already held
+            // them to.
             let keyed =
                 part["patternProperties"].as_object().and_then(|patterns| patterns.values().next());
             part["properties"]

@@ -14,7 +14,8 @@ const ATTRIBUTES: [&str; 9] =
 /// An element of the map. Players and units are told apart by their ids.
 struct Element<'a> {
     key: (String, String),
-    /// Where its tag starts, where that tag's `>` or `/>` starts, and where its closing tag starts if it has one.
+    /// Where its tag starts, where that tag's `>` or `/>` starts, and where its closing tag starts
+    /// if it has one.
     start: usize,
     tag_end: usize,
     close: Option<usize>,

@@ -1,7 +1,7 @@
 //! Carries what Playact does not use from one version of a file into the next.
 //!
-//! It is put into the text of the new version, in the part that stands for the one that held it. So the layout of the
-//! new text stays, and so does the spelling of what is carried.
+//! It is put into the text of the new version, in the part that stands for the one that held it. So
+//! the layout of the new text stays, and so does the spelling of what is carried.
 
 mod json;
 mod map;
@@ -22,7 +22,8 @@ pub(super) fn applies_to(path: &Path, text: &str) -> bool {
     map::is_map(text) || matches!(Kind::of(path, text), Kind::Tagged(kind) if kind != "trace")
 }
 
-/// The `new` text with what is unused in the `old`. An old text that cannot be read has nothing to carry.
+/// The `new` text with what is unused in the `old`. An old text that cannot be read has nothing to
+/// carry.
 pub fn carry<'a>(old: &str, new: &'a str) -> Carried<'a> {
     let carried = if map::is_map(new) { map::carry(old, new) } else { json::carry(old, new) };
     carried.unwrap_or(Carried { text: new.into(), dropped: 0 })

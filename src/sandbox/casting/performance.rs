@@ -34,7 +34,8 @@ pub fn faults(scene: &Scene, library: &Library) -> Vec<Fault> {
 }
 
 impl Performance {
-    /// The built-in patterns' behaviors stand in for any that the library lacks. Whatever [`faults`] finds is left out.
+    /// The built-in patterns' behaviors stand in for any that the library lacks. Whatever
+    /// [`faults`] finds is left out.
     pub fn new(scene: &Scene, library: Arc<Library>, seed: u64) -> Self {
         let library = Arc::new(patterns::supplemented(&library, &scene.cast));
         let briefings = scene.cast.parts.iter().flat_map(|part| {
@@ -50,8 +51,8 @@ impl Performance {
         }
     }
 
-    /// Lets each character decide. Call it before each step. One who is down or offstage is out of the performance
-    /// until it is back.
+    /// Lets each character decide. Call it before each step. One who is down or offstage is out of
+    /// the performance until it is back.
     pub fn play(&mut self, stage: &mut Stage) {
         for (actor, thing) in std::mem::take(&mut self.briefings) {
             if let Some(who) = stage.who(&actor).filter(|who| stage.known(*who, &thing).is_none()) {

@@ -31,8 +31,11 @@ impl Performance {
     pub(super) fn run_action_goals(&mut self) {
         let mut engaged = Vec::new();
         for mut action_goal in std::mem::take(&mut self.action_goals) {
-            let goes_on =
-                if engaged.contains(&action_goal.actor) { Ok(true) } else { self.run(&mut action_goal) };
+            let goes_on = if engaged.contains(&action_goal.actor) {
+                Ok(true)
+            } else {
+                self.run(&mut action_goal)
+            };
             if goes_on == Ok(true) {
                 engaged.push(action_goal.actor);
                 self.action_goals.push_back(action_goal);
@@ -51,9 +54,9 @@ impl Performance {
         let player = self.stage.id(self.player).clone();
         self.stage.tell(action_goal.actor, &player)?;
         match self.pursuits.status(action_goal.actor) {
-            Some(Status::Failed) => {
-                Err(Error::new(self.pursuits.failure(action_goal.actor).unwrap_or("its goal failed")))
-            }
+            Some(Status::Failed) => Err(Error::new(
+                self.pursuits.failure(action_goal.actor).unwrap_or("its goal failed"),
+            )),
             Some(Status::Running) if self.stage.time() > begun + PATIENCE => {
                 Err(Error::new("it took too long"))
             }
@@ -101,7 +104,9 @@ impl Performance {
     /// carried.
     fn dismiss(&mut self, action_goal: &ActionGoal) -> Result<(), Error> {
         self.pursuits.release(&mut self.stage, action_goal.actor);
-        let (Some((_, true)), actor) = (action_goal.begun, self.stage.id(action_goal.actor).clone()) else {
+        let (Some((_, true)), actor) =
+            (action_goal.begun, self.stage.id(action_goal.actor).clone())
+        else {
             return Ok(());
         };
         for thing in self.things.iter().flatten() {

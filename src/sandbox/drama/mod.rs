@@ -1,7 +1,8 @@
 //! A drama played on the stage, with the manager live.
 //!
-//! Plot points are seen through their conditions. An action's goal goes to its actor, who pursues it by learned
-//! behaviors. Denials and relocations must hold at once, so the stage itself moves their things.
+//! Plot points are seen through their conditions. An action's goal goes to its actor, who pursues
+//! it by learned behaviors. Denials and relocations must hold at once, so the stage itself moves
+//! their things.
 
 mod action_goal;
 mod staging;
@@ -213,7 +214,8 @@ impl Performance {
         }
     }
 
-    /// Takes offstage the things of the plot points that may not happen now, and brings back the others.
+    /// Takes offstage the things of the plot points that may not happen now, and brings back the
+    /// others.
     fn place_things(&mut self) -> Result<(), Error> {
         for (point, thing) in self.drama.file().points.iter().zip(&mut self.things) {
             let (Some(thing), manager) = (thing, &self.manager) else { continue };

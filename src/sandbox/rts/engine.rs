@@ -3,7 +3,8 @@ use rand_chacha::ChaCha8Rng;
 
 use super::{Cell, ClashRule, Primitive, Side, Unit, UnitId, World};
 
-/// Runs the rules. A cycle is [`Self::issue`] for player 0's actions, then for player 1's, then [`Self::advance`].
+/// Runs the rules. A cycle is [`Self::issue`] for player 0's actions, then for player 1's, then
+/// [`Self::advance`].
 #[derive(Clone, Debug)]
 pub struct Engine {
     world: World,

@@ -138,7 +138,8 @@ impl Ground {
         Terrain { size: Some([self.width, self.height]), blocked }
     }
 
-    /// The length of a table of cells. It has a rim around the map, so that a search needs no bounds checks.
+    /// The length of a table of cells. It has a rim around the map, so that a search needs no
+    /// bounds checks.
     pub(super) fn slots(&self) -> usize {
         ((self.width + 2) * (self.height + 2)) as usize
     }

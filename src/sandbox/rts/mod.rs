@@ -1,8 +1,9 @@
 //! A small real-time strategy game with the rules of microRTS.
 //!
-//! There are three levels. The [`Engine`] changes a [`World`] by [`Primitive`] actions, one cell or one blow at a time.
-//! An [`Executor`] turns one side's [`Order`]s into those. A [`Seat`] gets orders from a [`Player`], who sees the world
-//! through an [`Observer`]. A [`Match`] is an engine and two seats; a seat can also face the real microRTS.
+//! There are three levels. The [`Engine`] changes a [`World`] by [`Primitive`] actions, one cell or
+//! one blow at a time. An [`Executor`] turns one side's [`Order`]s into those. A [`Seat`] gets
+//! orders from a [`Player`], who sees the world through an [`Observer`]. A [`Match`] is an engine
+//! and two seats; a seat can also face the real microRTS.
 
 mod engine;
 mod executor;

@@ -12,7 +12,8 @@ struct UnitSnapshot {
     hp: i32,
     resources: i32,
     distance_to_base: Option<i32>,
-    /// A building with no empty cell beside it cannot train, which is not the same as choosing not to.
+    /// A building with no empty cell beside it cannot train, which is not the same as choosing not
+    /// to.
     shut_in: bool,
 }
 
@@ -82,7 +83,8 @@ impl Observer {
         tick
     }
 
-    /// Brings the state up to date, and says whether it changed. `stock` is what the side has not promised.
+    /// Brings the state up to date, and says whether it changed. `stock` is what the side has not
+    /// promised.
     pub fn look(&mut self, world: &World, stock: i32) -> bool {
         let bases = world.units_of(self.side).filter(|unit| world.type_of(unit).is_stockpile);
         let bases: SmallVec<[Cell; 4]> = bases.map(|base| base.cell).collect();

@@ -38,7 +38,8 @@ impl Order {
         self.product().map_or(0, |kind| table[kind].cost)
     }
 
-    /// Says why a side cannot give this order to a unit, if it cannot. Being short of stock is no reason: the order waits.
+    /// Says why a side cannot give this order to a unit, if it cannot. Being short of stock is no
+    /// reason: the order waits.
     pub fn check(self, world: &World, side: Side, actor: UnitId) -> Result<(), Error> {
         let unit = world.unit(actor).filter(|unit| unit.owner == Some(side));
         let own = world
@@ -74,8 +75,8 @@ impl Order {
         }
     }
 
-    /// Whether the world shows that a unit's order is over, and if so whether it worked. What an order has made cannot
-    /// be told from the world alone.
+    /// Whether the world shows that a unit's order is over, and if so whether it worked. What an
+    /// order has made cannot be told from the world alone.
     pub fn ending(self, world: &World, unit: &Unit) -> Option<bool> {
         match self {
             Self::Move(to) => (unit.cell == to

@@ -1,4 +1,5 @@
-//! A* on the grid. A step changes the estimate of a whole path by 0 or 2, so two stacks do a heap's work.
+//! A* on the grid. A step changes the estimate of a whole path by 0 or 2, so two stacks do a heap's
+//! work.
 
 use super::{Cell, Direction, World, world::obstacle};
 
@@ -80,7 +81,8 @@ impl Pathfinder {
         loop {
             let (cell, slot) = (node.cell, ground.slot(node.cell));
             let visit = stamp | Visit::from(node.length);
-            // The last step toward the goal would be the top of `best`, and is taken without going through it.
+            // The last step toward the goal would be the top of `best`, and is taken without going
+            // through it.
             let mut ahead = None;
             if visit <= visits[slot] {
                 let away = cell.steps_to(goal);

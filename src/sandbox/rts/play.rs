@@ -136,8 +136,8 @@ impl Match {
         }
     }
 
-    /// Orders a unit at the present cycle, or says in a player's words why it cannot be done. The order shows in
-    /// [`Self::order_of`] at once, and is recorded by the next [`Self::step`].
+    /// Orders a unit at the present cycle, or says in a player's words why it cannot be done. The
+    /// order shows in [`Self::order_of`] at once, and is recorded by the next [`Self::step`].
     pub fn order(&mut self, side: Side, unit: UnitId, order: Order) -> Result<(), Error> {
         self.seats[side].order(self.engine.world(), unit, order)
     }
@@ -161,7 +161,8 @@ impl Match {
         self.seats[side].record();
     }
 
-    /// The entries of a recorded side since the last call. The game's end adds one with the last state.
+    /// The entries of a recorded side since the last call. The game's end adds one with the last
+    /// state.
     pub fn take_entries(&mut self, side: Side) -> Vec<Entry> {
         self.seats[side].take_entries()
     }

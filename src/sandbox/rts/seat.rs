@@ -165,8 +165,8 @@ impl Seat {
         self.recorder.as_mut().map(Recorder::take).unwrap_or_default()
     }
 
-    /// Plays one cycle, adding the side's primitive actions. `changed` may be false only if no action has completed
-    /// since the last call.
+    /// Plays one cycle, adding the side's primitive actions. `changed` may be false only if no
+    /// action has completed since the last call.
     #[inline]
     pub fn play(
         &mut self,
@@ -255,7 +255,8 @@ impl Seat {
         }
     }
 
-    /// Shows the last state, in which the game's result is plain, to the recording and to a library.
+    /// Shows the last state, in which the game's result is plain, to the recording and to a
+    /// library.
     pub fn finish(&mut self, world: &World) {
         self.executor.review(world);
         let Some(tick) = self.moment(world, self.needs_ticks(), true) else { return };

@@ -57,7 +57,8 @@ pub struct World {
 }
 
 impl World {
-    /// A world in which nothing is under way. Refuses units that are off the map, on one cell or of one id.
+    /// A world in which nothing is under way. Refuses units that are off the map, on one cell or of
+    /// one id.
     pub fn new(
         ground: Arc<Ground>,
         table: Arc<UnitTable>,
@@ -210,15 +211,16 @@ impl World {
         }
     }
 
-    /// Notes that a unit has been doing something since `start`, unchecked. It is for worlds that another engine runs.
+    /// Notes that a unit has been doing something since `start`, unchecked. It is for worlds that
+    /// another engine runs.
     pub fn set_under_way(&mut self, id: UnitId, primitive: Primitive, start: i32) {
         if let Some(index) = self.index_of(id) {
             self.start(index, primitive, start);
         }
     }
 
-    /// Carries the count of deliveries over from an earlier moment of a game that another engine runs, and which does
-    /// not report it: a load that a harvester no longer has was delivered.
+    /// Carries the count of deliveries over from an earlier moment of a game that another engine
+    /// runs, and which does not report it: a load that a harvester no longer has was delivered.
     pub fn count_deliveries_since(&mut self, earlier: &Self) {
         self.gathered = earlier.gathered;
         for before in &earlier.units {

@@ -50,7 +50,12 @@ struct Aim {
 }
 
 impl Stage {
-    pub(super) fn approach(&mut self, who: Who, action: &ResolvedAction, way: &mut Navigation) -> Progress {
+    pub(super) fn approach(
+        &mut self,
+        who: Who,
+        action: &ResolvedAction,
+        way: &mut Navigation,
+    ) -> Progress {
         let body = self.person(who).thing;
         let Place::Floor { cell: here, room } = self.thing(body).place else {
             return Progress::Failed;
@@ -59,7 +64,7 @@ impl Stage {
             (ResolvedAction::Walk(Target::Cell(cell)), _) => Some(Aim {
                 area: Area::of(*cell),
                 reach: 0,
-                room: self.set.floor.room(*cell),
+                room: self.shared.floor.room(*cell),
                 searching: false,
             }),
             (ResolvedAction::Key(step), _) => {
@@ -70,21 +75,23 @@ impl Stage {
             (_, Some(thing)) if thing == body || self.thing(thing).place == Place::In(body) => {
                 return Progress::Arrived;
             }
-            (ResolvedAction::Give { .. }, Some(thing)) if thing == room => return Progress::Arrived,
+            (ResolvedAction::Give { .. }, Some(thing)) if thing == room => {
+                return Progress::Arrived;
+            }
             (ResolvedAction::Speak { .. }, Some(thing)) => self.aim_at(who, thing, EARSHOT, way),
             (_, Some(thing)) => self.aim_at(who, thing, 1, way),
         };
         let Some(aim) = aim else { return Progress::Failed };
-        let seated = *self.thing(body).value(&self.set.keys.seat) != Value::Null;
+        let seated = *self.thing(body).value(&self.shared.keys.seat) != Value::Null;
         let within =
             aim.area.reaches(here, aim.reach) && aim.room.is_none_or(|wanted| wanted == room);
         if within
             && !aim.searching
-            && (seated || (self.set.floor.is_clear(here) && !self.is_taken(who, here)))
+            && (seated || (self.shared.floor.is_clear(here) && !self.is_taken(who, here)))
         {
             return Progress::Arrived;
         }
-        let barred = |cell: &Cell| matches!(self.set.floor.ground(*cell), Ground::Door(door) if self.is_barred(who, door));
+        let barred = |cell: &Cell| matches!(self.shared.floor.ground(*cell), Ground::Door(door) if self.is_barred(who, door));
         if way.aim != Some(aim.area) || way.route.is_empty() || way.route.iter().any(barred) {
             (way.aim, way.plans) = (Some(aim.area), way.plans + 1);
             match self.plan(who, here, aim).filter(|_| way.plans <= MAX_ROUTE_PLANS) {
@@ -125,10 +132,11 @@ impl Stage {
     }
 
     pub(super) fn area_of(&self, thing: u32) -> Option<Area> {
-        self.set.scene.things[self.thing(thing).piece as usize].area()
+        self.shared.scene.things[self.thing(thing).piece as usize].area()
     }
 
-    /// The next room in which to look for someone: the nearest that the actor knows, or knows a door to.
+    /// The next room in which to look for someone: the nearest that the actor knows, or knows a
+    /// door to.
     fn search(&self, who: Who, way: &mut Navigation) -> Option<Aim> {
         let Place::Floor { cell, room } = self.body(who).place else { return None };
         if !way.searched.contains(&room) {
@@ -143,7 +151,8 @@ impl Stage {
         let cost = |(_, area): &(u32, Area)| {
             (way.aim != Some(Area::of(area.centre())), area.gap(cell).iter().sum::<i32>())
         };
-        let (room, area) = aims.min_by_key(cost).filter(|_| way.searched.len() < MAX_ROOMS_SEARCHED)?;
+        let (room, area) =
+            aims.min_by_key(cost).filter(|_| way.searched.len() < MAX_ROOMS_SEARCHED)?;
         Some(Aim { area: Area::of(area.centre()), reach: 0, room: Some(room), searching: true })
     }
 
@@ -158,13 +167,13 @@ impl Stage {
     fn is_barred(&self, who: Who, door: u32) -> bool {
         let known = self.person(who).mind.knows(door);
         known.is_some_and(|known| {
-            known.entity.attributes.value(&self.set.keys.locked) == Some(&Value::Bool(true))
+            known.entity.attributes.value(&self.shared.keys.locked) == Some(&Value::Bool(true))
         })
     }
 
     /// A way to a cell within reach, and if it can be, to one where nobody stands.
     fn plan(&self, who: Who, here: Cell, aim: Aim) -> Option<Vec<Cell>> {
-        let floor = &self.set.floor;
+        let floor = &self.shared.floor;
         let reaches = aim.reach..=if aim.reach == 0 { LEEWAY } else { aim.reach };
         [true, false].into_iter().find_map(|alone| {
             let fits = |cell: &Cell| {
@@ -187,9 +196,9 @@ impl Stage {
 
     /// Where the way is blocked, the actor only turns.
     fn step_toward(&mut self, who: Who, here: Cell, room: u32, next: Cell) {
-        let is_open = match self.set.floor.ground(next) {
-            Ground::Door(door) => !self.thing(door).is(&self.set.keys.locked),
-            _ => self.set.floor.is_clear(next),
+        let is_open = match self.shared.floor.ground(next) {
+            Ground::Door(door) => !self.thing(door).is(&self.shared.keys.locked),
+            _ => self.shared.floor.is_clear(next),
         };
         if is_open {
             self.stride(who, here, room, next);
@@ -200,14 +209,14 @@ impl Stage {
 
     fn stride(&mut self, who: Who, here: Cell, room: u32, next: Cell) {
         let body = self.person(who).thing;
-        if let Ground::Door(door) = self.set.floor.ground(next) {
+        if let Ground::Door(door) = self.shared.floor.ground(next) {
             self.set_open(who, door, true);
         }
         self.stand(who);
         let facing = self.facing(here, next);
-        self.things[body as usize].set(&self.set.keys.facing, facing);
+        self.things[body as usize].set(&self.shared.keys.facing, facing);
         self.glide(who, here, next);
-        let entered = self.set.floor.room(next).unwrap_or(room);
+        let entered = self.shared.floor.room(next).unwrap_or(room);
         if entered == room {
             self.relocate(body, Place::Floor { cell: next, room });
             return self.show(body);
@@ -225,8 +234,12 @@ impl Stage {
     }
 
     pub(super) fn glide(&mut self, who: Who, from: Cell, to: Cell) {
-        let pace =
-            self.body(who).value(&self.set.keys.pace).as_number().unwrap_or(PACE).clamp(1.0, 100.0);
+        let pace = self
+            .body(who)
+            .value(&self.shared.keys.pace)
+            .as_number()
+            .unwrap_or(PACE)
+            .clamp(1.0, 100.0);
         let ticks =
             (if from[0] != to[0] && from[1] != to[1] { pace * 1.4 } else { pace }).round() as u32;
         self.person_mut(who).stride =
@@ -234,7 +247,7 @@ impl Stage {
     }
 
     pub(super) fn facing(&self, from: Cell, to: Cell) -> Name {
-        let (keys, across, down) = (&self.set.keys, to[0] - from[0], to[1] - from[1]);
+        let (keys, across, down) = (&self.shared.keys, to[0] - from[0], to[1] - from[1]);
         match (across.abs() >= down.abs(), across > 0, down > 0) {
             (true, true, _) => keys.east.clone(),
             (true, false, _) => keys.west.clone(),

@@ -54,7 +54,7 @@ impl Stage {
 
     pub(super) fn assign(&mut self, thing: u32, key: &Name, value: Value) {
         match (self.character(thing), value.as_number()) {
-            (Some(who), Some(health)) if *key == self.set.keys.health => {
+            (Some(who), Some(health)) if *key == self.shared.keys.health => {
                 self.set_health(who, health)
             }
             (Some(who), _) if self.person(who).mind.private.value(key).is_some() => {
@@ -99,7 +99,7 @@ impl Stage {
 
     fn place_for(&self, thing: u32, spot: &Spot) -> Option<Place> {
         let (floor, kind) =
-            (&self.set.floor, Some(self.thing(thing).kind).filter(|kind| kind.moves())?);
+            (&self.shared.floor, Some(self.thing(thing).kind).filter(|kind| kind.moves())?);
         let holder = match spot {
             Spot::Offstage => return Some(Place::Nowhere),
             Spot::At(cell) => {

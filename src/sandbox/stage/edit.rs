@@ -25,7 +25,8 @@ impl Scene {
         covering.max_by_key(|piece| (piece.kind, !piece.flat))
     }
 
-    /// Puts a thing's corner at a cell. A room takes along what stands in it, and a prop goes into what is there.
+    /// Puts a thing's corner at a cell. A room takes along what stands in it, and a prop goes into
+    /// what is there.
     pub fn shift(&mut self, id: &str, to: Cell) {
         let Some(piece) = self.piece(id) else { return };
         let room = piece.area().filter(|area| piece.kind == Kind::Room && area.is_sound());

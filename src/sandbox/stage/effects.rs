@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use super::{
     Event, EventKind, Kind, Purpose, Stage, Who,
-    approach::Progress,
     action::{ResolvedAction, Target},
+    approach::Progress,
     thing::{Place, Thing},
 };
 use crate::game::{Name, Value};
@@ -90,9 +90,11 @@ impl Stage {
                     self.face(listener, Target::Thing(body));
                 }
             }
-            ResolvedAction::Animate(gesture) => self.change(body, |keys| &keys.gesture, gesture.clone()),
+            ResolvedAction::Animate(gesture) => {
+                self.change(body, |keys| &keys.gesture, gesture.clone())
+            }
             ResolvedAction::Strike(_) => {
-                self.change(body, |keys| &keys.gesture, self.set.keys.strike.clone())
+                self.change(body, |keys| &keys.gesture, self.shared.keys.strike.clone())
             }
             ResolvedAction::Take(item) => {
                 if let Some(Place::In(holder)) =
@@ -102,7 +104,10 @@ impl Stage {
                 }
             }
             ResolvedAction::Give { to, .. } => self.set_open(who, *to, true),
-            ResolvedAction::Walk(_) | ResolvedAction::Key(_) | ResolvedAction::Use(_) | ResolvedAction::Sit(_) => {}
+            ResolvedAction::Walk(_)
+            | ResolvedAction::Key(_)
+            | ResolvedAction::Use(_)
+            | ResolvedAction::Sit(_) => {}
         }
     }
 
@@ -127,7 +132,9 @@ impl Stage {
             _ if action.things().any(|thing| !self.sees(who, thing)) => false,
             ResolvedAction::Take(item) => self.take(who, item),
             ResolvedAction::Give { item, to } => self.hand_over(who, item, to),
-            ResolvedAction::Use(thing) if self.thing(thing).kind.shuts() => self.open_or_shut(who, thing),
+            ResolvedAction::Use(thing) if self.thing(thing).kind.shuts() => {
+                self.open_or_shut(who, thing)
+            }
             ResolvedAction::Use(thing) => self.use_thing(who, thing),
             ResolvedAction::Sit(seat) => self.sit(who, seat),
             ResolvedAction::Strike(target) => {
@@ -174,7 +181,7 @@ impl Stage {
 
     fn hand_over(&mut self, who: Who, item: u32, to: u32) -> bool {
         let shut =
-            self.thing(to).kind == Kind::Container && !self.thing(to).is(&self.set.keys.open);
+            self.thing(to).kind == Kind::Container && !self.thing(to).is(&self.shared.keys.open);
         if shut || self.thing(item).place != Place::In(self.person(who).thing) {
             return false;
         }
@@ -199,7 +206,7 @@ impl Stage {
 
     /// Opens or shuts a door or a lid, unless it is locked or already so.
     pub(super) fn set_open(&mut self, who: Who, thing: u32, open: bool) {
-        let (it, keys) = (self.thing(thing), &self.set.keys);
+        let (it, keys) = (self.thing(thing), &self.shared.keys);
         if it.kind.shuts() && it.is(&keys.open) != open && !it.is(&keys.locked) {
             self.change(thing, |keys| &keys.open, open);
             for witness in self.audience(thing) {
@@ -216,10 +223,10 @@ impl Stage {
 
     /// Opens a door or a container, or shuts it. One who carries its key also unlocks or locks it.
     fn open_or_shut(&mut self, who: Who, thing: u32) -> bool {
-        let (it, keys) = (self.thing(thing), &self.set.keys);
+        let (it, keys) = (self.thing(thing), &self.shared.keys);
         let (open, locked) = (it.is(&keys.open), it.is(&keys.locked));
         let has_key = it.value(&keys.key).as_text().is_some_and(|key| self.carries(who, key));
-        if self.set.scene.things[it.piece as usize].lidless {
+        if self.shared.scene.things[it.piece as usize].lidless {
             return self.use_thing(who, thing);
         }
         if locked && !has_key {
@@ -238,9 +245,10 @@ impl Stage {
     }
 
     fn use_thing(&mut self, who: Who, thing: u32) -> bool {
-        let (set, body, none) = (self.set.clone(), self.person(who).thing, Purpose::default());
+        let (shared, body, none) =
+            (self.shared.clone(), self.person(who).thing, Purpose::default());
         let purpose =
-            set.scene.things[self.thing(thing).piece as usize].purpose.as_ref().unwrap_or(&none);
+            shared.scene.things[self.thing(thing).piece as usize].purpose.as_ref().unwrap_or(&none);
         if purpose.needs.as_ref().is_some_and(|needed| !self.carries(who, needed)) {
             return false;
         }
@@ -286,7 +294,7 @@ impl Stage {
     }
 
     fn sit(&mut self, who: Who, seat: u32) -> bool {
-        if let Some(sitter) = self.thing(seat).value(&self.set.keys.sitter).as_text() {
+        if let Some(sitter) = self.thing(seat).value(&self.shared.keys.sitter).as_text() {
             return sitter == self.id(who);
         }
         let Some((here, there)) = self.body(who).cell().zip(self.thing(seat).cell()) else {
@@ -302,14 +310,14 @@ impl Stage {
 
     pub(super) fn seat(&mut self, who: Who, seat: u32) {
         let body = self.person(who).thing;
-        self.things[body as usize].set(&self.set.keys.facing, self.set.keys.south.clone());
+        self.things[body as usize].set(&self.shared.keys.facing, self.shared.keys.south.clone());
         self.change(body, |keys| &keys.seat, self.id_of(seat));
         self.change(seat, |keys| &keys.sitter, self.id_of(body));
     }
 
     pub(super) fn stand(&mut self, who: Who) {
         if let Some(seat) =
-            self.body(who).value(&self.set.keys.seat).as_text().and_then(|id| self.find(id))
+            self.body(who).value(&self.shared.keys.seat).as_text().and_then(|id| self.find(id))
         {
             self.change(self.person(who).thing, |keys| &keys.seat, Value::Null);
             self.change(seat, |keys| &keys.sitter, Value::Null);
@@ -317,7 +325,7 @@ impl Stage {
     }
 
     fn strike(&mut self, who: Who, victim: Who) -> bool {
-        let (keys, target) = (&self.set.keys, self.person(victim).thing);
+        let (keys, target) = (&self.shared.keys, self.person(victim).thing);
         let weapons = self
             .body(who)
             .holds

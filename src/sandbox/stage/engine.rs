@@ -6,13 +6,13 @@ use rustc_hash::FxHashMap;
 
 use super::{
     Cell, Event, Kind, News, Scene,
-    approach::Navigation,
     action::ResolvedAction,
+    approach::Navigation,
     floor::Floor,
     mind::{Inbox, Mind},
     record::Recording,
     script::Script,
-    thing::{WellKnownNames, Place, Thing},
+    thing::{Place, Thing, WellKnownNames},
 };
 use crate::game::{Ended, Entity, Error, Game, Name, State, Tick};
 
@@ -67,7 +67,8 @@ pub(super) struct Task {
     pub until: Option<u32>,
 }
 
-/// A character's last step. It is at its new cell from the step's start, and goes on only at its end.
+/// A character's last step. It is at its new cell from the step's start, and goes on only at its
+/// end.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Stride {
     pub from: Cell,
@@ -80,7 +81,7 @@ pub(super) struct Stride {
 /// `things`.
 #[derive(Clone, Debug)]
 pub struct Stage {
-    pub(super) set: Arc<SharedScene>,
+    pub(super) shared: Arc<SharedScene>,
     pub(super) time: u32,
     /// The scene's pieces, and after them the copies that were made.
     pub(super) things: Vec<Thing>,
@@ -92,7 +93,7 @@ pub struct Stage {
 
 impl Stage {
     pub fn scene(&self) -> &Scene {
-        &self.set.scene
+        &self.shared.scene
     }
 
     pub fn time(&self) -> u32 {
@@ -119,7 +120,7 @@ impl Stage {
 
     /// On stage, and not struck down.
     pub fn is_able(&self, who: Who) -> bool {
-        self.body(who).place != Place::Nowhere && !self.body(who).is(&self.set.keys.down)
+        self.body(who).place != Place::Nowhere && !self.body(who).is(&self.shared.keys.down)
     }
 
     pub fn is_busy(&self, who: Who) -> bool {
@@ -139,15 +140,18 @@ impl Stage {
 
     /// What a thing is called.
     pub fn title(&self, id: &Name) -> String {
-        let name =
-            self.find(id).and_then(|thing| self.thing(thing).value(&self.set.keys.name).as_text());
+        let name = self
+            .find(id)
+            .and_then(|thing| self.thing(thing).value(&self.shared.keys.name).as_text());
         name.unwrap_or(id).to_string()
     }
 
     /// Everything on stage as it truly is, but for private attributes and feelings.
     pub fn world(&self) -> State {
         let present = self.things.iter().filter(|thing| thing.entity.position.is_some());
-        self.set.empty.next(present.map(|thing| thing.entity.clone()).collect(), Default::default())
+        self.shared
+            .empty
+            .next(present.map(|thing| thing.entity.clone()).collect(), Default::default())
     }
 
     /// All that happened since the last step began, whoever saw it.
@@ -162,13 +166,13 @@ impl Stage {
 
     /// All that a character knows. It is kept until that changes.
     pub fn view(&mut self, who: Who) -> &State {
-        self.people[who.index()].mind.view(&self.set.empty)
+        self.people[who.index()].mind.view(&self.shared.empty)
     }
 
     /// As [`Self::view`], made anew.
     pub fn knowledge(&self, who: Who) -> State {
         let known = self.person(who).mind.known.iter().map(|known| known.entity.clone());
-        self.set.empty.next(known.collect(), Default::default())
+        self.shared.empty.next(known.collect(), Default::default())
     }
 
     pub fn feeling(&self, who: Who, toward: Who) -> i32 {
@@ -216,7 +220,8 @@ impl Stage {
         for who in self.characters() {
             if let Some(action) = self.person_mut(who).order.take() {
                 self.drop_task(who);
-                self.person_mut(who).task = Some(Task { action, way: Navigation::default(), until: None });
+                self.person_mut(who).task =
+                    Some(Task { action, way: Navigation::default(), until: None });
             }
             let person = self.person(who);
             if person
@@ -232,7 +237,7 @@ impl Stage {
     }
 
     pub(super) fn find(&self, id: &Name) -> Option<u32> {
-        self.set.ids.get(id).or_else(|| self.made.get(id)).copied()
+        self.shared.ids.get(id).or_else(|| self.made.get(id)).copied()
     }
 
     pub(super) fn thing(&self, thing: u32) -> &Thing {
@@ -256,7 +261,7 @@ impl Stage {
     }
 
     pub(super) fn character(&self, thing: u32) -> Option<Who> {
-        self.set.cast.get(thing as usize).copied().flatten()
+        self.shared.cast.get(thing as usize).copied().flatten()
     }
 
     pub(super) fn people_in(&self, room: u32) -> impl Iterator<Item = Who> {
@@ -274,7 +279,8 @@ impl Stage {
     /// The rooms from which a thing can be seen: two for a door.
     pub(super) fn rooms_of(&self, thing: u32) -> impl Iterator<Item = u32> + use<> {
         let door = Some(self.thing(thing)).filter(|thing| thing.kind == Kind::Door);
-        let beyond = door.and_then(|door| self.set.floor.sides(door.cell()?)).map(|[_, far]| far);
+        let beyond =
+            door.and_then(|door| self.shared.floor.sides(door.cell()?)).map(|[_, far]| far);
         self.room_of(thing).into_iter().chain(beyond)
     }
 }

@@ -60,7 +60,8 @@ impl Ensemble {
         Ok(Self { stage, player: None, pursuits, performance })
     }
 
-    /// Leaves a character to the caller from now on. The one that the caller had goes back to its role, if it has one.
+    /// Leaves a character to the caller from now on. The one that the caller had goes back to its
+    /// role, if it has one.
     pub fn hand_to_player(&mut self, who: Who) -> Result<(), Error> {
         self.pursuits.release(&mut self.stage, who);
         self.stage.set_script(who, Vec::new());

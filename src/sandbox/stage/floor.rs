@@ -186,7 +186,8 @@ impl Floor {
         across([1, 0]).or_else(|| across([0, 1]))
     }
 
-    /// Furniture and the walls that touch a room. The emptiness beyond is left out, since it can be vast.
+    /// Furniture and the walls that touch a room. The emptiness beyond is left out, since it can be
+    /// vast.
     pub fn terrain(&self, pieces: &[Piece]) -> Terrain {
         let rooms = pieces.iter().filter(|piece| piece.kind == Kind::Room).filter_map(Piece::area);
         let blocks = |cell: &Cell| {

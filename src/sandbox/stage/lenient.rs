@@ -1,4 +1,5 @@
-//! Reads fields as other programs write them: whole numbers with a point, and null for what is left out.
+//! Reads fields as other programs write them: whole numbers with a point, and null for what is left
+//! out.
 
 use std::collections::BTreeMap;
 

@@ -56,7 +56,8 @@ impl Lessons {
 }
 
 impl Lesson {
-    /// Refuses a lesson in which a line of the actor's fails, since it would teach something that was not meant.
+    /// Refuses a lesson in which a line of the actor's fails, since it would teach something that
+    /// was not meant.
     pub fn record(&self, scene: &Scene) -> Result<Trace, Error> {
         let mut stage = self.stage(scene)?;
         let who = stage.cast_as(&self.actor).map_err(|error| error.at("\"actor\""))?;

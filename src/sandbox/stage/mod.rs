@@ -1,11 +1,12 @@
 //! A top-down stage for characters, whose scenes are data.
 //!
-//! A [`Scene`] lists rooms, doors, furniture, props and characters. A [`Stage`] plays one: it takes nine actions
-//! and four keys, walks each actor into reach, and keeps what each character has seen or heard. A character's view is an
-//! ordinary state, so the learner and the planner meet the stage as they meet any outside game. Nothing is left to luck.
+//! A [`Scene`] lists rooms, doors, furniture, props and characters. A [`Stage`] plays one: it takes
+//! nine actions and four keys, walks each actor into reach, and keeps what each character has seen
+//! or heard. A character's view is an ordinary state, so the learner and the planner meet the stage
+//! as they meet any outside game. Nothing is left to luck.
 
-mod approach;
 mod action;
+mod approach;
 mod direct;
 mod edit;
 mod effects;

@@ -1,4 +1,5 @@
-//! Murder Mystery: the sample scene, its scripted demonstrations and the library that was learned from them.
+//! Murder Mystery: the sample scene, its scripted demonstrations and the library that was learned
+//! from them.
 
 use super::{Lessons, Scene};
 use crate::{game::Error, library::Library, trace::Trace};

@@ -13,8 +13,8 @@ impl Stage {
         self.read(self.actor(action)?, &call_of(action)?).map(drop)
     }
 
-    /// Gives an action, which replaces the actor's last and begins at the next step. One that is refused replaces it
-    /// too, and is reported as ended.
+    /// Gives an action, which replaces the actor's last and begins at the next step. One that is
+    /// refused replaces it too, and is reported as ended.
     pub fn act(&mut self, action: &Action) -> Result<(), Error> {
         self.order(self.actor(action)?, action)
     }
@@ -50,7 +50,8 @@ impl Stage {
         self.drop_task(who);
     }
 
-    /// Lets go of the key that a character has down, if it has one. That is reported as the action's end.
+    /// Lets go of the key that a character has down, if it has one. That is reported as the
+    /// action's end.
     pub fn release(&mut self, who: Who) {
         let person = self.person(who);
         if let Some(ResolvedAction::Key(_)) =
@@ -82,10 +83,14 @@ impl Stage {
             None => Err(Error::new(format!("the scene has no {id}"))),
         })?;
         match action {
-            ResolvedAction::Give { item, .. } if self.thing(item).place != Place::In(person.thing) => {
+            ResolvedAction::Give { item, .. }
+                if self.thing(item).place != Place::In(person.thing) =>
+            {
                 Err(refuse(format!("does not have {}", self.title(&self.thing(item).entity.id))))
             }
-            ResolvedAction::Give { to: other, .. } | ResolvedAction::Strike(other) if other == person.thing => {
+            ResolvedAction::Give { to: other, .. } | ResolvedAction::Strike(other)
+                if other == person.thing =>
+            {
                 Err(refuse("can do that only to someone else".into()))
             }
             action => Ok(action),

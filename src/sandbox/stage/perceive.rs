@@ -1,7 +1,7 @@
 //! Keeps each character's knowledge in step with what it sees.
 //!
-//! A character sees its own room, so the room is the spatial index: a change is shown to those in one room, and costs
-//! nothing to anyone else.
+//! A character sees its own room, so the room is the spatial index: a change is shown to those in
+//! one room, and costs nothing to anyone else.
 
 use std::sync::Arc;
 
@@ -10,7 +10,7 @@ use smallvec::SmallVec;
 use super::{
     Event, EventKind, Kind, Passion, Stage, Who,
     mind::Belief,
-    thing::{WellKnownNames, Place},
+    thing::{Place, WellKnownNames},
 };
 use crate::game::{Entity, Name, Point, Value};
 
@@ -23,7 +23,7 @@ impl Stage {
     }
 
     fn shows_contents(&self, thing: u32) -> bool {
-        self.thing(thing).kind == Kind::Character || self.thing(thing).is(&self.set.keys.open)
+        self.thing(thing).kind == Kind::Character || self.thing(thing).is(&self.shared.keys.open)
     }
 
     pub(super) fn sees(&self, who: Who, thing: u32) -> bool {
@@ -43,7 +43,7 @@ impl Stage {
 
     /// Stores a belief, with what only this character can add to it.
     pub(super) fn believe(&mut self, who: Who, mut known: Belief) {
-        let (keys, person) = (&self.set.keys, self.person(who));
+        let (keys, person) = (&self.shared.keys, self.person(who));
         let mut add = |key: &Name, value: Value| {
             if *known.entity.attributes.value(key).unwrap_or(&Value::Null) != value {
                 Arc::make_mut(&mut known.entity).attributes.set(key, value);
@@ -117,7 +117,7 @@ impl Stage {
         key: impl FnOnce(&WellKnownNames) -> &Name,
         value: impl Into<Value>,
     ) {
-        if self.things[thing as usize].set(key(&self.set.keys), value) {
+        if self.things[thing as usize].set(key(&self.shared.keys), value) {
             self.show(thing);
         }
     }
@@ -139,7 +139,7 @@ impl Stage {
                 let mut known = Belief { visible: false, ..known.clone() };
                 if expected {
                     known.place = Place::Nowhere;
-                    lose(Arc::make_mut(&mut known.entity), &self.set.keys);
+                    lose(Arc::make_mut(&mut known.entity), &self.shared.keys);
                 }
                 self.believe(who, known);
             }
@@ -174,7 +174,7 @@ impl Stage {
         if self.thing(holder).kind == Kind::Character {
             let ids: Vec<Name> =
                 self.thing(holder).holds.iter().map(|held| self.id_of(*held)).collect();
-            let (body, keys) = (&mut self.things[holder as usize], &self.set.keys);
+            let (body, keys) = (&mut self.things[holder as usize], &self.shared.keys);
             body.set(&keys.holding, ids.last().cloned());
             body.set(&keys.carries, ids);
         }
@@ -193,7 +193,7 @@ impl Stage {
                 .map(|holder| self.id_of(holder))
         };
         let (inside, holder) = (held_by(Kind::Container), held_by(Kind::Character));
-        let (it, keys) = (&mut self.things[thing as usize], &self.set.keys);
+        let (it, keys) = (&mut self.things[thing as usize], &self.shared.keys);
         Arc::make_mut(&mut it.entity).position = cell.map(|[x, y]| Point::new(x, y));
         if !matches!(it.kind, Kind::Room | Kind::Door) {
             it.set(&keys.room, room);

@@ -78,8 +78,12 @@ impl Scene {
         if let Err(error) = limits::ACQUAINTANCES.check(self.acquaintances(&floor)) {
             return refuse(error);
         }
-        let mut check =
-            SceneChecker { scene: self, floor: &floor, ids: FxHashMap::default(), found: Vec::new() };
+        let mut check = SceneChecker {
+            scene: self,
+            floor: &floor,
+            ids: FxHashMap::default(),
+            found: Vec::new(),
+        };
         for (index, piece) in self.things.iter().enumerate() {
             let first = *check.ids.entry(piece.id.clone()).or_insert(index);
             if first != index {
@@ -118,7 +122,8 @@ impl Scene {
         )
     }
 
-    /// About how many things the characters know at the start: what stands in their rooms, and what all know.
+    /// About how many things the characters know at the start: what stands in their rooms, and what
+    /// all know.
     fn acquaintances(&self, floor: &Floor) -> usize {
         let room = |piece: &Piece| floor.room(piece.at?).map(|room| &self.things[room as usize].id);
         let mut filled: FxHashMap<&Name, usize> = FxHashMap::default();

@@ -24,7 +24,8 @@ impl Pursuits {
         Self { blank: Planner::new(library, seed), planners: BTreeMap::new() }
     }
 
-    /// Gives a character a goal in place of any that it had, and lets it know of the things that the goal names.
+    /// Gives a character a goal in place of any that it had, and lets it know of the things that
+    /// the goal names.
     pub fn pursue(&mut self, stage: &mut Stage, who: Who, goal: &Call) -> Result<(), Error> {
         let game = &self.blank.library().game.name;
         if *game != NAME {

@@ -35,12 +35,21 @@ impl Stage {
         recording.map(|recording| std::mem::take(&mut recording.entries)).unwrap_or_default()
     }
 
-    pub(super) fn note_action(&mut self, who: Who, action: &ResolvedAction, call: &Call, goals: &[Call]) {
+    pub(super) fn note_action(
+        &mut self,
+        who: Who,
+        action: &ResolvedAction,
+        call: &Call,
+        goals: &[Call],
+    ) {
         if let Some(at) = self.recordings.iter().position(|recording| recording.who == who) {
             let mut call = call.clone();
             // The game says that these take a position, so that is what a trace holds for a thing.
-            if let (ResolvedAction::Walk(Target::Thing(thing)) | ResolvedAction::Turn(Target::Thing(thing)), [target]) =
-                (action, &mut call.args[..])
+            if let (
+                ResolvedAction::Walk(Target::Thing(thing))
+                | ResolvedAction::Turn(Target::Thing(thing)),
+                [target],
+            ) = (action, &mut call.args[..])
             {
                 let believed =
                     self.person(who).mind.knows(*thing).and_then(|known| known.entity.position);

@@ -44,8 +44,8 @@ impl Line {
         Self { at: 0, wait: 0, when: None, cuts: false, call, goals: Vec::new() }
     }
 
-    /// One character's actions in a take, each at the tick at which it was given. For a take that began in mid-scene,
-    /// the character first walks to where it then stood.
+    /// One character's actions in a take, each at the tick at which it was given. For a take that
+    /// began in mid-scene, the character first walks to where it then stood.
     pub fn of_take(trace: &Trace, actor: &str) -> Vec<Self> {
         let opening = trace.entries.first().map(|entry| &entry.tick).filter(|tick| tick.time > 0.0);
         let mark = opening.and_then(|tick| tick.state.find(actor)?.position);
@@ -152,6 +152,6 @@ impl Stage {
     fn believes(&mut self, who: Who, condition: &Expr) -> bool {
         let state = self.view(who).clone();
         let (actor, now) = (state.entity(self.id(who)), self.time.into());
-        Context { actor, now, ..Context::new(&self.set.game, &state) }.holds(condition)
+        Context { actor, now, ..Context::new(&self.shared.game, &state) }.holds(condition)
     }
 }

@@ -6,7 +6,7 @@ use super::{
     Kind, Piece, Scene, Stage, Who,
     engine::{Person, SharedScene, Stride},
     mind::Mind,
-    thing::{WellKnownNames, Place, Thing},
+    thing::{Place, Thing, WellKnownNames},
 };
 use crate::game::{Entity, Error, Name, State, Value};
 
@@ -51,7 +51,7 @@ impl Stage {
             *things[people[who.index()].thing as usize].value(&keys.catch_radius) != Value::Null
         };
         let guards = cast.iter().flatten().copied().filter(catches).collect();
-        let set = Arc::new(SharedScene {
+        let shared = Arc::new(SharedScene {
             scene: scene.clone(),
             game: super::game(),
             floor,
@@ -62,7 +62,7 @@ impl Stage {
             empty,
         });
         let (made, events, recordings) = Default::default();
-        let mut stage = Self { set, time: 0, things, made, people, events, recordings };
+        let mut stage = Self { shared, time: 0, things, made, people, events, recordings };
         stage.furnish(scene);
         for who in stage.characters() {
             stage.brief(who, scene);
@@ -72,7 +72,7 @@ impl Stage {
 
     fn furnish(&mut self, scene: &Scene) {
         for (thing, piece) in (0..).zip(&scene.things) {
-            let floor = &self.set.floor;
+            let floor = &self.shared.floor;
             let standing = piece.area().map(|area| area.centre()).and_then(|cell| {
                 let room = floor.room(cell).or_else(|| floor.sides(cell).map(|[near, _]| near))?;
                 Some(Place::Floor { cell, room })
@@ -126,7 +126,8 @@ impl Piece {
         self.entity(&WellKnownNames::default())
     }
 
-    /// As it is before it is put anywhere. Those of one kind have the same attributes first, in the same order.
+    /// As it is before it is put anywhere. Those of one kind have the same attributes first, in the
+    /// same order.
     fn entity(&self, keys: &WellKnownNames) -> Entity {
         let look = if self.look.is_empty() { Value::Null } else { self.look.as_str().into() };
         let mut attributes = vec![

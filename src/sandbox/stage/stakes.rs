@@ -26,7 +26,7 @@ impl Stage {
             let area = || {
                 if it.kind.moves() { it.cell().map(super::Area::of) } else { self.area_of(*thing) }
             };
-            it.is(&self.set.keys.reach_to_win)
+            it.is(&self.shared.keys.reach_to_win)
                 && *thing != person.thing
                 && (it.kind == Kind::Room
                     || area().is_some_and(|area| area.gap(here).iter().sum::<i32>() <= 1))
@@ -37,12 +37,12 @@ impl Stage {
     }
 
     fn catch_radius(&self, who: Who) -> Option<f32> {
-        self.body(who).value(&self.set.keys.catch_radius).as_number().map(|radius| radius as f32)
+        self.body(who).value(&self.shared.keys.catch_radius).as_number().map(|radius| radius as f32)
     }
 
     /// Distances are between where people are drawn, so that the picture shows what counts.
     pub(super) fn catch_intruders(&mut self) {
-        for guard in self.set.clone().guards.iter().copied() {
+        for guard in self.shared.clone().guards.iter().copied() {
             let Some(radius) = self.catch_radius(guard).filter(|_| self.is_able(guard)) else {
                 continue;
             };

@@ -1,4 +1,5 @@
-//! Who hears a line, and what they take from it: the thing that it names, an insult, and who loves or hates whom.
+//! Who hears a line, and what they take from it: the thing that it names, an insult, and who loves
+//! or hates whom.
 
 use serde::{Deserialize, Serialize};
 
@@ -79,7 +80,8 @@ impl Stage {
         pair.and_then(|(who, toward)| Passion::of(self.feeling(who, toward))) == Some(claim.passion)
     }
 
-    /// How many of the others' loves and hatreds a character has truly heard of, and how many there are.
+    /// How many of the others' loves and hatreds a character has truly heard of, and how many there
+    /// are.
     pub fn secrets(&self, who: Who) -> (usize, usize) {
         let feelings = self
             .characters()
@@ -95,7 +97,8 @@ impl Stage {
     pub(super) fn say(&mut self, who: Who, to: u32, text: &Name) {
         let (speaker, hearers) = (self.person(who).thing, self.hearers(who, to));
         let named = self.mentions(who, &words_of(text));
-        // A prop is likelier to be what a line is about than a person is, who may only be addressed.
+        // A prop is likelier to be what a line is about than a person is, who may only be
+        // addressed.
         let subjects =
             named.iter().map(|(_, thing)| *thing).filter(|thing| ![speaker, to].contains(thing));
         let about = subjects.min_by_key(|thing| self.thing(*thing).kind != Kind::Prop);
@@ -109,7 +112,7 @@ impl Stage {
                 self.accept(hearer, claim);
             }
         }
-        let words = &self.set.scene.words;
+        let words = &self.shared.scene.words;
         let rude =
             sentences(text).any(|(sentence, _)| words.asserted(&words.insult, &sentence).is_some());
         if let Some(listener) =
@@ -138,7 +141,7 @@ impl Stage {
     fn hearers(&self, who: Who, to: u32) -> Audience {
         let Place::Floor { cell, room } = self.body(who).place else { return Audience::new() };
         let is_open_door = |it: &u32| {
-            self.thing(*it).kind == Kind::Door && self.thing(*it).is(&self.set.keys.open)
+            self.thing(*it).kind == Kind::Door && self.thing(*it).is(&self.shared.keys.open)
         };
         let doors = self.thing(room).holds.iter().copied().filter(is_open_door);
         let mut hearers: Audience =
@@ -156,13 +159,17 @@ impl Stage {
         hearers
     }
 
-    /// The things known to a character that these words name, in their order. Of two with one name, it means the nearer.
+    /// The things known to a character that these words name, in their order. Of two with one name,
+    /// it means the nearer.
     fn mentions(&self, who: Who, words: &[String]) -> Vec<Mention> {
         let here = self.body(who).cell().unwrap_or_default();
         let mut found = Vec::new();
         for known in &self.person(who).mind.known {
-            let name =
-                known.entity.attributes.value(&self.set.keys.name).and_then(|name| name.as_text());
+            let name = known
+                .entity
+                .attributes
+                .value(&self.shared.keys.name)
+                .and_then(|name| name.as_text());
             let name = words_of(name.unwrap_or(&known.entity.id));
             let far = known
                 .entity
@@ -185,7 +192,7 @@ impl Stage {
         source: u32,
         parties: Option<[u32; 2]>,
     ) -> Vec<Claim> {
-        let words = &self.set.scene.words;
+        let words = &self.shared.scene.words;
         let mut claims = Vec::new();
         for (sentence, _) in sentences(text).filter(|(_, asks)| !asks) {
             for (list, passion) in [(&words.love, Passion::Loves), (&words.hate, Passion::Hates)] {
@@ -228,7 +235,8 @@ impl Stage {
         }
     }
 
-    /// A hearer who does not know where a thing is takes the speaker's belief, less the speaker's private knowledge.
+    /// A hearer who does not know where a thing is takes the speaker's belief, less the speaker's
+    /// private knowledge.
     fn pass_on(&mut self, speaker: Who, hearer: Who, thing: u32) {
         let is_new =
             self.person(hearer).mind.knows(thing).is_none_or(|known| known.place == Place::Nowhere);

@@ -21,8 +21,8 @@ pub struct Happening {
     pub ruling: Option<Ruling>,
 }
 
-/// One run through a story: step by step at the author's word, or on the stage. It never searches, so its owner must
-/// run the mediator's speculation.
+/// One run through a story: step by step at the author's word, or on the stage. It never searches,
+/// so its owner must run the mediator's speculation.
 pub struct Session {
     pub mediator: Mediator,
     pub log: Vec<Happening>,
@@ -45,7 +45,8 @@ impl Session {
         Ok(Self { show: Some(show), ..Self::new(story) })
     }
 
-    /// Has another character take a step whose turn has come. On the stage they do so by themselves.
+    /// Has another character take a step whose turn has come. On the stage they do so by
+    /// themselves.
     pub fn cue(&mut self, act: ActId) {
         if self.show.is_none() && self.mediator.cues().contains(&act) && self.mediator.observe(act)
         {

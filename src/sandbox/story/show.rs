@@ -1,5 +1,6 @@
-//! A story on the stage. Learned behaviors carry out its steps, the stage is then made to agree with what each step
-//! should have done, and whatever else changes there is reported to the mediator.
+//! A story on the stage. Learned behaviors carry out its steps, the stage is then made to agree
+//! with what each step should have done, and whatever else changes there is reported to the
+//! mediator.
 
 use std::{collections::VecDeque, sync::Arc};
 
@@ -158,13 +159,18 @@ impl Show {
         let is_dropped = |act: ActId| {
             mediator.course().plan().is_some() && !cues.contains(&act) || is_impossible(act)
         };
-        for running in self.running_acts.extract_if(.., |running| !running.is_reported && is_dropped(running.act)) {
+        for running in self
+            .running_acts
+            .extract_if(.., |running| !running.is_reported && is_dropped(running.act))
+        {
             if let Some(who) = running.who {
                 self.pursuits.release(&mut self.stage, who);
             }
         }
         // Wait for reported acts to finish, since a step may need their effects.
-        if self.stage.time() >= self.next_start && self.running_acts.iter().all(|running| !running.is_reported) {
+        if self.stage.time() >= self.next_start
+            && self.running_acts.iter().all(|running| !running.is_reported)
+        {
             for act in cues {
                 let who = self.performer(story, act);
                 if self
@@ -181,18 +187,20 @@ impl Show {
     /// Keeps a turn's performer at its goals, and says whether any is left.
     fn pursue(&mut self, story: &Story, running: &mut RunningAct) -> bool {
         while let Some((who, goal)) = running.who.zip(running.goals.front()) {
-            let failure =
-                match (std::mem::replace(&mut running.has_begun, true), self.pursuits.status(who)) {
-                    (false, _) => match self.pursuits.pursue(&mut self.stage, who, goal) {
-                        Ok(()) => return true,
-                        Err(error) => Some(error.to_string()),
-                    },
-                    (true, Some(Status::Running)) if self.stage.time() < running.deadline => {
-                        return true;
-                    }
-                    (true, Some(Status::Running)) => Some("it took too long".into()),
-                    (true, _) => self.pursuits.failure(who).map(String::from),
-                };
+            let failure = match (
+                std::mem::replace(&mut running.has_begun, true),
+                self.pursuits.status(who),
+            ) {
+                (false, _) => match self.pursuits.pursue(&mut self.stage, who, goal) {
+                    Ok(()) => return true,
+                    Err(error) => Some(error.to_string()),
+                },
+                (true, Some(Status::Running)) if self.stage.time() < running.deadline => {
+                    return true;
+                }
+                (true, Some(Status::Running)) => Some("it took too long".into()),
+                (true, _) => self.pursuits.failure(who).map(String::from),
+            };
             let step = story.task.act_text(running.act);
             self.mishaps
                 .extend(failure.map(|why| format!("{goal} did not carry out {step}: {why}")));

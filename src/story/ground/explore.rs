@@ -1,5 +1,5 @@
-//! Finds the facts and acts that can be reached if nothing is ever undone. Each new fact is joined with the earlier
-//! ones through the facts that an action's precondition is sure to need.
+//! Finds the facts and acts that can be reached if nothing is ever undone. Each new fact is joined
+//! with the earlier ones through the facts that an action's precondition is sure to need.
 
 use std::rc::Rc;
 
@@ -70,8 +70,9 @@ pub fn explore(
     let of_predicate = |id: PredicateId, refusal: GroundingError| {
         refusal.note(pddl.predicates[id as usize].span, &pddl.predicates[id as usize].name)
     };
-    let of_action =
-        |id: usize, refusal: GroundingError| refusal.note(pddl.actions[id].span, &pddl.actions[id].name);
+    let of_action = |id: usize, refusal: GroundingError| {
+        refusal.note(pddl.actions[id].span, &pddl.actions[id].name)
+    };
     for key in start {
         explorer.found.add(key.clone()).map_err(|refusal| of_predicate(key[0], refusal))?;
     }
@@ -193,7 +194,11 @@ impl<'a> Explorer<'a, '_> {
     }
 
     /// Tries every object for each parameter that is still unbound.
-    fn complete(&mut self, schema: &Schema, values: &mut Vec<ObjectId>) -> Result<(), GroundingError> {
+    fn complete(
+        &mut self,
+        schema: &Schema,
+        values: &mut Vec<ObjectId>,
+    ) -> Result<(), GroundingError> {
         self.expander.budget.spend(1)?;
         if let Some(at) = values.iter().position(|value| *value == UNBOUND) {
             for object in schema.members[at].iter() {

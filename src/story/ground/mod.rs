@@ -1,5 +1,6 @@
-//! Turns a problem into a [`Task`]. An action is written out only for the objects with which it could be done if
-//! nothing that was once true ever became false, which is usually a small part of all their combinations.
+//! Turns a problem into a [`Task`]. An action is written out only for the objects with which it
+//! could be done if nothing that was once true ever became false, which is usually a small part of
+//! all their combinations.
 
 mod expand;
 mod explore;

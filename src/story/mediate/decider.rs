@@ -1,4 +1,5 @@
-//! Decides between accommodating an action and each of its failure modes, by planning from where each would lead.
+//! Decides between accommodating an action and each of its failure modes, by planning from where
+//! each would lead.
 
 use std::collections::BTreeMap;
 
@@ -49,7 +50,12 @@ impl Story {
             && self.is_players(act)
     }
 
-    pub(super) fn remember(&self, seen: &SeenFailures, tried: ActId, happened: ActId) -> SeenFailures {
+    pub(super) fn remember(
+        &self,
+        seen: &SeenFailures,
+        tried: ActId,
+        happened: ActId,
+    ) -> SeenFailures {
         let mut seen = seen.clone();
         seen.extend(
             self.blamed(tried)
@@ -125,8 +131,11 @@ impl<'a> Decider<'a> {
                     continue;
                 };
                 let after = task.act(happened).apply(facts);
-                let seen =
-                    if keeps_lasting { story.remember(seen, act, happened) } else { SeenFailures::new() };
+                let seen = if keeps_lasting {
+                    story.remember(seen, act, happened)
+                } else {
+                    SeenFailures::new()
+                };
                 for with_repairs in tiers {
                     match self.route(&after, &seen, old, *with_repairs, budget)? {
                         SearchResult::Found(steps) => {
@@ -152,9 +161,12 @@ impl<'a> Decider<'a> {
         budget: &mut Budget,
     ) -> Result<Course, Halt> {
         let mut last = SearchResult::Unknown;
-        for (seen, with_repairs) in
-            [(seen, false), (seen, true), (&SeenFailures::new(), false), (&SeenFailures::new(), true)]
-        {
+        for (seen, with_repairs) in [
+            (seen, false),
+            (seen, true),
+            (&SeenFailures::new(), false),
+            (&SeenFailures::new(), true),
+        ] {
             last = self.route(facts, seen, &[], with_repairs, budget)?;
             if let SearchResult::Found(steps) = last {
                 return Ok(self.planned(facts, steps));
@@ -206,7 +218,10 @@ impl<'a> Decider<'a> {
         if old.iter().all(|act| !banned.contains(*act as usize))
             && story.solver.solves(task, facts, old)
         {
-            return story.solver.trimmed(task, facts, old.to_vec(), budget).map(SearchResult::Found);
+            return story
+                .solver
+                .trimmed(task, facts, old.to_vec(), budget)
+                .map(SearchResult::Found);
         }
         let mut route = self.search(facts, &banned, budget)?;
         // A repair is often a shortcut too, so each kind of repair is kept only if there is no plan
@@ -238,15 +253,22 @@ impl<'a> Decider<'a> {
         if let Some(known) = self.routes.get(&key) {
             return Ok(known.clone());
         }
-        let route =
-            match budget.share(SEARCH_STEPS, |budget| solver.any_plan(task, facts, banned, budget))? {
-                Some(Some(steps)) => {
-                    SearchResult::Found(solver.shortened(task, facts, steps, banned, SHORTENING_STEPS, budget)?)
-                }
-                Some(None) => SearchResult::NoPlan,
-                None => SearchResult::Unknown,
-            };
-        // A search that was cut short because the whole budget ran out says nothing about the story.
+        let route = match budget
+            .share(SEARCH_STEPS, |budget| solver.any_plan(task, facts, banned, budget))?
+        {
+            Some(Some(steps)) => SearchResult::Found(solver.shortened(
+                task,
+                facts,
+                steps,
+                banned,
+                SHORTENING_STEPS,
+                budget,
+            )?),
+            Some(None) => SearchResult::NoPlan,
+            None => SearchResult::Unknown,
+        };
+        // A search that was cut short because the whole budget ran out says nothing about the
+        // story.
         budget.spend(1 + task.acts.len() / 256)?;
         Ok(self.routes.entry(key).or_insert(route).clone())
     }

@@ -86,7 +86,8 @@ impl Course {
     }
 }
 
-/// An entry of the bad list: the action itself or a failure mode, and how the story goes on after that.
+/// An entry of the bad list: the action itself or a failure mode, and how the story goes on after
+/// that.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Decision {
     pub happened: ActId,
@@ -177,7 +178,8 @@ impl Mediator {
             .then(|| Speculation(self.moment.clone()))
     }
 
-    /// Takes up the plan that the speculation has found for a pending course, and says whether there was one.
+    /// Takes up the plan that the speculation has found for a pending course, and says whether
+    /// there was one.
     pub fn take_new_plan(&mut self) -> bool {
         let found = locked(&self.moment.replanned).clone();
         found.map(|course| self.revise(self.facts().clone(), course)).is_some()
@@ -204,8 +206,9 @@ impl Mediator {
         Ok(act.and_then(|act| self.choice_of(act)))
     }
 
-    /// Rules on a choice without any search. If it is undecided, the answer is `None` until the speculation has come to
-    /// it, or until `now`, in seconds, has moved on by the story's patience; it is then accommodated.
+    /// Rules on a choice without any search. If it is undecided, the answer is `None` until the
+    /// speculation has come to it, or until `now`, in seconds, has moved on by the story's
+    /// patience; it is then accommodated.
     pub fn attempt(&mut self, index: usize, now: f64) -> Option<Outcome> {
         let moment = self.moment.clone();
         let Some(choice) = moment.choices.get(index) else { return Some(Outcome::IMPOSSIBLE) };
@@ -286,7 +289,8 @@ impl Mediator {
             let after = self.story().task.act(choice.act).apply(self.facts());
             shown.iter().all(|literal| after.has(*literal))
         };
-        // A game may change more at once than the story's action says, as when crossing a bridge also leaves its foot.
+        // A game may change more at once than the story's action says, as when crossing a bridge
+        // also leaves its foot.
         let explains_part = |choice: &&Choice| {
             let (before, after) =
                 (self.facts(), self.story().task.act(choice.act).apply(self.facts()));

@@ -154,7 +154,8 @@ impl Moment {
         Decision { happened: act, course }
     }
 
-    /// What is left of the plan once the facts are these, perhaps because one of its steps is `done`.
+    /// What is left of the plan once the facts are these, perhaps because one of its steps is
+    /// `done`.
     pub fn remaining_plan(&self, facts: &Facts, done: Option<ActId>) -> Course {
         let (solver, task, steps) = (&self.story.solver, &self.story.task, self.course.steps());
         let without = |at: usize| [&steps[..at], &steps[at + 1..]].concat();
@@ -216,7 +217,8 @@ impl Speculation {
         if urgent.is_none() && moment.course == Course::Pending {
             // The other choices are weighed in the next moment, against the plan that this finds.
             let is_wanted = locked(&moment.replanned).is_none();
-            if is_wanted && let Ok(course) = decider.replan(&moment.facts, &moment.seen, &mut budget)
+            if is_wanted
+                && let Ok(course) = decider.replan(&moment.facts, &moment.seen, &mut budget)
             {
                 *locked(&moment.replanned) = Some(course);
             }

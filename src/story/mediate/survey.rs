@@ -1,4 +1,5 @@
-//! Plays every way through a mediated story, shortest first, to find those that put the ending out of reach.
+//! Plays every way through a mediated story, shortest first, to find those that put the ending out
+//! of reach.
 
 use std::{collections::VecDeque, fmt, sync::Arc};
 
@@ -14,7 +15,8 @@ use crate::story::{ActId, Budget, FactId, Facts, Halt, Literal, Story, Unreachab
 /// An act of the player that can lose the ending, with no failure mode to stop it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Breach {
-    /// The way there: what the player tries and the steps that others take, and last the act itself.
+    /// The way there: what the player tries and the steps that others take, and last the act
+    /// itself.
     pub sequence: Vec<ActId>,
     pub lost: Unreachable,
     /// Whether every shorter way was tried.
@@ -55,9 +57,11 @@ impl fmt::Display for Survey {
 
 /// Decides which situations a pass of the search expands.
 enum SituationFilter {
-    /// Every one that differs in its facts, in the failures seen, or in what the plan has the others do.
+    /// Every one that differs in its facts, in the failures seen, or in what the plan has the
+    /// others do.
     All(FxHashSet<(Facts, SeenFailures, Vec<ActId>)>),
-    /// Those in which a changed fact holds together with another for the first time (Lipovetzky and Geffner's width).
+    /// Those in which a changed fact holds together with another for the first time (Lipovetzky and
+    /// Geffner's width).
     Novel(FxHashSet<(Literal, Option<FactId>)>, bool),
 }
 
@@ -90,8 +94,9 @@ impl SituationFilter {
 }
 
 impl Survey {
-    /// Half the budget goes on every situation, nearest first. If there are more, the rest goes on those with something
-    /// new in them, which reaches far deeper. Its only error is to be cancelled.
+    /// Half the budget goes on every situation, nearest first. If there are more, the rest goes on
+    /// those with something new in them, which reaches far deeper. Its only error is to be
+    /// cancelled.
     pub fn of(story: &Arc<Story>, budget: &mut Budget) -> Result<Self, Halt> {
         let mut survey = Self {
             start: Course::GaveUp,
@@ -101,13 +106,15 @@ impl Survey {
             is_complete: true,
         };
         let mut decider = Decider::new(story);
-        let start = budget
-            .share(u64::MAX, |budget| decider.replan(&story.task.start, &SeenFailures::new(), budget))?;
+        let start = budget.share(u64::MAX, |budget| {
+            decider.replan(&story.task.start, &SeenFailures::new(), budget)
+        })?;
         survey.start = start.unwrap_or(Course::GaveUp);
         if survey.start.plan().is_none() {
             return Ok(Self { is_complete: survey.start != Course::GaveUp, ..survey });
         }
-        let filters = [false, true].map(|in_pairs| SituationFilter::Novel(FxHashSet::default(), in_pairs));
+        let filters =
+            [false, true].map(|in_pairs| SituationFilter::Novel(FxHashSet::default(), in_pairs));
         let mut pass = |filter, most, budget: &mut Budget| {
             budget.share(most, |it| survey.explore(story, &mut decider, filter, it))
         };

@@ -1,4 +1,5 @@
-//! Facts that stand for a condition: `:derived`, and the pairs of `:axiom` that narrative planners use for the same.
+//! Facts that stand for a condition: `:derived`, and the pairs of `:axiom` that narrative planners
+//! use for the same.
 
 use super::{Atom, Effect, Formula, PredicateId, Term, Variable, names::PddlReader, tree::Node};
 use crate::{

@@ -1,4 +1,5 @@
-//! Reads PDDL as story authors write it: a slip with only one meaning gets a warning, and anything else an error.
+//! Reads PDDL as story authors write it: a slip with only one meaning gets a warning, and anything
+//! else an error.
 
 mod actions;
 mod axioms;
@@ -93,7 +94,8 @@ pub struct Atom {
     pub terms: Vec<Term>,
 }
 
-/// A condition whose negations all stand at its leaves. A quantifier has one variable, of any of its types.
+/// A condition whose negations all stand at its leaves. A quantifier has one variable, of any of
+/// its types.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Formula {
     Atom(bool, Atom),

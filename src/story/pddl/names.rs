@@ -21,7 +21,8 @@ pub(super) struct PddlReader {
     pub scope: Vec<String>,
     /// Objects below this id are the domain's own.
     pub constants: usize,
-    /// Whether a name without a declaration is an error, as it is once the domain and the problem have been read.
+    /// Whether a name without a declaration is an error, as it is once the domain and the problem
+    /// have been read.
     pub is_strict: bool,
     warned: FxHashSet<String>,
     predicate_names: FxHashSet<String>,
@@ -48,7 +49,8 @@ impl PddlReader {
         })
     }
 
-    /// Reads `a b - t c - (either u v) d`. Unless it `declares` types, those that it names should be known.
+    /// Reads `a b - t c - (either u v) d`. Unless it `declares` types, those that it names should
+    /// be known.
     pub fn typed(&mut self, nodes: &[Node], declares: bool) -> Result<Vec<(Span, Variable)>, Note> {
         let (mut list, mut first_untyped, mut nodes) =
             (Vec::<(Span, Variable)>::new(), 0, nodes.iter());

@@ -126,7 +126,8 @@ impl Declared {
         Splice::erase(source, Span { end: own_typing.unwrap_or(self.span).end, ..self.span })
     }
 
-    /// Adds a name to a list whose declarations are `nodes`, and leaves untyped ones at its end as they are.
+    /// Adds a name to a list whose declarations are `nodes`, and leaves untyped ones at its end as
+    /// they are.
     pub fn add(source: &str, list: &Node, nodes: &[Node], name: &str, kind: &str) -> Splice {
         let last = Self::all(nodes).pop();
         let closing =
@@ -207,7 +208,8 @@ impl Outline {
         names
     }
 
-    /// Whether something of one type can stand where another is wanted. Of an `either` it assumes so.
+    /// Whether something of one type can stand where another is wanted. Of an `either` it assumes
+    /// so.
     pub fn fits(&self, kind: &str, wanted: &str) -> bool {
         let (mut above, mut next) = (vec![kind], 0);
         while let Some(kind) = above.get(next).copied() {

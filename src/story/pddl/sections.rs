@@ -1,4 +1,5 @@
-//! The two `define` forms. Declarations are read first, wherever they stand, and an error spoils only its section.
+//! The two `define` forms. Declarations are read first, wherever they stand, and an error spoils
+//! only its section.
 
 use super::{
     Formula, Goal, Pddl,

@@ -81,7 +81,8 @@ pub fn parse(text: &str, part: Part, notes: &mut Vec<Note>) -> Result<Vec<Node>,
     };
     let mut open: Vec<(usize, Vec<Node>)> = Vec::new();
     let (mut items, mut at, mut word_end, mut has_warned) = (Vec::new(), 0, None, false);
-    // A section that starts inside another shows where a bracket is missing better than the end of the text does.
+    // A section that starts inside another shows where a bracket is missing better than the end of
+    // the text does.
     let mut unclosed = None;
     while let Some(letter) = text[at..].chars().next() {
         let start = at;

@@ -1,6 +1,6 @@
-//! Best-first search that estimates a state only when it takes it up. It takes turns between three queues: every
-//! option, those in the relaxed plan, and those that bring about something not yet seen at that estimate, which is
-//! what gets it off a plateau.
+//! Best-first search that estimates a state only when it takes it up. It takes turns between three
+//! queues: every option, those in the relaxed plan, and those that bring about something not yet
+//! seen at that estimate, which is what gets it off a plateau.
 
 use std::collections::{BTreeMap, VecDeque};
 
@@ -50,7 +50,8 @@ pub struct LengthBound {
     pub length: u32,
     /// What the estimate counts for, against the steps so far.
     pub weight: u64,
-    /// Whether each helpful option is estimated at once, which is slower and chooses better among them.
+    /// Whether each helpful option is estimated at once, which is slower and chooses better among
+    /// them.
     pub looks_ahead: bool,
 }
 
@@ -91,14 +92,15 @@ pub fn search(
                     (best, helpful.turns) = (estimate, helpful.turns - BOOST);
                 }
                 let key = |depth: u32, estimate: u32| {
-                    let length =
-                        bound.map_or(0, |bound| u64::from(depth) + bound.weight * u64::from(estimate));
+                    let length = bound
+                        .map_or(0, |bound| u64::from(depth) + bound.weight * u64::from(estimate));
                     length << 20 | u64::from(estimate)
                 };
                 let (mut options, relaxed_plan) =
                     (solver.options(task, &next.facts), estimator.helpful.clone());
                 let looks_ahead = bound.is_some_and(|bound| bound.looks_ahead);
-                // Ties then fall the other way than in the first search, whose detours often come from one.
+                // Ties then fall the other way than in the first search, whose detours often come
+                // from one.
                 if looks_ahead {
                     options.reverse();
                 }

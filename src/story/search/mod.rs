@@ -1,5 +1,6 @@
-//! Finds plans by forward search. A greedy search finds a first one, steps that it can do without are dropped, and
-//! a short weighted search looks for a shorter one. Only the acts and facts that bear on the goal take part.
+//! Finds plans by forward search. A greedy search finds a first one, steps that it can do without
+//! are dropped, and a short weighted search looks for a shorter one. Only the acts and facts that
+//! bear on the goal take part.
 
 mod best_first;
 mod relaxed;
@@ -97,10 +98,12 @@ impl Solver {
         effort: u64,
         budget: &mut Budget,
     ) -> Result<Vec<ActId>, Halt> {
-        budget.share(effort, |budget| self.remove_detours(task, start, &mut acts, banned, budget))?;
+        budget
+            .share(effort, |budget| self.remove_detours(task, start, &mut acts, banned, budget))?;
         for (weight, looks_ahead) in [(3, true), (2, false), (1, false)] {
-            let bound =
-                |acts: &[ActId]| Some(LengthBound { length: acts.len() as u32, weight, looks_ahead });
+            let bound = |acts: &[ActId]| {
+                Some(LengthBound { length: acts.len() as u32, weight, looks_ahead })
+            };
             budget.share(effort / 3, |budget| {
                 while let Some(shorter) =
                     best_first::search(self, task, start, banned, bound(&acts), budget)?
@@ -154,7 +157,8 @@ impl Solver {
         task.run(start, acts).is_some_and(|end| self.goal.holds(&end))
     }
 
-    /// Drops each step, with the later ones that then become impossible, if the goal is still reached.
+    /// Drops each step, with the later ones that then become impossible, if the goal is still
+    /// reached.
     pub fn trimmed(
         &self,
         task: &Task,
@@ -210,7 +214,9 @@ impl Task {
     ) -> Result<Result<Vec<ActId>, Unreachable>, Halt> {
         let (solver, none) = (Solver::new(self, self.goal(), &may_use), FixedBitSet::new());
         match solver.any_plan(self, &self.start, &none, budget)? {
-            Some(acts) => solver.shortened(self, &self.start, acts, &none, SHORTENING_STEPS, budget).map(Ok),
+            Some(acts) => {
+                solver.shortened(self, &self.start, acts, &none, SHORTENING_STEPS, budget).map(Ok)
+            }
             None => self.blame(&self.start, may_use, budget).map(Err),
         }
     }

@@ -1,4 +1,5 @@
-//! Estimates the distance to a goal in a world where a literal, once reached, stays reached (Hoffmann and Nebel's FF).
+//! Estimates the distance to a goal in a world where a literal, once reached, stays reached
+//! (Hoffmann and Nebel's FF).
 
 use std::{cmp::Reverse, collections::BinaryHeap};
 
@@ -151,7 +152,8 @@ impl<'a> Estimator<'a> {
         Some(self.helpful.len() as u32)
     }
 
-    /// The goal's cost, where a rule costs what `combine` makes of its needs, and one more for an act.
+    /// The goal's cost, where a rule costs what `combine` makes of its needs, and one more for an
+    /// act.
     fn propagate(&mut self, facts: &Facts, combine: impl Fn(u32, u32) -> u32) -> Option<u32> {
         let graph = self.graph;
         self.reached.fill((NEVER, NEVER));

@@ -1,8 +1,9 @@
 use super::either;
 use crate::story::{ActId, Condition, Facts, Literal, Task};
 
-/// The acts that can help toward a goal, and the facts that they or the goal depend on. Whatever else a plan holds can
-/// be dropped from it, so leaving the rest out loses no plan, and makes a proof that there is none far shorter.
+/// The acts that can help toward a goal, and the facts that they or the goal depend on. Whatever
+/// else a plan holds can be dropped from it, so leaving the rest out loses no plan, and makes a
+/// proof that there is none far shorter.
 pub fn relevant(
     task: &Task,
     goal: &Condition,

@@ -56,7 +56,8 @@ impl<'a> Teller<'a> {
         Self { story, plan, causes, reader: Reader::new(story, depth) }
     }
 
-    /// The point and the number of events: those asked for, or else the story's own, or else two thirds and half.
+    /// The point and the number of events: those asked for, or else the story's own, or else two
+    /// thirds and half.
     pub fn choose(
         &self,
         point: Option<usize>,
@@ -77,7 +78,8 @@ impl<'a> Teller<'a> {
         }
     }
 
-    /// Half of a telling, rounded up: the last event before the point, and those with the most causal links to others.
+    /// Half of a telling, rounded up: the last event before the point, and those with the most
+    /// causal links to others.
     pub fn backbone(&self, point: usize, events: usize) -> Vec<usize> {
         let mut links: Vec<_> = self
             .plan
@@ -113,7 +115,8 @@ impl<'a> Teller<'a> {
         self.reader.count(&self.believed(told), budget)
     }
 
-    /// The count before any event and after each, of which only those that are `told` reach the reader.
+    /// The count before any event and after each, of which only those that are `told` reach the
+    /// reader.
     pub fn curve(
         &mut self,
         is_told: impl Fn(usize) -> bool,

@@ -25,7 +25,8 @@ pub struct Count {
 }
 
 impl Count {
-    /// One over the number of plans. Where the outcome is settled, for better or for worse, there is none.
+    /// One over the number of plans. Where the outcome is settled, for better or for worse, there
+    /// is none.
     pub fn suspense(self) -> f64 {
         if self.plans == 0 { 0.0 } else { 1.0 / self.plans as f64 }
     }

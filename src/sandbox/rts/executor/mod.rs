@@ -1,4 +1,5 @@
-//! Carries out one side's orders. It only reads the world, so it serves the real microRTS as well as our engine.
+//! Carries out one side's orders. It only reads the world, so it serves the real microRTS as well
+//! as our engine.
 
 mod tactics;
 
@@ -33,7 +34,8 @@ impl Task {
     }
 }
 
-/// One side's orders. Each cycle goes [`Self::review`], then [`Self::give`] for any new orders, then [`Self::act`].
+/// One side's orders. Each cycle goes [`Self::review`], then [`Self::give`] for any new orders,
+/// then [`Self::act`].
 #[derive(Clone, Debug)]
 pub struct Executor {
     side: Side,
@@ -72,7 +74,8 @@ impl Executor {
         self.tasks.iter().map(|task| (task.unit, task.order))
     }
 
-    /// The side's stock, less what pending produces and accepted orders have promised. It can be below zero.
+    /// The side's stock, less what pending produces and accepted orders have promised. It can be
+    /// below zero.
     pub fn stock(&self, world: &World) -> i32 {
         self.stock_before(world, u64::MAX)
     }
@@ -99,8 +102,8 @@ impl Executor {
         if self.has_ended() { 0 } else { self.wake_at }
     }
 
-    /// Replaces a unit's order. The primitive action under way completes first. An order that is not legal ends the
-    /// old one too, and is reported as failed.
+    /// Replaces a unit's order. The primitive action under way completes first. An order that is
+    /// not legal ends the old one too, and is reported as failed.
     pub fn give(&mut self, world: &World, unit: UnitId, order: Order) -> Result<(), Error> {
         self.cancel(unit);
         let legal = order.check(world, self.side, unit);
@@ -138,8 +141,8 @@ impl Executor {
         self.tasks.binary_search_by_key(&unit, |task| task.unit)
     }
 
-    /// Ends the orders that are done or have become impossible. Only a free unit's order ends, so that the next can
-    /// start in the same cycle.
+    /// Ends the orders that are done or have become impossible. Only a free unit's order ends, so
+    /// that the next can start in the same cycle.
     pub fn review(&mut self, world: &World) {
         let (ended, mut units) = (&mut self.ended, world.units());
         self.tasks.retain_mut(|task| {
@@ -185,8 +188,9 @@ impl Executor {
                 Next::Do(primitive) => {
                     let claim = primitive.claim(unit.cell);
                     let waited = now - *task.stalled_since.get_or_insert(now);
-                    // Two enemies that keep claiming one cell would cancel each other for good. Holding back, and
-                    // for a different time on each side, lets one of them have it.
+                    // Two enemies that keep claiming one cell would cancel each other for good.
+                    // Holding back, and for a different time on each side, lets one of them have
+                    // it.
                     if claim.is_some() && task.clashes >= 2 && waited <= self.side as i32 {
                         self.wake_at = now + 1;
                     } else {
@@ -215,7 +219,8 @@ impl Executor {
     }
 }
 
-/// Finds a unit by dropping those before it. Tasks and units both go by rising id, so one pass serves all tasks.
+/// Finds a unit by dropping those before it. Tasks and units both go by rising id, so one pass
+/// serves all tasks.
 fn seek<'a>(units: &mut &'a [Unit], id: UnitId) -> Option<&'a Unit> {
     *units = &units[units.iter().take_while(|unit| unit.id < id).count()..];
     units.first().filter(|unit| unit.id == id)

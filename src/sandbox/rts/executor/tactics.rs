@@ -4,7 +4,8 @@ use crate::sandbox::rts::{
     Cell, Crowd, Direction, Kind, Order, Pathfinder, Primitive, Route, Side, Unit, World,
 };
 
-/// A unit that is sent to a cell that others fill has arrived when it is this near and can get no nearer.
+/// A unit that is sent to a cell that others fill has arrived when it is this near and can get no
+/// nearer.
 const NEAR_ENOUGH: i32 = 3;
 /// How near a crowded goal a unit waits for its turn.
 const CLOSE_BEHIND: i32 = 2;
@@ -128,7 +129,8 @@ impl Tactics<'_> {
         }
     }
 
-    /// A harvester comes out toward the resources and any other unit toward the enemy, but not into a dead end.
+    /// A harvester comes out toward the resources and any other unit toward the enemy, but not into
+    /// a dead end.
     fn train(&self, kind: Kind) -> Next {
         let (world, from) = (self.world, self.unit.cell);
         let harvests = world.table()[kind].harvests;

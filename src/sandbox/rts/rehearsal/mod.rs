@@ -1,9 +1,9 @@
-//! Many games of one player, to see how it fares. They run on the caller's rayon pool, and each depends on its own
-//! seed alone, so the results are the same on any number of threads.
+//! Many games of one player, to see how it fares. They run on the caller's rayon pool, and each
+//! depends on its own seed alone, so the results are the same on any number of threads.
 
 mod coverage;
-mod score;
 mod per_thread;
+mod score;
 
 use std::{collections::BTreeMap, ops::Range};
 
@@ -99,7 +99,10 @@ struct Lineup {
 }
 
 impl Lineup {
-    fn start(&self, GameSetup { map, opponent, side, seed }: GameSetup<'_>) -> Result<Match, Error> {
+    fn start(
+        &self,
+        GameSetup { map, opponent, side, seed }: GameSetup<'_>,
+    ) -> Result<Match, Error> {
         Match::between(
             map,
             self.player.for_this_thread(),
@@ -123,8 +126,11 @@ impl Rehearsal {
     }
 
     fn lineup(&self, player: &Player) -> Lineup {
-        let opponents =
-            self.opponents.iter().map(|opponent| PerThreadLibraries::of(&opponent.player)).collect();
+        let opponents = self
+            .opponents
+            .iter()
+            .map(|opponent| PerThreadLibraries::of(&opponent.player))
+            .collect();
         Lineup { player: PerThreadLibraries::of(player), opponents }
     }
 
@@ -138,7 +144,8 @@ impl Rehearsal {
         self.games() * top_behaviors(library).len()
     }
 
-    /// Plays every game. `go_on` is called after each, from any thread, and cancels the rest by returning false.
+    /// Plays every game. `go_on` is called after each, from any thread, and cancels the rest by
+    /// returning false.
     pub fn run(
         &self,
         player: &Player,
@@ -190,8 +197,9 @@ impl Rehearsal {
         Ok(results)
     }
 
-    /// Plays every game once with each of a library's behaviors for its top goal, and returns how those and the
-    /// behaviors below them fared, for [`Library::remember`]. `go_on` is as for [`Self::run`].
+    /// Plays every game once with each of a library's behaviors for its top goal, and returns how
+    /// those and the behaviors below them fared, for [`Library::remember`]. `go_on` is as for
+    /// [`Self::run`].
     pub fn try_behaviors(
         &self,
         library: &Library,

@@ -81,7 +81,10 @@ impl Comparison {
         let gain = |(now, then): &(&Played, &Played)| now.result.score() - then.result.score();
         let moved = |sign: f64| pairs.iter().filter(move |pair| gain(pair) * sign > 0.0);
         let distinct = |sign| {
-            moved(sign).map(|(now, then)| (now.fingerprint(), then.fingerprint())).collect::<BTreeSet<_>>().len()
+            moved(sign)
+                .map(|(now, then)| (now.fingerprint(), then.fingerprint()))
+                .collect::<BTreeSet<_>>()
+                .len()
         };
         (!pairs.is_empty()).then(|| Self {
             better: moved(1.0).count(),

@@ -40,7 +40,8 @@ impl<'a> Commander<'a> {
             + self.all_orders().filter(|order| order.product() == Some(kind)).count()
     }
 
-    /// The kind of this name, if the unit makes it, the side has fewer than `most`, and it can pay for another.
+    /// The kind of this name, if the unit makes it, the side has fewer than `most`, and it can pay
+    /// for another.
     fn wanted(&self, unit: &Unit, name: &str, most: usize) -> Option<Kind> {
         let table = self.world.table();
         let kind =

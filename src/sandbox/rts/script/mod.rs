@@ -2,9 +2,9 @@
 
 mod commander;
 
+use commander::Commander;
 use rand::{RngExt, seq::IteratorRandom};
 use rand_chacha::ChaCha8Rng;
-use commander::Commander;
 
 use super::{Cell, Executor, Order, Unit, UnitId, World};
 
@@ -128,8 +128,11 @@ fn turtle(commander: &mut Commander<'_>, unit: &Unit, current: Option<Order>) ->
         return commander.train(unit, "Worker", 2);
     }
     if !own.moves {
-        let soldier =
-            if commander.count("Ranged") < 2 * commander.count("Heavy") { "Ranged" } else { "Heavy" };
+        let soldier = if commander.count("Ranged") < 2 * commander.count("Heavy") {
+            "Ranged"
+        } else {
+            "Heavy"
+        };
         return commander.train(unit, soldier, usize::MAX);
     }
     if let Some(work) = own.harvests.then(|| commander.do_worker_duties(unit)).flatten() {
@@ -148,7 +151,8 @@ fn turtle(commander: &mut Commander<'_>, unit: &Unit, current: Option<Order>) ->
         return None;
     }
     let is_post = |cell: Cell| {
-        (TURTLE_POST..TURTLE_RADIUS).contains(&cell.steps_to(home)) && commander.is_out_of_the_way(cell)
+        (TURTLE_POST..TURTLE_RADIUS).contains(&cell.steps_to(home))
+            && commander.is_out_of_the_way(cell)
     };
     let post = commander
         .cell_near(unit.cell, |cell| is_post(cell) && (cell == unit.cell || world.is_free(cell)));
