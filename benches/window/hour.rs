@@ -23,12 +23,16 @@ fn write_map(folder: &Path) {
     let mut level = Level::empty(SIDE, SIDE).expect("a map can have this size");
     let worker = level.table.kind("Worker").expect("there are workers");
     level.stock = [0; 2];
-    level.paint(Cell::new(0, 0), Paint::Resource(1), Symmetry::Turned);
+    level.paint_all([Cell::new(0, 0)], Paint::Resource(1), Symmetry::Turned);
     for y in 0..SIDE {
-        level.paint(Cell::new(SIDE / 2, y), Paint::Wall, Symmetry::None);
+        level.paint_all([Cell::new(SIDE / 2, y)], Paint::Wall, Symmetry::None);
     }
     for (x, y) in (0..100).map(|place| (place % 10, place / 10)) {
-        level.paint(Cell::new(1 + 2 * x, 10 + 2 * y), Paint::Unit(worker, 0), Symmetry::LeftRight);
+        level.paint_all(
+            [Cell::new(1 + 2 * x, 10 + 2 * y)],
+            Paint::Unit(worker, 0),
+            Symmetry::LeftRight,
+        );
     }
     let written = fs::create_dir(folder.join("maps"))
         .and(fs::write(folder.join("maps/crowd.xml"), level.to_xml()));

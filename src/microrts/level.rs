@@ -103,11 +103,7 @@ impl Level {
         (twin != cell).then_some(twin)
     }
 
-    /// Replaces whatever is on a cell and on its twin, where a unit belongs to the other side.
-    pub fn paint(&mut self, cell: Cell, paint: Paint, symmetry: Symmetry) {
-        self.paint_all([cell], paint, symmetry);
-    }
-
+    /// Paints these cells and their twins. On a twin, a unit belongs to the other side.
     pub fn paint_all(
         &mut self,
         cells: impl IntoIterator<Item = Cell>,

@@ -73,10 +73,6 @@ impl Output {
         Self { path: path.into(), stamp: Stamp::of(path) }
     }
 
-    pub fn path(&self) -> &Path {
-        &self.path
-    }
-
     /// Writes contents that are unrelated to the old ones. If those differ, they are kept as a
     /// backup.
     pub fn write(self, contents: impl AsRef<[u8]>) -> Result<Backup, Error> {

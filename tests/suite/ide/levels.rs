@@ -145,7 +145,7 @@ fn every_built_in_map_is_sound_and_survives_writing_and_growing() {
 #[test]
 fn sides_that_can_never_fight_and_units_that_are_shut_in_are_pointed_out() {
     let mut level = Level::empty(6, 6).unwrap();
-    level.paint(Cell::new(0, 0), Paint::Unit(Kind(2), 0), Symmetry::LeftRight);
+    level.paint_all([Cell::new(0, 0)], Paint::Unit(Kind(2), 0), Symmetry::LeftRight);
     level.stock = [0, 2];
     let found = |level: &Level| {
         flaws(&level.world().unwrap())
@@ -158,7 +158,7 @@ fn sides_that_can_never_fight_and_units_that_are_shut_in_are_pointed_out() {
     assert_eq!(found(&level), [(true, vec![Cell::new(0, 0)]), (true, vec![Cell::new(5, 0)])]);
     level.stock = [5, 5];
     for cell in [Cell::new(1, 0), Cell::new(0, 1)] {
-        level.paint(cell, Paint::Resource(5), Symmetry::None);
+        level.paint_all([cell], Paint::Resource(5), Symmetry::None);
     }
     assert!(
         flaws(&level.world().unwrap())[0]
