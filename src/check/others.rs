@@ -1,10 +1,11 @@
-//! The files that are not checked against a game: scenes, casts, stories, dramas, maps, saves and exports.
+//! The files that are not checked against a game: scenes, casts, stories, dramas, maps, saves and
+//! exports.
 
 use std::{path::Path, sync::atomic::AtomicBool};
 
 use serde::de::IgnoredAny;
 
-use super::{Report, Set};
+use super::{FileSet, Report};
 use crate::{
     cast::Production,
     drama,
@@ -91,7 +92,8 @@ fn table_file(text: &str, report: &mut Report) -> Result<(), Error> {
     Ok(())
 }
 
-/// For a format that can only be read together with what it was made from, as a save with its library.
+/// For a format that can only be read together with what it was made from, as a save with its
+/// library.
 fn outline(subject: &Subject, text: &str, report: &mut Report) -> Result<(), Error> {
     let mut values = serde_json::Deserializer::from_str(text).into_iter::<IgnoredAny>();
     values.try_for_each(|value| value.map(drop).map_err(|error| json::located(&error, 1)))?;
@@ -126,7 +128,7 @@ fn cast(text: &str, report: &mut Report) -> Result<(), Error> {
     Ok(())
 }
 
-/// A cast plays in spite of them.
+/// Reports a cast's faults as warnings, since it plays in spite of them.
 fn faults(cast: Loaded, report: &mut Report) {
     for fault in cast.faults {
         report.warn(fault.into_error());
@@ -155,7 +157,7 @@ pub(super) fn drama(path: &Path, report: &mut Report) -> Result<DramaFile, Error
     Ok(file)
 }
 
-impl Set<'_> {
+impl FileSet<'_> {
     /// Against the drama of its name among the files, or else the built-in one.
     pub(super) fn check_policy(&self, text: &str, report: &mut Report) -> Result<(), Error> {
         let name = Tree::drama_of(text)?;

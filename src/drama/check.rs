@@ -1,19 +1,19 @@
-//! Everything that can be wrong with a drama, by name.
+//! Checks a drama file for errors and warnings.
 
 use std::fmt::Display;
 
 use super::{
     DramaFile, Map, Points,
+    compiled::Ordering,
     file::{Action, Does},
     formula::Formula,
-    world::Ordering,
 };
 use crate::game::{Error, did_you_mean, limits};
 
 /// Past this many, names that are unknown go unreported.
-const MOST_FINDINGS: usize = 1000;
+const MAX_FINDINGS: usize = 1000;
 
-/// The part of a drama that a finding is about, by its place in the file.
+/// The part of a drama that a finding is about, by its index in the file.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Subject {
     #[default]
@@ -25,6 +25,7 @@ pub enum Subject {
     Feature(usize),
 }
 
+/// An error or a warning about a drama.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Finding {
     pub subject: Subject,
@@ -33,7 +34,7 @@ pub struct Finding {
     pub error: Error,
 }
 
-/// Errors first.
+/// All findings, errors first.
 pub fn check(file: &DramaFile) -> Vec<Finding> {
     let mut checker = Checker { file, findings: Vec::new() };
     checker.sizes();
@@ -125,7 +126,7 @@ impl Checker<'_> {
     }
 
     fn known_point(&mut self, subject: Subject, field: &str, name: &str) {
-        if self.file.point(name).is_none() && self.findings.len() < MOST_FINDINGS {
+        if self.file.point(name).is_none() && self.findings.len() < MAX_FINDINGS {
             let help = did_you_mean(name, self.file.points.iter().map(|point| point.name.as_str()));
             self.error(
                 subject,
@@ -136,7 +137,7 @@ impl Checker<'_> {
 
     fn known_room(&mut self, subject: Subject, field: &str, name: &str) -> Option<usize> {
         let room = self.file.room(name);
-        if room.is_none() && self.findings.len() < MOST_FINDINGS {
+        if room.is_none() && self.findings.len() < MAX_FINDINGS {
             let help = did_you_mean(name, self.file.rooms.iter().map(|room| room.name.as_str()));
             self.error(
                 subject,

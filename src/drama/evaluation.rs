@@ -1,16 +1,17 @@
 //! A story's quality: the weighted mean of features that each run from 0 to 1.
 
-use super::{Course, Drama, DramaFile, Points, formula::Formula, luck::Key, world::Point};
+use super::{Course, Drama, DramaFile, Points, compiled::Point, formula::Formula, rng::StateHash};
 use crate::game::Error;
 
 /// With this many plot points to choose from, a player has all the choice that counts.
 const ENOUGH_OPTIONS: usize = 3;
-/// Every count of motives up to 16 divides it, so the shares add up the same in any order.
+/// The unit of motivation. Every count of motives up to 16 divides it, so sums are exact in any
+/// order.
 const FULLY_MOTIVATED: u32 = 720_720;
 
-/// What the features need to know of a story so far, kept up as it goes.
+/// Running totals from which the built-in features are computed.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Tally {
+pub(super) struct FeatureTotals {
     motivation: u32,
     /// The plot points that have motives.
     motivated: u8,
@@ -20,7 +21,7 @@ pub(super) struct Tally {
     doors: u32,
 }
 
-impl Tally {
+impl FeatureTotals {
     pub fn after(
         mut self,
         drama: &Drama,
@@ -48,8 +49,8 @@ pub(super) struct Evaluation {
     /// They sum to 1, and the built-in ones come first.
     weights: Vec<f64>,
     formulas: Vec<Formula>,
-    /// The plot points whose places the formulas read.
-    placed: Points,
+    /// The plot points whose positions the formulas read.
+    positioned: Points,
     /// How many plot points make a story's opening, and its close.
     act: usize,
     quests: usize,
@@ -71,7 +72,7 @@ impl Evaluation {
         let formulas = formulas.collect::<Result<Vec<_>, _>>()?;
         Ok(Self {
             weights: file.weights().map(|(_, weight)| weight / total).collect(),
-            placed: formulas.iter().fold(Points::NONE, |all, formula| all | formula.points()),
+            positioned: formulas.iter().fold(Points::NONE, |all, formula| all | formula.points()),
             formulas,
             act: points.len().div_ceil(3).max(2),
             quests: points.iter().map(|point| point.quest).collect::<Points>().len(),
@@ -112,14 +113,14 @@ impl Evaluation {
         ]
     }
 
-    /// What the manipulation so far takes off the quality, however the story goes on.
+    /// The quality already lost to manipulation, however the story goes on.
     pub fn sunk(&self, course: &Course) -> f64 {
         self.weights[6] * course.manipulation / self.turns
     }
 
-    /// Adds all of the past that can bear on the quality, but for the manipulation.
-    pub fn add_past(&self, drama: &Drama, course: &Course, key: &mut Key) {
-        let Tally { motivation, kept_to_quest, spare_options, doors, .. } = course.tally;
+    /// Adds to `key` everything in the past that can affect the quality, except the manipulation.
+    pub fn add_past(&self, drama: &Drama, course: &Course, key: &mut StateHash) {
+        let FeatureTotals { motivation, kept_to_quest, spare_options, doors, .. } = course.tally;
         key.add(u64::from(motivation) << 32 | u64::from(doors));
         key.add(u64::from(kept_to_quest) << 32 | u64::from(spare_options));
         let opened = Self::quests_in(drama, self.opening(course));
@@ -128,7 +129,7 @@ impl Evaluation {
         for count in 1..self.act.min(course.order().len() + 1) {
             key.add(Self::quests_in(drama, &course.order()[course.order().len() - count..]).0);
         }
-        for point in self.placed.iter() {
+        for point in self.positioned.iter() {
             key.add(course.place(point).unwrap_or(0) as u64);
         }
     }

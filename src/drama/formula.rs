@@ -1,4 +1,5 @@
-//! An author's own feature: the part of the condition language that is about numbers, compiled to run in a search.
+//! The formula of an author's own feature: the numeric part of the condition language, compiled to
+//! run fast in a search.
 
 use super::{Course, DramaFile};
 use crate::game::{
@@ -6,12 +7,13 @@ use crate::game::{
     expr::{Function, Operator},
 };
 
-/// Null is NaN, so arithmetic on a plot point that did not happen is null and a comparison with it is false.
+/// Null is NaN, so arithmetic on a plot point that did not happen is null and a comparison with it
+/// is false.
 #[derive(Clone, Debug)]
 pub(super) enum Formula {
     Number(f64),
-    /// A plot point's place in the story, counted from 1.
-    Place(usize),
+    /// A plot point's position in the story, counted from 1.
+    Position(usize),
     Length,
     Unary(fn(f64) -> f64, Box<Formula>),
     Binary(fn(f64, f64) -> f64, Box<[Formula; 2]>),
@@ -58,7 +60,7 @@ impl Formula {
             Expr::Const(Value::Bool(truth)) => Ok(Self::Number((*truth).into())),
             Expr::Const(Value::Null) => Ok(Self::Number(f64::NAN)),
             Expr::Name(name) => match file.point(name) {
-                Some(point) => Ok(Self::Place(point)),
+                Some(point) => Ok(Self::Position(point)),
                 None if name.as_str() == "length" => Ok(Self::Length),
                 None => {
                     let known =
@@ -92,7 +94,9 @@ impl Formula {
     fn value(&self, course: &Course) -> f64 {
         match self {
             Self::Number(number) => *number,
-            Self::Place(point) => course.place(*point).map_or(f64::NAN, |place| place as f64),
+            Self::Position(point) => {
+                course.place(*point).map_or(f64::NAN, |position| position as f64)
+            }
             Self::Length => course.order().len() as f64,
             Self::Unary(operation, inner) => operation(inner.value(course)),
             Self::Binary(operation, sides) => {
@@ -101,11 +105,11 @@ impl Formula {
         }
     }
 
-    /// The plot points whose places it reads.
+    /// The plot points whose positions it reads.
     pub fn points(&self) -> super::Points {
         match self {
             Self::Number(_) | Self::Length => super::Points::NONE,
-            Self::Place(point) => super::Points::only(*point),
+            Self::Position(point) => super::Points::only(*point),
             Self::Unary(_, inner) => inner.points(),
             Self::Binary(_, sides) => sides[0].points() | sides[1].points(),
         }

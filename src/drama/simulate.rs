@@ -8,8 +8,8 @@ use std::{
 use rustc_hash::FxHashMap;
 
 use super::{
-    Cancelled, Choice, Course, Drama, Search, Verdict, Workers, luck::Luck, player::Playing,
-    tree::Tree,
+    Cancelled, Choice, Course, Drama, Search, Verdict, Workers, player::SimulatedPlayer,
+    rng::SplitMix64, tree::Tree,
 };
 use crate::game::workers::{Part, Within};
 
@@ -33,7 +33,7 @@ pub struct Story {
     pub quality: f64,
 }
 
-/// A story so far, and what the search made of it.
+/// A training example: a story so far, and the search's decision in it.
 #[derive(Clone, Debug)]
 pub struct Example {
     /// The story's number.
@@ -42,7 +42,8 @@ pub struct Example {
     pub verdict: Verdict,
 }
 
-/// Stories are numbered, and each number has its own luck, whichever others are played with it.
+/// A run of simulated stories. Each story's number seeds its own random stream, so it is the same
+/// whichever others are played with it.
 #[derive(Clone, Debug)]
 pub struct Simulation<'a> {
     pub drama: &'a Drama,
@@ -52,17 +53,18 @@ pub struct Simulation<'a> {
     pub doing: &'a str,
 }
 
-struct Underway {
+struct RunningStory {
     number: u64,
-    playing: Playing,
+    simulated_player: SimulatedPlayer,
     course: Course,
     choices: Vec<Choice>,
 }
 
-impl Underway {
-    /// Whether the manager has a choice to make afterwards.
+impl RunningStory {
+    /// Lets the player bring about a plot point. Returns whether the manager then has a choice to
+    /// make.
     fn advance(&mut self, drama: &Drama) -> bool {
-        let next = self.playing.next(drama, &self.course);
+        let next = self.simulated_player.next(drama, &self.course);
         next.map(|point| self.course.happen(drama, point)).is_some() && !self.course.is_over()
     }
 
@@ -110,14 +112,14 @@ impl<'a> Simulation<'a> {
                     batch.each_alone(|course| tree.decide(self.drama, course), workers)?
                 }
                 Policy::Search(search) => {
-                    batch.side_by_side(search, |_, verdict| verdict.choice, workers)?
+                    batch.in_lockstep(search, |_, verdict| verdict.choice, workers)?
                 }
             });
         }
         Ok(stories)
     }
 
-    /// The search's stories, and its verdict at each decision.
+    /// The stories that the search manages, and its decision at each step.
     pub fn examples(
         &self,
         search: &Search,
@@ -126,7 +128,7 @@ impl<'a> Simulation<'a> {
         self.examples_along(search, |_, verdict| verdict.choice, workers)
     }
 
-    /// As [`Self::examples`], in stories that take the legal choices of `steer`, whatever the verdicts.
+    /// As [`Self::examples`], but the stories follow the legal choices that `steer` returns.
     pub(super) fn examples_along(
         &self,
         search: &Search,
@@ -134,7 +136,7 @@ impl<'a> Simulation<'a> {
         workers: &impl Workers,
     ) -> Result<(Vec<Story>, Vec<Example>), Cancelled> {
         let mut examples = Vec::new();
-        let choose = |story: &Underway, verdict: &Verdict| {
+        let choose = |story: &RunningStory, verdict: &Verdict| {
             examples.push(Example {
                 story: story.number,
                 course: story.course.clone(),
@@ -142,14 +144,20 @@ impl<'a> Simulation<'a> {
             });
             steer(&story.course, verdict)
         };
-        let stories = self.side_by_side(search, choose, workers)?;
+        let stories = self.in_lockstep(search, choose, workers)?;
         examples.sort_by_key(|example| example.story);
         Ok((stories, examples))
     }
 
-    fn begin(&self, number: u64) -> Underway {
-        let playing = Playing::new(self.drama.file().player, Luck::new(self.seed, number));
-        Underway { number, playing, course: Course::new(self.drama), choices: Vec::new() }
+    fn begin(&self, number: u64) -> RunningStory {
+        let simulated_player =
+            SimulatedPlayer::new(self.drama.file().player, SplitMix64::new(self.seed, number));
+        RunningStory {
+            number,
+            simulated_player,
+            course: Course::new(self.drama),
+            choices: Vec::new(),
+        }
     }
 
     fn each_alone(
@@ -168,15 +176,16 @@ impl<'a> Simulation<'a> {
         workers.map(self.stories.clone().count(), play).into_iter().collect()
     }
 
-    /// All stories go a step at a time, so that those which stand alike share one search, with no lock between threads.
-    fn side_by_side(
+    /// Plays all stories a step at a time, so that those in the same state share one search without
+    /// any lock.
+    fn in_lockstep(
         &self,
         search: &Search,
-        mut choose: impl FnMut(&Underway, &Verdict) -> Choice,
+        mut choose: impl FnMut(&RunningStory, &Verdict) -> Choice,
         workers: &impl Workers,
     ) -> Result<Vec<Story>, Cancelled> {
         let drama = self.drama;
-        let mut stories: Vec<Underway> =
+        let mut stories: Vec<RunningStory> =
             self.stories.clone().map(|number| self.begin(number)).collect();
         let steps = drama.points.len();
         for step in 0..steps {
@@ -184,7 +193,8 @@ impl<'a> Simulation<'a> {
                 (FxHashMap::default(), Vec::new(), Vec::new());
             for (index, story) in stories.iter_mut().enumerate() {
                 if story.advance(drama) {
-                    // With the manipulation, so that a verdict is the same to the last bit whichever story asks first.
+                    // The key includes the manipulation, so that a decision is bit for bit the same
+                    // whichever story asks first.
                     let key = (story.course.key(drama), story.course.manipulation.to_bits());
                     let twin = *known.entry(key).or_insert(distinct.len());
                     distinct.extend((twin == distinct.len()).then_some(index));

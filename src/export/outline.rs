@@ -1,4 +1,4 @@
-//! What a picture of a library says, before anything has a place.
+//! The text of a library's picture, before it is laid out.
 
 use std::collections::HashMap;
 
@@ -8,8 +8,9 @@ use crate::{
 };
 
 /// Narrower than the script, since goals stand side by side.
-pub(super) const USUAL_COLUMNS: usize = 52;
-/// In bytes. A longer line is broken even within a word: Graphviz refuses a very long one, and Chinese has no spaces.
+pub(super) const DEFAULT_COLUMNS: usize = 52;
+/// In bytes. A longer line is broken even within a word: Graphviz refuses a very long one, and
+/// Chinese has no spaces.
 const LONGEST_LINE: usize = 300;
 
 /// A goal that has a behavior or is called by one.
@@ -32,31 +33,34 @@ pub(super) struct StepOutline {
     pub id: Id,
     pub lines: Vec<String>,
     pub is_rule: bool,
-    /// The place of the goal that it calls.
+    /// The index of the goal that it calls.
     pub calls: Option<usize>,
-    /// The places of the steps that it follows.
+    /// The indices of the steps that it follows.
     pub after: Vec<usize>,
 }
 
-/// The top goal comes first. `room` is how many columns a line may take.
+/// The outlines of all goals, the top goal first. `room` is how many columns a line may take.
 pub(super) fn outline(library: &Library, room: usize) -> Vec<GoalOutline> {
     let behaviors = library.edited_behaviors();
     let top = library.top.iter().map(|top| &top.name);
     let used = behaviors
         .iter()
         .flat_map(|behavior| [&behavior.goal].into_iter().chain(behavior.subgoals()));
-    let (mut goals, mut places) = (Vec::new(), HashMap::new());
+    let (mut goals, mut indices) = (Vec::new(), HashMap::new());
     for goal in top.chain(used).filter_map(|name| library.game.goal(name)) {
-        places.entry(&goal.name).or_insert_with(|| {
+        indices.entry(&goal.name).or_insert_with(|| {
             goals.push(goal_outline(library, goal, room));
             goals.len() - 1
         });
     }
     for behavior in &behaviors {
-        let steps =
-            behavior.steps.iter().map(|step| step_outline(behavior, step, &places, room)).collect();
-        if let Some(place) = places.get(&behavior.goal) {
-            goals[*place].behaviors.push(BehaviorOutline {
+        let steps = behavior
+            .steps
+            .iter()
+            .map(|step| step_outline(behavior, step, &indices, room))
+            .collect();
+        if let Some(index) = indices.get(&behavior.goal) {
+            goals[*index].behaviors.push(BehaviorOutline {
                 id: behavior.id,
                 caption: caption(behavior, room),
                 steps,
@@ -110,20 +114,21 @@ fn caption(behavior: &Behavior, room: usize) -> Vec<String> {
 fn step_outline(
     behavior: &Behavior,
     step: &Step,
-    places: &HashMap<&Name, usize>,
+    indices: &HashMap<&Name, usize>,
     room: usize,
 ) -> StepOutline {
-    let place = |id: &Id| behavior.steps.iter().position(|other| other.id == *id);
+    let index = |id: &Id| behavior.steps.iter().position(|other| other.id == *id);
     StepOutline {
         id: step.id,
         lines: wrapped(&script::statement(step), room),
         is_rule: step.repeat,
-        calls: step.task.goal().and_then(|goal| places.get(goal)).copied(),
-        after: step.after.iter().filter_map(place).collect(),
+        calls: step.task.goal().and_then(|goal| indices.get(goal)).copied(),
+        after: step.after.iter().filter_map(index).collect(),
     }
 }
 
-/// The room that text takes in a monospace font, where East Asian letters and emoji take two columns.
+/// The room that text takes in a monospace font, where East Asian letters and emoji take two
+/// columns.
 pub(super) fn columns(text: &str) -> usize {
     text.chars().map(|letter| if letter >= '\u{2e80}' { 2 } else { 1 }).sum()
 }
@@ -131,7 +136,7 @@ pub(super) fn columns(text: &str) -> usize {
 /// Breaks after a guard if that is in reach, and otherwise as late as it can.
 fn wrapped(text: &str, room: usize) -> Vec<String> {
     // How far a guard may stick out, rather than leave its last word to the next line.
-    let overhang = room.saturating_sub(USUAL_COLUMNS - 12).min(12);
+    let overhang = room.saturating_sub(DEFAULT_COLUMNS - 12).min(12);
     let (mut lines, mut rest, mut indent) = (Vec::new(), text, "");
     loop {
         let head = &rest[..rest.floor_char_boundary(LONGEST_LINE)];

@@ -1,4 +1,5 @@
-//! Reads entities so that a run of them allocates only what is new in each.
+//! Reads entities from JSON. Each shares memory with its previous version, so that a long trace
+//! allocates only for what changes.
 
 use std::{
     hash::{Hash, Hasher},
@@ -16,19 +17,20 @@ use super::{
     record_reader::{BuiltIn, RecordReader},
 };
 
-const MOST_SHAPES: usize = 256;
-/// Where attributes never recur, remembering more of them would only add to their cost.
-const MOST_RECORDS: usize = 1 << 15;
+const MAX_SHAPES: usize = 256;
+/// Caps the cache, which is pure overhead in a game whose attribute values never recur.
+const MAX_RECORDS: usize = 1 << 15;
 
+/// Reads one entity after another, and reuses the lists of attribute names that it has seen.
 #[derive(Clone, Debug, Default)]
 pub(super) struct EntityReader {
     reader: RecordReader,
     shapes: Vec<Arc<[Name]>>,
-    pub records: Option<Records>,
+    pub records: Option<RecordInterner>,
 }
 
-/// What an entity's object has beside its attributes.
-struct Head {
+/// The built-in fields of an entity's JSON object.
+struct BuiltInFields {
     id: Name,
     numbered: bool,
     kind: Option<Value>,
@@ -36,7 +38,8 @@ struct Head {
 }
 
 impl EntityReader {
-    /// The entity, which shares what it can with its former self in `last`, and the slot that it had there.
+    /// Reads a whole entity, sharing what it can with its version in `last`. Also returns its slot
+    /// in `last`.
     pub fn read(
         &mut self,
         raw: &RawValue,
@@ -44,7 +47,8 @@ impl EntityReader {
     ) -> Result<(Arc<Entity>, Option<u32>), Error> {
         let head = self.parse(raw.get())?;
         let mut entity = self.whole(head)?;
-        // A number too long for a float is read as text, and only the line itself says which it was.
+        // A number too long for a float is read as text, and only the line itself says which it
+        // was.
         entity.numbered |= entity.id.utf8().len() > 15
             && entity.id.parse::<i128>().is_ok()
             && !raw.get().contains(&format!("\"{}\"", entity.id));
@@ -55,9 +59,9 @@ impl EntityReader {
         Ok((unchanged.cloned().unwrap_or_else(|| Arc::new(entity)), slot))
     }
 
-    /// An entity of `last`, with the values that are given in place of its own.
+    /// Reads a partial entity, and returns its version in `last` with the given values replaced.
     pub fn update(&mut self, raw: &RawValue, last: &State) -> Result<Arc<Entity>, Error> {
-        let Head { id, kind, mut axes, .. } = self.parse(raw.get())?;
+        let BuiltInFields { id, kind, mut axes, .. } = self.parse(raw.get())?;
         let unknown = || {
             Error::new(format!(
                 "there is no entity {id} to update; a new one belongs in \"entities\""
@@ -79,8 +83,8 @@ impl EntityReader {
         Ok(Arc::new(entity))
     }
 
-    /// Leaves the attributes in the reader.
-    fn parse(&mut self, text: &str) -> Result<Head, Error> {
+    /// Parses an entity and returns its built-in fields. The attributes stay in `self.reader`.
+    fn parse(&mut self, text: &str) -> Result<BuiltInFields, Error> {
         self.reader.built_in = Some(BuiltIn::default());
         let mut parser =
             JiterDeserializer::new(text.as_bytes()).with_recursion_limit(limits::JSON_DEPTH.most);
@@ -88,7 +92,7 @@ impl EntityReader {
         self.head()
     }
 
-    fn head(&mut self) -> Result<Head, Error> {
+    fn head(&mut self) -> Result<BuiltInFields, Error> {
         let [id, kind, x, y, z] = self.reader.built_in.take().unwrap_or_default();
         let id = id.ok_or_else(|| Error::new("an entity needs an \"id\""))?;
         let numbered = id.as_number().is_some();
@@ -103,11 +107,14 @@ impl EntityReader {
             ))),
         };
         let axes = [coordinate(x, "x")?, coordinate(y, "y")?, coordinate(z, "z")?];
-        Ok(Head { id, numbered, kind, axes })
+        Ok(BuiltInFields { id, numbered, kind, axes })
     }
 
     /// The entity without its attributes.
-    fn whole(&mut self, Head { id, numbered, kind, axes }: Head) -> Result<Entity, Error> {
+    fn whole(
+        &mut self,
+        BuiltInFields { id, numbered, kind, axes }: BuiltInFields,
+    ) -> Result<Entity, Error> {
         let axes =
             if axes == [None; 3] { position::take(&mut self.reader.fields, None) } else { axes };
         let (kind, position) = (kind_of(&id, kind)?, position::point(axes, None));
@@ -127,7 +134,7 @@ impl EntityReader {
                 .or_else(|| shapes.iter().find(|shape| ***shape == *slots));
             let shape = known.cloned().unwrap_or_else(|| {
                 let shape: Arc<[Name]> = slots.into();
-                shapes.extend((shapes.len() < MOST_SHAPES).then(|| shape.clone()));
+                shapes.extend((shapes.len() < MAX_SHAPES).then(|| shape.clone()));
                 shape
             });
             Record::of(shape, values)
@@ -165,11 +172,12 @@ impl<'de> Deserialize<'de> for Entity {
     }
 }
 
-/// Keeps each set of attributes once. Most changes are moves, after which an entity's attributes are ones seen before.
+/// Interns records, so that equal sets of attributes are stored once. Most changes to an entity are
+/// moves, which leave it with attributes that were seen before.
 #[derive(Clone, Debug, Default)]
-pub struct Records(FxHashMap<u64, Record>);
+pub struct RecordInterner(FxHashMap<u64, Record>);
 
-impl Records {
+impl RecordInterner {
     /// The record with these slots and values, which `make` gives if it is not known.
     pub fn shared(
         &mut self,
@@ -177,7 +185,7 @@ impl Records {
         values: &[Value],
         mut make: impl FnMut() -> Record,
     ) -> Record {
-        if self.0.len() >= MOST_RECORDS {
+        if self.0.len() >= MAX_RECORDS {
             self.0.clear();
         }
         let mut hasher = FxHasher::default();

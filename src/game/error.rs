@@ -2,19 +2,19 @@ use std::fmt::{self, Write};
 
 use super::expr::is_unprintable;
 
-/// Why some input was refused: the file, the place in it and the cause, as far as each is known.
+/// Why some input was refused: the file, the location in it and the cause, as far as each is known.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub struct Error {
     file: Option<String>,
     /// Outermost first.
-    places: Vec<String>,
+    locations: Vec<String>,
     cause: String,
 }
 
 impl Error {
     #[doc(hidden)]
     pub fn new(cause: impl fmt::Display) -> Self {
-        Self { file: None, places: Vec::new(), cause: cause.to_string() }
+        Self { file: None, locations: Vec::new(), cause: cause.to_string() }
     }
 
     pub(crate) fn not_utf8() -> Self {
@@ -23,11 +23,11 @@ impl Error {
         )
     }
 
-    /// Adds a place that contains the places named so far.
+    /// Adds a location, such as a line or a field, that contains the locations added so far.
     #[doc(hidden)]
     #[must_use]
-    pub fn at(mut self, place: impl fmt::Display) -> Self {
-        self.places.insert(0, place.to_string());
+    pub fn at(mut self, location: impl fmt::Display) -> Self {
+        self.locations.insert(0, location.to_string());
         self
     }
 
@@ -43,7 +43,7 @@ impl Error {
         self
     }
 
-    /// What is wrong, without the file and the place.
+    /// What is wrong, without the file and the location.
     pub fn cause(&self) -> &str {
         &self.cause
     }
@@ -51,14 +51,15 @@ impl Error {
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let places = (!self.places.is_empty()).then(|| self.places.join(", "));
+        let locations = (!self.locations.is_empty()).then(|| self.locations.join(", "));
         let parts = self
             .file
             .iter()
-            .chain(&places)
+            .chain(&locations)
             .flat_map(|part| [part.as_str(), ": "])
             .chain([self.cause.as_str()]);
-        // It may quote a file, which is not to give orders to the terminal, or to hide what is wrong with it.
+        // The message may quote a file. Control characters are escaped, so that they cannot drive
+        // the terminal or hide the fault.
         parts.flat_map(str::chars).try_for_each(|letter| match is_unprintable(letter) {
             true => write!(f, "{}", letter.escape_default()),
             false => f.write_char(letter),
@@ -77,9 +78,10 @@ fn is_decomposed(loose: &str, joined: &str) -> bool {
         && bare().zip(joined.chars()).all(|(bare, whole)| bare == whole || !whole.is_ascii())
 }
 
-/// The end of a message about an unknown name: the one that differs only in case, or else all that are known.
+/// A hint to end a message about an unknown name. It offers the known name that differs only in
+/// case or in how accents are encoded, or else lists the known names.
 pub fn did_you_mean<'a>(unknown: &str, known: impl IntoIterator<Item = &'a str>) -> String {
-    const MOST_LISTED: usize = 64;
+    const MAX_LISTED: usize = 64;
     let known: Vec<&str> = known.into_iter().collect();
     match known.iter().find(|name| name.to_lowercase() == unknown.to_lowercase()) {
         Some(name) => format!("did you mean {name}?"),
@@ -91,11 +93,11 @@ pub fn did_you_mean<'a>(unknown: &str, known: impl IntoIterator<Item = &'a str>)
             )
         }
         None if known.is_empty() => "there are none".into(),
-        None if known.len() > MOST_LISTED => {
+        None if known.len() > MAX_LISTED => {
             format!(
                 "the choices are {} and {} more",
-                known[..MOST_LISTED].join(", "),
-                known.len() - MOST_LISTED
+                known[..MAX_LISTED].join(", "),
+                known.len() - MAX_LISTED
             )
         }
         None => format!("the choices are {}", known.join(", ")),

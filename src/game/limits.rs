@@ -1,13 +1,14 @@
-//! How large, deep and numerous input may be. `docs/reference/limits.md` promises these,
-//! so they can rise and never fall.
+//! How large, deep and numerous input may be. `docs/reference/limits.md` promises these, so they can
+//! rise and never fall.
 //!
-//! The budgets of searches are not here: running out of one is an answer, and no fault of the input.
+//! The budgets of searches are not here: running out of one is an answer, and no fault of the
+//! input.
 
 use std::{fmt, sync::Arc};
 
 use super::{Error, Record, State, Value};
 
-/// The most that one thing may have of something. It prints as the amount: `16 MiB`, `64 plot points`.
+/// An upper limit on input. It prints as its amount: `16 MiB`, `64 plot points`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Limit {
     /// What is limited, as a sentence starts with it.
@@ -21,7 +22,7 @@ const MIB: usize = 1 << 20;
 
 macro_rules! limits {
     ($($(#[$about:meta])* $name:ident: $subject:literal, $most:expr, $unit:expr;)*) => {
-        $($(#[$about])* pub const $name: Limit = Limit { subject: $subject, most: $most, unit: $unit };)*
+        $($(#[$about])* pub const $name: Limit = Limit::new($subject, $most, $unit);)*
         pub const ALL: &[Limit] = &[$($name),*];
     };
 }
@@ -30,9 +31,9 @@ limits! {
     FILE: "the file", 1024 * MIB, BYTES;
     /// It is read a line at a time.
     TRACE_FILE: "the trace's file", MIB.saturating_mul(16 * 1024), BYTES;
-    /// What an author writes, as against what is recorded or learned.
+    /// Files that an author writes, as opposed to those that are recorded or learned.
     DOCUMENT: "the document", 16 * MIB, BYTES;
-    /// Its length is known only by reading it.
+    /// A stream's length is known only by reading it.
     STREAM: "the pipe or device", 256 * MIB, BYTES;
     UNZIPPED: "the unzipped replay", 512 * MIB, BYTES;
     LINE: "the line", 16 * MIB, BYTES;
@@ -52,10 +53,11 @@ limits! {
     /// Leaves room for the levels of any file that holds the list.
     LIST_DEPTH: "the list", 32, "levels";
     ENTRIES: "the trace", 5_000_000, "entries";
-    /// A change takes a few bytes to write, and learning goes through every entity of the state that it makes.
+    /// A change takes a few bytes to write, and learning goes through every entity of the state
+    /// that it makes.
     SIGHTINGS: "the trace", 2_000_000_000, "entities over all its changes";
     BLOCKED: "the trace", 20_000_000, "blocked cells";
-    /// By an estimate, after thinning.
+    /// An estimate of what traces take after thinning.
     HELD: "the memory for traces", MIB.saturating_mul(4096), BYTES;
     LEARNED_ENTRIES: "learning", 10_000_000, "entries";
     LEARNED_ACTIONS: "learning", 2_000_000, "actions";
@@ -77,12 +79,13 @@ limits! {
 
     /// Its parts together, and also each sheet as text.
     WORKBOOK: "the unzipped workbook", 256 * MIB, BYTES;
-    /// Its reader makes room for the empty ones too.
+    /// The reader allocates empty cells too.
     ODS_CELLS: "the .ods workbook", 10_000_000, "cells";
     /// As many as a spreadsheet has.
     TABLE_COLUMNS: "the row", 16_384, "cells";
     TABLE_GOALS: "the row", 100, "goals";
-    /// A dash takes two bytes, and in the trace as many as the goals above it.
+    /// A dash that repeats the goals above takes two bytes in a table, but their full length in the
+    /// trace.
     TABLE_REPEATS: "what the dashes repeat", 256 * MIB, BYTES;
 
     MAP_SIDE: "the map", 1024, "cells a side";
@@ -109,15 +112,19 @@ limits! {
     /// Facts matched and parts of formulas written out.
     GROUNDING: "the story", 20_000_000, "parts";
 
-    /// A set of them is one word.
+    /// So that a set of plot points fits in a `u64`.
     PLOT_POINTS: "the drama", 64, "plot points";
-    /// With doing nothing, a choice fits a byte.
+    /// So that a choice among the actions and doing nothing fits in a byte.
     DRAMA_ACTIONS: "the drama", 255, "actions";
     ROOMS: "the drama", 2048, "rooms";
     POLICY_DEPTH: "the policy", 1000, "levels";
 }
 
 impl Limit {
+    const fn new(subject: &'static str, most: usize, unit: &'static str) -> Self {
+        Self { subject, most, unit }
+    }
+
     #[inline]
     pub fn check(self, count: usize) -> Result<(), Error> {
         if count > self.most { Err(self.error()) } else { Ok(()) }
@@ -128,7 +135,7 @@ impl Limit {
         Error::new(self.cause())
     }
 
-    /// The one wording of every refusal.
+    /// The message for input that exceeds this limit.
     pub fn cause(self) -> String {
         format!("{} is over the limit of {self}", self.subject)
     }
@@ -139,8 +146,8 @@ impl fmt::Display for Limit {
         let (amount, unit) =
             if self.unit == BYTES { (self.most / MIB, "MiB") } else { (self.most, self.unit) };
         let digits = amount.to_string();
-        for (place, digit) in digits.char_indices() {
-            let comma = if place > 0 && (digits.len() - place) % 3 == 0 { "," } else { "" };
+        for (index, digit) in digits.char_indices() {
+            let comma = if index > 0 && (digits.len() - index) % 3 == 0 { "," } else { "" };
             write!(f, "{comma}{digit}")?;
         }
         write!(f, " {unit}")
@@ -155,12 +162,14 @@ pub fn of_kind(kind: &str) -> Limit {
     }
 }
 
-/// Whether the system would give so many bytes. An allocation that fails aborts, so long work asks ahead.
+/// Whether this many bytes can be allocated. A failed allocation aborts the process, so long jobs
+/// check first.
 pub fn is_memory_free(bytes: usize) -> bool {
     std::hint::black_box(&mut Vec::<u8>::new()).try_reserve_exact(bytes).is_ok()
 }
 
-/// Holds a run of states to what a trace may have, as it is read or written.
+/// Running totals that keep a sequence of states within the limits of a trace, as it is read or
+/// written.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Tally {
     entries: usize,
@@ -169,7 +178,7 @@ pub struct Tally {
 }
 
 impl Tally {
-    /// Refuses at once a run that is known to be too long.
+    /// Empty totals, or an error at once if `entries` is already too many.
     pub fn of(entries: usize) -> Result<Self, Error> {
         ENTRIES.check(entries).map(|()| Self::default())
     }
@@ -195,13 +204,13 @@ impl Tally {
     }
 }
 
-/// For named values that a program made. Those in a file are checked as they are read.
+/// Checks a record that was built in code. Records in files are checked as they are read.
 pub fn check_record(record: &Record) -> Result<(), Error> {
     ATTRIBUTES.check(record.values().len())?;
     LIST_DEPTH.check(levels(record.values()))
 }
 
-/// Of the most deeply nested list among these.
+/// The depth of the most deeply nested list among these values.
 pub fn levels(values: &[Value]) -> usize {
     let of_one = |value: &Value| if let Value::List(items) = value { 1 + levels(items) } else { 0 };
     values.iter().map(of_one).max().unwrap_or(0)

@@ -1,8 +1,9 @@
 //! The entities of a state, in the game's order, found by id and by kind.
 //!
-//! A state that differs from an earlier one in a few entities shares that one's list and index, and holds only a patch.
-//! Once the patch has grown to about the root of the list's length, a new list is cheaper. So a line of changes costs
-//! little more than its own length, however many entities stand still.
+//! A state that differs from an earlier one in a few entities shares that one's list and index, and
+//! holds only a patch. Once the patch has grown to about the root of the list's length, a new list
+//! is cheaper. So a line of changes costs little more than its own length, however many entities
+//! stand still.
 
 use std::sync::{Arc, OnceLock};
 
@@ -10,6 +11,7 @@ use smallvec::SmallVec;
 
 use super::{Entity, Name};
 
+/// A list of entities with an index by id and kind, and an optional patch on top of both.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Population {
     list: Arc<[Arc<Entity>]>,
@@ -26,17 +28,19 @@ struct Index {
     all: Vec<u32>,
 }
 
-/// What now stands in a slot, of the same id and kind as before. The slots past the list's end are the newcomers'.
+/// A slot's new content: an entity of the same id and kind as before, or `None` if it was removed.
+/// Slots past the list's end hold added entities.
 type Edit = (u32, Option<Arc<Entity>>);
 
+/// The differences from the shared list.
 #[derive(Debug)]
 struct Patch {
     /// By rising slot.
     edits: Vec<Edit>,
     len: usize,
-    /// Some have come or gone.
-    recast: bool,
-    /// Made only for a caller that needs a slice.
+    /// Whether any entity was added or removed.
+    changes_membership: bool,
+    /// The list with the edits applied. It is built only for a caller that needs a slice.
     applied: OnceLock<Arc<[Arc<Entity>]>>,
 }
 
@@ -45,25 +49,26 @@ impl Index {
         let mut ids: Vec<_> = entities.iter().map(|entity| entity.id.key()).zip(0..).collect();
         ids.sort_unstable();
         let mut kinds: Vec<(Name, Vec<u32>)> = Vec::new();
-        for (place, entity) in (0..).zip(entities) {
-            enrol(&mut kinds, &entity.kind, place);
+        for (index, entity) in (0..).zip(entities) {
+            add_to_kind(&mut kinds, &entity.kind, index);
         }
         Self { ids, kinds, all: (0..entities.len() as u32).collect() }
     }
 
-    /// The index of the list that these edits leave. It is made from this one, with no look at those who stay.
+    /// The index of the list after `edits`. It is derived from this index, without reading the
+    /// unchanged entities.
     fn after(&self, edits: &[Edit]) -> Self {
-        let mut places: Vec<Option<u32>> = vec![Some(0); self.all.len()];
+        let mut indices: Vec<Option<u32>> = vec![Some(0); self.all.len()];
         let (listed, newcomers) =
             edits.split_at(edits.partition_point(|(slot, _)| (*slot as usize) < self.all.len()));
         for (slot, _) in listed.iter().filter(|(_, entity)| entity.is_none()) {
-            places[*slot as usize] = None;
+            indices[*slot as usize] = None;
         }
         let mut len = 0;
-        for place in places.iter_mut().flatten() {
-            (*place, len) = (len, len + 1);
+        for index in indices.iter_mut().flatten() {
+            (*index, len) = (len, len + 1);
         }
-        let moved = |slot: &u32| places[*slot as usize];
+        let moved = |slot: &u32| indices[*slot as usize];
         let mut ids = Vec::with_capacity(len as usize + newcomers.len());
         ids.extend(self.ids.iter().filter_map(|(key, slot)| Some((*key, moved(slot)?))));
         let mut kinds: Vec<(Name, Vec<u32>)> = Vec::with_capacity(self.kinds.len());
@@ -74,19 +79,19 @@ impl Index {
         }
         for entity in newcomers.iter().filter_map(|(_, entity)| entity.as_ref()) {
             ids.push((entity.id.key(), len));
-            enrol(&mut kinds, &entity.kind, len);
+            add_to_kind(&mut kinds, &entity.kind, len);
             len += 1;
         }
-        // This sort takes the long run that is in order as it is.
+        // The stable sort is fast here, since all but the added ids are in order already.
         ids.sort_by_key(|(key, _)| *key);
         Self { ids, kinds, all: (0..len).collect() }
     }
 }
 
-fn enrol(kinds: &mut Vec<(Name, Vec<u32>)>, kind: &Name, place: u32) {
+fn add_to_kind(kinds: &mut Vec<(Name, Vec<u32>)>, kind: &Name, index: u32) {
     match kinds.iter_mut().find(|(known, _)| known == kind) {
-        Some((_, places)) => places.push(place),
-        None => kinds.push((kind.clone(), vec![place])),
+        Some((_, indices)) => indices.push(index),
+        None => kinds.push((kind.clone(), vec![index])),
     }
 }
 
@@ -95,7 +100,7 @@ pub(super) fn same<T: PartialEq + ?Sized>(a: &Arc<T>, b: &Arc<T>) -> bool {
 }
 
 impl Population {
-    /// These entities, sharing what they can with the present ones.
+    /// A population of `entities` that shares what it can with this one.
     pub fn next(&self, entities: Vec<Arc<Entity>>) -> Self {
         let alike = |(a, b): (&Arc<Entity>, &Arc<Entity>)| {
             Arc::ptr_eq(a, b) || (a.id == b.id && a.kind == b.kind)
@@ -105,20 +110,21 @@ impl Population {
         {
             return self.clone();
         }
-        let same_cast =
+        let same_members =
             entities.len() == self.list.len() && entities.iter().zip(&*self.list).all(alike);
-        let index = if same_cast { self.index.clone() } else { Arc::new(Index::of(&entities)) };
+        let index = if same_members { self.index.clone() } else { Arc::new(Index::of(&entities)) };
         Self { list: entities.into(), index, patch: None }
     }
 
-    /// Changed entities keep their places, and new ones go last. No two new ones may have one id.
+    /// This population with a patch applied. Changed entities keep their order, and new ones go
+    /// last. New entities must have distinct ids.
     pub fn patched(&self, changed: &[Arc<Entity>], gone: &[Name]) -> Self {
         let end = self.list.len() as u32;
         let first_free = self.edits().last().map_or(end, |(slot, _)| end.max(slot + 1));
         let mut fresh =
             SmallVec::<[(u32, Option<&Arc<Entity>>); 8]>::with_capacity(changed.len() + gone.len());
         let (mut came, mut changes_kind) = (0, false);
-        // Of several for one slot the first is kept: a departure, or else the last change.
+        // Of several edits to one slot the first is kept: a removal, or else the last change.
         fresh.extend(
             gone.iter().filter_map(|id| Some((self.locate(id.key(), |it| it.id == *id)?.0, None))),
         );
@@ -137,7 +143,9 @@ impl Population {
         fresh.dedup_by_key(|(slot, _)| *slot);
         let went = fresh.iter().filter(|(_, entity)| entity.is_none()).count();
         let len = self.len() + came as usize - went;
-        let recast = came > 0 || went > 0 || self.patch.as_ref().is_some_and(|patch| patch.recast);
+        let changes_membership = came > 0
+            || went > 0
+            || self.patch.as_ref().is_some_and(|patch| patch.changes_membership);
         let (mut edits, mut old) =
             (Vec::with_capacity(self.edits().len() + fresh.len()), self.edits());
         for (slot, entity) in fresh {
@@ -151,9 +159,12 @@ impl Population {
             };
         }
         edits.extend_from_slice(old);
-        // Where any came or went, a new list needs a new index too, and is put off for longer.
-        if !changes_kind && edits.len().saturating_pow(2) <= len * if recast { 6 } else { 2 } {
-            let patch = Patch { edits, len, recast, applied: OnceLock::new() };
+        // After additions or removals a new list needs a new index too, so the patch may grow
+        // larger first.
+        if !changes_kind
+            && edits.len().saturating_pow(2) <= len * if changes_membership { 6 } else { 2 }
+        {
+            let patch = Patch { edits, len, changes_membership, applied: OnceLock::new() };
             return Self {
                 list: self.list.clone(),
                 index: self.index.clone(),
@@ -162,7 +173,7 @@ impl Population {
         }
         let mut entities = Vec::with_capacity(len);
         entities.extend(Members { edits: &edits, ..self.of_kind(None) }.cloned());
-        let index = match recast {
+        let index = match changes_membership {
             _ if changes_kind => Arc::new(Index::of(&entities)),
             true => Arc::new(self.index.after(&edits)),
             false => self.index.clone(),
@@ -211,16 +222,16 @@ impl Population {
         })
     }
 
-    /// Last first.
+    /// The entities that the patch adds, last first.
     fn newcomers(&self) -> impl Iterator<Item = (u32, &Arc<Entity>)> {
         let edits =
             self.edits().iter().rev().take_while(|(slot, _)| *slot as usize >= self.list.len());
         edits.filter_map(|(slot, entity)| Some((*slot, entity.as_ref()?)))
     }
 
-    /// Where the entity in this slot stands in [`Self::list`].
+    /// The index in [`Self::list`] of the entity in this slot.
     #[inline]
-    pub fn place(&self, slot: u32) -> usize {
+    pub fn index_of(&self, slot: u32) -> usize {
         if slot as usize >= self.list.len() {
             return self.len() - self.newcomers().filter(|(other, _)| *other >= slot).count();
         }
@@ -251,11 +262,11 @@ impl Population {
     pub fn shares_cast_with(&self, other: &Self) -> bool {
         let is_patched = self.patch.is_some() || other.patch.is_some();
         Arc::ptr_eq(&self.index, &other.index)
-            && (!is_patched || self.turnover().eq(other.turnover()))
+            && (!is_patched || self.membership_changes().eq(other.membership_changes()))
     }
 
-    /// Who has come or gone since the list was made.
-    fn turnover(&self) -> impl Iterator<Item = (u32, Option<(&Name, &Name)>)> {
+    /// The entities that were added or removed since the list was made.
+    fn membership_changes(&self) -> impl Iterator<Item = (u32, Option<(&Name, &Name)>)> {
         let edits = self
             .edits()
             .iter()
@@ -264,7 +275,7 @@ impl Population {
             .map(|(slot, entity)| (*slot, entity.as_ref().map(|entity| (&entity.id, &entity.kind))))
     }
 
-    /// Whether both are the very same, known without looking at any entity.
+    /// Whether both share the same list and patch. It compares pointers only.
     #[inline]
     pub fn is(&self, other: &Self) -> bool {
         let address = |it: &Self| it.patch.as_ref().map(Arc::as_ptr);
@@ -287,12 +298,13 @@ impl PartialEq for Population {
     }
 }
 
-/// The entities in some slots of a list as a patch leaves them, and then the newcomers of a kind.
+/// Iterates over some slots of a list with a patch applied, and then over the added entities of a
+/// kind.
 #[derive(Clone)]
 pub(super) struct Members<'a> {
     list: &'a [Arc<Entity>],
     slots: std::slice::Iter<'a, u32>,
-    /// Those that have not been passed yet.
+    /// The edits that have not been reached yet.
     edits: &'a [Edit],
     kind: Option<Name>,
 }

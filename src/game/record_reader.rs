@@ -1,13 +1,15 @@
-//! Reads a JSON object as a flat list of named values: `{"bag": {"wood": 3}}` has one, called `bag.wood`.
+//! Reads a JSON object as a flat list of named values: `{"bag": {"wood": 3}}` has one, called
+//! `bag.wood`.
 
 use std::fmt::{self, Write};
 
 use serde::{Deserializer, de};
 use smallvec::SmallVec;
 
-use super::{Name, Value, limits, name::Names, value::ValueReader};
+use super::{Name, Value, limits, name::NameInterner, value::ValueReader};
 
-/// Names and values, side by side. Objects of one shape follow one another, so the names are kept for the next.
+/// Names and values, side by side. Objects of one shape follow one another, so the names are kept
+/// for the next.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Fields {
     names: Vec<Name>,
@@ -24,7 +26,7 @@ impl Fields {
     }
 
     #[inline]
-    pub fn push(&mut self, name: &str, value: Value, known: &mut Names) {
+    pub fn push(&mut self, name: &str, value: Value, known: &mut NameInterner) {
         match self.names.get_mut(self.values.len()) {
             Some(slot) if *slot == name => {}
             Some(slot) => *slot = known.intern(name),
@@ -39,17 +41,17 @@ impl Fields {
     }
 }
 
-/// What every entity may have, and no attribute is called.
+/// The fields that any entity may have, which are not attributes.
 const BUILT_IN: [&str; 5] = ["id", "kind", "x", "y", "z"];
 pub(super) type BuiltIn = [Option<Value>; BUILT_IN.len()];
 
-/// As a visitor, it reads one object into `fields`, in place of the last.
+/// A serde visitor that reads one object into `fields`, replacing the previous one.
 #[derive(Clone, Debug, Default)]
 pub(super) struct RecordReader {
     pub fields: Fields,
     /// For an entity, its id, kind and coordinates, which are then not among the fields.
     pub built_in: Option<BuiltIn>,
-    pub known: Names,
+    pub known: NameInterner,
     /// The name of the value that is being read.
     path: String,
 }

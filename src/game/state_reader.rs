@@ -1,4 +1,4 @@
-//! Reads a run of states from JSON, each whole or as its changes from the one before.
+//! Reads a sequence of states from JSON, each given in full or as changes from the one before.
 
 use std::{ops::Range, sync::Arc};
 
@@ -7,7 +7,7 @@ use serde_json::value::RawValue;
 use smallvec::SmallVec;
 
 use super::{
-    Entity, Error, Name, Record, Records, State, Terrain,
+    Entity, Error, Name, Record, RecordInterner, State, Terrain,
     entity_reader::EntityReader,
     json::{self, Whole},
     limits,
@@ -51,39 +51,41 @@ impl RawState<'_> {
     }
 }
 
-/// Carries from state to state what holds until replaced, and shares the entities that did not change.
+/// Reads the states of a trace or a running game in order. It applies changes, keeps the terrain
+/// until it is replaced, and shares the entities that did not change.
 #[derive(Clone, Debug, Default)]
 pub struct StateReader {
     last: State,
     entities: EntityReader,
     /// The last whole state, so that an entity whose text did not change is not parsed again.
-    whole: Texts,
-    spare: Texts,
+    whole: EntityTexts,
+    spare: EntityTexts,
     vanished: Vanished,
     /// The blocked cells as they were last given.
     blocked: Option<Vec<[Whole; 2]>>,
     gap: Option<Gap>,
 }
 
-/// A state was lost, so that changes have nothing to follow.
+/// Marks that a state could not be read, so later changes have nothing to apply to.
 #[derive(Clone, Copy, Debug)]
 struct Gap {
-    /// The lost line's time, if it is known and no other was lost. A line with that time is the same one, mended.
+    /// The lost line's time, if it is known and no other line was lost. A line with that time
+    /// counts as a corrected copy of it.
     time: Option<f64>,
 }
 
 /// Entities in order, each with its text.
 #[derive(Clone, Debug, Default)]
-struct Texts {
+struct EntityTexts {
     text: String,
     entities: Vec<(Range<usize>, Arc<Entity>)>,
 }
 
 impl StateReader {
-    /// A reader for states that will all be kept. Those that it gives share their equal attributes.
+    /// A reader for states that will all stay in memory. It interns their attributes.
     pub fn keeping() -> Self {
         let mut reader = Self::default();
-        reader.entities.records = Some(Records::default());
+        reader.entities.records = Some(RecordInterner::default());
         reader
     }
 
@@ -129,7 +131,8 @@ impl StateReader {
         Ok(self.last.clone())
     }
 
-    /// As [`Self::read`], for a line that has a time. After a state that was lost, it refuses changes.
+    /// As [`Self::read`], for a line that has a time. After a state that was lost, it refuses
+    /// changes.
     pub fn read_at(&mut self, time: Option<f64>, raw: RawState<'_>) -> Result<State, Error> {
         if raw.changes && self.gap.is_some_and(|gap| gap.time.is_none() || gap.time != time) {
             return Err(Error::new(
@@ -139,7 +142,8 @@ impl StateReader {
         self.read(raw).inspect(|_| self.gap = None)
     }
 
-    /// Takes the state of a line that was refused, since the game's next changes start from it. Gives its time.
+    /// Reads just the state of a refused line, since the game's next changes start from it. Returns
+    /// the line's time.
     pub fn pass_over(&mut self, line: &str) -> Option<f64> {
         #[derive(Default, Deserialize)]
         struct Timed {
@@ -169,7 +173,8 @@ impl StateReader {
         self.gap = Some(Gap { time: None });
     }
 
-    /// Takes the next state of the run, and gives it back with its references to vanished entities made null.
+    /// Accepts a state that was built in code as the next one, and returns it with its references
+    /// to vanished entities set to null.
     pub fn follow(&mut self, state: State) -> State {
         self.blocked = None;
         self.last = self.vanished.after_whole(&self.last, state);
@@ -191,26 +196,26 @@ impl StateReader {
         self.last.entity(id).is_some() || self.vanished.contains(id)
     }
 
-    /// A reader that goes on where one with this [`Self::last`] and [`Self::vanished`] stopped.
+    /// A reader that continues from another's [`Self::last`] and [`Self::vanished`].
     pub fn resume(last: State, vanished: Vec<Name>) -> Self {
         Self { last, vanished: Vanished::of(vanished), ..Self::default() }
     }
 
     fn entity(
         &mut self,
-        place: usize,
+        index: usize,
         raw: &RawValue,
     ) -> Result<(Arc<Entity>, Option<u32>), Error> {
         self.entities
             .read(raw, &self.last)
-            .map_err(|error| error.at(format!("entity {}", place + 1)))
+            .map_err(|error| error.at(format!("entity {}", index + 1)))
     }
 
     fn read_changes(&mut self, texts: &[&RawValue]) -> Result<Vec<Arc<Entity>>, Error> {
         let (mut changed, mut new) =
             (Vec::with_capacity(texts.len()), SmallVec::<[Name; 4]>::new());
-        for (place, raw) in texts.iter().enumerate() {
-            let (entity, slot) = self.entity(place, raw)?;
+        for (index, raw) in texts.iter().enumerate() {
+            let (entity, slot) = self.entity(index, raw)?;
             new.extend(slot.is_none().then(|| entity.id.clone()));
             changed.push(entity);
         }
@@ -224,7 +229,7 @@ impl StateReader {
         self.spare.entities.clear();
         // Games mostly keep their order, so each entity is looked for after the one before it.
         let mut expected = 0;
-        for (place, raw) in texts.iter().enumerate() {
+        for (index, raw) in texts.iter().enumerate() {
             let text = raw.get();
             let known = self
                 .whole
@@ -237,7 +242,7 @@ impl StateReader {
                     entity.clone()
                 }
                 None => {
-                    let (entity, slot) = self.entity(place, raw)?;
+                    let (entity, slot) = self.entity(index, raw)?;
                     expected = slot.map_or(expected, |slot| slot as usize + 1);
                     entity
                 }

@@ -1,4 +1,5 @@
-//! Writes a state as its changes from the one before, in the form that [`super::StateReader`] reads.
+//! Writes a state as its changes from the one before, in the form that [`super::StateReader`]
+//! reads.
 
 use std::{collections::BTreeSet, sync::Arc};
 
@@ -16,7 +17,7 @@ pub enum Detail {
 }
 
 #[derive(Debug, Default, Serialize)]
-struct Written<'a> {
+struct StateLine<'a> {
     #[serde(skip_serializing_if = "json::is_default")]
     changes: bool,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -33,7 +34,7 @@ struct Written<'a> {
     blocked: Option<&'a BTreeSet<[i32; 2]>>,
 }
 
-/// Two versions of an entity that differ only in values.
+/// Two versions of an entity that have the same attributes, and differ only in their values.
 #[derive(Debug)]
 pub(crate) struct Update<'a> {
     old: &'a Entity,
@@ -81,7 +82,8 @@ impl Serialize for Update<'_> {
 }
 
 impl State {
-    /// Only what differs from `before`, or everything where that would lose the entities' order.
+    /// This state as changes from `before`, or in full if changes could not give the entities'
+    /// order.
     pub(crate) fn written_after<'a>(
         &'a self,
         before: Option<&'a State>,
@@ -92,16 +94,16 @@ impl State {
             Some(old) => !same(old, terrain),
             None => **terrain != Terrain::default(),
         };
-        let whole = || Written {
+        let whole = || StateLine {
             entities: self.of_kind(None).collect(),
             globals: Some(self.globals()).filter(|globals| !globals.is_empty()),
-            ..Written::default()
+            ..StateLine::default()
         };
         let changes = before.and_then(|before| {
             let Difference { changed, gone, .. } =
                 Some(self.difference(before)).filter(|it| !it.is_reordered)?;
             let globals = Some(self.globals()).filter(|globals| *globals != before.globals());
-            let mut written = Written { changes: true, gone, globals, ..Written::default() };
+            let mut written = StateLine { changes: true, gone, globals, ..StateLine::default() };
             for (old, new) in changed {
                 match old
                     .filter(|_| detail == Detail::Attribute)
@@ -113,7 +115,7 @@ impl State {
             }
             Some(written)
         });
-        Written {
+        StateLine {
             size: terrain.size.filter(|_| new_terrain),
             blocked: new_terrain.then_some(&terrain.blocked),
             ..changes.unwrap_or_else(whole)
@@ -145,9 +147,9 @@ impl State {
 /// How the entities of a state differ from those of an earlier one.
 #[derive(Debug, Default)]
 pub(crate) struct Difference<'a> {
-    /// Each as it was, unless it is new, and as it is.
+    /// Each changed entity's old version, if it is not new, and its new version.
     pub changed: Vec<(Option<&'a Entity>, &'a Arc<Entity>)>,
     pub gone: Vec<&'a Name>,
-    /// Those that stayed have another order, or a new one stands among them.
+    /// Whether the entities that stayed are in another order, or a new one is not at the end.
     pub is_reordered: bool,
 }

@@ -5,8 +5,8 @@ use smallvec::SmallVec;
 
 use super::{Name, Point, json, limits};
 
-/// An attribute or an argument. Text that equals an entity's id refers to that entity, and a position is a list of
-/// two or three numbers.
+/// An attribute or an argument. Text that equals an entity's id refers to that entity, and a
+/// position is a list of two or three numbers.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub enum Value {
@@ -159,8 +159,9 @@ impl<'de> Deserialize<'de> for Value {
 
 pub(super) struct ValueReader;
 
-/// Past this a whole number does not fit a float. It can only be an id, so it is kept exactly, as text.
-const EXACT: u64 = 1 << 53;
+/// A whole number above this does not fit a float exactly. It can only be an id, so it is kept as
+/// text.
+const MAX_EXACT_INTEGER: u64 = 1 << 53;
 
 impl<'de> de::Visitor<'de> for ValueReader {
     type Value = Value;
@@ -178,7 +179,7 @@ impl<'de> de::Visitor<'de> for ValueReader {
     }
 
     fn visit_i64<E>(self, value: i64) -> Result<Value, E> {
-        Ok(if value.unsigned_abs() > EXACT {
+        Ok(if value.unsigned_abs() > MAX_EXACT_INTEGER {
             value.to_string().into()
         } else {
             (value as f64).into()
@@ -186,7 +187,7 @@ impl<'de> de::Visitor<'de> for ValueReader {
     }
 
     fn visit_u64<E>(self, value: u64) -> Result<Value, E> {
-        Ok(if value > EXACT { value.to_string().into() } else { (value as f64).into() })
+        Ok(if value > MAX_EXACT_INTEGER { value.to_string().into() } else { (value as f64).into() })
     }
 
     // As serde_json reads a number of more than 64 bits.

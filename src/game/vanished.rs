@@ -1,6 +1,5 @@
-//! A reference to an entity that has vanished is null.
-//!
-//! A game may make up ids for hours, so only those are remembered that went lately or that the game still names.
+//! Sets references to vanished entities to null. A game may make up new ids for hours, so only two
+//! kinds of vanished id are remembered: recent ones, and those that the game still refers to.
 
 use std::sync::Arc;
 
@@ -12,31 +11,34 @@ use super::{Entity, Name, Record, State, Value};
 /// At least so many of the latest ids are remembered.
 const RECENT: usize = 2048;
 
-/// The ids that have come and gone in a run of states.
+/// The ids that have vanished during a sequence of states.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Vanished {
-    /// Each with its place in the order in which they went.
+    /// Each id with a serial number that gives the order in which they vanished.
     ids: FxHashMap<Name, u64>,
     count: u64,
-    /// For each entity that last came in a line of changes, the vanished ids that it named. Its state has null for them.
+    /// For each entity that last came in a line of changes, the vanished ids that it referred to.
+    /// The state has null in their place.
     named: FxHashMap<Name, SmallVec<[Name; 1]>>,
-    /// Kept through lines of changes, so that one in which an entity goes need not look at all the others.
+    /// An index of references, kept across lines of changes so that removing one entity does not
+    /// scan all the others.
     mentions: Option<Mentions>,
 }
 
+/// Which entities have which texts as attribute values.
 #[derive(Clone, Debug, Default)]
 struct Mentions {
-    /// For each text, the entities that have it as an attribute, and some that had.
+    /// For each text, the entities that have it as a value. Some entries may be stale.
     by_text: FxHashMap<Name, SmallVec<[Name; 1]>>,
-    /// How many more may be noted before so many are stale that it is better to begin again.
-    room: usize,
+    /// How many more entries may be added before the index is rebuilt to drop the stale ones.
+    capacity: usize,
 }
 
 impl Mentions {
     fn of(state: &State) -> Self {
         let mut mentions = Self::default();
         let noted: usize = state.of_kind(None).map(|entity| 1 + mentions.note(entity)).sum();
-        Self { room: 8 * noted, ..mentions }
+        Self { capacity: 8 * noted, ..mentions }
     }
 
     fn note(&mut self, entity: &Entity) -> usize {
@@ -62,7 +64,7 @@ impl Vanished {
     /// Oldest first.
     pub fn ids(&self) -> Vec<Name> {
         let mut ids: Vec<_> = self.ids.iter().collect();
-        ids.sort_unstable_by_key(|(_, place)| **place);
+        ids.sort_unstable_by_key(|(_, serial)| **serial);
         ids.into_iter().map(|(id, _)| id.clone()).collect()
     }
 
@@ -75,8 +77,8 @@ impl Vanished {
         self.ids.insert(id, self.count);
     }
 
-    /// Once there are many, forgets the old ids that neither this state nor an entity in `named` has as a value.
-    /// It is called before a state's own losses are added, so those are always known.
+    /// Once there are many ids, forgets the old ones that nothing refers to. It runs before a
+    /// state's own vanished ids are added, so those are always remembered.
     fn forget(&mut self, state: &State) {
         if self.ids.len() < 2 * RECENT {
             return;
@@ -86,10 +88,10 @@ impl Vanished {
         let texts = records.flat_map(Record::values).filter_map(Value::as_text);
         let named: FxHashSet<&Name> = texts.chain(self.named.values().flatten()).collect();
         let oldest = self.count.saturating_sub(RECENT as u64);
-        self.ids.retain(|id, place| *place > oldest || named.contains(id));
+        self.ids.retain(|id, serial| *serial > oldest || named.contains(id));
     }
 
-    /// Notes which vanished ids an entity names, or with the empty id the globals, in place of those that it did.
+    /// Records which vanished ids an entity refers to. The empty id stands for the globals.
     fn note_named(&mut self, holder: &Name, record: &Record) {
         let texts = record.values().iter().filter_map(Value::as_text);
         let named: SmallVec<_> = texts.filter(|text| self.contains(text)).cloned().collect();
@@ -127,10 +129,11 @@ impl Vanished {
         if !any_dangles && !self.dangles(state.globals()) {
             return state;
         }
-        if self.comes_to(&state, last) {
+        if self.equals_once_cleared(&state, last) {
             return last.clone();
         }
-        let entity = |entity: &Arc<Entity>| self.mended(entity).unwrap_or_else(|| entity.clone());
+        let entity =
+            |entity: &Arc<Entity>| self.cleared_entity(entity).unwrap_or_else(|| entity.clone());
         state.next(state.members().map(entity).collect(), self.cleared(state.globals()))
     }
 
@@ -158,15 +161,15 @@ impl Vanished {
             self.note_named(&Name::default(), globals);
         }
         for entity in &mut changed {
-            if let Some(mended) = self.mended(entity) {
+            if let Some(cleared_entity) = self.cleared_entity(entity) {
                 self.note_named(&entity.id, &entity.attributes);
-                *entity = mended;
+                *entity = cleared_entity;
             }
             if let Some(mentions) = &mut self.mentions {
-                mentions.room = mentions.room.saturating_sub(mentions.note(entity));
+                mentions.capacity = mentions.capacity.saturating_sub(mentions.note(entity));
             }
         }
-        self.mentions.take_if(|mentions| mentions.room == 0);
+        self.mentions.take_if(|mentions| mentions.capacity == 0);
         let state = last.patched(&changed, gone, self.cleared(globals));
         let mut holders = Vec::new();
         for id in went() {
@@ -176,13 +179,18 @@ impl Vanished {
         for it in holders.iter().filter_map(|id| state.entity(id)) {
             self.note_named(&it.id, &it.attributes);
         }
-        let mended: Vec<_> =
-            holders.iter().filter_map(|id| self.mended(state.entity(id)?)).collect();
-        if mended.is_empty() { state } else { state.patched(&mended, &[], state.globals().clone()) }
+        let cleared_entity: Vec<_> =
+            holders.iter().filter_map(|id| self.cleared_entity(state.entity(id)?)).collect();
+        if cleared_entity.is_empty() {
+            state
+        } else {
+            state.patched(&cleared_entity, &[], state.globals().clone())
+        }
     }
 
-    /// Whether mending a state would give `last` again, as when a game goes on naming a target that is gone.
-    fn comes_to(&self, state: &State, last: &State) -> bool {
+    /// Whether `state` equals `last` once its dangling references are null, as when a game keeps
+    /// naming a target that is gone.
+    fn equals_once_cleared(&self, state: &State, last: &State) -> bool {
         let same_value = |(own, last): (&Value, &Value)| {
             if self.is_dangling(own) { *last == Value::Null } else { own == last }
         };
@@ -217,9 +225,9 @@ impl Vanished {
         record
     }
 
-    fn mended(&self, entity: &Entity) -> Option<Arc<Entity>> {
-        let mend =
+    fn cleared_entity(&self, entity: &Entity) -> Option<Arc<Entity>> {
+        let clear =
             || Arc::new(Entity { attributes: self.cleared(&entity.attributes), ..entity.clone() });
-        self.dangles(&entity.attributes).then(mend)
+        self.dangles(&entity.attributes).then(clear)
     }
 }

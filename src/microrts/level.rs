@@ -29,6 +29,7 @@ pub enum Symmetry {
     TopBottom,
 }
 
+/// An editable map.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Level {
     size: [i32; 2],
@@ -90,7 +91,7 @@ impl Level {
         })
     }
 
-    /// The cell that answers this one, unless that is itself.
+    /// The mirror image of a cell, unless that is the cell itself.
     pub fn twin(&self, cell: Cell, symmetry: Symmetry) -> Option<Cell> {
         let (x, y) = (self.size[0] - 1 - cell.x, self.size[1] - 1 - cell.y);
         let twin = match symmetry {
@@ -102,11 +103,7 @@ impl Level {
         (twin != cell).then_some(twin)
     }
 
-    /// Replaces whatever is on a cell and on its twin, where a unit belongs to the other side.
-    pub fn paint(&mut self, cell: Cell, paint: Paint, symmetry: Symmetry) {
-        self.paint_all([cell], paint, symmetry);
-    }
-
+    /// Paints these cells and their twins. On a twin, a unit belongs to the other side.
     pub fn paint_all(
         &mut self,
         cells: impl IntoIterator<Item = Cell>,
@@ -166,8 +163,8 @@ impl Level {
         }
     }
 
-    /// Adds or takes out rows and columns in the middle, so that what is near an edge stays near it, and a fair map
-    /// stays fair.
+    /// Adds or takes out rows and columns in the middle, so that what is near an edge stays near
+    /// it, and a fair map stays fair.
     pub fn resized(&self, width: i32, height: i32) -> Result<Self, Error> {
         let mut level =
             Self { stock: self.stock, table: self.table.clone(), ..Self::empty(width, height)? };

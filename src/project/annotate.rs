@@ -1,17 +1,14 @@
 //! What the author can do to the goals of actions, as edits.
 
-use std::{
-    collections::{BTreeMap, BTreeSet},
-    path::Path,
-    sync::Arc,
-};
+use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Document, Edit, Project};
+use super::{Document, Edit};
 use crate::{
     game::{Call, Game},
     trace::{ActionId, Revision, Seam, Shown, Status, Trace},
 };
 
+/// A change to the goal annotations of some actions.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Change {
     Add(Call),
@@ -21,7 +18,7 @@ pub enum Change {
     Accept(Call),
     AcceptAll,
     Reject(Call),
-    /// Says whether the actions take the goal up anew.
+    /// Sets whether the actions start a new interval of the goal, or continue the last.
     Seam(Call, Seam),
 }
 
@@ -81,7 +78,7 @@ impl Change {
     }
 }
 
-/// Several changes in turn, each to its own actions.
+/// The revision that applies these changes in order, each to its own actions.
 pub fn revision(game: &Game, trace: &Trace, changes: &[(Change, BTreeSet<ActionId>)]) -> Revision {
     let root = game.root_goal();
     let is_changed = |shown: &Shown| changes.iter().any(|(_, actions)| actions.contains(&shown.id));
@@ -95,8 +92,8 @@ pub fn revision(game: &Game, trace: &Trace, changes: &[(Change, BTreeSet<ActionI
     })
 }
 
-/// The edit that brings in the suggestions made on a copy of a trace. Whatever the author has said of a goal stands,
-/// even if it was said while the suggestions were being made.
+/// The edit that brings in the suggestions made on a copy of a trace. Whatever the author has said
+/// of a goal stands, even if it was said while the suggestions were being made.
 pub fn take_suggestions(trace: &Document<Trace>, copy: &Trace) -> Edit {
     Edit::Revise { trace: trace.path.clone(), revision: suggesting(&trace.content, copy) }
 }
@@ -135,36 +132,8 @@ fn rewrite(
     revision
 }
 
-/// A long trace, and a copy of it that a job made. The saver and other jobs hold on to the trace while they read it, so
-/// the next edit is made to the copy, and need not make one in a frame.
-#[derive(Default)]
-pub struct Spare(Option<(Arc<Trace>, Trace)>);
-
-impl Spare {
-    pub(super) fn unshare<'a>(&mut self, trace: &'a mut Arc<Trace>) -> &'a mut Trace {
-        if let Some((original, copy)) = self.0.take_if(|(original, _)| Arc::ptr_eq(original, trace))
-        {
-            *trace = Arc::new(copy);
-            discard(original);
-        }
-        Arc::make_mut(trace)
-    }
-}
-
-impl Project {
-    pub fn keep_spare(&mut self, original: Arc<Trace>, copy: Trace) {
-        self.spare.0.replace((original, copy)).into_iter().for_each(discard);
-    }
-
-    pub fn has_spare(&self, path: &Path) -> bool {
-        self.trace(path)
-            .zip(self.spare.0.as_ref())
-            .is_some_and(|(trace, (of, _))| Arc::ptr_eq(of, &trace.content))
-    }
-}
-
-/// Frees something large on a thread of its own. It waits a little, so that whoever shares a part of it and lets go in
-/// the same frame is not left to free that part.
+/// Drops something large on another thread. It waits a little first, so that the UI thread is not
+/// the last owner of any shared part.
 pub fn discard(large: impl Send + 'static) {
     std::thread::spawn(move || {
         std::thread::sleep(std::time::Duration::from_millis(100));

@@ -1,4 +1,5 @@
-//! Changes to a project, as values. Applying one gives the edit that takes it back, so undo is never written by hand.
+//! Changes to a project, as values. Applying one gives the edit that takes it back, so undo is
+//! never written by hand.
 
 use std::{
     mem,
@@ -6,13 +7,14 @@ use std::{
     sync::Arc,
 };
 
-use super::{Document, Project, files, folder, goals, saver::Contents};
+use super::{Document, Project, files, folder, game_file, saver::Contents};
 use crate::{
     game::Game,
     library::Library,
     trace::{Override, Revision, Trace},
 };
 
+/// A change to a project's files. Apply one with [`Project::edit`].
 #[derive(Clone, Debug)]
 pub enum Edit {
     /// Annotates a trace, trims it or drops actions from it.
@@ -54,12 +56,12 @@ impl Edit {
 
 /// The edits that undo and redo would apply, each with the label of the author's gesture.
 #[derive(Default)]
-pub(super) struct History {
+pub(super) struct UndoHistory {
     undo: Vec<(String, Edit)>,
     redo: Vec<(String, Edit)>,
 }
 
-impl History {
+impl UndoHistory {
     pub fn push(&mut self, label: String, inverse: Edit) {
         self.undo.push((label, inverse));
         self.redo.clear();
@@ -74,8 +76,8 @@ impl Project {
         }
     }
 
-    /// As [`Self::edit`], for a gesture that makes many edits, as typing or dragging does. If the last edit had this
-    /// label, one undo takes back both.
+    /// As [`Self::edit`], for a gesture that makes many edits, as typing or dragging does. If the
+    /// last edit had this label, one undo takes back both.
     pub fn edit_on(&mut self, label: impl Into<String>, edit: Edit) {
         let label = label.into();
         if self.undo_label() != Some(&label) || !self.history.redo.is_empty() {
@@ -91,7 +93,8 @@ impl Project {
         }
     }
 
-    /// Makes and saves a change that follows from others, and so is no step to undo.
+    /// Makes and saves a change that follows from others, without adding a step to the undo
+    /// history.
     pub fn derive(&mut self, edit: Edit) {
         self.apply(edit);
     }
@@ -101,7 +104,7 @@ impl Project {
         self.partly_read.insert(path.into());
     }
 
-    /// Takes in a trace that was recorded straight to its file. Undo leaves it alone.
+    /// Adds a trace that was recorded straight to its file. This cannot be undone.
     pub fn add_recorded(&mut self, path: PathBuf, trace: Trace) {
         self.stamps.renew(&path);
         self.apply(Edit::Trace { path, trace: Some(Arc::new(trace)) });
@@ -119,7 +122,8 @@ impl Project {
         path
     }
 
-    /// Takes in a library that was just written, if that was to a place where the project keeps its libraries.
+    /// Adds a library that was just exported, if it was written to a folder where the project keeps
+    /// libraries.
     pub fn add_exported(&mut self, path: &Path, library: Arc<Library>) {
         let inside = path.parent().is_some_and(|parent| {
             parent == self.folder || parent == self.folder.join(folder::BEHAVIORS)
@@ -148,16 +152,16 @@ impl Project {
 
     /// Takes back the last edit, and gives its label.
     pub fn undo(&mut self) -> Option<String> {
-        self.travel(|history| (&mut history.undo, &mut history.redo))
+        self.step_history(|history| (&mut history.undo, &mut history.redo))
     }
 
     pub fn redo(&mut self) -> Option<String> {
-        self.travel(|history| (&mut history.redo, &mut history.undo))
+        self.step_history(|history| (&mut history.redo, &mut history.undo))
     }
 
-    fn travel(
+    fn step_history(
         &mut self,
-        from_and_to: fn(&mut History) -> (&mut Stack, &mut Stack),
+        from_and_to: fn(&mut UndoHistory) -> (&mut Stack, &mut Stack),
     ) -> Option<String> {
         let (label, edit) = from_and_to(&mut self.history).0.pop()?;
         let inverse = self.apply(edit)?;
@@ -182,8 +186,8 @@ impl Project {
                 self.save(path, content(&self.traces, path).map(Contents::Trace));
             }
             Edit::Game { path, .. } => {
-                let (game, place) = (content(&self.games, path), path.clone());
-                self.save(path, game.map(|game| text(move || goals::game_file(&place, &game))));
+                let (game, file) = (content(&self.games, path), path.clone());
+                self.save(path, game.map(|game| text(move || game_file::text(&file, &game))));
             }
             Edit::Library { path, .. } => {
                 self.save(
@@ -206,7 +210,8 @@ impl Project {
             Edit::All(_) => return None,
             Edit::Revise { revision, .. } if revision.is_empty() => return None,
             Edit::Revise { trace, revision } => {
-                // Undo ends with the window, and what was recorded should outlast it.
+                // The undo history is lost when the window closes, so the uncut recording is backed
+                // up.
                 if revision.is_cut() && self.cut.insert(trace.clone()) {
                     self.partly_read.insert(trace.clone());
                 }
@@ -259,7 +264,7 @@ fn swap_document<T>(documents: &mut Vec<Document<T>>, path: &Path, content: &mut
     let old = documents
         .iter()
         .position(|document| document.path == path)
-        .map(|place| documents.remove(place).content);
+        .map(|index| documents.remove(index).content);
     documents.extend(mem::replace(content, old).map(|content| Document::new(path.into(), content)));
     documents.sort_by_key(|document| files::stem(&document.path));
 }

@@ -1,6 +1,6 @@
-//! Where bytes become text. A byte-order mark says which encoding they are in, and without one they are UTF-8.
-//!
-//! No other encoding is guessed at, since a wrong guess would quietly spoil every name that is not in ASCII.
+//! Decodes bytes as text. A byte-order mark gives the encoding, and without one it is UTF-8. No
+//! other encoding is guessed, since a wrong guess would silently spoil every name that is not
+//! ASCII.
 
 use std::io::{BufRead, BufReader, Read};
 
@@ -28,8 +28,8 @@ pub fn decode(bytes: Vec<u8>) -> Result<String, Error> {
     })
 }
 
-/// A stream as UTF-8, even if it comes as UTF-16, as a file saved by PowerShell does. Bytes that are no UTF-8 are
-/// passed on, so that they spoil only their own line.
+/// A stream as UTF-8, even if it comes as UTF-16, as a file saved by PowerShell does. Bytes that
+/// are no UTF-8 are passed on, so that they spoil only their own line.
 pub fn decode_stream(input: impl Read) -> impl BufRead {
     BufReader::with_capacity(
         1 << 16,

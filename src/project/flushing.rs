@@ -1,4 +1,4 @@
-//! Bounds what a power cut takes from a file that is appended to.
+//! Limits how much of an appended file a power cut can lose.
 
 use std::{
     fs::File,
@@ -10,7 +10,8 @@ use std::{
 
 const PERIOD: Duration = Duration::from_secs(1);
 
-/// Flushes a file to the disk every second and when it is dropped, on a thread of its own, so that no writer waits.
+/// Flushes a file to the disk every second and when it is dropped, on a thread of its own, so that
+/// no writer waits.
 pub(super) struct Flusher {
     _alive: Sender<()>,
 }

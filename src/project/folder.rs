@@ -13,7 +13,7 @@ use super::{
     files::{self, GAME_ENDING, LIBRARY_ENDING, TRACE_ENDING, io_error},
     output::{COPY_PREFIX, Output},
     recording,
-    saver::TURN_FILE,
+    saver::LOCK_FILE,
 };
 use crate::{game::Error, sandbox::stage};
 
@@ -32,7 +32,7 @@ pub fn check(folder: &Path) -> Result<(), Error> {
     fs::read_dir(folder).map(drop).map_err(|error| io_error(folder, "open", &error))
 }
 
-/// The game that a new project is for.
+/// The game that a new project starts with.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Start {
     Rts,
@@ -82,26 +82,28 @@ pub(super) fn folders(project: &Path) -> Vec<PathBuf> {
 }
 
 fn is_project(folder: &Path) -> bool {
-    [TRACES, BEHAVIORS, TURN_FILE].iter().any(|name| folder.join(name).exists())
+    [TRACES, BEHAVIORS, LOCK_FILE].iter().any(|name| folder.join(name).exists())
         || within(folder).any(|path| has_ending(&path, GAME_ENDING))
 }
 
-/// The folder that has this file among a project's, or that is a project and holds it.
+/// The project that this file belongs to, if any.
 pub fn project_of(file: &Path) -> Option<PathBuf> {
     Some(project_around(file.parent()?))
         .filter(|folder| is_project(folder) || files(folder).iter().any(|it| it == file))
 }
 
-/// The project of a file in this folder, where no project is open. Only a project's own layout leads further up.
+/// Guesses the project folder for a file in `folder`, when no project is open. It goes up only
+/// through folders that have the names of a project's own.
 pub fn project_around(folder: &Path) -> PathBuf {
     let is_one_of = |folder: &Path, names: &[&str]| names.iter().any(|name| folder.ends_with(name));
     // A project may itself have the name of one of its folders.
     let holds_others =
         |folder: &&Path| [TRACES, BEHAVIORS].iter().any(|name| folder.join(name).is_dir());
-    let shelf = Some(folder)
+    let subfolder = Some(folder)
         .filter(|it| is_one_of(it, &[TRACES, BEHAVIORS]) || is_one_of(it, &TEXT_FOLDERS));
-    let shelf = shelf.or(folder.parent().filter(|it| is_one_of(it, &TEXT_FOLDERS)));
-    let around = shelf.map(|shelf| shelf.parent().filter(|it| is_project(it)).unwrap_or(shelf));
+    let subfolder = subfolder.or(folder.parent().filter(|it| is_one_of(it, &TEXT_FOLDERS)));
+    let around = subfolder
+        .map(|subfolder| subfolder.parent().filter(|it| is_project(it)).unwrap_or(subfolder));
     Some(folder).filter(holds_others).or(around).unwrap_or(folder).into()
 }
 
@@ -110,7 +112,7 @@ pub fn files(project: &Path) -> Vec<PathBuf> {
     let is_ours = |folder: &Path, path: &Path| {
         let ends = |endings: &[&str]| endings.iter().any(|ending| has_ending(path, ending));
         match folder.strip_prefix(project).ok().and_then(Path::to_str) {
-            // What macOS leaves beside each file on a foreign disk or in a zip.
+            // The resource files that macOS writes beside each file on a foreign disk or in a zip.
             _ if path
                 .file_name()
                 .is_some_and(|name| name.as_encoded_bytes().starts_with(b"._")) =>
@@ -134,7 +136,8 @@ pub fn files(project: &Path) -> Vec<PathBuf> {
     paths
 }
 
-/// The files of a project that must be sound: all but drafts, and also those that lie directly in it under a format's name.
+/// The files of a project that must be valid: all but drafts, and also those directly in it whose
+/// names end like one of Playact's formats.
 pub fn finished_files(project: &Path) -> Vec<PathBuf> {
     let mut paths = files(project);
     paths.retain(|path| !has_ending(path, ".txt"));
@@ -151,7 +154,7 @@ pub fn finished_files(project: &Path) -> Vec<PathBuf> {
     paths
 }
 
-/// Removes what a crash left that holds no work: half-written copies, and recordings without a first line.
+/// Removes the leftovers of a crash that hold no work: half-written copies, and empty recordings.
 pub(super) fn sweep(project: &Path) {
     const LONGEST_SAVE: Duration = Duration::from_secs(600);
     for path in folders(project).iter().flat_map(|folder| within(folder)) {
@@ -160,10 +163,10 @@ pub(super) fn sweep(project: &Path) {
             path.file_name().is_some_and(|name| name.to_string_lossy().starts_with(COPY_PREFIX));
         let is_old =
             file.modified().is_ok_and(|time| time.elapsed().is_ok_and(|age| age > LONGEST_SAVE));
-        if (is_copy && is_old || file.len() == 0 && recording::was_cut(&path))
+        if (is_copy && is_old || file.len() == 0 && recording::was_interrupted(&path))
             && fs::remove_file(&path).is_ok()
         {
-            recording::unmark(&path);
+            recording::remove_marker(&path);
         }
     }
 }

@@ -1,4 +1,5 @@
-//! Renames goals in the files that call them by name: casts, patterns, pins, scenes, lessons, stories and dramas.
+//! Renames goals in the files that call them by name: casts, patterns, pins, scenes, lessons,
+//! stories and dramas.
 //!
 //! Only the strings that change are replaced, so a file keeps its layout and its unused fields.
 
@@ -9,16 +10,16 @@ use super::{
     unused::{self, fields, items},
 };
 use crate::{
-    game::{Call, Expr, Name, json},
+    game::{Call, CallSyntax, Expr, Name, json},
     library::{Library, Renames},
     sandbox::stage,
 };
 
 /// No format has a call deeper than this.
-const MOST_LEVELS: usize = 12;
+const MAX_DEPTH: usize = 12;
 
 impl Project {
-    /// The edits by which these files follow the chosen game's goal that was called `old`.
+    /// The edits that rename the chosen game's goal `old` in these files.
     pub(super) fn renamed_calls(&self, old: &Name, renames: &Renames) -> Vec<Edit> {
         // Most of them name no game, so one that could mean another game's goal is left as it is.
         let is_unique =
@@ -35,7 +36,8 @@ impl Project {
                 "cast" | "pattern" | "story" | "drama" => is_unique,
                 _ => false,
             };
-            let mut search = Search { kind: &kind, renames, keys: Vec::new(), found: Vec::new() };
+            let mut search =
+                CallFinder { kind: &kind, renames, keys: Vec::new(), found: Vec::new() };
             is_of_game.then(|| search.visit(root, 0))?;
             (!search.found.is_empty())
                 .then(|| Edit::text(path.clone(), replaced(content, search.found)))
@@ -44,22 +46,22 @@ impl Project {
     }
 }
 
-struct Search<'a> {
+struct CallFinder<'a> {
     kind: &'a str,
     renames: &'a Renames,
     /// The fields that lead to the value that is visited.
     keys: Vec<String>,
-    /// Parts of the text, each with what takes its place.
+    /// Parts of the text, each with its replacement.
     found: Vec<(&'a str, String)>,
 }
 
-impl<'a> Search<'a> {
+impl<'a> CallFinder<'a> {
     fn visit(&mut self, value: &'a RawValue, level: usize) {
         if self.kind == "cast" && self.keys == ["library"] {
             self.found.extend(self.library(value.get()).map(|new| (value.get(), new)));
         } else if let Ok(text) = serde_json::from_str::<String>(value.get()) {
             self.found.extend(self.string(&text).map(|new| (value.get(), json::line(&new))));
-        } else if level < MOST_LEVELS && self.keys != ["moments"] {
+        } else if level < MAX_DEPTH && self.keys != ["moments"] {
             for (key, field) in fields(value).unwrap_or_default() {
                 self.keys.push(key);
                 self.visit(field, level + 1);
@@ -101,11 +103,11 @@ impl<'a> Search<'a> {
 
     /// Its arguments stay as they were written.
     fn call(&self, text: &str, spell: impl Fn(&Name) -> String) -> Option<String> {
-        let (head, args) = text.split_at(text.find('(').unwrap_or(text.len()));
+        let (head, _) = CallSyntax::Stored.name_and_arguments(text);
         let old = Call::new(head.trim().trim_matches('`'), Vec::new());
         let mut new = old.clone();
         self.renames.rename_goal(&mut new);
-        (new != old).then(|| spell(&new.name) + args)
+        (new != old).then(|| spell(&new.name) + &text[head.len()..])
     }
 }
 

@@ -1,19 +1,18 @@
-//! The author's own goals, and the actions that their tables bring, which live in the project's game file.
+//! The author's own goals, and the actions that their tables bring, which live in the project's
+//! game file.
 
 use std::path::Path;
 
-use serde::Deserialize;
-
 use super::{Document, Edit, Project, files, folder};
 use crate::{
-    game::{ActionType, Call, Error, Game, GoalType, Name, controls::Controls, version_1},
+    game::{Call, Error, Game, GoalType, Name},
     library::{Library, Renames},
     sandbox::built_in_game,
     trace::{Header, Trace},
 };
 
 impl Project {
-    /// About this name, for a game that is neither built in nor in the project.
+    /// A name like `name` that no built-in game and no game of the project has.
     pub fn new_game_name(&self, name: &str) -> String {
         let is_taken = |path: &Path| {
             let name = files::stem(path);
@@ -35,14 +34,15 @@ impl Project {
         built_in_game(&self.game().name).is_none_or(|game| game.goal(name).is_none())
     }
 
-    /// The edit that takes the goal `old` away and puts `new` in its place; either may be missing. The project's files
-    /// follow its new names. It is refused if it would spoil the game or leave an annotation without its goal.
+    /// The edit that replaces the goal `old` with `new`. Without `old` it adds a goal, and without
+    /// `new` it removes one. Renames are carried through the project's files. It is refused if the
+    /// game would be invalid, or an annotation would lose its goal.
     pub fn goal_edit(&self, old: Option<&Name>, mut new: Option<GoalType>) -> Result<Edit, Error> {
         let (mut game, mut renames) = (Game::clone(self.game()), Renames::default());
-        let place = game.goals.iter().position(|goal| Some(&goal.name) == old);
-        if let Some((old, new)) = place.map(|place| &game.goals[place]).zip(new.as_mut()) {
+        let index = game.goals.iter().position(|goal| Some(&goal.name) == old);
+        if let Some((old, new)) = index.map(|index| &game.goals[index]).zip(new.as_mut()) {
             renames.add_goal(old, new);
-            // The form does not show it, and so has left it as it was.
+            // The form does not show the precondition, so it still has the old names.
             if let Some(precondition) =
                 new.precondition.as_mut().filter(|it| Some(&**it) == old.precondition.as_ref())
             {
@@ -50,7 +50,7 @@ impl Project {
             }
         }
         game.goals.splice(
-            place.map_or(game.goals.len()..game.goals.len(), |place| place..place + 1),
+            index.map_or(game.goals.len()..game.goals.len(), |index| index..index + 1),
             new,
         );
         if let Some(root) = &mut game.root {
@@ -123,67 +123,4 @@ fn renamed_trace(trace: &Trace, renames: &Renames) -> Option<Trace> {
         has_changed |= goal.name != before;
     }
     has_changed.then_some(copy)
-}
-
-/// The text of a game file with the game's goals, its choice of actions and its controls. Whatever else an outside
-/// game wrote in it stays as it is.
-pub(super) fn game_file(path: &Path, game: &Game) -> String {
-    let patched = || {
-        let mut whole: serde_json::Value =
-            serde_json::from_str(&files::read_text(path).ok()?).ok()?;
-        if whole.is_object() && !version_1::holds(game) {
-            version_1::take_own_fields(&mut whole);
-            whole["format"] = Game::FORMAT.tag().into();
-        }
-        let has_controls = whole["format"] != version_1::FORMAT.tag();
-        let file = whole.as_object_mut()?;
-        file.insert("goals".into(), serde_json::to_value(&game.goals).ok()?);
-        if let Some(root) = &game.root {
-            file.insert("root".into(), serde_json::to_value(root).ok()?);
-        }
-
-        let written = file.get("actions").and_then(|actions| actions.as_array());
-        let action = |action: &ActionType| {
-            let same = written.into_iter().flatten().find(|it| it["name"] == action.name.as_str());
-            let new = serde_json::to_value(action).ok()?;
-            let Some(mut same) = same.cloned() else { return Some(new) };
-            if !has_controls {
-                return Some(same);
-            }
-            copy_fields(&new, &mut same, &["held", "channel"]);
-            let params = same
-                .get_mut("params")
-                .and_then(|params| params.as_array_mut())
-                .into_iter()
-                .flatten();
-            for (param, new) in params.zip(new["params"].as_array()?) {
-                copy_fields(new, param, &["range", "kinds"]);
-            }
-            Some(same)
-        };
-        let actions = game.actions.iter().map(action).collect::<Option<Vec<_>>>()?;
-        if written.is_some() || !actions.is_empty() {
-            file.insert("actions".into(), actions.into());
-        }
-        // Controls that mean the same stay as they were written.
-        let controls = file
-            .get("controls")
-            .map_or(Some(Controls::default()), |it| Controls::deserialize(it).ok());
-        if has_controls && controls.as_ref() != Some(&game.controls) {
-            copy_fields(&serde_json::to_value(game).ok()?, &mut whole, &["controls"]);
-        }
-        Some(serde_json::to_string_pretty(&whole).ok()? + "\n")
-    };
-    patched().unwrap_or_else(|| game.to_json())
-}
-
-/// A field that `from` lacks is removed.
-fn copy_fields(from: &serde_json::Value, to: &mut serde_json::Value, names: &[&str]) {
-    let Some(to) = to.as_object_mut() else { return };
-    for name in names {
-        match from.get(name) {
-            Some(value) => drop(to.insert((*name).into(), value.clone())),
-            None => to.retain(|own, _| own != name),
-        }
-    }
 }

@@ -1,4 +1,5 @@
-//! Reading a project folder. A file that cannot be used is listed with its error, and the rest opens.
+//! Reading a project folder. A file that cannot be used is listed with its error, and the rest
+//! opens.
 
 use std::{
     collections::BTreeSet,
@@ -8,7 +9,7 @@ use std::{
 use rayon::prelude::*;
 
 use super::{
-    Damaged, Document, History, Project, Saver, Waker,
+    Damaged, Document, Project, Saver, UndoHistory, Waker,
     content::{Content, trace_budget},
     files::{self, GAME_ENDING},
     folder, naming,
@@ -60,7 +61,8 @@ impl Project {
                 std::sync::Arc::make_mut(&mut library.content).game.name = name;
             }
         }
-        // Without its game file, a game is known from the built-in ones, or from a library's copy of it.
+        // Without its game file, a game is known from the built-in ones, or from a library's copy
+        // of it.
         let built_in = traces.iter().map(|trace| &trace.content.header.game);
         let built_in = built_in
             .chain(libraries.iter().map(|it| &it.content.game.name))
@@ -76,7 +78,7 @@ impl Project {
         }
         set_aside(&mut traces, &mut damaged, |trace| {
             let game = &trace.header.game;
-            (!names.contains(game)).then(|| gameless(game).to_string())
+            (!names.contains(game)).then(|| missing_game_error(game).to_string())
         });
         for trace in &mut traces {
             if let Some(game) = game_named(&games, &trace.content.header.game) {
@@ -97,7 +99,7 @@ impl Project {
             damaged,
             cut: BTreeSet::new(),
             spare: Default::default(),
-            history: History::default(),
+            history: UndoHistory::default(),
             saver: Saver::new(folder.clone(), stamps.clone(), &waker),
             stamps,
             watcher: None,
@@ -108,11 +110,12 @@ impl Project {
     }
 }
 
-pub(super) fn gameless(game: &Name) -> Error {
+pub(super) fn missing_game_error(game: &Name) -> Error {
     Error::new(format!("this is a trace of {game}, and the project has no game file for it"))
 }
 
-/// A library's game was renamed if the traces that it was learned from are now of another with the same actions.
+/// A library's game was renamed if the traces that it was learned from are now of another with the
+/// same actions.
 fn new_name_of_game(
     library: &Library,
     games: &[Document<Game>],
@@ -124,7 +127,7 @@ fn new_name_of_game(
         .then(|| game.name.clone())
 }
 
-/// Moves the documents that have a fault among the damaged.
+/// Moves the documents for which `fault` gives a cause into `damaged`.
 fn set_aside<T>(
     documents: &mut Vec<Document<T>>,
     damaged: &mut Vec<Damaged>,

@@ -1,8 +1,9 @@
 //! The one way in which a file is written, replaced or removed.
 //!
-//! An [`Output`] is made before the work that fills it, and before the file is read if the work starts from it. It
-//! refuses a file that is read-only, that another program holds locked, or that has changed in the meantime. The file
-//! is replaced in one step, so a reader or a crash finds either all of the old contents or all of the new.
+//! An [`Output`] is made before the work that fills it, and before the file is read if the work
+//! starts from it. It refuses a file that is read-only, that another program holds locked, or that
+//! has changed in the meantime. The file is replaced in one step, so a reader or a crash finds
+//! either all of the old contents or all of the new.
 
 use std::{
     fs::{self, File, TryLockError},
@@ -16,11 +17,11 @@ use tempfile::TempPath;
 
 use super::{
     Kind,
-    files::{self, io_error, patiently},
+    contents::FileContents,
+    files::{self, io_error, retry_while_in_use},
     recording,
     stamps::Stamp,
     unused,
-    version::Version,
 };
 use crate::{game::Error, trace::Trace};
 
@@ -29,7 +30,7 @@ pub(super) const COPY_PREFIX: &str = ".playact-saving-";
 /// How much of a file is read to tell its kind.
 const HEAD_BYTES: u64 = 1 << 20;
 
-/// A file that is about to be written.
+/// A file that is about to be written, with a record of its present state.
 #[derive(Debug)]
 pub struct Output {
     path: PathBuf,
@@ -41,7 +42,8 @@ pub struct Output {
 pub type Backup = Option<PathBuf>;
 
 impl Output {
-    /// Also refuses to replace a file of another kind, or one of the `inputs` that the contents are made from.
+    /// Also refuses to replace a file of another kind, or one of the `inputs` that the contents are
+    /// made from.
     pub fn new(path: &Path, kind: &Kind, inputs: &[&Path]) -> Result<Self, Error> {
         let output = Self::any(path);
         if !path.is_file() {
@@ -65,38 +67,38 @@ impl Output {
         }
     }
 
-    /// For a file that is Playact's own, whatever it holds now.
+    /// As [`Self::new`], without checking what the file holds. This is for files that are Playact's
+    /// own.
     pub fn any(path: &Path) -> Self {
         Self { path: path.into(), stamp: Stamp::of(path) }
     }
 
-    pub fn path(&self) -> &Path {
-        &self.path
-    }
-
-    /// Writes contents that owe nothing to the old ones. If those differ, they are kept as a backup.
+    /// Writes contents that are unrelated to the old ones. If those differ, they are kept as a
+    /// backup.
     pub fn write(self, contents: impl AsRef<[u8]>) -> Result<Backup, Error> {
-        self.replace(Version::Bytes(contents.as_ref()), true)
+        self.replace(FileContents::Bytes(contents.as_ref()), true)
     }
 
-    /// Writes contents that take the place of the old ones for good.
+    /// Replaces the contents, with no backup.
     pub fn overwrite(self, contents: impl AsRef<[u8]>) -> Result<(), Error> {
-        self.replace(Version::Bytes(contents.as_ref()), false).map(drop)
+        self.replace(FileContents::Bytes(contents.as_ref()), false).map(drop)
     }
 
-    /// Writes a new version of the file, with the fields of the old one that Playact does not use. The old one is kept
-    /// as a backup if `keep_old` says so, or if one of those fields belonged to something that is gone.
+    /// Writes a new version of the file, with the fields of the old one that Playact does not use.
+    /// The old one is kept as a backup if `keep_old` says so, or if one of those fields belonged to
+    /// something that is gone.
     pub fn update(self, text: &str, keep_old: bool) -> Result<Backup, Error> {
         let is_document = self.path.is_file() && unused::applies_to(&self.path, text);
         // A file that is not text has no fields to keep.
         let old = is_document.then(|| files::read_text(&self.path).ok()).flatten();
         let carried = unused::carry(old.as_deref().unwrap_or_default(), text);
-        self.replace(Version::Bytes(carried.text.as_bytes()), keep_old || carried.dropped > 0)
+        self.replace(FileContents::Bytes(carried.text.as_bytes()), keep_old || carried.dropped > 0)
     }
 
-    /// The old file is kept as a backup if `keep_old` says so, or if the trace has lost the way to its exact states.
+    /// Writes a trace. The old file is kept as a backup if `keep_old` is set, or if the trace's
+    /// original text is lost, so that its states may be thinned.
     pub fn write_trace(self, trace: &Trace, keep_old: bool) -> Result<Backup, Error> {
-        self.replace(Version::Trace(trace), keep_old)
+        self.replace(FileContents::Trace(trace), keep_old)
     }
 
     /// Removes the file, and keeps it as a backup.
@@ -106,16 +108,20 @@ impl Output {
         }
         let mut old = self.lock()?;
         let backup = back_up(&self.path, &mut old)?;
-        patiently(|| fs::remove_file(&self.path))
+        retry_while_in_use(|| fs::remove_file(&self.path))
             .map_err(|error| io_error(&self.path, "remove", &error))?;
         Ok(Some(backup))
     }
 
-    pub(super) fn replace(self, version: Version<'_>, keep_old: bool) -> Result<Backup, Error> {
+    pub(super) fn replace(
+        self,
+        version: FileContents<'_>,
+        keep_old: bool,
+    ) -> Result<Backup, Error> {
         let check_size = |size| {
             files::limit_of(&self.path).check(size).map_err(|it| it.in_file(self.path.display()))
         };
-        if let Version::Bytes(bytes) = version {
+        if let FileContents::Bytes(bytes) = version {
             check_size(bytes.len())?;
         }
         let failed = |error| io_error(&self.path, "write", &error);
@@ -141,12 +147,13 @@ impl Output {
         let is_kept =
             keep_old && old.metadata().map_err(failed)?.len() > 0 && !version.is_in(&mut old);
         let backup = is_kept.then(|| back_up(&self.path, &mut old)).transpose()?;
-        patiently(|| fs::rename(&copy, &target)).map_err(failed)?;
+        retry_while_in_use(|| fs::rename(&copy, &target)).map_err(failed)?;
         copy.disable_cleanup(true);
         Ok(backup)
     }
 
-    /// The file as it was when this was made, locked so that no other Playact replaces it.
+    /// Opens and locks the file, so that no other Playact replaces it. Fails if it has changed
+    /// since this was made.
     fn lock(&self) -> Result<File, Error> {
         let failed = |error| io_error(&self.path, "write", &error);
         // Asked apart from opening it, which an administrator can do anyway.
@@ -179,7 +186,8 @@ impl Output {
     }
 }
 
-/// Writes files of any kinds into a folder, and gives the backups. If one is refused, none is written.
+/// Writes files of any kinds into a folder, and gives the backups. If one is refused, none is
+/// written.
 pub fn write_all(
     folder: &Path,
     files: &[(String, String)],

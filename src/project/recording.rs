@@ -1,7 +1,7 @@
 //! A trace file that grows as the game goes, so that a crash loses at most its last line.
 //!
-//! The recorder holds the trace locked, so that no command or window replaces it.
-//! A mark lies beside it meanwhile, which the recorder holds locked. A mark that nobody holds tells of a crash.
+//! The recorder holds the trace locked, so that no command or window replaces it. It also holds a
+//! lock on a marker file beside the trace. A marker that nobody holds is the sign of a crash.
 
 use std::{
     fs::{self, File, TryLockError},
@@ -10,7 +10,7 @@ use std::{
 };
 
 use super::{
-    files::{io_error, patiently},
+    files::{io_error, retry_while_in_use},
     flushing::Flusher,
 };
 use crate::{
@@ -24,38 +24,38 @@ pub struct Recording {
     writer: EntryWriter,
     /// Of the file, up to the end of its last whole line.
     length: u64,
-    _mark: Mark,
+    _marker: Marker,
     _flusher: Flusher,
 }
 
-struct Mark {
+struct Marker {
     trace: PathBuf,
     _held: File,
 }
 
-impl Drop for Mark {
+impl Drop for Marker {
     fn drop(&mut self) {
-        unmark(&self.trace);
+        remove_marker(&self.trace);
     }
 }
 
-fn mark_of(trace: &Path) -> PathBuf {
+fn marker_of(trace: &Path) -> PathBuf {
     trace.with_added_extension("recording")
 }
 
-pub(super) fn unmark(trace: &Path) {
-    // One that stays only brings the offer to recover again.
-    let _ = fs::remove_file(mark_of(trace));
+pub(super) fn remove_marker(trace: &Path) {
+    // If this fails, the only harm is that recovery is offered again.
+    let _ = fs::remove_file(marker_of(trace));
 }
 
 /// Whether this or another window is recording to the file.
 pub(super) fn is_under_way(trace: &Path) -> bool {
-    File::open(mark_of(trace))
+    File::open(marker_of(trace))
         .is_ok_and(|mark| matches!(mark.try_lock_shared(), Err(TryLockError::WouldBlock)))
 }
 
-pub(super) fn was_cut(trace: &Path) -> bool {
-    mark_of(trace).exists() && !is_under_way(trace)
+pub(super) fn was_interrupted(trace: &Path) -> bool {
+    marker_of(trace).exists() && !is_under_way(trace)
 }
 
 impl Recording {
@@ -64,20 +64,22 @@ impl Recording {
         Self::create(&path, header).map_err(|error| io_error(&path, "write", &error))
     }
 
-    /// As [`Self::start`]. A name that is taken, or about to be, gives [`io::ErrorKind::AlreadyExists`].
+    /// As [`Self::start`]. A name that is taken, or about to be, gives
+    /// [`io::ErrorKind::AlreadyExists`].
     pub fn create(path: &Path, header: &Header) -> io::Result<Self> {
         path.parent().map_or(Ok(()), fs::create_dir_all)?;
         if path.symlink_metadata().is_ok() {
             return Err(io::ErrorKind::AlreadyExists.into());
         }
-        let held = File::create(mark_of(path))?;
-        // Where there are no locks, another window would take the recording for cut short, and no more.
+        let held = File::create(marker_of(path))?;
+        // On a file system without locks, the only harm is that another window takes the recording
+        // for crashed.
         if let Err(TryLockError::WouldBlock) = held.try_lock() {
             return Err(io::ErrorKind::AlreadyExists.into());
         }
-        let _mark = Mark { trace: path.into(), _held: held };
+        let _marker = Marker { trace: path.into(), _held: held };
         let (mut file, line) = (File::create_new(path)?, header.line());
-        // On Windows a lock would keep readers out too, so there the mark's alone stands for it.
+        // On Windows a lock would keep readers out too, so there only the marker is locked.
         if cfg!(unix) {
             let _ = file.lock();
         }
@@ -90,7 +92,7 @@ impl Recording {
             file,
             writer: EntryWriter::for_recording(),
             length: line.len() as u64,
-            _mark,
+            _marker,
             _flusher: Flusher::start(path),
         })
     }
@@ -99,13 +101,15 @@ impl Recording {
         &self.path
     }
 
-    /// Whether its name still leads to what was recorded. A program that ignores locks may have moved or replaced it.
+    /// Whether its name still leads to what was recorded. A program that ignores locks may have
+    /// moved or replaced it.
     pub fn is_in_place(&self) -> bool {
         let mark = |file: fs::Metadata| (file.len(), file.modified().ok());
         self.file.metadata().ok().map(mark) == fs::metadata(&self.path).ok().map(mark)
     }
 
-    /// An entry that cannot be written leaves no part of its line, and those after it are not tried.
+    /// An entry that cannot be written leaves no part of its line, and those after it are not
+    /// tried.
     pub fn append(&mut self, entries: &[Entry]) -> Result<(), Error> {
         for entry in entries {
             let line = self
@@ -131,7 +135,7 @@ impl Recording {
     /// Removes the file of a recording in which nothing was shown.
     pub fn discard(self) -> Result<(), Error> {
         drop(self.file);
-        patiently(|| fs::remove_file(&self.path))
+        retry_while_in_use(|| fs::remove_file(&self.path))
             .map_err(|error| io_error(&self.path, "remove", &error))
     }
 }

@@ -1,4 +1,5 @@
-//! Writes files on threads of its own, each in the order of its changes, so that no frame waits for a disk.
+//! Writes files on threads of its own, each in the order of its changes, so that no frame waits for
+//! a disk.
 
 use std::{
     collections::{BTreeMap, BTreeSet},
@@ -13,18 +14,19 @@ use std::{
 
 use super::{
     Waker,
+    contents::FileContents,
     files::{self, LIBRARY_ENDING, TRACE_ENDING},
     folder,
     journal::Journal,
     output::{self, Output},
     stamps::{Stamp, Stamps, locked},
     unused,
-    version::Version,
 };
 use crate::{game::Error, trace::Trace};
 
-/// Held while a file is compared and replaced, so that two windows take turns.
-pub(super) const TURN_FILE: &str = ".playact.lock";
+/// A lock file, held while a file is compared and replaced, so that two windows do not save at
+/// once.
+pub(super) const LOCK_FILE: &str = ".playact.lock";
 
 /// What is to be saved. It becomes text on the saver's thread.
 pub(super) enum Contents {
@@ -40,7 +42,7 @@ pub enum Keep {
 }
 
 struct Save {
-    /// Its place among all saves.
+    /// Its serial number.
     number: u64,
     path: PathBuf,
     /// `None` removes the file.
@@ -57,22 +59,24 @@ enum Failure {
     Conflict,
 }
 
-struct Shared {
+struct SaverState {
     folder: PathBuf,
     stamps: Stamps,
     journal: Journal,
-    /// For a library without a file, the one that has its unused fields: what it is a copy of, or its backup.
+    /// For a library that has no file yet, the file that holds its unused fields: its source or its
+    /// backup.
     origins: Mutex<BTreeMap<PathBuf, PathBuf>>,
     /// The saves that have not been tried.
     waiting: Mutex<BTreeSet<u64>>,
     tried: Condvar,
 }
 
+/// Saves a project's files in the background, and keeps the saves that failed for another try.
 pub(super) struct Saver {
     /// One thread for traces and one for the rest, so that a long trace holds up no small file.
     workers: Vec<(Sender<Save>, JoinHandle<()>)>,
     results: Receiver<(Save, Result<(), Failure>)>,
-    shared: Arc<Shared>,
+    shared: Arc<SaverState>,
     sent: u64,
     /// The number of each file's last save, until it is answered.
     unanswered: BTreeMap<PathBuf, u64>,
@@ -82,7 +86,7 @@ pub(super) struct Saver {
 impl Saver {
     pub fn new(folder: PathBuf, stamps: Stamps, waker: &Waker) -> Self {
         let (journal, origins, waiting, tried) = Default::default();
-        let shared = Arc::new(Shared { folder, stamps, journal, origins, waiting, tried });
+        let shared = Arc::new(SaverState { folder, stamps, journal, origins, waiting, tried });
         let (outbox, results) = channel();
         let worker = |_| {
             let ((requests, inbox), shared, outbox, waker) =
@@ -137,8 +141,8 @@ impl Saver {
     }
 
     pub fn settle(&mut self, path: &Path, keep: Keep) {
-        if let Some(place) = self.failed.iter().position(|(save, _)| save.path == path) {
-            let (save, _) = self.failed.remove(place);
+        if let Some(index) = self.failed.iter().position(|(save, _)| save.path == path) {
+            let (save, _) = self.failed.remove(index);
             self.send(Save { keep: Some(keep), backup: keep == Keep::Mine, ..save });
         }
     }
@@ -163,12 +167,13 @@ impl Saver {
         !self.failed.is_empty()
     }
 
-    /// Whether the window holds a change to this file that the disk does not.
-    pub fn owes(&self, path: &Path) -> bool {
+    /// Whether this file has a change that is not yet on disk.
+    pub fn has_unsaved(&self, path: &Path) -> bool {
         self.unanswered.contains_key(path) || self.failed.iter().any(|(save, _)| save.path == path)
     }
 
-    /// The errors of the saves that failed since the last call, and that no later save makes up for.
+    /// The errors of the saves that failed since the last call, and that no later save makes up
+    /// for.
     pub fn poll(&mut self) -> Vec<Error> {
         let mut errors = Vec::new();
         for (save, result) in self.results.try_iter() {
@@ -198,27 +203,29 @@ impl Drop for Saver {
     }
 }
 
-impl Shared {
+impl SaverState {
     fn work(
         &self,
         inbox: &Receiver<Save>,
         outbox: &Sender<(Save, Result<(), Failure>)>,
         waker: &Waker,
     ) {
-        // A backup stays owed until it is made, so that no later save gets past one that failed.
-        let mut owed = BTreeSet::new();
+        // A backup that was asked for stays pending until it is made, even if a later save replaces
+        // the one that asked.
+        let mut pending_backups = BTreeSet::new();
         while let Ok(first) = inbox.recv() {
             let mut batch: Vec<Save> = [first].into_iter().chain(inbox.try_iter()).collect();
             while !batch.is_empty() {
                 let mut save = batch.remove(0);
-                owed.extend(save.backup.then(|| save.path.clone()));
+                pending_backups.extend(save.backup.then(|| save.path.clone()));
                 let outdated =
                     batch.iter().any(|later| later.path == save.path && later.contents.is_some());
                 let mut result = Ok(());
                 if !outdated || save.keep.is_some() {
-                    result = self.attempt(&save, &mut owed);
+                    result = self.attempt(&save, &mut pending_backups);
                 }
-                // It may hold the last of a long trace, which no frame is to spend its time freeing.
+                // This may be the last reference to a long trace, so it is freed here and not on
+                // the UI thread.
                 save.contents.take_if(|_| result.is_ok());
                 let number = save.number;
                 // Nobody listens once the project is closed, and the saves are still to be made.
@@ -231,17 +238,17 @@ impl Shared {
     }
 
     /// What cannot be saved goes into the journal.
-    fn attempt(&self, save: &Save, owed: &mut BTreeSet<PathBuf>) -> Result<(), Failure> {
+    fn attempt(&self, save: &Save, pending_backups: &mut BTreeSet<PathBuf>) -> Result<(), Failure> {
         let text;
         let version = match &save.contents {
             Some(Contents::Text(make)) => {
                 text = self.with_fields_of_origin(&save.path, make());
-                Some(Version::Text(&text))
+                Some(FileContents::Text(&text))
             }
-            Some(Contents::Trace(trace)) => Some(Version::Trace(trace)),
+            Some(Contents::Trace(trace)) => Some(FileContents::Trace(trace)),
             None => None,
         };
-        let result = self.carry_out(save, version, owed);
+        let result = self.carry_out(save, version, pending_backups);
         self.journal.spare(&save.path, version.filter(|_| result.is_err()));
         result
     }
@@ -257,14 +264,14 @@ impl Shared {
     fn carry_out(
         &self,
         save: &Save,
-        version: Option<Version<'_>>,
-        owed: &mut BTreeSet<PathBuf>,
+        version: Option<FileContents<'_>>,
+        pending_backups: &mut BTreeSet<PathBuf>,
     ) -> Result<(), Failure> {
         let path = &save.path;
-        // Where there are no locks, the comparison below still catches all but saves at the very same moment.
-        // Windows locks no file that is open only for appending.
+        // Where there are no locks, the comparison below still catches all but saves at the very
+        // same moment. Windows locks no file that is open only for appending.
         let turn =
-            File::options().read(true).append(true).create(true).open(self.folder.join(TURN_FILE));
+            File::options().read(true).append(true).create(true).open(self.folder.join(LOCK_FILE));
         let _ = turn.as_ref().map(File::lock);
         if save.keep == Some(Keep::Theirs) {
             let kept =
@@ -280,8 +287,8 @@ impl Shared {
             return Err(Failure::Conflict);
         }
         let backup = match version {
-            Some(Version::Text(text)) => output.update(text, owed.contains(path)),
-            Some(version) => output.replace(version, owed.contains(path)),
+            Some(FileContents::Text(text)) => output.update(text, pending_backups.contains(path)),
+            Some(version) => output.replace(version, pending_backups.contains(path)),
             None => output.remove(),
         };
         let backup = backup.map_err(Failure::Disk)?;
@@ -290,7 +297,7 @@ impl Shared {
         {
             locked(&self.origins).insert(path.clone(), backup);
         }
-        owed.remove(path);
+        pending_backups.remove(path);
         self.stamps.renew(path);
         Ok(())
     }

@@ -2,11 +2,11 @@ use rayon::prelude::*;
 
 use crate::drama::Workers;
 
-/// The threads of the current rayon pool: by default one for each core.
+/// [`Workers`] on the current rayon pool, which by default has a thread for each core.
 #[derive(Clone, Copy)]
 pub struct Threads<'a> {
     pub is_cancelled: &'a (dyn Fn() -> bool + Sync),
-    /// Hears what is being done, and what share of the whole is over.
+    /// Called with what is being done, and the fraction that is finished.
     pub report: &'a (dyn Fn(&str, f64) + Sync),
 }
 
@@ -17,7 +17,8 @@ impl Threads<'_> {
 
 impl Workers for Threads<'_> {
     fn map<T: Send>(&self, count: usize, work: impl Fn(usize) -> T + Sync + Send) -> Vec<T> {
-        // Through `dyn`, so that rayon is compiled once for each type of result and not for each closure.
+        // Through `dyn`, so that rayon is compiled once for each type of result and not for each
+        // closure.
         let work: &(dyn Fn(usize) -> T + Sync) = &work;
         share_out(count, work)
     }

@@ -18,16 +18,19 @@ use crate::{
     trace::{Loaded, Loader, Original, Source},
 };
 
-/// The bytes of memory that traces share when they are only read. Learning needs a few hundred MB beside them.
+/// The bytes of memory that traces share when they are only read. Learning needs a few hundred MB
+/// beside them.
 const READING_MEMORY: usize = 420 << 20;
 /// The same for traces that are shown and changed.
 const EDITING_MEMORY: usize = 1 << 30;
-/// For editing, a file of up to this size is held as text, so that a project of many does not keep them all open.
+/// For editing, a file of up to this size is held as text, so that a project of many does not keep
+/// them all open.
 const SHORT_FILE: u64 = 1 << 20;
-/// It takes no share but what it needs. Only one whose entities have thousands of attributes needs this much.
-const MOST_FOR_SHORT_FILE: usize = 256 << 20;
+/// The budget of a short file, which is outside the shared one. Only entities with thousands of
+/// attributes need this much.
+const SHORT_FILE_MEMORY: usize = 256 << 20;
 
-/// The memory that some traces share, each by the size of its file.
+/// The memory that some traces share, in proportion to the sizes of their files.
 pub struct Budget {
     memory: usize,
     total_size: f64,
@@ -77,7 +80,7 @@ impl Budget {
     pub fn loader(&self, path: &Path, salvages: bool) -> Loader<'_> {
         let share = self.memory as f64 * weight(path) / self.total_size.max(weight(path));
         let memory =
-            if self.is_short(path) { self.memory.min(MOST_FOR_SHORT_FILE) } else { share as usize };
+            if self.is_short(path) { self.memory.min(SHORT_FILE_MEMORY) } else { share as usize };
         Loader { salvages, memory: Some(memory), held: Some(&self.held) }
     }
 
@@ -105,7 +108,8 @@ fn size(path: &Path) -> u64 {
     fs::metadata(path).map_or(0, |file| file.len())
 }
 
-/// A short file's changes may take a thousand times its size, and it is not to be thinned for a long one's sake.
+/// A file's weight in sharing the memory. It has a floor, since a short file can expand a
+/// thousandfold and should not be thinned to make room for a long one.
 fn weight(path: &Path) -> f64 {
     (size(path) as f64).max(1e7)
 }

@@ -6,7 +6,7 @@ use super::{
 };
 use crate::game::{capitalised, did_you_mean};
 
-/// Puts a name in the place of each `{parameter}`, given the parameter's index.
+/// Replaces each `{parameter}` in a template with what `name` returns for the parameter's index.
 pub fn fill(
     template: &str,
     params: &[Variable],
@@ -43,7 +43,8 @@ impl Story {
             .unwrap_or_else(|| spaced(&self.task.pddl.objects[object as usize].name))
     }
 
-    /// From the action's template. Without one it is a plain list, as in "Bob: go (start, drawbridge)."
+    /// From the action's template. Without one it is a plain list, as in "Bob: go (start,
+    /// drawbridge)."
     pub fn sentence(&self, id: ActId) -> String {
         let (act, template) = (self.task.act(id), self.rules_of(id).template.as_ref());
         let action = &self.task.pddl.actions[act.action];

@@ -22,6 +22,7 @@ pub struct Act {
     pub changes: Vec<Change>,
 }
 
+/// The literals that an act brings about when a condition holds.
 #[derive(Clone, Debug)]
 pub struct Change {
     pub when: Condition,
@@ -29,7 +30,8 @@ pub struct Change {
 }
 
 impl Act {
-    /// The facts after it, whether or not it was possible. A fact that is both added and removed holds.
+    /// The facts after it, whether or not it was possible. A fact that is both added and removed
+    /// holds.
     pub fn apply(&self, before: &Facts) -> Facts {
         let mut after = before.clone();
         for holds in [false, true] {
@@ -48,6 +50,7 @@ impl Act {
     }
 }
 
+/// A grounded planning problem: facts, acts, a start and a goal.
 #[derive(Clone, Debug)]
 pub struct Task {
     pub pddl: Pddl,
@@ -136,7 +139,7 @@ impl Task {
         Ok((name.to_string(), args.iter().map(object).collect::<Result<_, _>>()?))
     }
 
-    /// `None` for an act that is well written, and can never happen.
+    /// Parses an act. `None` means that it is well formed but can never happen.
     pub fn read_act(&self, text: &str) -> Result<Option<ActId>, String> {
         let (name, args) = self.read_call(text)?;
         let known =

@@ -1,7 +1,8 @@
-//! A trace's annotations as a table, and back onto the same trace.
+//! Exports a trace's annotations as a table, and imports that table again.
 //!
-//! Each row has a key, made of a fingerprint of the trace, the action's id and a hash of its annotations. So rows may come
-//! back in any order, or not at all, and those of another trace, or older than the trace, are known for what they are.
+//! Each row has a key, made of a fingerprint of the trace, the action's id and a hash of its
+//! annotations. So rows may come back in any order, or not at all, and rows that belong to another
+//! trace or are out of date can be detected.
 
 use std::{
     cell::OnceCell,
@@ -10,9 +11,9 @@ use std::{
 
 use super::{
     Dash,
-    calls::{self, Written},
+    calls::{self, CellCall},
     fit::{Signatures, unlisted},
-    headings::{KEY, Role},
+    headings::{ColumnRole, KEY},
     names::{is_blank, is_dash, key, tidy},
     numbers::Decimal,
     on_line, quote,
@@ -26,20 +27,20 @@ use crate::{
 
 /// A column of goals.
 #[derive(Clone, Copy)]
-enum List {
+enum GoalColumn {
     Status(Status),
     Seam(Seam),
 }
 
-const LISTS: [(&str, Role, List); 5] = [
-    ("Goals", Role::Goals, List::Status(Status::Authored)),
-    ("Suggested", Role::Suggested, List::Status(Status::Suggested)),
-    ("Rejected", Role::Rejected, List::Status(Status::Rejected)),
-    ("Begins", Role::Begins, List::Seam(Seam::Begins)),
-    ("Continues", Role::Continues, List::Seam(Seam::Continues)),
+const LISTS: [(&str, ColumnRole, GoalColumn); 5] = [
+    ("Goals", ColumnRole::Goals, GoalColumn::Status(Status::Authored)),
+    ("Suggested", ColumnRole::Suggested, GoalColumn::Status(Status::Suggested)),
+    ("Rejected", ColumnRole::Rejected, GoalColumn::Status(Status::Rejected)),
+    ("Begins", ColumnRole::Begins, GoalColumn::Seam(Seam::Begins)),
+    ("Continues", ColumnRole::Continues, GoalColumn::Seam(Seam::Continues)),
 ];
 
-impl List {
+impl GoalColumn {
     fn of(self, annotations: &[Annotation]) -> Vec<Call> {
         let listed = annotations.iter().filter(|annotation| match self {
             Self::Status(status) => annotation.status == status,
@@ -53,7 +54,8 @@ fn cell_of(goals: &[Call]) -> String {
     goals.iter().map(Call::to_string).collect::<Vec<_>>().join(" ")
 }
 
-/// It starts with letters that no spreadsheet takes for a number or a date, and does not depend on the annotations.
+/// It starts with letters that no spreadsheet takes for a number or a date, and does not depend on
+/// the annotations.
 fn fingerprint(trace: &Trace) -> String {
     let first = trace.entries.first().into_iter().flat_map(|entry| entry.tick.state.of_kind(None));
     let entities = first.map(|it| format!("{} {} {}", it.id, it.kind, Value::from(it.position)));
@@ -81,19 +83,19 @@ fn parts_of(key: &str) -> Option<(String, ActionId, Option<u32>)> {
     ))
 }
 
-/// A table of annotations that has come back.
+/// A table of annotations that was exported, edited and read again.
 #[derive(Clone, Debug)]
 pub struct Annotations {
     pub preview: Preview,
     /// The first line on which it matters what "-" means.
     pub dash: Option<usize>,
-    /// Names the columns that are passed over, since one may hold goals under a mistyped heading.
+    /// Names the columns that are ignored, since one may hold goals under a mistyped heading.
     pub warning: Option<Error>,
-    rows: Vec<Returned>,
+    rows: Vec<AnnotationRow>,
 }
 
 #[derive(Clone, Debug)]
-struct Returned {
+struct AnnotationRow {
     line: usize,
     fingerprint: String,
     id: ActionId,
@@ -102,12 +104,13 @@ struct Returned {
     action: String,
     /// As [`LISTS`]. `None` where the column was deleted.
     cells: [Option<String>; 5],
-    /// Its cell of goals is a dash, below the goals of the row at this place.
+    /// If its cell of goals is a dash, the index of the row whose goals it would continue.
     continues: Option<usize>,
 }
 
 impl Annotations {
-    /// The table of a trace. It starts with a byte-order mark, without which Excel misreads all but ASCII.
+    /// The table of a trace. It starts with a byte-order mark, without which Excel misreads all but
+    /// ASCII.
     pub fn export(trace: &Trace) -> String {
         let header = ["Time", "Actor", "Action"]
             .into_iter()
@@ -131,7 +134,7 @@ impl Annotations {
 
     /// Whether a table was exported from a trace.
     pub fn are_in(text: &str) -> bool {
-        Sheet::find(text).is_ok_and(|sheet| sheet.columns(Role::Key).next().is_some())
+        Sheet::find(text).is_ok_and(|sheet| sheet.columns(ColumnRole::Key).next().is_some())
     }
 
     pub fn read(text: &str) -> Result<Self, Error> {
@@ -139,8 +142,10 @@ impl Annotations {
         let unkeyed = format!(
             "no column is headed {KEY}, so the rows fit no trace; start from a table of exported annotations"
         );
-        let keys = sheet.column(Role::Key)?.ok_or_else(|| on_line(sheet.header.line, unkeyed))?;
-        let (actors, actions) = (sheet.column(Role::Actor)?, sheet.column(Role::Action)?);
+        let keys =
+            sheet.column(ColumnRole::Key)?.ok_or_else(|| on_line(sheet.header.line, unkeyed))?;
+        let (actors, actions) =
+            (sheet.column(ColumnRole::Actor)?, sheet.column(ColumnRole::Action)?);
         let mut columns = [None; 5];
         for (column, (_, role, _)) in columns.iter_mut().zip(LISTS) {
             *column = sheet.column(role)?;
@@ -148,11 +153,11 @@ impl Annotations {
         if columns.iter().all(Option::is_none) {
             return Err(sheet.lacks("Goals"));
         }
-        let read =
-            [&columns[..], &[Some(keys), actors, actions, sheet.column(Role::Time)?]].concat();
+        let read = [&columns[..], &[Some(keys), actors, actions, sheet.column(ColumnRole::Time)?]]
+            .concat();
         let headings = sheet.header.cells.iter().enumerate();
         let unread = headings
-            .filter(|(place, heading)| !heading.is_empty() && !read.contains(&Some(*place)));
+            .filter(|(index, heading)| !heading.is_empty() && !read.contains(&Some(*index)));
         let warning = super::unread_columns(unread.map(|(_, heading)| quote(heading)));
         let mut table = Self { preview: sheet.preview(), dash: None, warning, rows: Vec::new() };
         let mut above = HashMap::new();
@@ -179,7 +184,7 @@ impl Annotations {
             above.insert(actor, if is_blank(goals) { continues } else { Some(table.rows.len()) });
             table.dash = table.dash.or(continues.map(|_| line));
             let cells = columns.map(|column| column.map(|column| row.cell(column).into()));
-            table.rows.push(Returned {
+            table.rows.push(AnnotationRow {
                 line,
                 fingerprint,
                 id,
@@ -201,7 +206,8 @@ impl Annotations {
         self.rows.first().is_none_or(|row| row.fingerprint == fingerprint(trace))
     }
 
-    /// The change that gives the trace's actions the goals of their rows. With a game, new goals must fit it.
+    /// The change that gives the trace's actions the goals of their rows. With a game, new goals
+    /// must fit it.
     pub fn revision(
         &self,
         trace: &Trace,
@@ -250,10 +256,11 @@ impl Annotations {
         Ok(revision)
     }
 
-    /// Names each action whose annotations are newer than its row, and which the revision would change even so.
+    /// A warning for each action whose annotations are newer than its row, and which the revision
+    /// would overwrite.
     pub fn undone(&self, trace: &Trace, revision: &Revision) -> Vec<Error> {
         let Some(Amendment::Annotations(changes)) = revision.amendment() else { return Vec::new() };
-        let rows: HashMap<ActionId, &Returned> =
+        let rows: HashMap<ActionId, &AnnotationRow> =
             self.rows.iter().map(|row| (row.id, row)).collect();
         let changes: HashMap<ActionId, Vec<Annotation>> = changes.into_iter().collect();
         let undone = |(entry, Shown { id, action, annotations, .. }): (usize, &Shown)| {
@@ -285,7 +292,8 @@ fn in_words(annotations: &[Annotation]) -> String {
     if lists.is_empty() { "no goals".into() } else { lists.join(", ") }
 }
 
-/// An action that differs was edited, which would be lost, or its column was sorted without the keys.
+/// An action that differs was edited, which would be lost, or its column was sorted without the
+/// keys.
 fn check_action(cell: &str, shown: &Shown) -> Result<(), Error> {
     let letters = |text: &str| {
         key(text).chars().filter(|letter| letter.is_alphanumeric()).collect::<String>()
@@ -325,7 +333,8 @@ impl<'a> GoalReader<'a> {
         }
     }
 
-    /// A goal that was copied out of the suggestions is accepted or rejected as if it had been moved.
+    /// A goal that was copied out of the suggestions is accepted or rejected as if it had been
+    /// moved.
     fn annotations(
         &self,
         cells: [Option<&str>; 5],
@@ -344,16 +353,20 @@ impl<'a> GoalReader<'a> {
             };
             for goal in goals {
                 match (list, annotations.iter_mut().find(|annotation| annotation.goal == goal)) {
-                    (List::Status(status), None) => annotations.push(Annotation::new(goal, status)),
-                    (List::Status(Status::Rejected), Some(it)) if it.status != Status::Authored => {
+                    (GoalColumn::Status(status), None) => {
+                        annotations.push(Annotation::new(goal, status))
+                    }
+                    (GoalColumn::Status(Status::Rejected), Some(it))
+                        if it.status != Status::Authored =>
+                    {
                         it.status = Status::Rejected
                     }
-                    (List::Status(Status::Rejected), Some(_)) if cell.is_some() => {
+                    (GoalColumn::Status(Status::Rejected), Some(_)) if cell.is_some() => {
                         return Err(Error::new(format!(
                             "{goal} is both a goal and rejected; take it out of one of the cells"
                         )));
                     }
-                    (List::Seam(seam), Some(annotation)) => annotation.seam = seam,
+                    (GoalColumn::Seam(seam), Some(annotation)) => annotation.seam = seam,
                     _ => {}
                 }
             }
@@ -365,7 +378,7 @@ impl<'a> GoalReader<'a> {
         if let Some(goal) = self.known.get(text).or_else(|| self.known.get(&tidy(text))) {
             return Ok(Call::clone(goal));
         }
-        let written = Written::read(text)?;
+        let written = CellCall::read(text)?;
         let Some(game) = &self.game else {
             if written.args.iter().any(|argument| argument.name.is_some()) {
                 return Err(Error::new(format!(

@@ -1,16 +1,18 @@
-//! Actions and goals as they are written in a cell: `Give(cup, to = "Old Tom")`, with any kind of quotes.
+//! Actions and goals as they are written in a cell: `Give(cup, to = "Old Tom")`.
+//!
+//! [`CallSyntax::Typed`] cuts the text up. This adds what only tables have: named arguments,
+//! several goals in a cell, and commas that may be decimal ones.
 
-use std::{borrow::Cow, str::CharIndices};
+use std::borrow::Cow;
 
 use super::{numbers, quote};
-use crate::game::{Error, Name, limits};
+use crate::game::{CallSyntax, Error, Name, limits};
 
-const OPENERS: [char; 2] = ['(', '（'];
-const CLOSERS: [char; 2] = [')', '）'];
-const COMMAS: [char; 3] = [',', '，', '、'];
+const SYNTAX: CallSyntax = CallSyntax::Typed;
 
+/// An action or a goal as a table has it, before it is fitted to a game.
 #[derive(Clone, Debug, Default)]
-pub struct Written {
+pub struct CellCall {
     pub name: String,
     pub args: Vec<Argument>,
 }
@@ -22,13 +24,13 @@ pub struct Argument {
     /// Without its quotes.
     pub text: String,
     pub quoted: bool,
-    pub source: Source,
+    pub source: ArgumentSource,
     /// It may be the end of the number before it, as the 5 of `dough, 2,5` is.
     pub may_be_fraction: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Source {
+pub enum ArgumentSource {
     #[default]
     Call,
     /// A cell of its own, in which a comma may be a decimal one.
@@ -39,88 +41,19 @@ pub enum Source {
     OtherColumn,
 }
 
-/// Goes through text, and says of each letter whether it is outside all brackets and quotes.
-pub struct Scan<'a> {
-    letters: CharIndices<'a>,
-    depth: usize,
-    /// The letters that would end the quotation that is open.
-    closers: Option<&'static str>,
-    previous: char,
-}
-
-pub struct Letter {
-    pub at: usize,
-    pub letter: char,
-    /// The outermost closing bracket is outside, too.
-    pub outside: bool,
-}
-
-fn closers_of(quote: char) -> Option<&'static str> {
-    Some(match quote {
-        '"' => "\"",
-        '“' | '”' | '„' => "”“\"",
-        '\'' | '‘' | '‚' => "'’‘",
-        '«' => "»",
-        '「' => "」",
-        _ => return None,
-    })
-}
-
-impl<'a> Scan<'a> {
-    pub fn new(text: &'a str) -> Self {
-        Self { letters: text.char_indices(), depth: 0, closers: None, previous: ',' }
-    }
-
-    pub fn is_open(&self) -> bool {
-        self.depth > 0 || self.closers.is_some()
-    }
-}
-
-impl Iterator for Scan<'_> {
-    type Item = Letter;
-
-    /// A quotation begins and ends only where an argument does, so the apostrophe of `don't` is a letter.
-    fn next(&mut self) -> Option<Letter> {
-        let (at, letter) = self.letters.next()?;
-        let is_escaped = self.previous == '\\';
-        match (self.closers, letter) {
-            (Some(closers), _) if closers.contains(letter) && !is_escaped => {
-                let next = self.letters.as_str().trim_start().chars().next();
-                self.closers.take_if(|_| next.is_none_or(|next| ",，、;:)）]}".contains(next)));
-            }
-            (Some(_), _) => {}
-            (None, '(' | '（' | '[') => self.depth += 1,
-            (None, ')' | '）' | ']') => self.depth = self.depth.saturating_sub(1),
-            (None, _) => {
-                self.closers = closers_of(letter).filter(|_| ",，、;:=(（[".contains(self.previous))
-            }
-        }
-        if is_escaped || !letter.is_whitespace() {
-            self.previous = if is_escaped { '_' } else { letter };
-        }
-        Some(Letter { at, letter, outside: !self.is_open() })
-    }
-}
-
-/// Cuts text at each letter outside brackets and quotes that `ends` a piece. Only a closing bracket stays in its piece.
-fn pieces(text: &str, ends: impl Fn(char) -> bool) -> Result<Vec<&str>, Error> {
-    let (mut scan, mut start, mut pieces) = (Scan::new(text), 0, Vec::new());
-    for Letter { at, letter, .. } in scan.by_ref().filter(|it| it.outside && ends(it.letter)) {
-        pieces.push(
-            &text[start..if CLOSERS.contains(&letter) { at + letter.len_utf8() } else { at }],
-        );
-        start = at + letter.len_utf8();
-        // Far more than any cell holds, and before they fill the memory.
-        limits::TABLE_COLUMNS.check(pieces.len())?;
-    }
-    if scan.is_open() {
+/// As [`CallSyntax::split`], but refuses too many pieces, and a bracket or a quotation left open.
+fn pieces(text: &str, is_separator: impl Fn(char) -> bool) -> Result<Vec<&str>, Error> {
+    // Far more than any cell holds, and few enough not to fill the memory.
+    let pieces: Vec<&str> =
+        SYNTAX.split(text, is_separator).take(limits::TABLE_COLUMNS.most + 2).collect();
+    limits::TABLE_COLUMNS.check(pieces.len() - 1)?;
+    if SYNTAX.is_unclosed(text) {
         return Err(Error::new(format!(
             "{} opens a bracket or a quotation that it does not close; close it",
             quote(text)
         )));
     }
-    pieces.push(&text[start..]);
-    Ok(pieces.into_iter().map(str::trim).collect())
+    Ok(pieces)
 }
 
 /// The text of each goal in a cell. Whatever stands between them is left out.
@@ -130,7 +63,7 @@ pub fn goals(cell: &str) -> Result<Vec<&str>, Error> {
         return limits::TABLE_GOALS.check(goals.len()).map(|()| goals);
     }
     let pieces = pieces(cell, |letter| {
-        CLOSERS.contains(&letter) || COMMAS.contains(&letter) || ";|>\n".contains(letter)
+        SYNTAX.is_closing(letter) || SYNTAX.is_comma(letter) || ";|>\n".contains(letter)
     })?;
     let goals =
         pieces.into_iter().map(|piece| piece.trim_matches([' ', '/', '+', '&', '-', '→', '.']));
@@ -138,21 +71,21 @@ pub fn goals(cell: &str) -> Result<Vec<&str>, Error> {
     limits::TABLE_GOALS.check(goals.len()).map(|()| goals)
 }
 
-impl Written {
+impl CellCall {
     /// Without arguments, the brackets may be left out.
     pub fn read(text: &str) -> Result<Self, Error> {
         let refuse = |why: &str| {
             Error::new(format!("{} {why}; write it as Name(argument, ...)", quote(text)))
         };
-        let (name, rest) = text.split_once(OPENERS).unwrap_or((text, ")"));
+        let (name, inside) = SYNTAX.name_and_arguments(text);
         let name = name.split_whitespace().collect::<Vec<_>>().join(" ");
-        let is_foreign = |letter: char| letter.is_control() || CLOSERS.contains(&letter);
+        let is_foreign = |letter: char| letter.is_control() || SYNTAX.is_closing(letter);
         if name.is_empty() || name.starts_with('#') || name.contains(is_foreign) {
             return Err(refuse("does not start with a name"));
         }
-        let inside = rest.trim_end_matches('.').strip_suffix(CLOSERS);
+
         let inside = inside.ok_or_else(|| refuse("does not end with its closing bracket"))?;
-        if pieces(text, |letter| CLOSERS.contains(&letter))?.len() > 2 {
+        if pieces(text, |letter| SYNTAX.is_closing(letter))?.len() > 2 {
             return Err(refuse("is more than one call"));
         }
         Ok(Self { name, args: arguments(inside)? })
@@ -174,7 +107,7 @@ impl Written {
             match args.last_mut().filter(|_| argument.may_be_fraction) {
                 Some(whole) => {
                     (whole.text, whole.source) =
-                        (format!("{},{}", whole.text, argument.text), Source::Cell)
+                        (format!("{},{}", whole.text, argument.text), ArgumentSource::Cell)
                 }
                 None => args.push(argument.clone()),
             }
@@ -183,13 +116,14 @@ impl Written {
     }
 }
 
-/// Arguments with commas between them, or with semicolons, which leave the comma free to be a decimal one.
+/// Arguments with commas between them, or with semicolons, which leave the comma free to be a
+/// decimal one.
 pub fn arguments(list: &str) -> Result<Vec<Argument>, Error> {
     let list =
         list.strip_prefix('{').and_then(|object| object.strip_suffix('}')).unwrap_or(list).trim();
-    let (mut parts, mut source) = (pieces(list, |letter| letter == ';')?, Source::Cell);
+    let (mut parts, mut source) = (pieces(list, |letter| letter == ';')?, ArgumentSource::Cell);
     if parts.len() == 1 {
-        (parts, source) = (pieces(list, |letter| COMMAS.contains(&letter))?, Source::Call);
+        (parts, source) = (pieces(list, |letter| SYNTAX.is_comma(letter))?, ArgumentSource::Call);
     }
     if parts.len() == 1 && list.split_whitespace().all(|word| word.contains('=')) {
         parts = pieces(list, char::is_whitespace)?;
@@ -206,26 +140,29 @@ pub fn arguments(list: &str) -> Result<Vec<Argument>, Error> {
         .into_iter()
         .map(|part| Argument { source, ..Argument::maybe_named(part, &['=', ':']) });
     let mut args: Vec<Argument> = args.collect();
-    if source == Source::Call {
+    if source == ArgumentSource::Call {
         mark_fractions(list, &mut args);
     }
     Ok(args)
 }
 
-/// A comma with no space after it may be a decimal one, unless the list has such a comma that cannot be.
+/// A comma with no space after it may be a decimal one, unless the list has such a comma that
+/// cannot be.
 fn mark_fractions(list: &str, args: &mut [Argument]) {
-    let commas = Scan::new(list).filter(|it| it.outside && COMMAS.contains(&it.letter)).zip(1..);
-    let tight = commas
-        .filter(|(it, _)| it.letter == ',' && !list[it.at + 1..].starts_with(char::is_whitespace));
-    let places: Vec<usize> = tight.map(|(_, place)| place).collect();
-    let is_number = |place: &usize| {
-        let (whole, fraction) = (&args[place - 1], &args[*place]);
+    let commas =
+        SYNTAX.scan(list).filter(|it| it.is_outside && SYNTAX.is_comma(it.letter)).zip(1..);
+    let tight = commas.filter(|(it, _)| {
+        it.letter == ',' && !list[it.offset + 1..].starts_with(char::is_whitespace)
+    });
+    let indices: Vec<usize> = tight.map(|(_, index)| index).collect();
+    let is_number = |index: &usize| {
+        let (whole, fraction) = (&args[index - 1], &args[*index]);
         let is_plain = !whole.quoted && !fraction.quoted && fraction.name.is_none();
         is_plain && numbers::is_pair(&format!("{},{}", whole.text, fraction.text))
     };
-    if places.iter().all(is_number) && places.windows(2).all(|pair| pair[1] > pair[0] + 1) {
-        for place in places {
-            args[place].may_be_fraction = true;
+    if indices.iter().all(is_number) && indices.windows(2).all(|pair| pair[1] > pair[0] + 1) {
+        for index in indices {
+            args[index].may_be_fraction = true;
         }
     }
 }
@@ -233,7 +170,7 @@ fn mark_fractions(list: &str, args: &mut [Argument]) {
 impl Argument {
     pub fn value(text: &str) -> Self {
         let mut letters = text.chars();
-        let closers = letters.next().and_then(closers_of);
+        let closers = letters.next().and_then(|first| SYNTAX.closing_quotes(first));
         if closers.zip(letters.next_back()).is_some_and(|(closers, last)| closers.contains(last)) {
             let text = serde_json::from_str(text).unwrap_or_else(|_| letters.as_str().to_owned());
             return Self { text, quoted: true, ..Self::default() };
@@ -242,9 +179,10 @@ impl Argument {
     }
 
     pub fn maybe_named(text: &str, signs: &[char]) -> Self {
-        let sign = Scan::new(text).find(|it| it.outside && signs.contains(&it.letter));
-        let named =
-            sign.map(|sign| (Self::value(text[..sign.at].trim()).text, text[sign.at + 1..].trim()));
+        let sign = SYNTAX.scan(text).find(|it| it.is_outside && signs.contains(&it.letter));
+        let named = sign.map(|sign| {
+            (Self::value(text[..sign.offset].trim()).text, text[sign.offset + 1..].trim())
+        });
         let is_word = |name: &str| {
             name.starts_with(char::is_alphabetic)
                 && name.chars().all(|it| it.is_alphanumeric() || it == '_')

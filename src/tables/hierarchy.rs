@@ -1,7 +1,7 @@
 //! Which of the goals in a cell is the outer one.
 //!
-//! Learning tells that from the actions that each goal covers, and where they cover the same it takes the first. But
-//! some authors list the outermost goal first, and some last.
+//! Learning tells that from the actions that each goal covers, and where they cover the same it
+//! takes the first. But some authors list the outermost goal first, and some last.
 
 use std::{cmp::Ordering, collections::HashMap};
 
@@ -11,20 +11,20 @@ use crate::game::{Call, Error};
 #[derive(Default)]
 pub struct Goals {
     all: Vec<Call>,
-    places: HashMap<String, usize>,
-    /// For each action and each of its cells, places among `all`.
+    indices: HashMap<String, usize>,
+    /// For each action and each of its cells, indices into `all`.
     pub of_actions: Vec<Vec<Vec<usize>>>,
 }
 
 impl Goals {
-    pub fn place_of(&mut self, goal: Call) -> usize {
-        let place = *self.places.entry(goal.to_string()).or_insert(self.all.len());
-        self.all.extend((place == self.all.len()).then_some(goal));
-        place
+    pub fn index_of(&mut self, goal: Call) -> usize {
+        let index = *self.indices.entry(goal.to_string()).or_insert(self.all.len());
+        self.all.extend((index == self.all.len()).then_some(goal));
+        index
     }
 
     /// Each goal once.
-    fn places_of(&self, action: usize) -> Vec<usize> {
+    fn indices_of(&self, action: usize) -> Vec<usize> {
         let all = self.of_actions[action].concat();
         all.iter()
             .enumerate()
@@ -34,20 +34,20 @@ impl Goals {
     }
 
     pub fn of_action(&self, action: usize) -> impl Iterator<Item = &Call> {
-        self.places_of(action).into_iter().map(|place| &self.all[place])
+        self.indices_of(action).into_iter().map(|index| &self.all[index])
     }
 
     /// How many actions serve each goal.
     fn widths(&self) -> Vec<usize> {
         let mut widths = vec![0; self.all.len()];
-        for goal in (0..self.of_actions.len()).flat_map(|action| self.places_of(action)) {
+        for goal in (0..self.of_actions.len()).flat_map(|action| self.indices_of(action)) {
             widths[goal] += 1;
         }
         widths
     }
 
-    /// Turns every cell round if most have their wider goal, or the game's root, last. Where no cell shows that, the
-    /// goal with fewer arguments is the more general, and the warning says what was made of it.
+    /// Reverses every cell if most have their wider goal, or the game's root, last. If no cell
+    /// shows that, the goal with fewer arguments is taken as the outer, and a warning says so.
     pub fn put_outermost_first(&mut self, root: Option<&Call>) -> Option<Error> {
         let widths = self.widths();
         let ends = self
@@ -81,10 +81,11 @@ impl Goals {
         warning
     }
 
-    /// The goal that all others lie within. A lone goal with arguments is one errand, and not the whole game.
+    /// The goal that all others lie within. A lone goal with arguments is a single task, and not
+    /// the root.
     pub fn root(&self) -> Option<&Call> {
         let mut served = (0..self.of_actions.len())
-            .map(|it| self.places_of(it))
+            .map(|it| self.indices_of(it))
             .filter(|goals| !goals.is_empty());
         let (annotated, widths) = (served.clone().count(), self.widths());
         let root = &self.all[served.next()?.into_iter().find(|goal| widths[*goal] == annotated)?];

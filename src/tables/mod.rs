@@ -1,23 +1,25 @@
-//! Traces and annotations as tables, in the forms in which people type them and spreadsheets save them.
+//! Traces and annotations as tables, in the forms in which people type them and spreadsheets save
+//! them.
 //!
-//! `rows` cuts text into cells, `workbook` gives a spreadsheet's file as such text, and `sheet` finds the header among
-//! them. `deeds` reads each row as it is written, with no game in mind. `import` then takes one player's rows, fits
-//! their `calls` to a game (`fit`) or works a game out from them (`novelties`, `infer`), and makes the trace.
-//! `annotations` sends a trace's goals out and takes them back.
+//! `rows` cuts text into cells, `workbook` gives a spreadsheet's file as such text, and `sheet`
+//! finds the header among them. `action_rows` reads each row as it is written, with no game in
+//! mind. `import` then takes one player's rows, fits their `calls` to a game (`fit`) or works a
+//! game out from them (`missing`, `infer`), and makes the trace. `annotations` exports a trace's
+//! goals and imports them again.
 
+mod action_rows;
 mod annotations;
 mod calls;
 mod choices;
-mod deeds;
 mod fit;
 mod headings;
 mod hierarchy;
 mod import;
 mod infer;
 mod layout;
+mod missing;
 mod moments;
 mod names;
-mod novelties;
 mod numbers;
 mod observations;
 mod rows;
@@ -30,11 +32,11 @@ mod write;
 
 use std::path::Path;
 
+pub use action_rows::{Player, Table};
 pub use annotations::Annotations;
 pub use choices::{Choices, Players};
-pub use deeds::{Player, Table};
 pub use import::Imported;
-pub use novelties::Overlap;
+pub use missing::Overlap;
 pub use numbers::Decimal;
 pub use sheet::Preview;
 pub use write::write;

@@ -1,9 +1,9 @@
-//! The further columns of a table, which say how things stood when a row's action was chosen.
+//! The columns of a table that describe the state in which a row's action was chosen.
 
 use std::sync::Arc;
 
 use super::{
-    headings::{Heading, Role, without_asides},
+    headings::{ColumnRole, Heading, without_asides},
     names::{Spellings, is_blank, is_formula_error, key},
     numbers::Decimal,
     sheet::Sheet,
@@ -39,13 +39,14 @@ pub fn columns(sheet: &Sheet<'_>) -> Vec<Column> {
         Column { index, owner, attribute: spelled(attribute).into(), name: heading.name.clone() }
     };
     let mut columns: Vec<_> =
-        sheet.columns(Role::Other).filter(|(it, _)| is_state(&it.name)).map(column).collect();
+        sheet.columns(ColumnRole::Other).filter(|(it, _)| is_state(&it.name)).map(column).collect();
     columns.sort_by(|a, b| a.name.cmp(&b.name));
     columns.truncate(limits::ATTRIBUTES.most);
     columns
 }
 
-/// `Hit points` becomes `hit_points`. One that starts in lower case, as `hitPoints` does, is spelled as in the game.
+/// `Hit points` becomes `hit_points`. One that starts in lower case, as `hitPoints` does, is
+/// spelled as in the game.
 fn spelled(heading: &str) -> String {
     let words = heading
         .split(|letter: char| !letter.is_alphanumeric() && letter != '.')

@@ -4,10 +4,9 @@ use std::borrow::Cow;
 
 use csv::StringRecord;
 
-use super::calls::Scan;
-use crate::game::limits::TABLE_COLUMNS;
+use crate::game::{CallSyntax, limits::TABLE_COLUMNS};
 
-/// Whether these cells are all that there is to say of the row with which `text` starts.
+/// Whether the CSV reader's `cells` are the right reading of the row with which `text` starts.
 pub fn is_plain_csv(mut text: &str, cells: &StringRecord, separator: char) -> bool {
     cells.iter().all(|cell| {
         let rest = match text.strip_prefix('"') {
@@ -28,16 +27,14 @@ pub fn is_plain_csv(mut text: &str, cells: &StringRecord, separator: char) -> bo
 /// Whether it is such as `Give(cup`.
 fn opens_call(cell: &str) -> bool {
     let name = cell.split_once(['(', '[']).map(|(name, _)| name.trim_end());
-    name.is_some_and(|name| !name.ends_with(|last: char| last.is_ascii_punctuation())) && {
-        let mut scan = Scan::new(cell);
-        scan.by_ref().count();
-        scan.is_open()
-    }
+    name.is_some_and(|name| !name.ends_with(|last: char| last.is_ascii_punctuation()))
+        && CallSyntax::Typed.is_unclosed(cell)
 }
 
 /// The cells of the row with which `text` starts, and its length.
 pub fn cells(text: &str, separator: char) -> (Vec<Cow<'_, str>>, usize) {
-    // After a bracket that its line does not close, brackets count for nothing, so no line is searched twice.
+    // After a bracket that its line does not close, brackets count for nothing, so no line is
+    // searched twice.
     let (mut cells, mut rest, mut minds_brackets) = (Vec::new(), text, separator != '\t');
     let ends = [separator, '\r', '\n'];
     loop {
@@ -50,11 +47,13 @@ pub fn cells(text: &str, separator: char) -> (Vec<Cow<'_, str>>, usize) {
             end = rest.len() - after.len();
         } else {
             if minds_brackets && opens_call(&rest[..end]) {
-                let mut scan = Scan::new(rest);
-                let stop = scan
-                    .find(|it| ends.contains(&it.letter) && (it.outside || it.letter != separator));
+                let mut scan = CallSyntax::Typed.scan(rest);
+                let stop = scan.find(|it| {
+                    ends.contains(&it.letter) && (it.is_outside || it.letter != separator)
+                });
                 minds_brackets = !scan.is_open();
-                end = if minds_brackets { stop.map_or(rest.len(), |stop| stop.at) } else { end };
+                end =
+                    if minds_brackets { stop.map_or(rest.len(), |stop| stop.offset) } else { end };
             }
             cells.push(rest[..end].into());
         }

@@ -1,8 +1,9 @@
-//! A trace as JSON Lines. Each line can be read and written by itself, so that a recording is stored as it goes.
+//! A trace as JSON Lines. Each line can be read and written by itself, so that a recording is
+//! stored as it goes.
 
 use serde::Serialize;
 
-use super::{EntryWriter, Header, Loaded, Loader, Trace};
+use super::{EntryWriter, Header, Loader, Trace};
 use crate::game::{
     Error,
     json::{self, Format},
@@ -37,14 +38,7 @@ impl Trace {
         Loader::default().load_text(name, text).map(|loaded| loaded.trace)
     }
 
-    /// Reads the lines that can be read, and says what is wrong with the others.
-    pub fn salvage(name: &str, text: &str) -> Result<(Self, Vec<Error>), Error> {
-        Loader { salvages: true, ..Loader::default() }
-            .load_text(name, text)
-            .map(Loaded::with_faults)
-    }
-
-    /// The entries as they are in memory, unchecked. A file is written by `project::Output`.
+    /// The trace as text, without checking the limits. To write a file use `project::Output`.
     pub fn to_jsonl(&self) -> String {
         let (mut writer, mut text) = (EntryWriter::default(), self.header.line());
         text.extend(self.entries.iter().map(|entry| writer.line(entry)));

@@ -19,8 +19,8 @@ pub struct EntryReader {
 }
 
 impl EntryReader {
-    /// For entries that will all be kept.
-    pub(super) fn keeping() -> Self {
+    /// A reader for entries that will all stay in memory. It interns their attributes.
+    pub(super) fn interning() -> Self {
         Self { states: StateReader::keeping(), ..Self::default() }
     }
 
@@ -30,8 +30,8 @@ impl EntryReader {
 
     /// Reads an entry, unless `accept` refuses it.
     ///
-    /// Of a line that is refused only the state counts, since the next changes start from it. If that state cannot be
-    /// read, changes are refused until a whole state comes.
+    /// Of a line that is refused only the state counts, since the next changes start from it. If
+    /// that state cannot be read, changes are refused until a whole state comes.
     pub fn read_if(
         &mut self,
         line: &str,

@@ -1,4 +1,5 @@
-//! Changes to a trace, as values. Making one costs what it changes, and turns it into the one that takes it back.
+//! Undoable changes to a trace. Applying a [`Revision`] takes time in proportion to what it
+//! changes, and turns it into its own inverse.
 
 use std::{
     collections::{BTreeMap, BTreeSet},
@@ -10,10 +11,11 @@ use serde::{Deserialize, Serialize};
 
 use super::{ActionId, Annotation, Ending, Entry, Override, Span, Trace};
 
+/// A change to a trace, holding the data that it swaps in.
 #[derive(Clone, Debug, Default)]
 pub struct Revision {
-    parts: Vec<Part>,
-    /// What it takes out of the trace, or with `restores` puts back.
+    parts: Vec<Splice>,
+    /// The trim or drop that it makes, or undoes if `restores` is set.
     cut: Option<Amendment>,
     restores: bool,
 }
@@ -56,13 +58,13 @@ impl Amendment {
 }
 
 #[derive(Clone, Debug)]
-enum Part {
+enum Splice {
     Annotations {
         entry: usize,
         action: ActionId,
         annotations: Vec<Annotation>,
     },
-    /// Puts `entries` in place of those `at`, in a trace of `length` entries.
+    /// Replaces the entries `at` with `entries`. It applies only to a trace of `length` entries.
     Entries {
         length: usize,
         at: Range<usize>,
@@ -75,28 +77,29 @@ impl Revision {
         self.parts.is_empty()
     }
 
-    /// Also gives an action of an entry these annotations, in place of those that it has.
+    /// Adds a change that replaces the annotations of one action.
     pub fn annotate(&mut self, entry: usize, action: ActionId, annotations: Vec<Annotation>) {
-        self.parts.push(Part::Annotations { entry, action, annotations });
+        self.parts.push(Splice::Annotations { entry, action, annotations });
     }
 
-    /// Makes the change, and becomes its inverse. What no longer fits the trace is passed over.
+    /// Applies the change, and becomes its inverse. Parts that do not fit the trace are skipped.
     pub fn swap_with(&mut self, trace: &mut Trace) {
         self.parts.retain_mut(|part| part.swap_with(trace).is_some());
         self.parts.reverse();
         self.restores = self.cut.is_some() && !self.restores;
     }
 
-    /// How many actions it gives other annotations.
+    /// The number of actions whose annotations it changes.
     pub fn annotated(&self) -> usize {
         if self.cut.is_some() { 0 } else { self.parts.len() }
     }
 
-    /// `None` if it puts back what was cut, which takes the entries themselves to say.
+    /// The compact form for the journal. `None` if it restores cut entries, which has no compact
+    /// form.
     pub fn amendment(&self) -> Option<Amendment> {
         let annotations = self.parts.iter().filter_map(|part| match part {
-            Part::Annotations { action, annotations, .. } => Some((*action, annotations.clone())),
-            Part::Entries { .. } => None,
+            Splice::Annotations { action, annotations, .. } => Some((*action, annotations.clone())),
+            Splice::Entries { .. } => None,
         });
         (!self.restores).then(|| {
             self.cut.clone().unwrap_or_else(|| Amendment::Annotations(annotations.collect()))
@@ -108,7 +111,7 @@ impl Revision {
     }
 }
 
-impl Part {
+impl Splice {
     fn swap_with(&mut self, trace: &mut Trace) -> Option<()> {
         match self {
             Self::Annotations { entry, action, annotations } => {
@@ -136,13 +139,14 @@ impl Part {
 }
 
 impl Trace {
-    /// A copy of a stretch. The actions under way at its start are carried into its first entry.
+    /// A copy of a range of entries. The actions under way at its start are carried into its first
+    /// entry.
     pub fn excerpt(&self, entries: Range<usize>) -> Self {
         let rest = self.entries.iter().take(entries.end).skip(entries.start + 1).cloned();
         let mut original = self.original.clone();
         original.replace_first(entries.start, 0);
         let entries = self
-            .opening(entries.start)
+            .as_first_entry(entries.start)
             .filter(|_| !entries.is_empty())
             .into_iter()
             .chain(rest)
@@ -156,7 +160,8 @@ impl Trace {
         }
     }
 
-    /// The revision that leaves only [`Self::excerpt`] of these entries, unless that would be nothing.
+    /// The revision that leaves only [`Self::excerpt`] of these entries, unless that would be
+    /// nothing.
     pub fn trimming(&self, kept: Range<usize>) -> Revision {
         let (length, mut parts) = (self.entries.len(), Vec::new());
         let kept = kept.start..kept.end.min(length);
@@ -164,18 +169,19 @@ impl Trace {
             return Revision::default();
         }
         if kept.end < length {
-            parts.push(Part::Entries { length, at: kept.end..length, entries: Vec::new() });
+            parts.push(Splice::Entries { length, at: kept.end..length, entries: Vec::new() });
         }
         if kept.start > 0 {
-            let entries = self.opening(kept.start).into_iter().collect();
-            parts.push(Part::Entries { length: kept.end, at: 0..kept.start + 1, entries });
+            let entries = self.as_first_entry(kept.start).into_iter().collect();
+            parts.push(Splice::Entries { length: kept.end, at: 0..kept.start + 1, entries });
         }
         let times = [kept.start, kept.end - 1].map(|entry| self.entries[entry].tick.time);
         Revision { parts, cut: Some(Amendment::Trim(times)), restores: false }
     }
 
-    /// An entry as the first of a trace. Without the actions under way, their actors would seem to have chosen to idle.
-    fn opening(&self, start: usize) -> Option<Entry> {
+    /// The entry at `start`, with the actions under way added to it. Without them, their actors
+    /// would seem to have chosen to idle.
+    fn as_first_entry(&self, start: usize) -> Option<Entry> {
         let mut entry = self.entries.get(start)?.clone();
         let under_way =
             self.spans().into_iter().filter(|span| span.start < start && span.end > start);
@@ -184,15 +190,15 @@ impl Trace {
         Some(entry)
     }
 
-    /// The revision that takes out some actions, and leaves every state. An action that one of them cut short goes on
-    /// in its place.
+    /// The revision that removes some actions and keeps every state. An action that a removed one
+    /// had replaced continues instead.
     pub fn dropping(&self, actions: &BTreeSet<ActionId>) -> Revision {
         let (spans, mut changed) = (self.spans(), BTreeMap::new());
         let is_dropped = |span: &Span<'_>| actions.contains(&span.shown.id);
         let mut stood_in_for = vec![false; spans.len()];
-        for (place, span) in spans.iter().enumerate() {
+        for (index, span) in spans.iter().enumerate() {
             if let Ending::Replaced(next) = span.ending {
-                stood_in_for[next] = stood_in_for[place] || !is_dropped(span);
+                stood_in_for[next] = stood_in_for[index] || !is_dropped(span);
             }
             if !is_dropped(span) {
                 continue;
@@ -203,7 +209,7 @@ impl Trace {
                 .or_insert_with_key(copy)
                 .actions
                 .retain(|shown| shown.id != span.shown.id);
-            if matches!(span.ending, Ending::Finished | Ending::Failed) && !stood_in_for[place] {
+            if matches!(span.ending, Ending::Finished | Ending::Failed) && !stood_in_for[index] {
                 let ended = &mut changed.entry(span.end).or_insert_with_key(copy).tick.ended;
                 let action = &span.shown.action;
                 ended.retain(|it| {
@@ -213,7 +219,7 @@ impl Trace {
             }
         }
         let length = self.entries.len();
-        let parts = changed.into_iter().map(|(at, entry)| Part::Entries {
+        let parts = changed.into_iter().map(|(at, entry)| Splice::Entries {
             length,
             at: at..at + 1,
             entries: vec![entry],

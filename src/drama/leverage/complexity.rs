@@ -6,7 +6,8 @@ use crate::drama::{
     tree::{Classifier, Compilation, Flag, Table, Tree},
 };
 
-/// Learns trees of several sizes from the search, and tries them on stories that they were not learned from.
+/// Learns trees of several sizes from the search, and tries them on stories that they were not
+/// learned from.
 #[derive(Clone, Debug)]
 pub struct Sweep {
     /// How many stories to learn from, and how many others to try each policy on.
@@ -53,6 +54,8 @@ impl Learned {
     }
 }
 
+/// The result of a [`Sweep`]: how well trees of each size do, against the search and against no
+/// manager.
 #[derive(Clone, Debug)]
 pub struct Complexity {
     pub sweep: Sweep,
@@ -76,7 +79,7 @@ pub struct Variety {
 }
 
 impl Sweep {
-    /// Numbered past any that a tree is learned from.
+    /// The test stories. Their numbers are beyond those of any training story.
     fn trial<'a>(&self, drama: &'a Drama, stories: u64, doing: &'a str) -> Simulation<'a> {
         Simulation { drama, seed: self.seed, stories: 1 << 40..(1 << 40) + stories, doing }
     }
@@ -90,9 +93,9 @@ impl Sweep {
         let name = &drama.file().name;
         let doing =
             [format!("{name}: stories to learn from"), format!("{name}: stories to test on")];
-        let lessons =
+        let training_run =
             Simulation { doing: &doing[0], ..Simulation::new(drama, self.stories, self.seed) };
-        let (_, training) = lessons.examples(search, &Part::nth(workers, 0, 2))?;
+        let (_, training) = training_run.examples(search, &Part::nth(workers, 0, 2))?;
         let trial = self.trial(drama, self.stories, &doing[1]);
         let (searched, held_out) = trial.examples(search, &Part::nth(workers, 1, 2))?;
         let none = trial.play(Policy::None, workers)?;
@@ -141,7 +144,7 @@ impl Complexity {
             agreement: share(&|example| {
                 tree.decide(drama, &example.course) == example.verdict.choice
             }),
-            overruled: share(&|Example { course, .. }| match tree.wishes(course) {
+            overruled: share(&|Example { course, .. }| match tree.leaf_choices(course) {
                 [] => course.available().is_empty(),
                 wishes => !wishes.contains(&tree.decide(drama, course)),
             }),

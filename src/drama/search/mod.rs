@@ -1,47 +1,52 @@
-//! The manager: expectimax over its own choices and the player's plot points.
+//! The drama manager's search: expectimax over its own choices and the player's plot points.
 //!
-//! A few random walks tell how large the tree is. If it may fit the budget, it is searched to its ends. Otherwise the
-//! choices are compared in rounds, each of which drops the worse half and searches the rest as deep as their share of
-//! the budget allows, with sampled endings below. A verdict depends on the story and the budget alone.
+//! A few random walks estimate the size of the tree. If it may fit the budget, it is searched
+//! exactly. Otherwise the choices are compared in rounds. Each round drops the worse half, and
+//! searches the rest as deep as their share of the budget allows, with rollouts below. The result
+//! depends only on the story and the budget.
 //!
-//! Endings in which nobody manages would undervalue a choice that pays only when it is followed up. So the search first
-//! rehearses: it plays stories on a small budget, learns a tree from them to manage the endings, and does so again.
+//! Rollouts without a manager would undervalue a choice that pays only when it is followed up. So
+//! the search first warms up: it plays stories on a small budget, learns a tree from them to manage
+//! the rollouts, and repeats.
 
-mod endings;
 mod exact;
+mod rollouts;
 
-use endings::{Endings, SAMPLES};
-use exact::{Exact, NODE_STEPS};
+use exact::{ExactSearch, NODE_STEPS};
+use rollouts::{Rollouts, SAMPLES};
 
 use super::{
-    Cancelled, Choice, Course, Drama, Part, Simulation, Workers, luck::Luck, tree::Ranking,
+    Cancelled, Choice, Course, Drama, Part, Simulation, Workers, rng::SplitMix64, tree::Ranking,
 };
 
-/// The walks that measure the tree.
+/// The number of random walks that estimate the tree's size.
 const PROBES: usize = 6;
-/// With fewer endings below each story, the best of several choices is mostly the luckiest.
+/// With fewer rollouts from each leaf, the best of several choices is mostly the luckiest.
 const FEWEST_SAMPLES: usize = 16;
-/// Less of a gain than this is rounding, and the manager keeps out of the way.
-const WORTHWHILE: f64 = 1e-9;
-/// The quality that an estimate gains for each nat of entropy left to the player. Among choices that are about as good,
-/// the manager would otherwise drive every player down the same few stories.
-const FREEDOM: f64 = 0.002;
+/// A smaller gain than this is rounding error, and the manager does not act for it.
+const MIN_GAIN: f64 = 1e-9;
+/// The quality that an estimate gains for each nat of entropy left to the player. Among choices
+/// that are about as good, the manager would otherwise drive every player down the same few
+/// stories.
+const ENTROPY_BONUS: f64 = 0.002;
 
-const REHEARSALS: u64 = 3;
-const REHEARSAL_BUDGET: u64 = 2000;
-const REHEARSAL_DECISIONS: u64 = 6000;
-/// How often a rehearsal takes any legal choice, so that the tree also knows the stories that a worse choice leads to.
-const STRAYING: f64 = 0.2;
-/// The quality, for each story, that a split of that tree must add.
+const WARM_UP_ROUNDS: u64 = 3;
+const WARM_UP_BUDGET: u64 = 2000;
+const WARM_UP_DECISIONS: u64 = 6000;
+/// How often the warm-up takes a random legal choice, so that the tree also learns the stories that
+/// follow worse choices.
+const EXPLORATION: f64 = 0.2;
+/// The quality per story that a split of the rollout tree must add.
 const SPLIT_PRICE: f32 = 2e-5;
 
+/// Chooses the manager's actions by expectimax, within a budget for each decision.
 #[derive(Clone, Debug)]
 pub struct Search {
     budget: u64,
-    endings: Endings,
+    rollouts: Rollouts,
 }
 
-/// What the search makes of a story in which the manager is to choose.
+/// The search's choice in one story, with its estimates.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Verdict {
     pub choice: Choice,
@@ -74,47 +79,49 @@ impl Candidate {
     fn merit(&self, drama: &Drama) -> f64 {
         let odds = drama.file().player.odds(drama, &self.course);
         self.value
-            - FREEDOM * odds.map(|(_, probability)| probability * probability.ln()).sum::<f64>()
+            - ENTROPY_BONUS
+                * odds.map(|(_, probability)| probability * probability.ln()).sum::<f64>()
     }
 }
 
 impl Search {
     pub const USUAL_BUDGET: u64 = 30_000;
 
-    /// The budget is the number of plot points that one decision may play out, roughly. This rehearses, which takes as
-    /// long as a thousand decisions or so.
+    /// `budget` is roughly the number of plot points that one decision may play out. This runs the
+    /// warm-up, which takes about as long as a thousand decisions.
     pub fn new(drama: &Drama, budget: u64, workers: &impl Workers) -> Result<Self, Cancelled> {
         let mut search =
-            Self { budget: budget.min(REHEARSAL_BUDGET), endings: Endings::new(drama) };
-        let stories = (budget / 5).min(REHEARSAL_DECISIONS) / drama.points.len().max(10) as u64;
-        let mut luck = Luck::new(0, 1);
-        for round in 0..REHEARSALS {
-            let stray = |_: &Course, Verdict { choice, gains, .. }: &Verdict| match luck.fraction()
-                < STRAYING
+            Self { budget: budget.min(WARM_UP_BUDGET), rollouts: Rollouts::new(drama) };
+        let stories = (budget / 5).min(WARM_UP_DECISIONS) / drama.points.len().max(10) as u64;
+        let mut rng = SplitMix64::new(0, 1);
+        for round in 0..WARM_UP_ROUNDS {
+            let stray = |_: &Course, Verdict { choice, gains, .. }: &Verdict| match rng.fraction()
+                < EXPLORATION
             {
-                true => gains[luck.below(gains.len())].0,
+                true => gains[rng.below(gains.len())].0,
                 false => *choice,
             };
-            // Seeds that nobody types, so that no story that is measured was rehearsed.
+            // An unusual seed, so that the stories that are measured later differ from those of the
+            // warm-up.
             let simulation = Simulation {
                 doing: "Rehearsing",
                 ..Simulation::new(drama, stories, 0x5eed << 48 | round)
             };
-            let part = Part::nth(workers, round as usize, REHEARSALS as usize);
+            let part = Part::nth(workers, round as usize, WARM_UP_ROUNDS as usize);
             let (_, examples) = simulation.examples_along(&search, stray, &part)?;
-            search.endings.guide =
+            search.rollouts.guide =
                 Ranking::learn(drama, &examples).cut(SPLIT_PRICE * stories as f32).0;
         }
         Ok(search.with_budget(budget))
     }
 
-    /// With what it has rehearsed.
+    /// The same search with another budget, without warming up again.
     #[must_use]
     pub fn with_budget(self, budget: u64) -> Self {
         Self { budget, ..self }
     }
 
-    /// For a story that is not over.
+    /// Chooses an action in a story that is not over.
     pub fn decide(
         &self,
         drama: &Drama,
@@ -127,29 +134,33 @@ impl Search {
             course.take(drama, choice);
             Candidate { choice, course, value: 0.0, gain: 0.0 }
         };
-        // The least comes first, as the mark that the others are held against.
+        // The least intrusive choice comes first, as the baseline for the others.
         let others = course.legal(drama).filter(|choice| *choice != least);
         let mut candidates: Vec<Candidate> =
             [least].into_iter().chain(others).map(candidate).collect();
-        let mut luck = Luck::new(course.key(drama).0, 0);
-        let levels = probe(drama, &candidates, &mut luck);
-        let is_exact = self.settle(drama, &mut candidates, &levels, workers);
+        let mut rng = SplitMix64::new(course.key(drama).0, 0);
+        let levels = probe(drama, &candidates, &mut rng);
+        let is_exact = self.solve_exactly(drama, &mut candidates, &levels, workers);
         let finalists = match is_exact {
             true => (0..candidates.len()).collect(),
-            false => self.compare(drama, &mut candidates, &levels, luck.below(SAMPLES), workers),
+            false => self.compare(drama, &mut candidates, &levels, rng.below(SAMPLES), workers),
         };
         workers.go_on()?;
         let best = finalists.into_iter().map(|index| &candidates[index]);
-        let best = best.fold(&candidates[0], |best, other| {
-            if other.gain > best.gain + WORTHWHILE { other } else { best }
-        });
+        let best =
+            best.fold(
+                &candidates[0],
+                |best, other| {
+                    if other.gain > best.gain + MIN_GAIN { other } else { best }
+                },
+            );
         let gains =
             candidates.iter().map(|candidate| (candidate.choice, candidate.gain as f32)).collect();
         Ok(Verdict { choice: best.choice, value: best.value, is_exact, gains })
     }
 
     /// Finds the exact values, if it can within half the budget.
-    fn settle(
+    fn solve_exactly(
         &self,
         drama: &Drama,
         candidates: &mut [Candidate],
@@ -157,14 +168,15 @@ impl Search {
         workers: &impl Workers,
     ) -> bool {
         let share = self.budget / 2 / candidates.len() as u64;
-        // Memory saves the more, the larger the tree is.
+        // The exponent allows for the cache, which saves more in a larger tree.
         let stories: f64 = levels.iter().map(|level| level.stories).sum();
         if stories.powf(0.8) * NODE_STEPS as f64 > share as f64 {
             return false;
         }
-        // A memory for each, since what fits the budget must not depend on which thread came first.
+        // Each candidate has its own cache, since what fits the budget must not depend on which
+        // thread ran first.
         let value = |index: usize| {
-            Exact::new(drama, workers, share).players_turn(&candidates[index].course)
+            ExactSearch::new(drama, workers, share).players_turn(&candidates[index].course)
         };
         let values: Option<Vec<f64>> = workers.map(candidates.len(), value).into_iter().collect();
         let Some(values) = values else { return false };
@@ -194,11 +206,12 @@ impl Search {
                 .last()
                 .unwrap_or(0);
             let samples = samples(depth).clamp(1, SAMPLES);
-            let sampled = Sampled { drama, endings: &self.endings, samples, workers };
+            let sampled = SampledSearch { drama, rollouts: &self.rollouts, samples, workers };
             let values = workers.map(field.len(), |at| {
                 sampled.players_turn(&candidates[field[at]].course, depth, first)
             });
-            // Values from different depths do not mix: the deeper count on more of the manager's help.
+            // Values from different depths are not pooled, since deeper ones include more of the
+            // manager's help.
             pooled = if depth == last_depth { pooled + samples } else { samples };
             for (index, value) in field.iter().zip(values) {
                 candidates[*index].value +=
@@ -217,18 +230,18 @@ impl Search {
 }
 
 /// Knuth's estimate of the tree below one candidate, level by level.
-fn probe(drama: &Drama, candidates: &[Candidate], luck: &mut Luck) -> Vec<Level> {
+fn probe(drama: &Drama, candidates: &[Candidate], rng: &mut SplitMix64) -> Vec<Level> {
     let mut levels: Vec<Level> = Vec::new();
     for _ in 0..PROBES {
-        let mut course = candidates[luck.below(candidates.len())].course.clone();
+        let mut course = candidates[rng.below(candidates.len())].course.clone();
         let mut widths = vec![1.0];
-        while let Some(point) = luck.pick(course.next().iter().map(|point| (point, 1.0))) {
+        while let Some(point) = rng.pick(course.next().iter().map(|point| (point, 1.0))) {
             let width = widths[widths.len() - 1] * course.next().len() as f64;
             course.happen(drama, point);
             let legal: Vec<Choice> = course.legal(drama).collect();
             if !legal.is_empty() {
                 widths.push(width * legal.len() as f64);
-                course.take(drama, legal[luck.below(legal.len())]);
+                course.take(drama, legal[rng.below(legal.len())]);
             }
         }
         levels.resize(levels.len().max(widths.len()), Level::default());
@@ -240,23 +253,24 @@ fn probe(drama: &Drama, candidates: &[Candidate], luck: &mut Luck) -> Vec<Level>
     levels
 }
 
-/// Expectimax to a depth, with sampled endings below it.
-struct Sampled<'a, W> {
+/// Expectimax to a fixed depth, with rollouts below it.
+struct SampledSearch<'a, W> {
     drama: &'a Drama,
-    endings: &'a Endings,
+    rollouts: &'a Rollouts,
     samples: usize,
     workers: &'a W,
 }
 
-impl<W: Workers> Sampled<'_, W> {
-    /// `depth` is the number of the manager's further decisions to search, and `first` the first sample to use.
+impl<W: Workers> SampledSearch<'_, W> {
+    /// `depth` is the number of the manager's further decisions to search, and `first` the first
+    /// sample to use.
     fn players_turn(&self, course: &Course, depth: usize, first: usize) -> f64 {
         let drama = self.drama;
         if self.workers.is_cancelled() {
             return 0.0;
         }
         if depth == 0 {
-            return self.endings.mean(drama, course, first, self.samples);
+            return self.rollouts.mean(drama, course, first, self.samples);
         }
         let outcome = |point: usize| {
             let mut course = course.clone();

@@ -1,13 +1,14 @@
-//! The hierarchy of behaviors, laid out as plain data for anything that can draw boxes, text and lines.
+//! The hierarchy of behaviors, laid out as plain data for anything that can draw boxes, text and
+//! lines.
 //!
-//! Each goal is a panel that holds its behaviors, each a column of steps. Callers stand to the left of the goals that
-//! they call. Lengths are in points, from the top left.
+//! Each goal is a panel that holds its behaviors, each a column of steps. Callers stand to the left
+//! of the goals that they call. Lengths are in points, from the top left.
 
 mod panel;
-mod place;
+mod placement;
 mod route;
 
-use super::outline::{USUAL_COLUMNS, outline};
+use super::outline::{DEFAULT_COLUMNS, outline};
 use crate::{
     game::Name,
     library::{Id, Library},
@@ -68,11 +69,12 @@ pub struct Rect {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Edge {
     pub kind: EdgeKind,
-    /// The place among the nodes of the step that it leaves.
+    /// The index of the node of the step that it leaves.
     pub from: usize,
-    /// The place of the step or goal that it reaches.
+    /// The index of the node of the step or goal that it reaches.
     pub to: usize,
-    /// A line through at least two points, fine enough to look smooth, with an arrowhead due at the last.
+    /// A line through at least two points, fine enough to look smooth, with an arrowhead due at the
+    /// last.
     pub points: Vec<[f32; 2]>,
 }
 
@@ -89,13 +91,14 @@ pub enum EdgeKind {
 impl Graph {
     /// The behaviors as they run, with the author's edits.
     pub fn of(library: &Library) -> Self {
-        Self::wrapped(library, USUAL_COLUMNS)
+        Self::wrapped(library, DEFAULT_COLUMNS)
     }
 
-    /// The one that can be shown largest in a room of this size. Shorter lines make a graph narrower and taller.
+    /// The layout that can be shown largest in an area of this size. Shorter lines make a graph
+    /// narrower and taller.
     pub fn filling(library: &Library, room: [f32; 2]) -> Self {
-        let graphs =
-            [76, 62, USUAL_COLUMNS, 44, 37, 31, 26].map(|columns| Self::wrapped(library, columns));
+        let graphs = [76, 62, DEFAULT_COLUMNS, 44, 37, 31, 26]
+            .map(|columns| Self::wrapped(library, columns));
         // Broken lines are harder to read, so they must gain something.
         let gains = |best: &Self, next: &Self| {
             next.scale_in(room).min(1.0) > 1.05 * best.scale_in(room).min(1.0)
@@ -114,7 +117,7 @@ impl Graph {
     fn wrapped(library: &Library, columns: usize) -> Self {
         let goals = outline(library, columns);
         let sizes: Vec<[f32; 2]> = goals.iter().map(panel::size).collect();
-        let placement = place::place(&goals, &sizes);
+        let placement = placement::place(&goals, &sizes);
         let mut graph = Self::default();
         let anchors: Vec<_> = (0..goals.len())
             .map(|goal| panel::add(&mut graph, &goals, goal, placement.panels[goal]))

@@ -14,7 +14,7 @@ const LANE_WIDTH: f32 = 7.0;
 /// The nodes of a panel at which calls end and start.
 pub(super) struct Anchors {
     pub heading: usize,
-    /// Each step that calls a goal, with that goal's place.
+    /// Each step that calls a goal, with that goal's index.
     pub calls: Vec<(usize, usize)>,
 }
 
@@ -26,14 +26,15 @@ fn text_size(lines: &[String]) -> [f32; 2] {
     ]
 }
 
-/// The steps that are followed by one other than the next. Each has a lane at the left for its arrows.
+/// The steps that are followed by one other than the next. Each has a lane at the left for its
+/// arrows.
 fn lanes(behavior: &BehaviorOutline) -> Vec<usize> {
     let skips = |earlier: &usize| {
         behavior
             .steps
             .iter()
             .enumerate()
-            .any(|(place, step)| step.after.contains(earlier) && place != earlier + 1)
+            .any(|(index, step)| step.after.contains(earlier) && index != earlier + 1)
     };
     (0..behavior.steps.len()).filter(skips).collect()
 }
@@ -48,8 +49,8 @@ fn gutter(behavior: &BehaviorOutline) -> f32 {
 /// Each step's top and height within its behavior, and the behavior's height.
 fn rows(behavior: &BehaviorOutline) -> (Vec<[f32; 2]>, f32) {
     let mut bottom = text_size(&behavior.caption)[1] - STEP_GAP;
-    let rows = behavior.steps.iter().enumerate().map(|(place, step)| {
-        let follows_last = step.after.iter().any(|earlier| earlier + 1 == place);
+    let rows = behavior.steps.iter().enumerate().map(|(index, step)| {
+        let follows_last = step.after.iter().any(|earlier| earlier + 1 == index);
         let row =
             [bottom + if follows_last { ARROW_GAP } else { STEP_GAP }, text_size(&step.lines)[1]];
         bottom = row[0] + row[1];
@@ -70,9 +71,9 @@ pub(super) fn size(goal: &GoalOutline) -> [f32; 2] {
     [widths.fold(heading_width.max(note_width), f32::max), heading + note + behaviors]
 }
 
-/// Adds the goal at `place` as a panel that fills `rect`, with the order among its steps.
-pub(super) fn add(graph: &mut Graph, goals: &[GoalOutline], place: usize, rect: Rect) -> Anchors {
-    let goal = &goals[place];
+/// Adds the goal at `index` as a panel that fills `rect`, with the order among its steps.
+pub(super) fn add(graph: &mut Graph, goals: &[GoalOutline], index: usize, rect: Rect) -> Anchors {
+    let goal = &goals[index];
     let node = |kind, rect, lines: &[String]| Node {
         kind,
         rect,
@@ -123,7 +124,7 @@ pub(super) fn add(graph: &mut Graph, goals: &[GoalOutline], place: usize, rect: 
     anchors
 }
 
-/// `first` is the place among the nodes of the behavior's first step.
+/// `first` is the index of the node of the behavior's first step.
 fn add_order(graph: &mut Graph, behavior: &BehaviorOutline, first: usize) {
     let lanes = lanes(behavior);
     for (later, step) in behavior.steps.iter().enumerate() {
@@ -139,7 +140,8 @@ fn add_order(graph: &mut Graph, behavior: &BehaviorOutline, first: usize) {
                 None => vec![[start.x + 20.0, start.bottom()], [start.x + 20.0, end.y]],
                 Some(lane) => {
                     let x = start.x - 8.0 - (lane + 1) as f32 * LANE_WIDTH;
-                    // Apart, so that an arrow that leaves a step is not taken for one that reaches it.
+                    // Apart, so that an arrow that leaves a step is not taken for one that reaches
+                    // it.
                     let (leaves, reaches) = (start.middle() + 5.0, end.middle() - 5.0);
                     rounded(&[[start.x, leaves], [x, leaves], [x, reaches], [end.x, reaches]])
                 }

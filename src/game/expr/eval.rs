@@ -1,16 +1,17 @@
-//! Evaluation. A condition has a way of its own, `holds_in`, which makes no [`Datum`] of its parts.
+//! Evaluates expressions. Conditions take a separate path, `holds_in`, which avoids building a
+//! [`Datum`] for each operand.
 
 use std::borrow::Cow;
 
 use super::{Bound, Context, Datum, Expr, Function, Operator, motion};
 use crate::game::{Entity, Name, Point, Value, position};
 
-/// The entities that quantifiers and descriptions have in hand, innermost first.
+/// The entities bound by the enclosing quantifiers and descriptions, innermost first.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Scope<'a, 'outer> {
     pub it: Option<&'a Entity>,
     variable: Option<(&'a Name, &'a Entity, &'outer Scope<'a, 'outer>)>,
-    /// How many derived attributes are being worked out, one within another.
+    /// The current depth of nested derived attributes.
     deriving: u8,
 }
 
@@ -37,7 +38,7 @@ impl<'a, 'outer> Scope<'a, 'outer> {
 }
 
 impl<'a> Context<'a> {
-    /// Leaves are most of any expression, and are read without a call.
+    /// Evaluates an expression. Leaves are the commonest nodes, so they are handled inline.
     #[inline]
     pub(super) fn eval_in(&self, expr: &'a Expr, scope: &Scope<'a, '_>) -> Datum<'a> {
         match expr {
@@ -108,12 +109,12 @@ impl<'a> Context<'a> {
     }
 
     fn dotted(&self, owner: &'a Expr, name: &'a Name, scope: &Scope<'a, '_>) -> Datum<'a> {
-        let in_hand = match owner {
+        let bound_entity = match owner {
             Expr::Actor => self.actor,
             Expr::Name(variable) => scope.variable(variable),
             _ => None,
         };
-        if let Some(entity) = in_hand {
+        if let Some(entity) = bound_entity {
             return self.attribute_in(entity, name, scope);
         }
         match owner {
@@ -152,11 +153,14 @@ impl<'a> Context<'a> {
         scope: &Scope<'a, '_>,
     ) -> Datum<'a> {
         self.note(entity.id.key(), name.key());
-        entity.attributes.value(name).map_or_else(|| self.unlisted(entity, name, scope), Into::into)
+        entity
+            .attributes
+            .value(name)
+            .map_or_else(|| self.implicit_attribute(entity, name, scope), Into::into)
     }
 
-    /// An attribute that the entity does not carry.
-    pub(super) fn unlisted(
+    /// The value of a built-in or derived attribute, for a name that is not among the entity's own.
+    pub(super) fn implicit_attribute(
         &self,
         entity: &'a Entity,
         name: &Name,
@@ -204,10 +208,10 @@ impl<'a> Context<'a> {
         let is_comparison = || Operator::COMPARISONS.contains(&operator);
         let operands = match (left, right) {
             (Expr::Call(Function::Since, args), limit) if is_comparison() => {
-                self.timed(args, limit, scope)
+                self.since_and_limit(args, limit, scope)
             }
             (limit, Expr::Call(Function::Since, args)) if is_comparison() => {
-                let (since, limit) = self.timed(args, limit, scope);
+                let (since, limit) = self.since_and_limit(args, limit, scope);
                 (limit, since)
             }
             _ => (self.eval_in(left, scope), self.eval_in(right, scope)),
@@ -222,8 +226,9 @@ impl<'a> Context<'a> {
         }
     }
 
-    /// A `since` and what it is compared with. The answer holds until the one reaches the other.
-    fn timed(
+    /// Evaluates both sides of a comparison with `since(...)`, and tells the tracker the time at
+    /// which its result will flip.
+    fn since_and_limit(
         &self,
         args: &'a [Expr],
         limit: &'a Expr,

@@ -1,8 +1,10 @@
 use std::{borrow::Cow, ops::RangeInclusive};
 
-use super::{Context, Datum, Expr, eval::Scope, place};
+use super::{Context, Datum, Expr, eval::Scope, placement};
 use crate::game::{Doing, Metric, Point};
 
+/// A built-in function of the language. To add one, list it in [`Self::ALL`], give it a
+/// [`Self::usage`], and evaluate it in `Context::call`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Function {
     Exists,
@@ -71,7 +73,8 @@ impl Function {
         Self::Middle,
     ];
 
-    /// How it is written. A parameter that ends with `?` may be left out.
+    /// Its signature, which also gives its name and arity. A parameter that ends with `?` is
+    /// optional.
     pub fn usage(self) -> &'static str {
         match self {
             Self::Exists => "exists(entity)",
@@ -164,8 +167,9 @@ impl<'a> Context<'a> {
             Function::Claimed => {
                 let id = &self.entity(&arg(0))?.id;
                 Datum::Number(
-                    self.mates().filter(|mate| mate.calls().any(|call| call.mentions(id))).count()
-                        as f64,
+                    self.teammates()
+                        .filter(|mate| mate.calls().any(|call| call.mentions(id)))
+                        .count() as f64,
                 )
             }
             Function::Doing => {
@@ -185,7 +189,7 @@ impl<'a> Context<'a> {
                             .is_none_or(|it| call.args.iter().any(|arg| it.equals(&arg.into())))
                     })
                 };
-                Datum::Number(self.mates().filter(fits).count() as f64)
+                Datum::Number(self.teammates().filter(fits).count() as f64)
             }
             Function::Since => {
                 let since = self.since(args, scope)?;
@@ -198,8 +202,11 @@ impl<'a> Context<'a> {
             Function::Latest => Datum::Event(self.history?.latest(self.now, arg(0).name()?)?),
             Function::Offset | Function::Inward => {
                 let from = position(0)?;
-                let [x, y] =
-                    if function == Function::Inward { place::inward(self, from) } else { [1.0; 2] };
+                let [x, y] = if function == Function::Inward {
+                    placement::inward(self, from)
+                } else {
+                    [1.0; 2]
+                };
                 Datum::Point(Point {
                     x: from.x + x * number(1)?,
                     y: from.y + y * number(2)?,
@@ -207,10 +214,10 @@ impl<'a> Context<'a> {
                 })
             }
             Function::Between => {
-                Datum::Point(place::between(position(0)?, position(1)?, number(2)?))
+                Datum::Point(placement::between(position(0)?, position(1)?, number(2)?))
             }
             Function::Free => {
-                Datum::Point(place::free(self, position(0)?, number(1).unwrap_or(0.0))?)
+                Datum::Point(placement::free(self, position(0)?, number(1).unwrap_or(0.0))?)
             }
             Function::Limit => Datum::Number(number(0)?.min(number(2)?).max(number(1)?)),
             Function::Either => arg(if arg(0).holds() { 1 } else { 2 }),
@@ -231,7 +238,8 @@ impl<'a> Context<'a> {
         matches!(datum, Datum::Event(_)) || self.entity(&datum).is_some()
     }
 
-    /// The value of `since`, for a caller that knows when its growing will matter.
+    /// The value of `since`, without telling the tracker that it grows with time. The caller must
+    /// do so if that matters.
     pub(super) fn since(&self, args: &'a [Expr], scope: &Scope<'a, '_>) -> Option<f64> {
         let about = match args.get(1) {
             Some(about) => Some(&self.entity(&self.eval_in(about, scope))?.id),
@@ -242,7 +250,7 @@ impl<'a> Context<'a> {
         Some(self.history.map_or(f64::INFINITY, |history| history.since(self.now, name, about)))
     }
 
-    pub(super) fn mates(&self) -> impl Iterator<Item = &'a Doing> {
+    pub(super) fn teammates(&self) -> impl Iterator<Item = &'a Doing> {
         let actor = self.actor;
         self.team.iter().filter(move |doing| actor.is_none_or(|actor| actor.id != doing.actor))
     }

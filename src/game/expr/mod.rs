@@ -1,7 +1,8 @@
-//! The one small language of conditions (`item.fragile`) and descriptions (`nearest parcel where not delivered`).
+//! The one small language of conditions (`item.fragile`) and descriptions (`nearest parcel where
+//! not delivered`).
 //!
-//! Text is parsed once into an [`Expr`], which prints back as the same text. Evaluation cannot fail: whatever makes
-//! no sense in a state is null, which counts as false.
+//! Text is parsed once into an [`Expr`], which prints back as the same text. Evaluation cannot
+//! fail: whatever makes no sense in a state is null, which counts as false.
 
 mod context;
 mod datum;
@@ -12,8 +13,8 @@ mod motion;
 mod nested;
 mod parse;
 mod pick;
-mod place;
-mod places;
+mod placement;
+mod position_cache;
 mod print;
 mod reads;
 mod scan;
@@ -27,14 +28,16 @@ pub use functions::Function;
 pub use lex::continues_word;
 pub use parse::{Parsed, Parser, Refusal};
 pub use pick::{Pick, Rank, likeness};
-pub use place::{elbow_room, inward_signs};
-pub use places::Places;
+pub use placement::{elbow_room, inward_signs};
+pub use position_cache::Places;
 pub use print::{Word, is_unprintable};
 pub use reads::{Reads, Tracker};
 pub use sum::Term;
 
 use super::{Name, Value};
 
+/// A parsed condition, formula or description. Get one with `str::parse`, and evaluate it with a
+/// [`Context`].
 #[derive(Clone, Debug, PartialEq)]
 pub enum Expr {
     Const(Value),
@@ -225,7 +228,8 @@ impl Expr {
         })
     }
 
-    /// A copy that names an entity by its new id. The name of an action or event, and a kind, are no ids.
+    /// A copy that names an entity by its new id. The name of an action or event, and a kind, are
+    /// no ids.
     #[must_use]
     pub fn with_id_renamed(&self, old: &Name, new: &Name) -> Self {
         let is_kind = |it: &Self| matches!(it, Self::Name(name) | Self::Attribute(_, name) if *name == "kind");
@@ -245,7 +249,8 @@ impl Expr {
         copy
     }
 
-    /// Where a parameter or variable is called `it`, `chosen` or `actor`, the word means that and not its usual thing.
+    /// A copy in which the keyword `it`, `chosen` or `actor` refers to the parameter or variable
+    /// `name`, if that is what it is called.
     #[must_use]
     pub fn shadowed_by(&self, name: &Name) -> Self {
         let word = match name.as_str() {
@@ -257,7 +262,8 @@ impl Expr {
         self.rewritten(&|part| (*part == word).then(|| Self::Name(name.clone())))
     }
 
-    /// The names that are neither among `params`, nor variables, nor in a place where they mean attributes of `it`.
+    /// The names that refer to nothing: they are not in `params`, not variables, and not inside a
+    /// description, where they would be attributes of `it`.
     pub fn unknown_names(&self, params: &[Name]) -> Vec<Name> {
         match self {
             Self::Name(name) if !params.contains(name) => vec![name.clone()],

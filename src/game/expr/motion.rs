@@ -1,5 +1,5 @@
-//! The functions of directions and velocities, from which steering is built. A pull on something that is missing is
-//! no pull, so that a sum of pulls always has a value.
+//! The functions of directions and velocities, from which steering is built. A force toward or away
+//! from a missing entity is zero and not null, so that a sum of forces always has a value.
 
 use super::{Context, Datum, Expr, Function, eval::Scope, reads::POSITION};
 use crate::game::{Entity, Point, controls::Vector};
@@ -24,15 +24,15 @@ impl<'a> Context<'a> {
                 (offset, _) => offset.unwrap_or_default().unit(),
             },
             Function::Avoid => match number(1) {
-                Some(room) => {
-                    self.pulls(args.first()?, scope, false, |to, _| out_of_the_room(to, room))
-                }
-                None => self.pulls(args.first()?, scope, false, |to, _| to * (-1.0 / to.dot(to))),
+                Some(room) => self
+                    .sum_of_forces(args.first()?, scope, false, |to, _| repulsion_within(to, room)),
+                None => self
+                    .sum_of_forces(args.first()?, scope, false, |to, _| to * (-1.0 / to.dot(to))),
             },
             Function::Dodge => {
                 let (room, time) = (number(1)?, number(2)?);
-                self.pulls(args.first()?, scope, true, |to, velocity| {
-                    out_of_the_path(to, velocity, room, time)
+                self.sum_of_forces(args.first()?, scope, true, |to, velocity| {
+                    dodge_force(to, velocity, room, time)
                 })
             }
             Function::Velocity => self.velocity(self.entity(&arg(0))?),
@@ -56,7 +56,8 @@ impl<'a> Context<'a> {
         Some(Datum::Point(vector.into()))
     }
 
-    /// In distance for each unit of time, since the tick before. What has only just appeared stands still.
+    /// The entity's velocity since the previous tick. It is zero for an entity that has just
+    /// appeared.
     pub fn velocity(&self, entity: &Entity) -> Vector {
         if let Some(tracker) = &self.tracker {
             tracker.expire(self.now);
@@ -71,22 +72,22 @@ impl<'a> Context<'a> {
         moved().unwrap_or_default()
     }
 
-    /// The sum over all that a description lets in, but for any that are just where the actor is. `pull` is given the offset
-    /// to each, and its velocity if that is asked for.
+    /// The sum of `force` over the entities that a description matches, except those exactly at the
+    /// actor's position. `force` gets the offset to each, and its velocity if `moving` is set.
     #[inline]
-    fn pulls(
+    fn sum_of_forces(
         &self,
         things: &'a Expr,
         scope: &Scope<'a, '_>,
         moving: bool,
-        pull: impl Fn(Vector, Vector) -> Vector,
+        force: impl Fn(Vector, Vector) -> Vector,
     ) -> Vector {
         let Some(here) = self.actor.and_then(|actor| self.position_of(actor)) else {
             return Vector::ZERO;
         };
         let from = |there: Point, velocity: Vector| {
             let to = Vector::between(here, there);
-            if to.dot(to) > 0.0 { pull(to, velocity) } else { Vector::ZERO }
+            if to.dot(to) > 0.0 { force(to, velocity) } else { Vector::ZERO }
         };
         let of = |entity: &Entity| {
             let velocity = if moving { self.velocity(entity) } else { Vector::ZERO };
@@ -104,13 +105,13 @@ impl<'a> Context<'a> {
             }
             Some(all) => all.points.iter().map(|at| from(*at, Vector::ZERO)).sum(),
             None => {
-                let screen = self.screen(pick.filter.as_ref(), None, scope);
+                let filter = self.prepare_filter(pick.filter.as_ref(), None, scope);
                 self.note(
                     pick.kind.as_ref().map_or(super::reads::EVERYONE, |kind| kind.key()),
                     POSITION,
                 );
-                self.screened(pick.kind.as_ref(), screen)
-                    .filter(|it| self.passes(screen, it, scope))
+                self.candidates(pick.kind.as_ref(), filter)
+                    .filter(|it| self.passes(filter, it, scope))
                     .map(of)
                     .sum()
             }
@@ -119,7 +120,7 @@ impl<'a> Context<'a> {
 }
 
 #[inline]
-fn out_of_the_room(offset: Vector, room: f64) -> Vector {
+fn repulsion_within(offset: Vector, room: f64) -> Vector {
     if offset.dot(offset) < room * room {
         offset * (1.0 / room - 1.0 / offset.length())
     } else {
@@ -127,8 +128,9 @@ fn out_of_the_room(offset: Vector, room: f64) -> Vector {
     }
 }
 
-/// Away from where something will come nearest within that time: the more, the nearer and the sooner that is.
-fn out_of_the_path(offset: Vector, velocity: Vector, room: f64, time: f64) -> Vector {
+/// A force away from the point where a moving thing will pass closest within `time`. It is stronger
+/// the closer and the sooner that is.
+fn dodge_force(offset: Vector, velocity: Vector, room: f64, time: f64) -> Vector {
     let speed_squared = velocity.dot(velocity);
     let until = if speed_squared > 0.0 {
         (-offset.dot(velocity) / speed_squared).min(time).max(0.0)
@@ -136,13 +138,13 @@ fn out_of_the_path(offset: Vector, velocity: Vector, room: f64, time: f64) -> Ve
         0.0
     };
     let miss = offset + velocity * until;
-    // What comes straight on leaves either side as good as the other.
+    // For a head-on approach either side will do.
     let away =
         if miss.length() > 1e-3 * room { -miss.unit() } else { velocity.rotated(90.0).unit() };
     away * ((1.0 - miss.length() / room).max(0.0) / (1.0 + until / time))
 }
 
-/// Positions are added, subtracted and scaled as directions.
+/// Vector arithmetic on positions. `None` if the operands do not suit the operator.
 pub(super) fn arithmetic(
     operator: super::Operator,
     left: &Datum<'_>,

@@ -1,4 +1,5 @@
-//! Paths of several steps. A state has `bag.wood` as one name, where a condition may have it as two steps.
+//! Evaluates dotted paths. A state stores `bag.wood` under one flat name, while an expression
+//! parses it as two steps.
 
 use smallvec::{SmallVec, smallvec};
 
@@ -6,7 +7,8 @@ use super::{Context, Datum, Expr, eval::Scope, reads::GLOBALS};
 use crate::game::{Name, Record, name::key_of};
 
 impl<'a> Context<'a> {
-    /// `owner.last`. A step that has no value is joined with those after it, until that makes the name of one.
+    /// `owner.last`. A step that has no value is joined with those after it, until that makes the
+    /// name of one.
     pub(super) fn path(&self, owner: &'a Expr, last: &'a Name, scope: &Scope<'a, '_>) -> Datum<'a> {
         // Last first, so that the next is taken from the end.
         let mut steps: SmallVec<[&Name; 8]> = smallvec![last];
@@ -41,7 +43,8 @@ impl<'a> Context<'a> {
         value
     }
 
-    /// Takes the steps that it needs. `owner` is what a tracker knows the record by.
+    /// Looks up `first` joined with as many of the following steps as it takes to name a value, and
+    /// consumes those steps. `owner` is the record's key for the tracker.
     fn joined(
         &self,
         owner: Option<u64>,
@@ -49,7 +52,7 @@ impl<'a> Context<'a> {
         first: &Name,
         steps: &mut SmallVec<[&Name; 8]>,
     ) -> Datum<'a> {
-        // On the stack, since a tick without thought allocates nothing.
+        // On the stack, because a skipped tick must not allocate.
         let mut bytes = SmallVec::<[u8; 96]>::from_slice(first.utf8());
         while let Some(step) = steps.pop() {
             bytes.push(b'.');

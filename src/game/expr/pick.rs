@@ -1,8 +1,8 @@
 use super::{Context, Expr, Function, eval::Scope};
 use crate::game::{Entity, Metric, Name, Point, Record, Value, stable_hash};
 
-/// A way to pick out one entity: of a kind, passing a filter, best by a rank. Ties go to the one nearest the actor,
-/// and then to the first in the state.
+/// A way to pick out one entity: of a kind, passing a filter, best by a rank. Ties go to the one
+/// nearest the actor, and then to the first in the state.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Pick {
     /// `None` is the kind `entity`, which is everything.
@@ -11,6 +11,7 @@ pub struct Pick {
     pub filter: Option<Expr>,
 }
 
+/// How a description orders the entities that pass its filter.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Rank {
     Any,
@@ -54,7 +55,8 @@ impl From<Pick> for Expr {
     }
 }
 
-/// From 0 to 1: numbers by their ratio, anything else by being equal.
+/// How similar two values are, from 0 to 1. Numbers are compared by their ratio, and anything else
+/// by equality.
 pub fn likeness(a: &Value, b: &Value) -> f64 {
     match (a, b) {
         (Value::Number(a), Value::Number(b)) => 1.0 - (a - b).abs() / (a.abs() + b.abs() + 1.0),
@@ -63,25 +65,27 @@ pub fn likeness(a: &Value, b: &Value) -> f64 {
 }
 
 impl<'a> Context<'a> {
-    /// The entity that a description picks out from among those that `admit` lets in.
+    /// The best entity for a description, among those that `admit` accepts.
     pub fn pick(
         &self,
         pick: &'a Pick,
         mut admit: impl FnMut(&'a Entity) -> bool,
     ) -> Option<&'a Entity> {
-        // Asking costs more than ranking, and the best is mostly let in.
+        // `admit` costs more than ranking and usually accepts the best entity, so that is tried
+        // first.
         let best = self.pick_in(pick, &Scope::default(), |_| true)?;
         if admit(best) { Some(best) } else { self.pick_in(pick, &Scope::default(), admit) }
     }
 
-    /// Where a rank puts each of these entities. Lower is better, and infinite where the rank cannot tell.
+    /// The sort key of each entity under `rank`. Lower is better, and infinite means that the rank
+    /// does not apply.
     pub fn standings(&self, rank: &'a Rank, entities: &[&'a Entity]) -> Vec<f64> {
         let scope = Scope::default();
         let anchor = self.anchor(rank, &scope);
         entities
             .iter()
             .enumerate()
-            .map(|(place, entity)| self.standing(rank, anchor, place, entity, &scope))
+            .map(|(index, entity)| self.rank_key(rank, anchor, index, entity, &scope))
             .collect()
     }
 
@@ -93,39 +97,39 @@ impl<'a> Context<'a> {
     ) -> Option<&'a Entity> {
         let anchor = self.anchor(&pick.rank, scope);
         let home = self.actor.and_then(|actor| self.position_of(actor));
-        let screen = self.screen(pick.filter.as_ref(), None, scope);
+        let filter = self.prepare_filter(pick.filter.as_ref(), None, scope);
         if let (Rank::Nearest(Expr::Actor), Some(home)) = (&pick.rank, home)
             && let Some(members) = self.members(pick.kind.as_ref())
         {
-            drop(self.screened(pick.kind.as_ref(), screen));
-            let lets_in = |place: usize| {
-                let entity = members.entity(self, place);
-                self.passes(screen, entity, scope) && admit(entity)
+            drop(self.candidates(pick.kind.as_ref(), filter));
+            let accepts = |index: usize| {
+                let entity = members.entity(self, index);
+                self.passes(filter, entity, scope) && admit(entity)
             };
             let square = |it: Point| {
                 (it.x - home.x).powi(2) + (it.y - home.y).powi(2) + (it.z - home.z).powi(2)
             };
             let nearest = match self.metric {
-                Metric::Straight => members.nearest(square, lets_in),
-                Metric::Steps => members.nearest(|it| Metric::Steps.between(home, it), lets_in),
+                Metric::Straight => members.nearest(square, accepts),
+                Metric::Steps => members.nearest(|it| Metric::Steps.between(home, it), accepts),
             };
-            if let Some(place) = nearest {
-                return Some(members.entity(self, place));
+            if let Some(index) = nearest {
+                return Some(members.entity(self, index));
             }
         }
         let mut best: Option<((f64, f64), &Entity)> = None;
-        for (place, entity) in self.screened(pick.kind.as_ref(), screen).enumerate() {
-            if !self.passes(screen, entity, scope) {
+        for (index, entity) in self.candidates(pick.kind.as_ref(), filter).enumerate() {
+            if !self.passes(filter, entity, scope) {
                 continue;
             }
             // This notes the position as read, for the rank too.
-            let from_home = self.apart(home, self.position_of(entity));
-            let standing = match pick.rank {
+            let from_home = self.distance_between(home, self.position_of(entity));
+            let rank_key = match pick.rank {
                 Rank::Nearest(Expr::Actor) => (from_home, from_home),
-                _ => (self.standing(&pick.rank, anchor, place, entity, scope), from_home),
+                _ => (self.rank_key(&pick.rank, anchor, index, entity, scope), from_home),
             };
-            if best.is_none_or(|(leading, _)| standing < leading) && admit(entity) {
-                best = Some((standing, entity));
+            if best.is_none_or(|(leading, _)| rank_key < leading) && admit(entity) {
+                best = Some((rank_key, entity));
             }
         }
         best.map(|(_, entity)| entity)
@@ -141,34 +145,34 @@ impl<'a> Context<'a> {
     }
 
     #[inline]
-    fn apart(&self, from: Option<Point>, to: Option<Point>) -> f64 {
+    fn distance_between(&self, from: Option<Point>, to: Option<Point>) -> f64 {
         from.zip(to).map_or(f64::INFINITY, |(from, to)| self.metric.between(from, to))
     }
 
     #[inline]
-    fn standing(
+    fn rank_key(
         &self,
         rank: &'a Rank,
         anchor: Option<Point>,
-        place: usize,
+        index: usize,
         it: &'a Entity,
         scope: &Scope<'a, '_>,
     ) -> f64 {
         let measure = |expr: &'a Expr| match expr {
-            // All of them grow alike, so time does not change their order.
+            // `since` grows at the same rate for all entities, so time does not change their order.
             Expr::Call(Function::Since, args) => self.since(args, &scope.with_it(it)),
             _ => self.eval_in(expr, &scope.with_it(it)).number().filter(|number| !number.is_nan()),
         };
         match rank {
             Rank::Any => 0.0,
-            Rank::First => place as f64,
-            Rank::Last => -(place as f64),
+            Rank::First => index as f64,
+            Rank::Last => -(index as f64),
             Rank::Random => {
                 let mixed = (stable_hash(&it.id) ^ self.luck).wrapping_mul(0x9e37_79b9_7f4a_7c15);
                 ((mixed ^ mixed >> 29).wrapping_mul(0xbf58_476d_1ce4_e5b9) >> 11) as f64
             }
-            Rank::Nearest(_) => self.apart(anchor, it.position),
-            Rank::Farthest(_) => Some(-self.apart(anchor, it.position))
+            Rank::Nearest(_) => self.distance_between(anchor, it.position),
+            Rank::Farthest(_) => Some(-self.distance_between(anchor, it.position))
                 .filter(|far| far.is_finite())
                 .unwrap_or(f64::INFINITY),
             Rank::Least(expr) => measure(expr).unwrap_or(f64::INFINITY),

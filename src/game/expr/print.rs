@@ -1,9 +1,11 @@
+//! Prints expressions so that they parse back to themselves.
+
 use std::fmt::{self, Display, Formatter, Write};
 
 use super::{
     Expr, Operator, Pick, Quantified, Quantifier, Rank,
     lex::{continues_word, starts_word},
-    parse::{KEYWORDS, SEQUELS},
+    parse::{KEYWORDS, TRAILING_KEYWORDS},
 };
 use crate::game::{Name, Value};
 
@@ -13,8 +15,9 @@ pub struct Word<'a>(pub &'a str);
 impl Display for Word<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let Self(word) = self;
-        let reserved =
-            KEYWORDS.contains(word) || SEQUELS.contains(word) || ["entity", "most"].contains(word);
+        let reserved = KEYWORDS.contains(word)
+            || TRAILING_KEYWORDS.contains(word)
+            || ["entity", "most"].contains(word);
         if word.starts_with(starts_word) && word.chars().all(continues_word) && !reserved {
             return f.write_str(word);
         }
@@ -22,8 +25,8 @@ impl Display for Word<'_> {
     }
 }
 
-/// Whether a terminal or an editor would act on this in place of showing it: by breaking the line, say, or by turning
-/// the rest of it round.
+/// Whether a terminal or an editor would act on this character instead of showing it, as with a
+/// line break or a change of text direction.
 pub fn is_unprintable(letter: char) -> bool {
     letter.is_control() || matches!(letter, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
@@ -80,8 +83,9 @@ const COMPARISON: u8 = 4;
 const SIGN: u8 = 7;
 const PATH: u8 = 8;
 
-/// How tightly an expression binds. A description binds least, since its `where` takes all that follows.
-fn strength(expr: &Expr) -> u8 {
+/// How tightly an expression binds. A description binds least, since its `where` takes all that
+/// follows.
+fn precedence(expr: &Expr) -> u8 {
     match expr {
         Expr::Pick(_) => 0,
         Expr::Binary(Operator::Or, ..) => 1,
@@ -95,12 +99,12 @@ fn strength(expr: &Expr) -> u8 {
     }
 }
 
-/// An expression in brackets if it binds less than this.
+/// Prints an expression, in brackets if its precedence is below the given one.
 struct AtLeast<'a>(u8, &'a Expr);
 
 impl Display for AtLeast<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        if strength(self.1) < self.0 { write!(f, "({})", self.1) } else { self.1.fmt(f) }
+        if precedence(self.1) < self.0 { write!(f, "({})", self.1) } else { self.1.fmt(f) }
     }
 }
 
@@ -117,7 +121,7 @@ impl Display for Expr {
             Self::Not(inner) => write!(f, "not {}", AtLeast(COMPARISON + 1, inner)),
             Self::Negate(inner) => write!(f, "-{}", AtLeast(SIGN, inner)),
             Self::Binary(operator, left, right) => {
-                let own = strength(self);
+                let own = precedence(self);
                 let left = AtLeast(own + u8::from(own == COMPARISON), left);
                 write!(f, "{left} {} {}", operator.symbol(), AtLeast(own + 1, right))
             }

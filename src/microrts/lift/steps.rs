@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::{
-    evidence::Reading,
+    evidence::Hypothesis,
     frames::{self, Frame},
 };
 use crate::{
@@ -12,11 +12,13 @@ use crate::{
     sandbox::rts::{Cell, Direction, Kind, Primitive, Side, Unit, UnitId, World},
 };
 
-/// Bots wait this long, or a cycle at a time. Shorter waits are joined up to it, so that both weigh the same.
+/// Bots wait this long, or a cycle at a time. Shorter waits are joined up to it, so that both weigh
+/// the same.
 pub(super) const WAIT: i32 = 10;
 
+/// What a unit did in one step.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Deed {
+pub(super) enum ObservedAction {
     /// Also whatever the rules refused or cancelled, a move apart.
     Wait,
     /// Even a move that was cancelled shows where the unit wanted to go.
@@ -27,26 +29,27 @@ pub(super) enum Deed {
     Strike(UnitId),
 }
 
+/// One moment at which a unit was free to act.
 #[derive(Clone, Debug)]
 pub(super) struct Step {
     pub frame: usize,
     pub time: i32,
     pub from: Cell,
-    pub deed: Deed,
+    pub action: ObservedAction,
     /// The frame at which a produce's unit appears.
     pub delivered: Option<usize>,
-    /// The ways to explain it.
-    pub readings: Vec<Reading>,
+    /// The candidate explanations.
+    pub hypotheses: Vec<Hypothesis>,
 }
 
 impl Step {
     pub fn is_wait(&self) -> bool {
-        self.deed == Deed::Wait
+        self.action == ObservedAction::Wait
     }
 
-    /// Whether it shows beyond doubt what the unit was about.
-    pub fn is_telling(&self) -> bool {
-        !matches!(self.deed, Deed::Wait | Deed::Move(_))
+    /// Whether it shows beyond doubt what the unit's order was.
+    pub fn is_unambiguous(&self) -> bool {
+        !matches!(self.action, ObservedAction::Wait | ObservedAction::Move(_))
     }
 }
 
@@ -65,7 +68,7 @@ struct Attempt {
     unit: UnitId,
     step: usize,
     end: i32,
-    /// As far as our engine can tell, which in a clash settled by luck it cannot.
+    /// Whether our engine accepts it. This may be wrong if a clash is settled at random.
     accepted: bool,
 }
 
@@ -84,7 +87,7 @@ impl Log {
         })?;
         for attempt in std::mem::take(&mut log.open).iter().filter(|attempt| !attempt.accepted) {
             if let Some(step) = log.step_of(attempt) {
-                step.deed = Deed::Wait;
+                step.action = ObservedAction::Wait;
             }
         }
         Ok(log)
@@ -98,14 +101,14 @@ impl Log {
         let (world, time) = (&frame.world, frame.world.time());
         let asked =
             frame.actions.iter().rfind(|(id, _)| *id == unit.id).map(|(_, primitive)| *primitive);
-        let deed = asked.map_or(Deed::Wait, |asked| deed(world, unit, asked));
+        let action = asked.map_or(ObservedAction::Wait, |asked| action(world, unit, asked));
         let steps = self.steps.entry(unit.id).or_default();
-        if deed == Deed::Wait
+        if action == ObservedAction::Wait
             && steps.last().is_some_and(|last| last.is_wait() && time - last.time < WAIT)
         {
             return;
         }
-        if let Deed::Produce(kind, _) = deed {
+        if let ObservedAction::Produce(kind, _) = action {
             let accepted =
                 frame.issued.unit(unit.id).and_then(|unit| unit.pending).map(|it| it.primitive)
                     == asked;
@@ -116,14 +119,14 @@ impl Log {
             frame: frame.index,
             time,
             from: unit.cell,
-            deed,
+            action,
             delivered: None,
-            readings: Vec::new(),
+            hypotheses: Vec::new(),
         });
     }
 
-    /// A produce counts only if its unit appears, or its maker dies first. Any other was refused, cancelled or unpaid,
-    /// and the maker's next try must not look like a second order.
+    /// A produce counts only if its unit appears, or its maker dies first. Any other was refused,
+    /// cancelled or unpaid, and the maker's next try must not look like a second order.
     fn settle_attempts(&mut self, frame: &Frame, before: &World) {
         let world = &frame.world;
         for attempt in std::mem::take(&mut self.open) {
@@ -134,30 +137,30 @@ impl Log {
                 continue;
             }
             let Some(step) = self.step_of(&attempt) else { continue };
-            let Deed::Produce(kind, cell) = step.deed else { continue };
+            let ObservedAction::Produce(kind, cell) = step.action else { continue };
             let made = world
                 .unit_at(cell)
                 .is_some_and(|it| it.kind == kind && before.unit(it.id).is_none());
             if made && world.time() >= attempt.end {
                 step.delivered = Some(frame.index);
             } else if maker.is_some() || !attempt.accepted {
-                step.deed = Deed::Wait;
+                step.action = ObservedAction::Wait;
             }
         }
     }
 }
 
-fn deed(world: &World, unit: &Unit, asked: Primitive) -> Deed {
+fn action(world: &World, unit: &Unit, asked: Primitive) -> ObservedAction {
     let Some(cell) = asked.aim(unit.cell).filter(|_| world.allows(unit, asked)) else {
-        return Deed::Wait;
+        return ObservedAction::Wait;
     };
     let there = world.unit_at(cell).map(|it| it.id);
     match asked {
-        Primitive::Wait(_) => Deed::Wait,
-        Primitive::Move(way) => Deed::Move(way),
-        Primitive::Harvest(_) => there.map_or(Deed::Wait, Deed::Harvest),
-        Primitive::Return(_) => Deed::Return,
-        Primitive::Produce(_, kind) => Deed::Produce(kind, cell),
-        Primitive::Attack(_) => there.map_or(Deed::Wait, Deed::Strike),
+        Primitive::Wait(_) => ObservedAction::Wait,
+        Primitive::Move(way) => ObservedAction::Move(way),
+        Primitive::Harvest(_) => there.map_or(ObservedAction::Wait, ObservedAction::Harvest),
+        Primitive::Return(_) => ObservedAction::Return,
+        Primitive::Produce(_, kind) => ObservedAction::Produce(kind, cell),
+        Primitive::Attack(_) => there.map_or(ObservedAction::Wait, ObservedAction::Strike),
     }
 }

@@ -1,10 +1,11 @@
-//! Tells a lifted game as a recording would have: the same states, moments and endings.
+//! Makes the entries that a recording of the lifted game would have had: the same states, moments
+//! and endings.
 
 use std::collections::BTreeMap;
 
 use super::{
     frames::{self, Frame},
-    orders::Given,
+    orders::LiftedOrder,
 };
 use crate::{
     game::Error,
@@ -14,10 +15,14 @@ use crate::{
 };
 
 /// `given` is by frame.
-pub(super) fn entries(replay: &Replay, side: Side, given: &[Given]) -> Result<Vec<Entry>, Error> {
+pub(super) fn entries(
+    replay: &Replay,
+    side: Side,
+    given: &[LiftedOrder],
+) -> Result<Vec<Entry>, Error> {
     let mut observer = Observer::new(&replay.world(&replay.entries[0])?, side);
     let mut recorder = Recorder::default();
-    let mut running: BTreeMap<UnitId, Given> = BTreeMap::new();
+    let mut running: BTreeMap<UnitId, LiftedOrder> = BTreeMap::new();
     let mut later = given;
     let end = replay.entries.last().map(|entry| entry.time);
     frames::for_each(replay, |frame, _| {
@@ -56,7 +61,7 @@ pub(super) fn entries(replay: &Replay, side: Side, given: &[Given]) -> Result<Ve
 }
 
 /// Whether an order is over, and if so whether it worked.
-fn ending(given: &Given, unit: &Unit, frame: &Frame, changes_now: bool) -> Option<bool> {
+fn ending(given: &LiftedOrder, unit: &Unit, frame: &Frame, changes_now: bool) -> Option<bool> {
     match given.order {
         Order::Stop => Some(true),
         Order::Build(..) | Order::Train(_) => {
@@ -64,7 +69,8 @@ fn ending(given: &Given, unit: &Unit, frame: &Frame, changes_now: bool) -> Optio
         }
         _ if unit.pending.is_some() => None,
         Order::Move(to) => (unit.cell == to).then_some(true),
-        // The executor gives up without a stockpile. A bot may harvest on, and until it stops the order stands.
+        // The executor gives up without a stockpile. A bot may harvest on, and until it stops the
+        // order stands.
         order => order.ending(&frame.world, unit).filter(|ok| *ok || changes_now),
     }
 }

@@ -12,7 +12,8 @@ use crate::{
 #[derive(Clone, Debug)]
 pub struct Performance {
     troupe: Troupe,
-    /// Characters with the things that their options name, which they are told of before they first decide.
+    /// Pairs of a character and a thing that its options name. It is told of the thing before it
+    /// first decides.
     briefings: Vec<(Name, Name)>,
 }
 
@@ -33,7 +34,8 @@ pub fn faults(scene: &Scene, library: &Library) -> Vec<Fault> {
 }
 
 impl Performance {
-    /// The built-in patterns' behaviors stand in for any that the library lacks. Whatever [`faults`] finds is left out.
+    /// The built-in patterns' behaviors stand in for any that the library lacks. Whatever
+    /// [`faults`] finds is left out.
     pub fn new(scene: &Scene, library: Arc<Library>, seed: u64) -> Self {
         let library = Arc::new(patterns::supplemented(&library, &scene.cast));
         let briefings = scene.cast.parts.iter().flat_map(|part| {
@@ -49,12 +51,13 @@ impl Performance {
         }
     }
 
-    /// Lets each character decide. Call it before each step. One who is down or offstage is out of the performance
-    /// until it is back.
+    /// Lets each character decide. Call it before each step. One who is down or offstage is out of
+    /// the performance until it is back.
     pub fn play(&mut self, stage: &mut Stage) {
         for (actor, thing) in std::mem::take(&mut self.briefings) {
             if let Some(who) = stage.who(&actor).filter(|who| stage.known(*who, &thing).is_none()) {
-                // What is not in the scene is a fault, and what speaks of it stays switched off.
+                // A thing that is not in the scene is reported by `faults`, and whatever refers to
+                // it is disabled.
                 drop(stage.tell(who, &thing));
             }
         }
@@ -67,7 +70,7 @@ impl Performance {
             .collect();
         let moment = Tick::new(stage.time(), State::default());
         // A troupe refuses only time that runs backwards, and a stage's never does.
-        let Ok(decision) = self.troupe.tick_with(&moment, &|place, _| views[place].as_ref()) else {
+        let Ok(decision) = self.troupe.tick_with(&moment, &|index, _| views[index].as_ref()) else {
             return;
         };
         for who in decision.cancel.iter().filter_map(|actor| stage.who(actor)).collect::<Vec<_>>() {

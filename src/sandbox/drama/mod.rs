@@ -1,16 +1,17 @@
 //! A drama played on the stage, with the manager live.
 //!
-//! Plot points are seen through their conditions. An action's goal goes to its actor, who pursues it by learned
-//! behaviors. Denials and relocations must hold at once, so the stage itself moves their things.
+//! Plot points are seen through their conditions. An action's goal goes to its actor, who pursues
+//! it by learned behaviors. Denials and relocations must hold at once, so the stage itself moves
+//! their things.
 
-mod errand;
+mod action_goal;
 mod staging;
 
 use std::{collections::VecDeque, sync::Arc};
 
 pub use staging::{DUNGEON_SCENE, Staging};
 
-use self::errand::Errand;
+use self::action_goal::ActionGoal;
 use super::stage::{Kind, Pursuits, Scene, Spot, Stage, Who};
 use crate::{
     drama::{
@@ -22,7 +23,7 @@ use crate::{
     library::Library,
 };
 
-/// A line of the story so far.
+/// An entry in the log of the story so far.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Beat {
     Happened(usize),
@@ -33,6 +34,7 @@ pub enum Beat {
     Fault(String),
 }
 
+/// A drama running on a stage, with the player controlled by the caller.
 #[derive(Clone, Debug)]
 pub struct Performance {
     pub stage: Stage,
@@ -42,13 +44,14 @@ pub struct Performance {
     pub beats: Vec<Beat>,
     pursuits: Pursuits,
     /// One for each plot point that has a thing.
-    things: Vec<Option<Thing>>,
-    /// An actor does one at a time, in this order.
-    errands: VecDeque<Errand>,
+    things: Vec<Option<PlotThing>>,
+    /// An actor pursues one at a time, in this order.
+    action_goals: VecDeque<ActionGoal>,
 }
 
+/// The thing on stage that stands for a plot point.
 #[derive(Clone, Debug)]
-struct Thing {
+struct PlotThing {
     id: Name,
     home: Spot,
     waits: bool,
@@ -76,13 +79,13 @@ impl Performance {
                 .or(piece.at.map(Spot::At))
                 .unwrap_or(Spot::Offstage);
             let waits = staging.waiting.iter().any(|name| name == drama.point_name(point));
-            things[point] = Some(Thing { id: id.clone(), home, waits, is_away: false });
+            things[point] = Some(PlotThing { id: id.clone(), home, waits, is_away: false });
         }
         manager.restart();
         let (player, pursuits) = (stage.cast_as(&staging.player)?, Pursuits::new(library, 0));
-        let (beats, errands) = (Vec::new(), VecDeque::new());
+        let (beats, action_goals) = (Vec::new(), VecDeque::new());
         let mut performance =
-            Self { stage, manager, drama, player, beats, pursuits, things, errands };
+            Self { stage, manager, drama, player, beats, pursuits, things, action_goals };
         let file = performance.drama.file();
         if let Some(point) = file.points.iter().find(|point| point.when.is_none()) {
             let cause = "it has no condition, so the stage cannot tell when it happens";
@@ -90,10 +93,10 @@ impl Performance {
         }
         for action in &file.actions {
             performance
-                .try_out(action)
+                .check_action(action)
                 .map_err(|error| error.at(format!("action {}", action.name)))?;
         }
-        performance.dress()?;
+        performance.place_things()?;
         Ok(performance)
     }
 
@@ -102,7 +105,7 @@ impl Performance {
         Some(&self.things[self.drama.file().point(point)?].as_ref()?.id)
     }
 
-    fn try_out(&self, action: &Action) -> Result<(), Error> {
+    fn check_action(&self, action: &Action) -> Result<(), Error> {
         let mut stage = self.stage.clone();
         if let Some(goal) = &action.goal {
             let actor =
@@ -128,7 +131,8 @@ impl Performance {
         self.order("Walk", "to", crate::game::Point::new(x, y).into())
     }
 
-    /// Has the player do the plain thing with something: use it, take it, strike a `foe`, or walk up to it.
+    /// Has the player do the obvious thing with something: use it, take it, strike a `foe`, or walk
+    /// up to it.
     pub fn approach(&mut self, id: &Name) -> Result<(), Error> {
         self.stage.tell(self.player, id)?;
         let (name, param) = match self.stage.scene().piece(id) {
@@ -149,16 +153,16 @@ impl Performance {
 
     /// Whether nothing will change until the player does something.
     pub fn is_at_rest(&self) -> bool {
-        self.errands.is_empty()
+        self.action_goals.is_empty()
             && self.stage.events().is_empty()
             && !self.stage.characters().any(|who| self.stage.is_busy(who))
     }
 
     pub fn step(&mut self) {
-        self.run_errands();
+        self.run_action_goals();
         self.pursuits.play(&mut self.stage);
         self.stage.step();
-        // Nobody reads the player's news, which would pile up.
+        // Nothing else reads the player's events, which would pile up.
         self.stage.tick_for(self.player);
         let direction = self.manager.observe(&self.stage.world());
         self.follow(direction);
@@ -193,13 +197,13 @@ impl Performance {
             let outcome = self.carry_out(index, &file.actions[index]);
             self.note(outcome);
         }
-        let outcome = self.dress();
+        let outcome = self.place_things();
         self.note(outcome);
     }
 
     fn carry_out(&mut self, index: usize, action: &Action) -> Result<(), Error> {
         if let Some((goal, actor)) = action.goal.clone().zip(action.actor.as_ref()) {
-            self.errands.push_back(Errand::new(index, self.stage.cast_as(actor)?, goal));
+            self.action_goals.push_back(ActionGoal::new(index, self.stage.cast_as(actor)?, goal));
         }
         match (&action.to, &mut self.things[self.drama.point_named(&action.point)?]) {
             (Some(room), Some(thing)) => {
@@ -210,8 +214,9 @@ impl Performance {
         }
     }
 
-    /// Takes offstage the things of the plot points that may not happen now, and brings back the others.
-    fn dress(&mut self) -> Result<(), Error> {
+    /// Takes offstage the things of the plot points that may not happen now, and brings back the
+    /// others.
+    fn place_things(&mut self) -> Result<(), Error> {
         for (point, thing) in self.drama.file().points.iter().zip(&mut self.things) {
             let (Some(thing), manager) = (thing, &self.manager) else { continue };
             let is_due =

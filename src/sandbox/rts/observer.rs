@@ -7,12 +7,13 @@ use crate::game::{Ended, Entity, Name, Record, State, Tick, Value};
 
 /// All that an entity's attributes depend on, besides what never changes for one unit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-struct Look {
+struct UnitSnapshot {
     cell: Cell,
     hp: i32,
     resources: i32,
     distance_to_base: Option<i32>,
-    /// A building with no empty cell beside it cannot train, which is not the same as choosing not to.
+    /// A building with no empty cell beside it cannot train, which is not the same as choosing not
+    /// to.
     shut_in: bool,
 }
 
@@ -25,19 +26,21 @@ fn id_of(unit: UnitId) -> Name {
     i64::try_from(unit).map_or_else(|_| unit.to_string().into(), Name::of_whole)
 }
 
-/// Tells one game to one side, as the states of a trace or of the planner. Each shares what did not change.
+/// Converts a [`World`] into the [`State`] that one side sees. Each state shares what did not
+/// change with the one before.
 #[derive(Clone, Debug)]
 pub struct Observer {
     side: Side,
     last: State,
     /// By rising id.
-    known: Vec<(UnitId, Look, Arc<Entity>)>,
+    known: Vec<(UnitId, UnitSnapshot, Arc<Entity>)>,
     harvester_slots: Arc<[Name]>,
     soldier_slots: Arc<[Name]>,
     building_slots: Arc<[Name]>,
     neutral_slots: Arc<[Name]>,
     global_slots: Arc<[Name]>,
-    /// By kind. The names are copies, since games on other threads count their references to the table's.
+    /// By kind. The names are copied, so that games on other threads do not contend for their
+    /// reference counts.
     kinds: Vec<Name>,
     makes: Vec<Value>,
     prices: Value,
@@ -80,7 +83,8 @@ impl Observer {
         tick
     }
 
-    /// Brings the state up to date, and says whether it changed. `stock` is what the side has not promised.
+    /// Brings the state up to date, and says whether it changed. `stock` is what the side has not
+    /// promised.
     pub fn look(&mut self, world: &World, stock: i32) -> bool {
         let bases = world.units_of(self.side).filter(|unit| world.type_of(unit).is_stockpile);
         let bases: SmallVec<[Cell; 4]> = bases.map(|base| base.cell).collect();
@@ -91,12 +95,12 @@ impl Observer {
             ids.next_if_eq(id).is_some()
         });
         let mut changed = self.known.len() != known;
-        for (place, unit) in world.units().iter().enumerate() {
+        for (index, unit) in world.units().iter().enumerate() {
             let distance_to_base = bases.iter().map(|base| base.steps_to(unit.cell)).min();
             let is_building = unit.owner.is_some() && !world.type_of(unit).moves;
             let shut_in =
                 is_building && !unit.cell.neighbours().into_iter().any(|cell| world.is_empty(cell));
-            let look = Look {
+            let look = UnitSnapshot {
                 cell: unit.cell,
                 hp: unit.hp,
                 resources: unit.resources,
@@ -105,16 +109,16 @@ impl Observer {
             };
             let seen = self
                 .known
-                .get(place)
+                .get(index)
                 .filter(|(id, ..)| *id == unit.id)
                 .map(|(_, seen, _)| *seen == look);
             if seen != Some(true) {
                 let fresh =
                     (unit.id, look, Arc::new(self.describe(world, unit, id_of(unit.id), look)));
                 if seen.is_some() {
-                    self.known[place] = fresh
+                    self.known[index] = fresh
                 } else {
-                    self.known.insert(place, fresh)
+                    self.known.insert(index, fresh)
                 }
                 changed = true;
             }
@@ -138,7 +142,7 @@ impl Observer {
         changed || !has_same_counts
     }
 
-    fn describe(&self, world: &World, unit: &Unit, id: Name, look: Look) -> Entity {
+    fn describe(&self, world: &World, unit: &Unit, id: Name, look: UnitSnapshot) -> Entity {
         let own = world.type_of(unit);
         let mut values = Vec::with_capacity(OWNED.len() + 1);
         values

@@ -1,4 +1,5 @@
-//! A* on the grid. A step changes the estimate of a whole path by 0 or 2, so two stacks do a heap's work.
+//! A* on the grid. A step changes the estimate of a whole path by 0 or 2, so two stacks do a heap's
+//! work.
 
 use super::{Cell, Direction, World, world::obstacle};
 
@@ -21,8 +22,9 @@ pub struct Route {
     pub arrives: bool,
 }
 
-/// The length of the shortest known way to a cell, beneath a stamp that falls with each search. So what an earlier
-/// search left is longer than any way, and one comparison tells whether a way is worth taking.
+/// The length of the shortest known path to a cell in the low half, and in the high half a stamp
+/// that falls with each search. A value left by an earlier search is thus greater than any current
+/// one, so the table never needs clearing.
 type Visit = u64;
 
 #[derive(Clone, Copy, Debug)]
@@ -79,7 +81,8 @@ impl Pathfinder {
         loop {
             let (cell, slot) = (node.cell, ground.slot(node.cell));
             let visit = stamp | Visit::from(node.length);
-            // The last step toward the goal would be the top of `best`, and is taken without going through it.
+            // The last step toward the goal would be the top of `best`, and is taken without going
+            // through it.
             let mut ahead = None;
             if visit <= visits[slot] {
                 let away = cell.steps_to(goal);

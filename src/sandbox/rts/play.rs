@@ -95,14 +95,14 @@ impl Match {
         }
     }
 
-    /// Plays one cycle in which a guide decides for a side. Given a library's decisions, the game is the very one that
-    /// the library would play from the seat.
+    /// Plays one cycle in which `guide` decides for a side. Given a library's decisions, the game
+    /// is identical to the one that the library would play from the seat.
     pub fn step_guided(&mut self, side: Side, mut guide: Guide<'_>) {
         if self.verdict().is_some() {
             return;
         }
-        for (place, seat) in self.seats.iter_mut().enumerate() {
-            match place == side {
+        for (index, seat) in self.seats.iter_mut().enumerate() {
+            match index == side {
                 true => seat.play_guided(
                     self.engine.world(),
                     self.changed,
@@ -136,8 +136,8 @@ impl Match {
         }
     }
 
-    /// Orders a unit at the present cycle, or says in a player's words why it cannot be done. The order shows in
-    /// [`Self::order_of`] at once, and is recorded by the next [`Self::step`].
+    /// Orders a unit at the present cycle, or says in a player's words why it cannot be done. The
+    /// order shows in [`Self::order_of`] at once, and is recorded by the next [`Self::step`].
     pub fn order(&mut self, side: Side, unit: UnitId, order: Order) -> Result<(), Error> {
         self.seats[side].order(self.engine.world(), unit, order)
     }
@@ -161,19 +161,10 @@ impl Match {
         self.seats[side].record();
     }
 
-    /// The entries of a recorded side since the last call. The game's end adds one with the last state.
+    /// The entries of a recorded side since the last call. The game's end adds one with the last
+    /// state.
     pub fn take_entries(&mut self, side: Side) -> Vec<Entry> {
         self.seats[side].take_entries()
-    }
-
-    /// Ends the game where it stands, which closes the recordings.
-    pub fn abandon(&mut self) {
-        if self.verdict().is_none() {
-            self.limit = self.world().time();
-            for seat in &mut self.seats {
-                seat.finish(self.engine.world());
-            }
-        }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Area, Cell, Kind, Piece, Scene, deed::names_thing};
+use super::{Area, Cell, Kind, Piece, Scene, action::names_thing};
 use crate::{
     game::{Call, Entity, Error, Name, Point, State, Value},
     sandbox::drama::Staging,
@@ -25,7 +25,8 @@ impl Scene {
         covering.max_by_key(|piece| (piece.kind, !piece.flat))
     }
 
-    /// Puts a thing's corner at a cell. A room takes along what stands in it, and a prop goes into what is there.
+    /// Puts a thing's corner at a cell. A room takes along what stands in it, and a prop goes into
+    /// what is there.
     pub fn shift(&mut self, id: &str, to: Cell) {
         let Some(piece) = self.piece(id) else { return };
         let room = piece.area().filter(|area| piece.kind == Kind::Room && area.is_sound());
@@ -58,7 +59,8 @@ impl Scene {
         Ok(())
     }
 
-    /// What it held is left where it stood, and script lines that name it go.
+    /// Removes a thing. What it held is left where it stood, and script lines that name it are
+    /// removed.
     pub fn remove(&mut self, id: &Name) {
         let Some(index) = self.things.iter().position(|piece| piece.id == *id) else { return };
         let at = self.things.remove(index).at;
@@ -125,7 +127,7 @@ impl Scene {
         });
     }
 
-    /// Its things as entities, to be drawn whatever problems it has.
+    /// Its things as entities, for drawing. This works even if the scene has problems.
     pub fn sketch(&self) -> State {
         let entity = |piece: &Piece| {
             let holder = piece.inside.as_ref().and_then(|id| self.piece(id));

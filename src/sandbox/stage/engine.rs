@@ -1,4 +1,4 @@
-//! The stage in play: its clock, and the questions that it answers.
+//! A scene in play: its clock, and queries about it.
 
 use std::sync::Arc;
 
@@ -6,24 +6,24 @@ use rustc_hash::FxHashMap;
 
 use super::{
     Cell, Event, Kind, News, Scene,
-    approach::Way,
-    deed::Deed,
+    action::ResolvedAction,
+    approach::Navigation,
     floor::Floor,
     mind::{Inbox, Mind},
     record::Recording,
     script::Script,
-    thing::{Keys, Place, Thing},
+    thing::{Place, Thing, WellKnownNames},
 };
 use crate::game::{Ended, Entity, Error, Game, Name, State, Tick};
 
 pub const TICKS_PER_SECOND: u32 = 10;
 
-/// One character of one stage and its clones.
+/// A character's index. It is valid for one stage and its clones.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Who(pub(super) u32);
 
 impl Who {
-    /// Its place among the scene's characters.
+    /// Its index among the scene's characters.
     pub fn index(self) -> usize {
         self.0 as usize
     }
@@ -31,12 +31,12 @@ impl Who {
 
 /// What does not change while a scene plays. Clones of a stage share it.
 #[derive(Debug)]
-pub(super) struct Set {
+pub(super) struct SharedScene {
     pub scene: Scene,
     pub game: Game,
     pub floor: Floor,
-    pub keys: Keys,
-    /// By id, each piece's place in the scene's list.
+    pub keys: WellKnownNames,
+    /// Each piece's index in the scene's list, by id.
     pub ids: FxHashMap<Name, u32>,
     /// For each piece, the character that it is.
     pub cast: Vec<Option<Who>>,
@@ -46,12 +46,13 @@ pub(super) struct Set {
     pub empty: State,
 }
 
+/// The state of a character, apart from its body.
 #[derive(Clone, Debug)]
 pub(super) struct Person {
     pub thing: u32,
     pub mind: Mind,
     /// Given, and to begin at the next step.
-    pub order: Option<Deed>,
+    pub order: Option<ResolvedAction>,
     pub task: Option<Task>,
     pub stride: Stride,
     pub script: Option<Box<Script>>,
@@ -60,13 +61,14 @@ pub(super) struct Person {
 
 #[derive(Clone, Debug)]
 pub(super) struct Task {
-    pub deed: Deed,
-    pub way: Way,
-    /// When the deed itself will be done, once the actor is within reach.
+    pub action: ResolvedAction,
+    pub way: Navigation,
+    /// When the action will be done. It is set once the actor is within reach.
     pub until: Option<u32>,
 }
 
-/// A character's last step. It is at its new cell from the step's start, and goes on only at its end.
+/// A character's last step. It is at its new cell from the step's start, and goes on only at its
+/// end.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Stride {
     pub from: Cell,
@@ -74,10 +76,12 @@ pub(super) struct Stride {
     pub end: u32,
 }
 
-/// A scene in play. Things are named inside it by their place in the scene's list.
+/// A scene in play. Give actions with [`Stage::act`], advance with [`Stage::step`], and get what a
+/// character knows from [`Stage::tick_for`]. Inside, a thing is referred to by its index in
+/// `things`.
 #[derive(Clone, Debug)]
 pub struct Stage {
-    pub(super) set: Arc<Set>,
+    pub(super) shared: Arc<SharedScene>,
     pub(super) time: u32,
     /// The scene's pieces, and after them the copies that were made.
     pub(super) things: Vec<Thing>,
@@ -89,7 +93,7 @@ pub struct Stage {
 
 impl Stage {
     pub fn scene(&self) -> &Scene {
-        &self.set.scene
+        &self.shared.scene
     }
 
     pub fn time(&self) -> u32 {
@@ -116,7 +120,7 @@ impl Stage {
 
     /// On stage, and not struck down.
     pub fn is_able(&self, who: Who) -> bool {
-        self.body(who).place != Place::Nowhere && !self.body(who).is(&self.set.keys.down)
+        self.body(who).place != Place::Nowhere && !self.body(who).is(&self.shared.keys.down)
     }
 
     pub fn is_busy(&self, who: Who) -> bool {
@@ -136,15 +140,18 @@ impl Stage {
 
     /// What a thing is called.
     pub fn title(&self, id: &Name) -> String {
-        let name =
-            self.find(id).and_then(|thing| self.thing(thing).value(&self.set.keys.name).as_text());
+        let name = self
+            .find(id)
+            .and_then(|thing| self.thing(thing).value(&self.shared.keys.name).as_text());
         name.unwrap_or(id).to_string()
     }
 
     /// Everything on stage as it truly is, but for private attributes and feelings.
     pub fn world(&self) -> State {
         let present = self.things.iter().filter(|thing| thing.entity.position.is_some());
-        self.set.empty.next(present.map(|thing| thing.entity.clone()).collect(), Default::default())
+        self.shared
+            .empty
+            .next(present.map(|thing| thing.entity.clone()).collect(), Default::default())
     }
 
     /// All that happened since the last step began, whoever saw it.
@@ -159,13 +166,13 @@ impl Stage {
 
     /// All that a character knows. It is kept until that changes.
     pub fn view(&mut self, who: Who) -> &State {
-        self.people[who.index()].mind.view(&self.set.empty)
+        self.people[who.index()].mind.view(&self.shared.empty)
     }
 
     /// As [`Self::view`], made anew.
     pub fn knowledge(&self, who: Who) -> State {
         let known = self.person(who).mind.known.iter().map(|known| known.entity.clone());
-        self.set.empty.next(known.collect(), Default::default())
+        self.shared.empty.next(known.collect(), Default::default())
     }
 
     pub fn feeling(&self, who: Who, toward: Who) -> i32 {
@@ -181,7 +188,8 @@ impl Stage {
         self.person(who).mind.inbox.events.iter().map(|event| &**event)
     }
 
-    /// This moment as a character knows it, with its news, which it is given only once.
+    /// The current tick as this character knows it. Each event and ended action is delivered only
+    /// once.
     pub fn tick_for(&mut self, who: Who) -> Tick {
         let inbox = std::mem::take(&mut self.person_mut(who).mind.inbox);
         self.tick_with(who, &inbox)
@@ -210,9 +218,10 @@ impl Stage {
         }
         self.note_moment();
         for who in self.characters() {
-            if let Some(deed) = self.person_mut(who).order.take() {
+            if let Some(action) = self.person_mut(who).order.take() {
                 self.drop_task(who);
-                self.person_mut(who).task = Some(Task { deed, way: Way::default(), until: None });
+                self.person_mut(who).task =
+                    Some(Task { action, way: Navigation::default(), until: None });
             }
             let person = self.person(who);
             if person
@@ -228,7 +237,7 @@ impl Stage {
     }
 
     pub(super) fn find(&self, id: &Name) -> Option<u32> {
-        self.set.ids.get(id).or_else(|| self.made.get(id)).copied()
+        self.shared.ids.get(id).or_else(|| self.made.get(id)).copied()
     }
 
     pub(super) fn thing(&self, thing: u32) -> &Thing {
@@ -252,7 +261,7 @@ impl Stage {
     }
 
     pub(super) fn character(&self, thing: u32) -> Option<Who> {
-        self.set.cast.get(thing as usize).copied().flatten()
+        self.shared.cast.get(thing as usize).copied().flatten()
     }
 
     pub(super) fn people_in(&self, room: u32) -> impl Iterator<Item = Who> {
@@ -270,7 +279,8 @@ impl Stage {
     /// The rooms from which a thing can be seen: two for a door.
     pub(super) fn rooms_of(&self, thing: u32) -> impl Iterator<Item = u32> + use<> {
         let door = Some(self.thing(thing)).filter(|thing| thing.kind == Kind::Door);
-        let beyond = door.and_then(|door| self.set.floor.sides(door.cell()?)).map(|[_, far]| far);
+        let beyond =
+            door.and_then(|door| self.shared.floor.sides(door.cell()?)).map(|[_, far]| far);
         self.room_of(thing).into_iter().chain(beyond)
     }
 }

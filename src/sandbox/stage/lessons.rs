@@ -10,8 +10,8 @@ use crate::{
     trace::Trace,
 };
 
-/// A lesson that is not over after so many ticks waits for something that will not happen.
-const LONGEST: u32 = 20_000;
+/// A lesson that is not over after this many ticks is taken to be stuck.
+const MAX_TICKS: u32 = 20_000;
 
 #[derive(Clone, Debug, PartialEq, Deserialize, schemars::JsonSchema)]
 pub struct Lessons {
@@ -56,7 +56,8 @@ impl Lessons {
 }
 
 impl Lesson {
-    /// Refuses a lesson in which a line of the actor's fails, since it would teach something that was not meant.
+    /// Refuses a lesson in which a line of the actor's fails, since it would teach something that
+    /// was not meant.
     pub fn record(&self, scene: &Scene) -> Result<Trace, Error> {
         let mut stage = self.stage(scene)?;
         let who = stage.cast_as(&self.actor).map_err(|error| error.at("\"actor\""))?;
@@ -70,8 +71,8 @@ impl Lesson {
                 let failure = Error::new(format!("{} failed at tick {}", line.call, stage.time()));
                 return Err(refusal.cloned().unwrap_or(failure).at(format!("line {started}")));
             }
-            if stage.time() > LONGEST {
-                let cause = format!("it has not started after {LONGEST} ticks");
+            if stage.time() > MAX_TICKS {
+                let cause = format!("it has not started after {MAX_TICKS} ticks");
                 return Err(Error::new(cause).at(format!("line {}", started + 1)));
             }
         }

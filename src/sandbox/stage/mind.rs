@@ -10,8 +10,8 @@ use crate::game::{Entity, Name, Record, State};
 /// A feeling at least this far from zero is love or hate.
 pub const STRONG_FEELING: i32 = 50;
 
-/// A character that nobody asks keeps no more than this many events and endings.
-const MOST_UNREAD: usize = 256;
+/// An inbox that is never read keeps at most this many events, and as many ended actions.
+const MAX_UNREAD: usize = 256;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
 pub enum Passion {
@@ -60,14 +60,14 @@ impl News {
 
 /// A thing as it was last seen or heard of.
 #[derive(Clone, Debug, PartialEq)]
-pub(super) struct Known {
+pub(super) struct Belief {
     pub thing: u32,
     pub place: Place,
     pub visible: bool,
     pub entity: Arc<Entity>,
 }
 
-/// News that waits to be read.
+/// The events and ended actions that wait for the character's next tick.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(super) struct Inbox {
     pub ended: VecDeque<bool>,
@@ -86,21 +86,22 @@ impl Inbox {
 }
 
 fn post<T>(list: &mut VecDeque<T>, item: T) {
-    if list.len() >= MOST_UNREAD {
+    if list.len() >= MAX_UNREAD {
         list.pop_front();
     }
     list.push_back(item);
 }
 
+/// One character's beliefs, feelings and unread events.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Mind {
     /// In the scene's order.
-    pub known: Vec<Known>,
+    pub known: Vec<Belief>,
     pub feelings: Vec<(u32, i32)>,
     pub claims: Vec<Claim>,
     pub private: Record,
     pub inbox: Inbox,
-    /// A recording reads the same news at its own pace.
+    /// A second inbox for a recording, which reads at its own pace.
     pub copy: Option<Box<Inbox>>,
     /// The last view, whose parts the next one shares.
     view: Option<State>,
@@ -108,11 +109,11 @@ pub(super) struct Mind {
 }
 
 impl Mind {
-    pub fn knows(&self, thing: u32) -> Option<&Known> {
+    pub fn knows(&self, thing: u32) -> Option<&Belief> {
         self.known.binary_search_by_key(&thing, |known| known.thing).ok().map(|at| &self.known[at])
     }
 
-    pub fn learn(&mut self, known: Known) {
+    pub fn learn(&mut self, known: Belief) {
         match self.known.binary_search_by_key(&known.thing, |known| known.thing) {
             Ok(at)
                 if Arc::ptr_eq(&self.known[at].entity, &known.entity)

@@ -1,11 +1,12 @@
 //! A top-down stage for characters, whose scenes are data.
 //!
-//! A [`Scene`] lists rooms, doors, furniture, props and characters. A [`Stage`] plays one: it takes nine actions
-//! and four keys, walks each actor into reach, and keeps what each character has seen or heard. A character's view is an
-//! ordinary state, so the learner and the planner meet the stage as they meet any outside game. Nothing is left to luck.
+//! A [`Scene`] lists rooms, doors, furniture, props and characters. A [`Stage`] plays one: it takes
+//! nine actions and four keys, walks each actor into reach, and keeps what each character has seen
+//! or heard. A character's view is an ordinary state, so the learner and the planner meet the stage
+//! as they meet any outside game. Nothing is left to luck.
 
+mod action;
 mod approach;
-mod deed;
 mod direct;
 mod edit;
 mod effects;
@@ -31,7 +32,7 @@ mod stakes;
 mod talk;
 mod thing;
 
-pub use deed::{GESTURES, is_key};
+pub use action::{GESTURES, is_key};
 pub use direct::Spot;
 pub use engine::{Stage, TICKS_PER_SECOND, Who};
 pub use ensemble::{Ensemble, Layer};
@@ -57,7 +58,7 @@ pub const GAME_FILE: &str = include_str!("../../../assets/games/stage.game.json"
 
 /// The game's actions and goals.
 pub fn game() -> Game {
-    // A test holds that the embedded file reads.
+    // A test checks that the embedded file parses.
     Game::from_json(GAME_FILE).unwrap_or_default()
 }
 

@@ -1,4 +1,5 @@
-//! Murder Mystery: the sample scene, its scripted demonstrations and the library that was learned from them.
+//! Murder Mystery: the sample scene, its scripted demonstrations and the library that was learned
+//! from them.
 
 use super::{Lessons, Scene};
 use crate::{game::Error, library::Library, trace::Trace};
@@ -17,7 +18,7 @@ pub fn library() -> Result<Library, Error> {
     Library::from_json(LIBRARY_FILE)
 }
 
-/// The sample demonstrations. The stage leaves nothing to luck, so they are played afresh and not carried.
+/// The sample demonstrations. The stage is deterministic, so they are replayed instead of stored.
 pub fn demonstrations() -> Result<Vec<Trace>, Error> {
     Lessons::from_json(LESSONS_FILE)?.record(&scene()?)
 }

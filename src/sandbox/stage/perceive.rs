@@ -1,7 +1,7 @@
 //! Keeps each character's knowledge in step with what it sees.
 //!
-//! A character sees its own room, so the room is the spatial index: a change is shown to those in one room, and costs
-//! nothing to anyone else.
+//! A character sees its own room, so the room is the spatial index: a change is shown to those in
+//! one room, and costs nothing to anyone else.
 
 use std::sync::Arc;
 
@@ -9,8 +9,8 @@ use smallvec::SmallVec;
 
 use super::{
     Event, EventKind, Kind, Passion, Stage, Who,
-    mind::Known,
-    thing::{Keys, Place},
+    mind::Belief,
+    thing::{Place, WellKnownNames},
 };
 use crate::game::{Entity, Name, Point, Value};
 
@@ -23,7 +23,7 @@ impl Stage {
     }
 
     fn shows_contents(&self, thing: u32) -> bool {
-        self.thing(thing).kind == Kind::Character || self.thing(thing).is(&self.set.keys.open)
+        self.thing(thing).kind == Kind::Character || self.thing(thing).is(&self.shared.keys.open)
     }
 
     pub(super) fn sees(&self, who: Who, thing: u32) -> bool {
@@ -37,13 +37,13 @@ impl Stage {
     /// Brings one character's knowledge of one thing up to date, seen or not.
     pub(super) fn note(&mut self, who: Who, thing: u32) {
         let (visible, real) = (self.sees(who, thing), self.thing(thing));
-        let known = Known { thing, place: real.place, visible, entity: real.entity.clone() };
+        let known = Belief { thing, place: real.place, visible, entity: real.entity.clone() };
         self.believe(who, known);
     }
 
     /// Stores a belief, with what only this character can add to it.
-    pub(super) fn believe(&mut self, who: Who, mut known: Known) {
-        let (keys, person) = (&self.set.keys, self.person(who));
+    pub(super) fn believe(&mut self, who: Who, mut known: Belief) {
+        let (keys, person) = (&self.shared.keys, self.person(who));
         let mut add = |key: &Name, value: Value| {
             if *known.entity.attributes.value(key).unwrap_or(&Value::Null) != value {
                 Arc::make_mut(&mut known.entity).attributes.set(key, value);
@@ -73,7 +73,7 @@ impl Stage {
         self.person_mut(who).mind.learn(known);
     }
 
-    /// Goes over a belief again, after a change in what the character feels or has heard.
+    /// Recomputes a belief after a change in what the character feels or has heard.
     pub(super) fn reconsider(&mut self, who: Who, thing: u32) {
         if let Some(known) = self.person(who).mind.knows(thing).cloned() {
             self.believe(who, known);
@@ -114,15 +114,16 @@ impl Stage {
     pub(super) fn change(
         &mut self,
         thing: u32,
-        key: impl FnOnce(&Keys) -> &Name,
+        key: impl FnOnce(&WellKnownNames) -> &Name,
         value: impl Into<Value>,
     ) {
-        if self.things[thing as usize].set(key(&self.set.keys), value) {
+        if self.things[thing as usize].set(key(&self.shared.keys), value) {
             self.show(thing);
         }
     }
 
-    /// Takes in the whole room: what is there, what is out of sight now, and what is not where it was thought to be.
+    /// Updates a character's beliefs about its whole room: what is there, what is out of sight, and
+    /// what is missing.
     pub(super) fn look(&mut self, who: Who) {
         let body = self.person(who).thing;
         let room = self.room_of(body);
@@ -135,10 +136,10 @@ impl Stage {
                 Place::Nowhere => false,
             };
             if (known.visible || expected) && !self.sees(who, known.thing) {
-                let mut known = Known { visible: false, ..known.clone() };
+                let mut known = Belief { visible: false, ..known.clone() };
                 if expected {
                     known.place = Place::Nowhere;
-                    lose(Arc::make_mut(&mut known.entity), &self.set.keys);
+                    lose(Arc::make_mut(&mut known.entity), &self.shared.keys);
                 }
                 self.believe(who, known);
             }
@@ -173,7 +174,7 @@ impl Stage {
         if self.thing(holder).kind == Kind::Character {
             let ids: Vec<Name> =
                 self.thing(holder).holds.iter().map(|held| self.id_of(*held)).collect();
-            let (body, keys) = (&mut self.things[holder as usize], &self.set.keys);
+            let (body, keys) = (&mut self.things[holder as usize], &self.shared.keys);
             body.set(&keys.holding, ids.last().cloned());
             body.set(&keys.carries, ids);
         }
@@ -192,7 +193,7 @@ impl Stage {
                 .map(|holder| self.id_of(holder))
         };
         let (inside, holder) = (held_by(Kind::Container), held_by(Kind::Character));
-        let (it, keys) = (&mut self.things[thing as usize], &self.set.keys);
+        let (it, keys) = (&mut self.things[thing as usize], &self.shared.keys);
         Arc::make_mut(&mut it.entity).position = cell.map(|[x, y]| Point::new(x, y));
         if !matches!(it.kind, Kind::Room | Kind::Door) {
             it.set(&keys.room, room);
@@ -219,7 +220,7 @@ impl Stage {
     }
 }
 
-fn lose(entity: &mut Entity, keys: &Keys) {
+fn lose(entity: &mut Entity, keys: &WellKnownNames) {
     entity.position = None;
     for key in [&keys.room, &keys.inside, &keys.holder, &keys.seat, &keys.saying, &keys.gesture] {
         if entity.attributes.value(key).is_some() {

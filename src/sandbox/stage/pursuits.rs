@@ -10,7 +10,8 @@ use crate::{
 /// Characters who each pursue one goal by learned behaviors, on what they themselves know.
 #[derive(Clone, Debug)]
 pub struct Pursuits {
-    /// With no agent. Each character gets a clone, so that all share one playbook.
+    /// A planner without an agent. Each character gets a clone, so that all share the compiled
+    /// library.
     blank: Planner,
     planners: BTreeMap<Who, Planner>,
 }
@@ -23,7 +24,8 @@ impl Pursuits {
         Self { blank: Planner::new(library, seed), planners: BTreeMap::new() }
     }
 
-    /// Gives a character a goal in place of any that it had, and lets it know of the things that the goal names.
+    /// Gives a character a goal in place of any that it had, and lets it know of the things that
+    /// the goal names.
     pub fn pursue(&mut self, stage: &mut Stage, who: Who, goal: &Call) -> Result<(), Error> {
         let game = &self.blank.library().game.name;
         if *game != NAME {

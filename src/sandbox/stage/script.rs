@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Stage, Who, deed::call_of, is_key, lenient};
+use super::{Stage, Who, action::call_of, is_key, lenient};
 use crate::{
     game::{Call, Context, Error, Expr, Point, Value, json::is_default},
     trace::{Entry, Trace},
@@ -44,8 +44,8 @@ impl Line {
         Self { at: 0, wait: 0, when: None, cuts: false, call, goals: Vec::new() }
     }
 
-    /// One character's actions in a take, each at the tick at which it was given. For a take that began in mid-scene,
-    /// the character first walks to where it then stood.
+    /// One character's actions in a take, each at the tick at which it was given. For a take that
+    /// began in mid-scene, the character first walks to where it then stood.
     pub fn of_take(trace: &Trace, actor: &str) -> Vec<Self> {
         let opening = trace.entries.first().map(|entry| &entry.tick).filter(|tick| tick.time > 0.0);
         let mark = opening.and_then(|tick| tick.state.find(actor)?.position);
@@ -126,7 +126,7 @@ impl Stage {
         if self.time >= due
             && line.when.as_ref().is_none_or(|condition| self.believes(who, condition))
         {
-            // A script's author vouches that the actor knows of what it names.
+            // The actor is told of any thing that the line names.
             for id in line
                 .goals
                 .iter()
@@ -152,6 +152,6 @@ impl Stage {
     fn believes(&mut self, who: Who, condition: &Expr) -> bool {
         let state = self.view(who).clone();
         let (actor, now) = (state.entity(self.id(who)), self.time.into());
-        Context { actor, now, ..Context::new(&self.set.game, &state) }.holds(condition)
+        Context { actor, now, ..Context::new(&self.shared.game, &state) }.holds(condition)
     }
 }

@@ -1,12 +1,12 @@
-//! Raises the curtain: makes a stage from a scene.
+//! Builds a [`Stage`] from a scene.
 
 use std::sync::Arc;
 
 use super::{
     Kind, Piece, Scene, Stage, Who,
-    engine::{Person, Set, Stride},
+    engine::{Person, SharedScene, Stride},
     mind::Mind,
-    thing::{Keys, Place, Thing},
+    thing::{Place, Thing, WellKnownNames},
 };
 use crate::game::{Entity, Error, Name, State, Value};
 
@@ -16,11 +16,11 @@ const HEALTH: i32 = 3;
 impl Stage {
     /// Refuses a scene with any of [`Scene::problems`].
     pub fn new(scene: &Scene) -> Result<Self, Error> {
-        let (floor, problems) = scene.survey();
+        let (floor, problems) = scene.check_layout();
         if let Some(problem) = problems.into_iter().next() {
             return Err(problem.error);
         }
-        let keys = Keys::default();
+        let keys = WellKnownNames::default();
         let (mut things, mut people, mut cast) = (Vec::new(), Vec::new(), Vec::new());
         for (thing, piece) in (0..).zip(&scene.things) {
             let entity = Arc::new(piece.entity(&keys));
@@ -51,7 +51,7 @@ impl Stage {
             *things[people[who.index()].thing as usize].value(&keys.catch_radius) != Value::Null
         };
         let guards = cast.iter().flatten().copied().filter(catches).collect();
-        let set = Arc::new(Set {
+        let shared = Arc::new(SharedScene {
             scene: scene.clone(),
             game: super::game(),
             floor,
@@ -62,7 +62,7 @@ impl Stage {
             empty,
         });
         let (made, events, recordings) = Default::default();
-        let mut stage = Self { set, time: 0, things, made, people, events, recordings };
+        let mut stage = Self { shared, time: 0, things, made, people, events, recordings };
         stage.furnish(scene);
         for who in stage.characters() {
             stage.brief(who, scene);
@@ -72,7 +72,7 @@ impl Stage {
 
     fn furnish(&mut self, scene: &Scene) {
         for (thing, piece) in (0..).zip(&scene.things) {
-            let floor = &self.set.floor;
+            let floor = &self.shared.floor;
             let standing = piece.area().map(|area| area.centre()).and_then(|cell| {
                 let room = floor.room(cell).or_else(|| floor.sides(cell).map(|[near, _]| near))?;
                 Some(Place::Floor { cell, room })
@@ -121,13 +121,14 @@ impl Stage {
 }
 
 impl Piece {
-    /// As an entity that is nowhere.
+    /// Its entity, without a position.
     pub fn likeness(&self) -> Entity {
-        self.entity(&Keys::default())
+        self.entity(&WellKnownNames::default())
     }
 
-    /// As it is before it is put anywhere. Those of one kind have the same attributes first, in the same order.
-    fn entity(&self, keys: &Keys) -> Entity {
+    /// As it is before it is put anywhere. Those of one kind have the same attributes first, in the
+    /// same order.
+    fn entity(&self, keys: &WellKnownNames) -> Entity {
         let look = if self.look.is_empty() { Value::Null } else { self.look.as_str().into() };
         let mut attributes = vec![
             (&keys.name, self.title().into()),

@@ -1,15 +1,16 @@
-//! Who hears a line, and what they take from it: the thing that it names, an insult, and who loves or hates whom.
+//! Who hears a line, and what they take from it: the thing that it names, an insult, and who loves
+//! or hates whom.
 
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Area, Claim, Event, EventKind, Kind, Passion, Stage, Who, mind::Known, perceive::Audience,
+    Area, Claim, Event, EventKind, Kind, Passion, Stage, Who, mind::Belief, perceive::Audience,
     thing::Place,
 };
 use crate::game::{Name, expr::continues_word};
 
 /// From how many cells a line is overheard, in the room or through an open door.
-const CARRIES: i32 = 6;
+const HEARING_RANGE: i32 = 6;
 /// How a feeling toward someone changes when they say something rude.
 const INSULT: i32 = -20;
 
@@ -79,7 +80,8 @@ impl Stage {
         pair.and_then(|(who, toward)| Passion::of(self.feeling(who, toward))) == Some(claim.passion)
     }
 
-    /// How many of the others' loves and hatreds a character has truly heard of, and how many there are.
+    /// How many of the others' loves and hatreds a character has truly heard of, and how many there
+    /// are.
     pub fn secrets(&self, who: Who) -> (usize, usize) {
         let feelings = self
             .characters()
@@ -95,7 +97,8 @@ impl Stage {
     pub(super) fn say(&mut self, who: Who, to: u32, text: &Name) {
         let (speaker, hearers) = (self.person(who).thing, self.hearers(who, to));
         let named = self.mentions(who, &words_of(text));
-        // A prop is likelier to be what a line is about than a person is, who may only be addressed.
+        // A prop is likelier to be what a line is about than a person is, who may only be
+        // addressed.
         let subjects =
             named.iter().map(|(_, thing)| *thing).filter(|thing| ![speaker, to].contains(thing));
         let about = subjects.min_by_key(|thing| self.thing(*thing).kind != Kind::Prop);
@@ -109,13 +112,13 @@ impl Stage {
                 self.accept(hearer, claim);
             }
         }
-        let words = &self.set.scene.words;
+        let words = &self.shared.scene.words;
         let rude =
             sentences(text).any(|(sentence, _)| words.asserted(&words.insult, &sentence).is_some());
         if let Some(listener) =
             self.character(to).filter(|it| rude && *it != who && hearers.contains(it))
         {
-            self.sway(listener, who, INSULT);
+            self.change_feeling(listener, who, INSULT);
         }
         let event = Event {
             to: Some(self.id_of(to)),
@@ -138,7 +141,7 @@ impl Stage {
     fn hearers(&self, who: Who, to: u32) -> Audience {
         let Place::Floor { cell, room } = self.body(who).place else { return Audience::new() };
         let is_open_door = |it: &u32| {
-            self.thing(*it).kind == Kind::Door && self.thing(*it).is(&self.set.keys.open)
+            self.thing(*it).kind == Kind::Door && self.thing(*it).is(&self.shared.keys.open)
         };
         let doors = self.thing(room).holds.iter().copied().filter(is_open_door);
         let mut hearers: Audience =
@@ -149,20 +152,24 @@ impl Stage {
             let near = self
                 .body(*hearer)
                 .cell()
-                .is_some_and(|there| Area::of(cell).reaches(there, CARRIES));
+                .is_some_and(|there| Area::of(cell).reaches(there, HEARING_RANGE));
             // The speaker calls after a listener who has walked off in mid-sentence.
             self.is_able(*hearer) && (near || self.person(*hearer).thing == to)
         });
         hearers
     }
 
-    /// The things known to a character that these words name, in their order. Of two with one name, it means the nearer.
+    /// The things known to a character that these words name, in their order. Of two with one name,
+    /// it means the nearer.
     fn mentions(&self, who: Who, words: &[String]) -> Vec<Mention> {
         let here = self.body(who).cell().unwrap_or_default();
         let mut found = Vec::new();
         for known in &self.person(who).mind.known {
-            let name =
-                known.entity.attributes.value(&self.set.keys.name).and_then(|name| name.as_text());
+            let name = known
+                .entity
+                .attributes
+                .value(&self.shared.keys.name)
+                .and_then(|name| name.as_text());
             let name = words_of(name.unwrap_or(&known.entity.id));
             let far = known
                 .entity
@@ -185,7 +192,7 @@ impl Stage {
         source: u32,
         parties: Option<[u32; 2]>,
     ) -> Vec<Claim> {
-        let words = &self.set.scene.words;
+        let words = &self.shared.scene.words;
         let mut claims = Vec::new();
         for (sentence, _) in sentences(text).filter(|(_, asks)| !asks) {
             for (list, passion) in [(&words.love, Passion::Loves), (&words.hate, Passion::Hates)] {
@@ -228,7 +235,8 @@ impl Stage {
         }
     }
 
-    /// A hearer who does not know where a thing is takes the speaker's belief, less the speaker's private knowledge.
+    /// A hearer who does not know where a thing is takes the speaker's belief, less the speaker's
+    /// private knowledge.
     fn pass_on(&mut self, speaker: Who, hearer: Who, thing: u32) {
         let is_new =
             self.person(hearer).mind.knows(thing).is_none_or(|known| known.place == Place::Nowhere);
@@ -243,7 +251,7 @@ impl Stage {
             {
                 self.pass_on(speaker, hearer, parent);
             }
-            self.believe(hearer, Known { visible: false, ..known });
+            self.believe(hearer, Belief { visible: false, ..known });
             self.look(hearer);
         }
     }

@@ -1,4 +1,4 @@
-//! A thing as it is in mid-scene.
+//! The state of a thing while a scene plays.
 
 use std::sync::Arc;
 
@@ -57,9 +57,9 @@ macro_rules! keys {
     ($($key:ident),*) => {
         /// The attributes and words that the stage itself uses, each made once.
         #[derive(Debug)]
-        pub(super) struct Keys { $(pub $key: Name),* }
+        pub(super) struct WellKnownNames { $(pub $key: Name),* }
 
-        impl Default for Keys {
+        impl Default for WellKnownNames {
             fn default() -> Self {
                 Self { $($key: stringify!($key).into()),* }
             }

@@ -1,4 +1,4 @@
-//! Puts objects in the place of variables, and writes out quantifiers and derived facts.
+//! Substitutes objects for variables, and expands quantifiers and derived predicates.
 
 use std::rc::Rc;
 
@@ -13,20 +13,21 @@ use crate::{
     },
 };
 
+/// The limit that grounding ran into.
 #[derive(Clone, Copy)]
-pub enum Refusal {
+pub enum GroundingError {
     Acts,
     Facts,
     Work(Halt),
 }
 
-impl From<Halt> for Refusal {
+impl From<Halt> for GroundingError {
     fn from(stop: Halt) -> Self {
         Self::Work(stop)
     }
 }
 
-impl Refusal {
+impl GroundingError {
     pub fn note(self, span: Span, what: &str) -> Note {
         let limit = match self {
             Self::Acts => limits::ACTS,
@@ -52,7 +53,7 @@ pub fn key(atom: &Atom, values: &[ObjectId]) -> Key {
     [atom.predicate].into_iter().chain(atom.terms.iter().map(|term| value(*term, values))).collect()
 }
 
-/// What a fact, or its negation, comes to.
+/// Turns a ground atom, or its negation, into a condition.
 pub trait Resolve: Fn(&Key, bool) -> Condition {}
 impl<F: Fn(&Key, bool) -> Condition> Resolve for F {}
 
@@ -67,7 +68,7 @@ impl<'a> Expander<'a> {
         Self { pddl, budget, members: FxHashMap::default() }
     }
 
-    /// In ascending order.
+    /// The objects of any of these types, in ascending order.
     pub fn members(&mut self, types: &[TypeId]) -> Result<Rc<[ObjectId]>, Halt> {
         if let Some(members) = self.members.get(types) {
             return Ok(members.clone());
@@ -85,18 +86,18 @@ impl<'a> Expander<'a> {
         formula: &Formula,
         values: &mut Vec<ObjectId>,
         resolve: &impl Resolve,
-    ) -> Result<Condition, Refusal> {
+    ) -> Result<Condition, GroundingError> {
         self.signed(formula, true, values, resolve)
     }
 
-    /// The formula if it is `wanted`, and otherwise its negation.
+    /// Grounds the formula, or its negation if `wanted` is false.
     fn signed(
         &mut self,
         formula: &Formula,
         wanted: bool,
         values: &mut Vec<ObjectId>,
         resolve: &impl Resolve,
-    ) -> Result<Condition, Refusal> {
+    ) -> Result<Condition, GroundingError> {
         self.budget.spend(1)?;
         let all = matches!(formula, Formula::All(_) | Formula::Forall(..)) == wanted;
         match formula {
@@ -124,7 +125,7 @@ impl<'a> Expander<'a> {
                             .budget
                             .spend(1)
                             .map(|()| Condition::constant(all))
-                            .map_err(Refusal::from);
+                            .map_err(GroundingError::from);
                     }
                     values.push(*object);
                     let condition = self.signed(inner, wanted, values, resolve);
@@ -141,15 +142,16 @@ impl<'a> Expander<'a> {
         }
     }
 
-    /// Gives `found` each fact that the effects may set, with the conditions on the way to it.
+    /// Calls `found` with each fact that the effects may set, and the conditions under which they
+    /// do.
     pub fn each_effect(
         &mut self,
         effects: &[Effect],
         values: &mut Vec<ObjectId>,
         when: &mut Vec<Condition>,
         resolve: &impl Resolve,
-        found: &mut impl FnMut(&mut Budget, &[Condition], Key, bool) -> Result<(), Refusal>,
-    ) -> Result<(), Refusal> {
+        found: &mut impl FnMut(&mut Budget, &[Condition], Key, bool) -> Result<(), GroundingError>,
+    ) -> Result<(), GroundingError> {
         self.budget.spend(effects.len())?;
         for effect in effects {
             match effect {
@@ -186,7 +188,7 @@ impl<'a> Expander<'a> {
         effects: &[Effect],
         values: &mut Vec<ObjectId>,
         resolve: &impl Resolve,
-    ) -> Result<Vec<Change>, Refusal> {
+    ) -> Result<Vec<Change>, GroundingError> {
         let mut changes = vec![Change { when: Condition::TRUE, literals: Vec::new() }];
         self.each_effect(
             effects,

@@ -1,13 +1,18 @@
-//! Saretto and Young's mediation: the player does as they please, and the ending stays within reach.
+//! Saretto and Young's mediation: the player acts freely, and the mediator keeps the story's ending
+//! within reach.
+//!
+//! The "bad list" holds the player's possible actions that threaten the plan. For each, the
+//! mediator decides ahead of time whether to accommodate it with a new plan, or to intervene with a
+//! failure mode.
 
-mod judge;
+mod decider;
 mod moment;
 mod saved;
 mod survey;
 
 use std::sync::{Arc, atomic::AtomicBool};
 
-use judge::Judge;
+use decider::Decider;
 pub use moment::{Choice, Speculation};
 use moment::{Moment, locked};
 use serde::{Deserialize, Serialize};
@@ -15,10 +20,10 @@ pub use survey::Survey;
 
 use super::{ActId, Budget, Facts, Halt, Literal, Plan, Story, StoryFile, Unreachable};
 
-/// How an action of the player stands to the plan.
+/// How an action of the player relates to the plan.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
-    /// It is a step whose turn has come.
+    /// It is a step of the plan that is ready.
     Constituent,
     Consistent,
     /// It breaks a causal link that spans the present.
@@ -41,7 +46,7 @@ pub enum Ruling {
     Impossible,
 }
 
-/// How the story goes on from some facts.
+/// The state of planning from some facts: a plan, or why there is none.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Course {
     Planned(Plan),
@@ -81,13 +86,15 @@ impl Course {
     }
 }
 
-/// An entry of the bad list: the action itself or a failure mode, and how the story goes on after that.
+/// An entry of the bad list: the action itself or a failure mode, and how the story goes on after
+/// that.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Decision {
     pub happened: ActId,
     pub course: Course,
 }
 
+/// The ruling on an action that the player tried, and the act that really happened.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Outcome {
     pub ruling: Ruling,
@@ -109,6 +116,7 @@ impl Choice {
     }
 }
 
+/// Follows a story as it is played, and rules on each action that the player tries.
 #[derive(Debug)]
 pub struct Mediator {
     moment: Arc<Moment>,
@@ -150,17 +158,18 @@ impl Mediator {
         &self.history
     }
 
-    /// All that the player can do now. Those that are listed make up the bad list.
+    /// Everything that the player can do now. The choices with `is_listed` make up the bad list.
     pub fn choices(&self) -> &[Choice] {
         &self.moment.choices
     }
 
-    /// The steps whose turn has come, and which are not the player's.
+    /// The steps that are ready, and are not the player's.
     pub fn cues(&self) -> Vec<ActId> {
         self.course().ready().into_iter().filter(|act| !self.story().is_players(*act)).collect()
     }
 
-    /// The work that this moment needs, once. Asking again after each happening keeps the bad list ahead of the player.
+    /// The background planning that this moment needs. It is handed out once for each moment, so
+    /// ask again after every act.
     pub fn speculation(&mut self) -> Option<Speculation> {
         self.take_new_plan();
         let has_work =
@@ -169,24 +178,26 @@ impl Mediator {
             .then(|| Speculation(self.moment.clone()))
     }
 
-    /// Takes up the plan that the speculation has found for a pending course, and says whether there was one.
+    /// Takes up the plan that the speculation has found for a pending course, and says whether
+    /// there was one.
     pub fn take_new_plan(&mut self) -> bool {
         let found = locked(&self.moment.replanned).clone();
         found.map(|course| self.revise(self.facts().clone(), course)).is_some()
     }
 
-    /// Plans now, if the course is pending.
+    /// Plans on this thread, if there is no plan yet.
     pub fn settle(&mut self, cancel: &AtomicBool) -> Result<(), Halt> {
         if !self.take_new_plan() && *self.course() == Course::Pending {
             let budget = &mut Budget::new(u64::MAX, cancel);
             let course =
-                Judge::new(self.story()).replan(self.facts(), &self.moment.seen, budget)?;
+                Decider::new(self.story()).replan(self.facts(), &self.moment.seen, budget)?;
             self.revise(self.facts().clone(), course);
         }
         Ok(())
     }
 
-    /// The index of a choice, or `None` if the player cannot do it now. As plans write it, it takes one look-up.
+    /// The index of the choice with this text, or `None` if the player cannot do it now. Text in
+    /// the form that plans print is found without parsing.
     pub fn find(&self, action: &str) -> Result<Option<usize>, String> {
         if let Some(index) = self.moment.index.get(action) {
             return Ok(Some(*index));
@@ -195,8 +206,9 @@ impl Mediator {
         Ok(act.and_then(|act| self.choice_of(act)))
     }
 
-    /// Rules on a choice without any search. If it is undecided, the answer is `None` until the speculation has come to
-    /// it, or until `now`, in seconds, has moved on by the story's patience; it is then accommodated.
+    /// Rules on a choice without any search. If it is undecided, the answer is `None` until the
+    /// speculation has come to it, or until `now`, in seconds, has moved on by the story's
+    /// patience; it is then accommodated.
     pub fn attempt(&mut self, index: usize, now: f64) -> Option<Outcome> {
         let moment = self.moment.clone();
         let Some(choice) = moment.choices.get(index) else { return Some(Outcome::IMPOSSIBLE) };
@@ -206,7 +218,7 @@ impl Mediator {
                 self.waiting.filter(|(act, _)| *act == choice.act).map_or(now, |(_, since)| since);
             if now - since < moment.story.file.patience.unwrap_or(StoryFile::PATIENCE) {
                 self.waiting = Some((choice.act, since));
-                moment.hurry(index);
+                moment.prioritise(index);
                 return None;
             }
         }
@@ -224,7 +236,7 @@ impl Mediator {
         let Some(choice) = moment.choices.get(index) else { return Ok(Outcome::IMPOSSIBLE) };
         let decision = moment.decide(
             choice,
-            &mut Judge::new(&moment.story),
+            &mut Decider::new(&moment.story),
             &mut Budget::new(u64::MAX, cancel),
         )?;
         Ok(self.commit(choice, &decision))
@@ -237,7 +249,8 @@ impl Mediator {
         choice.outcome(decision.happened)
     }
 
-    /// Takes in an act that has happened already, whoever did it. It says whether the story allows for that now.
+    /// Records an act that has already happened, whoever did it. Returns whether its precondition
+    /// held; if not, it is ignored.
     pub fn observe(&mut self, act: ActId) -> bool {
         self.take_new_plan();
         if !self.story().task.act(act).precondition.holds(self.facts()) {
@@ -253,7 +266,7 @@ impl Mediator {
         true
     }
 
-    /// Takes in changes that no act of the story made.
+    /// Records changes that no act of the story made.
     pub fn observe_facts(&mut self, literals: &[Literal]) {
         self.take_new_plan();
         let mut facts = self.facts().clone();
@@ -261,12 +274,13 @@ impl Mediator {
             facts.set(*literal);
         }
         if facts != *self.facts() {
-            let course = self.moment.carried_on(&facts, None);
+            let course = self.moment.remaining_plan(&facts, None);
             self.revise(facts, course);
         }
     }
 
-    /// Takes in the facts that a game shows, as the act of the player that explains them if there is one.
+    /// Records the facts that a game shows. If an act of the player explains them, it is taken to
+    /// have happened.
     pub fn sense(&mut self, shown: &[Literal]) -> Option<Outcome> {
         if shown.iter().all(|literal| self.facts().has(*literal)) {
             return None;
@@ -275,7 +289,8 @@ impl Mediator {
             let after = self.story().task.act(choice.act).apply(self.facts());
             shown.iter().all(|literal| after.has(*literal))
         };
-        // A game may change more at once than the story's action says, as when crossing a bridge also leaves its foot.
+        // A game may change more at once than the story's action says, as when crossing a bridge
+        // also leaves its foot.
         let explains_part = |choice: &&Choice| {
             let (before, after) =
                 (self.facts(), self.story().task.act(choice.act).apply(self.facts()));

@@ -1,4 +1,5 @@
-//! Plays every way through a mediated story, shortest first, to find those that put the ending out of reach.
+//! Plays every way through a mediated story, shortest first, to find those that put the ending out
+//! of reach.
 
 use std::{collections::VecDeque, fmt, sync::Arc};
 
@@ -6,7 +7,7 @@ use rustc_hash::FxHashSet;
 
 use super::{
     Course, Decision,
-    judge::{Judge, Seen},
+    decider::{Decider, SeenFailures},
     moment::Moment,
 };
 use crate::story::{ActId, Budget, FactId, Facts, Halt, Literal, Story, Unreachable};
@@ -14,13 +15,15 @@ use crate::story::{ActId, Budget, FactId, Facts, Halt, Literal, Story, Unreachab
 /// An act of the player that can lose the ending, with no failure mode to stop it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Breach {
-    /// The way there: what the player tries and the steps that others take, and last the act itself.
+    /// The way there: what the player tries and the steps that others take, and last the act
+    /// itself.
     pub sequence: Vec<ActId>,
     pub lost: Unreachable,
     /// Whether every shorter way was tried.
     pub is_shortest: bool,
 }
 
+/// The result of searching a story for ways in which the player can make its ending unreachable.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Survey {
     /// How the story stands before anyone has acted.
@@ -52,21 +55,23 @@ impl fmt::Display for Survey {
     }
 }
 
-/// Which situations a pass goes on from.
-enum Sieve {
-    /// Every one that differs in its facts, in the failures seen, or in what the plan has the others do.
-    All(FxHashSet<(Facts, Seen, Vec<ActId>)>),
-    /// Those in which a changed fact holds together with another for the first time (Lipovetzky and Geffner's width).
+/// Decides which situations a pass of the search expands.
+enum SituationFilter {
+    /// Every one that differs in its facts, in the failures seen, or in what the plan has the
+    /// others do.
+    All(FxHashSet<(Facts, SeenFailures, Vec<ActId>)>),
+    /// Those in which a changed fact holds together with another for the first time (Lipovetzky and
+    /// Geffner's width).
     Novel(FxHashSet<(Literal, Option<FactId>)>, bool),
 }
 
-impl Sieve {
+impl SituationFilter {
     fn admits(
         &mut self,
         story: &Story,
         before: &Facts,
         after: &Facts,
-        seen: &Seen,
+        seen: &SeenFailures,
         steps: &[ActId],
     ) -> bool {
         match self {
@@ -89,8 +94,9 @@ impl Sieve {
 }
 
 impl Survey {
-    /// Half the budget goes on every situation, nearest first. If there are more, the rest goes on those with something
-    /// new in them, which reaches far deeper. Its only error is to be cancelled.
+    /// Half the budget goes on every situation, nearest first. If there are more, the rest goes on
+    /// those with something new in them, which reaches far deeper. Its only error is to be
+    /// cancelled.
     pub fn of(story: &Arc<Story>, budget: &mut Budget) -> Result<Self, Halt> {
         let mut survey = Self {
             start: Course::GaveUp,
@@ -99,19 +105,21 @@ impl Survey {
             depth: 0,
             is_complete: true,
         };
-        let mut judge = Judge::new(story);
-        let start = budget
-            .share(u64::MAX, |budget| judge.replan(&story.task.start, &Seen::new(), budget))?;
+        let mut decider = Decider::new(story);
+        let start = budget.share(u64::MAX, |budget| {
+            decider.replan(&story.task.start, &SeenFailures::new(), budget)
+        })?;
         survey.start = start.unwrap_or(Course::GaveUp);
         if survey.start.plan().is_none() {
             return Ok(Self { is_complete: survey.start != Course::GaveUp, ..survey });
         }
-        let sieves = [false, true].map(|in_pairs| Sieve::Novel(FxHashSet::default(), in_pairs));
-        let mut pass = |sieve, most, budget: &mut Budget| {
-            budget.share(most, |it| survey.explore(story, &mut judge, sieve, it))
+        let filters =
+            [false, true].map(|in_pairs| SituationFilter::Novel(FxHashSet::default(), in_pairs));
+        let mut pass = |filter, most, budget: &mut Budget| {
+            budget.share(most, |it| survey.explore(story, &mut decider, filter, it))
         };
-        if pass(Sieve::All(FxHashSet::default()), budget.left() / 2, budget)?.is_none() {
-            sieves.into_iter().try_for_each(|sieve| pass(sieve, u64::MAX, budget).map(drop))?;
+        if pass(SituationFilter::All(FxHashSet::default()), budget.left() / 2, budget)?.is_none() {
+            filters.into_iter().try_for_each(|filter| pass(filter, u64::MAX, budget).map(drop))?;
             survey.is_complete = false;
         }
         Ok(survey)
@@ -120,15 +128,15 @@ impl Survey {
     fn explore(
         &mut self,
         story: &Arc<Story>,
-        judge: &mut Judge,
-        mut sieve: Sieve,
+        decider: &mut Decider,
+        mut filter: SituationFilter,
         budget: &mut Budget,
     ) -> Result<(), Halt> {
-        let (task, is_exhaustive) = (&story.task, matches!(sieve, Sieve::All(_)));
-        sieve.admits(story, &task.start, &task.start, &Seen::new(), self.start.steps());
+        let (task, is_exhaustive) = (&story.task, matches!(filter, SituationFilter::All(_)));
+        filter.admits(story, &task.start, &task.start, &SeenFailures::new(), self.start.steps());
         let mut open = VecDeque::from([(
             task.start.clone(),
-            Seen::new(),
+            SeenFailures::new(),
             self.start.steps().to_vec(),
             vec![],
         )]);
@@ -139,13 +147,13 @@ impl Survey {
                 (self.situations, self.depth) = (self.situations + 1, way.len());
             }
             budget.spend(task.acts.len() / 16)?;
-            let course = judge.planned(&facts, steps);
+            let course = decider.planned(&facts, steps);
             let moment = Moment::new(story.clone(), facts, seen, course);
             let cues = moment.course.ready().into_iter().filter(|act| !story.is_players(*act));
             let mut turns: Vec<(ActId, Arc<Decision>)> =
                 cues.map(|act| (act, moment.let_happen(act).into())).collect();
             for choice in &moment.choices {
-                turns.push((choice.act, moment.decide(choice, judge, budget)?));
+                turns.push((choice.act, moment.decide(choice, decider, budget)?));
             }
             for (tried, decision) in turns {
                 budget.spend(
@@ -156,7 +164,7 @@ impl Survey {
                     Course::Planned(plan) => {
                         let facts = task.act(decision.happened).apply(&moment.facts);
                         let seen = story.remember(&moment.seen, tried, decision.happened);
-                        if sieve.admits(story, &moment.facts, &facts, &seen, &plan.steps) {
+                        if filter.admits(story, &moment.facts, &facts, &seen, &plan.steps) {
                             open.push_back((facts, seen, plan.steps.clone(), sequence));
                         }
                     }

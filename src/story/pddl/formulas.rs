@@ -1,9 +1,9 @@
 //! Conditions and effects.
 
-use super::{Atom, Effect, Formula, TypeId, names::Reader, tree::Node};
+use super::{Atom, Effect, Formula, TypeId, names::PddlReader, tree::Node};
 use crate::story::{Note, Span};
 
-/// The feature that a word at the head of a list belongs to, if it is one that we lack.
+/// The unsupported PDDL feature that this keyword belongs to, if any.
 fn unsupported(head: &str) -> Option<&'static str> {
     Some(match head {
         "<" | ">" | "<=" | ">=" | "increase" | "decrease" | "assign" | "scale-up"
@@ -28,7 +28,7 @@ fn exactly<'a, const N: usize>(node: &'a Node, what: &str) -> Result<&'a [Node; 
     node.rest().try_into().map_err(refuse)
 }
 
-impl Reader {
+impl PddlReader {
     pub fn warn_of_intentions(&mut self, span: Span) {
         self.warn(span, "characters' intentions (:agents, intends) are left out; this is read as a classical problem");
     }

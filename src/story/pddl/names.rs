@@ -1,4 +1,4 @@
-//! Declarations, and what becomes of a name that has none.
+//! Declarations of types, objects and predicates, and the handling of undeclared names.
 
 use rustc_hash::FxHashSet;
 
@@ -10,31 +10,33 @@ use crate::{
     story::{Note, Part, Span},
 };
 
-const MOST_WARNINGS: usize = 200;
+const MAX_WARNINGS: usize = 200;
 
+/// Builds a [`Pddl`] from the sections of a domain and a problem, and collects warnings.
 #[derive(Default)]
-pub(super) struct Reader {
+pub(super) struct PddlReader {
     pub pddl: Pddl,
     pub notes: Vec<Note>,
     /// The variables in scope, outermost first.
     pub scope: Vec<String>,
     /// Objects below this id are the domain's own.
     pub constants: usize,
-    /// Whether a name without a declaration is an error, as it is once the domain and the problem have been read.
+    /// Whether a name without a declaration is an error, as it is once the domain and the problem
+    /// have been read.
     pub is_strict: bool,
     warned: FxHashSet<String>,
     predicate_names: FxHashSet<String>,
 }
 
-impl Reader {
+impl PddlReader {
     pub fn of(pddl: Pddl) -> Self {
         Self { pddl, is_strict: true, ..Self::default() }
     }
 
-    /// Says each thing once, at its first place.
+    /// Adds a warning, unless the same message was given before.
     pub fn warn(&mut self, span: Span, message: impl Into<String>) {
         let message = message.into();
-        if self.warned.len() < MOST_WARNINGS && self.warned.insert(message.clone()) {
+        if self.warned.len() < MAX_WARNINGS && self.warned.insert(message.clone()) {
             self.notes.push(span.warning(message));
         }
     }
@@ -47,7 +49,8 @@ impl Reader {
         })
     }
 
-    /// Reads `a b - t c - (either u v) d`. Unless it `declares` types, those that it names should be known.
+    /// Reads `a b - t c - (either u v) d`. Unless it `declares` types, those that it names should
+    /// be known.
     pub fn typed(&mut self, nodes: &[Node], declares: bool) -> Result<Vec<(Span, Variable)>, Note> {
         let (mut list, mut first_untyped, mut nodes) =
             (Vec::<(Span, Variable)>::new(), 0, nodes.iter());

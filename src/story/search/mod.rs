@@ -1,5 +1,6 @@
-//! Finds plans by forward search. A greedy search finds a first one, steps that it can do without are dropped, and
-//! a short weighted search looks for a shorter one. Only the acts and facts that bear on the goal take part.
+//! Finds plans by forward search. A greedy search finds a first one, steps that it can do without
+//! are dropped, and a short weighted search looks for a shorter one. Only the acts and facts that
+//! bear on the goal take part.
 
 mod best_first;
 mod relaxed;
@@ -7,7 +8,7 @@ mod relevance;
 
 use std::fmt;
 
-use best_first::Beat;
+use best_first::LengthBound;
 use fixedbitset::FixedBitSet;
 pub use relaxed::Estimator;
 use relaxed::Relaxed;
@@ -15,9 +16,9 @@ use relaxed::Relaxed;
 use super::{ActId, Budget, Condition, Facts, Halt, Literal, Task};
 
 /// What the searches for a shorter plan may spend: some milliseconds.
-const POLISH: u64 = 60_000;
+const SHORTENING_STEPS: u64 = 60_000;
 
-/// What searches for one goal share.
+/// Finds plans for one goal. It holds the analysis that all searches for that goal share.
 #[derive(Clone, Debug)]
 pub struct Solver {
     pub goal: Condition,
@@ -56,8 +57,8 @@ impl Solver {
         }
     }
 
-    /// Without the facts that have no bearing on the goal.
-    pub fn essence(&self, facts: Facts) -> Facts {
+    /// These facts without those that are irrelevant to the goal.
+    pub fn relevant_facts(&self, facts: Facts) -> Facts {
         facts.within(&self.relevant)
     }
 
@@ -97,16 +98,18 @@ impl Solver {
         effort: u64,
         budget: &mut Budget,
     ) -> Result<Vec<ActId>, Halt> {
-        budget.share(effort, |budget| self.straighten(task, start, &mut acts, banned, budget))?;
+        budget
+            .share(effort, |budget| self.remove_detours(task, start, &mut acts, banned, budget))?;
         for (weight, looks_ahead) in [(3, true), (2, false), (1, false)] {
-            let beat =
-                |acts: &[ActId]| Some(Beat { length: acts.len() as u32, weight, looks_ahead });
+            let bound = |acts: &[ActId]| {
+                Some(LengthBound { length: acts.len() as u32, weight, looks_ahead })
+            };
             budget.share(effort / 3, |budget| {
                 while let Some(shorter) =
-                    best_first::search(self, task, start, banned, beat(&acts), budget)?
+                    best_first::search(self, task, start, banned, bound(&acts), budget)?
                 {
                     acts = self.trimmed(task, start, shorter, budget)?;
-                    self.straighten(task, start, &mut acts, banned, budget)?;
+                    self.remove_detours(task, start, &mut acts, banned, budget)?;
                 }
                 Ok(())
             })?;
@@ -114,8 +117,9 @@ impl Solver {
         Ok(acts)
     }
 
-    /// Drops each step for which later ones can make up by adding the same facts in another way, as in a detour.
-    fn straighten(
+    /// Removes detours: drops a step if the later ones can be replaced by acts that add the same
+    /// facts.
+    fn remove_detours(
         &self,
         task: &Task,
         start: &Facts,
@@ -153,7 +157,8 @@ impl Solver {
         task.run(start, acts).is_some_and(|end| self.goal.holds(&end))
     }
 
-    /// Drops each step, with the later ones that then become impossible, if the goal is still reached.
+    /// Drops each step, with the later ones that then become impossible, if the goal is still
+    /// reached.
     pub fn trimmed(
         &self,
         task: &Task,
@@ -209,7 +214,9 @@ impl Task {
     ) -> Result<Result<Vec<ActId>, Unreachable>, Halt> {
         let (solver, none) = (Solver::new(self, self.goal(), &may_use), FixedBitSet::new());
         match solver.any_plan(self, &self.start, &none, budget)? {
-            Some(acts) => solver.shortened(self, &self.start, acts, &none, POLISH, budget).map(Ok),
+            Some(acts) => {
+                solver.shortened(self, &self.start, acts, &none, SHORTENING_STEPS, budget).map(Ok)
+            }
             None => self.blame(&self.start, may_use, budget).map(Err),
         }
     }

@@ -1,4 +1,5 @@
-//! Estimates the distance to a goal in a world where a literal, once reached, stays reached (Hoffmann and Nebel's FF).
+//! Estimates the distance to a goal in a world where a literal, once reached, stays reached
+//! (Hoffmann and Nebel's FF).
 
 use std::{cmp::Reverse, collections::BinaryHeap};
 
@@ -21,6 +22,7 @@ struct Rule {
     act: Option<ActId>,
 }
 
+/// The relaxed task, as a graph of rules that need and give nodes.
 #[derive(Clone, Debug)]
 pub struct Relaxed {
     rules: Vec<Rule>,
@@ -97,7 +99,7 @@ impl Relaxed {
     }
 }
 
-/// One search's room for working out estimates.
+/// Computes the heuristic, and holds the buffers that one search reuses for it.
 pub struct Estimator<'a> {
     graph: &'a Relaxed,
     banned: &'a FixedBitSet,
@@ -130,12 +132,12 @@ impl<'a> Estimator<'a> {
 
     /// No plan is shorter than this. `None` if there is none at all.
     pub fn at_least(&mut self, facts: &Facts) -> Option<u32> {
-        self.spread(facts, u32::max)
+        self.propagate(facts, u32::max)
     }
 
     /// The length of a relaxed plan. `None` if there is no plan at all.
     pub fn estimate(&mut self, facts: &Facts) -> Option<u32> {
-        self.spread(facts, |sum, cost| (sum + cost).min(NEVER / 4))?;
+        self.propagate(facts, |sum, cost| (sum + cost).min(NEVER / 4))?;
         self.helpful.clear();
         let mut open = vec![self.graph.goal];
         while let Some(node) = open.pop() {
@@ -150,8 +152,9 @@ impl<'a> Estimator<'a> {
         Some(self.helpful.len() as u32)
     }
 
-    /// The goal's cost, where a rule costs what `combine` makes of its needs, and one more for an act.
-    fn spread(&mut self, facts: &Facts, combine: impl Fn(u32, u32) -> u32) -> Option<u32> {
+    /// The goal's cost, where a rule costs what `combine` makes of its needs, and one more for an
+    /// act.
+    fn propagate(&mut self, facts: &Facts, combine: impl Fn(u32, u32) -> u32) -> Option<u32> {
         let graph = self.graph;
         self.reached.fill((NEVER, NEVER));
         self.progress.clone_from(&graph.untouched);

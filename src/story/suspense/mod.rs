@@ -1,4 +1,5 @@
-//! Cheong's suspense: the fewer ways out that the reader can see, the more there is. So a teller chooses what to tell.
+//! Cheong's model of suspense: the fewer ways to succeed that the reader can see, the more suspense
+//! there is. A [`Teller`] chooses which events to tell.
 
 mod reader;
 
@@ -9,16 +10,17 @@ pub use reader::{Count, Reader};
 
 use super::{ActId, Budget, Condition, Facts, Halt, Plan, Story, Suspense};
 
-/// With more tellings than this to choose from, one is improved by swaps and not all are tried.
-const MOST_TELLINGS: f64 = 50_000.0;
+/// With more possible tellings than this, local search replaces trying them all.
+const MAX_TELLINGS: f64 = 50_000.0;
 
+/// A choice of events to tell, and the suspense that it gives.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Telling {
     /// How many events have happened where suspense is measured.
     pub point: usize,
     /// Those among them that are told, in order.
     pub told: Vec<usize>,
-    /// Those that had to be.
+    /// The events that must be told.
     pub backbone: Vec<usize>,
     pub count: Count,
     /// Whether every telling was tried.
@@ -26,8 +28,9 @@ pub struct Telling {
 }
 
 /// More suspense is better, and then less that the reader has to fill in.
-type Merit = (bool, Reverse<usize>, Reverse<usize>);
+type TellingScore = (bool, Reverse<usize>, Reverse<usize>);
 
+/// Chooses which events of a story to tell, so that suspense is greatest.
 pub struct Teller<'a> {
     story: &'a Story,
     pub plan: Plan,
@@ -53,7 +56,8 @@ impl<'a> Teller<'a> {
         Self { story, plan, causes, reader: Reader::new(story, depth) }
     }
 
-    /// The point and the number of events: those asked for, or else the story's own, or else two thirds and half.
+    /// The point and the number of events: those asked for, or else the story's own, or else two
+    /// thirds and half.
     pub fn choose(
         &self,
         point: Option<usize>,
@@ -74,7 +78,8 @@ impl<'a> Teller<'a> {
         }
     }
 
-    /// Half of a telling, rounded up: the last event before the point, and those with the most causal links to others.
+    /// Half of a telling, rounded up: the last event before the point, and those with the most
+    /// causal links to others.
     pub fn backbone(&self, point: usize, events: usize) -> Vec<usize> {
         let mut links: Vec<_> = self
             .plan
@@ -110,7 +115,8 @@ impl<'a> Teller<'a> {
         self.reader.count(&self.believed(told), budget)
     }
 
-    /// The count before any event and after each, of which only those that are `told` reach the reader.
+    /// The count before any event and after each, of which only those that are `told` reach the
+    /// reader.
     pub fn curve(
         &mut self,
         is_told: impl Fn(usize) -> bool,
@@ -120,7 +126,7 @@ impl<'a> Teller<'a> {
         (0..=self.plan.steps.len()).map(|point| self.count(&told(point), budget)).collect()
     }
 
-    fn merit(&mut self, told: &[usize], budget: &mut Budget) -> Result<Merit, Halt> {
+    fn score(&mut self, told: &[usize], budget: &mut Budget) -> Result<TellingScore, Halt> {
         let plans = self.count(told, budget)?.plans;
         Ok((plans > 0, Reverse(plans), Reverse(self.known(told).count_ones(..))))
     }
@@ -137,15 +143,15 @@ impl<'a> Teller<'a> {
         let room = (events - backbone.len()).min(free.len());
         let tellings: f64 =
             (0..room).map(|taken| (free.len() - taken) as f64 / (taken + 1) as f64).product();
-        let is_best = tellings <= MOST_TELLINGS;
+        let is_best = tellings <= MAX_TELLINGS;
         let told = |picks: &[usize]| {
             picks.iter().map(|pick| free[*pick]).chain(backbone.clone()).collect::<Vec<_>>()
         };
         let mut picks: Vec<usize> = (0..room).collect();
-        let mut best = (self.merit(&told(&picks), budget)?, picks.clone());
-        let mut offer = |picks: &[usize], best: &mut (Merit, Vec<usize>)| {
-            let merit = self.merit(&told(picks), budget)?;
-            Ok((merit > best.0).then(|| *best = (merit, picks.to_vec())).is_some())
+        let mut best = (self.score(&told(&picks), budget)?, picks.clone());
+        let mut offer = |picks: &[usize], best: &mut (TellingScore, Vec<usize>)| {
+            let score = self.score(&told(picks), budget)?;
+            Ok((score > best.0).then(|| *best = (score, picks.to_vec())).is_some())
         };
         while is_best && advance(&mut picks, free.len()) {
             offer(&picks, &mut best)?;

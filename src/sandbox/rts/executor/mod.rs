@@ -1,4 +1,5 @@
-//! Carries out one side's orders. It only reads the world, so it serves the real microRTS as well as our engine.
+//! Carries out one side's orders. It only reads the world, so it serves the real microRTS as well
+//! as our engine.
 
 mod tactics;
 
@@ -17,7 +18,7 @@ const BUILDER_PATIENCE: i32 = 40;
 struct Task {
     unit: UnitId,
     order: Order,
-    /// Its place among all the side's orders. The earlier has the first call on the stock.
+    /// Its serial number among the side's orders. Earlier orders are paid for first.
     rank: u64,
     /// The cell that its last primitive action was to fill, and whether by producing.
     attempt: Option<(Cell, bool)>,
@@ -33,7 +34,8 @@ impl Task {
     }
 }
 
-/// One side's orders. Each cycle goes [`Self::review`], then [`Self::give`] for any new orders, then [`Self::act`].
+/// One side's orders. Each cycle goes [`Self::review`], then [`Self::give`] for any new orders,
+/// then [`Self::act`].
 #[derive(Clone, Debug)]
 pub struct Executor {
     side: Side,
@@ -65,14 +67,15 @@ impl Executor {
     }
 
     pub fn order_of(&self, unit: UnitId) -> Option<Order> {
-        self.find(unit).ok().map(|place| self.tasks[place].order)
+        self.find(unit).ok().map(|index| self.tasks[index].order)
     }
 
     pub fn orders(&self) -> impl Iterator<Item = (UnitId, Order)> + Clone {
         self.tasks.iter().map(|task| (task.unit, task.order))
     }
 
-    /// The side's stock, less what pending produces and accepted orders have promised. It can be below zero.
+    /// The side's stock, less what pending produces and accepted orders have promised. It can be
+    /// below zero.
     pub fn stock(&self, world: &World) -> i32 {
         self.stock_before(world, u64::MAX)
     }
@@ -99,14 +102,14 @@ impl Executor {
         if self.has_ended() { 0 } else { self.wake_at }
     }
 
-    /// Replaces a unit's order. The primitive action under way completes first. An order that is not legal ends the
-    /// old one too, and is reported as failed.
+    /// Replaces a unit's order. The primitive action under way completes first. An order that is
+    /// not legal ends the old one too, and is reported as failed.
     pub fn give(&mut self, world: &World, unit: UnitId, order: Order) -> Result<(), Error> {
         self.cancel(unit);
         let legal = order.check(world, self.side, unit);
         if legal.is_err() || order == Order::Stop {
             self.ended.push((unit, legal.is_ok()));
-        } else if let Err(place) = self.find(unit) {
+        } else if let Err(index) = self.find(unit) {
             self.given += 1;
             let task = Task {
                 unit,
@@ -116,7 +119,7 @@ impl Executor {
                 clashes: 0,
                 stalled_since: None,
             };
-            self.tasks.insert(place, task);
+            self.tasks.insert(index, task);
         }
         legal
     }
@@ -129,8 +132,8 @@ impl Executor {
 
     /// Drops a unit's order without a report.
     pub fn cancel(&mut self, unit: UnitId) {
-        if let Ok(place) = self.find(unit) {
-            self.tasks.remove(place);
+        if let Ok(index) = self.find(unit) {
+            self.tasks.remove(index);
         }
     }
 
@@ -138,8 +141,8 @@ impl Executor {
         self.tasks.binary_search_by_key(&unit, |task| task.unit)
     }
 
-    /// Ends the orders that are done or have become impossible. Only a free unit's order ends, so that the next can
-    /// start in the same cycle.
+    /// Ends the orders that are done or have become impossible. Only a free unit's order ends, so
+    /// that the next can start in the same cycle.
     pub fn review(&mut self, world: &World) {
         let (ended, mut units) = (&mut self.ended, world.units());
         self.tasks.retain_mut(|task| {
@@ -162,11 +165,11 @@ impl Executor {
         let now = world.time();
         self.wake_at = i32::MAX;
         self.claims.clear();
-        let (mut place, mut spent, mut units) = (0, 0, world.units());
-        while let Some(task) = self.tasks.get(place) {
+        let (mut index, mut spent, mut units) = (0, 0, world.units());
+        while let Some(task) = self.tasks.get(index) {
             let Some(unit) = seek(&mut units, task.unit).filter(|unit| unit.pending.is_none())
             else {
-                place += 1;
+                index += 1;
                 continue;
             };
             let cost = task.order.cost(world.table());
@@ -179,14 +182,15 @@ impl Executor {
                 paths: &mut self.pathfinder,
             };
             let next = tactics.next(task.order, affordable);
-            let task = &mut self.tasks[place];
+            let task = &mut self.tasks[index];
             let ending = match next {
                 Next::End(ok) => Some(ok),
                 Next::Do(primitive) => {
                     let claim = primitive.claim(unit.cell);
                     let waited = now - *task.stalled_since.get_or_insert(now);
-                    // Two enemies that keep claiming one cell would cancel each other for good. Holding back, and
-                    // for a different time on each side, lets one of them have it.
+                    // Two enemies that keep claiming one cell would cancel each other for good.
+                    // Holding back, and for a different time on each side, lets one of them have
+                    // it.
                     if claim.is_some() && task.clashes >= 2 && waited <= self.side as i32 {
                         self.wake_at = now + 1;
                     } else {
@@ -208,14 +212,15 @@ impl Executor {
                 }
             };
             match ending {
-                Some(ok) => self.ended.push((self.tasks.remove(place).unit, ok)),
-                None => place += 1,
+                Some(ok) => self.ended.push((self.tasks.remove(index).unit, ok)),
+                None => index += 1,
             }
         }
     }
 }
 
-/// Finds a unit by dropping those before it. Tasks and units both go by rising id, so one pass serves all tasks.
+/// Finds a unit by dropping those before it. Tasks and units both go by rising id, so one pass
+/// serves all tasks.
 fn seek<'a>(units: &mut &'a [Unit], id: UnitId) -> Option<&'a Unit> {
     *units = &units[units.iter().take_while(|unit| unit.id < id).count()..];
     units.first().filter(|unit| unit.id == id)

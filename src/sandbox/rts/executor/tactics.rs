@@ -4,7 +4,8 @@ use crate::sandbox::rts::{
     Cell, Crowd, Direction, Kind, Order, Pathfinder, Primitive, Route, Side, Unit, World,
 };
 
-/// A unit that is sent to a cell that others fill has arrived when it is this near and can get no nearer.
+/// A unit that is sent to a cell that others fill has arrived when it is this near and can get no
+/// nearer.
 const NEAR_ENOUGH: i32 = 3;
 /// How near a crowded goal a unit waits for its turn.
 const CLOSE_BEHIND: i32 = 2;
@@ -19,7 +20,7 @@ pub(super) enum Next {
     End(bool),
 }
 
-/// One free unit in one cycle.
+/// Chooses the next primitive action of one free unit.
 pub(super) struct Tactics<'a> {
     pub world: &'a World,
     pub unit: &'a Unit,
@@ -62,8 +63,9 @@ impl Tactics<'_> {
         route.first.filter(can_step).map_or(Next::Stall, |way| Next::Do(Primitive::Move(way)))
     }
 
-    /// The way round other units or, where they bar every way, the one that will open when they leave. The second
-    /// value says whether it is the first. If units fill every way to the goal, it leads to within `queue_range`.
+    /// The route around other units, with `true`; or if units block every route, the one that will
+    /// open when they leave, with `false`. If units surround the goal, it leads to within
+    /// `queue_range`.
     fn best_route(&mut self, goal: Cell, range: i32, queue_range: i32) -> (Route, bool) {
         let mut doors =
             goal.neighbours().into_iter().filter(|cell| !self.world.is_built_up(*cell)).peekable();
@@ -100,11 +102,11 @@ impl Tactics<'_> {
     }
 
     /// Goes to a resource or a stockpile, and harvests or returns there.
-    fn work(&mut self, place: &Unit, primitive: fn(Direction) -> Primitive) -> Next {
-        if let Some(way) = self.unit.cell.direction_to(place.cell) {
+    fn work(&mut self, target: &Unit, primitive: fn(Direction) -> Primitive) -> Next {
+        if let Some(way) = self.unit.cell.direction_to(target.cell) {
             return Next::Do(primitive(way));
         }
-        match self.best_route(place.cell, 1, WELL_BEHIND) {
+        match self.best_route(target.cell, 1, WELL_BEHIND) {
             (route, true) => self.step(route),
             (route, false) if route.length >= WELL_BEHIND => self.step(route),
             _ => Next::Stall,
@@ -127,14 +129,15 @@ impl Tactics<'_> {
         }
     }
 
-    /// A harvester comes out toward the resources and any other unit toward the enemy, but not into a dead end.
+    /// A harvester comes out toward the resources and any other unit toward the enemy, but not into
+    /// a dead end.
     fn train(&self, kind: Kind) -> Next {
         let (world, from) = (self.world, self.unit.cell);
         let harvests = world.table()[kind].harvests;
         let draws = |unit: &Unit| {
             if harvests { world.type_of(unit).is_resource } else { unit.is_enemy_of(self.side) }
         };
-        let misfit = |way: &Direction| {
+        let cost = |way: &Direction| {
             let cell = from.toward(*way);
             let shut_in = cell.neighbours().into_iter().all(|next| world.is_built_up(next));
             let away = world.nearest(cell, draws).map_or(0, |unit| unit.cell.steps_to(cell));
@@ -143,7 +146,7 @@ impl Tactics<'_> {
         let exit = Direction::ALL
             .into_iter()
             .filter(|way| self.is_free(from.toward(*way)))
-            .min_by_key(misfit);
+            .min_by_key(cost);
         exit.map_or(Next::Stall, |way| Next::Do(Primitive::Produce(way, kind)))
     }
 

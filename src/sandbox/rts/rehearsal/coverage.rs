@@ -7,6 +7,7 @@ use crate::{
     planner::Tally,
 };
 
+/// The behaviors and steps that never ran in a rehearsal, and those that failed.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Coverage {
     /// The behaviors that never ran, and the steps that never ran of those that did.
@@ -15,6 +16,7 @@ pub struct Coverage {
     pub failing: Vec<Finding>,
 }
 
+/// A behavior or a step, with how often it ran and failed.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Finding {
     pub behavior: Id,
@@ -29,12 +31,12 @@ impl Coverage {
     pub fn of(library: &Library, tallies: &BTreeMap<Id, Tally>) -> Self {
         let (behaviors, mut findings) = (library.edited_behaviors(), Vec::new());
         let tally = |id: Id| tallies.get(&id).copied().unwrap_or_default();
-        for (place, behavior) in behaviors.iter().enumerate() {
+        for (index, behavior) in behaviors.iter().enumerate() {
             let rivals = |behaviors: &[Behavior]| {
                 behaviors.iter().filter(|other| other.goal == behavior.goal).count()
             };
             let way = if rivals(&behaviors) > 1 {
-                format!(", way {}", rivals(&behaviors[..=place]))
+                format!(", way {}", rivals(&behaviors[..=index]))
             } else {
                 String::new()
             };

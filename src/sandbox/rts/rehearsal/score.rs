@@ -7,6 +7,7 @@ use super::{Finish, Played};
 /// The normal quantile of a 95% interval.
 const Z: f64 = 1.96;
 
+/// Wins, draws and losses, with a confidence interval for the mean.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Score {
     pub won: usize,
@@ -19,20 +20,21 @@ pub struct Score {
     pub high: f64,
 }
 
-/// The games that two rehearsals share, each against itself.
+/// The games that two rehearsals both played, compared pair by pair.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Comparison {
     pub better: usize,
     pub worse: usize,
     /// The change in their mean score.
     pub gain: f64,
-    /// By a sign test, chance gives so uneven a split less than one time in twenty.
+    /// Whether a sign test finds the difference significant at the 5% level.
     pub is_clear: bool,
 }
 
 impl Played {
-    /// Where neither player draws lots, every seed gives one game, and playing it again is no further evidence.
-    fn gist(&self) -> (&str, &str, usize, i32, u8) {
+    /// What tells distinct games apart. If neither player is random, every seed gives the same
+    /// game, and repeats are no further evidence.
+    fn fingerprint(&self) -> (&str, &str, usize, i32, u8) {
         (&self.map, &self.opponent, self.side, self.cycles, self.result as u8)
     }
 
@@ -49,7 +51,7 @@ impl Score {
         let [won, drawn, lost] = [Finish::Win, Finish::Draw, Finish::Loss]
             .map(|finish| games.iter().filter(|game| game.result == finish).count());
         let mean = (won as f64 + drawn as f64 / 2.0) / games.len() as f64;
-        let n = games.iter().map(|game| game.gist()).collect::<BTreeSet<_>>().len() as f64;
+        let n = games.iter().map(|game| game.fingerprint()).collect::<BTreeSet<_>>().len() as f64;
         let (centre, reach) = (
             mean + Z * Z / (2.0 * n),
             Z * (mean * (1.0 - mean) / n + (Z / (2.0 * n)).powi(2)).sqrt(),
@@ -79,7 +81,10 @@ impl Comparison {
         let gain = |(now, then): &(&Played, &Played)| now.result.score() - then.result.score();
         let moved = |sign: f64| pairs.iter().filter(move |pair| gain(pair) * sign > 0.0);
         let distinct = |sign| {
-            moved(sign).map(|(now, then)| (now.gist(), then.gist())).collect::<BTreeSet<_>>().len()
+            moved(sign)
+                .map(|(now, then)| (now.fingerprint(), then.fingerprint()))
+                .collect::<BTreeSet<_>>()
+                .len()
         };
         (!pairs.is_empty()).then(|| Self {
             better: moved(1.0).count(),

@@ -1,8 +1,9 @@
-/// SplitMix64. One word of state lets each of many thousand stories have a stream of its own.
+/// A small random generator. Its state is one word, so each of many thousand stories can have its
+/// own stream.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Luck(u64);
+pub(super) struct SplitMix64(u64);
 
-impl Luck {
+impl SplitMix64 {
     pub fn new(seed: u64, stream: u64) -> Self {
         Self(scramble(scramble(seed) ^ stream))
     }
@@ -39,11 +40,11 @@ fn scramble(word: u64) -> u64 {
     word ^ word >> 31
 }
 
-/// Stands for a list of words. It is wide enough that two lists never share one in practice.
+/// A 128-bit hash of a list of words, wide enough that collisions do not occur in practice.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub(super) struct Key(pub u64, u64);
+pub(super) struct StateHash(pub u64, u64);
 
-impl Key {
+impl StateHash {
     pub fn add(&mut self, word: u64) {
         self.0 = scramble((self.0 ^ word).wrapping_add(0x9e37_79b9_7f4a_7c15));
         self.1 = scramble(self.1.wrapping_add(word).wrapping_add(0x2545_f491_4f6c_dd1d));

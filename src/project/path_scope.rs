@@ -1,4 +1,5 @@
-//! The paths that a file names. A file may come from anyone, so they may not lead out of its project.
+//! Resolves the paths that a file names. A file may come from anyone, so they must not lead out of
+//! its project.
 
 use std::{
     fs,
@@ -8,11 +9,12 @@ use std::{
 use super::{folder, naming};
 use crate::game::Error;
 
-/// What one file may name: anything in its project, or in its own folder, which may be linked in from elsewhere.
+/// The folders that one file may refer to: its project, and its own folder, which may be linked in
+/// from elsewhere.
 pub struct Reach {
     file: PathBuf,
     project: PathBuf,
-    /// Without links.
+    /// Those folders, with links resolved.
     bounds: Vec<PathBuf>,
 }
 
@@ -31,8 +33,8 @@ impl Reach {
         )
     }
 
-    /// Where the named file is, or would be. A name means the same on every system: `\` parts folders as `/` does,
-    /// and what is a drive or a device on Windows is refused everywhere.
+    /// Where the named file is, or would be. A name means the same on every system: `\` parts
+    /// folders as `/` does, and what is a drive or a device on Windows is refused everywhere.
     pub fn find(&self, name: &str) -> Result<PathBuf, Error> {
         let refuse = |cause: &str| {
             let shown: String = name
@@ -95,7 +97,8 @@ fn step(mut path: PathBuf, part: &str) -> PathBuf {
     path
 }
 
-/// The path from the root, and without links as far as it exists. `None` if the system cannot say where they lead.
+/// The path from the root, and without links as far as it exists. `None` if the system cannot say
+/// where they lead.
 fn real(path: &Path) -> Option<PathBuf> {
     let path = Path::new(".").join(path);
     let start = path.ancestors().find(|start| start.exists())?;

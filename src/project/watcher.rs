@@ -22,13 +22,13 @@ use super::{
 };
 use crate::{game::Error, sandbox::built_in_game};
 
-/// An editor's save is several events, and the file is read after the last.
-const LULL: Duration = Duration::from_millis(150);
+/// An editor's save causes several events, so files are read only after this long without any.
+const DEBOUNCE: Duration = Duration::from_millis(150);
 const LONGEST_WAIT: Duration = Duration::from_secs(1);
-/// How often the folder is looked at where the system tells of no changes.
-const BLIND_PERIOD: Duration = Duration::from_secs(2);
+/// How often the folder is polled where the system cannot report changes.
+const POLL_PERIOD: Duration = Duration::from_secs(2);
 
-struct Change {
+struct FileChange {
     path: PathBuf,
     before: Option<Stamp>,
     after: Option<Stamp>,
@@ -37,9 +37,10 @@ struct Change {
 }
 
 pub(super) struct Watcher {
-    /// Has the folder looked at. The thread holds it weakly, and so ends with the project.
+    /// Wakes the thread to check the folder. The thread holds it weakly, and so ends with the
+    /// project.
     nudges: Arc<Sender<()>>,
-    changes: Receiver<Vec<Change>>,
+    changes: Receiver<Vec<FileChange>>,
 }
 
 fn watch(
@@ -47,7 +48,7 @@ fn watch(
     stamps: &Stamps,
     nudges: Weak<Sender<()>>,
     nudged: &Receiver<()>,
-    tell: impl Fn(Vec<Change>),
+    tell: impl Fn(Vec<FileChange>),
 ) {
     let mut system = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
         if let Some(nudges) =
@@ -57,23 +58,25 @@ fn watch(
         }
     });
     loop {
-        // Folder by folder, since a project may lie in the root of a game with a great many other files.
+        // Folder by folder, since a project may lie in the root of a game with a great many other
+        // files.
         let mut watch = |it: &PathBuf| {
             system.as_mut().is_ok_and(|on| on.watch(it, RecursiveMode::NonRecursive).is_ok())
         };
-        let is_told = folder::folders(folder).iter().filter(|folder| !watch(folder)).count() == 0;
+        let is_watched =
+            folder::folders(folder).iter().filter(|folder| !watch(folder)).count() == 0;
         tell(changes(folder, stamps));
-        if nudged.recv_timeout(if is_told { Duration::MAX } else { BLIND_PERIOD })
+        if nudged.recv_timeout(if is_watched { Duration::MAX } else { POLL_PERIOD })
             == Err(RecvTimeoutError::Disconnected)
         {
             return;
         }
         let since = Instant::now();
-        while since.elapsed() < LONGEST_WAIT && nudged.recv_timeout(LULL).is_ok() {}
+        while since.elapsed() < LONGEST_WAIT && nudged.recv_timeout(DEBOUNCE).is_ok() {}
     }
 }
 
-fn changes(folder: &Path, stamps: &Stamps) -> Vec<Change> {
+fn changes(folder: &Path, stamps: &Stamps) -> Vec<FileChange> {
     // A folder that cannot be reached has not lost its files.
     let is_there = |path: &PathBuf| path.exists() || path.parent().is_some_and(Path::is_dir);
     let paths: BTreeSet<_> = folder::files(folder)
@@ -83,7 +86,7 @@ fn changes(folder: &Path, stamps: &Stamps) -> Vec<Change> {
     let budget = trace_budget(folder);
     let change = |path: PathBuf| {
         let (before, after) = (stamps.get(&path), Stamp::of(&path));
-        (before != after).then(|| Change {
+        (before != after).then(|| FileChange {
             content: after.map(|_| Content::read(&path, &budget)),
             path,
             before,
@@ -113,16 +116,16 @@ impl Project {
         let _ = self.watcher.as_ref().map(|watcher| watcher.nudges.send(()));
     }
 
-    /// Takes in the files that were changed outside, as one step to undo, and gives their names. A file with unsaved
-    /// changes is left as it is here, and its save meets the conflict.
+    /// Reloads the files that were changed outside, as one step to undo, and returns their names. A
+    /// file with unsaved changes is not reloaded; its save will report the conflict.
     pub fn take_outside_changes(&mut self) -> Vec<String> {
         let mut changes: Vec<_> =
             self.watcher.iter().flat_map(|watcher| watcher.changes.try_iter()).flatten().collect();
         // Traces are read against their game.
         changes.sort_by_key(|change| !folder::has_ending(&change.path, GAME_ENDING));
         let (mut names, mut inverses) = (Vec::new(), Vec::new());
-        for Change { path, before, after, content } in changes {
-            if self.stamps.get(&path) != before || self.saver.owes(&path) {
+        for FileChange { path, before, after, content } in changes {
+            if self.stamps.get(&path) != before || self.saver.has_unsaved(&path) {
                 self.look_again_later = true;
                 continue;
             }
@@ -174,27 +177,28 @@ impl Project {
         if self.game_names().all(|other| other != name) {
             let game = built_in_game(name)
                 .or(game)
-                .ok_or_else(|| super::open::gameless(name).in_file(path.display()))?;
+                .ok_or_else(|| super::open::missing_game_error(name).in_file(path.display()))?;
             self.games.push(Document::unsaved_game(&self.folder, game, &self.games));
         }
         Ok(content)
     }
 
-    /// Gives the edit that takes it back.
+    /// Applies a file's new content, and returns the inverse edit.
     fn reload(&mut self, path: PathBuf, mut content: Option<Content>) -> Option<Edit> {
         let unread = match &mut content {
             Some(Content::Trace(_, unread)) => std::mem::take(unread),
             _ => Vec::new(),
         };
-        let (is, place) = (|ending| folder::has_ending(&path, ending), path.clone());
+        let (is, target) = (|ending| folder::has_ending(&path, ending), path.clone());
         let edit = match content {
-            Some(content) => self.edit_to(place, content),
+            Some(content) => self.edit_to(target, content),
             None if is(GAME_ENDING) => return None,
-            None if is(TRACE_ENDING) => Edit::Trace { path: place, trace: None },
-            None if is(LIBRARY_ENDING) => Edit::Library { path: place, library: None },
-            None => Edit::Text { path: place, text: None },
+            None if is(TRACE_ENDING) => Edit::Trace { path: target, trace: None },
+            None if is(LIBRARY_ENDING) => Edit::Library { path: target, library: None },
+            None => Edit::Text { path: target, text: None },
         };
-        // A game that writes its trace here would otherwise leave a whole copy of it to undo, every second.
+        // A game that writes its trace here would otherwise leave a whole copy of it to undo, every
+        // second.
         let inverse = self.change(edit).filter(|inverse| !self.has_only_grown(inverse));
         if let Some(trace) =
             self.traces.iter_mut().find(|trace| trace.path == path && !unread.is_empty())

@@ -1,14 +1,16 @@
 //! The rules of a story.
 //!
-//! An action is legal only if the player is left something to do and an ending stays within reach, counting on the
-//! re-enabling actions that are still unused. Doing nothing is held to the same rule. So a legal choice always exists,
-//! and any policy that makes only legal choices finishes its story.
+//! An action is legal only if the player is left something to do and an ending stays within reach,
+//! counting on the re-enabling actions that are still unused. Doing nothing is held to the same
+//! rule. So a legal choice always exists, and any policy that makes only legal choices finishes its
+//! story.
 
 use super::{
-    Drama, Points, bits::MOST_POINTS, evaluation::Tally, file::Does, luck::Key, world::Effect,
+    Drama, Points, bits::MAX_POINTS, compiled::Effect, evaluation::FeatureTotals, file::Does,
+    rng::StateHash,
 };
 
-/// An action, or none.
+/// The manager's choice after a plot point: one action, or none.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Choice(pub(super) u8);
 
@@ -23,7 +25,7 @@ impl Choice {
         self.0.checked_sub(1)
     }
 
-    /// Its place among [`Drama::choices`].
+    /// Its index among [`Drama::choices`].
     pub fn index(self) -> usize {
         self.0.into()
     }
@@ -31,7 +33,8 @@ impl Choice {
 
 const ANYWHERE: u16 = u16::MAX;
 
-/// A story so far. It holds nothing on the heap, so a search copies it freely.
+/// One story so far: what has happened, what is denied, and which actions are used. It holds
+/// nothing on the heap, so a search copies it cheaply.
 #[derive(Clone, Debug)]
 pub struct Course {
     happened: Points,
@@ -40,7 +43,8 @@ pub struct Course {
     denied: Points,
     /// The denied ones whose denial runs out.
     timed: Points,
-    /// A game may be slow to carry a cause out, and no other action is to cross it meanwhile.
+    /// Everything that an action has caused. A game may be slow to carry a cause out, and no other
+    /// action may interfere meanwhile.
     caused: Points,
     /// What the last action caused.
     forced: Points,
@@ -48,16 +52,16 @@ pub struct Course {
     length: u8,
     room: u16,
     used: [u64; 4],
-    pub(super) tally: Tally,
+    pub(super) tally: FeatureTotals,
     pub(super) manipulation: f64,
-    order: [u8; MOST_POINTS],
-    /// Counted from 1, and 0 for what has not happened.
-    places: [u8; MOST_POINTS],
-    /// The length at which a timed denial runs out.
-    lapses: [u8; MOST_POINTS],
-    rooms: [u16; MOST_POINTS],
-    /// The strength of the hints given.
-    pulls: [f32; MOST_POINTS],
+    order: [u8; MAX_POINTS],
+    /// Each plot point's position in the story, counted from 1, or 0 if it has not happened.
+    positions: [u8; MAX_POINTS],
+    /// For each timed denial, the story length at which it runs out.
+    denial_ends: [u8; MAX_POINTS],
+    rooms: [u16; MAX_POINTS],
+    /// For each plot point, the product of the strengths of its hints.
+    hint_factors: [f32; MAX_POINTS],
 }
 
 impl Course {
@@ -80,13 +84,13 @@ impl Course {
             length: 0,
             room: drama.map.start as u16,
             used: [0; 4],
-            tally: Tally::default(),
+            tally: FeatureTotals::default(),
             manipulation: 0.0,
-            order: [0; MOST_POINTS],
-            places: [0; MOST_POINTS],
-            lapses: [0; MOST_POINTS],
+            order: [0; MAX_POINTS],
+            positions: [0; MAX_POINTS],
+            denial_ends: [0; MAX_POINTS],
             rooms: std::array::from_fn(room),
-            pulls: [1.0; MOST_POINTS],
+            hint_factors: [1.0; MAX_POINTS],
         }
     }
 
@@ -102,9 +106,9 @@ impl Course {
         self.order().last().map(|point| usize::from(*point))
     }
 
-    /// Counted from 1.
+    /// A plot point's position in the story, counted from 1. `None` if it has not happened.
     pub fn place(&self, point: usize) -> Option<usize> {
-        Some(self.places[point].into()).filter(|place| *place > 0)
+        Some(self.positions[point].into()).filter(|position| *position > 0)
     }
 
     pub fn is_over(&self) -> bool {
@@ -153,10 +157,10 @@ impl Course {
     }
 
     pub fn pull(&self, point: usize) -> f32 {
-        self.pulls[point]
+        self.hint_factors[point]
     }
 
-    /// An open plot point happens. Returns the plot points whose denials ran out.
+    /// Makes an open plot point happen. Returns the plot points whose denials ran out.
     pub fn happen(&mut self, drama: &Drama, point: usize) -> Points {
         let room = self.room_of(point);
         let options = if self.forced.has(point) { 1 } else { self.available().len() };
@@ -164,7 +168,7 @@ impl Course {
             self.tally.after(drama, self, point, drama.map.distance(self.room(), room), options);
         self.order[usize::from(self.length)] = point as u8;
         self.length += 1;
-        self.places[point] = self.length;
+        self.positions[point] = self.length;
         (self.room, self.forced) = (room as u16, Points::NONE);
         self.happened.insert(point);
         self.open.remove(point);
@@ -182,7 +186,7 @@ impl Course {
             return Points::NONE;
         }
         let due: Points =
-            self.timed.iter().filter(|point| self.lapses[*point] <= self.length).collect();
+            self.timed.iter().filter(|point| self.denial_ends[*point] <= self.length).collect();
         self.lift(due);
         // Time is counted in plot points, so a player with nothing else to do would wait for ever.
         if self.available().is_empty() { due | self.wait_out() } else { due }
@@ -192,7 +196,7 @@ impl Course {
     pub fn wait_out(&mut self) -> Points {
         let first = (self.timed & self.open)
             .iter()
-            .min_by_key(|point| self.lapses[*point])
+            .min_by_key(|point| self.denial_ends[*point])
             .into_iter()
             .collect();
         self.lift(first);
@@ -257,7 +261,7 @@ impl Course {
             .find_map(|point| self.way_back(drama, point))
     }
 
-    /// The least that a manager may do: nothing, unless the player is stuck.
+    /// The choice that interferes least: nothing, unless the player is stuck.
     pub fn least(&self, drama: &Drama) -> Choice {
         if self.available().is_empty() {
             self.rescue(drama).unwrap_or_default()
@@ -278,38 +282,39 @@ impl Course {
                 (self.forced, self.caused) =
                     (Points::only(point), self.caused | Points::only(point))
             }
-            Does::Hint => self.pulls[point] = (self.pulls[point] * strength).min(1e6),
+            Does::Hint => self.hint_factors[point] = (self.hint_factors[point] * strength).min(1e6),
             Does::Relocate => self.rooms[point] = to.unwrap_or(ANYWHERE),
             Does::ReEnable => self.lift(Points::only(point)),
             Does::Deny => {
                 self.denied.insert(point);
                 if let Some(lasts) = lasts {
                     self.timed.insert(point);
-                    self.lapses[point] = self.length + lasts;
+                    self.denial_ends[point] = self.length + lasts;
                 }
             }
         }
     }
 
-    /// Equal for two stories whose futures are the same, and whose qualities will differ only by the manipulation so far.
-    pub(super) fn key(&self, drama: &Drama) -> Key {
-        let mut key = Key::default();
+    /// A hash that is equal for two stories with the same possible futures, whose qualities will
+    /// differ only by the manipulation so far.
+    pub(super) fn key(&self, drama: &Drama) -> StateHash {
+        let mut key = StateHash::default();
         let (to_come, last) = (
             drama.ordering.all() - self.happened,
             self.last().map(|last| drama.points[last].quest),
         );
-        let here = u64::from(self.room) << 8 | last.unwrap_or(MOST_POINTS) as u64;
+        let here = u64::from(self.room) << 8 | last.unwrap_or(MAX_POINTS) as u64;
         for word in [self.happened.0, self.denied.0, self.forced.0, (self.caused & to_come).0, here]
         {
             key.add(word);
         }
         for point in to_come.iter() {
             let used = drama.points[point].actions.iter().filter(|action| self.has_used(**action));
-            let lapses = if self.timed.has(point) { self.lapses[point] } else { 0 };
+            let denial_ends = if self.timed.has(point) { self.denial_ends[point] } else { 0 };
             for action in used {
                 key.add(
                     u64::from(self.rooms[point]) << 16
-                        | u64::from(lapses) << 8
+                        | u64::from(denial_ends) << 8
                         | u64::from(*action),
                 )
             }

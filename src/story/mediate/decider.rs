@@ -1,4 +1,5 @@
-//! Decides between accommodating an action and each of its failure modes, by planning from where each would lead.
+//! Decides between accommodating an action and each of its failure modes, by planning from where
+//! each would lead.
 
 use std::collections::BTreeMap;
 
@@ -9,20 +10,24 @@ use super::{Course, Decision};
 use crate::story::{ActId, Budget, Facts, Halt, Plan, Story, Unreachable, pddl::ObjectId};
 
 /// What one search for a plan may spend: about a second.
-const SEARCH: u64 = Budget::USUAL / 6;
-/// What shortening a plan may spend. It is little, since every entry of the bad list has a plan of its own.
-const POLISH: u64 = 9_000;
+const SEARCH_STEPS: u64 = Budget::USUAL / 6;
+/// The budget for shortening a plan. It is small, since every entry of the bad list has a plan of
+/// its own.
+const SHORTENING_STEPS: u64 = 9_000;
 
-/// The failure mode that the player has seen, for an action and the object that it was put down to.
-pub type Seen = BTreeMap<(usize, ObjectId), usize>;
+/// The failure modes that the player has seen, by action and by the object that was blamed.
+pub type SeenFailures = BTreeMap<(usize, ObjectId), usize>;
 
+/// The result of a search for a plan.
 #[derive(Clone)]
-enum Route {
+enum SearchResult {
     Found(Vec<ActId>),
-    Closed,
+    NoPlan,
     Unknown,
 }
 
+/// A way to deal with a threatening act: let it happen and plan again, or substitute a failure
+/// mode.
 #[derive(Clone, Copy)]
 enum Remedy {
     Accommodate { with_repairs: bool },
@@ -35,17 +40,22 @@ impl Story {
         Some((it.action, *it.args.get(self.rules_of(act).blame)?))
     }
 
-    fn seen_mode(&self, seen: &Seen, act: ActId) -> Option<usize> {
+    fn seen_mode(&self, seen: &SeenFailures, act: ActId) -> Option<usize> {
         seen.get(&self.blamed(act)?).copied()
     }
 
     /// Whether the player has seen it fail in a way that lasts.
-    pub(super) fn keeps_failing(&self, seen: &Seen, act: ActId) -> bool {
+    pub(super) fn keeps_failing(&self, seen: &SeenFailures, act: ActId) -> bool {
         self.seen_mode(seen, act).is_some_and(|mode| self.rules[mode].lasting)
             && self.is_players(act)
     }
 
-    pub(super) fn remember(&self, seen: &Seen, tried: ActId, happened: ActId) -> Seen {
+    pub(super) fn remember(
+        &self,
+        seen: &SeenFailures,
+        tried: ActId,
+        happened: ActId,
+    ) -> SeenFailures {
         let mut seen = seen.clone();
         seen.extend(
             self.blamed(tried)
@@ -56,7 +66,7 @@ impl Story {
     }
 
     /// What could be done about an act, in order of preference.
-    fn remedies(&self, seen: &Seen, act: ActId) -> Vec<Remedy> {
+    fn remedies(&self, seen: &SeenFailures, act: ActId) -> Vec<Remedy> {
         let [plainly, with_repairs] =
             [false, true].map(|with_repairs| Remedy::Accommodate { with_repairs });
         let rules = self.rules_of(act);
@@ -80,23 +90,25 @@ impl Story {
     }
 }
 
-/// Each search has the same allowance, so an answer does not depend on what was asked before it, or on which thread.
-pub struct Judge<'a> {
+/// Makes the mediator's decisions, and caches its searches. Every search has the same budget, so an
+/// answer does not depend on earlier questions or on the thread.
+pub struct Decider<'a> {
     story: &'a Story,
-    routes: FxHashMap<(Facts, FixedBitSet), Route>,
+    routes: FxHashMap<(Facts, FixedBitSet), SearchResult>,
     blames: FxHashMap<Facts, Unreachable>,
 }
 
-impl<'a> Judge<'a> {
+impl<'a> Decider<'a> {
     pub fn new(story: &'a Story) -> Self {
         Self { story, routes: FxHashMap::default(), blames: FxHashMap::default() }
     }
 
-    /// `old` is the plan so far, which is kept if it still serves.
+    /// Decides what happens when the player tries `act`. `old` is the plan so far, which is kept if
+    /// it still works.
     pub fn decide(
         &mut self,
         facts: &Facts,
-        seen: &Seen,
+        seen: &SeenFailures,
         old: &[ActId],
         act: ActId,
         budget: &mut Budget,
@@ -119,14 +131,17 @@ impl<'a> Judge<'a> {
                     continue;
                 };
                 let after = task.act(happened).apply(facts);
-                let seen =
-                    if keeps_lasting { story.remember(seen, act, happened) } else { Seen::new() };
+                let seen = if keeps_lasting {
+                    story.remember(seen, act, happened)
+                } else {
+                    SeenFailures::new()
+                };
                 for with_repairs in tiers {
                     match self.route(&after, &seen, old, *with_repairs, budget)? {
-                        Route::Found(steps) => {
+                        SearchResult::Found(steps) => {
                             return Ok(Decision { happened, course: self.planned(&after, steps) });
                         }
-                        Route::Unknown if happened == act => is_sure = false,
+                        SearchResult::Unknown if happened == act => is_sure = false,
                         _ => {}
                     }
                 }
@@ -138,23 +153,26 @@ impl<'a> Judge<'a> {
         })
     }
 
-    /// The course from some facts, where nothing is to be decided.
+    /// Plans afresh from `facts`.
     pub fn replan(
         &mut self,
         facts: &Facts,
-        seen: &Seen,
+        seen: &SeenFailures,
         budget: &mut Budget,
     ) -> Result<Course, Halt> {
-        let mut last = Route::Unknown;
-        for (seen, with_repairs) in
-            [(seen, false), (seen, true), (&Seen::new(), false), (&Seen::new(), true)]
-        {
+        let mut last = SearchResult::Unknown;
+        for (seen, with_repairs) in [
+            (seen, false),
+            (seen, true),
+            (&SeenFailures::new(), false),
+            (&SeenFailures::new(), true),
+        ] {
             last = self.route(facts, seen, &[], with_repairs, budget)?;
-            if let Route::Found(steps) = last {
+            if let SearchResult::Found(steps) = last {
                 return Ok(self.planned(facts, steps));
             }
         }
-        self.without_plan(facts, matches!(last, Route::Closed), budget)
+        self.without_plan(facts, matches!(last, SearchResult::NoPlan), budget)
     }
 
     pub fn planned(&self, facts: &Facts, steps: Vec<ActId>) -> Course {
@@ -167,7 +185,7 @@ impl<'a> Judge<'a> {
         is_sure: bool,
         budget: &mut Budget,
     ) -> Result<Course, Halt> {
-        let (story, key) = (self.story, self.story.solver.essence(facts.clone()));
+        let (story, key) = (self.story, self.story.solver.relevant_facts(facts.clone()));
         if !is_sure {
             return Ok(Course::GaveUp);
         } else if let Some(known) = self.blames.get(&key) {
@@ -180,11 +198,11 @@ impl<'a> Judge<'a> {
     fn route(
         &mut self,
         facts: &Facts,
-        seen: &Seen,
+        seen: &SeenFailures,
         old: &[ActId],
         with_repairs: bool,
         budget: &mut Budget,
-    ) -> Result<Route, Halt> {
+    ) -> Result<SearchResult, Halt> {
         let (story, task) = (self.story, &self.story.task);
         let mut banned = FixedBitSet::with_capacity(task.acts.len());
         if seen.values().any(|mode| story.rules[*mode].lasting) {
@@ -200,20 +218,24 @@ impl<'a> Judge<'a> {
         if old.iter().all(|act| !banned.contains(*act as usize))
             && story.solver.solves(task, facts, old)
         {
-            return story.solver.trimmed(task, facts, old.to_vec(), budget).map(Route::Found);
+            return story
+                .solver
+                .trimmed(task, facts, old.to_vec(), budget)
+                .map(SearchResult::Found);
         }
         let mut route = self.search(facts, &banned, budget)?;
-        // A repair is often a short cut too, so each kind has to show that it is needed.
+        // A repair is often a shortcut too, so each kind of repair is kept only if there is no plan
+        // without it.
         for action in
             (0..story.rules.len()).filter(|action| with_repairs && story.rules[*action].is_repair)
         {
-            let Route::Found(steps) = &route else { break };
+            let SearchResult::Found(steps) = &route else { break };
             let is_this = |act: &ActId| task.act(*act).action == action;
             let mut fewer = banned.clone();
             fewer.extend(task.act_ids().filter(is_this).map(|act| act as usize));
             if !steps.iter().any(is_this) {
                 banned = fewer;
-            } else if let found @ Route::Found(_) = self.search(facts, &fewer, budget)? {
+            } else if let found @ SearchResult::Found(_) = self.search(facts, &fewer, budget)? {
                 (route, banned) = (found, fewer);
             }
         }
@@ -225,21 +247,28 @@ impl<'a> Judge<'a> {
         facts: &Facts,
         banned: &FixedBitSet,
         budget: &mut Budget,
-    ) -> Result<Route, Halt> {
+    ) -> Result<SearchResult, Halt> {
         let (solver, task) = (&self.story.solver, &self.story.task);
-        let key = (solver.essence(facts.clone()), banned.clone());
+        let key = (solver.relevant_facts(facts.clone()), banned.clone());
         if let Some(known) = self.routes.get(&key) {
             return Ok(known.clone());
         }
-        let route =
-            match budget.share(SEARCH, |budget| solver.any_plan(task, facts, banned, budget))? {
-                Some(Some(steps)) => {
-                    Route::Found(solver.shortened(task, facts, steps, banned, POLISH, budget)?)
-                }
-                Some(None) => Route::Closed,
-                None => Route::Unknown,
-            };
-        // A search that was cut short because the whole budget ran out says nothing about the story.
+        let route = match budget
+            .share(SEARCH_STEPS, |budget| solver.any_plan(task, facts, banned, budget))?
+        {
+            Some(Some(steps)) => SearchResult::Found(solver.shortened(
+                task,
+                facts,
+                steps,
+                banned,
+                SHORTENING_STEPS,
+                budget,
+            )?),
+            Some(None) => SearchResult::NoPlan,
+            None => SearchResult::Unknown,
+        };
+        // A search that was cut short because the whole budget ran out says nothing about the
+        // story.
         budget.spend(1 + task.acts.len() / 256)?;
         Ok(self.routes.entry(key).or_insert(route).clone())
     }

@@ -27,9 +27,9 @@ const SIGNATURES: [(&str, &[&str]); 13] = [
     ("Right", &[]),
 ];
 
-/// An action whose arguments have been looked up.
+/// An action of the stage, with its arguments resolved to the indices of things.
 #[derive(Clone, Debug, PartialEq)]
-pub(super) enum Deed {
+pub(super) enum ResolvedAction {
     Walk(Target),
     Turn(Target),
     Speak {
@@ -94,8 +94,8 @@ pub(super) fn names_thing(call: &Call, argument: usize) -> bool {
     param.is_some_and(|param| !["text", "gesture"].contains(param))
 }
 
-impl Deed {
-    /// `find` gives a thing's place in the scene's list and its kind, or says why it cannot be named.
+impl ResolvedAction {
+    /// Resolves a call. `find` gives a thing's index and kind, or says why it cannot be named.
     pub fn read(
         call: &Call,
         find: impl Fn(&Name) -> Result<(u32, Kind), Error>,

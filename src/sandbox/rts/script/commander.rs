@@ -3,15 +3,16 @@ use crate::sandbox::rts::{Cell, Executor, Kind, Order, Side, Unit, UnitId, World
 /// How far from a unit a site or a post is looked for.
 const SEARCH_RADIUS: i32 = 8;
 
-/// What the scripts have in common: one cycle's choices for one side, which never spend the same stock twice.
-pub(super) struct Staff<'a> {
+/// The decisions that the scripts share. It collects one side's orders for one cycle, and never
+/// spends the same stock twice.
+pub(super) struct Commander<'a> {
     pub world: &'a World,
     pub side: Side,
     executor: &'a Executor,
     orders: &'a mut Vec<(UnitId, Order)>,
 }
 
-impl<'a> Staff<'a> {
+impl<'a> Commander<'a> {
     pub fn new(
         world: &'a World,
         executor: &'a Executor,
@@ -39,7 +40,8 @@ impl<'a> Staff<'a> {
             + self.all_orders().filter(|order| order.product() == Some(kind)).count()
     }
 
-    /// The kind of this name, if the unit makes it, the side has fewer than `most`, and it can pay for another.
+    /// The kind of this name, if the unit makes it, the side has fewer than `most`, and it can pay
+    /// for another.
     fn wanted(&self, unit: &Unit, name: &str, most: usize) -> Option<Kind> {
         let table = self.world.table();
         let kind =
@@ -101,7 +103,7 @@ impl<'a> Staff<'a> {
     }
 
     /// A worker's duties: a base, then a barracks, then harvesting.
-    pub fn keep_house(&self, unit: &Unit) -> Option<Order> {
+    pub fn do_worker_duties(&self, unit: &Unit) -> Option<Order> {
         self.build_first(unit, "Base")
             .or_else(|| self.build_first(unit, "Barracks"))
             .or_else(|| self.harvest(unit))
