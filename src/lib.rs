@@ -35,6 +35,8 @@ mod planner;
 mod story;
 mod trace;
 
+#[cfg(feature = "cli")]
+mod adapter;
 #[cfg(feature = "c")]
 mod c;
 #[cfg(feature = "cli")]
@@ -42,9 +44,15 @@ mod check;
 #[cfg(feature = "cli")]
 mod cli;
 #[cfg(feature = "cli")]
+mod editing;
+#[cfg(feature = "cli")]
 mod export;
 #[cfg(feature = "ide")]
 mod ide;
+#[cfg(feature = "cli")]
+mod index;
+#[cfg(feature = "cli")]
+mod live;
 #[cfg(feature = "cli")]
 mod load;
 #[cfg(feature = "c")]
@@ -59,6 +67,8 @@ mod project;
 mod sandbox;
 #[cfg(feature = "cli")]
 mod schema;
+#[cfg(feature = "cli")]
+mod scores;
 #[cfg(feature = "cli")]
 mod server;
 #[cfg(feature = "cli")]
@@ -82,6 +92,8 @@ pub mod internal {
     expose!(c, messages);
     #[cfg(feature = "cli")]
     expose!(check, cli, export, load, microrts, pins, project, sandbox, schema, server, tables);
+    #[cfg(feature = "cli")]
+    expose!(adapter, editing, index, live, scores);
     #[cfg(feature = "ide")]
     expose!(ide);
 }

@@ -5,11 +5,13 @@ use lucide_icons::Icon;
 
 use super::{
     picture::{Board, Scene, place},
-    roster::Roster,
     theme::{GAP, ROW, Tokens},
     widgets,
 };
-use crate::game::{Param, ParamType, Point, State, Value};
+use crate::{
+    game::{Param, ParamType, Point, State, Value},
+    index::Roster,
+};
 
 /// What to begin from. An entity or a position is null until it is given.
 pub fn first(param: &Param) -> Value {

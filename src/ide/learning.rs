@@ -3,10 +3,11 @@
 use std::{path::PathBuf, sync::Arc};
 
 use super::{
-    App,
-    command::{Request, Select},
-    model::{Model, Workspace},
+    command::Select,
+    context::CommandContext,
+    model::Model,
     widgets::count,
+    workspace::{Event, WorkspaceId},
 };
 use crate::{
     game::{Error, Game},
@@ -30,9 +31,9 @@ pub struct Learn {
     pub library: PathBuf,
 }
 
-impl Request for Suggest {
-    fn carry_out(self, app: &mut App) -> Result<(), Error> {
-        let model = app.model()?;
+impl Suggest {
+    pub fn carry_out(self, app: &mut CommandContext<'_>) -> Result<(), Error> {
+        let model = &mut *app.model;
         let document =
             model.trace().ok_or_else(|| Error::new("there is no trace to suggest goals for"))?;
         let (game, path, trace) =
@@ -42,12 +43,12 @@ impl Request for Suggest {
             name,
             move |_| Ok(Suggestions::of(&game, path, trace, learn::suggest)),
             move |app, suggestions| {
-                let (found, project) = (suggestions.goals, &mut app.model()?.project);
+                let (found, project) = (suggestions.goals, &mut app.model.project);
                 if let Some(edit) = suggestions.edit(project) {
                     project.edit("suggest goals", edit);
                 }
-                app.views.annotate.show_suggestions();
-                app.status = format!("Suggested {}", count(found, "goal"));
+                app.send(Event::GoalsSuggested);
+                *app.status = format!("Suggested {}", count(found, "goal"));
                 Ok(())
             },
         );
@@ -55,9 +56,9 @@ impl Request for Suggest {
     }
 }
 
-impl Request for Learn {
-    fn carry_out(self, app: &mut App) -> Result<(), Error> {
-        let (Self { traces, suggest, library: path }, project) = (self, &app.model()?.project);
+impl Learn {
+    pub fn carry_out(self, app: &mut CommandContext<'_>) -> Result<(), Error> {
+        let (Self { traces, suggest, library: path }, project) = (self, &app.model.project);
         let (game, documents) =
             (project.game().clone(), traces.iter().filter_map(|path| project.trace(path)));
         let sources: Vec<_> =
@@ -76,7 +77,7 @@ impl Request for Learn {
             format!("Learning {}", files::stem(&path)),
             work,
             |app, (library, suggested)| {
-                app.status = add_library(app.model()?, path, library, suggested);
+                *app.status = add_library(app.model, path, library, suggested);
                 Ok(())
             },
         );
@@ -158,6 +159,6 @@ fn add_library(
     model.project.edit(format!("learn {name}"), Edit::All(edits));
     model.annotate.relearning.joined.clear();
     model.select(Select::Library(path));
-    model.workspace = Workspace::Behaviors;
+    model.workspace = WorkspaceId::BEHAVIORS;
     format!("Learned {behaviors} into {name}")
 }

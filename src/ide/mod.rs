@@ -1,47 +1,38 @@
-//! The window.
+//! The window. It has three layers, and each knows only those after it.
 //!
-//! Views read the [`model`] and send [`command`]s, which `dispatch` carries out once the frame is laid out. A view keeps
-//! only what is nobody else's business: a camera, a tab, a form that is being filled in.
+//! - `shell` owns the window: the frame loop, the menus, the docks and the settings.
+//! - `workspaces` has a folder for each tab. A workspace owns its state, and knows no other.
+//! - The other modules are shared parts: the model, the commands, the timeline, the widgets.
+//!
+//! A view reads the model and sends commands, which are carried out once the frame is laid out.
 
-mod annotate;
-mod app;
-mod arena;
+mod annotation;
 mod argument;
-mod behaviors;
-mod cast;
 mod command;
-mod demonstrate;
+mod condition;
+mod context;
 mod dialogs;
-mod dispatch;
-mod drama;
+mod file_list;
+mod games;
+mod highlight;
 mod learning;
-mod levels;
-mod live;
 mod model;
-mod parts;
 mod picture;
 mod pins;
-mod rehearse;
-mod roster;
-mod schemas;
-mod scores;
-mod settings;
+mod play;
+mod scenes;
 mod shell;
-mod stage;
-mod story;
 mod tables;
 mod theme;
 mod threads;
 mod timeline;
-mod view;
 mod widgets;
+mod workspace;
+mod workspaces;
 
 use std::path::PathBuf;
 
-pub use app::App;
-pub use schemas::SCHEMAS;
-pub use scores::record::{Grid, Scores};
-pub use settings::Settings;
+pub use shell::{App, SCHEMAS, Settings};
 
 use crate::{game::Error, project::folder};
 

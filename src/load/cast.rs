@@ -85,7 +85,7 @@ pub fn library_of(scene: &Scene, path: &Path) -> Result<Library, Error> {
 
 fn load_stage_library(path: &Path) -> Result<Library, Error> {
     let library = files::load_library(path)?;
-    if library.game.name != stage::NAME {
+    if !crate::adapter::of(&library.game.name).has_scenes() {
         let cause = format!(
             "this is a library for {}, and a scene needs one for {}",
             library.game.name,

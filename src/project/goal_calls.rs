@@ -11,7 +11,6 @@ use super::{
 use crate::{
     game::{Call, Expr, Name, json},
     library::{Library, Renames},
-    sandbox::stage,
 };
 
 /// No format has a call deeper than this.
@@ -31,7 +30,7 @@ impl Project {
                 "pin" => {
                     serde_json::from_str::<Name>(fields(root)?.get("game")?.get()).ok()? == *game
                 }
-                "scene" | "lessons" => *game == stage::NAME,
+                "scene" | "lessons" => crate::adapter::of(game).has_scenes(),
                 "cast" | "pattern" | "story" | "drama" => is_unique,
                 _ => false,
             };

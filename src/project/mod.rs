@@ -22,6 +22,7 @@ mod recording;
 mod recovery;
 pub mod sample;
 mod saver;
+pub mod scenes;
 mod stamps;
 mod texts;
 mod threads;
@@ -49,9 +50,9 @@ pub use threads::Threads;
 
 use self::{edit::History, outside::Watcher, recovery::Recovery, saver::Saver, stamps::Stamps};
 use crate::{
+    adapter::{self, GameAdapter},
     game::{Error, Game, Name},
     library::Library,
-    sandbox::rts,
     trace::Trace,
 };
 
@@ -125,8 +126,9 @@ impl Project {
         &self.games[self.chosen_game].content
     }
 
-    pub fn is_rts(&self) -> bool {
-        self.game().name == rts::NAME
+    /// What the chosen game offers.
+    pub fn adapter(&self) -> &'static dyn GameAdapter {
+        adapter::of(&self.game().name)
     }
 
     pub fn game_names(&self) -> impl Iterator<Item = &Name> {

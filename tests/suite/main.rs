@@ -5,6 +5,7 @@ mod drama;
 mod engines;
 mod formats;
 mod frozen;
+mod headless;
 #[cfg(feature = "ide")]
 mod ide;
 mod limits;

@@ -44,7 +44,7 @@ impl Arguments {
             return self.serve_cast(&text);
         }
         let library = Arc::new(files::load_library(&self.library)?);
-        if self.microrts && library.game.name != rts::NAME {
+        if self.microrts && !crate::adapter::of(&library.game.name).is_microrts_compatible() {
             let cause = format!(
                 "this is a library for {}, and microRTS needs one for {}",
                 library.game.name,

@@ -1,39 +1,36 @@
-//! All that the author can ask for. Views and keys send commands, and only `dispatch` acts on them.
+//! All that the author can ask for. Views, menus and keys send commands, and change nothing themselves.
 
-mod bindings;
+mod binding;
 
 use std::{cell::RefCell, path::PathBuf, rc::Rc};
 
-pub use bindings::{Binding, Menu, bindings, read_keys};
+pub use super::{
+    model::{Reach, Select},
+    play::Play,
+};
+pub use binding::{Binding, Menu, keys_text};
 
 use super::{
-    App,
-    dispatch::Finished,
-    model::{Model, Workspace},
-    picture::Gallery,
-};
-pub use super::{
-    live::Play,
-    model::{Reach, Select},
+    annotation,
+    context::CommandContext,
+    learning::{Learn, Suggest},
+    pins::Pins,
+    play::Debug,
+    scenes::SceneCommand,
+    tables, timeline,
+    workspace::{Event, Request, Workspace, WorkspaceId, recipient},
 };
 use crate::{
     export::Format,
     game::{Error, Game, GoalType, Name},
-    project::Job,
+    project::Keep,
     sandbox::rts::Side,
     trace::Link,
 };
 
-/// A family of commands that one part of the IDE defines and carries out.
-pub trait Request: Clone + 'static {
-    fn carry_out(self, app: &mut App) -> Result<(), Error>;
-}
-
-type Deed = Rc<dyn Fn(&mut App) -> Result<(), Error>>;
-
+/// The shell carries out all but the last two variants itself.
 #[derive(Clone)]
 pub enum Command {
-    Show(Workspace),
     Ask(Topic),
     OpenProject(PathBuf),
     NewProject {
@@ -54,11 +51,88 @@ pub enum Command {
     /// Brings the panel of this title to the front.
     ShowPanel(&'static str),
     ResetPanels,
-    /// Whatever needs an open project.
+    /// Zooms the timeline in by this factor, around the playhead.
+    ZoomTimeline(f64),
+    /// Starts a lesson of the guide, or with `None` closes the guide.
+    Guide(Option<Lesson>),
+    Notify(Event),
+    Shared(SharedCommand),
+    /// Made from a [`Request`].
+    ToWorkspace(Rc<Delivery>),
+}
+
+type Delivery = dyn Fn(&mut [Box<dyn Workspace>], &mut CommandContext<'_>) -> Result<(), Error>;
+
+impl Command {
+    /// A command that calls `handle` with the workspace of type `W`.
+    pub fn to_workspace<W: Workspace>(
+        handle: impl Fn(&mut W, &mut CommandContext<'_>) -> Result<(), Error> + 'static,
+    ) -> Self {
+        Self::ToWorkspace(Rc::new(move |all, app| handle(recipient(all)?, app)))
+    }
+}
+
+impl<R: Request> From<R> for Command {
+    fn from(request: R) -> Self {
+        Self::to_workspace(move |workspace, app| request.clone().carry_out(workspace, app))
+    }
+}
+
+impl From<Topic> for Command {
+    fn from(topic: Topic) -> Self {
+        Self::Ask(topic)
+    }
+}
+
+impl From<Event> for Command {
+    fn from(event: Event) -> Self {
+        Self::Notify(event)
+    }
+}
+
+macro_rules! shared_commands {
+    ($($variant:ident($family:ty),)*) => {
+        /// A command to a shared part, which any workspace may send.
+        #[derive(Clone)]
+        pub enum SharedCommand {
+            $($variant($family),)*
+        }
+
+        $(impl From<$family> for SharedCommand {
+            fn from(command: $family) -> Self {
+                Self::$variant(command)
+            }
+        }
+
+        impl From<$family> for Command {
+            fn from(command: $family) -> Self {
+                Self::Shared(command.into())
+            }
+        })*
+    };
+}
+
+shared_commands! {
+    Show(WorkspaceId),
     Select(Select),
     Edit(Edit),
-    Start(Work),
-    Request(Deed),
+    Work(Work),
+    Play(Play),
+    Debug(Debug),
+    Annotate(annotation::Command),
+    Timeline(timeline::Command),
+    Suggest(Suggest),
+    Learn(Learn),
+    Pins(Pins),
+    Scene(SceneCommand),
+    Table(tables::Command),
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Lesson {
+    #[default]
+    First,
+    Keys,
 }
 
 /// What a dialog is about.
@@ -78,6 +152,7 @@ pub enum Topic {
     Keys,
 }
 
+/// A change to the project.
 #[derive(Clone, Debug)]
 pub enum Edit {
     /// Overrides how two intervals relate, or with `None` leaves it to the trace again.
@@ -101,6 +176,11 @@ pub enum Edit {
     /// Undoes so many edits, or redoes them if the number is positive.
     Travel(isize),
     SaveAgain,
+    /// Restores the work that was unsaved when Playact last stopped.
+    Recover,
+    DiscardRecovery,
+    /// Chooses a version of a file that was also changed outside the window.
+    SettleConflict(PathBuf, Keep),
 }
 
 /// What is done in a background job.
@@ -109,24 +189,6 @@ pub enum Work {
     Import { replay: PathBuf, side: Side },
     Export { format: Format, path: PathBuf },
     SavePicture(PathBuf),
-}
-
-macro_rules! commands_from {
-    ($($family:ident => $variant:ident),*) => {
-        $(impl From<$family> for Command {
-            fn from(command: $family) -> Self {
-                Self::$variant(command)
-            }
-        })*
-    };
-}
-
-commands_from!(Workspace => Show, Topic => Ask, Select => Select, Edit => Edit, Work => Start);
-
-impl<R: Request> From<R> for Command {
-    fn from(request: R) -> Self {
-        Self::Request(Rc::new(move |app| request.clone().carry_out(app)))
-    }
 }
 
 /// The commands of this frame.
@@ -148,15 +210,4 @@ impl Outbox {
     pub fn take(&self) -> Vec<Command> {
         self.0.take()
     }
-}
-
-/// What a view is given: the model to read, and the way to ask for a change.
-#[derive(Clone, Copy)]
-pub struct Desk<'a> {
-    pub model: &'a Model,
-    pub gallery: &'a Gallery,
-    pub out: &'a Outbox,
-    pub jobs: &'a [Job<Finished>],
-    /// No dialog or text field has the keyboard.
-    pub has_keys: bool,
 }

@@ -7,8 +7,8 @@ use super::{Buttons, Form};
 use crate::{
     game::{Expr, Param},
     ide::{
-        behaviors::{ConditionEditor, Vocabulary},
         command::Command,
+        condition::{ConditionEditor, Vocabulary},
         widgets,
     },
 };

@@ -7,8 +7,8 @@ use super::{Buttons, Form};
 use crate::{
     game::{GoalType, Name, Param, ParamType, capitalised},
     ide::{
-        behaviors::{ConditionEditor, Vocabulary},
         command::Edit,
+        condition::{ConditionEditor, Vocabulary},
         model::Model,
         theme::{GAP, ROW},
         widgets,

@@ -22,7 +22,7 @@ pub struct Import {
 
 impl Import {
     pub fn new(model: &Model, replay: Option<PathBuf>) -> Result<Self, Error> {
-        if !model.project.is_rts() {
+        if !model.project.adapter().is_microrts_compatible() {
             let refusal = Error::new(format!(
                 "only the RTS has replays, and the game is {}",
                 model.game().name

@@ -1,7 +1,10 @@
 use egui::Ui;
 
 use super::{Buttons, Form};
-use crate::ide::{command::Binding, shell::keys_text, widgets};
+use crate::ide::{
+    command::{Binding, keys_text},
+    widgets,
+};
 
 /// The list of keys, made from the bindings themselves.
 pub struct Keys(pub Vec<Binding>);

@@ -18,9 +18,8 @@ use egui::{Context, Frame, Id, Key, Modal, ScrollArea, Ui};
 use lucide_icons::Icon;
 
 use super::{
-    command::{Command, Outbox, Topic},
-    model::Model,
-    shell,
+    command::{Binding, Command, Outbox, Topic},
+    model::{Model, error_text},
     theme::{GAP, Tokens},
     widgets,
 };
@@ -64,7 +63,7 @@ pub struct Dialog {
 pub fn about(
     topic: Topic,
     model: Option<&Model>,
-    settings: &super::settings::Settings,
+    bindings: impl FnOnce() -> Vec<Binding>,
 ) -> Result<Box<dyn Form>, Error> {
     let open = || model.ok_or_else(|| Error::new("no project is open"));
     Ok(match topic {
@@ -77,7 +76,7 @@ pub fn about(
         Topic::Learn => Box::new(learn::Learn::new(open()?)?),
         Topic::Goal(name) => Box::new(goal::GoalForm::new(open()?, name)),
         Topic::Controls => Box::new(controls::ControlsForm::new(open()?)),
-        Topic::Keys => Box::new(keys::Keys(super::command::bindings(model, settings))),
+        Topic::Keys => Box::new(keys::Keys(bindings())),
         Topic::History => Box::new(history::History::new(&open()?.project)),
     })
 }
@@ -125,7 +124,7 @@ impl Dialog {
                 .show(ui, |ui| ui.add_enabled_ui(!self.submitted, |ui| self.form.fields(ui)).inner)
                 .inner;
             if let Some(error) = &self.refusal {
-                widgets::failure(ui, &shell::worded(model, error));
+                widgets::failure(ui, &error_text(model, error));
             }
             ui.add_space(GAP);
             self.buttons(ui, buttons, out, !in_menu)

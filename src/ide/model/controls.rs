@@ -5,10 +5,7 @@ use std::{path::PathBuf, sync::Arc};
 use super::Model;
 use crate::{
     game::Game,
-    ide::{
-        App,
-        annotate::{Chore, Version},
-    },
+    ide::context::{Chore, CommandContext, Version},
     learn::with_controls,
     project::{Progress, Project},
     trace::Trace,
@@ -90,13 +87,9 @@ impl Model {
     }
 }
 
-impl App {
-    pub(in crate::ide) fn learn_controls(&mut self) {
-        let key = self
-            .model
-            .as_ref()
-            .filter(|model| model.controls.is_due)
-            .map(|model| inputs(&model.project));
+impl CommandContext<'_> {
+    pub fn learn_controls(&mut self) {
+        let key = self.model.controls.is_due.then(|| inputs(&self.model.project));
         let prepare = |model: &Model| {
             let work = work(&model.project);
             Some(("Looking for keys".into(), move |_: &Progress| work()))

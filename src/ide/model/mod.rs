@@ -1,32 +1,32 @@
-//! What the views show: the project, the one selection, and what is worked out from those.
+//! What all workspaces share: the project, the one selection, the running games, and the indexes
+//! that are derived from those. What only one workspace needs is kept by that workspace.
 
 mod controls;
-mod lanes;
-mod orders;
-mod reading;
 mod selection;
-mod study;
-mod workspace;
 
-pub use lanes::*;
-pub use reading::*;
-pub use selection::*;
-pub use study::*;
-pub use workspace::Workspace;
+use std::sync::Arc;
+
+pub use selection::{Reach, Select, Selection};
 
 use super::{
-    annotate, behaviors, cast, drama, levels, live::Games, parts::PARTS, pins, scores, stage,
-    story, timeline,
+    annotation, pins,
+    play::{self, Games},
+    scenes, timeline,
+    workspace::{WorkspaceId, WorkspaceTab},
 };
 use crate::{
-    game::{Error, Game},
-    project::{Document, Project},
+    game::{Error, Game, count},
+    index::{Reading, Study},
+    library::Library,
+    project::{Document, Edit, Project, files},
     trace::Trace,
 };
 
 pub struct Model {
     pub project: Project,
-    pub workspace: Workspace,
+    /// The one that is shown.
+    pub workspace: WorkspaceId,
+    tabs: Vec<WorkspaceTab>,
     pub selection: Selection,
     /// Of the selected trace.
     pub study: Option<Study>,
@@ -34,42 +34,71 @@ pub struct Model {
     pub reading: Option<Reading>,
     controls: controls::LearnedControls,
     pub games: Games,
-    pub annotate: annotate::State,
+    pub annotate: annotation::State,
     pub timeline: timeline::State,
-    pub behaviors: behaviors::State,
+    /// The library whose ids the selection has, with its name.
+    selected_in: Option<(String, Arc<Library>)>,
     pub pins: pins::State,
-    pub scores: scores::State,
-    pub levels: levels::State,
-    pub stage: stage::State,
-    pub cast: cast::State,
-    pub story: story::State,
-    pub drama: drama::State,
+    pub scenes: scenes::State,
 }
 
 impl Model {
-    pub fn new(project: Project) -> Self {
+    pub fn new(project: Project, tabs: Vec<WorkspaceTab>) -> Self {
         let begins = project.traces().next().is_none();
         let mut model = Self {
-            workspace: if begins { Workspace::Demonstrate } else { Workspace::Annotate },
+            workspace: if begins { WorkspaceId::DEMONSTRATE } else { WorkspaceId::ANNOTATE },
             project,
             selection: Selection::default(),
             study: None,
             reading: None,
             controls: controls::LearnedControls::default(),
             games: Games::new(),
-            annotate: annotate::State::default(),
+            annotate: annotation::State::default(),
             timeline: timeline::State::default(),
-            behaviors: behaviors::State::default(),
+            selected_in: None,
+            tabs,
             pins: pins::State::default(),
-            scores: scores::State::default(),
-            levels: levels::State::default(),
-            stage: stage::State::default(),
-            cast: cast::State::default(),
-            story: story::State::default(),
-            drama: drama::State::default(),
+            scenes: scenes::State::default(),
         };
         model.refresh();
         model
+    }
+
+    /// The tabs of the workspaces that are of use for the project's game.
+    pub fn tabs(&self) -> impl Iterator<Item = WorkspaceTab> {
+        self.tabs.iter().copied().filter(|tab| (tab.is_available)(self.project.adapter()))
+    }
+
+    pub fn offers(&self, workspace: WorkspaceId) -> bool {
+        self.tabs().any(|tab| tab.id == workspace)
+    }
+
+    /// Adds a trace and shows it, and gives a line for the status bar. If the game had to be `enlarged`
+    /// for the trace, that is part of the same step to undo.
+    pub fn add_trace(&mut self, mut trace: Trace, enlarged: Option<Game>) -> Result<String, Error> {
+        if trace.header.game != self.game().name {
+            let cause = format!(
+                "this is a trace of {}, and the game is {}",
+                trace.header.game,
+                self.game().name
+            );
+            return Err(Error::new(cause).in_file(&trace.name));
+        }
+        let path = self.project.new_trace_path(&trace.name);
+        trace.name = files::stem(&path);
+        trace.conform(enlarged.as_ref().unwrap_or(self.game()));
+        let status =
+            format!("Added {}, with {}", trace.name, count(trace.actions().count(), "action"));
+        let label = format!("add {}", trace.name);
+        let added = Edit::Trace { path: path.clone(), trace: Some(trace.into()) };
+        let edit = match enlarged {
+            Some(game) => Edit::All(vec![self.project.game_edit(game), added]),
+            None => added,
+        };
+        self.project.edit(label, edit);
+        self.select(Select::Trace(path));
+        self.workspace = WorkspaceId::ANNOTATE;
+        Ok(status)
     }
 
     pub fn game(&self) -> &Game {
@@ -87,14 +116,22 @@ impl Model {
 
     /// Brings the selection, and what is worked out from it, up to date with the project.
     pub fn refresh(&mut self) {
-        if !self.workspace.suits(&self.project) {
-            self.workspace = Workspace::Annotate;
+        if !self.offers(self.workspace) {
+            self.workspace = WorkspaceId::ANNOTATE;
         }
         self.refresh_controls();
         self.refresh_study();
         self.refresh_reading();
-        for part in &PARTS {
-            (part.refresh)(self);
-        }
+        play::refresh(self);
+        annotation::refresh(self);
+        pins::refresh(self);
+        scenes::refresh(self);
     }
+}
+
+/// An error as the window shows it, with paths from the project folder.
+pub fn error_text(model: Option<&Model>, error: &Error) -> String {
+    let folder = model.map(|model| model.project.folder().join("").display().to_string());
+    let text = error.to_string();
+    folder.and_then(|folder| text.strip_prefix(&folder).map(String::from)).unwrap_or(text)
 }

@@ -1,16 +1,18 @@
 //! The one selection that all views share. Picking a step picks the moment that taught it, and the reverse.
 
-use std::{collections::BTreeSet, path::PathBuf};
+use std::{collections::BTreeSet, path::PathBuf, sync::Arc};
 
 use egui::Modifiers;
 
-use super::{Model, Study};
+use super::Model;
 use crate::{
     game::{Error, Name},
-    ide::{annotate::Found, picture::Moment},
+    ide::picture::{Moment, stored_moment},
+    index::{Found, Reading, Study},
     learn::Interval,
     library::{self, Id},
-    trace::{ActionId, Shown},
+    project::Document,
+    trace::{ActionId, Shown, Trace},
 };
 
 #[derive(Clone, Debug)]
@@ -169,7 +171,11 @@ impl Model {
     pub fn moment(&self, entry: usize, shown: Option<&Shown>) -> Option<Moment> {
         let study = self.study.as_ref()?;
         let own = &study.trace.entries.get(entry)?.actions;
-        study.moment(entry, shown.filter(|shown| own.iter().any(|other| other.id == shown.id)))
+        stored_moment(
+            study,
+            entry,
+            shown.filter(|shown| own.iter().any(|other| other.id == shown.id)),
+        )
     }
 
     pub fn selected_moment(&self) -> Option<Moment> {
@@ -178,8 +184,11 @@ impl Model {
 
     /// Whether the selected trace is still to be studied as it now is.
     pub fn awaits_study(&self) -> bool {
-        self.trace()
-            .is_some_and(|trace| self.study.as_ref().is_none_or(|study| !study.is_of(self, trace)))
+        self.trace().is_some_and(|trace| {
+            self.study.as_ref().is_none_or(|study| {
+                !study.is_of(trace, self.game_with_controls(), self.annotate.shows_keys)
+            })
+        })
     }
 
     /// A short trace is studied at once. A long one is left to a job, which ends in [`Self::take_study`].
@@ -199,8 +208,14 @@ impl Model {
         if let Some(trace) =
             self.trace().filter(|trace| self.awaits_study() && !trace.content.is_long())
         {
-            self.take_study(Study::work(self, trace)());
+            self.take_study(self.study_work(trace)());
         }
+    }
+
+    /// The work of indexing a trace, which can be done on any thread.
+    pub fn study_work(&self, trace: &Document<Trace>) -> impl FnOnce() -> Study + Send + use<> {
+        let game = self.game_with_controls().clone();
+        Study::work(&self.project, trace, game, self.annotate.shows_keys, self.study.as_ref())
     }
 
     pub fn take_study(&mut self, new: Study) {
@@ -373,5 +388,40 @@ impl Model {
         self.selection.trace = Some(trace.path.clone());
         self.refresh();
         self.select_in_trace(Select::Actions(actions))
+    }
+}
+
+impl Model {
+    pub(super) fn refresh_reading(&mut self) {
+        let Self { project, selection, .. } = self;
+        let library = selection.library.as_ref().and_then(|path| project.library(path));
+        let library = library.or_else(|| project.libraries().next());
+        selection.library = library.map(|library| library.path.clone());
+        let kept = self
+            .reading
+            .take()
+            .filter(|reading| library.is_some_and(|library| reading.is_of(library)));
+        self.reading = kept.or_else(|| library.map(Reading::of));
+        let reading = self.reading.as_ref();
+        let now = reading.map(|reading| (reading.name.clone(), reading.library.clone()));
+        let earlier = std::mem::replace(&mut self.selected_in, now);
+        // Learning again can give what is selected another id.
+        if let Some((reading, (name, earlier))) = reading.zip(earlier)
+            && reading.name == name
+            && !Arc::ptr_eq(&reading.library, &earlier)
+        {
+            for id in selection.behavior.iter_mut().chain(&mut selection.step) {
+                *id = reading.library.heir(&earlier, *id).unwrap_or(*id);
+            }
+        }
+        selection.step.take_if(|step| reading.is_none_or(|reading| reading.step(*step).is_none()));
+        selection.behavior.take_if(|behavior| {
+            reading.is_none_or(|reading| reading.behavior(*behavior).is_none())
+        });
+        let sources = selection
+            .step
+            .and_then(|step| reading?.step(step))
+            .map_or(0, |(_, step)| step.sources.len());
+        selection.source = selection.source.min(sources.saturating_sub(1));
     }
 }

@@ -15,14 +15,10 @@ use egui::{Color32, Pos2, Rect, Vec2, pos2};
 pub use board::{Board, Camera, Click};
 pub use figure::{Figure, Pen, Projection, arc};
 pub use gallery::Gallery;
-pub use moment::{Moment, Screenshot};
+pub use moment::{Moment, Screenshot, film_moment, stored_moment};
 pub use raster::Rasterizer;
 
-use super::theme::Tokens;
-use crate::{
-    game::{Action, Game, Name, Param, ParamType, Point, State},
-    sandbox,
-};
+use crate::game::{Action, Game, Name, Param, ParamType, Point};
 
 #[derive(Clone, Debug)]
 pub struct Scene {
@@ -42,15 +38,6 @@ pub struct Scene {
 pub struct Spot {
     pub id: Name,
     pub at: Pos2,
-}
-
-/// A state as its game draws it, if the game is built in.
-pub fn built_in(game: &Name, state: &State, tokens: &Tokens) -> Option<Scene> {
-    match game.as_str() {
-        sandbox::rts::NAME => rts::from_state(state, tokens),
-        sandbox::stage::NAME => super::stage::from_state(state, tokens),
-        _ => None,
-    }
 }
 
 pub fn place(point: Point) -> Pos2 {

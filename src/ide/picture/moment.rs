@@ -12,8 +12,10 @@ use image::{ImageFormat, RgbaImage, imageops};
 use super::{Figure, Scene, place, raster::Rasterizer, schematic};
 use crate::{
     game::{Action, Error, Game, ParamType, State},
-    ide::{roster::Roster, theme::Tokens},
+    ide::{games, theme::Tokens},
+    index::{Roster, Study},
     project::{Kind, Output, Reach, files, output::Backup},
+    trace::{Shown, Trace},
 };
 
 /// All that its picture depends on, so that it can be drawn on any thread.
@@ -48,7 +50,7 @@ impl Screenshot {
 
 impl Moment {
     pub fn scene(&self, tokens: &Tokens) -> Scene {
-        let built_in = super::built_in(&self.game.name, &self.state, tokens);
+        let built_in = games::of(&self.game.name).draw_state(&self.state, tokens);
         let mut scene = built_in
             .unwrap_or_else(|| schematic::scene(&self.game, &self.state, &self.roster, tokens));
         let (actor, targets) = self.cast(&scene);
@@ -158,4 +160,38 @@ fn framing(scene: &Scene, places: &[Pos2], [width, height]: [u32; 2]) -> Rect {
     let shape = Vec2::new(width as f32, height as f32);
     let span = shape * (wanted.size().max(Vec2::new(0.0, scene.unit * 2.6)) / shape).max_elem();
     scene.framing(wanted.center(), span)
+}
+
+/// The picture of an entry of any trace. `files` are the project's folder and the trace's path, for its screenshots.
+pub fn film_moment(
+    (game, roster): (&Arc<Game>, &Arc<Roster>),
+    trace: &Trace,
+    files: Option<(&PathBuf, &PathBuf)>,
+    entry: usize,
+    shown: Option<&Shown>,
+) -> Option<Moment> {
+    /// A game may take a screenshot only now and then. Between actions, one this many entries old stands in.
+    const OLDEST_SCREENSHOT: usize = 64;
+    let own = trace.entries.get(entry)?;
+    let reach = if own.actions.is_empty() { OLDEST_SCREENSHOT } else { 1 };
+    let image =
+        trace.entries[..=entry].iter().rev().take(reach).find_map(|entry| entry.image.clone());
+    let screenshot = image.zip(files);
+    Some(Moment {
+        game: game.clone(),
+        roster: roster.clone(),
+        state: own.tick.state.clone(),
+        action: shown.map(|shown| shown.action.clone()),
+        screenshot: screenshot.map(|(image, (project, trace))| Screenshot {
+            project: project.clone(),
+            trace: trace.clone(),
+            image,
+        }),
+    })
+}
+
+/// The picture of an entry of a stored trace, with an action highlighted.
+pub fn stored_moment(study: &Study, entry: usize, shown: Option<&Shown>) -> Option<Moment> {
+    let files = Some((&study.folder, &study.path));
+    film_moment((&study.game, &study.roster), &study.trace, files, entry, shown)
 }

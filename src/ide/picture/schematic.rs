@@ -6,10 +6,8 @@ use lucide_icons::Icon;
 use super::{Figure, Pen, Scene, Spot, place, rts};
 use crate::{
     game::{Entity, Game, State, Value},
-    ide::{
-        roster::Roster,
-        theme::{Tokens, rgb},
-    },
+    ide::theme::{Tokens, rgb},
+    index::Roster,
 };
 
 /// For kinds that have no icon of their name.
@@ -17,7 +15,8 @@ const SHAPES: [Icon; 6] =
     [Icon::Box, Icon::Hexagon, Icon::Triangle, Icon::Diamond, Icon::Star, Icon::Pentagon];
 
 pub fn scene(game: &Game, state: &State, roster: &Roster, tokens: &Tokens) -> Scene {
-    let field = roster.extent.unwrap_or(Rect::from_min_size(Pos2::ZERO, vec2(7.0, 0.0)));
+    let extent = roster.extent.map(|[low, high]| Rect::from_min_max(low.into(), high.into()));
+    let field = extent.unwrap_or(Rect::from_min_size(Pos2::ZERO, vec2(7.0, 0.0)));
     // On a small grid an entity fills a cell; in any other world it is as large as can be told apart.
     let span = field.size().max_elem();
     let unit = if roster.gridded || span == 0.0 { (span / 20.0).max(1.0) } else { span / 14.0 };
@@ -25,7 +24,7 @@ pub fn scene(game: &Game, state: &State, roster: &Roster, tokens: &Tokens) -> Sc
     let mut places = spread(state, unit);
     let unplaced = state.entities().iter().filter(|entity| entity.position.is_none());
     let across = (field.width() / (unit * 1.8)) as usize + 1;
-    let shelf = pos2(field.left(), roster.extent.map_or(0.0, |field| field.bottom() + unit * 2.0));
+    let shelf = pos2(field.left(), extent.map_or(0.0, |field| field.bottom() + unit * 2.0));
     for (number, entity) in unplaced.enumerate() {
         let at = shelf + vec2((number % across) as f32, (number / across) as f32) * unit * 1.8;
         floor = floor.union(Rect::from_center_size(at, Vec2::splat(unit * 2.0)));
@@ -35,7 +34,7 @@ pub fn scene(game: &Game, state: &State, roster: &Roster, tokens: &Tokens) -> Sc
     let figures = vec![Figure::Slab { rect: floor, radius: unit * 0.25, fill: tokens.floor }];
     let mut scene =
         Scene { bounds: floor, figures, spots: Vec::new(), unit, gridded: roster.gridded };
-    if roster.extent.is_some() {
+    if extent.is_some() {
         grid(&mut scene, field, tokens);
     }
     rts::walls(&mut scene, state.terrain(), tokens);

@@ -5,16 +5,16 @@ use std::{path::PathBuf, sync::Arc};
 use egui::{DragValue, Ui};
 use lucide_icons::Icon;
 
-use super::{Pins, name_of, report::roster_of};
+use super::{Pins, name_of};
 use crate::{
     game::{Call, Context, Error, Game, Name, Param, ParamType, Point, Record, State, Value},
     ide::{
         dialogs::{Buttons, Form},
         model::Model,
-        roster::Roster,
         theme::{GAP, ROW},
         widgets,
     },
+    index::{Roster, pin_reports::roster_of},
     pins::{Expected, Pin},
     planner::Actors,
     trace::Trace,

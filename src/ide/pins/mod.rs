@@ -2,7 +2,6 @@
 
 mod form;
 mod panel;
-mod report;
 
 use std::{
     path::{Path, PathBuf},
@@ -11,28 +10,23 @@ use std::{
 
 use egui::Key;
 
-pub use panel::PinsView;
+pub use panel::show_panel;
 
-use self::{
-    form::PinForm,
-    report::{Inputs, Report},
-};
+use self::form::PinForm;
 use super::{
-    App,
-    command::{Binding, Command, Request},
-    model::{Model, Workspace},
-    parts::Part,
-    shell::PINS,
+    command::{Binding, Command},
+    context::CommandContext,
+    model::Model,
     widgets::count,
+    workspace::{PINS, WorkspaceId},
 };
 use crate::{
     game::Error,
+    index::pin_reports::{Inputs, Report},
     pins::{ENDING, FOLDER, Pin},
     project::{Edit, files, folder, unused},
     trace::Trace,
 };
-
-pub const PART: Part = Part { bindings, refresh, advance, take_in, ..Part::NONE };
 
 #[derive(Default)]
 pub struct State {
@@ -55,16 +49,18 @@ pub enum Pins {
         replaces: Option<PathBuf>,
     },
     Remove(PathBuf),
+    /// Copies a pin's file into the project.
+    Import(PathBuf),
 }
 
-impl Request for Pins {
-    fn carry_out(self, app: &mut App) -> Result<(), Error> {
-        let model = app.model()?;
+impl Pins {
+    pub fn carry_out(self, app: &mut CommandContext<'_>) -> Result<(), Error> {
+        let model = &mut *app.model;
         match self {
             Self::Ask => {
                 let mut so_far = None;
                 if let Some(run) =
-                    model.games.run.as_mut().filter(|_| model.workspace == Workspace::Rehearse)
+                    model.games.run.as_mut().filter(|_| model.workspace == WorkspaceId::REHEARSE)
                 {
                     so_far = run.so_far();
                     if run.put_off(Self::Ask) {
@@ -72,9 +68,7 @@ impl Request for Pins {
                     }
                 }
                 let form = ask(model, so_far)?;
-                for part in &super::parts::PARTS {
-                    (part.pause)(model);
-                }
+
                 app.ask(Box::new(form));
             }
             Self::Change(path) => {
@@ -105,9 +99,10 @@ impl Request for Pins {
                     label,
                     Edit::All(renamed.into_iter().chain([Edit::text(path, text)]).collect()),
                 );
-                app.status = status;
-                app.carry_out(Command::ShowPanel(PINS))?;
+                *app.status = status;
+                app.send(Command::ShowPanel(PINS));
             }
+            Self::Import(path) => import(app, &path)?,
             Self::Remove(path) => model.project.edit(
                 format!("remove the pin {}", name_of(&path)),
                 Edit::Text { path, text: None },
@@ -123,7 +118,7 @@ fn name_of(path: &Path) -> String {
 
 fn can_pin(model: &Model) -> bool {
     match model.workspace {
-        Workspace::Rehearse => model.games.run.is_some(),
+        WorkspaceId::REHEARSE => model.games.run.is_some(),
         workspace => {
             workspace.shows_trace()
                 && model.study.as_ref().is_some_and(|study| !study.trace.entries.is_empty())
@@ -166,12 +161,12 @@ fn ask(model: &Model, so_far: Option<Trace>) -> Result<PinForm, Error> {
     PinForm::new(model, study.trace.clone(), model.selection.entry, actors.cloned().collect(), None)
 }
 
-fn bindings(model: &Model) -> Vec<Binding> {
+pub fn bindings(model: &Model) -> Vec<Binding> {
     let pinning = Binding::new("Pin this moment", Pins::Ask).key(Key::P).when(can_pin(model));
-    vec![pinning.within(&[Workspace::Annotate, Workspace::Behaviors, Workspace::Rehearse])]
+    vec![pinning.within(&[WorkspaceId::ANNOTATE, WorkspaceId::BEHAVIORS, WorkspaceId::REHEARSE])]
 }
 
-fn refresh(model: &mut Model) {
+pub fn refresh(model: &mut Model) {
     let inputs = Inputs::of(&model.project);
     if !inputs.is_same(&model.pins.inputs) {
         model.pins.reports.retain(|report| model.project.text(&report.path).is_some());
@@ -179,20 +174,21 @@ fn refresh(model: &mut Model) {
     }
 }
 
-fn advance(app: &mut App, _: f32) {
-    let Some(pins) = app.model.as_mut().map(|model| &mut model.pins).filter(|pins| pins.due) else {
+pub fn advance(app: &mut CommandContext<'_>, _: f32) {
+    let pins = &mut app.model.pins;
+    if !pins.due {
         return;
-    };
+    }
     let (inputs, known, stale) = (pins.inputs.clone(), pins.reports.clone(), pins.job.take());
     pins.due = false;
     if let Some(job) = stale {
-        app.jobs.cancel(job);
+        app.cancel(job);
     }
     let job = app.in_background(
         "Checking pins",
         move |progress| Ok(inputs.check(&known, progress)),
         |app, mut reports| {
-            let Model { pins, project, .. } = app.model()?;
+            let Model { pins, project, .. } = &mut *app.model;
             reports.retain(|report| project.text(&report.path).is_some());
             let held = |report: &Report| {
                 pins.reports.iter().any(|was| was.path == report.path && was.holds())
@@ -200,26 +196,23 @@ fn advance(app: &mut App, _: f32) {
             let broke = reports.iter().filter(|report| !report.holds() && held(report)).count();
             (pins.reports, pins.job) = (reports, None);
             if broke > 0 {
-                app.status = format!("{}. That broke {}", app.status, count(broke, "pin"))
+                *app.status = format!("{}. That broke {}", app.status, count(broke, "pin"))
                     .trim_start_matches(". ")
                     .into();
             }
             Ok(())
         },
     );
-    if let Some(model) = &mut app.model {
-        model.pins.job = Some(job);
-    }
+    app.model.pins.job = Some(job);
 }
 
-fn take_in(app: &mut App, path: &Path) -> Option<Result<(), Error>> {
-    folder::has_ending(path, ENDING).then(|| {
-        let (text, project) = (files::read_text(path)?, &mut app.model()?.project);
-        Pin::from_json(&text).map_err(|error| error.in_file(path.display()))?;
-        let copy = project.free_path(FOLDER, &name_of(path), ENDING);
-        let name = name_of(&copy);
-        project.edit(format!("pin {name}"), Edit::text(copy, text));
-        app.status = format!("Pinned {name}");
-        app.carry_out(Command::ShowPanel(PINS))
-    })
+fn import(app: &mut CommandContext<'_>, path: &Path) -> Result<(), Error> {
+    let (text, project) = (files::read_text(path)?, &mut app.model.project);
+    Pin::from_json(&text).map_err(|error| error.in_file(path.display()))?;
+    let copy = project.free_path(FOLDER, &name_of(path), ENDING);
+    let name = name_of(&copy);
+    project.edit(format!("pin {name}"), Edit::text(copy, text));
+    *app.status = format!("Pinned {name}");
+    app.send(Command::ShowPanel(PINS));
+    Ok(())
 }

@@ -5,20 +5,21 @@ use std::sync::Arc;
 use egui::{Frame, Label, Margin, RichText, Sense, Ui, vec2};
 use lucide_icons::Icon;
 
-use super::{
-    Pins, can_pin, name_of,
-    report::{Checked, Report},
-};
+use super::{Pins, can_pin, name_of};
 use crate::{
     game::{Action, Game},
     ide::{
-        command::{Desk, Select},
-        model::Workspace,
+        command::Select,
+        context::Desk,
+        model::error_text,
         picture::Moment,
-        roster::Roster,
-        shell,
         theme::{GAP, Tokens},
         widgets,
+        workspace::WorkspaceId,
+    },
+    index::{
+        Roster,
+        pin_reports::{Checked, Report},
     },
     pins::{Breach, Expected, Pin},
     project::files,
@@ -26,32 +27,26 @@ use crate::{
 
 const PICTURE: [f32; 2] = [72.0, 48.0];
 
-#[derive(Default)]
-pub struct PinsView {}
-
-impl PinsView {
-    pub fn show(&mut self, ui: &mut Ui, desk: Desk<'_>) {
-        let pins = &desk.model.pins;
-        let checking = pins.due || desk.jobs.iter().any(|job| Some(job.id) == pins.job);
-        widgets::toolbar(ui, "pins", |ui| {
-            let button = ui.add_enabled_ui(can_pin(desk.model), |ui| {
-                widgets::button(ui, Icon::Pin, "Pin this moment")
-            });
-            desk.out.on(button.inner, Pins::Ask);
-            let held = pins.reports.iter().filter(|report| report.holds()).count();
-            match pins.reports.len() {
-                _ if checking => widgets::aside(ui, "Checking…"),
-                _ if pins.job.is_some() => {
-                    widgets::aside(ui, "The last check was cancelled, so these may be out of date.")
-                }
-                0 => widgets::aside(ui, "No pins yet"),
-                all => {
-                    widgets::aside(ui, format!("Holding: {held} of {}", widgets::count(all, "pin")))
-                }
-            };
+pub fn show_panel(ui: &mut Ui, desk: Desk<'_>) {
+    let pins = &desk.model.pins;
+    let checking = pins.due || desk.jobs.iter().any(|job| Some(job.id) == pins.job);
+    widgets::toolbar(ui, "pins", |ui| {
+        let button = ui.add_enabled_ui(can_pin(desk.model), |ui| {
+            widgets::button(ui, Icon::Pin, "Pin this moment")
         });
-        widgets::scrolled(ui, "pins", |ui| {
-            Frame::new().inner_margin(Margin::symmetric(10, 8)).show(ui, |ui| {
+        desk.out.on(button.inner, Pins::Ask);
+        let held = pins.reports.iter().filter(|report| report.holds()).count();
+        match pins.reports.len() {
+            _ if checking => widgets::aside(ui, "Checking…"),
+            _ if pins.job.is_some() => {
+                widgets::aside(ui, "The last check was cancelled, so these may be out of date.")
+            }
+            0 => widgets::aside(ui, "No pins yet"),
+            all => widgets::aside(ui, format!("Holding: {held} of {}", widgets::count(all, "pin"))),
+        };
+    });
+    widgets::scrolled(ui, "pins", |ui| {
+        Frame::new().inner_margin(Margin::symmetric(10, 8)).show(ui, |ui| {
                 if pins.reports.is_empty() {
                     let advice = "Go to a moment of a trace or a run, and pin what an actor should do there. Pins are \
                                   checked after every learning and every edit, and by “playact test”.";
@@ -63,8 +58,7 @@ impl PinsView {
                     ui.separator();
                 }
             });
-        });
-    }
+    });
 }
 
 fn row(ui: &mut Ui, desk: Desk<'_>, report: &Report) {
@@ -106,7 +100,7 @@ fn row(ui: &mut Ui, desk: Desk<'_>, report: &Report) {
         });
         match &report.pin {
             Ok((pin, roster)) => details(ui, desk, report, pin, roster),
-            Err(error) => drop(widgets::note(ui, shell::worded(Some(desk.model), error))),
+            Err(error) => drop(widgets::note(ui, error_text(Some(desk.model), error))),
         }
     });
 }
@@ -160,7 +154,7 @@ fn instead(
         if link.on_hover_text("Show this step").clicked() {
             out.send(Select::Library(checked.path.clone()));
             out.send(Select::Step(cause.step));
-            out.send(Workspace::Behaviors);
+            out.send(WorkspaceId::BEHAVIORS);
         }
     }
 }

@@ -7,17 +7,22 @@ use super::{LOGO_BOUNDS, logo, menus::menus};
 use crate::{
     game::capitalised,
     ide::{
-        command::{Command, Edit, Outbox, bindings},
-        model::{Model, Workspace},
+        command::{Binding, Command, Edit, Outbox},
+        model::Model,
         picture::Projection,
-        settings::Settings,
         theme::{GAP, Tokens, font},
         widgets,
+        workspace::{WorkspaceId, WorkspaceTab},
     },
     project::Job,
 };
 
-pub fn top_bar(ui: &mut Ui, model: Option<&Model>, settings: &Settings, out: &Outbox) {
+pub fn top_bar(
+    ui: &mut Ui,
+    model: Option<&Model>,
+    bindings: &dyn Fn() -> Vec<Binding>,
+    out: &Outbox,
+) {
     let tokens = Tokens::of(ui);
     Panel::top("top bar")
         .exact_size(42.0)
@@ -26,7 +31,7 @@ pub fn top_bar(ui: &mut Ui, model: Option<&Model>, settings: &Settings, out: &Ou
             let leading = |ui: &mut Ui| {
                 let (rect, _) = ui.allocate_exact_size(vec2(22.0, 22.0), Sense::hover());
                 Projection::fitting(LOGO_BOUNDS, rect).paint(ui.painter(), &logo(tokens));
-                menus(ui, &|| bindings(model, settings), out);
+                menus(ui, bindings, out);
                 model.inspect(|model| workspaces(ui, model, out));
             };
             ui.horizontal_centered(|ui| widgets::ends(ui, leading, |ui| tools(ui, model, out)));
@@ -37,27 +42,31 @@ pub fn top_bar(ui: &mut Ui, model: Option<&Model>, settings: &Settings, out: &Ou
 fn workspaces(ui: &mut Ui, model: &Model, out: &Outbox) {
     const PADDING: f32 = 9.0;
     const ICON: f32 = 21.0;
-    let shown: Vec<_> =
-        Workspace::ALL.into_iter().filter(|workspace| workspace.suits(&model.project)).collect();
-    let word = |it: &Workspace| {
+    let shown: Vec<_> = model.tabs().collect();
+    let word = |it: &WorkspaceTab| {
         ui.painter().layout_no_wrap(it.label().1.into(), font::body(), Color32::WHITE).size().x
     };
     let (words, count) = (shown.iter().map(word).sum::<f32>(), shown.len() as f32);
     let frames = count * (PADDING * 2.0 + 2.0);
     let room = ui.available_width() - GAP * 2.0;
     let (has_words, has_icons) = (words + frames <= room, words + frames + count * ICON <= room);
-    let width = frames + if has_words { words } else { word(&model.workspace) };
+    let width = frames
+        + if has_words {
+            words
+        } else {
+            shown.iter().find(|tab| tab.id == model.workspace).map_or(0.0, word)
+        };
     let width = width + if has_icons || !has_words { count * ICON } else { 0.0 };
     ui.add_space(((room - width) / 2.0).max(0.0) + GAP);
     (ui.spacing_mut().button_padding, ui.spacing_mut().item_spacing.x) = (vec2(PADDING, 6.0), 2.0);
     for workspace in shown {
-        let ((icon, label), selected) = (workspace.label(), workspace == model.workspace);
+        let ((icon, label), selected) = (workspace.label(), workspace.id == model.workspace);
         let response = match (has_words, has_icons) {
             (true, false) => widgets::plain_tab(ui, label, selected),
             (false, _) if !selected => widgets::tool(ui, icon, label),
             _ => widgets::tab(ui, icon, label, selected),
         };
-        out.on(response, workspace);
+        out.on(response, workspace.id);
     }
 }
 
@@ -138,12 +147,14 @@ pub fn status_bar<T>(
 
 /// The selected library's share of the demonstrated decisions, in the workspaces in which it can be learned again.
 fn fit(ui: &mut Ui, model: &Model, out: &Outbox) {
-    let is_wanted =
-        matches!(model.workspace, Workspace::Annotate | Workspace::Behaviors | Workspace::Rehearse);
+    let is_wanted = matches!(
+        model.workspace,
+        WorkspaceId::ANNOTATE | WorkspaceId::BEHAVIORS | WorkspaceId::REHEARSE
+    );
     let Some(reading) = model.reading.as_ref().filter(|_| is_wanted) else { return };
     let Some(fit) = reading.findings.fit else { return };
     widgets::aside(ui, "·");
     let text = format!("{} fits {}% of your decisions", reading.name, fit.percent());
     let link = ui.link(RichText::new(text).small()).on_hover_text(capitalised(&fit.to_string()));
-    out.on(link, Workspace::Behaviors);
+    out.on(link, WorkspaceId::BEHAVIORS);
 }

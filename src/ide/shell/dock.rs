@@ -2,27 +2,26 @@
 
 use std::collections::BTreeMap;
 
-use egui::{Color32, CornerRadius, Id, Margin, RichText, Stroke, Ui, Vec2, WidgetText};
+use egui::{Color32, CornerRadius, Id, Margin, RichText, Stroke, Ui, WidgetText};
 use egui_dock::{DockArea, DockState, NodeIndex, Style, TabViewer};
 
 use super::{
     access::Focus,
     layout::{CENTRE, INSPECTOR, PROJECT, Tile},
+    stored_workspace::StoredWorkspace,
 };
 use crate::ide::{
-    command::Desk,
-    model::Workspace,
+    context::Desk,
+    pins,
     theme::{Tokens, font},
-    view::{Place, Views},
+    timeline::Timeline,
     widgets,
+    workspace::{PINS, TIMELINE, Workspace},
 };
-
-const TIMELINE: &str = "Timeline";
-pub const PINS: &str = "Pins";
 
 #[derive(Default)]
 pub struct Docks {
-    open: BTreeMap<Workspace, Dock>,
+    open: BTreeMap<StoredWorkspace, Dock>,
     /// The panel that is to come to the front.
     wanted: Option<&'static str>,
     focus: Focus,
@@ -43,12 +42,13 @@ impl Docks {
     pub fn show(
         &mut self,
         ui: &mut Ui,
-        views: &mut Views,
-        desk: Desk<'_>,
-        moved: &mut BTreeMap<Workspace, Tile>,
+        workspace: StoredWorkspace,
+        mut panels: Panels<'_, '_>,
+        moved: &mut BTreeMap<StoredWorkspace, Tile>,
     ) {
-        let workspace = desk.model.workspace;
-        let usual = usual_layout(views, workspace, ui.ctx().content_rect().size());
+        let shown = &panels.all[panels.shown];
+        let usual =
+            Tile::usual(shown.panels(), ui.ctx().content_rect().size(), shown.share_below());
         let layout = moved
             .get(&workspace)
             .filter(|layout| layout.can_replace(&usual))
@@ -79,14 +79,14 @@ impl Docks {
         }
         self.focus.pass_over_unseen(ui.ctx());
         DockArea::new(&mut dock.state)
-            .id(Id::unique(("dock", workspace.label().1)))
+            .id(Id::unique(("dock", workspace.name)))
             .style(style(ui))
             .hidable_tab_bars(true)
             .tab_context_menus(false)
             .show_close_buttons(false)
             .show_leaf_close_all_buttons(false)
             .show_leaf_collapse_buttons(false)
-            .show_inside(ui, &mut Panels { views, desk });
+            .show_inside(ui, &mut panels);
         // A small window squeezes the panels too, which is not the author's doing.
         let by_hand = ui.input(|input| input.pointer.any_released() && !input.pointer.any_click());
         let now = Tile::of(dock.state.main_surface(), NodeIndex::root());
@@ -97,26 +97,13 @@ impl Docks {
     }
 }
 
-fn usual_layout(views: &mut Views, workspace: Workspace, room: Vec2) -> Tile {
-    let has_timeline = (workspace.shows_trace() || workspace.shows_game())
-        && views.of(workspace).panels().iter().all(|(title, _)| *title != TIMELINE);
-    let mut panels = Vec::from_iter(has_timeline.then_some((TIMELINE, Place::Below)));
-    panels.extend(views.of(workspace).panels());
-    if workspace.shows_trace() || matches!(workspace, Workspace::Rehearse | Workspace::Scores) {
-        panels.push((PINS, Place::Below));
-    }
-    // Whatever else is in the centre needs the room more than a trace does.
-    let below = match workspace {
-        Workspace::Annotate => 0.4,
-        Workspace::Demonstrate => 0.22,
-        _ => 0.29,
-    };
-    Tile::usual(&panels, room, below)
-}
-
-struct Panels<'a, 'd> {
-    views: &'a mut Views,
-    desk: Desk<'d>,
+/// All that the panels of the shown workspace are laid out from.
+pub struct Panels<'a, 'd> {
+    pub all: &'a mut [Box<dyn Workspace>],
+    /// The index of the one that is shown.
+    pub shown: usize,
+    pub timeline: &'a mut Timeline,
+    pub desk: Desk<'d>,
 }
 
 impl TabViewer for Panels<'_, '_> {
@@ -131,18 +118,14 @@ impl TabViewer for Panels<'_, '_> {
     }
 
     fn ui(&mut self, ui: &mut Ui, title: &mut String) {
-        let (workspace, Self { views, desk }) = (self.desk.model.workspace, self);
+        let Self { all, shown, timeline, desk } = self;
         match title.as_str() {
-            PROJECT => super::files(ui, *desk),
-            CENTRE => views.of(workspace).centre(ui, *desk),
-            INSPECTOR => {
-                widgets::scrolled(ui, "inspector", |ui| views.of(workspace).inspector(ui, *desk))
-            }
-            TIMELINE if views.of(workspace).panels().iter().all(|(own, _)| *own != TIMELINE) => {
-                views.timeline.show(ui, *desk)
-            }
-            PINS => views.pins.show(ui, *desk),
-            other => views.of(workspace).panel(other, ui, *desk),
+            PROJECT => super::files::files(ui, *desk, all),
+            CENTRE => all[*shown].centre(ui, *desk),
+            INSPECTOR => widgets::scrolled(ui, "inspector", |ui| all[*shown].inspector(ui, *desk)),
+            TIMELINE => timeline.show(ui, *desk),
+            PINS => pins::show_panel(ui, *desk),
+            other => all[*shown].panel(other, ui, *desk),
         }
     }
 

@@ -1,29 +1,30 @@
 //! The project's files and goals, at the left of the window.
 
-use egui::{Color32, Response, Sense, Ui, vec2};
+use egui::{Sense, Ui, vec2};
 use lucide_icons::Icon;
 
-use super::worded;
 use crate::{
     game::GoalType,
     ide::{
-        command::{Command, Desk, Edit, Select, Topic},
-        model::Workspace,
-        parts::PARTS,
+        command::{Command, Edit, Select, Topic},
+        context::Desk,
+        file_list::{advise, file, list, offer_removal},
+        model::error_text,
         tables::{self, Errand},
         theme::{ROW, Tokens},
         widgets,
+        workspace::{Workspace, WorkspaceId},
     },
 };
 
-pub fn files(ui: &mut Ui, desk: Desk<'_>) {
+pub fn files(ui: &mut Ui, desk: Desk<'_>, workspaces: &[Box<dyn Workspace>]) {
     widgets::scrolled(ui, "files", |ui| {
         games(ui, desk);
         damaged(ui, desk);
         traces(ui, desk);
         libraries(ui, desk);
-        for part in &PARTS {
-            (part.files)(ui, desk);
+        for workspace in workspaces {
+            workspace.list_files(ui, desk);
         }
         goals(ui, desk);
         controls(ui, desk);
@@ -42,52 +43,15 @@ fn games(ui: &mut Ui, Desk { model, out, .. }: Desk<'_>) {
     }
 }
 
-/// A section whose rows lie close together, and reach a little into its margins.
-pub fn list(ui: &mut Ui, heading: &str, tools: impl FnOnce(&mut Ui), rows: impl FnOnce(&mut Ui)) {
-    let tools = |ui: &mut Ui| {
-        ui.spacing_mut().item_spacing.x = 0.0;
-        tools(ui);
-    };
-    widgets::section_with(ui, heading, tools, |ui| {
-        ui.spacing_mut().item_spacing.y = 1.0;
-        egui::Frame::new().outer_margin(egui::Margin::symmetric(-6, -3)).show(ui, rows);
-    });
-}
-
-pub fn advise(ui: &mut Ui, advice: &str) {
-    egui::Frame::new()
-        .inner_margin(egui::Margin::symmetric(6, 3))
-        .show(ui, |ui| widgets::note(ui, advice));
-}
-
-pub fn file(
-    ui: &mut Ui,
-    what: &str,
-    name: &str,
-    (icon, colour): (Icon, Color32),
-    selected: bool,
-) -> Response {
-    widgets::row(ui, &format!("{what} {name}"), selected, ROW, |ui| {
-        widgets::icon(ui, icon, colour);
-        ui.add(egui::Label::new(name).truncate());
-    })
-}
-
-pub fn offer_removal(response: &Response, desk: Desk<'_>, removal: impl Into<Command>) {
-    response.context_menu(|ui| {
-        desk.out.on(widgets::button(ui, Icon::Trash, "Remove from the project"), removal)
-    });
-}
-
 fn traces(ui: &mut Ui, desk: Desk<'_>) {
     let (Desk { model, out, .. }, tokens) = (desk, Tokens::of(ui));
     let tools = |ui: &mut Ui| {
-        out.on(widgets::tool(ui, Icon::Plus, "Record a trace"), Workspace::Demonstrate);
+        out.on(widgets::tool(ui, Icon::Plus, "Record a trace"), WorkspaceId::DEMONSTRATE);
         out.on(
             widgets::tool(ui, Icon::Table, "Import a table of actions"),
             tables::Command::Ask(Errand::ImportTrace),
         );
-        if model.project.is_rts() {
+        if model.project.adapter().is_microrts_compatible() {
             out.on(
                 widgets::tool(ui, Icon::Import, "Import a microRTS replay"),
                 Topic::Import(None),
@@ -104,22 +68,22 @@ fn traces(ui: &mut Ui, desk: Desk<'_>) {
                 (Icon::TriangleAlert, tokens.warning)
             };
             let response = file(ui, "Trace", &trace.name(), icon, selected);
-            offer_removal(&response, desk, Edit::RemoveTrace(trace.path.clone()));
+            offer_removal(&response, desk.out, Edit::RemoveTrace(trace.path.clone()));
             if response.clicked() {
                 out.send(Select::Trace(trace.path.clone()));
                 if !shown || selected {
-                    out.send(Workspace::Annotate);
+                    out.send(WorkspaceId::ANNOTATE);
                 }
             }
         }
         if let Some(name) = model.games.recording() {
-            let selected = model.workspace == Workspace::Demonstrate;
+            let selected = model.workspace == WorkspaceId::DEMONSTRATE;
             out.on(
                 file(ui, "Recording", name, (Icon::CircleDot, tokens.bad), selected),
-                Workspace::Demonstrate,
+                WorkspaceId::DEMONSTRATE,
             );
         } else if model.study.is_none() {
-            let advice = if model.project.is_rts() {
+            let advice = if model.project.adapter().is_microrts_compatible() {
                 "Record one, or import a replay."
             } else {
                 "Record one, or drop one here."
@@ -134,7 +98,7 @@ fn libraries(ui: &mut Ui, desk: Desk<'_>) {
     let tools =
         |ui: &mut Ui| out.on(widgets::tool(ui, Icon::Plus, "Learn a library"), Topic::Learn);
     list(ui, "Libraries", tools, |ui| {
-        let shown = matches!(model.workspace, Workspace::Behaviors | Workspace::Rehearse);
+        let shown = matches!(model.workspace, WorkspaceId::BEHAVIORS | WorkspaceId::REHEARSE);
         for library in model.project.libraries() {
             let selected = shown && model.selection.library.as_ref() == Some(&library.path);
             let response = file(
@@ -144,11 +108,11 @@ fn libraries(ui: &mut Ui, desk: Desk<'_>) {
                 (Icon::Workflow, Tokens::of(ui).weak),
                 selected,
             );
-            offer_removal(&response, desk, Edit::RemoveLibrary(library.path.clone()));
+            offer_removal(&response, desk.out, Edit::RemoveLibrary(library.path.clone()));
             if response.clicked() {
                 out.send(Select::Library(library.path.clone()));
                 if !shown || selected {
-                    out.send(Workspace::Behaviors);
+                    out.send(WorkspaceId::BEHAVIORS);
                 }
             }
         }
@@ -216,7 +180,7 @@ fn damaged(ui: &mut Ui, Desk { model, .. }: Desk<'_>) {
     if !model.project.damaged().is_empty() {
         widgets::section(ui, "Damaged files", |ui| {
             for file in model.project.damaged() {
-                widgets::failure(ui, &worded(Some(model), &file.error));
+                widgets::failure(ui, &error_text(Some(model), &file.error));
             }
         });
     }

@@ -3,18 +3,18 @@
 use egui::Ui;
 use lucide_icons::Icon;
 
-use super::notices::strip;
+use super::{App, notices::strip};
 use crate::{
     game::Error,
     ide::{
-        App,
-        command::{Command, Outbox, Play, Request},
-        live::Ending,
-        model::{Model, Workspace},
-        stage::SceneEdit,
+        command::{Command, Lesson, Outbox, Play},
+        model::Model,
+        scenes::SceneCommand,
         theme::Tokens,
         widgets,
+        workspace::WorkspaceId,
     },
+    live::Ending,
     project::folder,
     sandbox::stage::heist,
     trace::Status,
@@ -42,7 +42,7 @@ const FIRST_STEPS: [Step; 6] = [
     ),
     (
         "Press Learn, and confirm. Playact works out whom you attacked and why, and writes it as a script.",
-        |model| model.reading.is_some() && model.workspace != Workspace::Annotate,
+        |model| model.reading.is_some() && model.workspace != WorkspaceId::ANNOTATE,
     ),
     (
         "That script is your behavior. Now go to Rehearse, choose a map that it has never seen, and press Run.",
@@ -69,20 +69,13 @@ const KEYS_STEPS: [Step; 4] = [
     ),
     (
         "Press Annotate this game, then Learn, and confirm. Playact works out where your keys were taking her.",
-        |model| model.reading.is_some() && model.workspace != Workspace::Annotate,
+        |model| model.reading.is_some() && model.workspace != WorkspaceId::ANNOTATE,
     ),
     (
         "That script is your behavior. Now go to Rehearse, change where she starts, and press Run.",
         |model| model.games.run.is_some(),
     ),
 ];
-
-#[derive(Clone, Copy, Default, PartialEq)]
-pub enum Lesson {
-    #[default]
-    First,
-    Keys,
-}
 
 fn has_played(model: &Model) -> bool {
     model.project.traces().next().is_some()
@@ -98,23 +91,18 @@ pub struct Guide {
     step: usize,
 }
 
-#[derive(Clone)]
-pub enum Guidance {
-    Start(Lesson),
-    End,
-}
-
-impl Request for Guidance {
-    fn carry_out(self, app: &mut App) -> Result<(), Error> {
-        (app.guide, app.settings.has_seen_guide) = (Guide::default(), true);
-        if let Self::Start(lesson) = self {
+impl App {
+    /// Starts a lesson in a new project, or with `None` closes the guide.
+    pub(super) fn start_guide(&mut self, lesson: Option<Lesson>) -> Result<(), Error> {
+        (self.guide, self.settings.has_seen_guide) = (Guide::default(), true);
+        if let Some(lesson) = lesson {
             let (name, game) = match lesson {
                 Lesson::First => ("first-steps", folder::Start::Rts),
                 Lesson::Keys => (heist::NAME, folder::Start::Stage),
             };
-            let folder = folder::free_path(&app.home, name, "", |_| false);
-            app.carry_out(Command::NewProject { folder: folder.clone(), game })?;
-            (app.guide.project, app.guide.lesson) = (Some(folder), lesson);
+            let folder = folder::free_path(&self.home, name, "", |_| false);
+            self.carry_out(Command::NewProject { folder: folder.clone(), game })?;
+            (self.guide.project, self.guide.lesson) = (Some(folder), lesson);
         }
         Ok(())
     }
@@ -133,11 +121,11 @@ impl Guide {
                     |ui| {
                         out.on(
                             widgets::primary(ui, Icon::Play, "Start the guide"),
-                            Guidance::Start(Lesson::First),
+                            Command::Guide(Some(Lesson::First)),
                         );
                         out.on(
                             ui.button("No thanks").on_hover_text("It stays in the Help menu"),
-                            Guidance::End,
+                            Command::Guide(None),
                         );
                     },
                 );
@@ -148,8 +136,8 @@ impl Guide {
             match self.lesson {
                 Lesson::First => out.send(Play::AwaitOrders(true)),
                 Lesson::Keys => {
-                    out.send(SceneEdit::AddSample(heist::NAME, heist::SCENE_FILE));
-                    out.send(Workspace::Demonstrate);
+                    out.send(SceneCommand::AddSample(heist::NAME, heist::SCENE_FILE));
+                    out.send(WorkspaceId::DEMONSTRATE);
                 }
             }
         }
@@ -160,7 +148,7 @@ impl Guide {
         let last = "You have taught a behavior. Where it goes wrong, pause and press Take over to show it the right thing.";
         let text = widgets::with_keys(ui, steps.get(self.step).map_or(last, |(text, _)| text));
         strip(ui, "guide", badge, &text, |ui| {
-            out.on(widgets::tool(ui, Icon::X, "Close the guide"), Guidance::End);
+            out.on(widgets::tool(ui, Icon::X, "Close the guide"), Command::Guide(None));
             if self.step < steps.len() {
                 widgets::aside(ui, format!("Step {} of {}", self.step + 1, steps.len()));
             }

@@ -4,7 +4,7 @@ use egui::Vec2;
 use egui_dock::{DockState, Node, NodeIndex, Split, Tree};
 use serde::{Deserialize, Serialize};
 
-use crate::ide::view::Place;
+use crate::ide::workspace::Place;
 
 pub const PROJECT: &str = "Project";
 pub const CENTRE: &str = "View";

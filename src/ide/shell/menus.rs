@@ -1,25 +1,8 @@
 //! The menus, which are made from the bindings.
 
-use egui::{Button, Context, ModifierNames, Popup, ScrollArea, Ui};
+use egui::{Button, Popup, ScrollArea, Ui};
 
-use crate::ide::command::{Binding, Menu, Outbox};
-
-/// A binding's keys as they are printed on the keyboard, or nothing.
-pub fn keys_text(ctx: &Context, binding: &Binding) -> String {
-    let text = binding
-        .keys
-        .map(|keys| keys.format(&ModifierNames::NAMES, ctx.os().is_mac()))
-        .unwrap_or_default();
-    let symbols = [
-        ("OpenBracket", "["),
-        ("CloseBracket", "]"),
-        ("Period", "."),
-        ("Comma", ","),
-        ("Minus", "-"),
-        ("Plus", "+"),
-    ];
-    symbols.into_iter().fold(text, |text, (name, symbol)| text.replace(name, symbol))
-}
+use crate::ide::command::{Binding, Menu, Outbox, keys_text};
 
 /// `bindings` is called only while a menu is open.
 pub fn menus(ui: &mut Ui, bindings: &dyn Fn() -> Vec<Binding>, out: &Outbox) {

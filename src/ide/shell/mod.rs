@@ -1,12 +1,20 @@
-//! What surrounds every workspace.
+//! What surrounds the workspaces: the frame loop, the bars, the docks, the menus and the settings.
+//! It knows a workspace only through the trait.
 
 mod access;
+mod app;
 mod bars;
+mod bindings;
+mod dispatch;
 mod dock;
 mod files;
 mod guide;
+mod launch;
 mod layout;
-mod listing;
+mod schemas;
+mod settings;
+mod stored_workspace;
+
 mod menus;
 mod notices;
 mod palette;
@@ -14,20 +22,13 @@ mod palette;
 use egui::{Align2, Color32, IconData, Pos2, Rect, Ui, Vec2};
 use lucide_icons::Icon;
 
-pub use access::DockNames;
-pub use bars::{status_bar, top_bar};
-pub use dock::{Docks, PINS};
-pub use files::{advise, file, files, list, offer_removal};
-pub use guide::{Guidance, Guide, Lesson};
-pub use layout::Tile;
-pub use listing::Listing;
-pub use menus::keys_text;
-pub use notices::notices;
-pub use palette::Palette;
+pub use app::App;
+pub use schemas::SCHEMAS;
+pub use settings::Settings;
 
 use super::{
     command::{Command, Outbox, Topic},
-    model::Model,
+    model::{Model, error_text},
     picture::{Figure, Pen, Rasterizer},
     theme::Tokens,
     widgets,
@@ -78,13 +79,6 @@ pub fn welcome(ui: &mut Ui, opening: bool, recent: &[std::path::PathBuf], out: &
     });
 }
 
-/// An error as the window shows it, with paths from the project folder.
-pub fn worded(model: Option<&Model>, error: &Error) -> String {
-    let folder = model.map(|model| model.project.folder().join("").display().to_string());
-    let text = error.to_string();
-    folder.and_then(|folder| text.strip_prefix(&folder).map(String::from)).unwrap_or(text)
-}
-
 /// The newest error, which stays until it is dismissed.
 pub fn errors(ui: &Ui, model: Option<&Model>, errors: &[Error], out: &Outbox) {
     let Some(error) = errors.last() else { return };
@@ -93,7 +87,7 @@ pub fn errors(ui: &Ui, model: Option<&Model>, errors: &[Error], out: &Outbox) {
         ui.vertical(|ui| {
             ui.set_width(520.0);
             ui.add_space(4.0);
-            widgets::failure(ui, &worded(model, error));
+            widgets::failure(ui, &error_text(model, error));
             let more = |ui: &mut Ui| {
                 (errors.len() > 1).then(|| widgets::aside(ui, format!("{} more", errors.len() - 1)))
             };

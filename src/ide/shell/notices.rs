@@ -6,49 +6,13 @@ use egui::{Color32, Label, Margin, Panel, Ui};
 use lucide_icons::Icon;
 
 use crate::{
-    game::Error,
     ide::{
-        App,
-        command::{Outbox, Request, Select},
-        model::Workspace,
+        command::{Edit, Outbox},
         theme::Tokens,
         widgets,
     },
     project::{Keep, Project, files},
 };
-
-#[derive(Clone)]
-enum Answer {
-    Recover,
-    Discard,
-    Keep(PathBuf, Keep),
-}
-
-impl Request for Answer {
-    fn carry_out(self, app: &mut App) -> Result<(), Error> {
-        let project = &mut app.model()?.project;
-        match self {
-            Self::Recover => {
-                let recording = project.recoverable().0.first().cloned();
-                project.recover();
-                app.status = "Recovered".into();
-                if let Some(path) = recording {
-                    app.carry_out(Select::Trace(path))?;
-                    app.carry_out(Workspace::Annotate)?;
-                }
-            }
-            Self::Discard => project.forgo_recovery(),
-            Self::Keep(path, keep) => {
-                project.settle_conflict(&path, keep);
-                app.status = format!(
-                    "The other version is kept beside {} as a backup",
-                    project.shorten(&path)
-                );
-            }
-        }
-        Ok(())
-    }
-}
 
 /// The buttons are laid out from the right.
 pub fn strip(
@@ -90,8 +54,8 @@ pub fn notices(ui: &mut Ui, project: &Project, out: &Outbox) {
             left.join(" and ")
         );
         strip(ui, "recovery", (Icon::LifeBuoy, tokens.accent), &text, |ui| {
-            out.on(widgets::primary(ui, Icon::Check, "Recover"), Answer::Recover);
-            out.on(ui.button("Discard"), Answer::Discard);
+            out.on(widgets::primary(ui, Icon::Check, "Recover"), Edit::Recover);
+            out.on(ui.button("Discard"), Edit::DiscardRecovery);
         });
     }
     if let Some(path) = project.conflicts().next().map(Path::to_path_buf) {
@@ -103,7 +67,7 @@ pub fn notices(ui: &mut Ui, project: &Project, out: &Outbox) {
             for (label, keep) in [("Take theirs", Keep::Theirs), ("Keep mine", Keep::Mine)] {
                 let button =
                     ui.button(label).on_hover_text("The other version is kept as a backup");
-                out.on(button, Answer::Keep(path.clone(), keep));
+                out.on(button, Edit::SettleConflict(path.clone(), keep));
             }
         });
     }

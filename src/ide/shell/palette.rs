@@ -2,12 +2,12 @@
 
 use egui::{Align2, Context, Frame, Id, Key, Modal, Modifiers, ScrollArea, vec2};
 
-use super::menus::keys_text;
 use crate::ide::{
-    command::{Binding, Command, Outbox, Select, Topic},
-    model::{Model, Workspace},
+    command::{Binding, Command, Outbox, Select, Topic, keys_text},
+    model::Model,
     theme::{ROW, Tokens},
     widgets,
+    workspace::WorkspaceId,
 };
 
 pub struct Palette {
@@ -25,18 +25,23 @@ impl Palette {
         let mut choices: Vec<_> =
             usable.map(|it| (it.label.clone(), keys_text(ctx, &it), vec![it.command])).collect();
         if let Some(model) = model {
-            let mut add = |name: String, kind: &str, select: Select, workspace: Workspace| {
+            let mut add = |name: String, kind: &str, select: Select, workspace: WorkspaceId| {
                 choices.push((name, kind.into(), vec![select.into(), workspace.into()]));
             };
             for trace in model.project.traces() {
-                add(trace.name(), "Trace", Select::Trace(trace.path.clone()), Workspace::Annotate);
+                add(
+                    trace.name(),
+                    "Trace",
+                    Select::Trace(trace.path.clone()),
+                    WorkspaceId::ANNOTATE,
+                );
             }
             for library in model.project.libraries() {
                 add(
                     library.name(),
                     "Library",
                     Select::Library(library.path.clone()),
-                    Workspace::Behaviors,
+                    WorkspaceId::BEHAVIORS,
                 );
             }
             for behavior in model.reading.iter().flat_map(|reading| reading.behaviors.iter()) {
@@ -44,7 +49,7 @@ impl Palette {
                     behavior.goal.to_string(),
                     "Behavior",
                     Select::Behavior(behavior.id),
-                    Workspace::Behaviors,
+                    WorkspaceId::BEHAVIORS,
                 );
             }
             let goals = model.game().goals.iter().map(|goal| &goal.name);

@@ -9,21 +9,17 @@ use std::{
 
 use self::forms::{FileForm, ReturnForm, TableForm};
 use super::{
-    App,
-    command::{Binding, Request, Select},
-    dispatch::{Finished, add_trace},
-    model::{Model, Workspace},
-    parts::Part,
+    command::{Binding, Select},
+    context::CommandContext,
+    model::Model,
+    workspace::WorkspaceId,
 };
 use crate::{
     game::{Error, Game, count},
     project::{Progress, files},
-    tables,
-    tables::{Annotations, Choices, Dash, Imported, Table},
+    tables::{self, Annotations, Choices, Dash, Imported, Table},
     trace::{Revision, Trace},
 };
-
-pub const PART: Part = Part { take_in, ..Part::NONE };
 
 #[derive(Clone)]
 pub enum Command {
@@ -84,36 +80,31 @@ pub fn bindings(model: Option<&Model>) -> Vec<Binding> {
         .into()
 }
 
-fn take_in(app: &mut App, path: &Path) -> Option<Result<(), Error>> {
-    tables::is_named_as_table(path).then(|| app.carry_out(Command::Open(path.into())))
-}
-
-impl Request for Command {
-    fn carry_out(self, app: &mut App) -> Result<(), Error> {
+impl Command {
+    pub fn carry_out(self, app: &mut CommandContext<'_>) -> Result<(), Error> {
         match self {
             Self::Ask(errand) => {
-                let form = FileForm::new(app.model()?, errand);
+                let form = FileForm::new(app.model, errand);
                 app.ask(Box::new(form));
             }
             Self::Open(path) => open(app, path, false)?,
             Self::OpenAnnotations(path) => open(app, path, true)?,
             Self::Export(path) => {
                 let trace = app
-                    .model()?
+                    .model
                     .trace()
                     .ok_or_else(|| Error::new("no trace is selected"))?
                     .content
                     .clone();
-                app.jobs.start(format!("Exporting the annotations of {}", trace.name), move |_| {
-                    let backup = tables::annotations_output(&path, &[])?
-                        .write(Annotations::export(&trace))?;
-                    Ok(Finished::Wrote(path, backup))
+                let job = format!("Exporting the annotations of {}", trace.name);
+                app.write_file(job, path, move |path| {
+                    tables::annotations_output(path, &[])?.write(Annotations::export(&trace))
                 });
             }
             Self::Import { path, table, choices, home } => import(app, path, table, choices, home)?,
             Self::Return { path, table, dash } => {
                 let (origins, job) =
-                    (Origins::of(app.model()?), format!("Importing {}", files::stem(&path)));
+                    (Origins::of(app.model), format!("Importing {}", files::stem(&path)));
                 let take = move |_: &Progress| {
                     origins.take(&path, &table, dash).map_err(|error| error.in_file(path.display()))
                 };
@@ -130,8 +121,12 @@ enum Opened {
     Returned(Returned),
 }
 
-fn open(app: &mut App, path: PathBuf, must_be_annotations: bool) -> Result<(), Error> {
-    let (origins, job) = (Origins::of(app.model()?), format!("Reading {}", files::stem(&path)));
+fn open(
+    app: &mut CommandContext<'_>,
+    path: PathBuf,
+    must_be_annotations: bool,
+) -> Result<(), Error> {
+    let (origins, job) = (Origins::of(app.model), format!("Reading {}", files::stem(&path)));
     let read = move |path: &Path| {
         let text = tables::text_of(path, files::read_bytes(path)?)?;
         if !must_be_annotations && !Annotations::are_in(&text) {
@@ -159,13 +154,13 @@ fn open(app: &mut App, path: PathBuf, must_be_annotations: bool) -> Result<(), E
 }
 
 fn import(
-    app: &mut App,
+    app: &mut CommandContext<'_>,
     path: PathBuf,
     table: Arc<Table>,
     choices: Choices,
     home: Home,
 ) -> Result<(), Error> {
-    let project = &app.model()?.project;
+    let project = &app.model.project;
     let name = if home == Home::New {
         project.new_game_name(&files::stem(&path))
     } else {
@@ -192,16 +187,16 @@ fn import(
 }
 
 fn receive(
-    app: &mut App,
+    app: &mut CommandContext<'_>,
     (Imported { trace, game, warnings }, enlarged): (Imported, Option<Game>),
 ) -> Result<(), Error> {
     if let Some(game) = game {
         let name = game.name.clone();
-        app.model()?.project.add_game(game);
+        app.model.project.add_game(game);
         app.carry_out(Select::Game(name))?;
     }
-    let added = add_trace(app.model()?, trace, enlarged)?;
-    app.status = warnings.iter().fold(added, |status, warning| format!("{status}; {warning}"));
+    let added = app.model.add_trace(trace, enlarged)?;
+    *app.status = warnings.iter().fold(added, |status, warning| format!("{status}; {warning}"));
     Ok(())
 }
 
@@ -245,7 +240,7 @@ impl Origins {
 }
 
 fn revise(
-    app: &mut App,
+    app: &mut CommandContext<'_>,
     Returned { table, trace, revision, warning, undone }: Returned,
 ) -> Result<(), Error> {
     let status = format!(
@@ -253,7 +248,7 @@ fn revise(
         count(revision.annotated(), "action"),
         files::stem(&trace)
     );
-    let model = app.model()?;
+    let model = &mut *app.model;
     if model.project.trace(&trace).is_none() {
         return Err(Error::new("the trace was removed meanwhile").in_file(trace.display()));
     }
@@ -264,11 +259,11 @@ fn revise(
     model.revise(format!("import annotations from {}", files::stem(&table)), move |_| {
         revision.clone()
     })?;
-    app.status = warning.iter().fold(status, |status, warning| format!("{status}; {warning}"));
+    *app.status = warning.iter().fold(status, |status, warning| format!("{status}; {warning}"));
     if !undone.is_empty() {
         app.report(undone_notice(&undone).in_file(files::stem(&table)));
     }
-    app.carry_out(Workspace::Annotate)
+    app.carry_out(WorkspaceId::ANNOTATE)
 }
 
 fn undone_notice(undone: &[Error]) -> Error {

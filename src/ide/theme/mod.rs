@@ -5,6 +5,7 @@ mod style;
 use egui::{Color32, FontFamily, FontId, Frame, Margin, Stroke, Theme, Ui};
 
 pub use self::style::{fonts, install};
+
 use crate::game::{Game, Name, stable_hash};
 
 /// The unit of spacing.

@@ -6,15 +6,13 @@ use super::probe::{self, Probe, Probing};
 use crate::{
     game::{Error, Name},
     ide::{
-        App, annotate,
-        command::{Binding, Request, Select},
-        model::{Model, Workspace},
-        parts::Part,
+        annotation,
+        command::{self, Binding, Select},
+        context::CommandContext,
+        model::Model,
+        workspace::WorkspaceId,
     },
 };
-
-pub const PART: Part =
-    Part { bindings, advance, pause: |model| model.timeline.pause(), ..Part::NONE };
 
 /// For the game's goals, in their order.
 pub const GOAL_KEYS: [Key; 9] = [
@@ -70,7 +68,7 @@ pub enum Command {
     Faster(isize),
     /// So many entries on.
     Step(isize),
-    Zoom(f64),
+
     /// While paused, gives the selected actions the goal. While playing, begins it, or ends it if it is begun.
     GoalKey(Name),
     /// Forgets the goals that are begun.
@@ -85,7 +83,7 @@ pub enum Command {
     Follow(bool),
 }
 
-fn bindings(model: &Model) -> Vec<Binding> {
+pub fn bindings(model: &Model) -> Vec<Binding> {
     let mut all = vec![
         Binding::new("Play or pause the trace", Command::TogglePlay).key(Key::Space),
         Binding::new("Play slower", Command::Faster(-1)).key(Key::OpenBracket),
@@ -94,9 +92,10 @@ fn bindings(model: &Model) -> Vec<Binding> {
         Binding::new("Next moment", Command::Step(1)).key(Key::ArrowRight),
         Binding::new("To the start", Select::Time(f64::NEG_INFINITY)).key(Key::Home),
         Binding::new("To the end", Select::Time(f64::INFINITY)).key(Key::End),
-        Binding::new("Zoom the timeline in", Command::Zoom(2.0)).key(Key::Plus),
-        Binding::new("Zoom the timeline out", Command::Zoom(0.5)).key(Key::Minus),
-        Binding::new("Show the whole trace", Command::Zoom(f64::MIN_POSITIVE)).key(Key::Num0),
+        Binding::new("Zoom the timeline in", command::Command::ZoomTimeline(2.0)).key(Key::Plus),
+        Binding::new("Zoom the timeline out", command::Command::ZoomTimeline(0.5)).key(Key::Minus),
+        Binding::new("Show the whole trace", command::Command::ZoomTimeline(f64::MIN_POSITIVE))
+            .key(Key::Num0),
         Binding::new("Forget the goals that are begun", Command::Release)
             .key(Key::Escape)
             .when(!model.timeline.held.is_empty()),
@@ -108,15 +107,15 @@ fn bindings(model: &Model) -> Vec<Binding> {
     }));
     let own = all.into_iter().map(|it| Binding {
         enabled: it.enabled && model.study.is_some(),
-        ..it.within(&[Workspace::Annotate])
+        ..it.within(&[WorkspaceId::ANNOTATE])
     });
     let again = Binding::new("Learn again", Command::Relearn).when(model.reading.is_some());
     own.chain([again]).collect()
 }
 
-impl Request for Command {
-    fn carry_out(self, app: &mut App) -> Result<(), Error> {
-        let model = app.model()?;
+impl Command {
+    pub fn carry_out(self, app: &mut CommandContext<'_>) -> Result<(), Error> {
+        let model = &mut *app.model;
         match self {
             Self::TogglePlay if model.timeline.is_playing() => model.timeline.pause(),
             Self::TogglePlay => {
@@ -147,14 +146,14 @@ impl Request for Command {
                     model.selection.entry = entry;
                 }
             }
-            Self::Zoom(factor) => app.views.timeline.zoom.ask(factor),
+
             Self::GoalKey(goal) => {
                 match model.timeline.held.iter().position(|(held, _)| *held == goal) {
                     Some(place) => end_goal(app, place)?,
                     None if model.timeline.is_playing() => {
                         model.timeline.held.push((goal, model.selection.time))
                     }
-                    None => app.carry_out(annotate::Command::Give(goal))?,
+                    None => app.carry_out(annotation::Command::Give(goal))?,
                 }
             }
             Self::Release => model.timeline.held.clear(),
@@ -174,8 +173,8 @@ impl Request for Command {
 }
 
 /// Gives a held goal to the actions from where it was begun to the playhead.
-fn end_goal(app: &mut App, place: usize) -> Result<(), Error> {
-    let model = app.model()?;
+fn end_goal(app: &mut CommandContext<'_>, place: usize) -> Result<(), Error> {
+    let model = &mut *app.model;
     let ((goal, from), now) = (model.timeline.held.remove(place), model.selection.time);
     let (Some(study), found) = (&model.study, model.annotate.found()) else { return Ok(()) };
     let lanes: Vec<usize> =
@@ -184,17 +183,17 @@ fn end_goal(app: &mut App, place: usize) -> Result<(), Error> {
     actions.retain(|id| found.is_none_or(|found| found.has(*id)));
     actions.sort_by_key(|id| study.place(*id));
     if actions.is_empty() {
-        app.status = format!("Nothing was done there, so {goal} was not added");
+        *app.status = format!("Nothing was done there, so {goal} was not added");
         return Ok(());
     }
     model.select(Select::Actions(actions));
-    app.carry_out(annotate::Command::Give(goal))?;
+    app.carry_out(annotation::Command::Give(goal))?;
     app.carry_out(Select::Time(now))
 }
 
-fn advance(app: &mut App, seconds: f32) {
+pub fn advance(app: &mut CommandContext<'_>, seconds: f32) {
     probe::advance(app);
-    let Some(model) = &mut app.model else { return };
+    let model = &mut *app.model;
     let Some(study) = model.study.as_ref().filter(|_| model.timeline.is_playing()) else { return };
     let pace = study.usual_duration / SECONDS_AN_ACTION * SPEEDS[model.timeline.speed];
     let (time, end) = (model.selection.time + pace * f64::from(seconds), study.lanes.time.end);
@@ -203,8 +202,8 @@ fn advance(app: &mut App, seconds: f32) {
         model.timeline.pause();
         // The innermost first, as the author would have.
         for (goal, _) in model.timeline.held.clone().into_iter().rev() {
-            app.dispatch(Command::GoalKey(goal).into());
+            app.send(Command::GoalKey(goal));
         }
     }
-    app.ctx.request_repaint();
+    app.egui.request_repaint();
 }

@@ -3,13 +3,19 @@
 use egui::{Rect, Ui, vec2};
 use lucide_icons::Icon;
 
-use super::{Command, commands::SPEEDS};
-use crate::ide::{
-    annotate::{self, Edge},
-    command::{self, Desk, Select},
-    model::{Study, Workspace},
-    theme::{GAP, Tokens},
-    widgets,
+use super::Command;
+use crate::{
+    editing::bars::Edge,
+    ide::{
+        annotation,
+        command::{self, Select},
+        context::Desk,
+        theme::{GAP, Tokens},
+        widgets,
+        workspace::WorkspaceId,
+    },
+    index::Study,
+    live::SPEEDS,
 };
 
 pub const HEIGHT: f32 = 32.0;
@@ -49,15 +55,21 @@ pub fn show(ui: &mut Ui, rect: Rect, desk: Desk<'_>, study: &Study, shows_all: b
                 desk,
                 !shows_all,
                 (Icon::Maximize2, "Show the whole trace", "0"),
-                Command::Zoom(f64::MIN_POSITIVE),
+                command::Command::ZoomTimeline(f64::MIN_POSITIVE),
             );
-            tool(ui, desk, true, (Icon::ZoomIn, "Zoom the timeline in", "+"), Command::Zoom(2.0));
+            tool(
+                ui,
+                desk,
+                true,
+                (Icon::ZoomIn, "Zoom the timeline in", "+"),
+                command::Command::ZoomTimeline(2.0),
+            );
             tool(
                 ui,
                 desk,
                 !shows_all,
                 (Icon::ZoomOut, "Zoom the timeline out", "-"),
-                Command::Zoom(0.5),
+                command::Command::ZoomTimeline(0.5),
             );
             if !study.orders.is_empty() {
                 raw_keys(ui, desk);
@@ -72,7 +84,7 @@ fn raw_keys(ui: &mut Ui, desk: Desk<'_>) {
     let button = widgets::tab(ui, Icon::Keyboard, "Raw keys", shown);
     desk.out.on(
         button.on_hover_text("Show each key as it was recorded (K)"),
-        annotate::Command::ShowKeys(!shown),
+        annotation::Command::ShowKeys(!shown),
     );
 }
 
@@ -95,7 +107,7 @@ fn playback(ui: &mut Ui, desk: Desk<'_>) {
 }
 
 fn edits(ui: &mut Ui, desk: Desk<'_>, study: &Study) {
-    use annotate::Command::{Accept, Delete, Merge, Reject, Split, Trim};
+    use annotation::Command::{Accept, Delete, Merge, Reject, Split, Trim};
     let (selection, bar) = (&desk.model.selection, desk.model.selected_interval());
     let removal = if bar.is_some() { "Remove the bar" } else { "Drop the selected actions" };
     let (has_before, has_after) =
@@ -135,7 +147,7 @@ fn advice(Desk { model, .. }: Desk<'_>, study: &Study) -> String {
     match study.ghosts.len() {
         _ if !model.timeline.held.is_empty() => "Press the goal's key again where it ends.".into(),
         _ if model.timeline.is_playing() => "Press a goal's key where it begins.".into(),
-        _ if model.workspace != Workspace::Annotate => {
+        _ if model.workspace != WorkspaceId::ANNOTATE => {
             "Drag along the ruler to see any moment.".into()
         }
         0 if model.selection.interval.is_some() => {

@@ -7,11 +7,14 @@ use super::{
     lanes::{Marking, Rows},
     menu::Menu,
 };
-use crate::ide::{
-    annotate::{self, Edge},
-    command::{Reach, Select},
-    model::{Study, Subject},
-    theme::Tokens,
+use crate::{
+    editing::bars::Edge,
+    ide::{
+        annotation,
+        command::{Reach, Select},
+        theme::Tokens,
+    },
+    index::{Study, Subject},
 };
 
 /// How far into a bar its edge can be taken hold of.
@@ -90,7 +93,7 @@ impl Timeline {
         match self.drag.take_if(|_| !canvas.dragged()) {
             Some(Drag::Edge { interval, edge, to, .. }) => {
                 out.send(Select::Interval(interval));
-                out.send(annotate::Command::Resize {
+                out.send(annotation::Command::Resize {
                     edge,
                     time: Some(to),
                     anyone: ui.input(|input| input.modifiers.shift),

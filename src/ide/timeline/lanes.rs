@@ -8,10 +8,12 @@ use egui::{
 };
 
 use super::{Pointed, Reel};
-use crate::ide::{
-    model::{Bar, Lane, Subject},
-    theme::{Tokens, font},
-    widgets,
+use crate::{
+    ide::{
+        theme::{Tokens, font},
+        widgets,
+    },
+    index::{Bar, Lane, Subject},
 };
 
 const LANE: f32 = 19.0;

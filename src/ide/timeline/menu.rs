@@ -9,13 +9,15 @@ use lucide_icons::Icon;
 
 use super::{Command, GOAL_KEYS, Probe};
 use crate::{
+    editing::bars::{Edge, next_like},
     ide::{
-        annotate::{self, Edge, next_like},
-        command::{self, Desk, Select},
-        model::Study,
+        annotation,
+        command::{self, Select},
+        context::Desk,
         theme::Tokens,
         widgets,
     },
+    index::Study,
     learn::Interval,
 };
 
@@ -59,7 +61,7 @@ impl Menu {
         place: usize,
         interval: &Interval,
     ) {
-        use annotate::Command::{Accept, ChangeBar, Delete, Merge, Reject, Split};
+        use annotation::Command::{Accept, ChangeBar, Delete, Merge, Reject, Split};
         let game = desk.model.game();
         heading(ui, study.roster.call(game, &interval.goal));
         if study.ghosts.binary_search(&place).is_ok() {
@@ -98,7 +100,7 @@ impl Menu {
     }
 
     fn of_actions(&self, ui: &mut Ui, desk: Desk<'_>) {
-        use annotate::Command::{DropActions, Give, Keep, Trim};
+        use annotation::Command::{DropActions, Give, Keep, Trim};
         let (game, chosen) = (desk.model.game(), desk.model.selection.actions.len());
         if chosen > 0 {
             let actions = widgets::count(chosen, "action");

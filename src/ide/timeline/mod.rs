@@ -15,19 +15,22 @@ use std::{ops::Range, sync::Arc};
 use egui::{Align2, Rangef, Rect, Ui};
 
 pub use axis::Axis;
-pub use commands::{Command, GOAL_KEYS, PART, State};
+pub use commands::{Command, GOAL_KEYS, State, advance, bindings};
 pub use probe::Probe;
 
 use self::{axis::Zoom, gestures::Drag, lanes::Rows, menu::Menu};
 use super::{
-    annotate::{self, Filter, Found},
-    command::{Desk, Reach, Select},
-    model::{Lanes, Study, Subject},
-    roster::Roster,
+    annotation,
+    command::{Reach, Select},
+    context::Desk,
+    play::board,
     theme::{Tokens, font},
     widgets,
 };
-use crate::trace::{ActionId, Trace};
+use crate::{
+    index::{Filter, Found, Lanes, Roster, Study, Subject},
+    trace::{ActionId, Trace},
+};
 
 /// The width of the lanes' names.
 const LABELS: f32 = 104.0;
@@ -88,11 +91,16 @@ struct Pointed {
 }
 
 impl Timeline {
-    /// The selected trace.
+    /// Zooms in by a factor, around the playhead, when it is next shown.
+    pub fn zoom_by(&mut self, factor: f64) {
+        self.zoom.ask(factor);
+    }
+
+    /// The selected trace, or the running game.
     pub fn show(&mut self, ui: &mut Ui, desk: Desk<'_>) {
         let Desk { model, out, .. } = desk;
         if model.workspace.shows_game() {
-            return super::arena::timeline(self, ui, desk);
+            return board::timeline(self, ui, desk);
         }
         let Some(study) = model
             .study
@@ -138,7 +146,7 @@ impl Timeline {
         if let Some(lane) = pointed.named {
             let old = &model.annotate.search.filter;
             let actor = study.lanes.actors[lane].actor.clone().filter(|_| old.actor.is_none());
-            out.send(annotate::Command::Filter(Filter { actor, ..old.clone() }));
+            out.send(annotation::Command::Filter(Filter { actor, ..old.clone() }));
         }
         self.menu = self.menu.take().and_then(|menu| menu.show(ui, desk, study));
     }

@@ -9,9 +9,8 @@ use super::{Command, Reel};
 use crate::{
     game::{Expr, Game, Name},
     ide::{
-        App,
-        annotate::{Chore, Version},
         command::Select,
+        context::{Chore, CommandContext, Version},
         model::Model,
         theme::{Tokens, font},
         widgets,
@@ -61,8 +60,8 @@ impl Model {
     }
 }
 
-pub fn advance(app: &mut App) {
-    let Some(model) = &app.model else { return };
+pub fn advance(app: &mut CommandContext<'_>) {
+    let model = &*app.model;
     let asked = model.study.as_ref().zip(model.probe());
     let key = asked
         .map(|(study, probe)| (Version::of(&study.trace), Version::of(&study.game), probe.clone()));
@@ -97,8 +96,8 @@ pub fn advance(app: &mut App) {
         work,
         |model, band| model.timeline.probing.band = Some(band),
     );
-    for model in app.model.iter_mut().filter(|_| begun) {
-        model.timeline.probing.band = None;
+    if begun {
+        app.model.timeline.probing.band = None;
     }
 }
 

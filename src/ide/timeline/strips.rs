@@ -6,7 +6,7 @@ use egui::{
 
 use super::{Axis, Reel};
 use crate::ide::{
-    model::film_moment,
+    picture::{film_moment, stored_moment},
     theme::{Tokens, font},
     widgets,
 };
@@ -76,7 +76,7 @@ pub fn film(ui: &mut Ui, reel: &Reel<'_>, rect: Rect) {
                 .find_map(|it| it.actions.last()),
         };
         let moment = match study {
-            Some(study) => study.moment(entry, shown),
+            Some(study) => stored_moment(study, entry, shown),
             None => film_moment((desk.model.project.game(), roster), trace, None, entry, shown),
         };
         // A running game is known by its states, since a rewind gives an entry's place to another.

@@ -4,8 +4,7 @@ mod controls;
 mod layout;
 mod text;
 
+pub use crate::game::count;
 pub use controls::*;
 pub use layout::*;
 pub use text::*;
-
-pub use crate::game::count;

@@ -88,9 +88,11 @@ fn rewriter(kind: &str) -> Option<Rewriter> {
             resaving(manager, DramaManager::restore, DramaManager::save)
         }
         #[cfg(feature = "ide")]
-        "grid" => Box::new(|text| Ok(ide::Grid::from_json(text)?.to_json())),
+        "grid" => Box::new(|text| Ok(playact::internal::scores::Grid::from_json(text)?.to_json())),
         #[cfg(feature = "ide")]
-        "scores" => Box::new(|text| Ok(ide::Scores::from_json(text)?.to_json())),
+        "scores" => {
+            Box::new(|text| Ok(playact::internal::scores::Scores::from_json(text)?.to_json()))
+        }
         #[cfg(feature = "ide")]
         "settings" => Box::new(|text| ide::Settings::from_json(text)?.to_json()),
         #[cfg(not(feature = "ide"))]

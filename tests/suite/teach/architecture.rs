@@ -7,9 +7,10 @@ use playact::internal::sandbox::rts;
 /// The modules that an outside game embeds or learns with.
 const CORE: [&str; 8] = ["game", "trace", "library", "learn", "planner", "cast", "story", "drama"];
 /// Above the core, each may use the core and those before it.
-const LAYERS: [&str; 15] = [
-    "embed", "messages", "c", "sandbox", "project", "tables", "load", "export", "microrts", "pins",
-    "schema", "server", "check", "ide", "cli",
+const LAYERS: [&str; 20] = [
+    "embed", "messages", "c", "sandbox", "adapter", "project", "tables", "load", "export",
+    "microrts", "pins", "schema", "server", "check", "index", "editing", "live", "scores", "ide",
+    "cli",
 ];
 
 fn may_use(module: &str, other: &str) -> bool {
@@ -41,6 +42,42 @@ impl Source {
         self.code.split(|letter: char| !letter.is_alphanumeric() && letter != '_')
     }
 
+    /// Its module's path, as `["ide", "shell", "dock"]`.
+    fn module_path(&self) -> Vec<&str> {
+        self.path.trim_end_matches(".rs").split(['/', '\\']).filter(|name| *name != "mod").collect()
+    }
+
+    /// Every path that it writes with `crate` or `super`, from the crate's root.
+    fn absolute_paths(&self) -> Vec<Vec<String>> {
+        let (mut written, mut rest) = (Vec::new(), String::new());
+        for statement in self.code.split(';') {
+            let tree =
+                statement.split_once("use super::").map(|(_, tree)| format!("super::{tree}"));
+            match tree.or(statement.split_once("use crate::").map(|(_, it)| format!("crate::{it}")))
+            {
+                Some(tree) => written.extend(expand_braces(&tree)),
+                None => rest.extend([statement, " "]),
+            }
+        }
+        let is_in_path = |letter: char| letter.is_alphanumeric() || "_:".contains(letter);
+        written.extend(rest.split(|letter| !is_in_path(letter)).map(String::from));
+        let mut paths = Vec::new();
+        for path in
+            written.iter().filter(|it| it.starts_with("crate::") || it.starts_with("super::"))
+        {
+            let mut absolute = self.module_path();
+            for name in path.split("::") {
+                match name {
+                    "crate" => absolute.clear(),
+                    "super" => drop(absolute.pop()),
+                    name => absolute.push(name),
+                }
+            }
+            paths.push(absolute.into_iter().map(String::from).collect());
+        }
+        paths
+    }
+
     /// The first name of each path that starts with `root`, whether it stands alone or in braces.
     fn paths_from(&self, root: &str) -> Vec<String> {
         let mut names = Vec::new();
@@ -65,6 +102,17 @@ impl Source {
         names.retain(|name: &String| !name.is_empty());
         names
     }
+}
+
+/// Every path that a `use` declaration brings in, with its braces multiplied out.
+fn expand_braces(tree: &str) -> Vec<String> {
+    let Some((prefix, inner)) = tree.split_once('{') else { return vec![tree.trim().into()] };
+    let mut depth = 0;
+    let items = inner.trim_end().strip_suffix('}').unwrap().split(|letter| {
+        depth += i32::from(letter == '{') - i32::from(letter == '}');
+        depth == 0 && letter == ','
+    });
+    items.flat_map(expand_braces).map(|item| format!("{}{item}", prefix.trim())).collect()
 }
 
 /// Every file of every module.
@@ -183,4 +231,73 @@ fn the_core_names_nothing_of_any_game() {
     check(in_core, |source| {
         source.words().filter(|word| names.contains(word)).map(Into::into).collect()
     });
+}
+
+/// The paths by which a file of the window reaches a layer that it must not know.
+fn forbidden_in_window(source: &Source) -> Vec<String> {
+    let own = source.module_path();
+    let is_allowed = |path: &[&str]| match (&own[1..], path) {
+        // `ide/mod.rs` starts the shell, and `workspaces/mod.rs` is the register.
+        ([] | ["workspaces"], _) => true,
+        (["shell", ..], ["ide", "workspaces", rest @ ..]) => matches!(rest, [] | ["all"]),
+        (["shell", ..], _) => true,
+        (["workspaces", mine, ..], ["ide", "workspaces", other, ..]) => mine == other,
+        (_, ["ide", "workspaces" | "shell" | "App" | "*", ..] | ["ide"] | ["internal", ..]) => {
+            false
+        }
+        _ => true,
+    };
+    let paths = source.absolute_paths();
+    let paths = paths.iter().map(|path| path.iter().map(String::as_str).collect::<Vec<_>>());
+    paths.filter(|path| !is_allowed(path)).map(|path| path.join("::")).collect()
+}
+
+#[test]
+fn no_workspace_knows_another_and_the_shared_parts_know_none() {
+    check(|module| module == "ide", forbidden_in_window);
+}
+
+#[test]
+fn a_forbidden_import_in_the_window_is_found_however_it_is_written() {
+    let cases: [(&str, &str, &[&str]); 8] = [
+        ("ide/workspaces/cast/run.rs", "use super::{State, open::read};", &[]),
+        ("ide/workspaces/cast/mod.rs", "use crate::ide::{widgets, workspace::Workspace};", &[]),
+        ("ide/shell/dispatch.rs", "use crate::ide::{context, workspaces};", &[]),
+        ("ide/workspaces/cast/mod.rs", "use super::story;", &["ide::workspaces::story"]),
+        (
+            "ide/workspaces/cast/run.rs",
+            "fn f() { super::super::drama::create() }",
+            &["ide::workspaces::drama::create"],
+        ),
+        ("ide/workspaces/cast/run.rs", "use crate::ide::App;", &["ide::App"]),
+        (
+            "ide/model/mod.rs",
+            "use crate::{game::{Call, Name}, ide::{play, workspaces::{cast::State}}};",
+            &["ide::workspaces::cast::State"],
+        ),
+        ("ide/timeline/mod.rs", "pub use super::shell::Settings;", &["ide::shell::Settings"]),
+    ];
+    for (path, code, expected) in cases {
+        assert_eq!(
+            forbidden_in_window(&Source { path: path.into(), code: code.into() }),
+            expected,
+            "{code}"
+        );
+    }
+}
+
+#[test]
+fn the_window_asks_an_adapter_and_tests_no_name_of_a_game() {
+    let names = ["stage::NAME", "rts::NAME", "\"stage\"", "\"rts\""];
+    check(
+        |module| module == "ide",
+        |source| {
+            let is_test = |line: &&str| ["==", "!=", "=>"].iter().any(|sign| line.contains(sign));
+            let lines = source.code.lines().filter(is_test);
+            lines
+                .filter(|line| names.iter().any(|name| line.contains(name)))
+                .map(Into::into)
+                .collect()
+        },
+    );
 }

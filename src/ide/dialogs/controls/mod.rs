@@ -14,8 +14,8 @@ use super::{Buttons, Form};
 use crate::{
     game::{Game, Name},
     ide::{
-        behaviors::{ConditionEditor, Vocabulary},
         command::Edit,
+        condition::{ConditionEditor, Vocabulary},
         model::Model,
         theme::ROW,
         widgets,

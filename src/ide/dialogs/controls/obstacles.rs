@@ -7,7 +7,7 @@ use egui::Ui;
 use super::{ControlsForm, number, part};
 use crate::{
     game::{Expr, Name, controls::Obstacle},
-    ide::{behaviors::ConditionEditor, widgets},
+    ide::{condition::ConditionEditor, widgets},
 };
 
 #[derive(Clone, Copy, PartialEq)]

@@ -1,0 +1,150 @@
+//! What dragging, splitting and merging a goal's bar does to the goals of its actions.
+
+use std::collections::BTreeSet;
+
+use crate::{
+    game::{Error, Game},
+    index::{Bar, Study},
+    learn::Interval,
+    project::annotate::Change,
+    trace::{ActionId, Seam},
+};
+
+pub type Changes = Vec<(Change, BTreeSet<ActionId>)>;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Edge {
+    Start,
+    End,
+}
+
+fn all(actions: &[ActionId]) -> BTreeSet<ActionId> {
+    actions.iter().copied().collect()
+}
+
+pub fn accept(interval: &Interval) -> Changes {
+    vec![(Change::Accept(interval.goal.clone()), all(&interval.actions))]
+}
+
+pub fn reject(interval: &Interval) -> Changes {
+    vec![(Change::Reject(interval.goal.clone()), all(&interval.actions))]
+}
+
+/// What was only suggested is rejected, or it would be proposed again.
+fn take_off(study: &Study, interval: &Interval, actions: &[ActionId]) -> Changes {
+    let is_authored = |id: &ActionId| {
+        study.shown(*id).is_some_and(|it| it.goals().any(|goal| *goal == interval.goal))
+    };
+    let (authored, suggested) = actions.iter().copied().partition(is_authored);
+    vec![
+        (Change::Remove(interval.goal.clone()), authored),
+        (Change::Reject(interval.goal.clone()), suggested),
+    ]
+}
+
+pub fn remove(study: &Study, interval: &Interval) -> Changes {
+    take_off(study, interval, &interval.actions)
+}
+
+/// Moves an edge to a time. An action belongs to the bar when its middle does. Growing takes in the actions of the bar's
+/// own actors; if they have none there, or with `anyone`, those of all.
+pub fn resize(study: &Study, interval: &Interval, edge: Edge, time: f64, anyone: bool) -> Changes {
+    let (lanes, members) = (&study.lanes, all(&interval.actions));
+    let middle = |bar: &Bar| (bar.time.start + bar.time.end.min(lanes.time.end)) / 2.0;
+    let old = if edge == Edge::Start { interval.time.start } else { interval.time.end };
+    let swept = old.min(time)..old.max(time);
+    let swept_in = |lane: usize| {
+        let bars = lanes.actors[lane].within(&swept).iter();
+        bars.filter(|bar| (swept.start..=swept.end).contains(&middle(bar))).filter_map(Bar::action)
+    };
+    let shown = interval.actions.iter().filter_map(|id| study.shown(*id));
+    let actors = shown.flat_map(|shown| lanes.of_actor(&shown.action.actor)).copied();
+    let own: Vec<_> = actors.collect::<BTreeSet<_>>().into_iter().flat_map(swept_in).collect();
+    let (mut kept, mut dropped) = (interval.actions.clone(), Vec::new());
+    if (edge == Edge::Start) == (time < old) {
+        let is_new = |id: &ActionId| !members.contains(id);
+        let everyone = anyone || !own.iter().any(is_new);
+        let added =
+            if everyone { (0..lanes.actors.len()).flat_map(swept_in).collect() } else { own };
+        kept.extend(added.into_iter().filter(is_new));
+        kept.sort_by_key(|id| study.place(*id));
+    } else {
+        let own = all(&own);
+        (dropped, kept) = interval.actions.iter().copied().partition(|id| own.contains(id));
+        // A bar cannot be dragged away altogether.
+        if kept.is_empty() {
+            kept.extend(if edge == Edge::Start { dropped.pop() } else { Some(dropped.remove(0)) });
+        }
+    }
+    if kept == interval.actions {
+        return Vec::new();
+    }
+    let mut changes = take_off(study, interval, &dropped);
+    changes.extend(as_one(study, interval, &kept));
+    changes
+}
+
+/// Makes these actions, in order, one bar of the interval's goal, apart from the bars of that goal around it.
+fn as_one(study: &Study, interval: &Interval, actions: &[ActionId]) -> Changes {
+    let (goal, members) = (&interval.goal, all(actions));
+    let (Some((first, rest)), Some(last)) = (actions.split_first(), actions.last()) else {
+        return Vec::new();
+    };
+    let others = study
+        .outline
+        .intervals
+        .iter()
+        .filter(|other| other.goal == *goal && !std::ptr::eq(*other, interval));
+    let later =
+        others.flat_map(|other| &other.actions).find(|id| study.place(**id) > study.place(*last));
+    let begin = [*first].into_iter().chain(later.copied()).collect();
+    vec![
+        (Change::Add(goal.clone()), members),
+        (Change::Seam(goal.clone(), Seam::Continues), all(rest)),
+        (Change::Seam(goal.clone(), Seam::Begins), begin),
+    ]
+}
+
+/// Splits at the start of whichever of its actions begins nearest to a time.
+pub fn split(game: &Game, study: &Study, interval: &Interval, time: f64) -> Result<Changes, Error> {
+    if game.root_goal().as_ref() == Some(&interval.goal) {
+        return Err(Error::new(format!(
+            "{} is the whole game's goal, and so is always one bar",
+            interval.goal.name
+        )));
+    }
+    let start = |id: &ActionId| {
+        study.row(*id).map_or(f64::INFINITY, |row| study.trace.entries[row.entry].tick.time)
+    };
+    let nearest = interval
+        .actions
+        .iter()
+        .skip(1)
+        .min_by(|a, b| (start(a) - time).abs().total_cmp(&(start(b) - time).abs()));
+    let nearest =
+        nearest.ok_or_else(|| Error::new("this bar has one action, and so cannot be split"))?;
+    let mut changes = accept(interval);
+    changes.push((Change::Seam(interval.goal.clone(), Seam::Begins), [*nearest].into()));
+    Ok(changes)
+}
+
+/// The bar that an interval would be merged with: the next of the same goal, whatever its arguments.
+pub fn next_like(study: &Study, place: usize) -> Option<&Interval> {
+    let interval = study.outline.intervals.get(place)?;
+    let later = (place + 1..study.outline.intervals.len())
+        .map(|other| (other, &study.outline.intervals[other]));
+    let mut alike = later.filter(|(_, other)| other.goal.name == interval.goal.name);
+    alike.find(|(other, _)| !study.outline.is_within(*other, place)).map(|(_, other)| other)
+}
+
+pub fn merge(study: &Study, place: usize) -> Result<Changes, Error> {
+    let none = || Error::new("no later bar has this goal, so there is nothing to merge it with");
+    let (interval, next) =
+        study.outline.intervals.get(place).zip(next_like(study, place)).ok_or_else(none)?;
+    let mut actions = [&interval.actions[..], &next.actions].concat();
+    actions.sort_by_key(|id| study.place(*id));
+    actions.dedup();
+    let mut changes = if next.goal == interval.goal { Vec::new() } else { remove(study, next) };
+    changes.extend(as_one(study, interval, &actions));
+    Ok(changes)
+}

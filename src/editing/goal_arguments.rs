@@ -1,0 +1,80 @@
+//! The arguments that a goal most likely has, given the actions that serve it.
+
+use std::collections::BTreeSet;
+
+use crate::{
+    game::{Call, Context, Game, GoalType, Param, ParamType, Value, expr::Bound},
+    index::Study,
+    trace::{ActionId, Shown, Status},
+};
+
+/// Of a long selection, only so many actions are looked at.
+const MOST_ACTIONS: usize = 200;
+
+/// An argument about which the actions say nothing is null.
+pub fn guess(game: &Game, study: &Study, goal: &GoalType, actions: &BTreeSet<ActionId>) -> Call {
+    let mut places: Vec<usize> =
+        actions.iter().take(MOST_ACTIONS).filter_map(|id| study.place(*id)).collect();
+    places.sort_unstable();
+    let shown: Vec<&Shown> =
+        places.iter().map(|place| study.rows[*place].shown(&study.trace)).collect();
+    let suggested = shown
+        .iter()
+        .rev()
+        .flat_map(|it| it.with_status(Status::Suggested))
+        .find(|it| it.name == goal.name);
+    if let Some(suggested) = suggested {
+        return suggested.clone();
+    }
+    let mut args: Vec<Value> = Vec::new();
+    for param in &goal.params {
+        let unused = |value: &Value| !args.contains(value);
+        let given =
+            |by_name| shown.iter().flat_map(move |it| given(game, it, param, by_name)).find(unused);
+        // That an action has some number, or some yes or no, does not make it the goal's.
+        let by_kind = !matches!(param.kind, ParamType::Number | ParamType::Boolean);
+        args.push(given(true).or_else(|| given(false).filter(|_| by_kind)).unwrap_or_default());
+    }
+    let last = actions.last().and_then(|id| study.shown(*id));
+    for (place, param) in goal.params.iter().enumerate() {
+        if args[place] == Value::Null {
+            args[place] =
+                last.and_then(|last| reached(game, study, (goal, param, &args), last)).into();
+        }
+    }
+    Call::new(&goal.name, args)
+}
+
+fn given<'a>(
+    game: &'a Game,
+    shown: &'a Shown,
+    param: &'a Param,
+    by_name: bool,
+) -> impl Iterator<Item = Value> + 'a {
+    let known = game.action(&shown.action.name).map_or(&[][..], |known| &known.params);
+    let like = known
+        .iter()
+        .filter(move |other| other.kind == param.kind && (!by_name || other.name == param.name));
+    like.filter_map(|other| param.kind.conform(shown.action.args.value(&other.name)?))
+}
+
+/// The number that the goal's success condition had come to when an action ended.
+fn reached(
+    game: &Game,
+    study: &Study,
+    (goal, param, args): (&GoalType, &Param, &[Value]),
+    last: &Shown,
+) -> Option<f64> {
+    let measure = goal.measure(&param.name)?;
+    let start = study.trace.entries[study.row(last.id)?.entry].tick.time;
+    let lane = &study.lanes.actors[study.lane(last.id)?];
+    let bar = lane.within(&(start..start)).iter().find(|bar| bar.action() == Some(last.id))?;
+    let state = &study.trace.entries[study.trace.entry_at(bar.time.end)].tick.state;
+    let params = Bound::all(&goal.params, args);
+    let context = Context {
+        params: &params,
+        actor: state.entity(&last.action.actor),
+        ..Context::new(game, state)
+    };
+    Some(context.eval(measure.of).number()? + measure.slack)
+}

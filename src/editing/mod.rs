@@ -1,0 +1,10 @@
+//! The rules by which documents are edited. Each function works out a change and gives it back.
+//! The caller applies it with `Project::edit`, which makes it a step to undo.
+
+pub mod bars;
+pub mod cast;
+pub mod drama;
+pub mod expression_slot;
+pub mod goal_arguments;
+pub mod new_step;
+pub mod staging;

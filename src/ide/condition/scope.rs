@@ -1,0 +1,299 @@
+//! What can be named at one place in an expression, what sort each thing is, and what to start from.
+
+use super::{
+    Vocabulary,
+    vocabulary::{Attributes, Sort},
+};
+use crate::game::{
+    Expr, Name, Param, Point, Value,
+    expr::{Function, Operator, Pick, Quantified, Quantifier, Rank},
+};
+
+#[derive(Clone)]
+pub(super) struct Scope<'a> {
+    pub vocabulary: &'a Vocabulary,
+    /// Variables and parameters, innermost first.
+    pub names: Vec<(Name, Sort)>,
+    pub it: Option<Sort>,
+    pub chosen: Option<Sort>,
+}
+
+fn of_kind(kind: &Option<Name>) -> Sort {
+    Sort::Entity(kind.iter().cloned().collect())
+}
+
+impl<'a> Scope<'a> {
+    pub fn new(vocabulary: &'a Vocabulary, params: &[Param], chosen: Option<Sort>) -> Self {
+        let sort = |param: &Param| match (Sort::of_param(param), vocabulary.params.get(&param.name))
+        {
+            (Sort::Entity(_), Some(seen @ Sort::Entity(_))) => seen.clone(),
+            (declared, _) => declared,
+        };
+        let names = params.iter().map(|param| (param.name.clone(), sort(param))).collect();
+        Self { vocabulary, names, it: None, chosen }
+    }
+
+    /// Within a test of each entity of a kind, which has a variable or else is `it`.
+    pub fn within(&self, kind: &Option<Name>, variable: Option<&Name>) -> Self {
+        let mut inner = self.clone();
+        match variable {
+            Some(variable) => inner.names.insert(0, (variable.clone(), of_kind(kind))),
+            None => inner.it = Some(of_kind(kind)),
+        }
+        inner
+    }
+
+    pub fn named(&self, name: &Name) -> Option<&Sort> {
+        self.names.iter().find(|(own, _)| own == name).map(|(_, sort)| sort)
+    }
+
+    pub fn new_variable(&self) -> Name {
+        let names = ["one", "other"]
+            .map(Name::from)
+            .into_iter()
+            .chain((3..).map(|number| format!("one{number}").into()));
+        names.into_iter().find(|name| self.named(name).is_none()).unwrap_or_default()
+    }
+
+    pub fn attributes(&self, owner: &Sort) -> Attributes {
+        let place = ["x", "y"].map(|axis| (Name::from(axis), Sort::Number));
+        match owner {
+            Sort::Entity(kinds) => {
+                let kind =
+                    (Name::from("kind"), Sort::Text(self.vocabulary.kinds().cloned().collect()));
+                self.vocabulary.attributes(kinds).into_iter().chain(place).chain([kind]).collect()
+            }
+            Sort::Unknown => self.attributes(&Sort::ANY_ENTITY),
+            Sort::Position => place.into(),
+            Sort::Event(name) => self.vocabulary.events.get(name).cloned().unwrap_or_default(),
+            _ => Attributes::new(),
+        }
+    }
+
+    pub fn sort(&self, expr: &Expr) -> Sort {
+        let attribute =
+            |owner: &Sort, name: &Name| self.attributes(owner).remove(name).unwrap_or_default();
+        match expr {
+            Expr::Const(value) => Sort::of(value, None),
+            Expr::Actor => Sort::ANY_ENTITY,
+            Expr::It => self.it.clone().unwrap_or(Sort::ANY_ENTITY),
+            Expr::Chosen => self.chosen.clone().unwrap_or(Sort::ANY_ENTITY),
+            Expr::Name(name) => {
+                self.named(name).cloned().unwrap_or_else(|| attribute(&self.sort(&Expr::It), name))
+            }
+            Expr::Global(name) => self.vocabulary.globals.get(name).cloned().unwrap_or_default(),
+            Expr::Attribute(owner, name) => attribute(&self.sort(owner), name),
+            Expr::Binary(operator, left, right)
+                if ARITHMETIC.iter().any(|(it, _)| it == operator) =>
+            {
+                match (self.sort(left), self.sort(right)) {
+                    (Sort::Text(_), _) if *operator == Operator::Add => Sort::ANY_TEXT,
+                    (Sort::Position, _) | (_, Sort::Position) => Sort::Position,
+                    _ => Sort::Number,
+                }
+            }
+            Expr::Negate(inner) if self.sort(inner) == Sort::Position => Sort::Position,
+            Expr::Negate(_) => Sort::Number,
+            Expr::Quantified(count) if count.quantifier == Quantifier::Count => Sort::Number,
+            Expr::Not(_) | Expr::Binary(..) | Expr::Quantified(_) => Sort::Flag,
+            Expr::Call(Function::Latest, args) => match args.first() {
+                Some(Expr::Const(Value::Text(event))) => Sort::Event(event.clone()),
+                _ => Sort::Unknown,
+            },
+            Expr::Call(function, _) => self.signature(*function).gives,
+            Expr::Pick(pick) => of_kind(&pick.kind),
+        }
+    }
+
+    pub fn signature(&self, function: Function) -> Signature {
+        use Sort::{Flag, List, Number, Position, Unknown};
+        let (entity, happening) = (|| Sort::ANY_ENTITY, || self.vocabulary.happenings());
+        let (words, gives, takes) = match function {
+            Function::Exists => ("whether there is", Flag, vec![("", entity())]),
+            Function::Distance => {
+                ("the distance from", Number, vec![("", Position), ("to", Position)])
+            }
+            Function::Steps => ("the steps from", Number, vec![("", Position), ("to", Position)]),
+            Function::Has => ("whether the list", Flag, vec![("", List), ("has", Unknown)]),
+            Function::Lookup => {
+                ("the entry in the list", Unknown, vec![("", List), ("for", Unknown)])
+            }
+            Function::Abs => ("the size of", Number, vec![("", Number)]),
+            Function::Round => ("the whole number nearest", Number, vec![("", Number)]),
+            Function::Min => ("the lesser of", Number, vec![("", Number), ("and", Number)]),
+            Function::Max => ("the greater of", Number, vec![("", Number), ("and", Number)]),
+            Function::Bonus => ("a bonus if", Number, vec![("", Flag), ("of", Number)]),
+            Function::Claimed => ("how many team-mates are after", Number, vec![("", entity())]),
+            Function::Doing => ("the present action of", happening(), vec![("", entity())]),
+            Function::Underway => {
+                ("how many team-mates are at", Number, vec![("", happening()), ("with", Unknown)])
+            }
+            Function::Since => {
+                ("the time since", Number, vec![("", happening()), ("with", entity())])
+            }
+            Function::Ever => {
+                ("whether there ever was", Flag, vec![("", happening()), ("with", entity())])
+            }
+            Function::Latest => (
+                "the latest event",
+                Unknown,
+                vec![("", Sort::Text(self.vocabulary.events.keys().cloned().collect()))],
+            ),
+            Function::Offset => (
+                "the place beside",
+                Position,
+                vec![("", Position), ("by", Number), ("and", Number)],
+            ),
+            Function::Inward => (
+                "the place inward of",
+                Position,
+                vec![("", Position), ("by", Number), ("and", Number)],
+            ),
+            Function::Between => (
+                "the place between",
+                Position,
+                vec![("", Position), ("and", Position), ("at", Number)],
+            ),
+            Function::Free => {
+                ("the free cell nearest", Position, vec![("", Position), ("with room", Number)])
+            }
+            Function::Limit => {
+                ("the number", Number, vec![("", Number), ("kept from", Number), ("to", Number)])
+            }
+            Function::Either => (
+                "depending on whether",
+                Unknown,
+                vec![("", Flag), ("then", Unknown), ("otherwise", Unknown)],
+            ),
+            Function::Strongest => ("whether the strongest urge is", Flag, vec![("", Number)]),
+            Function::Toward => {
+                ("a pull toward", Position, vec![("", Position), ("from farther than", Number)])
+            }
+            Function::Avoid => {
+                ("a pull away from", Position, vec![("", entity()), ("within", Number)])
+            }
+            Function::Dodge => (
+                "a pull out of the path of",
+                Position,
+                vec![("", entity()), ("by", Number), ("looking ahead", Number)],
+            ),
+            Function::Velocity => ("the velocity of", Position, vec![("", entity())]),
+            Function::Ahead => {
+                ("the place ahead of", Position, vec![("", entity()), ("by the time", Number)])
+            }
+            Function::Bearing => ("the angle to", Number, vec![("", Position)]),
+            Function::Middle => ("the middle of the world", Position, vec![]),
+        };
+        Signature { words, gives, takes }
+    }
+
+    /// The likeliest thing of a sort, to be changed from there.
+    pub fn example(&self, wanted: &Sort) -> Expr {
+        let named = self
+            .names
+            .iter()
+            .find(|(_, sort)| sort.serves(wanted))
+            .map(|(name, _)| Expr::Name(name.clone()));
+        match wanted {
+            Sort::Entity(_) | Sort::Position => self
+                .it
+                .as_ref()
+                .map(|_| Expr::It)
+                .or(named)
+                .or(self.chosen.as_ref().map(|_| Expr::Chosen))
+                .unwrap_or(Expr::Actor),
+            Sort::List => self
+                .attribute_of(Expr::Actor, wanted)
+                .unwrap_or(Expr::constant(Vec::<Value>::new())),
+            _ => constant(wanted),
+        }
+    }
+
+    pub fn attribute_of(&self, owner: Expr, wanted: &Sort) -> Option<Expr> {
+        let found =
+            self.attributes(&self.sort(&owner)).into_iter().find(|(_, sort)| sort == wanted);
+        found.map(|(name, _)| owner.dot(name))
+    }
+
+    pub fn call(&self, function: Function) -> Expr {
+        let takes = self.signature(function).takes;
+        let mut args: Vec<Expr> =
+            takes.iter().take(*function.arity().start()).map(|(_, it)| self.example(it)).collect();
+        // From the actor to something else.
+        if takes.get(1).is_some_and(|(_, sort)| *sort == Sort::Position) {
+            args[0] = Expr::Actor;
+        }
+        // The actor is not drawn to itself, nor does it avoid itself.
+        match (function, args.first_mut()) {
+            (Function::Toward | Function::Bearing | Function::Ahead, Some(first @ Expr::Actor)) => {
+                *first = self.nearest()
+            }
+            (Function::Avoid | Function::Dodge, Some(first @ Expr::Actor)) => {
+                *first = Pick { kind: self.first_kind(), rank: Rank::Any, filter: None }.into()
+            }
+            _ => {}
+        }
+        function.of(args)
+    }
+
+    pub fn first_kind(&self) -> Option<Name> {
+        self.vocabulary.kinds().next().cloned()
+    }
+
+    pub fn nearest(&self) -> Expr {
+        Pick { kind: self.first_kind(), rank: Rank::Nearest(Expr::Actor), filter: None }.into()
+    }
+
+    pub fn quantified(&self, quantifier: Quantifier) -> Expr {
+        let mut all = Quantified {
+            quantifier,
+            variable: None,
+            kind: self.first_kind(),
+            condition: Expr::TRUE,
+        };
+        if quantifier == Quantifier::All {
+            self.give_a_test(&mut all);
+        }
+        Expr::Quantified(all.into())
+    }
+
+    pub fn give_a_test(&self, all: &mut Quantified) {
+        let variable = all.variable.get_or_insert_with(|| self.new_variable());
+        all.condition = self.within(&all.kind, Some(variable)).first_clause();
+    }
+
+    /// About the entity in hand, if there is one.
+    pub fn first_clause(&self) -> Expr {
+        let subject = self.example(&Sort::ANY_ENTITY);
+        let count =
+            || self.quantified(Quantifier::Count).binary(Operator::AtLeast, Expr::constant(1));
+        match subject {
+            Expr::Actor => count(),
+            subject => self.attribute_of(subject.clone(), &Sort::Flag).unwrap_or(subject),
+        }
+    }
+}
+
+pub(super) const ARITHMETIC: [(Operator, &str); 4] = [
+    (Operator::Add, "plus"),
+    (Operator::Subtract, "minus"),
+    (Operator::Multiply, "times"),
+    (Operator::Divide, "divided by"),
+];
+
+/// A function in words.
+pub(super) struct Signature {
+    pub words: &'static str,
+    pub gives: Sort,
+    /// Each argument with the word before it.
+    pub takes: Vec<(&'static str, Sort)>,
+}
+
+pub(super) fn constant(sort: &Sort) -> Expr {
+    match sort {
+        Sort::Flag => Expr::TRUE,
+        Sort::Text(words) => Expr::constant(words.first().cloned().unwrap_or_default()),
+        Sort::Position => Expr::constant(Point::default()),
+        _ => Expr::constant(1),
+    }
+}

@@ -1,0 +1,127 @@
+//! Commands that change the project, and can be undone.
+
+use super::CommandContext;
+use crate::{
+    game::Error,
+    ide::{
+        command::{Edit, Select},
+        model::Model,
+        workspace::WorkspaceId,
+    },
+    index::Study,
+    project::{self, files},
+    trace::Link,
+};
+
+impl CommandContext<'_> {
+    pub(super) fn edit(&mut self, edit: Edit) -> Result<(), Error> {
+        let model = &mut *self.model;
+        let (label, edit) = match edit {
+            Edit::Undo => {
+                *self.status = model
+                    .project
+                    .undo()
+                    .map_or("Nothing to undo".into(), |label| format!("Undid: {label}"));
+                return Ok(());
+            }
+            Edit::Redo => {
+                *self.status = model
+                    .project
+                    .redo()
+                    .map_or("Nothing to redo".into(), |label| format!("Redid: {label}"));
+                return Ok(());
+            }
+            Edit::Travel(steps) => {
+                let step = if steps < 0 { Edit::Undo } else { Edit::Redo };
+                return (0..steps.unsigned_abs()).try_for_each(|_| self.edit(step.clone()));
+            }
+            Edit::SaveAgain => {
+                model.project.save_again();
+                return Ok(());
+            }
+            Edit::Recover => return self.recover(),
+            Edit::DiscardRecovery => {
+                model.project.forgo_recovery();
+                return Ok(());
+            }
+            Edit::SettleConflict(path, keep) => {
+                model.project.settle_conflict(&path, keep);
+                *self.status = format!(
+                    "The other version is kept beside {} as a backup",
+                    model.project.shorten(&path)
+                );
+                return Ok(());
+            }
+            Edit::Link { first, second, link } => {
+                ("change a relation".into(), relink(model, first, second, link))
+            }
+            Edit::Goal { old, new } => {
+                let label = match (&old, &new) {
+                    (_, Some(goal)) => {
+                        format!(
+                            "{} the goal {}",
+                            if old.is_some() { "change" } else { "make" },
+                            goal.name
+                        )
+                    }
+                    _ => "delete a goal".into(),
+                };
+                (label, Some(model.project.goal_edit(old.as_ref(), new)?))
+            }
+            Edit::Controls(game) => {
+                game.problems().into_iter().next().map_or(Ok(()), Err)?;
+                (
+                    "change the controls".into(),
+                    (*game != *model.game()).then(|| model.project.game_edit(*game)),
+                )
+            }
+            Edit::RemoveTrace(path) => (
+                format!("remove {}", files::stem(&path)),
+                Some(project::Edit::Trace { path, trace: None }),
+            ),
+            Edit::RemoveText(path) => (
+                format!("remove {}", files::stem(&path)),
+                Some(project::Edit::Text { path, text: None }),
+            ),
+            Edit::RemoveLibrary(path) => (
+                format!("remove {}", files::stem(&path)),
+                Some(project::Edit::Library { path, library: None }),
+            ),
+        };
+        if let Some(edit) = edit {
+            model.project.edit(&label, edit);
+        }
+        self.status.clear();
+        Ok(())
+    }
+
+    fn recover(&mut self) -> Result<(), Error> {
+        let recording = self.model.project.recoverable().0.first().cloned();
+        self.model.project.recover();
+        *self.status = "Recovered".into();
+        if let Some(path) = recording {
+            self.carry_out(Select::Trace(path))?;
+            self.carry_out(WorkspaceId::ANNOTATE)?;
+        }
+        Ok(())
+    }
+}
+
+/// The edit that replaces whatever the author has said of two intervals.
+fn relink(model: &Model, first: usize, second: usize, link: Option<Link>) -> Option<project::Edit> {
+    let (trace, Study { outline, orders, .. }) = (model.trace()?, model.study.as_ref()?);
+    let pair = [outline.intervals.get(first)?, outline.intervals.get(second)?];
+    let names = |place: usize, (goal, action): &(_, _)| {
+        pair[place].goal == *goal && pair[place].actions.contains(action)
+    };
+    let mut overrides = trace.content.header.overrides.clone();
+    overrides.retain(|old| {
+        ![0, 1].into_iter().any(|place| names(place, &old.first) && names(1 - place, &old.second))
+    });
+    if let Some(mut new) = link.map(|link| outline.override_of(first, second, link)) {
+        // The learner knows only the orders, even while the author sees the keys.
+        (new.first.1, new.second.1) = (orders.order_of(new.first.1), orders.order_of(new.second.1));
+        overrides.push(new);
+    }
+    Some(project::Edit::Overrides { trace: trace.path.clone(), overrides })
+}

@@ -1,0 +1,92 @@
+//! The half of each game's adapter that needs a window: its drawing, its controls and its set-up form.
+
+mod outside;
+pub mod rts;
+pub mod stage;
+
+use std::sync::Arc;
+
+use egui::Ui;
+use lucide_icons::Icon;
+
+use super::{
+    context::{CommandContext, Desk},
+    picture::{Board, Scene},
+    play::{GeneralControls, Live},
+    theme::Tokens,
+};
+use crate::{
+    adapter::{GameAdapter, OutsideAdapter, RtsAdapter, StageAdapter},
+    game::{Error, Name, State},
+    live::{LiveSession, Purpose, Setup, outside::OutsideSetup},
+    project::Project,
+};
+
+/// The defaults serve any game: it connects to the window, and is drawn as a schematic.
+pub trait WindowAdapter: GameAdapter {
+    /// How a game is set up until the author says otherwise.
+    fn default_setup(&self, _: &Project, _: Purpose) -> Result<Arc<dyn SetupForm>, Error> {
+        Ok(Arc::new(OutsideSetup::default()))
+    }
+
+    /// The picture of a recorded state. Without one, a schematic is shown.
+    fn draw_state(&self, _: &State, _: &Tokens) -> Option<Scene> {
+        None
+    }
+
+    /// The picture of a running game, which may move between two steps.
+    fn draw_live(&self, _: &LiveSession, _: &Tokens) -> Option<Scene> {
+        None
+    }
+
+    fn controls(&self) -> Box<dyn Controls> {
+        Box::new(GeneralControls::default())
+    }
+
+    /// The figures beside the clock. The first is the time.
+    fn gauges(&self, live: &LiveSession) -> Vec<Gauge> {
+        vec![Gauge { icon: Icon::Clock, name: "Time", value: live.time() }]
+    }
+
+    /// Runs before each frame, to start any job that the game's set-up needs.
+    fn prepare(&self, _: &mut CommandContext<'_>) {}
+}
+
+/// The adapter of the game with this name.
+pub fn of(game: &str) -> &'static dyn WindowAdapter {
+    let built_in: [&dyn WindowAdapter; 2] = [&RtsAdapter, &StageAdapter];
+    built_in.into_iter().find(|adapter| adapter.name() == Some(game)).unwrap_or(&OutsideAdapter)
+}
+
+/// A set-up that the author can change in the inspector.
+pub trait SetupForm: Setup {
+    /// Shows its fields, which send `Play::Setup` with any change.
+    fn form(&self, ui: &mut Ui, desk: Desk<'_>, purpose: Purpose);
+}
+
+/// A figure beside the clock.
+pub struct Gauge {
+    pub icon: Icon,
+    pub name: &'static str,
+    pub value: f64,
+}
+
+/// How the author gives actions, while demonstrating or taking over.
+pub trait Controls {
+    /// Takes the clicks on the board, and adds its marks to the scene.
+    fn point(&mut self, ui: &Ui, desk: Desk<'_>, live: &Live, board: &Board, scene: &mut Scene);
+
+    /// Its sections of the inspector.
+    fn panel(&mut self, ui: &mut Ui, desk: Desk<'_>, live: &Live);
+
+    /// What the author can do just now, in a line.
+    fn prompt(&self, live: &Live) -> String;
+
+    /// The actors in hand, for whom a goal is declared. With none, it is declared for all.
+    fn selected(&self) -> Vec<Name> {
+        Vec::new()
+    }
+
+    /// Takes in hand the actor that the author was asking about.
+    fn select(&mut self, _actor: &Name) {}
+}

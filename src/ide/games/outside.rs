@@ -1,0 +1,36 @@
+//! The set-up form of a game that runs in a program of its own.
+
+use std::sync::Arc;
+
+use egui::Ui;
+
+use super::{SetupForm, WindowAdapter};
+use crate::{
+    adapter::OutsideAdapter,
+    ide::{context::Desk, play::Play, widgets},
+    live::{
+        Purpose,
+        outside::{HELD, OutsideSetup},
+    },
+};
+
+impl WindowAdapter for OutsideAdapter {}
+
+impl SetupForm for OutsideSetup {
+    fn form(&self, ui: &mut Ui, desk: Desk<'_>, _: Purpose) {
+        let (mut changed, mut port) = (*self, f64::from(self.port));
+        widgets::field(ui, "Port", |ui, _| widgets::number_field(ui, "Port", &mut port));
+        changed.port = port as u16;
+        widgets::field(ui, "Pace", |ui, _| {
+            let paces = [(false, "The game's".into()), (true, format!("{HELD} a second"))];
+            changed.paced = widgets::segments(ui, &self.paced, paces).unwrap_or(self.paced);
+        });
+        widgets::note(
+            ui,
+            "Your game connects to this port, on this computer only. Port 0 picks a free one.",
+        );
+        if changed != *self {
+            desk.out.send(Play::Setup(Arc::new(changed)));
+        }
+    }
+}

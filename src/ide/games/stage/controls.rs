@@ -1,0 +1,196 @@
+//! What clicks on the stage do.
+
+use egui::{Key, Modifiers, PointerButton, Pos2, Ui};
+
+use super::draw::Seen;
+use crate::{
+    game::{Action, Name, State},
+    ide::{
+        command::Play,
+        context::Desk,
+        games::Controls,
+        picture::{Board, Scene, place},
+        play::{Live, board},
+        theme::Tokens,
+    },
+    live::stage::StageGame,
+    sandbox::stage::Kind,
+};
+
+#[derive(Default)]
+pub struct StageControls {
+    /// Left out, whoever is nearest.
+    pub(super) listener: Option<Name>,
+    pub(super) line: String,
+    /// The field for the line is to get the keyboard.
+    pub(super) addressed: bool,
+    /// The prop to give. Left out, the one in hand.
+    pub(super) gift: Option<Name>,
+    /// What a click would do where the pointer is.
+    hint: Option<String>,
+}
+
+/// What a click means.
+enum Intent {
+    Act(Action),
+    Address(Name),
+}
+
+impl StageControls {
+    /// The chosen listener, or else the nearest character in the room, or else the actor itself.
+    pub(super) fn listener(&self, game: &StageGame) -> Name {
+        let stage = game.stage();
+        let spot = |who| stage.spot(who, 1.0).map_or(Pos2::ZERO, Pos2::from);
+        let nearest = stage
+            .company(game.who)
+            .min_by_key(|other| (spot(*other) - spot(game.who)).length_sq() as u32);
+        self.listener.clone().unwrap_or_else(|| stage.id(nearest.unwrap_or(game.who)).clone())
+    }
+
+    pub(super) fn gift(&self, game: &StageGame, state: &State) -> Option<Name> {
+        let is_held = |id: &&Name| {
+            state.entity(id).and_then(|it| Seen(it).text("holder")) == Some(game.actor())
+        };
+        self.gift
+            .as_ref()
+            .filter(is_held)
+            .or(state.entity(game.actor()).and_then(|it| Seen(it).text("holding")))
+            .cloned()
+    }
+
+    /// The left button does the plain thing, and the right one gives or turns.
+    fn intent(
+        &self,
+        game: &StageGame,
+        live: &Live,
+        scene: &Scene,
+        aim: (Option<&Name>, Pos2),
+        other: bool,
+    ) -> Intent {
+        let (stage, position, act) =
+            (game.stage(), scene.position(aim.1), |name| Action::new(game.actor(), name));
+        // Large furniture has a spot only at its middle.
+        let covering = stage
+            .scene()
+            .piece_at(position.cell())
+            .filter(|piece| piece.is_solid())
+            .map(|piece| &piece.id);
+        let thing = aim
+            .0
+            .or(covering)
+            .and_then(|id| stage.entity(id))
+            .map(|it| (it.id.clone(), Seen(it).kind()));
+        let is_usable = |id: &Name| {
+            stage
+                .scene()
+                .piece(id)
+                .is_some_and(|it| it.purpose.is_some() || (it.kind.shuts() && !it.lidless))
+        };
+        Intent::Act(match (thing, other, self.gift(game, &live.sight.state)) {
+            (Some((to, Some(Kind::Character | Kind::Container))), true, Some(item))
+                if to != *game.actor() =>
+            {
+                act("Give").with("item", item).with("to", to)
+            }
+            (Some((id, Some(Kind::Prop))), true, _) => act("Use").with("thing", id),
+            (_, true, _) => act("Turn").with("toward", position),
+            (Some((id, Some(Kind::Character))), ..) => return Intent::Address(id),
+            (Some((id, Some(Kind::Prop))), ..) => act("Take").with("item", id),
+            (Some((id, Some(Kind::Seat))), ..) => act("Sit").with("seat", id),
+            (Some((id, _)), ..) if is_usable(&id) => act("Use").with("thing", id),
+            (Some((id, _)), ..) if aim.0.is_some() => {
+                act("Walk").with("to", stage.entity(&id).and_then(|it| it.position))
+            }
+            _ => act("Walk").with("to", position),
+        })
+    }
+}
+
+impl Intent {
+    fn words(&self, game: &StageGame) -> String {
+        let called = |value: &crate::game::Value| value.as_text().map(|id| game.stage().called(id));
+        match self {
+            Self::Address(id) if id == game.actor() => "speak aloud".into(),
+            Self::Address(id) => format!("speak to {}", game.stage().called(id)),
+            Self::Act(action) => {
+                let things: Vec<String> = action.args.values().iter().filter_map(called).collect();
+                let verb =
+                    if action.name == "Sit" { "sit on".into() } else { action.name.to_lowercase() };
+                format!(
+                    "{verb} {}",
+                    if things.is_empty() { "there".into() } else { things.join(" to ") }
+                )
+            }
+        }
+    }
+}
+
+impl Controls for StageControls {
+    fn point(&mut self, ui: &Ui, desk: Desk<'_>, live: &Live, board: &Board, scene: &mut Scene) {
+        let (Some(game), tokens) = (live.game_as::<StageGame>(), Tokens::of(ui)) else { return };
+        if desk.has_keys && ui.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Enter)) {
+            self.addressed = true;
+            ui.ctx().request_repaint();
+        }
+        if let Some(click) = &board.click {
+            match self.intent(
+                game,
+                live,
+                scene,
+                (click.entity.as_ref(), click.at),
+                click.button == PointerButton::Secondary,
+            ) {
+                Intent::Act(action) if ui.input(|input| input.modifiers.shift) => {
+                    desk.out.send(Play::Queue(action))
+                }
+                Intent::Act(action) => desk.out.send(Play::Give(action)),
+                Intent::Address(id) => (self.listener, self.addressed) = (Some(id), true),
+            }
+            ui.ctx().request_repaint();
+        }
+        let hovered = board.hovered.as_ref().map(|(id, _)| id);
+        let pointer = board.pointer.filter(|pointer| scene.bounds.contains(*pointer));
+        let hint = pointer.map(|pointer| {
+            let [left, right] = [false, true]
+                .map(|other| self.intent(game, live, scene, (hovered, pointer), other).words(game));
+            scene.brackets(
+                hovered.and_then(|id| scene.spot(id)).unwrap_or(place(scene.position(pointer))),
+                tokens.keyword,
+            );
+            format!("Click to {left}. Right-click to {right}.")
+        });
+        if std::mem::replace(&mut self.hint, hint) != self.hint {
+            ui.ctx().request_repaint();
+        }
+        // These marks would lie over the bubble.
+        let is_silent = live
+            .sight
+            .state
+            .entity(game.actor())
+            .is_some_and(|it| Seen(it).text("saying").is_none());
+        if let ([at, aims @ ..], true) = (&board::places(scene, live, game.actor())[..], is_silent)
+        {
+            for aim in aims {
+                scene.brackets(*aim, tokens.warning);
+            }
+            scene.pen(*at).polygon(
+                &[[-0.2, -0.12], [0.2, -0.12], [0.0, 0.12]].map(|[x, y]| [x, y - 1.12]),
+                tokens.accent,
+            );
+        }
+    }
+
+    fn panel(&mut self, ui: &mut Ui, desk: Desk<'_>, live: &Live) {
+        if let Some(game) = live.game_as::<StageGame>() {
+            self.sections(ui, desk, live, game);
+        }
+    }
+
+    fn prompt(&self, live: &Live) -> String {
+        let hint = self
+            .hint
+            .as_deref()
+            .unwrap_or("Click a place to go there, a thing to use it, or someone to speak.");
+        if live.paused { format!("Paused: Space plays. {hint}") } else { hint.into() }
+    }
+}

@@ -1,0 +1,245 @@
+//! The nine actions in the inspector, and starting a new take.
+
+use egui::{Button, Key, Ui};
+use lucide_icons::Icon;
+
+use super::{controls::StageControls, draw::Seen, journal, portrait, setup};
+use crate::{
+    game::{Action, Name, State, Value},
+    ide::{
+        command::Play,
+        context::Desk,
+        play::{Live, board},
+        scenes::SceneCommand,
+        theme::{GAP, ROW},
+        widgets,
+    },
+    live::{Alter, Purpose, stage::StageGame},
+    sandbox::stage::{GESTURES, Kind},
+};
+
+/// The things of some kinds that the character knows, those in sight first, each with its label.
+fn known<'a>(
+    state: &'a State,
+    kinds: &[Kind],
+    fits: impl Fn(Seen<'_>) -> bool,
+) -> Vec<(Seen<'a>, String)> {
+    let all = state.entities().iter().map(|entity| Seen(entity));
+    let mut found: Vec<Seen<'_>> =
+        all.filter(|it| it.kind().is_some_and(|kind| kinds.contains(&kind)) && fits(*it)).collect();
+    found.sort_by_key(|it| (!it.is("visible"), it.name()));
+    let is_shared =
+        |it: &Seen<'_>| found.iter().filter(|other| other.name() == it.name()).count() > 1;
+    found
+        .iter()
+        .map(|it| {
+            (
+                *it,
+                if is_shared(it) {
+                    format!("{} ({})", it.name(), it.0.id)
+                } else {
+                    it.name().into()
+                },
+            )
+        })
+        .collect()
+}
+
+impl StageControls {
+    pub(super) fn sections(&mut self, ui: &mut Ui, desk: Desk<'_>, live: &Live, game: &StageGame) {
+        let Some(actor) = live.sight.state.entity(game.actor()) else { return };
+        let view = |ui: &mut Ui| {
+            let (icon, name) = if game.blinkered {
+                (Icon::EyeOff, "Show everything")
+            } else {
+                (Icon::Eye, "Show only what is known")
+            };
+            desk.out.on(
+                widgets::tool(ui, icon, name),
+                Play::Alter(Alter::of(|game: &mut StageGame| game.blinkered ^= true)),
+            );
+        };
+        widgets::section_with(ui, &format!("Playing {}", Seen(actor).name()), view, |ui| {
+            ui.horizontal(|ui| {
+                portrait(ui, actor, ROW + GAP);
+                let doing = if Seen(actor).is("down") {
+                    "Struck down".into()
+                } else {
+                    board::doing(live, game.actor())
+                };
+                widgets::aside(ui, doing);
+            });
+            if desk.model.game().controls.moves.is_empty() {
+                let tip = "Add the four keys to this project's game file, to walk with the arrow keys or WASD";
+                desk.out.on(
+                    widgets::button(ui, Icon::Keyboard, "Add the keys").on_hover_text(tip),
+                    SceneCommand::AddKeys,
+                );
+            }
+            self.speech(ui, desk, live, game);
+            self.deeds(ui, desk, live, game);
+        });
+        journal::show(ui, game);
+        if desk.model.purpose() == Purpose::Demonstrate {
+            retake(ui, desk, game);
+        }
+    }
+
+    fn speech(&mut self, ui: &mut Ui, desk: Desk<'_>, live: &Live, game: &StageGame) {
+        let (state, actor) = (&live.sight.state, game.actor());
+        let current = match &self.listener {
+            None => format!("{} (nearest)", game.stage().title(&self.listener(game))),
+            Some(listener) if listener == actor => "Nobody: aloud".into(),
+            Some(listener) => game.stage().title(listener),
+        };
+        widgets::field(ui, "Speak to", |ui, width| {
+            let others = known(state, &[Kind::Character], |it| it.0.id != *actor).into_iter();
+            let others = others.map(|(it, label)| (Some(it.0.id.clone()), label));
+            let choices = others.chain([
+                (None, "Whoever is nearest".into()),
+                (Some(actor.clone()), "Nobody: aloud".into()),
+            ]);
+            if let Some(it) = widgets::menu(ui, "Speak to", &current, width, choices) {
+                self.listener = it;
+            }
+        });
+        ui.horizontal(|ui| {
+            let field = widgets::text_field(
+                ui,
+                "Line",
+                &mut self.line,
+                "Type a line, and press Enter",
+                ui.available_width() - ROW - GAP * 1.5,
+            );
+            if std::mem::take(&mut self.addressed) {
+                field.request_focus();
+                field.scroll_to_me(None);
+            }
+            let entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
+            if (widgets::tool(ui, Icon::MessageCircle, "Speak").clicked() || entered)
+                && !self.line.trim().is_empty()
+            {
+                let line = Action::new(actor, "Speak")
+                    .with("to", self.listener(game))
+                    .with("text", self.line.trim());
+                // A line that is refused stays, to be mended.
+                if game.stage().check(&line).is_ok() {
+                    self.line.clear();
+                }
+                let is_speaking =
+                    live.pilot().doing(actor).is_some_and(|action| action.name == "Speak");
+                desk.out.send(if is_speaking { Play::Queue(line) } else { Play::Give(line) });
+            }
+        });
+    }
+
+    fn deeds(&mut self, ui: &mut Ui, desk: Desk<'_>, live: &Live, game: &StageGame) {
+        let (state, actor) = (&live.sight.state, game.actor());
+        let give = |name: &str, param: &str, value: Value| {
+            desk.out.send(Play::Give(Action::new(actor, name).with(param, value)))
+        };
+        let is_held = |it: Seen<'_>| it.text("holder") == Some(actor);
+        let is_there = |it: Seen<'_>| it.0.position.is_some() && it.0.id != *actor;
+        let width = (ui.available_width() - GAP * 2.0) / 3.0;
+        let menu = |ui: &mut Ui, name: &str, param: &str, things: Vec<(Seen<'_>, String)>| {
+            let chosen = ui
+                .add_enabled_ui(!things.is_empty(), |ui| {
+                    widgets::menu(ui, name, name, width, things)
+                })
+                .inner;
+            let value = |it: Seen<'_>| {
+                if ["Walk", "Turn"].contains(&name) {
+                    it.0.position.into()
+                } else {
+                    it.0.id.clone().into()
+                }
+            };
+            if let Some(it) = chosen {
+                give(name, param, value(it));
+            }
+        };
+        ui.horizontal(|ui| {
+            menu(ui, "Walk", "to", known(state, &[Kind::Room, Kind::Character], is_there));
+            menu(
+                ui,
+                "Turn",
+                "toward",
+                known(state, &Kind::ALL[1..], |it| {
+                    is_there(it) && it.is("visible") && !is_held(it)
+                }),
+            );
+            menu(ui, "Sit", "seat", known(state, &[Kind::Seat], |it| it.text("sitter").is_none()));
+        });
+        ui.horizontal(|ui| {
+            menu(
+                ui,
+                "Take",
+                "item",
+                known(state, &[Kind::Prop], |it| is_there(it) && !is_held(it)),
+            );
+            menu(
+                ui,
+                "Use",
+                "thing",
+                known(state, &[Kind::Door, Kind::Container, Kind::Fixture, Kind::Prop], is_there),
+            );
+            menu(ui, "Strike", "target", known(state, &[Kind::Character], is_there));
+        });
+        if let Some(item) = self.gift(game, state) {
+            ui.horizontal(|ui| {
+                let width = (ui.available_width() - GAP) / 2.0;
+                let held = known(state, &[Kind::Prop], is_held);
+                widgets::menu(ui, "In hand", &game.stage().title(&item), width, held)
+                    .inspect(|it| self.gift = Some(it.0.id.clone()));
+                let here = state
+                    .entity(actor)
+                    .and_then(|it| Seen(it).text("room"))
+                    .map(|room| (room.clone(), "the floor".into()));
+                let takers =
+                    known(state, &[Kind::Character, Kind::Container], is_there).into_iter();
+                let takers =
+                    here.into_iter().chain(takers.map(|(it, label)| (it.0.id.clone(), label)));
+                if let Some(to) = widgets::menu(ui, "Give", "Give to", width, takers) {
+                    desk.out.send(Play::Give(
+                        Action::new(actor, "Give").with("item", item).with("to", to),
+                    ));
+                }
+            });
+        }
+        ui.scope(|ui| {
+            let spacing = ui.spacing_mut();
+            (spacing.item_spacing, spacing.button_padding.x) = (egui::Vec2::splat(3.0), 2.0);
+            let size = [(ui.available_width() - 12.0) / 5.0, ROW - 4.0];
+            for row in GESTURES.chunks(5) {
+                ui.horizontal(|ui| {
+                    for gesture in row {
+                        let button = ui
+                            .add_sized(size, Button::new(egui::RichText::new(*gesture).size(12.0)));
+                        if button.accessible_name(format!("Animate {gesture}")).clicked() {
+                            give("Animate", "gesture", (*gesture).into());
+                        }
+                    }
+                });
+            }
+        });
+    }
+}
+
+fn retake(ui: &mut Ui, desk: Desk<'_>, game: &StageGame) {
+    widgets::section(ui, "New take from this moment", |ui| {
+        let stage = game.stage();
+        let able = stage.characters().filter(|who| stage.is_able(*who)).map(|who| stage.id(who));
+        let choices = able.map(|id: &Name| (id.clone(), stage.title(id)));
+        if let Some(actor) = widgets::menu(
+            ui,
+            "New take as",
+            "Keep this take, and go on as…",
+            ui.available_width(),
+            choices,
+        ) {
+            let before = setup::of_stage(desk.model.setup()).cloned().unwrap_or_default();
+            let next = before.going_on_from(&desk.model.project, game, actor);
+            desk.out.send(Play::Retake(setup::shared(next)));
+        }
+    });
+}

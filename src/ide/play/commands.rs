@@ -1,0 +1,305 @@
+//! Commands for the game that is being demonstrated or watched, and its clock.
+
+use std::{path::PathBuf, sync::Arc};
+
+use crate::{
+    game::{Action, Error, Name},
+    ide::{
+        command::Select,
+        context::CommandContext,
+        games::{self, SetupForm},
+        model::Model,
+        workspace::WorkspaceId,
+    },
+    live::{Alter, Declared, Input, LiveSession, Purpose, SPEEDS, Start, Take, is_over},
+};
+
+/// For the game in the workspace that is shown.
+#[derive(Clone)]
+pub enum Play {
+    Setup(Arc<dyn SetupForm>),
+    /// For the RTS: a built-in map's name, or a map file.
+    Map(PathBuf),
+    Record {
+        name: String,
+    },
+    /// Keeps the recording under way, and begins another on these terms.
+    Retake(Arc<dyn SetupForm>),
+    Run,
+    /// Turns to Rehearse, and runs the selected library on these terms.
+    Watch(Arc<dyn SetupForm>),
+    /// Ends a recording and turns to annotating it, or ends a run.
+    Finish,
+    /// Clears the board of a game that is over.
+    Clear,
+    /// Closes a recording whose game or level is over.
+    CloseTake,
+    /// Replaces what the actor is doing.
+    Give(Action),
+    /// Waits until the actor is free.
+    Queue(Action),
+    /// Puts a key down, in place of what the actor is doing, and lets time run.
+    Press(Action),
+    /// Lets go of the key that this actor has down.
+    Release(Name),
+    Alter(Alter),
+    Declare(Declared),
+    EndGoal(Declared),
+    TogglePause,
+    /// Whether to pause when one of the author's actors falls idle.
+    AwaitOrders(bool),
+    Step,
+    /// One of the speeds, by its place.
+    Speed(usize),
+    Faster(isize),
+}
+
+impl Play {
+    pub fn carry_out(self, app: &mut CommandContext<'_>) -> Result<(), Error> {
+        let model = &mut *app.model;
+        match self {
+            Self::Setup(setup) => {
+                app.clear_board()?;
+                app.model.set_setup(setup);
+            }
+            Self::Map(path) => {
+                let setup = games::rts::on_map(model, &path)?;
+                app.carry_out(Self::Setup(Arc::new(setup)))?;
+            }
+            Self::Record { name } => app.record(&name)?,
+            Self::Retake(setup) => {
+                let name = model.games.name.clone();
+                app.end_demonstration()?;
+                app.carry_out(Self::Setup(setup))?;
+                app.record(&name)?;
+            }
+            Self::Run => app.run(true)?,
+            Self::Watch(setup) => {
+                app.carry_out(WorkspaceId::REHEARSE)?;
+                app.carry_out(Self::Setup(setup))?;
+                app.run(true)?;
+            }
+            Self::Finish if model.workspace == WorkspaceId::REHEARSE => {
+                if model.games.run.as_ref().is_some_and(|run| run.take.is_some()) {
+                    return app.carry_out(super::Debug::HandBack);
+                }
+                model.games.run = None;
+            }
+            Self::Finish => {
+                app.end_demonstration()?;
+                let model = &mut *app.model;
+                if model.games.demonstration.take().is_some() && model.games.kept.is_some() {
+                    model.workspace = WorkspaceId::ANNOTATE;
+                }
+            }
+            Self::Clear => app.clear_board()?,
+            Self::CloseTake if model.workspace == WorkspaceId::REHEARSE => app.hand_back(true)?,
+            Self::CloseTake => app.end_level()?,
+            Self::Give(action) => app.order(&action, Input::Give),
+            Self::Queue(action) => app.order(&action, Input::Queue),
+            Self::Press(key) => {
+                if let Some(live) = model.live_mut() {
+                    live.set_paused(false);
+                }
+                app.order(&key, Input::Press);
+            }
+            Self::Release(actor) => {
+                model.live_mut().map_or(Ok(()), |live| live.input(Input::Release(actor)))?
+            }
+            Self::Alter(alter) => {
+                model.live_mut().map_or(Ok(()), |live| live.input(Input::Alter(alter)))?
+            }
+            Self::Declare(declared) => app.declare(declared)?,
+            Self::EndGoal(goal) => {
+                model.live_mut().map_or(Ok(()), |live| live.input(Input::EndGoal(goal)))?
+            }
+            Self::TogglePause => {
+                if let Some(live) = model.live_mut() {
+                    let paused = !live.paused;
+                    live.set_paused(paused);
+                }
+            }
+            Self::AwaitOrders(awaits) => model.games.awaits_orders = awaits,
+            Self::Step => {
+                if let Some(live) = model.live_mut() {
+                    live.step();
+                }
+            }
+            Self::Speed(speed) => {
+                if let Some(live) = model.live_mut() {
+                    live.speed = speed;
+                }
+            }
+            Self::Faster(steps) => {
+                if let Some(live) = model.live_mut() {
+                    live.speed = live.speed.saturating_add_signed(steps).min(SPEEDS.len() - 1);
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+impl CommandContext<'_> {
+    fn begin(&mut self, purpose: Purpose) -> Result<Start, Error> {
+        let model = &mut *self.model;
+        let start = model.games.setups[purpose as usize].setup.start(&model.project, purpose)?;
+        let ctx = self.egui.clone();
+        start
+            .game
+            .remote()
+            .inspect(|remote| remote.wake_with(Arc::new(move || wake_even_if_hidden(&ctx))));
+        self.status.clear();
+        Ok(start)
+    }
+
+    fn record(&mut self, name: &str) -> Result<(), Error> {
+        self.end_demonstration()?;
+        self.model.games.demonstration = None;
+        let game = self.begin(Purpose::Demonstrate)?.game;
+        let model = &mut *self.model;
+        let mut live = LiveSession::new(game, model.project.game().clone(), None);
+        (model.games.name, model.games.kept) = (name.into(), None);
+        // The first orders need no hurry, but a remote game is not kept waiting.
+        (live.take, live.paused) = (Some(model.new_take()?), live.game().remote().is_none());
+        model.games.demonstration = Some(live.into());
+        Ok(())
+    }
+
+    /// Starts a run, in which the library pursues its goal unless it is only to be tried.
+    pub(super) fn run(&mut self, pursues: bool) -> Result<(), Error> {
+        self.hand_back(true)?;
+        let model = &mut *self.model;
+        let library = model.library()?.library.clone();
+        // The run before may hold a port that this one needs.
+        let speed = model.games.run.take().map(|last| last.speed);
+        let start = self.begin(Purpose::Rehearse)?;
+        let (model, is_remote) = (&mut *self.model, start.game.remote().is_some());
+        let mut run = LiveSession::run(start, model.project.game().clone(), &library, pursues)?;
+        run.speed = speed.unwrap_or(if is_remote { 1 } else { 2 });
+        (model.games.run, model.games.library) =
+            (Some(run.into()), model.selection.library.clone());
+        Ok(())
+    }
+
+    /// A misclick in the heat of a game deserves a word, and no more.
+    fn order(&mut self, action: &Action, input: fn(Action) -> Input) {
+        let live = self.model.live_mut();
+        let refusal = live.and_then(|live| {
+            live.check(action).and_then(|()| live.input(input(action.clone()))).err()
+        });
+        *self.status = refusal.map(|error| format!("No order given: {error}")).unwrap_or_default();
+    }
+
+    fn declare(&mut self, Declared { goal, actors }: Declared) -> Result<(), Error> {
+        let Some(live) = self.model.live_mut().filter(|live| live.take.is_some()) else {
+            return Ok(());
+        };
+        let game = live.pilot().definition();
+        let declared = Declared { goal: game.conform_goal(&goal)?, actors };
+        let words = live.roster.call(game, &declared.goal);
+        *self.status = if is_over(game, &live.sight.state, &declared.goal, declared.actors.first())
+        {
+            format!("{words} is met already, so it was not declared")
+        } else {
+            live.input(Input::EndGoal(declared.clone()))?;
+            live.input(Input::Declare(declared))?;
+            format!("Declared {words}")
+        };
+        Ok(())
+    }
+
+    /// Takes the workspace's game off the board, unless it is being demonstrated.
+    fn clear_board(&mut self) -> Result<(), Error> {
+        if self.model.workspace == WorkspaceId::REHEARSE {
+            self.hand_back(true)?;
+            self.model.games.run = None;
+        } else {
+            self.model.games.demonstration.take_if(|live| live.take.is_none());
+        }
+        Ok(())
+    }
+
+    /// Each level of a remote game is a trace of its own.
+    fn end_level(&mut self) -> Result<(), Error> {
+        self.end_demonstration()?;
+        let model = &mut *self.model;
+        let Some(first) =
+            model.games.demonstration.as_mut().and_then(|live| live.next_level.take())
+        else {
+            return Ok(());
+        };
+        let mut take = model.new_take()?;
+        take.add(first);
+        if let Some(live) = &mut model.games.demonstration {
+            live.take = Some(take);
+        }
+        Ok(())
+    }
+
+    /// Ends the demonstration's take, if there is one, and selects its trace.
+    fn end_demonstration(&mut self) -> Result<(), Error> {
+        let model = &mut *self.model;
+        let Some(take) = model.games.demonstration.as_mut().and_then(|live| live.end_take()) else {
+            return Ok(());
+        };
+        *self.status = match take.close(&mut model.project)? {
+            Some(path) => {
+                let status = format!("Recorded {}", model.project.shorten(&path));
+                model.games.kept = Some(path.clone());
+                model.select(Select::Trace(path));
+                status
+            }
+            None => "No order was given, so no trace was kept".into(),
+        };
+        Ok(())
+    }
+
+    /// Keeps whatever is being recorded, since the author is leaving the project or its game.
+    pub fn close_recording(&mut self) -> Result<(), Error> {
+        self.end_demonstration()?;
+        let Model { project, games, .. } = &mut *self.model;
+        games.demonstration = None;
+        let take = games.run.take().and_then(|mut run| run.end_take());
+        take.map_or(Ok(()), |take| take.close(project).map(drop))
+    }
+}
+
+/// Lets time pass in the game that is shown.
+pub fn advance(app: &mut CommandContext<'_>, seconds: f32) {
+    games::of(&app.model.game().name).prepare(app);
+    let (breakpoints, awaits_orders) =
+        (app.model.games.breakpoints.clone(), app.model.games.awaits_orders);
+    let Some(live) = app.model.live_mut() else { return };
+    live.elapse(seconds);
+    let played = live.catch_up(&breakpoints, awaits_orders);
+    let written = live.take.as_mut().map_or(Ok(()), Take::write);
+    match live.is_restless() {
+        true if live.game().remote().is_some() => wake_even_if_hidden(app.egui),
+        true => app.egui.request_repaint(),
+        false => {}
+    }
+    let due =
+        (!live.is_seeking()).then(|| std::mem::take(&mut live.deferred)).filter(|_| played.is_ok());
+    if live.take.is_some() && (live.ending().is_some() || live.next_level.is_some()) {
+        app.send(Play::CloseTake);
+    }
+    for error in [played, written].into_iter().filter_map(Result::err) {
+        app.report(error);
+    }
+    for command in due.into_iter().flatten() {
+        app.send(command);
+    }
+}
+
+/// A remote game often covers the window, and must be answered all the same.
+fn wake_even_if_hidden(ctx: &egui::Context) {
+    ctx.send_viewport_cmd(egui::ViewportCommand::RequestPaintWhileHidden);
+}
+
+impl Model {
+    fn new_take(&self) -> Result<Take, Error> {
+        let about = format!("Played in the IDE {}.", self.games.setups[0].setup.about());
+        Take::start(&self.project, &self.games.name, about, None)
+    }
+}

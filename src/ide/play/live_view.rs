@@ -1,0 +1,75 @@
+//! A running game, with what only the window keeps about it.
+
+use std::{
+    cell::RefCell,
+    ops::{Deref, DerefMut},
+};
+
+use crate::{
+    ide::{
+        command::Command,
+        games::{self, Controls, Gauge, WindowAdapter},
+        picture::{Scene, schematic},
+        theme::Tokens,
+    },
+    live::LiveSession,
+};
+
+/// It dereferences to its session.
+pub struct Live {
+    session: LiveSession,
+    /// In a cell, since a view changes what is selected in them while it only reads the model.
+    pub controls: RefCell<Box<dyn Controls>>,
+    /// Commands that wait until the past has been replayed, so that no frame has to.
+    pub(super) deferred: Vec<Command>,
+}
+
+impl From<LiveSession> for Live {
+    fn from(session: LiveSession) -> Self {
+        let controls = RefCell::new(adapter_of(&session).controls());
+        Self { session, controls, deferred: Vec::new() }
+    }
+}
+
+fn adapter_of(session: &LiveSession) -> &'static dyn WindowAdapter {
+    games::of(&session.pilot().definition().name)
+}
+
+impl Live {
+    pub fn scene(&self, tokens: &Tokens) -> Scene {
+        adapter_of(self).draw_live(self, tokens).unwrap_or_else(|| {
+            schematic::scene(self.pilot().definition(), &self.sight.state, &self.roster, tokens)
+        })
+    }
+
+    pub fn gauges(&self) -> Vec<Gauge> {
+        adapter_of(self).gauges(self)
+    }
+
+    /// While the past is being replayed, keeps a command until that is done. Says whether it did.
+    pub fn put_off(&mut self, command: impl Into<Command>) -> bool {
+        let is_seeking = self.is_seeking();
+        if is_seeking {
+            self.deferred.push(command.into());
+        }
+        is_seeking
+    }
+
+    pub fn has_put_off(&self) -> bool {
+        !self.deferred.is_empty()
+    }
+}
+
+impl Deref for Live {
+    type Target = LiveSession;
+
+    fn deref(&self) -> &LiveSession {
+        &self.session
+    }
+}
+
+impl DerefMut for Live {
+    fn deref_mut(&mut self) -> &mut LiveSession {
+        &mut self.session
+    }
+}

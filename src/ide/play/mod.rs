@@ -1,0 +1,205 @@
+//! The running games in the window, which Demonstrate and Rehearse share: their set-ups, their
+//! commands, their board and their controls. The games themselves are in [`crate::live`].
+
+pub mod board;
+mod call_form;
+mod commands;
+mod console;
+mod controls;
+mod correction;
+mod debug;
+mod keyboard;
+mod live_view;
+
+use std::{path::PathBuf, sync::Arc};
+
+use egui::{Key, Modifiers};
+
+pub use call_form::CallForm;
+pub use commands::{Play, advance};
+pub use console::Console;
+pub use controls::GeneralControls;
+pub use debug::Debug;
+pub use live_view::Live;
+
+use super::{
+    command::Binding,
+    games::{self, SetupForm},
+    model::Model,
+    workspace::WorkspaceId,
+};
+use crate::{
+    game::{Error, Name, State},
+    live::{Breakpoint, LiveSession, Purpose, outside::OutsideSetup},
+};
+
+pub struct Games {
+    /// The game that they are of.
+    game: Name,
+    /// By purpose.
+    setups: [Terms; 2],
+    pub demonstration: Option<Live>,
+    /// What the demonstration was to be called, and the trace that it has left.
+    name: String,
+    pub kept: Option<PathBuf>,
+    pub run: Option<Live>,
+    /// The library that plays the run.
+    library: Option<PathBuf>,
+    pub breakpoints: Vec<Breakpoint>,
+    /// Whether a take pauses when an actor falls idle, so that the author has time to think.
+    pub awaits_orders: bool,
+}
+
+/// A set-up, and how its game begins.
+struct Terms {
+    setup: Arc<dyn SetupForm>,
+    preview: Option<Result<Live, Error>>,
+    /// The project's revision when the preview was made.
+    revision: Option<u64>,
+}
+
+impl Terms {
+    fn new(setup: Arc<dyn SetupForm>) -> Self {
+        Self { setup, preview: None, revision: None }
+    }
+}
+
+impl Games {
+    /// They are set up by the model's first refresh.
+    pub fn new() -> Self {
+        let terms = || Terms::new(Arc::new(OutsideSetup::default()));
+        let (game, demonstration, name, kept, run, library, breakpoints, awaits_orders) =
+            Default::default();
+        Self {
+            game,
+            setups: [terms(), terms()],
+            demonstration,
+            name,
+            kept,
+            run,
+            library,
+            breakpoints,
+            awaits_orders,
+        }
+    }
+
+    /// The name of the trace that is being recorded.
+    pub fn recording(&self) -> Option<&str> {
+        let takes = [&self.demonstration, &self.run]
+            .into_iter()
+            .flatten()
+            .filter_map(|live| live.take.as_ref());
+        takes.map(|take| take.trace.name.as_str()).next()
+    }
+}
+
+/// Follows the project: its game, its levels, and edits to the library that is playing.
+pub fn refresh(model: &mut Model) {
+    let (purpose, shown) = (model.purpose(), model.workspace.shows_game());
+    let Model { project, games, selection, .. } = model;
+    if games.game != project.game().name {
+        (games.game, games.demonstration, games.run, games.breakpoints) =
+            (project.game().name.clone(), None, None, Vec::new());
+        for purpose in [Purpose::Demonstrate, Purpose::Rehearse] {
+            let terms = &mut games.setups[purpose as usize];
+            match games::of(&games.game).default_setup(project, purpose) {
+                Ok(setup) => *terms = Terms::new(setup),
+                Err(error) => (terms.preview, games.game) = (Some(Err(error)), Name::default()),
+            }
+        }
+    }
+    let terms = &mut games.setups[purpose as usize];
+    let is_stale = terms.revision.is_none_or(|revision| shown && revision != project.revision());
+    if is_stale && let Some(start) = terms.setup.preview(project, purpose) {
+        terms.preview = Some(
+            start.map(|start| LiveSession::new(start.game, project.game().clone(), None).into()),
+        );
+        terms.revision = Some(project.revision());
+    }
+    games.run.take_if(|run| run.take.is_none() && games.library != selection.library);
+    let library = games.library.as_ref().and_then(|path| project.library(path));
+    for live in [&mut games.demonstration, &mut games.run].into_iter().flatten() {
+        live.follow(project, library.map(|library| &library.content));
+    }
+}
+
+pub fn bindings(model: &Model) -> Vec<Binding> {
+    let (live, run) = (model.live().is_some(), model.games.run.as_ref());
+    let (watching, correcting) =
+        (run.is_some_and(|it| it.take.is_none()), run.is_some_and(|it| it.take.is_some()));
+    let asked = run.and_then(|run| run.asked_actor());
+    let both = [
+        Binding::new("Pause or play", Play::TogglePause).key(Key::Space),
+        Binding::new("Step", Play::Step).key(Key::Period),
+        Binding::new("Slower", Play::Faster(-1)).key(Key::OpenBracket),
+        Binding::new("Faster", Play::Faster(1)).key(Key::CloseBracket),
+        Binding::new(if correcting { "Hand back" } else { "Finish" }, Play::Finish)
+            .keys(Modifiers::COMMAND, Key::Enter),
+    ];
+    let debugging = [
+        Binding::new("Run", Play::Run)
+            .keys(Modifiers::COMMAND, Key::R)
+            .when(model.reading.is_some()),
+        Binding::new("Step back", Debug::StepBack).key(Key::Comma).when(watching),
+        Binding::new("Return to the present", Debug::Present).key(Key::End).when(watching),
+        Binding::new("Take over", Debug::TakeOver(asked.cloned())).key(Key::T).when(watching),
+        Binding::new("Break on any failure", Debug::Break(Breakpoint::Failure)),
+    ];
+    let both = both.map(|binding| {
+        binding.when(live).within(&[WorkspaceId::DEMONSTRATE, WorkspaceId::REHEARSE])
+    });
+    both.into_iter()
+        .chain(debugging.map(|binding| binding.within(&[WorkspaceId::REHEARSE])))
+        .collect()
+}
+
+impl Model {
+    pub fn purpose(&self) -> Purpose {
+        if self.workspace == WorkspaceId::REHEARSE {
+            Purpose::Rehearse
+        } else {
+            Purpose::Demonstrate
+        }
+    }
+
+    pub fn setup(&self) -> &Arc<dyn SetupForm> {
+        &self.games.setups[self.purpose() as usize].setup
+    }
+
+    /// The set-up for a purpose, whose preview is to be made again.
+    pub fn renew_setup(&mut self, purpose: Purpose) -> &Arc<dyn SetupForm> {
+        let terms = &mut self.games.setups[purpose as usize];
+        terms.revision = None;
+        &terms.setup
+    }
+
+    fn set_setup(&mut self, setup: Arc<dyn SetupForm>) {
+        self.games.setups[self.purpose() as usize] = Terms::new(setup);
+    }
+
+    /// The game as it is set up, before its first step.
+    pub fn preview(&self) -> Option<Result<&Live, &Error>> {
+        self.games.setups[self.purpose() as usize].preview.as_ref().map(Result::as_ref)
+    }
+
+    pub fn opening_state(&self) -> Option<&State> {
+        Some(&self.preview()?.ok()?.sight.state)
+    }
+
+    /// The game in the workspace that is shown.
+    pub fn live(&self) -> Option<&Live> {
+        match self.workspace {
+            WorkspaceId::DEMONSTRATE => self.games.demonstration.as_ref(),
+            WorkspaceId::REHEARSE => self.games.run.as_ref(),
+            _ => None,
+        }
+    }
+
+    pub fn live_mut(&mut self) -> Option<&mut Live> {
+        match self.workspace {
+            WorkspaceId::DEMONSTRATE => self.games.demonstration.as_mut(),
+            WorkspaceId::REHEARSE => self.games.run.as_mut(),
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,172 @@
+//! The named commands, which feed the keys, the menus and the palette.
+
+use egui::{Context, Key, Modifiers};
+
+use super::settings::Settings;
+use crate::ide::{
+    command::{Binding, Command, Edit, Lesson, Menu, Outbox, Topic},
+    model::Model,
+    pins, play, tables, timeline,
+    workspace::Workspace,
+};
+
+/// Those that work in the workspace that is shown.
+pub fn bindings(
+    model: Option<&Model>,
+    workspaces: &[Box<dyn Workspace>],
+    settings: &Settings,
+) -> Vec<Binding> {
+    let mut all = Vec::new();
+    let parts = model
+        .into_iter()
+        .flat_map(|model| tool_groups(model, workspaces))
+        .map(|group| (Menu::Tools, group));
+    for (menu, mut group) in shell_groups(model, settings).into_iter().chain(parts) {
+        group.retain(|it| {
+            it.workspaces.is_empty()
+                || model.is_some_and(|model| it.workspaces.contains(&model.workspace))
+        });
+        all.extend(group.into_iter().enumerate().map(|(place, it)| Binding {
+            menu,
+            starts_group: place == 0,
+            ..it
+        }));
+    }
+    all
+}
+
+/// The running game's and the shown workspace's come first, and then those of the shared panels.
+fn tool_groups(model: &Model, workspaces: &[Box<dyn Workspace>]) -> Vec<Vec<Binding>> {
+    let of_workspaces = |is_shown: bool| {
+        let chosen =
+            workspaces.iter().filter(move |it| (it.tab().id == model.workspace) == is_shown);
+        chosen.map(|workspace| workspace.bindings(model))
+    };
+    let panels = [timeline::bindings(model), pins::bindings(model)];
+    [play::bindings(model)]
+        .into_iter()
+        .chain(of_workspaces(true))
+        .chain(panels)
+        .chain(of_workspaces(false))
+        .collect()
+}
+
+fn shell_groups(model: Option<&Model>, settings: &Settings) -> Vec<(Menu, Vec<Binding>)> {
+    let (ctrl, project) = (Modifiers::COMMAND, model.map(|model| &model.project));
+    let digits = [
+        Key::Num1,
+        Key::Num2,
+        Key::Num3,
+        Key::Num4,
+        Key::Num5,
+        Key::Num6,
+        Key::Num7,
+        Key::Num8,
+        Key::Num9,
+    ];
+    let workspaces = model.into_iter().flat_map(Model::tabs);
+    let workspaces = workspaces
+        .zip(digits)
+        .map(|(it, key)| Binding::new(format!("Go to {}", it.id.name), it.id).keys(ctrl, key));
+    let recent = settings
+        .recent
+        .iter()
+        .filter(|folder| project.is_none_or(|project| project.folder() != *folder));
+    let recent = recent.map(|folder| {
+        let name = folder.file_name().unwrap_or(folder.as_os_str()).display();
+        Binding::new(format!("Open recent: {name}"), Command::OpenProject(folder.clone()))
+    });
+    let travel = |verb: &str, label: Option<&str>, edit| {
+        Binding::new(label.map_or(verb.into(), |label| format!("{verb} {label}")), edit)
+            .when(label.is_some())
+    };
+    let opening = vec![
+        Binding::new("New project", Topic::NewProject).keys(ctrl, Key::N),
+        Binding::new("Open project", Topic::OpenProject).keys(ctrl, Key::O),
+        Binding::new("Open the sample project", Command::OpenSample),
+    ];
+    let work = vec![
+        Binding::new("Import a replay", Topic::Import(None))
+            .keys(ctrl, Key::I)
+            .when(project.is_some_and(|it| it.adapter().is_microrts_compatible())),
+        Binding::new("Learn", Topic::Learn)
+            .keys(ctrl, Key::L)
+            .when(model.is_some_and(|it| it.selection.trace.is_some())),
+        Binding::new("Export", Topic::Export)
+            .keys(ctrl, Key::E)
+            .when(model.is_some_and(|it| it.reading.is_some())),
+    ];
+    let disk = vec![
+        Binding::new("Save now", Edit::SaveAgain).keys(ctrl, Key::S).when(model.is_some()),
+        Binding::new("Reload from disk", Command::Reload).key(Key::F5).when(model.is_some()),
+        Binding::new("Quit", Command::Quit).keys(ctrl, Key::Q),
+    ];
+    let history = vec![
+        travel("Undo", project.and_then(|it| it.undo_label()), Edit::Undo).keys(ctrl, Key::Z),
+        travel("Redo", project.and_then(|it| it.redo_label()), Edit::Redo)
+            .keys(ctrl | Modifiers::SHIFT, Key::Z),
+        Binding::new("History", Topic::History).when(model.is_some()),
+    ];
+    let looks = vec![
+        Binding::new("Switch between dark and light", Command::ToggleTheme),
+        Binding::new("Larger", Command::Rescale(1)).keys(ctrl, Key::Plus),
+        Binding::new("Smaller", Command::Rescale(-1)).keys(ctrl, Key::Minus),
+        Binding::new("Usual size", Command::Rescale(0)).keys(ctrl, Key::Num0),
+        Binding::new("Put the panels back", Command::ResetPanels).when(model.is_some()),
+    ];
+    let help = vec![
+        Binding::new("Find a command", Command::Palette).keys(ctrl, Key::P),
+        Binding::new("Teach a first behavior", Command::Guide(Some(Lesson::First))),
+        Binding::new("Teach with the keys", Command::Guide(Some(Lesson::Keys))),
+        Binding::new("Keys", Topic::Keys).key(Key::F1),
+    ];
+    vec![
+        (Menu::Project, opening),
+        (Menu::Project, recent.collect()),
+        (Menu::Project, work),
+        (Menu::Project, tables::bindings(model)),
+        (Menu::Project, disk),
+        (Menu::Edit, history),
+        (
+            Menu::Edit,
+            vec![
+                Binding::new("Make a goal", Topic::Goal(None)).when(model.is_some()),
+                Binding::new("Actions and controls", Topic::Controls).when(model.is_some()),
+            ],
+        ),
+        (Menu::View, workspaces.collect()),
+        (Menu::View, looks),
+        (Menu::Help, help),
+    ]
+}
+
+/// Sends the commands of the keys that were pressed.
+pub fn read_keys(ctx: &Context, bindings: &dyn Fn() -> Vec<Binding>, out: &Outbox) {
+    if ctx.input(|input| {
+        input.events.iter().all(|event| !matches!(event, egui::Event::Key { pressed: true, .. }))
+    }) {
+        return;
+    }
+    // On many keyboards the plus is the equals key with Shift.
+    if ctx.input_mut(|input| input.consume_key(Modifiers::COMMAND, Key::Equals)) {
+        out.send(Command::Rescale(1));
+    }
+    // A text field has its own undo, and needs the letters.
+    let is_typing = ctx.text_edit_focused();
+    let mut keyed: Vec<_> = bindings()
+        .into_iter()
+        .filter(|it| it.enabled && !(is_typing && matches!(it.menu, Menu::Edit | Menu::Tools)))
+        .filter_map(|it| Some((it.keys?, it.command)))
+        .collect();
+    // A shortcut also matches when Shift or Alt is held besides, so those that name them go first.
+    keyed.sort_by_key(|(keys, _)| (!keys.modifiers.shift, !keys.modifiers.alt));
+    for (keys, command) in keyed {
+        let count = |key| ctx.input_mut(|input| input.count_and_consume_key(keys.modifiers, key));
+        // The key that a Mac calls "delete" is Backspace.
+        let is_delete = keys.logical_key == Key::Delete && ctx.os().is_mac() && !is_typing;
+        let presses = count(keys.logical_key) + if is_delete { count(Key::Backspace) } else { 0 };
+        for _ in 0..presses {
+            out.send(command.clone());
+        }
+    }
+}

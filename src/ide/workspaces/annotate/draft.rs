@@ -1,0 +1,141 @@
+//! The form in which a goal gets its arguments.
+
+use egui::{Key, Ui};
+use lucide_icons::Icon;
+
+use super::Sheet;
+use crate::{
+    game::{Call, Context, GoalType, Param, Value},
+    ide::{
+        annotation::Command,
+        argument::{self, Picker},
+        model::Model,
+        theme::GAP,
+        widgets,
+    },
+    project::annotate::Change,
+};
+
+pub struct Draft {
+    /// An argument that is still to be given is null.
+    goal: Call,
+    replaces: Option<Call>,
+    /// The argument that a click in the picture gives.
+    picking: Option<usize>,
+}
+
+impl Draft {
+    /// Starts from the pictured action's own arguments, which the goal's most often are.
+    pub fn new(goal: &GoalType, model: &Model) -> Self {
+        let action = model.focused().map(|shown| &shown.action);
+        let known = action
+            .and_then(|action| model.game_with_controls().action(&action.name))
+            .map_or(&[][..], |known| &known.params);
+        let guess = |param: &Param| {
+            let like = known.iter().filter(|other| other.kind == param.kind);
+            let like = like.min_by_key(|other| other.name != param.name);
+            let given = like.and_then(|other| param.kind.conform(action?.args.value(&other.name)?));
+            given.unwrap_or_else(|| argument::first(param))
+        };
+        let args: Vec<Value> = goal.params.iter().map(guess).collect();
+        Self {
+            picking: argument::missing(&args),
+            goal: Call::new(&goal.name, args),
+            replaces: None,
+        }
+    }
+
+    /// With those arguments of a call that are not null.
+    #[must_use]
+    pub fn with_known(mut self, known: Call) -> Self {
+        let known =
+            self.goal.args.iter_mut().zip(known.args).filter(|(_, known)| *known != Value::Null);
+        for (arg, known) in known {
+            *arg = known;
+        }
+        self.picking = argument::missing(&self.goal.args);
+        self
+    }
+
+    pub fn replacing(goal: &Call) -> Self {
+        Self { goal: goal.clone(), replaces: Some(goal.clone()), picking: None }
+    }
+
+    /// The parameter that waits for a click in the picture.
+    pub fn wanted<'a>(&self, model: &'a Model) -> Option<&'a Param> {
+        model.game().goal(&self.goal.name)?.params.get(self.picking?)
+    }
+
+    /// Takes what was clicked, and goes on to the next argument that is missing.
+    pub fn pick(&mut self, value: Value) {
+        if let Some(arg) = self.picking.and_then(|place| self.goal.args.get_mut(place)) {
+            *arg = value;
+        }
+        self.picking = argument::missing(&self.goal.args);
+    }
+
+    pub fn args(&self) -> &[Value] {
+        &self.goal.args
+    }
+
+    /// Gives itself back while it is not done with.
+    pub(super) fn show(mut self, ui: &mut Ui, sheet: Sheet<'_>) -> Option<Self> {
+        let (model, mut open) = (sheet.desk.model, true);
+        let (game, chosen) = (model.game(), &model.selection.actions);
+        let state = &sheet.trace.entries.get(model.selection.entry)?.tick.state;
+        let heading = if self.replaces.is_some() { "Change a goal" } else { "Add a goal" };
+        widgets::section(ui, heading, |ui| {
+            let goals = game.goals.iter().map(|goal| (goal, goal.name.to_string()));
+            if let Some(other) =
+                widgets::menu(ui, "Goal", &self.goal.name, ui.available_width(), goals)
+            {
+                self = Self { replaces: self.replaces.take(), ..Self::new(other, model) };
+            }
+            if let Some(goal) = game.goal(&self.goal.name) {
+                self.goal.args.resize(goal.params.len(), Value::Null);
+                if !goal.about.is_empty() {
+                    widgets::note(ui, &goal.about);
+                }
+                let picker =
+                    Picker { state, roster: &sheet.study.roster, whence: "in the picture" };
+                for (place, param) in goal.params.iter().enumerate() {
+                    picker.field(ui, param, &mut self.goal.args, place, &mut self.picking);
+                }
+            }
+            let complete = game.conform_goal(&self.goal).ok();
+            if complete
+                .as_ref()
+                .is_some_and(|goal| Context::new(game, state).is_met(goal) == Some(true))
+            {
+                widgets::warning(
+                    ui,
+                    "This is already true at the pictured moment, so there would be nothing to do for it.",
+                );
+            }
+            ui.add_space(GAP / 2.0);
+            ui.horizontal(|ui| {
+                let pressed =
+                    |ui: &Ui, key| sheet.desk.has_keys && ui.input(|input| input.key_pressed(key));
+                let verb = if self.replaces.is_some() { "Change for" } else { "Add to" };
+                let label = format!("{verb} {}", widgets::count(chosen.len(), "action"));
+                let confirm = ui
+                    .add_enabled_ui(complete.is_some(), |ui| {
+                        widgets::primary(ui, Icon::Check, &label)
+                    })
+                    .inner;
+                if let Some(goal) =
+                    complete.filter(|_| confirm.clicked() || pressed(ui, Key::Enter))
+                {
+                    let change = self
+                        .replaces
+                        .clone()
+                        .map_or(Change::Add(goal.clone()), |old| Change::Replace(old, goal));
+                    sheet.desk.out.send(Command::Annotate(change, chosen.clone()));
+                    open = false;
+                }
+                open &= !ui.button("Cancel").clicked() && !pressed(ui, Key::Escape);
+            });
+        });
+        open.then_some(self)
+    }
+}

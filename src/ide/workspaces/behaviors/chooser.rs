@@ -1,0 +1,269 @@
+//! The pane in which one part of a step or heading is changed: the alternatives that fit the demonstrations beside the
+//! menus that can say anything. It leaves the timeline in sight, which shows where the condition holds.
+
+use egui::{Margin, Panel, Ui};
+use lucide_icons::Icon;
+
+use super::{
+    commands::{Command, Target, behavior_of},
+    inspector::evidence_words,
+};
+use crate::{
+    editing::expression_slot::Subject,
+    game::{Error, Expr, Name, Param, ParamType, controls::Skill},
+    ide::{
+        condition::{ConditionEditor, Vocabulary},
+        context::Desk,
+        highlight::highlighted,
+        model::Model,
+        theme::{ROW, Tokens},
+        widgets,
+    },
+    index::Reading,
+    learn::{Alternative, Alternatives},
+    library::{Behavior, Change, Evidence, Performer, script},
+};
+
+pub(super) struct Chooser {
+    pub target: Target,
+    pub subject: Subject,
+    /// The search for alternatives.
+    pub job: Option<u64>,
+    title: String,
+    params: Vec<Param>,
+    kinds: Vec<Name>,
+    editor: ConditionEditor,
+    /// What is chosen, unless that is the editor's expression.
+    without_expr: Option<Change>,
+    /// What the editor held when it was last shown.
+    pub expr: Option<Expr>,
+    offered: Option<Vec<(Change, Evidence)>>,
+}
+
+/// The expression that a change sets.
+fn expr_of(change: &Change) -> Option<&Expr> {
+    match change {
+        Change::Guard(Some(expr))
+        | Change::Description { to: expr, .. }
+        | Change::Actor(Performer::Described(expr)) => Some(expr),
+        _ => None,
+    }
+}
+
+impl Chooser {
+    pub fn new(model: &Model, target: Target, subject: Subject) -> Result<Self, Error> {
+        let (game, behavior) = (&model.library()?.library.game, behavior_of(model, target)?);
+        let (step, mut vocabulary) =
+            (target.step.and_then(|id| behavior.step(id)), Vocabulary::of(model));
+        vocabulary.note_cases(&model.library()?.library, &behavior.goal);
+        let (expr, kinds) = (subject.expr(behavior, step), vocabulary.kinds().cloned().collect());
+        // A heading's conditions are judged before any step has named anything.
+        let params = if step.is_some() {
+            behavior.names(game)
+        } else {
+            Behavior { steps: Vec::new(), ..behavior.clone() }.names(game)
+        };
+        let takes = step.and_then(|step| step.task.params(game)).unwrap_or_default();
+        let (editor, before) = match subject {
+            Subject::Description(place) if place < takes.len() => {
+                (ConditionEditor::argument("Description", vocabulary, &takes[place], expr), place)
+            }
+            Subject::Actor => {
+                (ConditionEditor::description("Actor", vocabulary, ParamType::Entity, expr), 0)
+            }
+            _ => (ConditionEditor::new("Condition", vocabulary, expr), takes.len()),
+        };
+        let chosen = step
+            .and_then(|step| step.chosen(game).filter(|(place, _)| *place < before))
+            .map(|(_, it)| it);
+        let of = step.map_or_else(|| script::heading(game, behavior), script::call);
+        Ok(Self {
+            target,
+            subject,
+            job: None,
+            title: format!("The {} of {of}", subject.name(step, game)),
+            editor: editor.choosing(chosen, &params),
+            params,
+            kinds,
+            without_expr: step
+                .filter(|_| subject == Subject::Actor && expr.is_none())
+                .map(|it| Change::Actor(it.by.clone())),
+            expr: expr.cloned(),
+            offered: None,
+        })
+    }
+
+    pub fn offer(&mut self, found: &Alternatives) {
+        fn changes<T: Clone>(
+            all: &[Alternative<T>],
+            change: impl Fn(T) -> Change,
+        ) -> Vec<(Change, Evidence)> {
+            all.iter().map(|it| (change(it.choice.clone()), it.evidence)).collect()
+        }
+        self.offered = Some(match self.subject {
+            Subject::Description(place) => {
+                changes(found.descriptions.get(place).map_or(&[], Vec::as_slice), |to| {
+                    Change::Description { place, to }
+                })
+            }
+            Subject::Actor => changes(&found.actors, Change::Actor),
+            _ => changes(&found.guards, Change::Guard),
+        });
+    }
+
+    fn chosen(&self) -> Option<Change> {
+        self.without_expr.clone().or_else(|| self.subject.change(Some(self.expr.clone()?)))
+    }
+
+    /// Says whether it is to stay.
+    pub fn show(&mut self, ui: &mut Ui, desk: Desk<'_>, reading: &Reading) -> bool {
+        let (tokens, mut stays) = (Tokens::of(ui), true);
+        widgets::toolbar(ui, "chooser", |ui| {
+            let buttons = |ui: &mut Ui| {
+                let apply = ui
+                    .add_enabled_ui(self.chosen().is_some(), |ui| {
+                        widgets::primary(ui, Icon::Check, "Apply")
+                    })
+                    .inner;
+                if let Some(it) = self.chosen() {
+                    desk.out.on(apply.clone(), Command::Make(self.target, it));
+                }
+                stays = !ui.button("Cancel").clicked();
+                let behavior = reading.behavior(self.target.behavior);
+                let is_set = behavior
+                    .and_then(|it| {
+                        self.subject.expr(it, self.target.step.and_then(|id| it.step(id)))
+                    })
+                    .is_some();
+                if let Some(none) = self.subject.change(None).filter(|_| is_set) {
+                    let button =
+                        widgets::button(ui, Icon::Trash, &format!("No {}", self.subject.noun()));
+                    desk.out.on(button, Command::Make(self.target, none));
+                }
+            };
+            widgets::ends(ui, |ui| widgets::title(ui, &self.title), buttons);
+        });
+        let frame = tokens.panel_frame(Margin::symmetric(10, 8));
+        if self.subject.has_alternatives() {
+            let list = Panel::left(widgets::sized_id(ui, "alternatives"))
+                .frame(frame)
+                .default_size(ui.available_width() * 0.42);
+            list.show(ui, |ui| {
+                widgets::scrolled(ui, "alternatives", |ui| self.alternatives(ui, desk, reading))
+            });
+        }
+        egui::CentralPanel::no_frame()
+            .frame(frame)
+            .show(ui, |ui| widgets::scrolled(ui, "builder", |ui| self.builder(ui, reading)));
+        stays && !(desk.has_keys && ui.input(|input| input.key_pressed(egui::Key::Escape)))
+    }
+
+    fn words(&self, change: &Change, reading: &Reading) -> String {
+        let repeat =
+            self.target.step.and_then(|id| reading.step(id)).is_some_and(|(_, step)| step.repeat);
+        match (change, expr_of(change)) {
+            (_, Some(expr)) => expr.to_string(),
+            (Change::Actor(by), _) => script::performer(by, repeat),
+            _ => self.subject.absence().into(),
+        }
+    }
+
+    fn steers(&self, reading: &Reading) -> bool {
+        let step = self.target.step.and_then(|id| reading.step(id));
+        let action =
+            step.and_then(|(_, step)| reading.library.game.action(&step.task.name().into()));
+        action.is_some_and(|action| action.skill == Some(Skill::Steer))
+    }
+
+    fn alternatives(&mut self, ui: &mut Ui, desk: Desk<'_>, reading: &Reading) {
+        let Some(offered) = self.offered.as_ref().filter(|offered| !offered.is_empty()) else {
+            let advice = match self.offered {
+                None if desk.jobs.iter().any(|job| Some(job.id) == self.job) => {
+                    "Looking through the demonstrations…"
+                }
+                None => "The search for alternatives was stopped.",
+                Some(_) if self.steers(reading) => {
+                    "Steering is fitted as a whole, so it has no alternatives."
+                }
+                Some(_) => {
+                    "No demonstration in the project shows this step, so there is nothing to compare with."
+                }
+            };
+            widgets::note(ui, advice);
+            return;
+        };
+        widgets::note(ui, "What fits the demonstrations");
+        ui.spacing_mut().item_spacing.y = 1.0;
+        let (tokens, chosen, mut picked) = (Tokens::of(ui), self.chosen(), None);
+        for (change, evidence) in offered {
+            let (text, support) = (self.words(change, reading), evidence_words(*evidence));
+            let name = format!("Alternative {text}: {support}");
+            let response = widgets::row(ui, &name, chosen.as_ref() == Some(change), ROW, |ui| {
+                let code = egui::Label::new(highlighted(&text, &reading.library.game, tokens))
+                    .truncate()
+                    .selectable(false);
+                let colour = if evidence.against == 0 { tokens.good } else { tokens.weak };
+                let support = egui::Label::new(egui::RichText::new(support).small().color(colour))
+                    .selectable(false);
+                widgets::ends(ui, |ui| ui.add(code), |ui| ui.add(support));
+            });
+            picked = response.on_hover_text(text).clicked().then(|| change.clone()).or(picked);
+        }
+        if let Some(change) = picked {
+            self.expr = expr_of(&change).cloned();
+            if let Some(expr) = &self.expr {
+                self.editor.set(expr.clone());
+            }
+            self.without_expr = self.expr.is_none().then_some(change);
+        }
+    }
+
+    fn builder(&mut self, ui: &mut Ui, reading: &Reading) {
+        widgets::note(ui, self.subject.meaning());
+        if self.subject == Subject::Actor {
+            self.performer(ui, reading);
+        } else if self.without_expr.is_some()
+            && widgets::button(ui, Icon::Plus, "Build a condition").clicked()
+        {
+            self.without_expr = None;
+        }
+        self.expr =
+            self.without_expr.is_none().then(|| self.editor.show(ui, &self.params)).flatten();
+    }
+
+    fn performer(&mut self, ui: &mut Ui, reading: &Reading) {
+        let by =
+            if let Some(Change::Actor(by)) = &self.without_expr { Some(by.clone()) } else { None };
+        let mut kinds =
+            if let Some(Performer::Kinds(kinds)) = &by { kinds.clone() } else { Vec::new() };
+        let is_goal = self
+            .target
+            .step
+            .and_then(|id| reading.step(id))
+            .is_some_and(|(_, step)| step.task.goal().is_some());
+        let ways = [
+            (Some(Performer::Anyone), "Anyone"),
+            (Some(Performer::Kinds(kinds.clone())), "Some kinds"),
+            (None, "A described one"),
+        ];
+        let ways = ways.into_iter().chain(is_goal.then_some((Some(Performer::Team), "The team")));
+        let mut now =
+            widgets::segments(ui, &by, ways.map(|(way, label)| (way, label.into()))).unwrap_or(by);
+        if let Some(Performer::Kinds(own)) = &mut now {
+            ui.horizontal_wrapped(|ui| {
+                for kind in &self.kinds {
+                    match (
+                        kinds.contains(kind),
+                        ui.checkbox(&mut kinds.contains(kind), kind.as_str()).changed(),
+                    ) {
+                        (true, true) => kinds.retain(|other| other != kind),
+                        (false, true) => kinds.push(kind.clone()),
+                        _ => {}
+                    }
+                }
+            });
+            *own = kinds;
+        }
+        self.without_expr = now.map(Change::Actor);
+    }
+}

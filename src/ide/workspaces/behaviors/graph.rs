@@ -1,0 +1,341 @@
+//! The hierarchy: a card for each goal, with arrows from steps to the goals that they call. A step can be dragged to
+//! another place in its behavior.
+
+use std::sync::Arc;
+
+use egui::{
+    Color32, CornerRadius, Painter, PointerButton, Pos2, Rect, Response, Role, Sense, Shape,
+    Stroke, StrokeKind, Ui, WidgetInfo, pos2, vec2,
+};
+use lucide_icons::Icon;
+
+use super::{
+    commands::{Command, Target},
+    menus, warning_sign,
+};
+use crate::{
+    export::graph::{EdgeKind, FONT_SIZE, Graph, LINE_HEIGHT, Node, NodeKind, PADDING},
+    ide::{
+        command::Select,
+        context::Desk,
+        highlight::highlighted,
+        picture::{Camera, Projection},
+        theme::Tokens,
+        widgets,
+    },
+    index::Reading,
+    library::Library,
+};
+
+/// Text grows with the room up to this, and beyond it only if the author zooms.
+const LARGEST: f32 = 1.3;
+
+#[derive(Default)]
+pub(super) struct GraphView {
+    camera: Camera,
+    /// With the library and the rough size of the room that it was laid out for.
+    laid_out: Option<(Arc<Library>, [i32; 2], Graph)>,
+}
+
+/// The graph as it lies in the window.
+struct Picture<'a> {
+    graph: &'a Graph,
+    reading: &'a Reading,
+    view: Projection,
+    room: Rect,
+    painter: Painter,
+}
+
+impl GraphView {
+    pub fn show(&mut self, ui: &mut Ui, desk: Desk<'_>, reading: &Reading, reveal: bool) {
+        let (room, response) = ui.allocate_exact_size(ui.available_size(), Sense::DRAG);
+        response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "Hierarchy graph"));
+        let size = [room.width(), room.height()].map(|side| (side / 60.0) as i32);
+        self.laid_out
+            .take_if(|(library, was, _)| !Arc::ptr_eq(library, &reading.library) || *was != size);
+        let lay_out = || {
+            (reading.library.clone(), size, Graph::filling(&reading.library, room.size().into()))
+        };
+        let (.., graph) = &*self.laid_out.get_or_insert_with(lay_out);
+        if graph.nodes.is_empty() {
+            return;
+        }
+        let bounds = Rect::from_min_size(Pos2::ZERO, graph.size.into());
+        let view = self.camera.follow(
+            ui,
+            &response,
+            bounds,
+            graph.scale_in(room.size().into()).min(LARGEST),
+        );
+        if response.dragged_by(PointerButton::Primary) {
+            self.camera.slide(response.drag_delta(), view);
+        }
+        let picture = Picture { graph, reading, view, room, painter: ui.painter_at(room) };
+        let selected = Target::selected(desk.model);
+        let chosen = graph
+            .nodes
+            .iter()
+            .find(|node| reveal && selected.is_some() && target(node) == selected);
+        if let Some(frame) =
+            chosen.map(|node| picture.frame(node)).filter(|frame| !room.contains(frame.center()))
+        {
+            self.camera.slide(room.center() - frame.center(), view);
+            ui.ctx().request_repaint();
+        }
+        let in_sight = || {
+            graph.nodes.iter().enumerate().filter(|(_, node)| picture.frame(node).intersects(room))
+        };
+        let responses: Vec<_> = in_sight()
+            .map(|(place, node)| picture.node(ui, desk, node, response.id.with(place)))
+            .collect();
+        picture.edges(Tokens::of(ui));
+        for ((place, node), own) in in_sight().zip(responses) {
+            picture.signs(ui, node, response.id.with(("sign", place)));
+            if let Some(own) = own {
+                picture.drag(ui, desk, node, &own);
+            }
+        }
+        let corner = Rect::from_min_max(
+            room.left_bottom() + vec2(12.0, -34.0),
+            room.right_bottom() - vec2(8.0, 6.0),
+        );
+        widgets::within(ui, corner, |ui| {
+            let fit = |ui: &mut Ui| {
+                if self.camera != Camera::default()
+                    && widgets::button(ui, Icon::Scan, "Show all").clicked()
+                {
+                    self.camera = Camera::default();
+                }
+            };
+            widgets::ends(
+                ui,
+                |ui| {
+                    (view.scale < 0.7)
+                        .then(|| widgets::aside(ui, "Scroll to zoom, and drag to pan."))
+                },
+                fit,
+            );
+        });
+    }
+}
+
+fn target(node: &Node) -> Option<Target> {
+    Some(Target { behavior: node.behavior?, step: node.step })
+}
+
+impl Picture<'_> {
+    fn frame(&self, node: &Node) -> Rect {
+        self.view.rect(Rect::from_min_size(
+            pos2(node.rect.x, node.rect.y),
+            vec2(node.rect.width, node.rect.height),
+        ))
+    }
+
+    fn node(&self, ui: &Ui, desk: Desk<'_>, node: &Node, id: egui::Id) -> Option<Response> {
+        let (tokens, frame, reading, scale) =
+            (Tokens::of(ui), self.frame(node), self.reading, self.view.scale);
+        let selected = target(node).is_some() && target(node) == Target::selected(desk.model);
+        let response = (!matches!(node.kind, NodeKind::Panel | NodeKind::Note)).then(|| {
+            let sense = if node.step.is_some() { Sense::click_and_drag() } else { Sense::click() };
+            let response = ui.interact(frame.intersect(self.room), id, sense);
+            let name = || {
+                format!(
+                    "Node {}",
+                    node.lines.iter().map(|line| line.trim()).collect::<Vec<_>>().join(" ")
+                )
+            };
+            response.widget_info(|| WidgetInfo::selected(Role::Button, true, selected, name()));
+            match target(node) {
+                Some(target) => {
+                    desk.out.on(response.clone(), target.select());
+                    menus::on_right_click(&response, desk, reading, target);
+                }
+                None => self.goal(desk, node, &response),
+            }
+            response
+        });
+        let hovered =
+            response.as_ref().is_some_and(|response| response.hovered() || response.has_focus());
+        ground(
+            &self.painter,
+            tokens,
+            node,
+            frame,
+            tokens.goal(&reading.library.game, &node.goal),
+            scale,
+            hovered,
+        );
+        if selected {
+            self.painter.rect_stroke(
+                frame,
+                5.0 * scale,
+                Stroke::new(1.5, tokens.keyword),
+                StrokeKind::Inside,
+            );
+        }
+        text(&self.painter, tokens, reading, node, frame, scale);
+        response
+    }
+
+    /// A goal stands for its first behavior. One that has none offers to have it written.
+    fn goal(&self, desk: Desk<'_>, node: &Node, response: &Response) {
+        let write = |ui: &mut Ui| {
+            desk.out.on(ui.button("Write a behavior for it"), Command::Write(node.goal.clone()))
+        };
+        match self.reading.behaviors.iter().find(|behavior| behavior.goal == node.goal) {
+            Some(first) => {
+                desk.out.on(response.clone(), Select::Behavior(first.id));
+                response.context_menu(write)
+            }
+            None => egui::Popup::menu(response).show(write),
+        };
+    }
+
+    /// A node's warnings, and a dot where the author has changed it.
+    fn signs(&self, ui: &Ui, node: &Node, id: egui::Id) {
+        let (frame, reading) = (self.frame(node), self.reading);
+        let inset =
+            if node.step.is_some() { vec2(-1.0, 1.0) } else { vec2(-14.0, 14.5) * self.view.scale };
+        let corner = frame.right_top() + inset;
+        if !self.room.shrink(7.0).contains(corner) {
+            return;
+        }
+        let warnings = reading.warnings.iter().filter(|warning| match target(node) {
+            Some(target) => {
+                (warning.behavior, warning.step) == (Some(target.behavior), target.step)
+            }
+            None => node.kind == NodeKind::Goal && warning.unlearned.as_ref() == Some(&node.goal),
+        });
+        let is_edited = target(node)
+            .is_some_and(|it| !reading.library.edits.mark(it.behavior, it.step).is_empty());
+        if !warning_sign(ui, id, corner, warnings) && is_edited {
+            self.painter.circle(
+                corner,
+                3.5,
+                Tokens::of(ui).keyword,
+                Stroke::new(1.5, Tokens::of(ui).panel),
+            );
+        }
+    }
+
+    /// Shows where a dragged step would go, and moves it there when it is let go.
+    fn drag(&self, ui: &Ui, desk: Desk<'_>, node: &Node, response: &Response) {
+        let moving = response.dragged_by(PointerButton::Primary)
+            || response.drag_stopped_by(PointerButton::Primary);
+        let Some((own, pointer)) =
+            target(node).zip(response.interact_pointer_pos()).filter(|_| moving)
+        else {
+            return;
+        };
+        let others =
+            self.graph.nodes.iter().filter(|it| {
+                it.behavior == node.behavior && it.step.is_some() && it.step != node.step
+            });
+        let others: Vec<Rect> = others.map(|other| self.frame(other)).collect();
+        let place = others.iter().filter(|other| other.center().y < pointer.y).count();
+        let frame = self.frame(node);
+        let is_own_place = place == others.iter().filter(|other| other.top() < frame.top()).count();
+        ui.ctx().set_cursor_icon(egui::CursorIcon::Grabbing);
+        if is_own_place {
+            return;
+        }
+        let y = others
+            .get(place)
+            .map(|below| below.top() - 3.0)
+            .or(others.last().map(|last| last.bottom() + 3.0));
+        self.painter.rect_filled(frame, 5, Tokens::of(ui).panel.gamma_multiply(0.6));
+        self.painter.hline(
+            frame.x_range(),
+            y.unwrap_or(pointer.y),
+            Stroke::new(2.5, Tokens::of(ui).accent),
+        );
+        if response.drag_stopped() {
+            desk.out.send(Command::Move(own, place));
+        }
+    }
+
+    fn edges(&self, tokens: &Tokens) {
+        for edge in &self.graph.edges {
+            let goal = || tokens.goal(&self.reading.library.game, &self.graph.nodes[edge.to].goal);
+            let colour = if edge.kind == EdgeKind::Order { tokens.weak } else { goal() };
+            let all = |points: &[[f32; 2]]| {
+                points.iter().map(|point| self.view.point(point.into())).collect::<Vec<_>>()
+            };
+            let stroke = Stroke::new((1.4 * self.view.scale).max(1.0), colour);
+            match edge.kind {
+                EdgeKind::Recursion => {
+                    self.painter.extend(Shape::dashed_line(&all(&edge.points), stroke, 5.0, 4.0))
+                }
+                _ => self.painter.extend([Shape::line(all(&edge.points), stroke)]),
+            }
+            self.painter.add(Shape::convex_polygon(all(&edge.arrowhead()), colour, Stroke::NONE));
+        }
+    }
+}
+
+fn ground(
+    painter: &Painter,
+    tokens: &Tokens,
+    node: &Node,
+    frame: Rect,
+    colour: Color32,
+    scale: f32,
+    hovered: bool,
+) {
+    let round = CornerRadius::from(8.0 * scale);
+    match node.kind {
+        NodeKind::Panel => {
+            painter.rect(
+                frame,
+                round,
+                tokens.panel,
+                Stroke::new(1.0, tokens.hover),
+                StrokeKind::Outside,
+            );
+        }
+        NodeKind::Goal => {
+            painter.rect_filled(frame, CornerRadius { sw: 0, se: 0, ..round }, tokens.wash(colour));
+        }
+        NodeKind::Behavior => {
+            painter.hline(frame.x_range(), frame.top(), tokens.line());
+        }
+        NodeKind::Note => {}
+        NodeKind::Step | NodeKind::Rule => {
+            painter.rect_filled(
+                frame,
+                5.0 * scale,
+                if hovered { tokens.hover } else { tokens.raised },
+            );
+            if node.kind == NodeKind::Rule {
+                let stripe =
+                    frame.with_max_x(frame.left() + 3.0 * scale).shrink2(vec2(0.0, 4.0 * scale));
+                painter.rect_filled(stripe, 2, colour);
+            }
+        }
+    }
+}
+
+fn text(
+    painter: &Painter,
+    tokens: &Tokens,
+    reading: &Reading,
+    node: &Node,
+    frame: Rect,
+    scale: f32,
+) {
+    // In half points, so that zooming does not fill the font atlas.
+    let size = (FONT_SIZE * scale * 2.0).floor() / 2.0;
+    for (number, line) in node.lines.iter().enumerate().filter(|_| size >= 3.0) {
+        let mut job = highlighted(line, &reading.library.game, tokens);
+        for section in &mut job.sections {
+            section.format.font_id.size = size;
+            if matches!(node.kind, NodeKind::Note | NodeKind::Behavior) {
+                section.format.color = tokens.weak;
+            }
+        }
+        let galley = painter.layout_job(job);
+        let middle =
+            frame.min + vec2(PADDING[0], PADDING[1] + (number as f32 + 0.5) * LINE_HEIGHT) * scale;
+        painter.galley(middle - vec2(0.0, galley.size().y / 2.0), galley, tokens.text);
+    }
+}

@@ -1,0 +1,116 @@
+//! A behavior's name, its conditions, and the cases that it is drawn from.
+
+use egui::{Popup, ScrollArea, Ui};
+use lucide_icons::Icon;
+
+use super::{code, part, text_setting, warnings};
+use crate::{
+    editing::expression_slot::Subject,
+    ide::{
+        command::Select,
+        context::Desk,
+        theme::{ROW, Tokens},
+        widgets,
+        workspace::WorkspaceId,
+        workspaces::behaviors::{
+            commands::{Command, Target},
+            menus,
+        },
+    },
+    index::Reading,
+    library::{Behavior, Case, Change, script},
+    trace::{ActionId, Status},
+};
+
+pub(super) fn show(ui: &mut Ui, desk: Desk<'_>, reading: &Reading, behavior: &Behavior) {
+    let (target, game) = (Target { behavior: behavior.id, step: None }, &reading.library.game);
+    let make = |change| desk.out.send(Command::Make(target, change));
+    let tools = |ui: &mut Ui| {
+        ui.spacing_mut().item_spacing.x = 0.0;
+        desk.out.on(
+            widgets::tool(ui, Icon::Trash, "Remove the behavior"),
+            Command::Make(target, Change::Remove),
+        );
+        Popup::menu(&widgets::tool(ui, Icon::Plus, "Add a step"))
+            .show(|ui| menus::tasks(ui, desk, target));
+    };
+    widgets::section_with(ui, "Behavior", tools, |ui| {
+        widgets::chip(
+            ui,
+            &script::heading(game, behavior),
+            Tokens::of(ui).goal(game, &behavior.goal),
+            Status::Authored,
+        );
+        if let Some(success) = game.goal(&behavior.goal).and_then(|goal| goal.success.as_ref()) {
+            widgets::note(ui, "Its goal is met when");
+            code(ui, reading, &success.to_string());
+        }
+        warnings(ui, desk, reading, target);
+        ui.spacing_mut().item_spacing.y = 2.0;
+        if let Some(name) = text_setting(ui, "Name", behavior.id, &behavior.name) {
+            make(Change::Name(name));
+        }
+        if let Some(note) = text_setting(ui, "Comment", behavior.id, &behavior.note) {
+            make(Change::Note(note));
+        }
+        for subject in Subject::all_of(None) {
+            part(ui, desk, reading, target, subject);
+        }
+        let has_rules = behavior.steps.iter().any(|step| step.repeat);
+        if !has_rules
+            && ui.checkbox(&mut { behavior.team }, "Any actor may take any step").changed()
+        {
+            make(Change::Team(!behavior.team));
+        }
+        if ui.checkbox(&mut { behavior.ends_early }, "It is over when its steps are").changed() {
+            make(Change::EndsEarly(!behavior.ends_early));
+        }
+    });
+    cases(ui, desk, reading, behavior);
+}
+
+/// Its own, and those of its goal that no behavior has.
+fn cases(ui: &mut Ui, desk: Desk<'_>, reading: &Reading, behavior: &Behavior) {
+    let (library, off) = (&reading.library, reading.library.cases_off());
+    let cases = reading.cases_of(behavior);
+    if cases.is_empty() {
+        return;
+    }
+    widgets::section(ui, &widgets::count(cases.len(), "case"), |ui| {
+        widgets::note(ui, "Untick one that was badly shown, and it is learned again without it.");
+        ui.spacing_mut().item_spacing.y = 0.0;
+        let list = ScrollArea::vertical().max_height(ROW * 8.0).min_scrolled_height(ROW * 8.0);
+        list.show_rows(ui, ROW, cases.len(), |ui, rows| {
+            for case in cases[rows].iter().map(|place| &library.cases[*place]) {
+                let on = !off.contains(&case.id);
+                let switch = |ui: &mut Ui| {
+                    ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Truncate);
+                    let label =
+                        format!("{} at {}", case.start.trace, widgets::time(case.start.time));
+                    let ticked =
+                        ui.checkbox(&mut { on }, label).accessible_name(format!("Case {case}"));
+                    desk.out.on(
+                        ticked.on_hover_text(case.to_string()),
+                        Command::SwitchCase { case: case.id, on: !on },
+                    );
+                };
+                widgets::line(ui, switch, |ui| show_case(ui, desk, case));
+            }
+        });
+    });
+}
+
+fn show_case(ui: &mut Ui, desk: Desk<'_>, case: &Case) {
+    let trace =
+        desk.model.project.traces().find(|trace| case.start.trace == trace.content.name.as_str());
+    if let Some(trace) = trace
+        && widgets::tool_with_tip(ui, Icon::Eye, &format!("Show {case}"), "Show it in its trace")
+            .clicked()
+    {
+        desk.out.send(Select::Trace(trace.path.clone()));
+        desk.out.send(Select::Actions(
+            case.steps.iter().map(|step| ActionId(step.moment.action)).collect(),
+        ));
+        desk.out.send(WorkspaceId::ANNOTATE);
+    }
+}

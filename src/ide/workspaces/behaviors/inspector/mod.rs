@@ -1,0 +1,245 @@
+//! What is known of the selected step or behavior, and the ways to change it.
+
+mod behavior;
+mod step;
+
+use egui::{DragValue, Label, RichText, Sense, Ui, vec2};
+use lucide_icons::Icon;
+
+use super::{
+    changes,
+    commands::{Command, Target},
+};
+use crate::{
+    editing::expression_slot::Subject,
+    ide::{
+        command::Select,
+        context::Desk,
+        highlight::highlighted,
+        theme::{ROW, Tokens},
+        widgets,
+        workspace::WorkspaceId,
+    },
+    index::Reading,
+    library::{Evidence, Id, Step, script},
+};
+
+pub fn show(ui: &mut Ui, desk: Desk<'_>) {
+    let Some(reading) = &desk.model.reading else {
+        return widgets::section(ui, "Library", |ui| {
+            widgets::note(ui, "Once you have learned, each step shows its evidence here.")
+        });
+    };
+    let Some((target, behavior)) =
+        Target::selected(desk.model).and_then(|it| Some((it, reading.behavior(it.behavior)?)))
+    else {
+        return library(ui, desk, reading);
+    };
+    let edits = |ui: &mut Ui| {
+        changes::edits(ui, desk, reading, |it| {
+            (it.behavior, it.step) == (Some(behavior.id), target.step)
+        })
+    };
+    match target.step.and_then(|id| behavior.step(id)) {
+        Some(step) => {
+            step::show(ui, desk, reading, behavior, step);
+            edits(ui);
+            source(ui, desk, step);
+            step::manner(ui, desk, behavior, step);
+        }
+        None => {
+            behavior::show(ui, desk, reading, behavior);
+            edits(ui);
+        }
+    }
+}
+
+fn code(ui: &mut Ui, reading: &Reading, text: &str) {
+    widgets::code_block(ui, highlighted(text, &reading.library.game, Tokens::of(ui)));
+}
+
+fn library(ui: &mut Ui, desk: Desk<'_>, reading: &Reading) {
+    widgets::section(ui, &reading.name, |ui| {
+        let (behaviors, steps) = (reading.behaviors.len(), reading.steps().count());
+        ui.label(format!(
+            "{} with {}",
+            widgets::count(behaviors, "behavior"),
+            widgets::count(steps, "step")
+        ));
+        let traces: Vec<&str> = reading.library.states.keys().map(String::as_str).collect();
+        if !traces.is_empty() {
+            widgets::note(ui, format!("Learned from {}.", traces.join(", ")));
+        }
+        widgets::note(ui, "Select a step to change it, and to see the moments that taught it.");
+    });
+    changes::warnings(ui, desk, reading);
+    let questions: Vec<_> =
+        reading.behaviors.iter().flat_map(|behavior| &behavior.questions).collect();
+    if !questions.is_empty() {
+        widgets::section(ui, &widgets::count(questions.len(), "open question"), |ui| {
+            ui.spacing_mut().item_spacing.y = 1.0;
+            for question in questions {
+                let task = reading.step(question.step).map_or("", |(_, step)| step.task.name());
+                let text = format!("{task}: {}, or {}?", question.taken, question.other);
+                let response = widgets::row(ui, &text, false, ROW, |ui| {
+                    widgets::icon(ui, Icon::CircleQuestionMark, Tokens::of(ui).warning);
+                    ui.add(egui::Label::new(&text).truncate());
+                });
+                desk.out.on(response, Select::Step(question.step));
+            }
+        });
+    }
+}
+
+fn warnings(ui: &mut Ui, desk: Desk<'_>, reading: &Reading, target: Target) {
+    for warning in
+        reading.warnings_on(target.behavior, target.step).filter(|warning| warning.edit.is_none())
+    {
+        widgets::warning(ui, &super::sentence(&warning.text));
+        if let Some(goal) = &warning.unlearned {
+            desk.out.on(
+                widgets::button(ui, Icon::PenLine, &format!("Write a behavior for {goal}")),
+                Command::Write(goal.clone()),
+            );
+        }
+    }
+}
+
+/// One part of a step or heading, with its evidence. A click opens the ways to change it.
+fn part(ui: &mut Ui, desk: Desk<'_>, reading: &Reading, target: Target, subject: Subject) {
+    let Some(behavior) = reading.behavior(target.behavior) else { return };
+    let (tokens, game, step) =
+        (Tokens::of(ui), &reading.library.game, target.step.and_then(|id| behavior.step(id)));
+    let (text, evidence) =
+        match (subject, step, subject.expr(behavior, step).map(ToString::to_string)) {
+            (Subject::Actor, Some(step), _) => {
+                (Some(script::performer(&step.by, step.repeat)), None)
+            }
+            (Subject::Description(place), Some(step), text) => {
+                (text, step.args.get(place).map(|arg| arg.evidence))
+            }
+            (Subject::Guard, Some(step), text) => (text, Some(step.evidence)),
+            (.., text) => (text, None),
+        };
+    let (name, evidence) =
+        (subject.name(step, game), evidence.filter(|it| *it != Evidence::default()));
+    let value = match &text {
+        Some(text) => egui::WidgetText::from(highlighted(text, game, tokens)),
+        None => RichText::new(subject.absence()).weak().into(),
+    };
+    let response = widgets::row(ui, &format!("Change the {name}"), false, 38.0, |ui| {
+        let rect = ui.max_rect();
+        let (upper, lower) = rect.shrink2(vec2(0.0, 2.0)).split_top_bottom_at_fraction(0.45);
+        let small = |text: String, colour| {
+            Label::new(RichText::new(text).small().color(colour)).truncate().selectable(false)
+        };
+        let tally = |ui: &mut Ui| {
+            evidence.map(|it| {
+                ui.add(small(
+                    evidence_words(it),
+                    if it.against == 0 { tokens.good } else { tokens.warning },
+                ))
+            })
+        };
+        ui.spacing_mut().interact_size.y = 0.0;
+        widgets::within(ui, upper, |ui| {
+            widgets::ends(ui, |ui| ui.add(small(name.into(), tokens.weak)), tally)
+        });
+        widgets::within(ui, lower, |ui| {
+            let pencil =
+                |ui: &mut Ui| widgets::icon(ui, Icon::Pencil, tokens.weak.gamma_multiply(0.7));
+            widgets::ends(ui, |ui| ui.add(Label::new(value).truncate().selectable(false)), pencil);
+        });
+    });
+    desk.out.on(response.on_hover_text(subject.meaning()), Command::Choose(target, subject));
+}
+
+/// The demonstrated moments that agree, and those that do not.
+pub(super) fn evidence_words(Evidence { support, against }: Evidence) -> String {
+    format!("{support} for, {against} against")
+}
+
+/// Gives the text once the author has done typing, so that it is one edit.
+fn text_setting(ui: &mut Ui, name: &str, owner: Id, current: &str) -> Option<String> {
+    let id = ui.scope_id().with((name, owner));
+    let mut text: String =
+        ui.data(|data| data.get_temp(id)).unwrap_or_else(|| current.replace('\n', " "));
+    let response = ui
+        .push_id(owner, |ui| {
+            widgets::field(ui, name, |ui, width| {
+                widgets::text_field(ui, name, &mut text, "", width)
+            })
+        })
+        .inner;
+    if response.has_focus() {
+        ui.data_mut(|data| {
+            data.insert_temp(id, text);
+        });
+        return None;
+    }
+    ui.data_mut(|data| data.remove::<String>(id));
+    let cancelled = ui.input(|input| input.key_pressed(egui::Key::Escape));
+    (response.lost_focus() && !cancelled && text != current.replace('\n', " "))
+        .then(|| text.trim().into())
+}
+
+/// Gives the number once the author has done dragging or typing.
+fn settled_number(ui: &mut Ui, name: &str, current: f64, most: f64) -> Option<f64> {
+    let id = ui.scope_id().with(name);
+    let mut number = ui.data(|data| data.get_temp(id)).unwrap_or(current);
+    let response = ui
+        .add_sized([56.0, ROW], DragValue::new(&mut number).range(0.0..=most).max_decimals(2))
+        .accessible_name(name);
+    if response.dragged() || response.has_focus() {
+        ui.data_mut(|data| {
+            data.insert_temp(id, number);
+        });
+        return None;
+    }
+    ui.data_mut(|data| data.remove::<f64>(id));
+    (number != current && (response.drag_stopped() || response.lost_focus() || response.changed()))
+        .then_some(number)
+}
+
+fn source(ui: &mut Ui, Desk { model, gallery, out, .. }: Desk<'_>, step: &Step) {
+    let (place, total) = (model.selection.source, step.sources.len());
+    let Some(source) = step.sources.get(place) else { return };
+    let paging = |ui: &mut Ui| {
+        ui.spacing_mut().item_spacing.x = 2.0;
+        let turn = |by: usize| Select::Source { step: step.id, source: (place + by) % total };
+        ui.add_enabled_ui(total > 1, |ui| {
+            out.on(widgets::tool(ui, Icon::ChevronRight, "Next moment"), turn(1));
+            widgets::aside(ui, format!("{} of {total}", place + 1));
+            out.on(widgets::tool(ui, Icon::ChevronLeft, "Previous moment"), turn(total - 1));
+        });
+    };
+    widgets::section_with(ui, "Taught by", paging, |ui| {
+        let study = model
+            .study
+            .as_ref()
+            .filter(|_| model.trace().is_some_and(|it| source.trace == it.content.name.as_str()));
+        let shown = study.and_then(|study| {
+            Some((study, study.row(study.shown_for(crate::trace::ActionId(source.action))?)?))
+        });
+        let pictured = shown.and_then(|(study, row)| {
+            Some((study, row, model.moment(row.entry, Some(row.shown(&study.trace)))?))
+        });
+        let place = format!("{}, at time {}", source.trace, widgets::time(source.time));
+        let Some((study, row, moment)) = pictured else {
+            widgets::note(ui, format!("{place}. That moment is no longer in the project."));
+            return;
+        };
+        if let Some(action) = &moment.action {
+            ui.label(format!(
+                "{}: {}",
+                study.roster.label(&action.actor),
+                study.roster.action(&study.game, action)
+            ));
+        }
+        let width = ui.available_width().floor();
+        let (rect, _) = ui.allocate_exact_size(vec2(width, (width * 0.66).floor()), Sense::hover());
+        gallery.paint(ui, rect, (&study.identity, row.id), || moment);
+        widgets::note(ui, place);
+        out.on(widgets::button(ui, Icon::Tags, "Show in the trace"), WorkspaceId::ANNOTATE);
+    });
+}

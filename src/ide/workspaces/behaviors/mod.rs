@@ -1,0 +1,251 @@
+//! The library as a script and as a graph, which are two views of one thing and can both be edited, and the intervals
+//! that it came from.
+
+mod changes;
+mod chooser;
+mod commands;
+
+mod draft;
+mod graph;
+
+mod inspector;
+mod intervals;
+mod menus;
+mod probe;
+mod report;
+mod script;
+
+use egui::{Align2, Panel, Popup, Pos2, Rect, Role, Sense, Ui, Vec2, WidgetInfo};
+use lucide_icons::Icon;
+
+use self::{
+    chooser::Chooser,
+    commands::{Command, Target},
+    graph::GraphView,
+    script::ScriptView,
+};
+use crate::{
+    game::capitalised,
+    ide::{
+        command::{self, Binding, Topic},
+        context::{CommandContext, Desk},
+        model::Model,
+        theme::{Tokens, font},
+        timeline::Probe,
+        widgets,
+        workspace::{Event, PINS, Place, TIMELINE, Workspace, WorkspaceId, WorkspaceTab},
+    },
+    index::Reading,
+    library::Warning,
+};
+
+const EDITS: &str = "Edits";
+/// From this width on, the script and the graph stand side by side.
+const ROOM_FOR_BOTH: f32 = 1080.0;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+enum Tab {
+    #[default]
+    Script,
+    Hierarchy,
+    Intervals,
+}
+
+impl Tab {
+    const ALL: [Self; 3] = [Self::Script, Self::Hierarchy, Self::Intervals];
+
+    fn label(self) -> (Icon, &'static str) {
+        match self {
+            Self::Script => (Icon::ScrollText, "Script"),
+            Self::Hierarchy => (Icon::Network, "Hierarchy"),
+            Self::Intervals => (Icon::ChartNoAxesGantt, "Intervals"),
+        }
+    }
+}
+
+#[derive(Default)]
+struct BehaviorsWorkspace {
+    tab: Tab,
+    script: ScriptView,
+    graph: GraphView,
+    chooser: Option<Chooser>,
+    seen_changes: u64,
+    hides_findings: bool,
+    drafts: draft::Drafts,
+    /// The condition that this workspace last put on the timeline.
+    probe: Option<Probe>,
+}
+
+impl BehaviorsWorkspace {
+    fn show(&mut self, tab: Tab) {
+        (self.tab, self.graph, self.seen_changes) = (tab, GraphView::default(), 0);
+    }
+
+    fn toolbar(&self, ui: &mut Ui, desk @ Desk { model, out, .. }: Desk<'_>) {
+        let tabs = |ui: &mut Ui| {
+            ui.spacing_mut().item_spacing.x = 4.0;
+            for (tab, (icon, label)) in Tab::ALL.map(|tab| (tab, tab.label())) {
+                out.on(widgets::tab(ui, icon, label, self.tab == tab), Command::Show(tab));
+            }
+        };
+        let is_wide = ui.available_width() > 840.0;
+        let button = |ui: &mut Ui, icon, label| {
+            if is_wide { widgets::button(ui, icon, label) } else { widgets::tool(ui, icon, label) }
+        };
+        widgets::ends(ui, tabs, |ui| {
+            let Some(reading) = &model.reading else { return };
+            out.on(widgets::primary(ui, Icon::Play, "Try it"), WorkspaceId::REHEARSE);
+            out.on(widgets::button(ui, Icon::GraduationCap, "Learn…"), Topic::Learn);
+            out.on(button(ui, Icon::Share, "Export…"), Topic::Export);
+            Popup::menu(&button(ui, Icon::PenLine, "Write a behavior"))
+                .show(|ui| menus::goals(ui, desk));
+            if !reading.warnings.is_empty() {
+                let (count, tint) = (reading.warnings.len(), Tokens::of(ui).warning);
+                let sign = egui::Button::new((
+                    widgets::mark(Icon::TriangleAlert).color(tint),
+                    count.to_string(),
+                ));
+                let name = format!("Show {}", widgets::count(count, "warning"));
+                out.on(
+                    ui.add(sign).accessible_name(&*name).on_hover_text(name),
+                    command::Command::ShowPanel(EDITS),
+                );
+            }
+        });
+    }
+
+    fn library(&mut self, ui: &mut Ui, desk: Desk<'_>, reading: &Reading, reveal: bool) {
+        let tokens = Tokens::of(ui);
+        self.chooser.take_if(|chooser| Some(chooser.target) != Target::selected(desk.model));
+        // The chooser needs the room.
+        report::show(ui, desk, &reading.findings, !self.hides_findings && self.chooser.is_none());
+        self.chooser.take_if(|chooser| {
+            let height = ui.available_height();
+            let pane = Panel::bottom(widgets::sized_id(ui, "chooser"))
+                .frame(tokens.panel_frame(0))
+                .resizable(true);
+            let pane = pane
+                .default_size((height * 0.64).min(320.0))
+                .size_range(120.0..=(height - 40.0).max(120.0));
+            !pane.show(ui, |ui| chooser.show(ui, desk, reading)).inner
+        });
+        if self.tab == Tab::Hierarchy {
+            return self.graph.show(ui, desk, reading, reveal);
+        }
+        if ui.available_width() >= ROOM_FOR_BOTH {
+            let beside =
+                Panel::right(widgets::sized_id(ui, "hierarchy")).frame(tokens.canvas_frame());
+            let beside = beside
+                .default_size(ui.available_width() * 0.52)
+                .size_range(240.0..=ui.available_width() - 360.0);
+            beside.show(ui, |ui| self.graph.show(ui, desk, reading, reveal));
+        }
+        let draft = self.drafts.current(desk.model).map(|draft| &draft.sheet);
+        self.script.show(ui, desk, reading, draft, reveal);
+    }
+}
+
+pub(super) fn create() -> Box<dyn Workspace> {
+    Box::<BehaviorsWorkspace>::default()
+}
+
+impl Workspace for BehaviorsWorkspace {
+    fn tab(&self) -> WorkspaceTab {
+        WorkspaceTab::new(WorkspaceId::BEHAVIORS, Icon::Workflow)
+    }
+
+    fn bindings(&self, model: &Model) -> Vec<Binding> {
+        commands::bindings(model, self.drafts.current(model).is_some())
+    }
+
+    fn refresh(&mut self, model: &Model) {
+        self.drafts.recover(model);
+    }
+
+    fn advance(&mut self, app: &mut CommandContext<'_>, _: f32) {
+        self.drafts.save(app);
+        probe::follow(self, app);
+    }
+
+    fn on_event(&mut self, event: &Event, model: &mut Model) {
+        if matches!(event, Event::FocusLost) {
+            // What the author goes on to try or export is what they typed. A draft with errors stays a draft.
+            let _ = self.drafts.apply(model);
+        }
+    }
+
+    fn centre(&mut self, ui: &mut Ui, desk: Desk<'_>) {
+        widgets::toolbar(ui, "behaviors", |ui| self.toolbar(ui, desk));
+        let changes = desk.model.selection.changes;
+        let reveal = std::mem::replace(&mut self.seen_changes, changes) != changes;
+        widgets::canvas(ui, |ui| match (self.tab, &desk.model.reading) {
+            (Tab::Intervals, _) => intervals::show(ui, desk, reveal),
+            (_, Some(reading)) => self.library(ui, desk, reading, reveal),
+            (_, None) => {
+                let advice =
+                    "Annotate a trace with goals, or let Playact suggest them, and then learn.";
+                widgets::empty(ui, Icon::Workflow, "Nothing learned yet", advice, |ui| {
+                    match desk.model.study {
+                        Some(_) => desk
+                            .out
+                            .on(widgets::primary(ui, Icon::GraduationCap, "Learn…"), Topic::Learn),
+                        None => desk.out.on(
+                            widgets::primary(ui, Icon::Film, "Get a trace"),
+                            WorkspaceId::ANNOTATE,
+                        ),
+                    }
+                    Popup::menu(&widgets::button(ui, Icon::PenLine, "Write a behavior"))
+                        .show(|ui| menus::goals(ui, desk));
+                });
+            }
+        });
+    }
+
+    fn inspector(&mut self, ui: &mut Ui, desk: Desk<'_>) {
+        match self.tab {
+            Tab::Intervals => intervals::legend(ui, desk),
+            _ => inspector::show(ui, desk),
+        }
+    }
+
+    fn panels(&self) -> &'static [(&'static str, Place)] {
+        &[(TIMELINE, Place::Below), (EDITS, Place::WithInspector), (PINS, Place::Below)]
+    }
+
+    fn panel(&mut self, _: &str, ui: &mut Ui, desk: Desk<'_>) {
+        changes::show(ui, desk);
+    }
+}
+
+/// Paints a sign that tells of some warnings, and says whether there are any.
+fn warning_sign<'a>(
+    ui: &Ui,
+    id: egui::Id,
+    centre: Pos2,
+    warnings: impl Iterator<Item = &'a Warning>,
+) -> bool {
+    let mut texts: Vec<String> = warnings.map(|warning| sentence(&warning.text)).collect();
+    texts.dedup();
+    if !texts.is_empty() {
+        let tokens = Tokens::of(ui);
+        ui.painter().circle_filled(centre, 9.0, tokens.wash(tokens.warning));
+        ui.painter().text(
+            centre,
+            Align2::CENTER_CENTER,
+            Icon::TriangleAlert.unicode(),
+            font::icon(12.0),
+            tokens.warning,
+        );
+        let response =
+            ui.interact(Rect::from_center_size(centre, Vec2::splat(18.0)), id, Sense::hover());
+        response.widget_info(|| {
+            WidgetInfo::labeled(Role::Label, true, format!("Warning: {}", texts.join(" ")))
+        });
+        response.on_hover_text(texts.join("\n"));
+    }
+    !texts.is_empty()
+}
+
+fn sentence(text: &str) -> String {
+    capitalised(text) + "."
+}

@@ -1,0 +1,58 @@
+//! Shows on the timeline where the condition that is selected or being edited holds.
+
+use super::{BehaviorsWorkspace, commands::Target};
+use crate::{
+    editing::expression_slot::Subject,
+    game::Expr,
+    ide::{
+        context::CommandContext,
+        model::Model,
+        timeline::{self, Probe},
+        workspace::WorkspaceId,
+    },
+};
+
+pub(super) fn follow(workspace: &mut BehaviorsWorkspace, app: &mut CommandContext<'_>) {
+    let model = &*app.model;
+    let wanted = wanted(workspace, model);
+    // Only a change is sent, so that the author can hide it. One that another workspace has put there is not cleared.
+    let before = std::mem::replace(&mut workspace.probe, wanted.clone());
+    if wanted != before && (wanted.is_some() || model.probe() == before.as_ref()) {
+        app.send(timeline::Command::Probe(wanted));
+    }
+}
+
+fn wanted(workspace: &BehaviorsWorkspace, model: &Model) -> Option<Probe> {
+    if model.workspace != WorkspaceId::BEHAVIORS {
+        return None;
+    }
+    let (reading, target) = (model.reading.as_ref()?, Target::selected(model)?);
+    let behavior = reading.behavior(target.behavior)?;
+    let step = target.step.and_then(|id| behavior.step(id));
+    let is_condition =
+        |subject: &Subject| !matches!(subject, Subject::Description(_) | Subject::Actor);
+    let condition =
+        match workspace.chooser.as_ref().filter(|chooser| is_condition(&chooser.subject)) {
+            Some(chooser) => chooser.expr.as_ref(),
+            None => Subject::all_of(step)
+                .into_iter()
+                .filter(is_condition)
+                .find_map(|subject| subject.expr(behavior, step)),
+        }?;
+    // A trace does not know what a step named, so the description stands in for the name.
+    let args = || behavior.steps.iter().flat_map(|step| &step.args);
+    let described = |part: &Expr| match part {
+        Expr::Name(name) => {
+            args().find(|arg| arg.alias.as_ref() == Some(name)).map(|arg| arg.description.clone())
+        }
+        _ => None,
+    };
+    Some(Probe {
+        label: condition.to_string(),
+        condition: condition.rewritten(&described),
+        goal: Some(behavior.goal.clone()),
+        chosen: step
+            .and_then(|step| step.chosen(&reading.library.game))
+            .map(|(_, it)| it.rewritten(&described)),
+    })
+}

@@ -1,0 +1,323 @@
+//! The script as an editor: highlighted, with the selection, errors and warnings in place.
+
+use std::{ops::Range, sync::Arc};
+
+use egui::{
+    Align2, Color32, Frame, Galley, Key, Modifiers, Panel, Pos2, Rangef, Rect, Role, ScrollArea,
+    Sense, Shape, Stroke, TextBuffer, TextEdit, Ui, WidgetInfo, pos2, text::CCursor, vec2,
+};
+use lucide_icons::Icon;
+
+use super::{
+    commands::{Command, Target},
+    draft::Sheet,
+    menus, warning_sign,
+};
+use crate::{
+    ide::{
+        context::Desk,
+        highlight::script_job,
+        theme::{GAP, Tokens, font},
+        widgets,
+    },
+    index::Reading,
+    library::{Library, script},
+};
+
+const GUTTER: f32 = 52.0;
+
+#[derive(Default)]
+pub(super) struct ScriptView {
+    /// The library's own script, at the width for which it was printed.
+    printed: Option<(Arc<Library>, usize, Sheet)>,
+    /// Where the cursor was, in letters.
+    cursor: Option<usize>,
+    /// Of the part that could be seen in the last frame.
+    height: f32,
+}
+
+/// The text as it lies in the window.
+struct Page<'a> {
+    sheet: &'a Sheet,
+    galley: Arc<Galley>,
+    corner: Pos2,
+    /// What can be seen of a line.
+    across: Rangef,
+}
+
+impl ScriptView {
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        desk: Desk<'_>,
+        reading: &Reading,
+        draft: Option<&Sheet>,
+        reveal: bool,
+    ) {
+        let letter =
+            ui.painter().layout_no_wrap("0".repeat(100), font::code(), Color32::WHITE).size().x
+                / 100.0;
+        let columns =
+            (((ui.available_width() - GUTTER - 2.0 * GAP) / letter) as usize).min(script::WIDTH);
+        self.printed.take_if(|(library, width, _)| {
+            !Arc::ptr_eq(library, &reading.library) || *width != columns
+        });
+        let (.., printed) = self.printed.get_or_insert_with(|| {
+            let sheet = Sheet::of(script::text_within(&reading.library, columns), &reading.library);
+            (reading.library.clone(), columns, sheet)
+        });
+
+        let asked_for = draft.and_then(|draft| draft_bar(ui, desk, draft));
+        let (sheet, cursor) = (draft.unwrap_or(printed), &mut self.cursor);
+        let has_shrunk = std::mem::replace(&mut self.height, ui.available_height()) > self.height;
+        ScrollArea::both().id_salt(("script", &reading.name)).auto_shrink(false).show(ui, |ui| {
+            let (ground, across) = (ui.painter().add(Shape::Noop), ui.clip_rect().x_range());
+            let Some((page, typing)) = editor(ui, desk, reading, sheet, across, cursor) else {
+                return;
+            };
+            let selected = sheet
+                .parts
+                .iter()
+                .find(|(_, target)| Some(*target) == Target::selected(desk.model));
+            if let Some((span, _)) = selected {
+                ui.painter()
+                    .set(ground, Shape::rect_filled(page.band(span), 0, Tokens::of(ui).selected()));
+            }
+            if let Some(span) =
+                asked_for.as_ref().or(selected.filter(|_| reveal && !typing).map(|(span, _)| span))
+            {
+                ui.scroll_to_rect(page.band(span).with_max_x(across.min), None);
+            }
+            // The first letter that is typed brings up the draft's bar, which may cover its line.
+            if let Some(letters) = cursor.filter(|_| typing && has_shrunk) {
+                let caret = page
+                    .galley
+                    .pos_from_cursor(CCursor::new(letters))
+                    .translate(page.corner.to_vec2());
+                ui.scroll_to_rect(caret.expand(GAP), None);
+            }
+            page.gutter(ui, desk, reading);
+            page.problems(ui);
+        });
+    }
+}
+
+/// Gives the page, and whether it has the keyboard.
+fn editor<'a>(
+    ui: &mut Ui,
+    desk: Desk<'_>,
+    reading: &Reading,
+    sheet: &'a Sheet,
+    across: Rangef,
+    cursor: &mut Option<usize>,
+) -> Option<(Page<'a>, bool)> {
+    let (tokens, mut text, id) =
+        (Tokens::of(ui), sheet.text.clone(), ui.make_persistent_id("text"));
+    let applies = ui.memory(|memory| memory.has_focus(id))
+        && ui.input_mut(|input| input.consume_key(Modifiers::COMMAND, Key::Enter));
+    let mut layouter = |ui: &Ui, text: &dyn TextBuffer, _: f32| {
+        ui.painter().layout_job(script_job(text.as_str(), &reading.library.game, tokens))
+    };
+    let frame = Frame::new().inner_margin(egui::Margin { left: 0, right: 8, top: 8, bottom: 8 });
+    let room = ui.available_size() - vec2(GUTTER + GAP, 0.0);
+    let field =
+        TextEdit::multiline(&mut text).id(id).code_editor().frame(frame).layouter(&mut layouter);
+    let shown = ui.horizontal_top(|ui| {
+        ui.add_space(GUTTER);
+        field.desired_width(room.x).min_size(room).show(ui)
+    });
+    let output = shown.inner;
+    let response = output.response.response.clone().accessible_name("Script text");
+    let changed = text != sheet.text;
+    if changed {
+        desk.out.send(Command::Type(text));
+    }
+    if applies {
+        if sheet.problems.is_empty() {
+            response.surrender_focus();
+        }
+        desk.out.send(Command::ApplyScript);
+    }
+    let now = output
+        .cursor_range
+        .filter(|_| response.has_focus())
+        .map(|range| usize::from(range.primary.index));
+    if !changed && std::mem::replace(cursor, now) != now {
+        let offset = now.map(|now| {
+            sheet.text.char_indices().nth(now).map_or(sheet.text.len(), |(offset, _)| offset)
+        });
+        let line = offset.map(|offset| line_around(&sheet.text, offset));
+        let target = line
+            .and_then(|line| sheet.target_in(&line))
+            .filter(|it| reading.has(it.behavior, it.step));
+        if let Some(it) = target.filter(|it| Some(*it) != Target::selected(desk.model)) {
+            desk.out.send(it.select());
+        }
+    }
+    Some((
+        Page { sheet, galley: output.galley, corner: output.galley_pos, across },
+        response.has_focus(),
+    ))
+}
+
+fn line_around(text: &str, offset: usize) -> Range<usize> {
+    text[..offset].rfind('\n').map_or(0, |end| end + 1)
+        ..text[offset..].find('\n').map_or(text.len(), |end| offset + end)
+}
+
+impl Sheet {
+    fn target_in(&self, line: &Range<usize>) -> Option<Target> {
+        self.parts
+            .iter()
+            .find(|(span, _)| span.start < line.end && line.start < span.end)
+            .map(|(_, target)| *target)
+    }
+}
+
+impl Page<'_> {
+    /// The place of the cursor before this byte.
+    fn caret(&self, offset: usize) -> Rect {
+        let letters = self.sheet.text[..offset].chars().count();
+        self.galley.pos_from_cursor(CCursor::new(letters)).translate(self.corner.to_vec2())
+    }
+
+    /// The whole of the lines that a span touches.
+    fn band(&self, span: &Range<usize>) -> Rect {
+        Rect::from_x_y_ranges(
+            self.across,
+            self.caret(span.start).top()..=self.caret(span.end).bottom(),
+        )
+    }
+
+    fn gutter(&self, ui: &Ui, desk: Desk<'_>, reading: &Reading) {
+        let (tokens, mut start) = (Tokens::of(ui), 0);
+        for ((number, line), row) in (1..).zip(self.sheet.text.split('\n')).zip(&self.galley.rows) {
+            let span = start..start + line.len();
+            start = span.end + 1;
+            let y = row.rect().translate(self.corner.to_vec2()).y_range();
+            let rect = Rect::from_x_y_ranges(self.corner.x - GUTTER..=self.corner.x - 2.0, y);
+            if !ui.clip_rect().y_range().intersects(y) {
+                continue;
+            }
+            let faulty = self.sheet.problems.iter().any(|problem| problem.line == number);
+            let colour = if faulty { tokens.bad } else { tokens.weak.gamma_multiply(0.6) };
+            ui.painter().text(
+                rect.right_center() - vec2(13.0, 0.0),
+                Align2::RIGHT_CENTER,
+                number,
+                font::small(),
+                colour,
+            );
+            let Some(target) =
+                self.sheet.target_in(&span).filter(|it| reading.has(it.behavior, it.step))
+            else {
+                continue;
+            };
+            if let Some(behavior) = reading.behavior(target.behavior) {
+                let stripe = Rect::from_x_y_ranges(rect.right() - 7.0..=rect.right() - 5.0, y);
+                ui.painter().rect_filled(
+                    stripe,
+                    0,
+                    tokens.goal(&reading.library.game, &behavior.goal).gamma_multiply(0.7),
+                );
+            }
+            let response = ui.interact(rect, ui.scope_id().with(("line", number)), Sense::click());
+            let selected = Target::selected(desk.model) == Some(target);
+            response.widget_info(|| {
+                WidgetInfo::selected(
+                    Role::Button,
+                    true,
+                    selected,
+                    format!("Line {number}: {}", line.trim()),
+                )
+            });
+            menus::on_right_click(&response, desk, reading, target);
+            desk.out.on(response, target.select());
+            if self.sheet.parts.iter().any(|(part, _)| span.contains(&part.start)) {
+                let id = ui.scope_id().with(("warning", number));
+                warning_sign(
+                    ui,
+                    id,
+                    pos2(rect.left() + 11.0, y.center()),
+                    reading.warnings_on(target.behavior, target.step),
+                );
+            }
+        }
+    }
+
+    /// Each is underlined, and the first of a line is spelled out beside it where there is room.
+    fn problems(&self, ui: &Ui) {
+        let tokens = Tokens::of(ui);
+        for (place, problem) in self.sheet.problems.iter().enumerate() {
+            let (from, to) = (self.caret(problem.span.start), self.caret(problem.span.end));
+            if !ui.clip_rect().y_range().intersects(from.y_range()) {
+                continue;
+            }
+            let marked = Rect::from_x_y_ranges(
+                from.left()..=to.left().max(from.left() + 6.0),
+                from.y_range(),
+            );
+            let wave = (0..=(marked.width() / 2.0) as u16).map(|step| {
+                marked.left_bottom() + vec2(2.0 * f32::from(step), -3.0 - 1.5 * f32::from(step % 2))
+            });
+            ui.painter().line(wave.collect(), Stroke::new(1.0, tokens.bad));
+            let response =
+                ui.interact(marked, ui.scope_id().with(("problem", place)), Sense::hover());
+            response.widget_info(|| {
+                WidgetInfo::labeled(Role::Label, true, format!("Error: {}", problem.cause))
+            });
+            response.on_hover_text(&problem.cause);
+            if self.sheet.problems[..place].iter().all(|other| other.line != problem.line) {
+                let line = line_around(&self.sheet.text, problem.span.start);
+                let code = self.sheet.text[line.clone()]
+                    .split("  #")
+                    .next()
+                    .unwrap_or_default()
+                    .trim_end();
+                let left = self.caret(line.start + code.len()).left() + 2.0 * GAP;
+                let rect = Rect::from_x_y_ranges(left..=self.across.max.max(left), from.y_range());
+                ui.painter().rect_filled(rect, 0, tokens.canvas.lerp_to_gamma(tokens.bad, 0.12));
+                widgets::paint_line(
+                    ui.painter(),
+                    rect.shrink2(vec2(GAP, 0.0)),
+                    &problem.cause,
+                    font::small(),
+                    tokens.bad,
+                );
+            }
+        }
+    }
+}
+
+/// Says how the draft stands, and gives the place of an error that the author asks to see.
+fn draft_bar(ui: &mut Ui, desk: Desk<'_>, draft: &Sheet) -> Option<Range<usize>> {
+    let (tokens, mut asked_for) = (Tokens::of(ui), None);
+    let state = |ui: &mut Ui| match draft.problems.first() {
+        None => drop(widgets::aside(ui, widgets::with_keys(ui, "Changed. Ctrl+Enter applies it."))),
+        Some(first) => {
+            let text = format!(
+                "{}. Line {}: {}",
+                widgets::count(draft.problems.len(), "error"),
+                first.line,
+                first.cause
+            );
+            widgets::icon(ui, Icon::CircleAlert, tokens.bad);
+            let button =
+                egui::Button::new(egui::RichText::new(&text).small()).frame(false).truncate();
+            asked_for = ui.add(button).clicked().then(|| first.span.clone());
+        }
+    };
+    let buttons = |ui: &mut Ui| {
+        let apply = ui.add_enabled_ui(draft.problems.is_empty(), |ui| {
+            widgets::primary(ui, Icon::Check, "Apply the script")
+        });
+        desk.out.on(apply.inner, Command::ApplyScript);
+        desk.out.on(widgets::button(ui, Icon::Undo2, "Discard"), Command::DiscardScript);
+    };
+    let bar = Panel::bottom("draft")
+        .exact_size(40.0)
+        .resizable(false)
+        .frame(tokens.panel_frame(egui::Margin::symmetric(10, 0)));
+    bar.show(ui, |ui| ui.horizontal_centered(|ui| widgets::ends(ui, state, buttons)));
+    asked_for
+}

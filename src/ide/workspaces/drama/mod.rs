@@ -1,0 +1,218 @@
+//! The Drama workspace: the plot graph and the map, the measures of leverage, and the drama played on the stage.
+
+mod canvas;
+mod charts;
+
+mod fields;
+mod files;
+mod forms;
+mod graph;
+mod inspector;
+mod leverage;
+mod map;
+mod measuring;
+mod play;
+mod staging;
+mod state;
+mod weights;
+
+use std::path::Path;
+
+use egui::{Key, Ui};
+use lucide_icons::Icon;
+
+use self::{
+    files::Files,
+    measuring::Measure,
+    play::Play,
+    state::{Open, Page, Show, State},
+};
+use crate::{
+    drama::Subject,
+    editing::drama as rules,
+    ide::{
+        command::{self, Binding},
+        context::{CommandContext, Desk},
+        model::Model,
+        picture::Camera,
+        widgets,
+        workspace::{Workspace, WorkspaceId, WorkspaceTab},
+    },
+    load::drama::DRAMA_ENDING,
+    project::folder,
+};
+
+const ID: WorkspaceId = WorkspaceId::new("Drama");
+
+pub(super) fn create() -> Box<dyn Workspace> {
+    Box::<DramaWorkspace>::default()
+}
+
+#[derive(Default)]
+struct DramaWorkspace {
+    /// What commands change, and views only read.
+    state: State,
+    view: DramaView,
+}
+
+impl Workspace for DramaWorkspace {
+    fn tab(&self) -> WorkspaceTab {
+        WorkspaceTab::new(ID, Icon::Drama)
+    }
+
+    fn centre(&mut self, ui: &mut Ui, desk: Desk<'_>) {
+        self.view.centre(ui, desk.with_state(&self.state));
+    }
+
+    fn inspector(&mut self, ui: &mut Ui, desk: Desk<'_>) {
+        self.view.inspector(ui, desk.with_state(&self.state));
+    }
+
+    fn bindings(&self, model: &Model) -> Vec<Binding> {
+        bindings(&self.state, model)
+    }
+
+    fn refresh(&mut self, model: &Model) {
+        state::refresh(&mut self.state, model);
+    }
+
+    fn advance(&mut self, app: &mut CommandContext<'_>, seconds: f32) {
+        measuring::keep_preview(&mut self.state, app);
+        play::advance(&mut self.state, app.model, seconds);
+    }
+
+    fn list_files(&self, ui: &mut Ui, desk: Desk<'_>) {
+        files::list(ui, desk.with_state(&self.state));
+    }
+
+    fn open_file(&self, path: &Path) -> Option<command::Command> {
+        folder::has_ending(path, DRAMA_ENDING).then(|| Show::Drama(path.into()).into())
+    }
+
+    fn import_file(&self, path: &Path, _: &Model) -> Option<command::Command> {
+        folder::has_ending(path, DRAMA_ENDING).then(|| Files::Copy(path.into()).into())
+    }
+}
+
+fn bindings(state: &State, model: &Model) -> Vec<Binding> {
+    if model.workspace != ID {
+        return Vec::new();
+    }
+    let open = state.open.as_ref();
+    let runs = open.is_some_and(|open| open.drama.is_some());
+    let mut all = vec![
+        Binding::new("New drama", Files::New),
+        Binding::new("Add the sample dungeons", Files::Samples),
+        Binding::new("Measure the leverage", Measure::Run).when(runs),
+        Binding::new("Export the measures", Measure::AskWhere).when(state.measured().is_some()),
+        Binding::new("Play the drama on the stage", Play::Start).when(runs),
+    ];
+    if let Some(file) = open.and_then(|open| open.file.as_ref().ok()) {
+        let (removal, edits) = (rules::remove(file, state.subject), state.page.edits());
+        all.push(Binding::new("Add a plot point", rules::add_point(file, state.subject)));
+        all.extend(removal.map(|removal| {
+            Binding::new("Remove the selection", removal).key(Key::Delete).when(edits)
+        }));
+    }
+    all
+}
+
+#[derive(Default)]
+pub struct DramaView {
+    leverage: leverage::LeverageView,
+    camera: Camera,
+}
+
+impl DramaView {
+    fn centre(&mut self, ui: &mut Ui, desk: Desk<'_, State>) {
+        let Desk { model, state, out, .. } = desk;
+        let Some(open) = &state.open else {
+            let advice = "A drama lists the plot points of a story, what a manager may do about them, and what makes \
+                          a story good.";
+            return widgets::canvas(ui, |ui| {
+                widgets::empty(ui, Icon::Drama, "No drama yet", advice, |ui| {
+                    out.on(
+                        widgets::primary(ui, Icon::Castle, "Add the sample dungeons"),
+                        Files::Samples,
+                    );
+                    out.on(
+                        widgets::button(ui, Icon::Plus, "Start a drama of your own"),
+                        Files::New,
+                    );
+                });
+            });
+        };
+        widgets::toolbar(ui, "drama", |ui| {
+            for page in Page::ALL {
+                let (icon, label) = page.label();
+                out.on(widgets::tab(ui, icon, label, page == state.page), Show::Page(page));
+            }
+            widgets::ends(ui, |_| {}, |ui| tools(ui, desk, open));
+        });
+        widgets::canvas(ui, |ui| match (&open.file, state.page) {
+            (Err(error), _) => {
+                let advice = format!(
+                    "{}. Mend the file, and it is read again.",
+                    error.clone().in_file(model.project.shorten(&open.path))
+                );
+                widgets::empty(ui, Icon::FileX, "This drama cannot be read", &advice, |_| {});
+            }
+            (Ok(file), Page::Plot) => graph::show(ui, desk, open, file),
+            (Ok(file), Page::Map) => map::show(ui, desk, open, file),
+            (Ok(_), _) if open.drama.is_none() => {
+                widgets::empty(
+                    ui,
+                    Icon::TriangleAlert,
+                    "The drama has errors",
+                    "Mend them, and it can run.",
+                    |ui| {
+                        out.on(
+                            widgets::primary(ui, Icon::Workflow, "Show the errors"),
+                            Show::Page(Page::Plot),
+                        );
+                    },
+                );
+            }
+            (Ok(_), Page::Leverage) => self.leverage.show(ui, desk),
+            (Ok(_), Page::Play) => play::show(ui, desk, &mut self.camera),
+        });
+    }
+
+    fn inspector(&mut self, ui: &mut Ui, desk: Desk<'_, State>) {
+        let state = desk.state;
+        match (
+            state.open.as_ref().and_then(|open| Some((open, open.file.as_ref().ok()?))),
+            state.page,
+        ) {
+            (None, _) => widgets::section(ui, "Drama", |ui| {
+                widgets::note(ui, "Open a drama to see its details here.")
+            }),
+            (Some(_), Page::Leverage) => self.leverage.inspect(ui, desk),
+            (Some((_, file)), Page::Play) => play::inspect(ui, desk, file),
+            (Some((open, file)), _) => inspector::show(ui, desk, open, file),
+        }
+    }
+}
+
+/// From the right.
+fn tools(ui: &mut Ui, Desk { state, out, .. }: Desk<'_, State>, open: &Open) {
+    let Ok(file) = &open.file else { return };
+    match state.page {
+        Page::Plot if widgets::button(ui, Icon::Plus, "Add a plot point").clicked() => {
+            out.send(rules::add_point(file, state.subject));
+        }
+        Page::Map if widgets::button(ui, Icon::Plus, "Add a room").clicked() => {
+            out.send(rules::add_room(file, state.subject));
+        }
+        Page::Leverage if state.measured().is_some() => {
+            out.on(widgets::button(ui, Icon::Download, "Export the measures"), Measure::AskWhere);
+        }
+        _ => {}
+    }
+    if state.page.edits() && state.subject != Subject::Whole {
+        out.on(
+            widgets::button(ui, Icon::SlidersHorizontal, "Weights"),
+            Show::Subject(Subject::Whole),
+        );
+    }
+}

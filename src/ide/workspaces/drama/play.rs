@@ -1,0 +1,314 @@
+//! The drama on the stage: the author plays the hero, and watches the manager at work.
+
+use std::{path::PathBuf, sync::Arc};
+
+use egui::Ui;
+use lucide_icons::Icon;
+
+use super::{
+    DramaWorkspace, ID, State, canvas, fields, files::Files, measuring::QUICK_BUDGET, staging,
+    state::Page,
+};
+use crate::{
+    adapter,
+    drama::{DramaFile, Search, tree::Tree},
+    embed::{DramaManager, DramaPolicy},
+    game::{Error, Name},
+    ide::{
+        context::{CommandContext, Desk},
+        games::stage,
+        model::Model,
+        picture::{Board, Camera},
+        theme::{ROW, Tokens},
+        widgets,
+        workspace::Request,
+    },
+    library::Library,
+    load::drama::POLICY_ENDING,
+    project::{Progress, files, scenes::named_library},
+    sandbox::{
+        self,
+        drama::{Beat, Performance},
+        stage::TICKS_PER_SECOND,
+    },
+};
+
+/// A dungeon is a long walk at the stage's own pace.
+const PACE: f32 = 1.5;
+const PREPARING: &str = "Preparing the manager";
+
+#[derive(Default)]
+pub(super) struct Playing {
+    manager: Manager,
+    performance: Option<Performance>,
+    /// How far it is from the last tick to the next.
+    share: f32,
+}
+
+#[derive(Clone, Default, PartialEq)]
+pub(super) enum Manager {
+    #[default]
+    Search,
+    None,
+    Policy(PathBuf),
+}
+
+#[derive(Clone)]
+pub(super) enum Play {
+    Choose(Manager),
+    Start,
+    Stop,
+    Walk([i32; 2]),
+    Approach(Name),
+    Relent,
+}
+
+impl Request for Play {
+    type Workspace = DramaWorkspace;
+
+    fn carry_out(
+        self,
+        workspace: &mut DramaWorkspace,
+        app: &mut CommandContext<'_>,
+    ) -> Result<(), Error> {
+        let playing = &mut workspace.state.playing;
+        match (self, &mut playing.performance) {
+            (Self::Choose(manager), performance) => {
+                playing.manager = manager;
+                if performance.is_some() { start(&mut workspace.state, app) } else { Ok(()) }
+            }
+            (Self::Start, _) => start(&mut workspace.state, app),
+            (Self::Stop, performance) => {
+                *performance = None;
+                Ok(())
+            }
+            (Self::Walk(cell), Some(performance)) => performance.walk(cell),
+            (Self::Approach(id), Some(performance)) => performance.approach(&id),
+            (Self::Relent, Some(performance)) => {
+                performance.relent();
+                Ok(())
+            }
+            (_, None) => Ok(()),
+        }
+    }
+}
+
+fn start(state: &mut State, app: &mut CommandContext<'_>) -> Result<(), Error> {
+    let model = &mut *app.model;
+    state.page = Page::Play;
+    let (drama, project) = (state.drama()?, &model.project);
+    let name = &drama.file().name;
+    let staged = state
+        .staged
+        .as_ref()
+        .ok_or_else(|| Error::new(format!("{name} has no scene; choose one in the inspector")));
+    let scene = staged?.scene.clone();
+    // A drama whose actions have no goals needs no behaviors.
+    let none = || scene.library.is_none().then(|| Arc::new(Library::empty(sandbox::stage::game())));
+    let library = named_library(project, &scene)
+        .filter(|it| adapter::of(&it.game.name).has_scenes())
+        .or_else(none);
+    let library = library.ok_or_else(|| {
+        Error::new(format!("the scene {} needs a library of the stage", scene.name))
+    })?;
+    let ready = match &state.playing.manager {
+        Manager::Search => None,
+        Manager::None => Some(DramaPolicy::None),
+        Manager::Policy(path) => {
+            let tree = Tree::from_json(project.text(path).map_or("", |text| text), &drama);
+            Some(DramaPolicy::Tree(tree.map_err(|error| error.in_file(project.shorten(path)))?))
+        }
+    };
+    let work = move |progress: &Progress| {
+        let search = || {
+            crate::ide::threads::for_job(progress, |workers| {
+                Search::new(&drama, QUICK_BUDGET, workers).map_err(Error::new)
+            })
+            .map(DramaPolicy::Search)
+        };
+        let manager = DramaManager::new(drama.clone(), ready.map_or_else(search, Ok)?);
+        Performance::new(&scene, library, manager)
+            .map_err(|error| error.at(format!("scene {}", scene.name)))
+    };
+    app.cancel_named(PREPARING);
+    app.in_background_for(PREPARING, work, |DramaWorkspace { state, .. }, _, performance| {
+        if state.is_current(&performance.drama) {
+            state.playing.performance = Some(performance);
+        }
+        Ok(())
+    });
+    Ok(())
+}
+
+/// The stage runs only while somebody on it is doing something, so a window left alone is idle.
+pub(super) fn advance(state: &mut State, model: &Model, seconds: f32) {
+    if model.workspace != ID || state.page != Page::Play {
+        return;
+    }
+    let Playing { performance: Some(performance), share, .. } = &mut state.playing else {
+        return;
+    };
+    *share += seconds * PACE * TICKS_PER_SECOND as f32;
+    while *share >= 1.0 && !performance.is_at_rest() {
+        performance.step();
+        *share -= 1.0;
+    }
+    *share = share.min(1.0);
+}
+
+pub(super) fn show(
+    ui: &mut Ui,
+    Desk { state, out, jobs, .. }: Desk<'_, State>,
+    camera: &mut Camera,
+) {
+    let Playing { performance: Some(performance), share, .. } = &state.playing else {
+        let is_staged = state.staged.is_some();
+        let advice = match is_staged {
+            true => {
+                "Play the hero yourself. The manager sends characters to you, and hides or moves what you seek."
+            }
+            false => {
+                "Choose a scene for this drama in the inspector. The sample dungeon-small comes with one."
+            }
+        };
+        return widgets::empty(ui, Icon::Gamepad2, "Play it on the stage", advice, |ui| {
+            match is_staged {
+                true if jobs.iter().any(|job| job.name == PREPARING) => {
+                    drop(widgets::note(ui, "The manager is rehearsing…"))
+                }
+                true => out.on(widgets::primary(ui, Icon::Play, "Begin the story"), Play::Start),
+                false => {
+                    out.on(widgets::button(ui, Icon::Castle, "Open dungeon-small"), Files::Samples)
+                }
+            }
+        });
+    };
+    canvas::caption(
+        ui,
+        "Click the floor to walk, a thing to take or use it, and a character to go up to it.",
+    );
+    let tokens = Tokens::of(ui);
+    let mut picture = stage::paint(&performance.stage, *share, tokens);
+    for thing in performance.manager.available().filter_map(|point| performance.thing(point)) {
+        if let Some(at) = picture.spot(thing) {
+            picture.ring(at, tokens.warning);
+        }
+    }
+    let hero = performance.stage.id(performance.player);
+    if let Some(at) = picture.spot(hero) {
+        picture.brackets(at, tokens.keyword);
+    }
+    let board = Board::sense(ui, "The stage", &picture, camera, |id| performance.stage.title(id));
+    board.paint(ui, &picture);
+    if let Some((id, response)) = board.hovered {
+        response.on_hover_text(performance.stage.title(&id));
+    }
+    if let Some(click) = board.click.filter(|click| click.entity.as_ref() != Some(hero)) {
+        out.send(
+            click
+                .entity
+                .map_or_else(|| Play::Walk(picture.position(click.at).cell()), Play::Approach),
+        );
+    }
+    if !performance.is_at_rest() || *share < 1.0 {
+        ui.ctx().request_repaint();
+    }
+}
+
+pub(super) fn inspect(
+    ui: &mut Ui,
+    desk @ Desk { model, state, out, .. }: Desk<'_, State>,
+    file: &DramaFile,
+) {
+    let (Playing { manager, performance, .. }, tokens) = (&state.playing, Tokens::of(ui));
+    let restart = |ui: &mut Ui| {
+        if performance.is_some() {
+            out.on(widgets::tool(ui, Icon::Square, "Stop, and change the staging"), Play::Stop);
+            out.on(widgets::tool(ui, Icon::RotateCcw, "Begin again"), Play::Start);
+        }
+    };
+    widgets::section_with(ui, "Performance", restart, |ui| {
+        let words = |manager: &Manager| match manager {
+            Manager::Search => "the search".into(),
+            Manager::None => "none".into(),
+            Manager::Policy(path) => files::stem(path).trim_end_matches(".policy").to_string(),
+        };
+        let kept =
+            model.project.texts(POLICY_ENDING).map(|policy| Manager::Policy(policy.path.clone()));
+        let choices = [Manager::Search, Manager::None]
+            .into_iter()
+            .chain(kept)
+            .map(|it| (it.clone(), words(&it)));
+        if let Some(it) = fields::pick(ui, "Manager", &words(manager), choices) {
+            out.send(Play::Choose(it));
+        }
+        if performance.as_ref().is_some_and(|performance| !state.is_current(&performance.drama)) {
+            widgets::warning(ui, "The drama has changed. Begin again to play the new one.");
+        }
+    });
+    let Some(performance) = performance else { return staging::show(ui, desk, file) };
+    let (manager, file) = (&performance.manager, performance.drama.file());
+    widgets::section(ui, if manager.is_over() { "The end" } else { "What you can do" }, |ui| {
+        ui.spacing_mut().item_spacing.y = 1.0;
+        if let Some(quality) = manager.quality() {
+            ui.label(format!("This story's quality is {quality:.3}."));
+            for score in manager.scores() {
+                ui.horizontal(|ui| {
+                    widgets::entry(
+                        ui,
+                        &score.feature.replace('_', " "),
+                        &format!("{:.2}", score.value),
+                    )
+                });
+            }
+        }
+        for (point, thing) in
+            manager.available().filter_map(|point| Some((point, performance.thing(point)?)))
+        {
+            let title = performance.stage.title(thing);
+            let row = widgets::row(ui, &format!("Go for {point}"), false, ROW, |ui| {
+                widgets::entry(ui, point, &title)
+            });
+            out.on(row, Play::Approach(thing.clone()));
+        }
+        if !manager.is_over() && manager.denied().next().is_some() {
+            ui.add_space(6.0);
+            out.on(widgets::button(ui, Icon::LockOpen, "I am stuck"), Play::Relent);
+        }
+    });
+    widgets::section(ui, "The story so far, latest first", |ui| {
+        for beat in performance.beats.iter().rev() {
+            let (icon, colour, words) = match beat {
+                Beat::Happened(point) => {
+                    let point = &file.points[*point];
+                    (
+                        Icon::Check,
+                        tokens.good,
+                        if point.text.is_empty() { &point.name } else { &point.text }.clone(),
+                    )
+                }
+                Beat::Took(action) => {
+                    let action = &file.actions[*action];
+                    (
+                        canvas::effect_icon(action.does),
+                        tokens.keyword,
+                        format!("The manager: {}", action.name),
+                    )
+                }
+                Beat::Lapsed(point) => (
+                    Icon::Hourglass,
+                    tokens.weak,
+                    format!("{} is possible again", file.points[*point].name),
+                ),
+                Beat::Fault(words) => (Icon::TriangleAlert, tokens.bad, words.clone()),
+            };
+            ui.horizontal_top(|ui| {
+                widgets::icon(ui, icon, colour);
+                ui.add(egui::Label::new(words).wrap());
+            });
+        }
+        if performance.beats.is_empty() {
+            widgets::note(ui, "Nothing has happened yet. Click something with a ring around it.");
+        }
+    });
+}

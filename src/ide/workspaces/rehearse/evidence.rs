@@ -1,0 +1,277 @@
+//! The parts of an explanation: a step's parameters, its conditions, and the behaviors that were considered.
+
+use egui::{Label, RichText, Sense, Ui, vec2};
+use lucide_icons::Icon;
+
+use crate::{
+    game::{Call, Expr, Name, Value, expr::Operator},
+    ide::{
+        command::Select,
+        context::Desk,
+        highlight::highlighted,
+        play::{Debug, Live},
+        theme::Tokens,
+        widgets,
+        workspace::WorkspaceId,
+    },
+    library::{Id, Library},
+    live::Breakpoint,
+    planner::{Check, CheckKind, Considered, Parameter, Reading, Standing},
+};
+
+const MOST_CASES: usize = 3;
+
+/// A question about one actor of a run.
+#[derive(Clone, Copy)]
+pub struct Inquiry<'a> {
+    pub desk: Desk<'a>,
+    pub run: &'a Live,
+    pub actor: &'a Name,
+    /// As it was at the moment that is shown.
+    pub library: &'a Library,
+}
+
+impl Inquiry<'_> {
+    pub fn call(self, call: &Call) -> String {
+        let is_skill =
+            self.library.game.action(&call.name).is_some_and(|action| action.skill.is_some());
+        self.run
+            .roster
+            .call(if is_skill { &self.library.game } else { self.desk.model.game() }, call)
+    }
+
+    pub fn statement(self, ui: &mut Ui, text: &str) {
+        widgets::code_block(ui, highlighted(text, &self.library.game, Tokens::of(ui)));
+    }
+
+    /// Going to a step, and breaking at it.
+    pub fn step_tools(self, ui: &mut Ui, step: Id, name: &str) {
+        let Desk { model, out, .. } = self.desk;
+        ui.spacing_mut().item_spacing.x = 0.0;
+        ui.add_enabled_ui(
+            model.reading.as_ref().is_some_and(|reading| reading.step(step).is_some()),
+            |ui| {
+                if widgets::tool(ui, Icon::Workflow, &format!("Go to the step {name}")).clicked() {
+                    out.send(Select::Step(step));
+                    out.send(WorkspaceId::BEHAVIORS);
+                }
+                let is_set = model.games.breakpoints.contains(&Breakpoint::Step(step));
+                let (icon, verb) = if is_set {
+                    (Icon::CircleOff, "Do not pause")
+                } else {
+                    (Icon::CircleDot, "Pause")
+                };
+                out.on(
+                    widgets::tool(ui, icon, &format!("{verb} when {name} starts")),
+                    Debug::Break(Breakpoint::Step(step)),
+                );
+            },
+        );
+    }
+
+    /// Each as it was taught, and as it was adapted.
+    pub fn parameters(self, ui: &mut Ui, parameters: &[Parameter]) {
+        let tokens = Tokens::of(ui);
+        for Parameter { name, description, taught, adapted } in parameters {
+            let here = adapted
+                .as_ref()
+                .map_or("nothing fits".into(), |value| self.run.roster.value(value, true));
+            let words = match taught {
+                Some(taught) => format!("{name}: {} when taught, {here} here", self.taught(taught)),
+                None => format!("{name}: {here}"),
+            };
+            let (icon, colour) = if adapted.is_some() {
+                (Icon::Crosshair, tokens.keyword)
+            } else {
+                (Icon::CircleX, tokens.bad)
+            };
+            remark(ui, icon, colour, &words).on_hover_text(description.to_string());
+        }
+    }
+
+    /// An entity of a demonstration goes by its kind there, since its id means nothing in this game.
+    fn taught(self, value: &Value) -> String {
+        let lessons = self.run.sight.explanation.iter().flat_map(|it| {
+            let levels = it.chain.iter().map(|level| &level.lesson);
+            levels.chain(it.unstarted.iter().map(|step| &step.lesson)).flatten()
+        });
+        let mut lessons = lessons
+            .filter(|lesson| lesson.call.as_ref().is_some_and(|call| call.args.contains(value)));
+        let entity = lessons
+            .find_map(|lesson| self.library.state_at(&lesson.moment)?.entity(value.as_text()?));
+        entity.map_or_else(
+            || self.run.roster.value(value, false),
+            |entity| format!("{} {}", entity.kind, entity.id),
+        )
+    }
+
+    pub fn checks(self, ui: &mut Ui, checks: &[Check]) {
+        let tokens = Tokens::of(ui);
+        for Check { kind, passed, reading } in checks {
+            let words = match (kind, passed) {
+                (CheckKind::Guard, true) => "The guard held",
+                (CheckKind::Guard, false) => "The guard did not hold",
+                (CheckKind::Strongest, true) => "No rule below it had a stronger urge",
+                (CheckKind::Strongest, false) => "A rule below it had a stronger urge",
+                (CheckKind::Unless, true) => "It was still needed",
+                (CheckKind::Unless, false) => "What it is for held already",
+                (CheckKind::Allowed, true) | (CheckKind::Affordable, true) => continue,
+                (CheckKind::Allowed, false) => "The game did not allow it",
+                (CheckKind::Affordable, false) => "It cost more than there was",
+                (CheckKind::Precondition, true) => "Its precondition held",
+                (CheckKind::Precondition, false) => "Its precondition did not hold",
+                (CheckKind::Preference, true) => "It is preferred here",
+                (CheckKind::Preference, false) => "It is not preferred here",
+                (CheckKind::Alive, true) => "Its alive condition held",
+                (CheckKind::Alive, false) => "Its alive condition did not hold",
+            };
+            let (icon, colour) = if *passed {
+                (Icon::CircleCheck, tokens.good)
+            } else {
+                (Icon::CircleX, tokens.bad)
+            };
+            remark(ui, icon, colour, words);
+            if *kind != CheckKind::Strongest {
+                ui.indent(words, |ui| self.reading(ui, reading));
+            }
+        }
+    }
+
+    /// A condition clause by clause, with the values that each saw.
+    fn reading(self, ui: &mut Ui, reading: &Reading) {
+        let tokens = Tokens::of(ui);
+        ui.spacing_mut().item_spacing.y = 2.0;
+        if matches!(reading.expr, Expr::Binary(Operator::And | Operator::Or, ..))
+            && !reading.parts.is_empty()
+        {
+            return reading.parts.iter().for_each(|part| self.reading(ui, part));
+        }
+        let (icon, colour) =
+            if reading.holds { (Icon::Check, tokens.good) } else { (Icon::X, tokens.bad) };
+        remark(ui, icon, colour, &reading.expr.to_string());
+        for part in &reading.parts {
+            if !is_sum(part) {
+                widgets::note(
+                    ui,
+                    format!("{} was {}", part.expr, self.run.roster.value(&part.value, true)),
+                );
+            }
+            sums(ui, part);
+        }
+    }
+
+    /// The behaviors for the goal, each with its score and the cases that were most alike.
+    pub fn considered(self, ui: &mut Ui, considered: &[Considered]) {
+        let tokens = Tokens::of(ui);
+        widgets::aside(ui, format!("{} considered", widgets::count(considered.len(), "behavior")));
+        for Considered { behavior, standing, similarity, record, score, checks, cases } in
+            considered
+        {
+            let verdict = match standing {
+                Standing::Chosen => "Chosen",
+                Standing::Outscored => "Outscored",
+                Standing::LessSuited => "Less suited",
+                Standing::Failed => "Tried, and failed",
+                Standing::Barred => "Ruled out",
+                Standing::OtherActor => "For another actor",
+            };
+            let colour = if *standing == Standing::Chosen { tokens.good } else { tokens.weak };
+            let figure = |ui: &mut Ui| {
+                ui.label(RichText::new(format!("{score:.2}")).size(12.0).color(tokens.strong));
+                let (bar, _) = ui.allocate_exact_size(vec2(56.0, 5.0), Sense::hover());
+                ui.painter().rect_filled(bar, 3, tokens.hover);
+                ui.painter().rect_filled(
+                    bar.with_max_x(bar.left() + bar.width() * score.clamp(0.0, 1.0) as f32),
+                    3,
+                    colour,
+                );
+            };
+            let name = |ui: &mut Ui| ui.label(RichText::new(verdict).size(12.0).color(colour));
+            let label = format!("{verdict}, with a score of {score:.2}");
+            let row = widgets::row(ui, &label, false, 20.0, |ui| widgets::ends(ui, name, figure));
+            if row.on_hover_text("Go to this behavior").clicked() {
+                self.desk.out.send(Select::Behavior(*behavior));
+                self.desk.out.send(WorkspaceId::BEHAVIORS);
+            }
+            ui.indent(behavior, |ui| {
+                ui.spacing_mut().item_spacing.y = 2.0;
+                widgets::note(ui, format!("Likeness {similarity:.2} times record {record:.2}"));
+                for (case, likeness) in cases
+                    .iter()
+                    .filter_map(|(id, it)| Some((self.library.case(*id)?, it)))
+                    .take(MOST_CASES)
+                {
+                    widgets::aside(
+                        ui,
+                        format!(
+                            "{likeness:.2}  {}, at {}",
+                            case.start.trace,
+                            widgets::time(case.start.time)
+                        ),
+                    );
+                }
+                if cases.len() > MOST_CASES {
+                    widgets::aside(
+                        ui,
+                        format!(
+                            "and {} less alike",
+                            widgets::count(cases.len() - MOST_CASES, "case")
+                        ),
+                    );
+                }
+                self.checks(ui, checks);
+            });
+        }
+    }
+}
+
+fn is_sum(reading: &Reading) -> bool {
+    reading.expr.is_sum() && reading.value.as_number().is_some()
+}
+
+/// The outermost sums within a value, a term to a line.
+pub fn sums(ui: &mut Ui, reading: &Reading) {
+    if !is_sum(reading) {
+        return reading.parts.iter().for_each(|part| sums(ui, part));
+    }
+    ui.spacing_mut().item_spacing.y = 2.0;
+    for term in &reading.parts {
+        let words = match term.expr {
+            Expr::Const(_) => format!("{} is fixed", term.expr),
+            _ => format!("{} was {}", term.expr, figure(&term.value)),
+        };
+        widgets::note(ui, words);
+    }
+    remark(
+        ui,
+        Icon::Sigma,
+        Tokens::of(ui).keyword,
+        &format!("The sum was {}", figure(&reading.value)),
+    );
+}
+
+/// A number or a direction, to three digits. Terms can be so small that two decimals would say nothing.
+pub fn figure(value: &Value) -> String {
+    match value {
+        Value::Number(number) if number.abs() >= 100.0 => format!("{number:.0}"),
+        Value::Number(number) => {
+            (format!("{number:.2e}").parse().unwrap_or(*number) + 0.0).to_string()
+        }
+        Value::List(items) => {
+            format!("({})", items.iter().map(figure).collect::<Vec<_>>().join(", "))
+        }
+        _ => "nothing".into(),
+    }
+}
+
+pub fn remark(ui: &mut Ui, icon: Icon, colour: egui::Color32, text: &str) -> egui::Response {
+    let row = |ui: &mut Ui| {
+        (ui.spacing_mut().item_spacing.x, ui.spacing_mut().interact_size.y) = (5.0, 0.0);
+        widgets::icon(ui, icon, colour);
+        ui.add(Label::new(RichText::new(text).size(12.0)).wrap())
+    };
+    let height = std::mem::replace(&mut ui.spacing_mut().interact_size.y, 0.0);
+    let response = ui.horizontal_top(row).inner;
+    ui.spacing_mut().interact_size.y = height;
+    response
+}

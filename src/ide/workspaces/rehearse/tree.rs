@@ -1,0 +1,214 @@
+//! The planner's live goal tree.
+
+use std::collections::HashSet;
+
+use egui::{Color32, Id, Label, Rect, RichText, Role, ScrollArea, Sense, Ui, WidgetInfo, vec2};
+use lucide_icons::Icon;
+
+use crate::{
+    game::Call,
+    ide::{
+        command::Select,
+        context::Desk,
+        play::{Debug, Live},
+        theme::{Tokens, font},
+        widgets,
+    },
+    library::script,
+    live::Breakpoint,
+    planner::{Branch, BranchKind, Progress},
+    trace::Status,
+};
+
+const ROW: f32 = 24.0;
+const INDENT: f32 = 12.0;
+
+#[derive(Default)]
+pub struct Tree {
+    folded: HashSet<Id>,
+}
+
+struct Row<'a> {
+    branch: &'a Branch,
+    depth: usize,
+    /// Stays the same while the node lives.
+    key: Id,
+}
+
+impl Tree {
+    pub fn show(&mut self, ui: &mut Ui, desk: Desk<'_>) {
+        ui.take_available_space();
+        let Some(run) = desk.model.games.run.as_ref().filter(|run| !run.sight.trees.is_empty())
+        else {
+            let advice = match &desk.model.games.run {
+                Some(run) if run.game().remote().is_some() => {
+                    "Your game's agents appear here once it starts them."
+                }
+                _ => "Press Run. The goals that the library pursues appear here as it plays.",
+            };
+            return widgets::empty(ui, Icon::ListTree, "No goal is live", advice, |_| {});
+        };
+        let mut rows = Vec::new();
+        for root in &run.sight.trees {
+            self.flatten(root, 0, Id::unique("goal tree"), &mut rows);
+        }
+        egui::Frame::new().inner_margin(6).show(ui, |ui| {
+            ui.spacing_mut().item_spacing.y = 0.0;
+            ScrollArea::vertical().auto_shrink(false).show_rows(
+                ui,
+                ROW,
+                rows.len(),
+                |ui, visible| {
+                    for row in &rows[visible] {
+                        self.row(ui, desk, run, row);
+                    }
+                },
+            );
+        });
+    }
+
+    fn flatten<'a>(&self, branch: &'a Branch, depth: usize, above: Id, rows: &mut Vec<Row<'a>>) {
+        let key = above.with((&branch.label, &branch.actor, branch.step));
+        rows.push(Row { branch, depth, key });
+        if !self.folded.contains(&key) {
+            for child in &branch.children {
+                self.flatten(child, depth + 1, key, rows);
+            }
+        }
+    }
+
+    fn row(
+        &mut self,
+        ui: &mut Ui,
+        desk: Desk<'_>,
+        run: &Live,
+        &Row { branch, depth, key }: &Row<'_>,
+    ) {
+        let (tokens, game) = (Tokens::of(ui), desk.model.game());
+        let (icon, colour, progress) = badge(branch, tokens);
+        let is_call = matches!(branch.kind, BranchKind::Goal | BranchKind::Action);
+        let call = branch.label.parse::<Call>().ok().filter(|_| is_call);
+        // A rule's guard would push what it does out of sight, so that is left to the tooltip.
+        let step =
+            branch.step.zip(desk.model.reading.as_ref()).and_then(|(id, reading)| reading.step(id));
+        let label = call
+            .map(|call| run.roster.call(game, &call))
+            .or(step.map(|(_, step)| script::call(step)));
+        let label = label.unwrap_or_else(|| branch.label.clone());
+        let (is_folded, mut fold) = (self.folded.contains(&key), false);
+        let words = |ui: &mut Ui| {
+            ui.spacing_mut().item_spacing.x = 3.0;
+            gutter(ui, desk, branch, &label);
+            let (left, y) = (ui.cursor().left() + 6.0, ui.max_rect().y_range());
+            for level in 0..depth {
+                ui.painter().vline(left + level as f32 * INDENT, y, tokens.line());
+            }
+            ui.add_space(depth as f32 * INDENT);
+            fold = chevron(ui, (!branch.children.is_empty()).then_some(is_folded), &label);
+            widgets::icon(ui, icon, colour);
+            ui.add_space(2.0);
+            let quiet = !is_call && branch.progress != Progress::Running;
+            match branch.goal.as_ref().filter(|_| branch.kind == BranchKind::Goal) {
+                Some(goal) => widgets::chip(ui, &label, tokens.goal(game, goal), Status::Authored),
+                None => {
+                    let text = RichText::new(&label).size(12.0).color(if quiet {
+                        tokens.weak
+                    } else {
+                        tokens.text
+                    });
+                    ui.add(Label::new(text).truncate().show_tooltip_when_elided(false))
+                }
+            }
+        };
+        let actor = |ui: &mut Ui| {
+            if let Some(actor) = branch.actor.as_ref().filter(|_| branch.kind == BranchKind::Action)
+            {
+                widgets::aside(ui, run.roster.label(actor));
+            }
+            if branch.note.is_some() {
+                widgets::icon(ui, Icon::Info, tokens.warning);
+            }
+        };
+        let selected = branch.actor.is_some()
+            && branch.actor.as_ref() == run.asked.as_ref().map(|(actor, _)| actor);
+        let response = widgets::row(ui, &format!("{label}: {progress}"), selected, ROW, |ui| {
+            widgets::ends(ui, words, actor)
+        });
+        if fold && !self.folded.remove(&key) {
+            self.folded.insert(key);
+        }
+        if response.clicked() {
+            if let Some(actor) = &branch.actor {
+                desk.out.send(Debug::Ask(Some(actor.clone())));
+            }
+            if let Some(step) = branch.step {
+                desk.out.send(Select::Step(step));
+            }
+        }
+        response.on_hover_ui(|ui| {
+            ui.label(if is_call { &label } else { &branch.label });
+            widgets::note(
+                ui,
+                branch.note.as_ref().map_or(progress.into(), |note| format!("{progress}: {note}")),
+            );
+        });
+    }
+}
+
+fn badge(branch: &Branch, tokens: &Tokens) -> (Icon, Color32, &'static str) {
+    match (branch.progress, branch.kind) {
+        (Progress::Waiting, BranchKind::Rule) => (Icon::Repeat, tokens.weak, "waiting"),
+        (Progress::Running, BranchKind::Rule) => (Icon::Repeat, tokens.keyword, "running"),
+        (Progress::Waiting, _) => (Icon::CircleDashed, tokens.weak, "waiting"),
+        (Progress::Running, _) => (Icon::CirclePlay, tokens.keyword, "running"),
+        (Progress::Interrupted, _) => (Icon::CirclePause, tokens.warning, "interrupted"),
+        (Progress::Succeeded, _) => (Icon::CircleCheck, tokens.good, "succeeded"),
+        (Progress::Skipped, _) => (Icon::CircleMinus, tokens.weak, "skipped"),
+        (Progress::Failed, _) => (Icon::CircleX, tokens.bad, "failed"),
+    }
+}
+
+/// The dot that sets a breakpoint on a goal or a step.
+fn gutter(ui: &mut Ui, desk: Desk<'_>, branch: &Branch, label: &str) {
+    let (tokens, row) = (Tokens::of(ui), ui.max_rect());
+    let (rect, response) = ui.allocate_exact_size(vec2(11.0, ROW), Sense::click());
+    let goal = branch.goal.clone().filter(|_| branch.kind == BranchKind::Goal);
+    let Some(breakpoint) = goal.map(Breakpoint::Goal).or(branch.step.map(Breakpoint::Step)) else {
+        return;
+    };
+    let (is_set, name) =
+        (desk.model.games.breakpoints.contains(&breakpoint), format!("Break at {label}"));
+    response.widget_info(|| WidgetInfo::selected(Role::CheckBox, true, is_set, &name));
+    if is_set
+        || response.has_focus()
+        || ui.rect_contains_pointer(Rect::from_x_y_ranges(row.x_range(), rect.y_range()))
+    {
+        ui.painter().circle_filled(
+            rect.center(),
+            4.5,
+            tokens.bad.gamma_multiply(if is_set { 1.0 } else { 0.35 }),
+        );
+    }
+    desk.out.on(response.on_hover_text("Pause when this starts"), Debug::Break(breakpoint));
+}
+
+/// Says whether it was clicked. A leaf has only the room for one.
+fn chevron(ui: &mut Ui, folded: Option<bool>, label: &str) -> bool {
+    let (rect, response) = ui.allocate_exact_size(
+        vec2(12.0, ROW),
+        if folded.is_some() { Sense::click() } else { Sense::hover() },
+    );
+    let Some(folded) = folded else { return false };
+    let (icon, verb) =
+        if folded { (Icon::ChevronRight, "Unfold") } else { (Icon::ChevronDown, "Fold") };
+    response.widget_info(|| WidgetInfo::labeled(Role::Button, true, format!("{verb} {label}")));
+    let font = font::icon(12.0);
+    ui.painter().text(
+        rect.center(),
+        egui::Align2::CENTER_CENTER,
+        icon.unicode(),
+        font,
+        Tokens::of(ui).weak,
+    );
+    response.clicked()
+}

@@ -1,0 +1,200 @@
+//! Why an actor does what it does, or nothing: from its action up to the agent's goal.
+
+use egui::{CollapsingHeader, Label, RichText, Ui};
+use lucide_icons::Icon;
+
+use super::{
+    evidence::{Inquiry, sums},
+    lesson, motion,
+};
+use crate::{
+    game::{Call, capitalised},
+    ide::{
+        context::Desk,
+        pins::Pins,
+        play::{Debug, Live, board},
+        theme::{Tokens, font},
+        widgets,
+    },
+    planner::{Activity, Explanation, Level, Obstacle, Unstarted},
+    trace::Status,
+};
+
+pub fn show(ui: &mut Ui, desk: Desk<'_>, run: &Live) {
+    let Some(explanation) = &run.sight.explanation else {
+        let advice = match &run.asked {
+            Some((actor, _)) => {
+                format!("{} is not in the game at this moment.", run.roster.label(actor))
+            }
+            None => {
+                "Click an actor on the board, a row of the goal tree, or an action in the timeline."
+                    .into()
+            }
+        };
+        return widgets::section(ui, "Why", |ui| widgets::note(ui, advice));
+    };
+    let Some(planner) = run.pilot().planner_of(&explanation.actor) else { return };
+    let inquiry = Inquiry { desk, run, actor: &explanation.actor, library: planner.library() };
+    let name = run.roster.label(&explanation.actor);
+    let tools = |ui: &mut Ui| {
+        ui.spacing_mut().item_spacing.x = 0.0;
+        desk.out.on(widgets::tool(ui, Icon::X, "Stop asking"), Debug::Ask(None));
+        if run.asked_actor().is_some() {
+            desk.out.on(widgets::tool(ui, Icon::Pin, &format!("Pin what {name} does")), Pins::Ask);
+        }
+    };
+    widgets::section_with(ui, &name, tools, |ui| summary(ui, inquiry, explanation));
+    // The innermost is the one most often asked about.
+    for (depth, level) in explanation.chain.iter().enumerate().rev() {
+        ui.push_id(depth, |ui| {
+            self::level(ui, inquiry, level, depth + 1 == explanation.chain.len())
+        });
+    }
+    for other in &explanation.alongside {
+        ui.push_id(other.step, |ui| level(ui, inquiry, other, false));
+    }
+    if !explanation.unstarted.is_empty() {
+        let idle = !matches!(explanation.activity, Activity::Acting(_));
+        widgets::section(ui, if idle { "What it could do" } else { "What it does not do" }, |ui| {
+            for step in &explanation.unstarted {
+                unstarted(ui, inquiry, step, idle);
+            }
+        });
+    }
+}
+
+fn summary(ui: &mut Ui, inquiry: Inquiry<'_>, explanation: &Explanation) {
+    let Inquiry { desk, run, actor, .. } = inquiry;
+    let words = match &explanation.activity {
+        Activity::Acting(call) if explanation.inputs.is_some() => {
+            let calls =
+                [call].into_iter().chain(explanation.alongside.iter().map(|level| &level.adapted));
+            calls.map(|call| inquiry.call(call)).collect::<Vec<_>>().join(" and ")
+        }
+        Activity::Acting(_) => board::doing(run, actor),
+        Activity::Lingering(call) => {
+            format!("Goes on with {}, though no live goal asks for it", inquiry.call(call))
+        }
+        Activity::Pausing { until } => {
+            format!("Waits until {}, as was shown", widgets::time(*until))
+        }
+        Activity::Idle if explanation.unstarted.is_empty() => {
+            "Idle: no live goal has a step for it".into()
+        }
+        Activity::Idle => "Idle: none of its steps can start".into(),
+        Activity::TakenOver => format!("{}, under your control", board::doing(run, actor)),
+        Activity::Unassigned => "No running agent commands it".into(),
+    };
+    ui.add(Label::new(RichText::new(words).color(Tokens::of(ui).strong)).wrap());
+    if !explanation.chain.is_empty() {
+        ui.horizontal_wrapped(|ui| {
+            ui.spacing_mut().item_spacing = egui::vec2(3.0, 3.0);
+            ui.spacing_mut().interact_size.y = 20.0;
+            for (depth, level) in explanation.chain.iter().enumerate() {
+                if ui.available_size_before_wrap().x
+                    < widgets::chip_width(ui, &inquiry.call(&level.goal)) + 20.0
+                    && depth > 0
+                {
+                    ui.end_row();
+                }
+                widgets::icon(
+                    ui,
+                    if depth == 0 { Icon::Flag } else { Icon::ChevronRight },
+                    Tokens::of(ui).weak,
+                );
+                chip(ui, inquiry, &level.goal);
+            }
+        });
+    }
+    motion::keys(ui, inquiry, explanation);
+    if explanation.activity == Activity::Unassigned {
+        run.sight.state.entity(actor).inspect(|entity| board::attributes(ui, run, entity));
+    } else if run.pilot().doing(actor).is_some() && run.game().remote().is_none() {
+        let tip = "Rewind to just before this action was given, and show what should be done";
+        desk.out.on(
+            widgets::button(ui, Icon::Gamepad2, "Show it otherwise").on_hover_text(tip),
+            Debug::TakeOverBefore,
+        );
+    }
+}
+
+fn chip(ui: &mut Ui, inquiry: Inquiry<'_>, goal: &Call) {
+    widgets::chip(
+        ui,
+        &inquiry.call(goal),
+        Tokens::of(ui).goal(inquiry.desk.model.game(), &goal.name),
+        Status::Authored,
+    );
+}
+
+fn level(ui: &mut Ui, inquiry: Inquiry<'_>, level: &Level, innermost: bool) {
+    let tools = |ui: &mut Ui| inquiry.step_tools(ui, level.step, &level.adapted.name);
+    widgets::section_with(ui, &format!("For {}", inquiry.call(&level.goal)), tools, |ui| {
+        inquiry.statement(ui, &level.statement);
+        if let Some(forced) = &level.forced {
+            widgets::warning(ui, &(capitalised(&forced.to_string()) + "."));
+        }
+        motion::pulls(ui, level);
+        inquiry.parameters(
+            ui,
+            level.parameters.get(usize::from(!level.pulls.is_empty())..).unwrap_or_default(),
+        );
+        for (name, formula) in &level.formulas {
+            ui.indent(name, |ui| sums(ui, formula));
+        }
+        inquiry.checks(ui, &level.checks);
+        if level.time < inquiry.run.time() - 1.0 {
+            widgets::note(
+                ui,
+                format!("As things stood when it started, at {}.", widgets::time(level.time)),
+            );
+        }
+        if let Some(taught) = &level.lesson {
+            lesson::show(ui, inquiry, level.step, taught, innermost);
+        }
+        inquiry.considered(ui, &level.considered);
+    });
+}
+
+fn unstarted(ui: &mut Ui, inquiry: Inquiry<'_>, step: &Unstarted, idle: bool) {
+    let task = inquiry
+        .library
+        .behaviors
+        .iter()
+        .find_map(|behavior| behavior.step(step.step))
+        .map(|it| it.task.name());
+    let task = task.unwrap_or(&step.statement);
+    let cause = match &step.obstacle {
+        Obstacle::GivenTo(other) => format!("{} is doing it", inquiry.run.roster.label(other)),
+        other => other.to_string(),
+    };
+    let heading = format!("{task}: {cause}");
+    let open = idle && !matches!(step.obstacle, Obstacle::Done | Obstacle::Follows(_));
+    let mut job =
+        egui::text::LayoutJob::simple_singleline(heading, font::body(), Tokens::of(ui).text);
+    job.wrap = egui::text::TextWrapping::wrap_at_width(ui.available_width() - 24.0);
+    let header = CollapsingHeader::new(ui.painter().layout_job(job)).id_salt((
+        step.step,
+        &step.goal.to_string(),
+        idle,
+    ));
+    header.default_open(open).show_unindented(ui, |ui| {
+        widgets::line(
+            ui,
+            |ui| chip(ui, inquiry, &step.goal),
+            |ui| inquiry.step_tools(ui, step.step, task),
+        );
+        inquiry.statement(ui, &step.statement);
+        inquiry.checks(ui, &step.checks);
+        inquiry.parameters(ui, &step.parameters);
+        if let Some(taught) = &step.lesson {
+            lesson::show(ui, inquiry, step.step, taught, open && step.within.is_empty());
+        }
+        if !step.within.is_empty() {
+            ui.indent("within", |ui| {
+                step.within.iter().for_each(|inner| unstarted(ui, inquiry, inner, idle))
+            });
+        }
+        ui.add_space(4.0);
+    });
+}

@@ -1,0 +1,142 @@
+//! The fields that the editor's forms are made of.
+
+use egui::{Label, TextEdit, Ui};
+use lucide_icons::Icon;
+
+use super::commands::SceneEdit;
+use crate::{
+    game::{Name, Record, Value},
+    ide::{
+        context::Desk,
+        games::stage::call_fields::{label, label_of, plain},
+        theme::{GAP, ROW},
+        widgets,
+    },
+    sandbox::stage::{Kind, Scene},
+};
+
+/// Sends an edited copy of the scene, labelled by the first field in which `old` and `new` differ.
+pub fn send<T: serde::Serialize>(
+    ui: &Ui,
+    desk: Desk<'_>,
+    whose: &str,
+    [old, new]: [&T; 2],
+    scene: Scene,
+) {
+    let [old, new] = [old, new].map(|it| {
+        serde_json::to_value(it).ok().and_then(|it| it.as_object().cloned()).unwrap_or_default()
+    });
+    let field = match new
+        .keys()
+        .chain(old.keys())
+        .find(|key| old.get(*key) != new.get(*key))
+        .map_or("", String::as_str)
+    {
+        "at" | "inside" => "place",
+        "known" | "knows" => "knowledge",
+        "open" | "locked" => "state",
+        other => other,
+    };
+    let goes_on = !desk.has_keys || ui.input(|input| input.pointer.any_down());
+    desk.out.send(SceneEdit::Change {
+        label: format!("change the {field} of {whose}"),
+        scene: scene.into(),
+        goes_on,
+    });
+}
+
+pub fn text(ui: &mut Ui, name: &str, text: &mut String, hint: &str) {
+    widgets::field(ui, name, |ui, width| widgets::text_field(ui, name, text, hint, width));
+}
+
+pub fn paragraph(ui: &mut Ui, name: &str, text: &mut String, hint: &str) {
+    widgets::field(ui, name, |ui, width| {
+        let edit = TextEdit::multiline(text)
+            .id_salt(name)
+            .hint_text(hint.to_owned())
+            .desired_rows(1)
+            .margin(egui::Margin::symmetric(7, 5));
+        ui.add(edit.desired_width(width)).accessible_name(name)
+    });
+}
+
+fn choices<'a>(scene: &'a Scene, kinds: &'a [Kind]) -> impl Iterator<Item = (Name, String)> {
+    scene
+        .things
+        .iter()
+        .filter(|piece| kinds.contains(&piece.kind))
+        .map(|piece| (piece.id.clone(), label(scene, piece)))
+}
+
+/// One thing of some kinds, or none.
+pub fn reference(ui: &mut Ui, name: &str, scene: &Scene, kinds: &[Kind], id: &mut Option<Name>) {
+    widgets::field(ui, name, |ui, width| {
+        let current = id.as_ref().map_or("Nothing".into(), |id| label_of(scene, id));
+        let all = [(None, "Nothing".into())]
+            .into_iter()
+            .chain(choices(scene, kinds).map(|(id, label)| (Some(id), label)));
+        if let Some(chosen) = widgets::menu(ui, name, &current, width, all) {
+            *id = chosen;
+        }
+    });
+}
+
+/// Any number of things.
+pub fn references(ui: &mut Ui, name: &str, scene: &Scene, ids: &mut Vec<Name>) {
+    let gap = std::mem::replace(&mut ui.spacing_mut().item_spacing.y, 0.0);
+    ids.retain(|id| {
+        let (title, mut kept) = (label_of(scene, id), true);
+        let remove =
+            |ui: &mut Ui| kept = !widgets::tool(ui, Icon::X, &format!("Remove {title}")).clicked();
+        widgets::line(ui, |ui| ui.add(Label::new(&title).truncate()), remove);
+        kept
+    });
+    ui.spacing_mut().item_spacing.y = gap;
+    let others = choices(scene, &Kind::ALL).filter(|(id, _)| !ids.contains(id));
+    let added = widgets::menu(ui, name, "Add a room or a thing…", ui.available_width(), others);
+    ids.extend(added);
+}
+
+/// Named values. Each control is named by `noun` and the value's name.
+pub fn record(ui: &mut Ui, noun: &str, record: &mut Record) {
+    let mut rows: Vec<(Name, Value)> =
+        record.iter().map(|(name, value)| (name.clone(), value.clone())).collect();
+    let is_free = |name: &str| !name.is_empty() && record.get(name).is_none();
+    let width = (ui.available_width() - ROW - GAP * 2.5) / 2.0;
+    rows.retain_mut(|(name, value)| {
+        let title = format!("{noun} {name}");
+        let row = |ui: &mut Ui| {
+            let renamed =
+                widgets::settled_text(ui, &format!("Name of {title}"), name, "name", width);
+            for new in renamed.into_iter().filter(|new| is_free(new)) {
+                *name = new.into();
+            }
+            plain(ui, &format!("Value of {title}"), value, width);
+            let mut kept = true;
+            widgets::ends(
+                ui,
+                |_| {},
+                |ui| kept = !widgets::tool(ui, Icon::X, &format!("Remove {title}")).clicked(),
+            );
+            kept
+        };
+        ui.horizontal(row).inner
+    });
+    let sorts = [(Value::Bool(true), "Yes or no"), (0.into(), "Number"), ("".into(), "Text")]
+        .map(|(value, label)| (value, label.into()));
+    if let Some(value) = widgets::menu(
+        ui,
+        &format!("Add {noun}"),
+        &format!("Add {noun}…"),
+        ui.available_width(),
+        sorts,
+    ) {
+        rows.extend(
+            (1..)
+                .map(|number| format!("new_{number}"))
+                .find(|name| is_free(name))
+                .map(|name| (name.into(), value)),
+        );
+    }
+    *record = rows.into_iter().collect();
+}

@@ -1,0 +1,284 @@
+//! The grid: a row for each map, a column for each opponent, and their totals.
+
+use egui::{
+    Align2, Color32, Frame, Margin, ProgressBar, Rect, Response, Role, ScrollArea, Sense, Ui, Vec2,
+    WidgetInfo, pos2, vec2,
+};
+use lucide_icons::Icon;
+
+use super::{Rehearse, State};
+use crate::{
+    ide::{
+        command::{Command, Topic},
+        context::Desk,
+        model::error_text,
+        theme::{GAP, RADIUS, Tokens, font},
+        widgets,
+    },
+    sandbox::rts::{Finish, Score},
+    scores::{Cell, Sheet},
+};
+
+const NAMES_WIDTH: f32 = 104.0;
+const HEADING_HEIGHT: f32 = 22.0;
+const CELL_HEIGHT: f32 = 62.0;
+const CELL_WIDTHS: [f32; 2] = [92.0, 190.0];
+const GUTTER: f32 = 4.0;
+/// How many of a cell's games its menu offers.
+const MOST_OFFERED: usize = 16;
+
+pub fn show(ui: &mut Ui, desk: Desk<'_, State>) {
+    let Desk { model, state, out, .. } = desk;
+    let Some(reading) = &model.reading else {
+        let advice =
+            "Learn a library first. It is then played on every map against every opponent.";
+        return widgets::canvas(ui, |ui| {
+            widgets::empty(ui, Icon::LayoutGrid, "Nothing to rehearse", advice, |ui| {
+                out.on(widgets::primary(ui, Icon::GraduationCap, "Learn behaviors"), Topic::Learn);
+            });
+        });
+    };
+    widgets::toolbar(ui, "scores", |ui| toolbar(ui, desk, &reading.name));
+    widgets::canvas(ui, |ui| {
+        ScrollArea::both().id_salt("scores").auto_shrink(false).show(ui, |ui| {
+            Frame::new().inner_margin(Margin::same(16)).show(ui, |ui| {
+                for fault in state.faults.iter().flatten() {
+                    widgets::failure(ui, &error_text(Some(model), fault));
+                }
+                summary(ui, state.sheet.as_ref(), &reading.name);
+                ui.add_space(GAP);
+                table(ui, desk);
+            });
+        });
+    });
+}
+
+fn toolbar(ui: &mut Ui, Desk { state, out, jobs, .. }: Desk<'_, State>, library: &str) {
+    let games = state.grid.games();
+    let Some(job) = jobs.iter().find(|job| Some(job.id) == state.job) else {
+        out.on(
+            ui.add_enabled_ui(games > 0, |ui| widgets::primary(ui, Icon::Play, "Play the grid"))
+                .inner,
+            Rehearse::Start,
+        );
+        widgets::aside(
+            ui,
+            format!("{} of {library}, from both sides", widgets::count(games, "game")),
+        );
+        return;
+    };
+    let share = job.progress.share().unwrap_or(0.0);
+    out.on(widgets::button(ui, Icon::X, "Stop rehearsing"), Command::CancelJob(job.id));
+    ui.add(ProgressBar::new(share).desired_width(180.0).desired_height(6.0))
+        .accessible_name("Games played");
+    widgets::aside(ui, format!("{}: {:.0}%", job.name, share * 100.0));
+    ui.ctx().request_repaint_after(std::time::Duration::from_millis(200));
+}
+
+fn summary(ui: &mut Ui, sheet: Option<&Sheet>, library: &str) {
+    let tokens = Tokens::of(ui);
+    let Some((sheet, Cell { score, change, .. })) =
+        sheet.and_then(|sheet| Some((sheet, sheet.cell(None, None)?)))
+    else {
+        widgets::title(ui, format!("{library} has not been rehearsed"));
+        widgets::note(ui, "Choose maps and opponents at the right, and play the grid.");
+        return;
+    };
+    ui.horizontal(|ui| {
+        let mean = egui::RichText::new(format!("{:.2}", score.mean))
+            .font(font::bold(30.0))
+            .color(tokens.strong);
+        ui.label(mean).accessible_name(format!("Score {:.2}", score.mean));
+        ui.vertical(|ui| {
+            ui.spacing_mut().item_spacing.y = 2.0;
+            ui.label(format!("{}. The 95% interval is {}.", tally(score), score.interval()));
+            match change {
+                Some(change) => ui.colored_label(
+                    tint(tokens, change.gain),
+                    format!("Since the last rehearsal, {change}"),
+                ),
+                None => widgets::aside(
+                    ui,
+                    "A win counts 1 and a draw a half. Click a cell to watch its worst game.",
+                ),
+            };
+        });
+    });
+    if sheet.is_stale {
+        widgets::warning(
+            ui,
+            &format!(
+                "{library} has changed since these games. Play the grid again to see the difference."
+            ),
+        );
+    }
+}
+
+fn table(ui: &mut Ui, desk: Desk<'_, State>) {
+    let (state, tokens) = (desk.state, Tokens::of(ui));
+    if state.grid.games() == 0 {
+        widgets::note(ui, "Choose at least one map and one opponent.");
+        return;
+    }
+    fn with_total(names: &[String]) -> Vec<Option<&str>> {
+        names
+            .iter()
+            .map(|name| Some(name.as_str()))
+            .chain((names.len() > 1).then_some(None))
+            .collect()
+    }
+    let (maps, opponents) = (with_total(&state.grid.maps), with_total(&state.grid.opponents));
+    let width = ((ui.available_width() - NAMES_WIDTH) / opponents.len() as f32)
+        .clamp(CELL_WIDTHS[0], CELL_WIDTHS[1])
+        .floor();
+    let size = vec2(
+        NAMES_WIDTH + width * opponents.len() as f32,
+        HEADING_HEIGHT + CELL_HEIGHT * maps.len() as f32,
+    );
+    let corner =
+        ui.allocate_exact_size(size, Sense::hover()).0.min + vec2(NAMES_WIDTH, HEADING_HEIGHT);
+    let place =
+        |row: usize, column: usize| corner + vec2(column as f32 * width, row as f32 * CELL_HEIGHT);
+    let heading = |ui: &mut Ui, rect: Rect, name: Option<&str>| {
+        let text = egui::RichText::new(name.unwrap_or("All")).color(if name.is_some() {
+            tokens.text
+        } else {
+            tokens.weak
+        });
+        widgets::within(ui, rect, |ui| ui.add(egui::Label::new(text).truncate()));
+    };
+    for (column, opponent) in opponents.iter().enumerate() {
+        let at = place(0, column) + vec2(GAP, -HEADING_HEIGHT);
+        heading(
+            ui,
+            Rect::from_min_size(at, vec2(width - GAP * 1.5, HEADING_HEIGHT - GUTTER)),
+            *opponent,
+        );
+    }
+    for (row, map) in maps.iter().enumerate() {
+        let at = place(row, 0) - vec2(NAMES_WIDTH, 0.0);
+        heading(ui, Rect::from_min_size(at, vec2(NAMES_WIDTH - GAP, CELL_HEIGHT - GUTTER)), *map);
+        for (column, opponent) in opponents.iter().enumerate() {
+            let rect = Rect::from_min_size(
+                place(row, column),
+                vec2(width, CELL_HEIGHT) - Vec2::splat(GUTTER),
+            );
+            let name =
+                format!("{} against {}", map.unwrap_or("All maps"), opponent.unwrap_or("all"));
+            cell(
+                ui,
+                desk,
+                rect,
+                &name,
+                state.sheet.as_ref().and_then(|sheet| sheet.cell(*map, *opponent)),
+            );
+        }
+    }
+}
+
+fn cell(
+    ui: &mut Ui,
+    Desk { out, .. }: Desk<'_, State>,
+    rect: Rect,
+    name: &str,
+    cell: Option<&Cell>,
+) {
+    let (tokens, worst) = (Tokens::of(ui), cell.and_then(|cell| cell.games.first()));
+    let response = ui.interact(
+        rect,
+        ui.make_persistent_id(name),
+        if worst.is_some() { Sense::click() } else { Sense::hover() },
+    );
+    let words = cell.map_or("not played".into(), |Cell { score, change, .. }| {
+        let change = change
+            .filter(|it| it.better + it.worse > 0)
+            .map(|it| format!(", {it}"))
+            .unwrap_or_default();
+        format!("{:.2}, from {}, {}{change}", score.mean, score.interval(), tally(score))
+    });
+    let role = if worst.is_some() { Role::Button } else { Role::Label };
+    response.widget_info(|| WidgetInfo::labeled(role, true, format!("{name}: {words}")));
+    let Some(cell) = cell else {
+        ui.painter().rect_stroke(rect, RADIUS, tokens.line(), egui::StrokeKind::Inside);
+        ui.painter().text(
+            rect.center(),
+            Align2::CENTER_CENTER,
+            "not played",
+            font::small(),
+            tokens.weak,
+        );
+        return;
+    };
+    paint(ui, &response, cell);
+    let Some(worst) = worst else { return drop(response.on_hover_text(words)) };
+    response.context_menu(|ui| {
+        for game in cell.games.iter().take(MOST_OFFERED) {
+            let result = match game.result {
+                Finish::Win => "won",
+                Finish::Draw => "drawn",
+                Finish::Loss => "lost",
+            };
+            let label = format!(
+                "Watch as player {}, seed {}: {result} at {}",
+                game.side, game.seed, game.cycles
+            );
+            out.on(widgets::button(ui, Icon::Eye, &label), Rehearse::Watch(game.clone()));
+        }
+    });
+    let tip = format!("{words}\nClick to watch the worst game, or right-click to choose one.");
+    out.on(
+        response.on_hover_text(tip).on_hover_cursor(egui::CursorIcon::PointingHand),
+        Rehearse::Watch(worst.clone()),
+    );
+}
+
+/// The score, its change, its games, and its interval on a scale from 0 to 1.
+fn paint(ui: &Ui, response: &Response, Cell { score, change, games, .. }: &Cell) {
+    let (tokens, painter, inner) =
+        (Tokens::of(ui), ui.painter(), response.rect.shrink2(vec2(GAP, 6.0)));
+    let end = if score.mean < 0.5 { tokens.bad } else { tokens.good };
+    let colour = tokens.warning.lerp_to_gamma(end, (2.0 * score.mean as f32 - 1.0).abs());
+    painter.rect_filled(
+        response.rect,
+        RADIUS,
+        if games.is_empty() { tokens.raised } else { tokens.wash(colour) },
+    );
+    if !games.is_empty() && (response.hovered() || response.has_focus()) {
+        painter.rect_stroke(response.rect, RADIUS, (1.0, colour), egui::StrokeKind::Inside);
+    }
+    painter.text(
+        inner.left_top(),
+        Align2::LEFT_TOP,
+        format!("{:.2}", score.mean),
+        font::bold(15.0),
+        tokens.strong,
+    );
+    if let Some(gain) = change.map(|change| change.gain).filter(|gain| gain.abs() >= 0.005) {
+        painter.text(
+            inner.right_top() + vec2(0.0, 2.0),
+            Align2::RIGHT_TOP,
+            format!("{gain:+.2}"),
+            font::bold(11.5),
+            tint(tokens, gain),
+        );
+    }
+    let line = Rect::from_min_size(inner.left_top() + vec2(0.0, 20.0), vec2(inner.width(), 14.0));
+    let counts = format!("{}W  {}D  {}L", score.won, score.drawn, score.lost);
+    widgets::paint_line(painter, line, &counts, font::small(), tokens.weak);
+    let at = |share: f64| pos2(inner.left() + inner.width() * share as f32, inner.bottom() - 3.0);
+    painter.line_segment([at(0.0), at(1.0)], (1.0, tokens.weak.gamma_multiply(0.35)));
+    painter.line_segment([at(score.low), at(score.high)], (3.0, colour.gamma_multiply(0.6)));
+    painter.circle_filled(at(score.mean), 3.0, colour);
+}
+
+fn tally(score: &Score) -> String {
+    format!("{} won, {} drawn, {} lost", score.won, score.drawn, score.lost)
+}
+
+fn tint(tokens: &Tokens, gain: f64) -> Color32 {
+    match gain {
+        ..0.0 => tokens.bad,
+        0.0 => tokens.weak,
+        _ => tokens.good,
+    }
+}

@@ -1,0 +1,123 @@
+//! The domain's actions: a list, and a form for one.
+
+use egui::{Panel, Ui};
+use lucide_icons::Icon;
+
+use super::{
+    clauses::{Clauses, Sort},
+    forms::{Drafts, Forms, card, new_name, sheet},
+};
+use crate::{
+    ide::{file_list, theme::Tokens, widgets},
+    story::pddl::{
+        outline::{Declared, Outline, Splice},
+        tree::Node,
+    },
+};
+
+#[derive(Default)]
+pub struct ActionsView {
+    chosen: String,
+}
+
+impl ActionsView {
+    pub fn selected<'a>(&self, outline: &'a Outline) -> Option<(&'a str, &'a Node)> {
+        outline
+            .actions()
+            .find(|(name, _)| *name == self.chosen)
+            .or_else(|| outline.actions().next())
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, forms: Forms<'_>, drafts: &mut Drafts) {
+        let frame = Tokens::of(ui).panel_frame(8);
+        Panel::left("story actions")
+            .exact_size(168.0)
+            .resizable(false)
+            .frame(frame)
+            .show(ui, |ui| self.list(ui, forms, drafts));
+        match self.selected(forms.outline) {
+            Some((name, action)) => sheet(ui, name, |ui| form(ui, forms, name, action, drafts)),
+            None => widgets::canvas(ui, |ui| {
+                let advice =
+                    "Name one at the left. It needs some facts to be true, and changes others.";
+                widgets::empty(ui, Icon::Zap, "No actions yet", advice, |_| {});
+            }),
+        }
+    }
+
+    fn list(&mut self, ui: &mut Ui, forms: Forms<'_>, drafts: &mut Drafts) {
+        let (tokens, outline, selected) =
+            (Tokens::of(ui), forms.outline, self.selected(forms.outline).map(|it| it.0));
+        if let Some(name) = new_name(ui, "action", "action", drafts, |name| {
+            outline.actions().any(|it| it.0 == name)
+        }) {
+            let player = outline
+                .objects
+                .iter()
+                .find(|object| Some(&object.name) == forms.file.player.as_ref());
+            let doer = format!("?who - {}", player.map_or("object", |player| &player.kind));
+            forms.splice(format!("add the action {name}"), [outline.add_action(&name, &doer)]);
+            self.chosen = name;
+        }
+        widgets::scrolled(ui, "actions", |ui| {
+            ui.spacing_mut().item_spacing.y = 1.0;
+            for (name, action) in outline.actions() {
+                let is_faulty =
+                    forms.open.notes.iter().any(|it| it.is_error && action.span.contains(it.span));
+                let icon = match name.to_owned() {
+                    _ if is_faulty => (Icon::CircleAlert, tokens.bad),
+                    name if forms
+                        .file
+                        .failure_modes
+                        .values()
+                        .any(|modes| modes.contains(&name)) =>
+                    {
+                        (Icon::ShieldAlert, tokens.warning)
+                    }
+                    name if forms.file.repairs.contains(&name) => (Icon::Wrench, tokens.keyword),
+                    _ => (Icon::Zap, tokens.weak),
+                };
+                if file_list::file(ui, "Action", name, icon, selected == Some(name)).clicked() {
+                    self.chosen = name.into();
+                }
+            }
+        });
+    }
+}
+
+fn form(ui: &mut Ui, forms: Forms<'_>, name: &str, action: &Node, drafts: &mut Drafts) {
+    let source = forms.outline.source(action.span);
+    let removal = |ui: &mut Ui| {
+        if widgets::tool(ui, Icon::Trash, &format!("Remove the action {name}")).clicked() {
+            let erased = [Splice::erase(source, action.span)];
+            forms.splice_and_revise(format!("remove the action {name}"), erased, |file| {
+                file.forget_action(name)
+            });
+        }
+    };
+    widgets::line(ui, |ui| ui.heading(name), removal);
+    card(ui, "Parameters", "The first is who does it.", |ui| {
+        let list = action.field(":parameters");
+        let add = |variable: &str, kind: &str| match list {
+            Some(list) => Declared::add(source, list, &list.items, variable, kind),
+            None => Splice::after(
+                action.rest()[0].span,
+                format!("\n    :parameters ({variable} - {kind})"),
+            ),
+        };
+        ui.horizontal_wrapped(|ui| {
+            forms.variables(ui, name, list.map_or(&[], |list| &list.items), add, drafts)
+        });
+    });
+    let send =
+        |label: String, splices: Vec<Splice>| forms.splice(format!("{label} of {name}"), splices);
+    for (heading, advice, key, sort) in [
+        ("Needs", "It can happen only when all of this holds.", ":precondition", Sort::Condition),
+        ("Effects", "What it changes.", ":effect", Sort::Effect),
+    ] {
+        let (outline, scope) = (forms.outline, action.parameters());
+        let clauses = Clauses { outline, source, name: heading.into(), sort, scope, send: &send };
+        let create = |text: &str| Splice::append(source, action, &format!("{key} {text}"));
+        card(ui, heading, advice, |ui| clauses.slot(ui, action.field(key), &create));
+    }
+}

@@ -1,0 +1,173 @@
+//! Stories in the project panel: making, taking in and removing them.
+
+use std::path::{Path, PathBuf};
+
+use egui::Ui;
+use lucide_icons::Icon;
+
+use super::{ID, State, StoryWorkspace, requests::Ask};
+use crate::{
+    game::Error,
+    ide::{
+        context::{CommandContext, Desk},
+        dialogs::{Buttons, Form},
+        file_list, widgets,
+        workspace::Request,
+    },
+    load::{
+        sample_stories::SAMPLES,
+        story::{self, pddl_paths},
+    },
+    project::{Edit, Reach, files, folder},
+    story::{ENDING, StoryFile},
+};
+
+const DOMAIN: &str =
+    "(define (domain story)\n  (:requirements :adl)\n  (:types\n    person place - object))\n";
+const PROBLEM: &str = "(define (problem story)\n  (:domain story)\n  (:objects\n    hero - person)\n  (:goal (and)))\n";
+
+#[derive(Clone)]
+pub(super) enum Shelf {
+    /// Copies in a story file with its PDDL, or a PDDL problem with the domain in its folder.
+    Import(PathBuf),
+    Blank(String),
+    Sample(usize),
+    Remove(PathBuf),
+}
+
+impl Request for Shelf {
+    type Workspace = StoryWorkspace;
+
+    fn carry_out(self, _: &mut StoryWorkspace, app: &mut CommandContext<'_>) -> Result<(), Error> {
+        match self {
+            Self::Blank(name) => {
+                let mut file = StoryFile::new("", "");
+                file.player = Some("hero".into());
+                add_story(app, &name, file, [DOMAIN, PROBLEM], Vec::new())
+            }
+            Self::Import(path) => {
+                let (file, sources) = match folder::has_ending(&path, ENDING) {
+                    true => story::load(&path)?,
+                    false => (StoryFile::new("", ""), story::load_problem(&path)?),
+                };
+                add_story(
+                    app,
+                    &files::stem(&path),
+                    file,
+                    [&sources.texts[0], &sources.texts[1]],
+                    Vec::new(),
+                )
+            }
+            Self::Sample(index) => {
+                let (sample, project) = (&SAMPLES[index], &app.model.project);
+                let path = project.folder().join(format!("scenes/{}.scene.json", sample.name));
+                let scene = sample
+                    .scene
+                    .filter(|_| project.text(&path).is_none())
+                    .map(|text| Edit::text(path, text));
+                let [domain, problem, story] = sample.texts;
+                add_story(
+                    app,
+                    sample.name,
+                    StoryFile::from_json(story)?,
+                    [domain, problem],
+                    Vec::from_iter(scene),
+                )
+            }
+            Self::Remove(path) => {
+                let project = &mut app.model.project;
+                let pddl = |path: &Path| {
+                    let file = project.text(path).and_then(|text| StoryFile::from_json(text).ok());
+                    file.and_then(|file| {
+                        pddl_paths(&file, &Reach::within(project.folder(), path)).ok()
+                    })
+                    .into_iter()
+                    .flatten()
+                };
+                let others = project.texts(ENDING).filter(|other| other.path != path);
+                let shared: Vec<PathBuf> = others.flat_map(|other| pddl(&other.path)).collect();
+                let own = pddl(&path)
+                    .filter(|it| !shared.contains(it) && project.text(it).is_some())
+                    .chain([path.clone()]);
+                let edits = own.map(|path| Edit::Text { path, text: None }).collect();
+                project.edit(format!("remove the story {}", files::stem(&path)), Edit::All(edits));
+                Ok(())
+            }
+        }
+    }
+}
+
+pub fn list(ui: &mut Ui, desk: Desk<'_, State>) {
+    let Desk { model, state, .. } = desk;
+    let (open, is_shown) = (state.open.as_ref(), model.workspace == ID);
+    if open.is_none() && !is_shown {
+        return;
+    }
+    let listing = file_list::Listing {
+        heading: "Stories",
+        noun: "Story",
+        icon: Icon::BookOpen,
+        ending: ENDING,
+        advice: "Make one, or drop a PDDL problem here.",
+        new: ("Add a story", Ask::NewStory.into()),
+        open: |path| Ask::Open(path).into(),
+        remove: |path| Shelf::Remove(path).into(),
+    };
+    listing.show(ui, desk, open.filter(|_| is_shown).map(|open| open.path()));
+}
+
+#[derive(Default)]
+pub struct NewStory {
+    name: String,
+    sample: Option<usize>,
+}
+
+impl Form for NewStory {
+    fn title(&self) -> String {
+        "New story".into()
+    }
+
+    fn fields(&mut self, ui: &mut Ui) -> Buttons {
+        let samples =
+            SAMPLES.iter().enumerate().map(|(index, sample)| (Some(index), sample.name.to_owned()));
+        let choices = [(None, "blank".to_owned())].into_iter().chain(samples);
+        self.sample =
+            widgets::field(ui, "Start from", |ui, _| widgets::segments(ui, &self.sample, choices))
+                .unwrap_or(self.sample);
+        if self.sample.is_none() {
+            widgets::field(ui, "Name", |ui, width| {
+                widgets::text_field(ui, "Story name", &mut self.name, "heist", width)
+            });
+        }
+        let blank = Some(self.name.trim())
+            .filter(|name| !name.is_empty())
+            .map(|name| Shelf::Blank(name.into()));
+        Buttons::confirm(Icon::Plus, "Create", self.sample.map(Shelf::Sample).or(blank))
+    }
+}
+
+/// Gives a story a folder of its own.
+fn add_story(
+    app: &mut CommandContext<'_>,
+    name: &str,
+    mut file: StoryFile,
+    pddl: [&str; 2],
+    mut edits: Vec<Edit>,
+) -> Result<(), Error> {
+    let project = &mut app.model.project;
+    let name = files::stem(&project.free_path("stories", name, ENDING));
+    let is_taken = |folder: &Path| project.texts("").any(|text| text.path.starts_with(folder));
+    let path = folder::free_path(&project.folder().join("stories"), &name, "", is_taken)
+        .join(format!("{name}{ENDING}"));
+    (file.domain, file.problem) = ("domain.pddl".into(), "problem.pddl".into());
+    edits.extend(
+        [&file.domain, &file.problem]
+            .into_iter()
+            .zip(pddl)
+            .map(|(name, text)| Edit::text(path.with_file_name(name), text)),
+    );
+    edits.push(Edit::text(path.clone(), file.to_json()));
+    project.edit(format!("add the story {name}"), Edit::All(edits));
+    app.send(Ask::Open(path));
+    Ok(())
+}

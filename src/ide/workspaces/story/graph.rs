@@ -1,0 +1,324 @@
+//! The plan from left to right: a card for each step with what it needs, and a curve for each causal link.
+
+use egui::{
+    Color32, Pos2, Rect, Role, ScrollArea, Sense, Shape, Stroke, StrokeKind, Ui, Vec2, WidgetInfo,
+    epaint::CubicBezierShape, pos2, scroll_area::ScrollSource, text::LayoutJob, vec2,
+};
+use lucide_icons::Icon;
+
+use super::{
+    State,
+    open::{Open, Study},
+    play::Play,
+    view::advise,
+};
+use crate::{
+    ide::{
+        context::Desk,
+        theme::{RADIUS, Tokens, font},
+        widgets,
+    },
+    story::{Course, Link, Literal, Plan, Story},
+};
+
+const MARGIN: f32 = 14.0;
+const NEED: f32 = 17.0;
+const PRESENT: f32 = 46.0;
+
+/// A step, or with `None` the ending.
+struct Card {
+    step: Option<usize>,
+    rect: Rect,
+    needs: Vec<Link>,
+}
+
+/// The height of a card's sentence, which has two lines or three.
+fn head(compact: bool) -> f32 {
+    if compact { 36.0 } else { 52.0 }
+}
+
+/// As `not at bob quay`.
+pub fn fact(story: &Story, literal: Literal) -> String {
+    story.task.literal_text(literal).replace(['(', ')'], "").replace('_', " ")
+}
+
+fn lay_out(plan: &Plan, room: Vec2, compact: bool) -> (Vec<Card>, Vec2) {
+    let depths = plan.depths();
+    let last = depths.iter().max().map_or(0, |deepest| deepest + 1);
+    let gap = if compact { 26.0 } else { 34.0 };
+    let fitting = (room.x - 2.0 * MARGIN - PRESENT) / (last + 1) as f32 - gap;
+    // A plan that has to be scrolled anyway may as well have room for its words.
+    let width = if fitting < 136.0 { 184.0 } else { fitting.min(200.0) };
+    let mut columns: Vec<Vec<Card>> = (0..=last).map(|_| Vec::new()).collect();
+    for (step, column) in
+        depths.into_iter().enumerate().map(|(step, at)| (Some(step), at)).chain([(None, last)])
+    {
+        let mut needs: Vec<Link> =
+            plan.links.iter().filter(|link| link.to == step).copied().collect();
+        needs.sort_by_key(|link| (link.from.is_none(), link.from, !link.literal.holds()));
+        let height = head(compact)
+            + if compact || needs.is_empty() { 0.0 } else { NEED * needs.len() as f32 + 8.0 };
+        let top = columns[column].last().map_or(0.0, |above| above.rect.bottom() + gap / 3.0);
+        let left = MARGIN + PRESENT + gap + column as f32 * (width + gap);
+        columns[column].push(Card {
+            step,
+            rect: Rect::from_min_size(pos2(left, top), vec2(width, height)),
+            needs,
+        });
+    }
+    let height = |column: &Vec<Card>| column.last().map_or(0.0, |card| card.rect.bottom());
+    let whole = room.y.max(columns.iter().map(height).fold(0.0, f32::max) + 2.0 * MARGIN);
+    for column in &mut columns {
+        let shift = vec2(0.0, ((whole - height(column)) / 2.0).round());
+        for card in column.iter_mut() {
+            card.rect = card.rect.translate(shift);
+        }
+    }
+    let cards: Vec<Card> = columns.into_iter().flatten().collect();
+    let right = cards.last().map_or(0.0, |ending| ending.rect.right());
+    (cards, vec2(right + MARGIN, whole))
+}
+
+fn curve(from: Pos2, to: Pos2, stroke: Stroke) -> CubicBezierShape {
+    let reach = vec2(((to.x - from.x) / 2.0).min(70.0), 0.0);
+    CubicBezierShape::from_points_stroke(
+        [from, from + reach, to - reach, to],
+        false,
+        Color32::TRANSPARENT,
+        stroke,
+    )
+}
+
+pub fn show(ui: &mut Ui, desk: Desk<'_, State>, open: &Open, compact: bool) {
+    let (icon, heading, advice) =
+        match open.study.as_ref().map(|study| (study, study.session.mediator.course())) {
+            Some((study, Course::Planned(plan))) if !plan.steps.is_empty() => {
+                let room = ui.available_size() - Vec2::splat(1.0);
+                let scroll = ScrollArea::both()
+                    .id_salt("plan")
+                    .auto_shrink(false)
+                    .scroll_source(ScrollSource::ALL);
+                scroll.show(ui, |ui| Drawing { study, plan, compact }.show(ui, desk, room));
+                return;
+            }
+            Some((study, Course::Planned(_))) if study.session.log.is_empty() => (
+                Icon::Flag,
+                "The ending holds from the start",
+                "Under World, say what must be true at the end.".into(),
+            ),
+            Some((_, Course::Planned(_))) => (
+                Icon::Flag,
+                "The story has reached its ending",
+                "Start over to try another way.".into(),
+            ),
+            Some((_, Course::Lost(why))) => (
+                Icon::CircleAlert,
+                "No plan exists",
+                format!("{why}. Add an action that brings it about, or a failure mode."),
+            ),
+            Some((_, Course::GaveUp)) => (
+                Icon::Hourglass,
+                "The search gave up",
+                "A plan may exist. Fewer objects make it easier to find.".into(),
+            ),
+            None if open.has_errors() => (
+                Icon::CircleAlert,
+                "The story has errors",
+                "The inspector lists them. Click one to go there.".into(),
+            ),
+            _ => (
+                Icon::Hourglass,
+                "Planning",
+                "If you cancelled it, Start over takes it up again.".into(),
+            ),
+        };
+    if compact {
+        advise(ui, &format!("{heading}. {advice}"))
+    } else {
+        widgets::empty(ui, icon, heading, &advice, |_| {})
+    }
+}
+
+struct Drawing<'a> {
+    study: &'a Study,
+    plan: &'a Plan,
+    /// The cards do not list their needs.
+    compact: bool,
+}
+
+impl Drawing<'_> {
+    fn port(&self, card: &Card, need: usize) -> Pos2 {
+        card.rect.left_top()
+            + vec2(
+                0.0,
+                if self.compact {
+                    head(self.compact) / 2.0
+                } else {
+                    head(self.compact) + 4.0 + NEED * (need as f32 + 0.5)
+                },
+            )
+    }
+
+    fn show(&self, ui: &mut Ui, desk: Desk<'_, State>, room: Vec2) {
+        let (tokens, (mut cards, size)) = (Tokens::of(ui), lay_out(self.plan, room, self.compact));
+        let (whole, _) = ui.allocate_exact_size(size, Sense::hover());
+        for card in &mut cards {
+            card.rect = card.rect.translate(whole.min.to_vec2());
+        }
+        let present =
+            Rect::from_min_size(whole.left_center() + vec2(MARGIN, -14.0), vec2(PRESENT, 28.0));
+        let pointed =
+            cards.iter().find(|card| ui.rect_contains_pointer(card.rect)).map(|card| card.step);
+        let outlet = |step: Option<usize>| {
+            let card = cards.iter().find(|card| step.is_some() && card.step == step);
+            card.map_or(present.right_center(), |card| {
+                card.rect.right_top() + vec2(0.0, head(self.compact) / 2.0)
+            })
+        };
+        let mut lit = Vec::new();
+        for card in &cards {
+            let is_linked =
+                |earlier: usize| card.needs.iter().any(|link| link.from == Some(earlier));
+            for (earlier, _) in self
+                .plan
+                .orderings
+                .iter()
+                .filter(|(it, later)| Some(*later) == card.step && !is_linked(*it))
+            {
+                let line = curve(
+                    outlet(Some(*earlier)),
+                    card.rect.left_top() + vec2(0.0, 12.0),
+                    Stroke::NONE,
+                )
+                .flatten(Some(0.2));
+                ui.painter().extend(Shape::dashed_line(
+                    &line,
+                    Stroke::new(1.0, tokens.weak),
+                    4.0,
+                    3.0,
+                ));
+            }
+            for (need, link) in card.needs.iter().enumerate() {
+                let is_lit = pointed
+                    .is_some_and(|step| step == card.step || step.is_some() && step == link.from);
+                let strength = match (pointed, link.from) {
+                    _ if is_lit => 1.0,
+                    (None, Some(_)) => 0.8,
+                    (None, None) if self.plan.steps.len() < 6 => 0.45,
+                    _ => 0.14,
+                };
+                let stroke = Stroke::new(
+                    if is_lit { 1.8 } else { 1.2 },
+                    self.colour(link, tokens).gamma_multiply(strength),
+                );
+                let line = Shape::from(curve(outlet(link.from), self.port(card, need), stroke));
+                if is_lit {
+                    lit.push(line);
+                } else {
+                    ui.painter().add(line);
+                }
+            }
+        }
+        ui.painter().rect(present, 14, tokens.raised, tokens.line(), StrokeKind::Inside);
+        ui.painter().text(
+            present.center(),
+            egui::Align2::CENTER_CENTER,
+            "Now",
+            font::small(),
+            tokens.strong,
+        );
+        for card in &cards {
+            self.card(ui, desk, card);
+        }
+        ui.painter().extend(lit);
+    }
+
+    /// A link that the player could break now stands out.
+    fn colour(&self, link: &Link, tokens: &Tokens) -> Color32 {
+        match link.from {
+            Some(_) => tokens.keyword,
+            None if self
+                .study
+                .session
+                .mediator
+                .choices()
+                .iter()
+                .any(|it| it.threatens.contains(link)) =>
+            {
+                tokens.warning
+            }
+            None => tokens.weak,
+        }
+    }
+
+    fn card(&self, ui: &Ui, desk: Desk<'_, State>, card: &Card) {
+        let (tokens, Study { story, session, .. }) = (Tokens::of(ui), self.study);
+        let act = card.step.map(|step| self.plan.steps[step]);
+        let words = act.map_or("The ending".into(), |act| story.sentence(act));
+        let is_due = card
+            .step
+            .is_some_and(|step| self.plan.orderings.iter().all(|(_, later)| *later != step));
+        let is_players = act.is_some_and(|act| story.is_players(act));
+        let is_under_way =
+            session.show.iter().flat_map(|show| show.under_way()).any(|it| Some(it) == act);
+        let colour = match act.map(|act| story.task.act(act).args.first()) {
+            None => tokens.good,
+            Some(_) if is_players => tokens.accent,
+            Some(performer) => tokens.hue(performer.map_or(0, |it| *it as usize)),
+        };
+        let (painter, top) =
+            (ui.painter(), card.rect.with_max_y(card.rect.top() + head(self.compact)));
+        painter.rect_filled(card.rect, RADIUS, tokens.panel);
+        painter.rect_filled(top, RADIUS, tokens.wash(colour));
+        let edge = if is_due {
+            Stroke::new(if is_under_way { 2.0 } else { 1.0 }, colour)
+        } else {
+            tokens.line()
+        };
+        painter.rect_stroke(card.rect, RADIUS, edge, StrokeKind::Inside);
+        let mut job =
+            LayoutJob::simple(words.clone(), font::small(), tokens.strong, top.width() - 16.0);
+        job.wrap.max_rows = if self.compact { 2 } else { 3 };
+        let galley = painter.layout_job(job);
+        painter.galley(
+            top.left_center() + vec2(8.0, -galley.size().y / 2.0),
+            galley,
+            tokens.strong,
+        );
+        for (need, link) in card.needs.iter().enumerate().filter(|_| !self.compact) {
+            let port = self.port(card, need);
+            painter.circle_filled(port, 3.0, self.colour(link, tokens));
+            let row =
+                Rect::from_min_size(port + vec2(8.0, -NEED / 2.0), vec2(top.width() - 12.0, NEED));
+            let ink = if link.from.is_some() { tokens.text } else { tokens.weak };
+            widgets::paint_line(painter, row, &fact(story, link.literal), font::small(), ink);
+        }
+
+        let source = |link: &Link| {
+            link.from.map_or("from now".into(), |step| format!("from step {}", step + 1))
+        };
+        let needs: Vec<String> = card
+            .needs
+            .iter()
+            .map(|it| format!("{}, {}", fact(story, it.literal), source(it)))
+            .collect();
+        let title = card.step.map_or(words.clone(), |step| format!("Step {}: {words}", step + 1));
+        let response = ui.interact(card.rect, ui.scope_id().with(card.step), Sense::click());
+        response.widget_info(|| {
+            WidgetInfo::labeled(Role::Button, true, format!("{title} Needs {}", needs.join("; ")))
+        });
+        let request = act.filter(|_| is_due && (is_players || session.show.is_none()));
+        let response = response.on_hover_ui(|ui| {
+            ui.strong(&title);
+            for need in &needs {
+                drop(widgets::note(ui, format!("Needs {need}")));
+            }
+            if request.is_some() {
+                drop(ui.label("Click to take this step."));
+            }
+        });
+        if let Some(act) = request {
+            desk.out.on(response, if is_players { Play::Try(act) } else { Play::Cue(act) });
+        }
+    }
+}

@@ -1,0 +1,145 @@
+//! The Story workspace: its PDDL in forms or as text, its plan, bad list and suspense, and playing it on the stage.
+
+mod actions;
+mod bad_list;
+mod binding;
+mod check;
+mod clauses;
+mod files;
+mod forms;
+mod graph;
+mod inspector;
+mod open;
+mod play;
+mod requests;
+mod rules;
+mod suspense;
+mod text;
+mod view;
+mod world;
+
+use std::{
+    cell::OnceCell,
+    path::{Path, PathBuf},
+};
+
+use egui::{Key, Ui};
+use lucide_icons::Icon;
+
+use self::{
+    files::Shelf,
+    open::Open,
+    play::Play,
+    requests::Ask,
+    view::{BAD_LIST, CHECK, COURSE, SUSPENSE, StoryView},
+};
+use crate::{
+    game::Game,
+    ide::{
+        command::{self, Binding},
+        context::{CommandContext, Desk},
+        model::Model,
+        workspace::{Event, Place, Workspace, WorkspaceId, WorkspaceTab},
+    },
+    project::folder,
+    story::ENDING,
+};
+
+const ID: WorkspaceId = WorkspaceId::new("Story");
+
+pub(super) fn create() -> Box<dyn Workspace> {
+    Box::<StoryWorkspace>::default()
+}
+
+#[derive(Default)]
+struct StoryWorkspace {
+    /// What commands change, and views only read.
+    state: State,
+    view: StoryView,
+}
+
+impl Workspace for StoryWorkspace {
+    fn tab(&self) -> WorkspaceTab {
+        WorkspaceTab::new(ID, Icon::BookOpen)
+    }
+
+    fn centre(&mut self, ui: &mut Ui, desk: Desk<'_>) {
+        self.view.centre(ui, desk.with_state(&self.state));
+    }
+
+    fn inspector(&mut self, ui: &mut Ui, desk: Desk<'_>) {
+        self.view.inspector(ui, desk.with_state(&self.state));
+    }
+
+    fn panels(&self) -> &'static [(&'static str, Place)] {
+        &[
+            (SUSPENSE, Place::Below),
+            (COURSE, Place::Below),
+            (CHECK, Place::Below),
+            (BAD_LIST, Place::WithInspector),
+        ]
+    }
+
+    fn panel(&mut self, title: &str, ui: &mut Ui, desk: Desk<'_>) {
+        self.view.panel(title, ui, desk.with_state(&self.state));
+    }
+
+    fn bindings(&self, _: &Model) -> Vec<Binding> {
+        bindings(&self.state)
+    }
+
+    fn refresh(&mut self, model: &Model) {
+        open::refresh(&mut self.state, model);
+    }
+
+    fn advance(&mut self, app: &mut CommandContext<'_>, seconds: f32) {
+        self.state.advance(app, seconds);
+    }
+
+    fn on_event(&mut self, event: &Event, _: &mut Model) {
+        if matches!(event, Event::FocusLost) {
+            self.state.is_running = false;
+        }
+    }
+
+    fn list_files(&self, ui: &mut Ui, desk: Desk<'_>) {
+        files::list(ui, desk.with_state(&self.state));
+    }
+
+    fn open_file(&self, path: &Path) -> Option<command::Command> {
+        folder::has_ending(path, ENDING).then(|| Ask::Open(path.into()).into())
+    }
+
+    fn import_file(&self, path: &Path, _: &Model) -> Option<command::Command> {
+        [ENDING, ".pddl"]
+            .iter()
+            .any(|ending| folder::has_ending(path, ending))
+            .then(|| Shelf::Import(path.into()).into())
+    }
+}
+
+#[derive(Default)]
+pub struct State {
+    /// It is kept while the story is gone, so that undoing its removal opens it again.
+    chosen: Option<PathBuf>,
+    open: Option<Open>,
+    /// Whether the stage's clock runs.
+    is_running: bool,
+    /// The share of a tick that has passed since the last.
+    share: f32,
+    /// For a story with a scene, in a project of another game.
+    stage_game: OnceCell<Game>,
+    /// Every job on a story that may still be running.
+    jobs: Vec<u64>,
+}
+
+fn bindings(state: &State) -> Vec<Binding> {
+    let is_read = state.open.as_ref().is_some_and(|open| open.study.is_some());
+    let all = [
+        Binding::new("New story", Ask::NewStory),
+        Binding::new("Play or pause the story", Play::Toggle).key(Key::Space).when(is_read),
+        Binding::new("Start the story over", Play::Reset).when(is_read),
+        Binding::new("Check the story", Ask::Check).when(is_read),
+    ];
+    all.into_iter().map(|binding| binding.within(&[ID])).collect()
+}

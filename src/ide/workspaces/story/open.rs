@@ -1,0 +1,197 @@
+//! The story that is open, and what is worked out from it in the background.
+
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+use super::{ID, State, StoryWorkspace, play, suspense::Tension};
+use crate::{
+    game::Error,
+    ide::{context::CommandContext, model::Model},
+    load::story::pddl_paths,
+    project::{Progress, Project, Reach},
+    sandbox::story::Session,
+    story::{
+        ENDING, Note, Part, Reading, Sources, Story, StoryFile, Survey, pddl::outline::Outline,
+    },
+};
+
+pub struct Open {
+    /// In the order of [`Part`].
+    pub paths: [PathBuf; 3],
+    pub sources: Sources,
+    /// An error also if the project lacks a file that it names.
+    pub file: Result<StoryFile, Error>,
+    pub outline: Option<Outline>,
+    /// Of the last texts that were read, which are these once `is_read`.
+    pub notes: Vec<Note>,
+    pub is_read: bool,
+    /// Of the last texts without errors, so that the plan stays in view while the author types.
+    pub study: Option<Study>,
+    /// Those that work on these texts. None means that they have yet to be read.
+    pub jobs: Vec<u64>,
+}
+
+pub struct Study {
+    pub story: Arc<Story>,
+    pub session: Session,
+    pub tension: Option<Result<Tension, String>>,
+    pub survey: Option<Survey>,
+}
+
+impl Open {
+    fn read(project: &Project, path: &Path, text: &Arc<String>) -> Self {
+        let file = StoryFile::from_json(text).map_err(|error| error.in_file(path.display()));
+        let named =
+            file.clone().and_then(|file| pddl_paths(&file, &Reach::within(project.folder(), path)));
+        let [domain, problem] = named.clone().unwrap_or_default();
+        let paths = [domain, problem, path.into()];
+        let missing = paths.iter().find(|path| project.text(path).is_none());
+        let refusal = |path: &PathBuf| {
+            Error::new("the story names this file, and the project has none such")
+                .in_file(path.display())
+        };
+        let file = named.and(file).and_then(|file| missing.map(refusal).map_or(Ok(file), Err));
+        let sources = Sources {
+            names: paths.each_ref().map(|path| project.shorten(path)),
+            texts: paths.each_ref().map(|path| project.text(path).cloned().unwrap_or_default()),
+        };
+        let outline = Outline::read(&sources);
+        Self {
+            paths,
+            sources,
+            file,
+            outline,
+            notes: Vec::new(),
+            is_read: false,
+            study: None,
+            jobs: Vec::new(),
+        }
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.paths[Part::Story as usize]
+    }
+
+    fn is_current(&self, project: &Project) -> bool {
+        let is_same = |(path, own): (&PathBuf, &Arc<String>)| {
+            project.text(path).map_or(own.is_empty(), |it| Arc::ptr_eq(it, own))
+        };
+        self.paths.iter().zip(&self.sources.texts).all(is_same)
+    }
+
+    pub fn has_errors(&self) -> bool {
+        self.file.is_err() || self.notes.iter().any(|note| note.is_error)
+    }
+}
+
+pub fn refresh(state: &mut State, Model { project, .. }: &Model) {
+    let chosen = project.texts(ENDING).find(|text| Some(&text.path) == state.chosen.as_ref());
+    let Some(document) = chosen.or_else(|| project.texts(ENDING).next()) else {
+        state.open = None;
+        return;
+    };
+    let old = state.open.take().filter(|open| open.path() == document.path);
+    state.open = Some(match old {
+        Some(old) if old.is_current(project) => old,
+        old => {
+            let (notes, study) = old.map(|old| (old.notes, old.study)).unwrap_or_default();
+            state.is_running = false;
+            Open { notes, study, ..Open::read(project, &document.path, &document.content) }
+        }
+    });
+}
+
+impl State {
+    pub(super) fn open_story(&mut self) -> Result<&mut Open, Error> {
+        self.open.as_mut().ok_or_else(|| Error::new("there is no story yet; make one first"))
+    }
+
+    /// Starts a job whose result is dropped if the texts change meanwhile.
+    pub(super) fn work_on_story<T: Send + 'static>(
+        &mut self,
+        app: &mut CommandContext<'_>,
+        name: &str,
+        work: impl FnOnce(&Progress) -> T + Send + 'static,
+        then: impl FnOnce(&mut Self, &mut CommandContext<'_>, T) -> Result<(), Error> + Send + 'static,
+    ) -> Result<(), Error> {
+        let texts = self.open_story()?.sources.texts.clone();
+        let job = app.in_background_for(
+            name,
+            |progress| Ok(work(progress)),
+            move |StoryWorkspace { state, .. }, app, result| {
+                let is_same = |open: &Open| {
+                    open.sources.texts.iter().zip(&texts).all(|(now, then)| Arc::ptr_eq(now, then))
+                };
+                if state.open.as_ref().is_some_and(is_same) {
+                    then(state, app, result)
+                } else {
+                    Ok(())
+                }
+            },
+        );
+        self.jobs.push(job);
+        self.open_story().map(|open| open.jobs.push(job))
+    }
+
+    fn read_story(&mut self, app: &mut CommandContext<'_>) -> Result<(), Error> {
+        let open = self.open_story()?;
+        let (Ok(file), true) = (&open.file, open.jobs.is_empty()) else { return Ok(()) };
+        let (file, sources) = (file.clone(), open.sources.clone());
+        for job in std::mem::take(&mut self.jobs) {
+            app.cancel(job);
+        }
+        let read = move |progress: &Progress| Story::read(file, &sources, &progress.cancelled);
+        self.work_on_story(
+            app,
+            "Reading the story",
+            read,
+            |state, app, Reading { value, notes }| {
+                let open = state.open_story()?;
+                (open.notes, open.is_read) = (notes, true);
+                let Some(story) = value.map(Arc::new) else { return Ok(()) };
+                open.study = Some(Study {
+                    story: story.clone(),
+                    session: Session::new(story.clone()),
+                    tension: None,
+                    survey: None,
+                });
+                let weigh = move |progress: &Progress| Tension::of(&story, &progress.cancelled);
+                state.work_on_story(app, "Measuring suspense", weigh, |state, _, tension| {
+                    if let Some(study) = state.study() {
+                        study.tension = Some(tension);
+                    }
+                    Ok(())
+                })
+            },
+        )
+    }
+
+    pub(super) fn advance(&mut self, app: &mut CommandContext<'_>, seconds: f32) {
+        if app.model.workspace == ID && self.open.is_some() {
+            match self.read_story(app) {
+                Ok(()) => play::advance(self, app, seconds),
+                Err(error) => app.show_error(error),
+            }
+        }
+    }
+
+    pub(super) fn study(&mut self) -> Option<&mut Study> {
+        self.open.as_mut()?.study.as_mut()
+    }
+}
+
+impl Open {
+    /// The study of the texts as they now are.
+    pub fn sound(&self) -> Result<&Study, Error> {
+        let study = self.study.as_ref().filter(|_| self.is_read && !self.has_errors());
+        study.ok_or_else(|| {
+            Error::new(if self.has_errors() {
+                "the story has errors; mend them first"
+            } else {
+                "the story is still being read"
+            })
+        })
+    }
+}

@@ -1,0 +1,179 @@
+use egui::Ui;
+use lucide_icons::Icon;
+
+use super::{
+    State,
+    actions::ActionsView,
+    bad_list, check,
+    files::Shelf,
+    forms::{Drafts, Forms},
+    graph, inspector,
+    open::Open,
+    play::{Play, StageView},
+    requests::Ask,
+    rules, suspense,
+    text::TextView,
+    world,
+};
+use crate::{
+    ide::{command::Command, context::Desk, theme::Tokens, widgets},
+    story::{Part, Span},
+};
+
+pub const BAD_LIST: &str = "Bad list";
+pub const SUSPENSE: &str = "Suspense";
+pub const COURSE: &str = "Course";
+pub const CHECK: &str = "Breaks";
+
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Page {
+    #[default]
+    Plan,
+    Actions,
+    World,
+    Text,
+}
+
+#[derive(Default)]
+pub struct StoryView {
+    page: Page,
+    actions: ActionsView,
+    text: TextView,
+    stage: StageView,
+    drafts: Drafts,
+    was_staged: bool,
+}
+
+impl StoryView {
+    fn toolbar(&mut self, ui: &mut Ui, desk: Desk<'_, State>, open: &Open, is_staged: bool) {
+        let pages = [
+            (Page::Plan, Icon::Workflow, "Plan"),
+            (Page::Actions, Icon::Zap, "Actions"),
+            (Page::World, Icon::Globe, "World"),
+            (Page::Text, Icon::Code, "Text"),
+        ];
+        let leading = |ui: &mut Ui| {
+            for (page, icon, label) in pages {
+                let (icon, label) = if is_staged && page == Page::Plan {
+                    (Icon::Theater, "On stage")
+                } else {
+                    (icon, label)
+                };
+                if widgets::tab(ui, icon, label, self.page == page).clicked() {
+                    self.page = page;
+                }
+            }
+            if open.has_errors() {
+                widgets::icon(ui, Icon::CircleAlert, Tokens::of(ui).bad);
+                widgets::aside(ui, "The story has errors");
+            }
+        };
+        let mut plays = false;
+        widgets::ends(ui, leading, |ui| {
+            let (icon, label) =
+                if desk.state.is_running { (Icon::Pause, "Pause") } else { (Icon::Play, "Play") };
+            let has_scene = open.file.as_ref().is_ok_and(|file| file.scene.is_some());
+            let play = ui
+                .add_enabled_ui(has_scene && open.sound().is_ok(), |ui| {
+                    widgets::primary(ui, icon, label)
+                })
+                .inner;
+            plays = play
+                .on_disabled_hover_text("To play a story, give it a scene and mend its errors.")
+                .clicked();
+            desk.out.on(widgets::button(ui, Icon::RotateCcw, "Start over"), Play::Reset);
+        });
+        if plays {
+            desk.out.send(Play::Toggle);
+            self.page = Page::Plan;
+        }
+    }
+
+    fn show_place(&mut self, span: Span) {
+        self.page = Page::Text;
+        self.text.go_to(span);
+    }
+}
+
+impl StoryView {
+    pub fn centre(&mut self, ui: &mut Ui, desk: Desk<'_, State>) {
+        let Some(open) = &desk.state.open else {
+            let advice = "A story is a world, what can be done in it, and an ending. Playact plans the way there.";
+            return widgets::canvas(ui, |ui| {
+                widgets::empty(ui, Icon::BookOpen, "No story yet", advice, |ui| {
+                    desk.out.on(widgets::primary(ui, Icon::Plus, "New story"), Ask::NewStory);
+                    desk.out.on(
+                        widgets::button(ui, Icon::TreePalm, "Try the island"),
+                        Shelf::Sample(0),
+                    );
+                });
+            });
+        };
+        let staged =
+            open.study.as_ref().and_then(|study| Some((study, study.session.show.as_ref()?)));
+        // The stage has taken the place of the plan.
+        if !std::mem::replace(&mut self.was_staged, staged.is_some()) && staged.is_some() {
+            desk.out.send(Command::ShowPanel(COURSE));
+        }
+        widgets::toolbar(ui, "story", |ui| self.toolbar(ui, desk, open, staged.is_some()));
+        let forms = Forms::of(desk, open);
+        match (self.page, forms, staged) {
+            (Page::Plan, _, Some((study, show))) => self.stage.show(ui, desk, study, show),
+            (Page::Plan, ..) => widgets::canvas(ui, |ui| graph::show(ui, desk, open, false)),
+            (Page::Actions, Some(forms), _) => self.actions.show(ui, forms, &mut self.drafts),
+            (Page::World, Some(forms), _) => world::show(ui, forms, &mut self.drafts),
+            (Page::Text, ..) => self.text.show(ui, desk, open),
+            _ => widgets::canvas(ui, |ui| {
+                let advice =
+                    "The forms need a text whose brackets match. The inspector says what is wrong.";
+                widgets::empty(ui, Icon::Brackets, "The text cannot be read", advice, |ui| {
+                    if widgets::primary(ui, Icon::Code, "Show the text").clicked() {
+                        let error =
+                            open.notes.iter().find(|note| note.is_error).map(|note| note.span);
+                        self.show_place(error.unwrap_or(Span {
+                            part: Part::Story,
+                            start: 0,
+                            end: 0,
+                        }));
+                    }
+                });
+            }),
+        }
+    }
+
+    pub fn inspector(&mut self, ui: &mut Ui, desk: Desk<'_, State>) {
+        let Some(open) = &desk.state.open else {
+            return widgets::section(ui, "Story", |ui| {
+                widgets::note(ui, "Make a story, and its player and scene are set here.")
+            });
+        };
+        if let Some(span) = inspector::notes(ui, desk, open) {
+            self.show_place(span);
+        }
+        let Some(forms) = Forms::of(desk, open) else { return };
+        match self.actions.selected(forms.outline).filter(|_| self.page == Page::Actions) {
+            Some((name, action)) => rules::show(ui, forms, name, action),
+            None => inspector::settings(ui, forms),
+        }
+    }
+
+    pub fn panel(&mut self, title: &str, ui: &mut Ui, desk: Desk<'_, State>) {
+        let open = desk.state.open.as_ref();
+        match (title, open.and_then(|open| Some((open, open.study.as_ref()?)))) {
+            (SUSPENSE, Some((_, study))) => suspense::show(ui, study),
+            (COURSE, Some((open, _))) => {
+                widgets::canvas(ui, |ui| graph::show(ui, desk, open, true))
+            }
+            (CHECK, Some((_, study))) => check::show(ui, desk, study),
+            (_, Some((_, study))) => {
+                widgets::scrolled(ui, "bad list", |ui| bad_list::show(ui, desk, study))
+            }
+            (_, None) => advise(ui, "This is filled in once a story has been read without errors."),
+        }
+    }
+}
+
+/// A line of advice in a panel that is too low for more.
+pub fn advise(ui: &mut Ui, advice: &str) {
+    egui::Frame::new().inner_margin(12).show(ui, |ui| widgets::note(ui, advice));
+}

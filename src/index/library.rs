@@ -1,0 +1,98 @@
+//! The index of one library: its behaviors as they run, its script and its warnings.
+
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    sync::{Arc, OnceLock},
+};
+
+use crate::{
+    library::{Behavior, Findings, Id, Library, Revision, Step, Warning, script},
+    project::Document,
+    trace::ActionId,
+};
+
+/// A library in the forms in which it is read.
+pub struct Reading {
+    pub name: String,
+    pub library: Arc<Library>,
+    /// As they run.
+    pub behaviors: Vec<Behavior>,
+    pub lines: Vec<script::Line>,
+    pub warnings: Vec<Warning>,
+    pub findings: Findings,
+    /// The edits that are not made, by their places, each with the reason.
+    pub stray: Vec<(usize, String)>,
+    /// By behavior, each found when it is first asked for, since a long trace has a great many.
+    cases: BTreeMap<Id, OnceLock<Vec<usize>>>,
+}
+
+impl Reading {
+    pub fn of(document: &Document<Library>) -> Self {
+        let library = document.content.clone();
+        let (Revision { behaviors, stray }, lines) = (library.revision(), script::lines(&library));
+        let cases = behaviors.iter().map(|behavior| (behavior.id, OnceLock::new())).collect();
+        let (warnings, findings) = (library.warnings(), library.findings());
+        Self { name: document.name(), warnings, findings, library, behaviors, lines, stray, cases }
+    }
+
+    /// The places in the library of the cases of a behavior's goal that no other behavior has, switched off or not.
+    pub fn cases_of(&self, behavior: &Behavior) -> &[usize] {
+        let find = || {
+            let others =
+                self.library.behaviors_for(&behavior.goal).filter(|other| other.id != behavior.id);
+            let theirs: BTreeSet<_> = others.flat_map(|other| &other.cases).collect();
+            let cases = self.library.cases.iter().enumerate();
+            cases
+                .filter(|(_, it)| it.goal.name == behavior.goal && !theirs.contains(&it.id))
+                .map(|(place, _)| place)
+                .collect()
+        };
+        self.cases.get(&behavior.id).map_or(&[], |cases| cases.get_or_init(find))
+    }
+
+    pub fn is_of(&self, document: &Document<Library>) -> bool {
+        Arc::ptr_eq(&self.library, &document.content)
+    }
+
+    pub fn behavior(&self, id: Id) -> Option<&Behavior> {
+        self.behaviors.iter().find(|behavior| behavior.id == id)
+    }
+
+    /// Whether this behavior runs, and has this step.
+    pub fn has(&self, behavior: Id, step: Option<Id>) -> bool {
+        self.behavior(behavior)
+            .is_some_and(|behavior| step.is_none_or(|step| behavior.step(step).is_some()))
+    }
+
+    /// Of a step, or without one, of the behavior's heading.
+    pub fn warnings_on(&self, behavior: Id, step: Option<Id>) -> impl Iterator<Item = &Warning> {
+        self.warnings
+            .iter()
+            .filter(move |warning| (warning.behavior, warning.step) == (Some(behavior), step))
+    }
+
+    pub fn steps(&self) -> impl Iterator<Item = (&Behavior, &Step)> {
+        self.behaviors
+            .iter()
+            .flat_map(|behavior| behavior.steps.iter().map(move |step| (behavior, step)))
+    }
+
+    pub fn step(&self, id: Id) -> Option<(&Behavior, &Step)> {
+        self.steps().find(|(_, step)| step.id == id)
+    }
+
+    /// The steps that an action of a trace taught, each with that moment's place among its sources.
+    pub fn taught_by(
+        &self,
+        trace: &str,
+        action: ActionId,
+    ) -> impl Iterator<Item = (&Behavior, &Step, usize)> {
+        self.steps().filter_map(move |(behavior, step)| {
+            let source = step
+                .sources
+                .iter()
+                .position(|moment| moment.trace == trace && moment.action == action.0);
+            source.map(|source| (behavior, step, source))
+        })
+    }
+}

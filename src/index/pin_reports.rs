@@ -1,0 +1,112 @@
+//! How each pin stands with the libraries that are held to it.
+
+use std::{path::PathBuf, sync::Arc};
+
+use super::Roster;
+use crate::{
+    game::{Error, Name},
+    library::Library,
+    pins::{Breach, ENDING, Pin},
+    project::{Progress, Project, files},
+    trace::Entry,
+};
+
+/// All that the checks depend on.
+#[derive(Clone, Default)]
+pub struct Inputs {
+    game: Name,
+    pins: Vec<(PathBuf, Arc<String>)>,
+    libraries: Vec<(PathBuf, Arc<Library>)>,
+}
+
+pub struct Report {
+    pub path: PathBuf,
+    text: Arc<String>,
+    /// With the names of its entities.
+    pub pin: Result<(Arc<Pin>, Arc<Roster>), Error>,
+    pub checks: Vec<Checked>,
+}
+
+#[derive(Clone)]
+pub struct Checked {
+    pub path: PathBuf,
+    library: Arc<Library>,
+    pub breach: Result<Option<Breach>, Error>,
+}
+
+impl Inputs {
+    pub fn of(project: &Project) -> Self {
+        Self {
+            game: project.game().name.clone(),
+            pins: project
+                .texts(ENDING)
+                .map(|pin| (pin.path.clone(), pin.content.clone()))
+                .collect(),
+            libraries: project
+                .libraries()
+                .map(|library| (library.path.clone(), library.content.clone()))
+                .collect(),
+        }
+    }
+
+    pub fn has_pins(&self) -> bool {
+        !self.pins.is_empty()
+    }
+
+    pub fn is_same(&self, other: &Self) -> bool {
+        fn same<T>(a: &[(PathBuf, Arc<T>)], b: &[(PathBuf, Arc<T>)]) -> bool {
+            a.len() == b.len()
+                && a.iter().zip(b).all(|(a, b)| a.0 == b.0 && Arc::ptr_eq(&a.1, &b.1))
+        }
+        self.game == other.game
+            && same(&self.pins, &other.pins)
+            && same(&self.libraries, &other.libraries)
+    }
+
+    /// A report on each pin of the game. What `known` has already is not worked out again.
+    pub fn check(&self, known: &[Arc<Report>], progress: &Progress) -> Vec<Arc<Report>> {
+        progress.set_total(self.pins.len());
+        let report = |(path, text): &(PathBuf, Arc<String>)| {
+            let known =
+                known.iter().find(|report| report.path == *path && Arc::ptr_eq(&report.text, text));
+            let pin = known.map_or_else(|| read(text), |report| report.pin.clone());
+            let check = |(path, library): &(PathBuf, Arc<Library>)| {
+                let (pin, _) =
+                    pin.as_ref().ok().filter(|(pin, _)| pin.is_for(&files::stem(path), library))?;
+                let mut earlier = known.into_iter().flat_map(|report| &report.checks);
+                let breach = earlier
+                    .find(|it| Arc::ptr_eq(&it.library, library))
+                    .map(|it| it.breach.clone());
+                Some(Checked {
+                    path: path.clone(),
+                    library: library.clone(),
+                    breach: breach.unwrap_or_else(|| pin.check(library)),
+                })
+            };
+            let checks = self.libraries.iter().filter_map(check).collect();
+            progress.add(1);
+            let is_ours = !pin.as_ref().is_ok_and(|(pin, _)| pin.terms.game != self.game);
+            is_ours
+                .then(|| Arc::new(Report { path: path.clone(), text: text.clone(), pin, checks }))
+        };
+        self.pins.iter().take_while(|_| !progress.is_cancelled()).filter_map(report).collect()
+    }
+}
+
+impl Report {
+    pub fn holds(&self) -> bool {
+        !self.checks.is_empty() && self.checks.iter().all(|checked| checked.breach == Ok(None))
+    }
+}
+
+fn read(text: &str) -> Result<(Arc<Pin>, Arc<Roster>), Error> {
+    let pin = Pin::from_json(text)?;
+    let roster = roster_of(&pin);
+    Ok((Arc::new(pin), roster))
+}
+
+pub fn roster_of(pin: &Pin) -> Arc<Roster> {
+    let mut roster = Roster::of(&pin.lead_up);
+    roster.extend(&[Entry { tick: pin.moment.clone(), ..Entry::default() }]);
+    Arc::new(roster)
+}

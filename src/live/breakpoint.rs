@@ -1,0 +1,83 @@
+//! What a run pauses at.
+
+use super::history::Frame;
+use crate::{
+    game::{Context, Expr, Name},
+    index::Roster,
+    library::Id,
+    planner::{Event, EventKind},
+};
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Breakpoint {
+    /// A behavior for this goal is begun.
+    Goal(Name),
+    /// This step starts.
+    Step(Id),
+    /// Any step, behavior or goal fails.
+    Failure,
+    /// This turns from false to true; if it speaks of `actor`, for any one actor.
+    Condition(Expr),
+}
+
+/// Why a run has paused by itself.
+#[derive(Clone, Debug)]
+pub struct Halt {
+    pub words: String,
+    pub actor: Option<Name>,
+}
+
+impl Breakpoint {
+    /// For whom a condition holds. `None` stands for all, in one that does not speak of `actor`.
+    pub(super) fn holders(&self, frame: &Frame) -> Vec<Option<Name>> {
+        let (Self::Condition(condition), Some(context)) = (self, frame.pilot.context()) else {
+            return Vec::new();
+        };
+        if !condition.contains(|part| *part == Expr::Actor) {
+            return context.holds(condition).then_some(None).into_iter().collect();
+        }
+        let holds = |id: &Name| {
+            context
+                .state
+                .entity(id)
+                .is_some_and(|it| Context { actor: Some(it), ..context }.holds(condition))
+        };
+        frame.game.actors().into_iter().filter(holds).map(Some).collect()
+    }
+
+    /// Whether the step that led to `frame` is one to pause after. `held` are the holders before it.
+    pub(super) fn halt(
+        &self,
+        frame: &Frame,
+        events: &[Event],
+        held: &[Option<Name>],
+        roster: &Roster,
+    ) -> Option<Halt> {
+        let by = |actor: &Option<Name>| {
+            actor.as_ref().map(|it| format!(" for {}", roster.label(it))).unwrap_or_default()
+        };
+        let is_of = |event: &Event, id| event.step.as_ref().is_some_and(|(step, _)| step == id);
+        let event = match self {
+            Self::Goal(goal) => {
+                events.iter().find(|it| it.kind == EventKind::GoalStarted && it.goal.name == *goal)
+            }
+            Self::Step(id) => {
+                events.iter().find(|it| it.kind == EventKind::StepStarted && is_of(it, id))
+            }
+            Self::Failure => events.iter().find(|event| event.kind.is_failure()),
+            Self::Condition(condition) => {
+                let actor =
+                    self.holders(frame).into_iter().find(|holder| !held.contains(holder))?;
+                return Some(Halt { words: format!("{condition} came true{}", by(&actor)), actor });
+            }
+        }?;
+        let subject = roster
+            .call(&frame.pilot.game, event.step.as_ref().map_or(&event.goal, |(_, call)| call));
+        let verb = if event.kind.is_failure() { "failed" } else { "started" };
+        let why = event.why.as_ref().map(|why| format!(": {why}")).unwrap_or_default();
+        Some(Halt {
+            words: format!("{subject} {verb}{}{why}", by(&event.actor)),
+            actor: event.actor.clone(),
+        })
+    }
+}

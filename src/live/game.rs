@@ -1,0 +1,92 @@
+//! What a game must do to be played live. Recording, rewinding and debugging use nothing else.
+
+use std::{any::Any, fmt::Debug};
+
+use super::Pilot;
+use crate::{
+    game::{Action, Call, Error, Name, State},
+    planner::Actors,
+    project::{Project, Waker},
+};
+
+pub trait LiveGame: Any {
+    fn time(&self) -> f64;
+
+    /// Steps a second, at the usual speed.
+    fn rate(&self) -> f32;
+
+    /// Plays one step, and says whether there was one to play. It calls [`Pilot::decide`] at each moment of choice,
+    /// and whenever [`Pilot::has_orders`]. A snapshot that is given the same decisions must go the same way.
+    fn step(&mut self, pilot: &mut Pilot) -> Result<bool, Error>;
+
+    /// As the piloted side knows it.
+    fn state(&self) -> State;
+
+    /// Those to whom the author may give actions.
+    fn actors(&self) -> Vec<Name>;
+
+    fn snapshot(&self) -> Box<dyn LiveGame>;
+
+    /// Says why the author cannot give an action, if they cannot.
+    fn check(&self, _: &Action) -> Result<(), Error> {
+        Ok(())
+    }
+
+    /// `None` while it goes on.
+    fn ending(&self) -> Option<Ending> {
+        None
+    }
+
+    /// The link, if the game is played in a program of its own. Its past can then be looked at, but not changed.
+    fn remote(&self) -> Option<&dyn Remote> {
+        None
+    }
+}
+
+pub trait Remote {
+    /// Whom to tell when the game has sent something.
+    fn wake_with(&self, waker: Waker);
+
+    /// What the author should know of the connection.
+    fn notice(&self) -> Option<String>;
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ending {
+    Won,
+    Drawn,
+    Lost,
+    /// In a game that nobody wins.
+    Over,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Purpose {
+    Demonstrate,
+    Rehearse,
+}
+
+/// The terms on which a game starts.
+pub trait Setup: Any + Debug {
+    fn title(&self) -> String;
+
+    /// Ends the sentence "Played in the IDE" in a trace's header.
+    fn about(&self) -> String;
+
+    fn start(&self, project: &Project, purpose: Purpose) -> Result<Start, Error>;
+
+    /// A game that only shows how it begins, if one can be started for that.
+    fn preview(&self, project: &Project, purpose: Purpose) -> Option<Result<Start, Error>> {
+        Some(self.start(project, purpose))
+    }
+}
+
+pub struct Start {
+    pub game: Box<dyn LiveGame>,
+    /// Whom a library plays. A remote game says that itself.
+    pub actors: Actors,
+    /// Left out, the library's top goal.
+    pub goal: Option<Call>,
+    /// For the library's planner.
+    pub seed: u64,
+}

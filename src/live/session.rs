@@ -1,0 +1,398 @@
+//! A game that is played against the clock, and what has happened in it so far.
+
+use std::{
+    any::Any,
+    ops::Range,
+    sync::Arc,
+    time::{Duration, Instant},
+};
+
+use super::{
+    Breakpoint, Declared, Ending, Input, LiveGame, Pilot, Start, Take,
+    breakpoint::Halt,
+    history::{Frame, History},
+    pilot::{Report, watched_planner},
+    rewind::Past,
+};
+use crate::{
+    game::{Action, Error, Game, Name, State, Tick},
+    index::{Lanes, Roster},
+    library::Library,
+    planner::{Branch, Explanation, Planner, Status},
+    project::Project,
+    trace::{ActionId, Entry},
+};
+
+/// The name of a built-in game's one agent.
+const AGENT: &str = "player";
+
+/// As multiples of the usual speed.
+pub const SPEEDS: [f32; 5] = [0.5, 1.0, 2.0, 4.0, 16.0];
+
+/// Lets a frame play some steps, and more for as long as they are quick.
+pub(super) struct Allowance(Instant, usize);
+
+impl Allowance {
+    pub fn new() -> Self {
+        Self(Instant::now(), 0)
+    }
+
+    pub fn spend(&mut self) -> bool {
+        self.1 += 1;
+        self.1 <= 16 || self.0.elapsed() < Duration::from_millis(12)
+    }
+}
+
+pub struct LiveSession {
+    pub paused: bool,
+    /// A place among [`SPEEDS`].
+    pub speed: usize,
+    pub roster: Arc<Roster>,
+    pub lanes: Lanes,
+    /// The stretches in which the author took over.
+    pub marks: Vec<(Range<f64>, String)>,
+    pub take: Option<Take>,
+    pub halt: Option<Halt>,
+    /// The actor that the author is asking about, and the action by which they chose it.
+    pub asked: Option<(Name, Option<ActionId>)>,
+    pub sight: Sight,
+
+    pub(super) present: Frame,
+    /// `None` in a demonstration.
+    pub(super) past: Option<Past>,
+    /// The first entries of a new level, which the take under way must not hold.
+    pub next_level: Option<Report>,
+    /// How far the picture has come from the step before; past 1, a step is due.
+    pub(super) share: f32,
+    /// A remote game has sent nothing more.
+    starved: bool,
+}
+
+/// What is worked out from the frame that is shown.
+#[derive(Default)]
+pub struct Sight {
+    pub state: State,
+    /// Each agent's goal tree.
+    pub trees: Vec<Branch>,
+    pub explanation: Option<Explanation>,
+}
+
+impl LiveSession {
+    pub fn new(game: Box<dyn LiveGame>, definition: Arc<Game>, planner: Option<Planner>) -> Self {
+        let present = Frame { game, pilot: Pilot::new(definition, planner), step: 0 };
+        let mut live = Self {
+            paused: false,
+            speed: 1,
+            roster: Arc::default(),
+            lanes: Lanes::default(),
+            marks: Vec::new(),
+            take: None,
+            halt: None,
+            asked: None,
+            sight: Sight::default(),
+
+            past: present.pilot.planner().map(|_| Past::new(History::from(&present))),
+            present,
+            next_level: None,
+            share: 1.0,
+            starved: false,
+        };
+        live.look();
+        live
+    }
+
+    /// Starts a game in which a library plays. Unless it `pursues` its goal, it only stands ready for
+    /// a trial. A remote game starts its agents itself.
+    pub fn run(
+        start: Start,
+        definition: Arc<Game>,
+        library: &Arc<Library>,
+        pursues: bool,
+    ) -> Result<Self, Error> {
+        let Start { game, actors, goal, seed } = start;
+        let mut planner = watched_planner(library.clone(), seed);
+        if pursues && game.remote().is_none() {
+            let goal = goal.or_else(|| library.top.clone()).or_else(|| library.game.root_goal());
+            let goal = goal.ok_or_else(|| Error::new("this library has no top goal to pursue"))?;
+            planner.start(AGENT, &goal, actors)?;
+        }
+        Ok(Self::new(game, definition, Some(planner)))
+    }
+
+    /// Takes up any edit to the game's definition, or to the library that is playing.
+    pub fn follow(&mut self, project: &Project, library: Option<&Arc<Library>>) {
+        let pilot = &self.present.pilot;
+        let game = Some(project.game()).filter(|game| !Arc::ptr_eq(game, &pilot.game));
+        let library = library.filter(|new| {
+            pilot.planner().is_some_and(|planner| !Arc::ptr_eq(planner.library(), new))
+        });
+        for input in game
+            .cloned()
+            .map(Input::Definition)
+            .into_iter()
+            .chain(library.cloned().map(Input::Library))
+        {
+            if let Err(error) = self.input(input) {
+                self.halt = Some(Halt {
+                    words: format!("The edit does not apply to this run: {error}"),
+                    actor: None,
+                });
+            }
+        }
+    }
+
+    /// How far the picture should be on its way from the step before, from 0 to 1.
+    pub fn step_progress(&self) -> f32 {
+        if self.ending().is_some() { 1.0 } else { self.share.min(1.0) }
+    }
+
+    pub(super) fn shown(&self) -> &Frame {
+        self.past.as_ref().and_then(|past| past.shown.as_ref()).unwrap_or(&self.present)
+    }
+
+    pub fn game(&self) -> &dyn LiveGame {
+        &*self.shown().game
+    }
+
+    pub fn game_as<G: LiveGame>(&self) -> Option<&G> {
+        (self.game() as &dyn Any).downcast_ref()
+    }
+
+    pub fn pilot(&self) -> &Pilot {
+        &self.shown().pilot
+    }
+
+    pub fn declared(&self) -> &[Declared] {
+        &self.pilot().intent.declared
+    }
+
+    /// The one that the author is asking about, if it is theirs to command.
+    pub fn asked_actor(&self) -> Option<&Name> {
+        self.asked
+            .as_ref()
+            .map(|(actor, _)| actor)
+            .filter(|actor| self.game().actors().contains(actor))
+    }
+
+    pub fn time(&self) -> f64 {
+        self.game().time()
+    }
+
+    /// How far the game has got, whatever moment is shown.
+    pub fn head(&self) -> f64 {
+        self.present.game.time()
+    }
+
+    /// `None` while the game goes on.
+    pub fn ending(&self) -> Option<Ending> {
+        self.game().ending().filter(|_| !self.is_in_past())
+    }
+
+    /// Whether it is a remote game that has sent no tick yet.
+    pub fn is_awaited(&self) -> bool {
+        self.game().remote().is_some() && self.present.pilot.last().is_none()
+    }
+
+    pub fn is_running(&self) -> bool {
+        !self.paused && self.ending().is_none()
+    }
+
+    /// Whether there is work for the next frame, even if nobody wakes the window.
+    pub fn is_restless(&self) -> bool {
+        (self.is_running() && !self.starved) || self.is_seeking()
+    }
+
+    pub fn set_paused(&mut self, paused: bool) {
+        (self.paused, self.starved) = (paused, false);
+        self.halt.take_if(|_| !paused);
+    }
+
+    /// Lets real time pass.
+    pub fn elapse(&mut self, seconds: f32) {
+        if self.is_running() && !self.is_seeking() {
+            self.share += seconds * self.game().rate() * SPEEDS[self.speed];
+        }
+    }
+
+    /// Pauses, and makes one step due.
+    pub fn step(&mut self) {
+        (self.paused, self.halt, self.share) = (true, None, self.share.ceil().max(1.0) + 1.0);
+    }
+
+    /// Plays the steps that are due, up to a breakpoint, or to an idle actor if the game `awaits_orders`.
+    pub fn catch_up(
+        &mut self,
+        breakpoints: &[Breakpoint],
+        awaits_orders: bool,
+    ) -> Result<(), Error> {
+        let (mut allowance, before) = (Allowance::new(), self.shown().step);
+        let mut outcome = self.pursue(&mut allowance);
+        while self.share > 1.0 && outcome.is_ok() && !self.is_seeking() && self.next_level.is_none()
+        {
+            if !allowance.spend() {
+                // A game that cannot keep up runs slower, and owes nothing.
+                self.share = 1.0;
+                break;
+            }
+            self.share -= 1.0;
+            let busy = if awaits_orders && self.take.is_some() {
+                self.pilot().busy_for_author()
+            } else {
+                Vec::new()
+            };
+            outcome = self.play_one(breakpoints).map(|played| self.starved = !played);
+            if busy.iter().any(|actor| {
+                self.pilot().doing(actor).is_none() && self.game().actors().contains(actor)
+            }) {
+                (self.paused, self.share) = (true, 1.0);
+            }
+            if self.starved {
+                // A step that the author asked for waits for the game.
+                self.share = if self.paused && self.ending().is_none() { 2.0 } else { 1.0 };
+                break;
+            }
+        }
+        if self.shown().step != before {
+            self.look();
+        }
+        outcome.inspect_err(|_| (self.paused, self.share) = (true, 1.0))
+    }
+
+    /// Says whether there was a step to play.
+    pub(super) fn play_one(&mut self, breakpoints: &[Breakpoint]) -> Result<bool, Error> {
+        let before = self.pilot().last().map(|tick| tick.time);
+        let breakpoints = if self.pilot().is_in_control() { &[] } else { breakpoints };
+        let held: Vec<_> =
+            breakpoints.iter().map(|breakpoint| breakpoint.holders(self.shown())).collect();
+        let trying = self.pilot().trial().is_some_and(|trial| trial.status() == Status::Running);
+        let replayed = self.replay_one()?;
+        let is_new = replayed.is_none();
+        let Some(report) =
+            replayed.map_or_else(|| self.present.advance(), |report| Ok(Some(report)))?
+        else {
+            return Ok(false);
+        };
+        let begins_level =
+            before.zip(report.entries.first()).is_some_and(|(time, entry)| entry.tick.time < time);
+        if is_new {
+            self.chronicle(&report, begins_level);
+        }
+        let mut watched = breakpoints.iter().zip(&held);
+        let halt = watched
+            .find_map(|(it, held)| it.halt(self.shown(), &report.events, held, &self.roster));
+        let halt = halt.or_else(|| self.verdict().filter(|_| trying));
+        if let Some(halt) = halt {
+            self.asked = halt.actor.clone().map(|actor| (actor, None)).or(self.asked.take());
+            (self.halt, self.paused, self.share) = (Some(halt), true, 1.0);
+        }
+        match &mut self.take {
+            Some(_) if begins_level => self.next_level = Some(report),
+            Some(take) => take.add(report),
+            None => {}
+        }
+        Ok(true)
+    }
+
+    /// Keeps what the timeline and rewinding need of a new step.
+    fn chronicle(&mut self, report: &Report, begins_level: bool) {
+        if begins_level {
+            (self.roster, self.lanes, self.marks) = Default::default();
+            if let Some(past) = &mut self.past {
+                *past = Past::new(History::from(&self.present));
+            }
+        } else if let Some(past) = &mut self.past {
+            past.history.note_step(&self.present);
+        }
+        if let Some(past) = &mut self.past {
+            past.note_actions(self.present.step, report);
+        }
+        if !report.entries.is_empty() {
+            Arc::make_mut(&mut self.roster).extend(&report.entries);
+        }
+        // The library knows which actions are keys, and their channels.
+        let pilot = &self.present.pilot;
+        let learned = pilot
+            .planner()
+            .map(|planner| &planner.library().game)
+            .filter(|game| game.has_controls());
+        for entry in &report.entries {
+            self.lanes.push(learned.unwrap_or(&pilot.game), entry, &self.roster);
+        }
+    }
+
+    /// How the trial came out, once it has.
+    fn verdict(&self) -> Option<Halt> {
+        let trial = self.pilot().trial()?;
+        let goal = self.roster.call(&self.pilot().game, &trial.goal);
+        let words = match trial.status() {
+            Status::Succeeded => format!("{goal} succeeded"),
+            Status::Failed => format!("{goal} failed: {}", trial.failure().unwrap_or_default()),
+            _ => return None,
+        };
+        Some(Halt { words, actor: Some(trial.actor.clone()) })
+    }
+
+    /// Brings the sight up to date.
+    pub fn look(&mut self) {
+        let entry = Entry { tick: Tick::new(self.time(), self.game().state()), ..Entry::default() };
+        Arc::make_mut(&mut self.roster).extend(std::slice::from_ref(&entry));
+        let (pilot, state) = (self.pilot(), entry.tick.state);
+        let planners = pilot.trial().map(|trial| &trial.planner).into_iter().chain(pilot.planner());
+        let trees = planners
+            .flat_map(|planner| planner.agents().filter_map(|(agent, _)| planner.tree(agent)));
+        let asked = self
+            .asked
+            .as_ref()
+            .map(|(actor, _)| actor)
+            .filter(|actor| state.entity(actor).is_some());
+        let explanation =
+            asked.and_then(|actor| Some(pilot.planner_of(actor)?.explain(actor, &state)));
+        self.sight = Sight { trees: trees.collect(), explanation, state };
+    }
+
+    /// Changes the present, and notes that for replaying.
+    pub fn input(&mut self, input: Input) -> Result<(), Error> {
+        self.present.apply(input.clone())?;
+        if let Some(past) = &mut self.past {
+            past.history.note_input(self.present.step, input.clone());
+        }
+        self.starved = false;
+        self.look();
+        Ok(())
+    }
+
+    /// Says why the author cannot give an action, if they cannot.
+    pub fn check(&self, action: &Action) -> Result<(), Error> {
+        if !self.pilot().is_in_control() || self.ending().is_some() {
+            return Err(Error::new("you are not in control"));
+        }
+        self.pilot().game.conform_action(action)?;
+        if !self.game().actors().contains(&action.actor) {
+            return Err(Error::new(format!(
+                "{} is not yours to command",
+                self.roster.label(&action.actor)
+            )));
+        }
+        self.game().check(action)
+    }
+
+    /// Ends the take, with the orders that were given while paused and the state that they led to.
+    pub fn end_take(&mut self) -> Option<Take> {
+        let may_play =
+            self.take.is_some() && self.next_level.is_none() && self.finish_seeking().is_ok();
+        if may_play && !self.present.pilot.orders().is_empty() {
+            // If the game has gone, its last orders were never given.
+            self.play_one(&[]).ok();
+            self.look();
+        }
+        let (mut take, time) = (self.take.take()?, self.head());
+        if self.next_level.is_none()
+            && take.trace.entries.last().is_some_and(|last| last.tick.time < time)
+        {
+            let last =
+                Entry { tick: Tick::new(time, self.present.game.state()), ..Entry::default() };
+            take.add(Report { entries: vec![last], ..Report::default() });
+        }
+        Some(take)
+    }
+}

@@ -1,0 +1,128 @@
+//! Playing one character while layers play the others.
+
+mod setup;
+
+use std::{collections::VecDeque, rc::Rc};
+
+pub use setup::{LeadIn, Part, StageSetup};
+
+use super::{Ending, LiveGame, Pilot};
+use crate::{
+    game::{Action, Error, Name, State},
+    sandbox::stage::{Ensemble, EventKind, Outcome, Stage, TICKS_PER_SECOND, Who},
+};
+
+/// How many lines of the story are kept.
+const LONGEST_JOURNAL: usize = 60;
+/// A library is asked so often even if nothing happens, since its steps can wait for time to pass.
+const HEARTBEAT: u32 = 5;
+
+#[derive(Clone, Debug)]
+pub struct StageGame {
+    pub ensemble: Ensemble,
+    pub who: Who,
+    /// The picture shows only what the character knows.
+    pub blinkered: bool,
+    /// What the character has seen and heard, in words.
+    pub journal: VecDeque<Rc<str>>,
+    pub begun: bool,
+}
+
+impl StageGame {
+    fn new(mut ensemble: Ensemble, actor: &str, blinkered: bool) -> Result<Self, Error> {
+        let who = ensemble.stage.cast_as(actor)?;
+        ensemble.hand_to_player(who)?;
+        Ok(Self { ensemble, who, blinkered, journal: VecDeque::new(), begun: false })
+    }
+
+    pub fn stage(&self) -> &Stage {
+        &self.ensemble.stage
+    }
+
+    pub fn actor(&self) -> &Name {
+        self.stage().id(self.who)
+    }
+
+    fn chronicle(&mut self) {
+        let stage = &self.ensemble.stage;
+        let passing = [EventKind::Left, EventKind::Entered, EventKind::Gestured];
+        let told = stage.unread(self.who).filter(|event| !passing.contains(&event.kind));
+        self.journal.extend(told.map(|event| stage.narrate(event).into()));
+        self.journal.drain(..self.journal.len().saturating_sub(LONGEST_JOURNAL));
+    }
+}
+
+impl LiveGame for StageGame {
+    fn time(&self) -> f64 {
+        self.stage().time().into()
+    }
+
+    fn rate(&self) -> f32 {
+        TICKS_PER_SECOND as f32
+    }
+
+    fn step(&mut self, pilot: &mut Pilot) -> Result<bool, Error> {
+        let is_due = pilot.planner().is_some() && self.stage().time().is_multiple_of(HEARTBEAT);
+        if !std::mem::replace(&mut self.begun, true)
+            || is_due
+            || pilot.has_orders()
+            || self.stage().news(self.who).any()
+        {
+            self.chronicle();
+            let (who, stage) = (self.who, &mut self.ensemble.stage);
+            let tick = stage.tick_for(who);
+            let failed = pilot
+                .doing(stage.id(who))
+                .filter(|_| tick.ended.iter().any(|ended| !ended.ok) && pilot.orders().is_empty());
+            self.journal.extend(failed.map(|action| {
+                format!("{} could not {}.", stage.title(&action.actor), attempt(stage, action))
+                    .into()
+            }));
+            let decision = pilot.decide(&tick);
+            for _ in &decision.cancel {
+                stage.stop(who);
+            }
+            // A refusal comes back as an action that failed.
+            for action in &decision.actions {
+                drop(stage.order(who, action));
+            }
+        }
+        self.ensemble.step();
+        Ok(true)
+    }
+
+    fn state(&self) -> State {
+        self.stage().knowledge(self.who)
+    }
+
+    fn actors(&self) -> Vec<Name> {
+        vec![self.actor().clone()]
+    }
+
+    fn snapshot(&self) -> Box<dyn LiveGame> {
+        Box::new(self.clone())
+    }
+
+    fn check(&self, action: &Action) -> Result<(), Error> {
+        self.stage().check(action)
+    }
+
+    fn ending(&self) -> Option<Ending> {
+        self.stage().outcome(self.who).map(|outcome| match outcome {
+            Outcome::Reached => Ending::Won,
+            Outcome::Caught => Ending::Lost,
+        })
+    }
+}
+
+/// An action as the end of "could not".
+fn attempt(stage: &Stage, action: &Action) -> String {
+    let object =
+        action.args.values().first().and_then(|value| value.as_text()).map(|id| stage.called(id));
+    match (action.name.as_str(), object) {
+        ("Speak", Some(listener)) => format!("find {listener}"),
+        ("Sit", Some(seat)) => format!("sit on {seat}"),
+        ("Walk", _) | (_, None) => "get there".into(),
+        (verb, Some(object)) => format!("{} {object}", verb.to_lowercase()),
+    }
+}

@@ -1,0 +1,7 @@
+//! Scoring a library on a grid of maps by opponents: the files that are kept, and their totals.
+
+pub mod files;
+mod table;
+
+pub use files::{Grid, Scores};
+pub use table::{Cell, Sheet};

@@ -1,0 +1,68 @@
+use playact::internal::{
+    drama::{DramaFile, Subject},
+    editing::{bars, drama},
+    index::Study,
+    load::drama::BUILT_IN_DRAMAS,
+    project::{Edit, Project, annotate},
+};
+use tempfile::TempDir;
+
+use super::sample_project;
+
+fn index_of_first_trace(project: &Project) -> Study {
+    let trace = project.traces().next().unwrap();
+    Study::work(project, trace, project.game().clone(), false, None)()
+}
+
+fn apply(project: &mut Project, index: &Study, changes: &bars::Changes) -> Study {
+    let revision = annotate::revision(&index.game, &index.trace, changes);
+    project.edit("edit a bar", Edit::Revise { trace: index.path.clone(), revision });
+    index_of_first_trace(project)
+}
+
+#[test]
+fn a_bar_that_is_split_and_merged_covers_what_it_did() {
+    let home = TempDir::new().unwrap();
+    let mut project = sample_project(home.path());
+    let whole = index_of_first_trace(&project);
+    let root = whole.game.root_goal();
+    let mut intervals = whole.outline.intervals.iter();
+    let bar = intervals.find(|it| it.actions.len() > 1 && Some(&it.goal) != root.as_ref()).unwrap();
+    let covered = |index: &Study| {
+        let bar = index.interval_at(&bar.goal, bar.actions[0]).unwrap();
+        (bar, index.outline.intervals[bar].actions.clone())
+    };
+
+    let changes = bars::split(&whole.game, &whole, bar, bar.time.start).unwrap();
+    let split = apply(&mut project, &whole, &changes);
+    let (first, actions) = covered(&split);
+    assert_eq!(actions, bar.actions[..1]);
+
+    let merged = apply(&mut project, &split, &bars::merge(&split, first).unwrap());
+    assert_eq!(covered(&merged).1, bar.actions);
+}
+
+#[test]
+fn a_plot_point_is_renamed_wherever_it_is_named_but_not_to_a_name_in_use() {
+    let home = TempDir::new().unwrap();
+    let mut project = sample_project(home.path());
+    let path = project.folder().join("dramas/dungeon.drama.json");
+    let old = DramaFile::from_json(BUILT_IN_DRAMAS[0].1).unwrap();
+    let point = old.point(&old.actions[0].point).unwrap();
+    let mut rename = |name: &str| {
+        drama::rename(&old, Subject::Point(point), name).apply(
+            &mut project,
+            &path,
+            Some(&old),
+            None,
+        )
+    };
+
+    let taken = &old.points[(point + 1) % old.points.len()].name;
+    assert!(rename(taken).unwrap_err().to_string().contains("is taken"));
+    assert!(rename("renamed").unwrap());
+
+    let text = project.text(&path).unwrap();
+    assert_eq!(DramaFile::from_json(text).unwrap().actions[0].point, "renamed");
+    assert!(!text.contains(&format!("\"{}\"", old.points[point].name)), "{text}");
+}
