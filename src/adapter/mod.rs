@@ -10,7 +10,8 @@ use crate::{
 
 /// The defaults describe a game that runs in a program of its own.
 pub trait GameAdapter {
-    /// The name in the game's definition. `None` for the adapter of every game that is not built in.
+    /// The name in the game's definition. `None` for the adapter of every game that is not built
+    /// in.
     fn name(&self) -> Option<&'static str> {
         None
     }

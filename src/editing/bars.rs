@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use crate::{
     game::{Error, Game},
-    index::{Bar, Study},
+    index::{Bar, TraceIndex},
     learn::Interval,
     project::annotate::Change,
     trace::{ActionId, Seam},
@@ -31,9 +31,9 @@ pub fn reject(interval: &Interval) -> Changes {
 }
 
 /// What was only suggested is rejected, or it would be proposed again.
-fn take_off(study: &Study, interval: &Interval, actions: &[ActionId]) -> Changes {
+fn take_off(trace_index: &TraceIndex, interval: &Interval, actions: &[ActionId]) -> Changes {
     let is_authored = |id: &ActionId| {
-        study.shown(*id).is_some_and(|it| it.goals().any(|goal| *goal == interval.goal))
+        trace_index.shown(*id).is_some_and(|it| it.goals().any(|goal| *goal == interval.goal))
     };
     let (authored, suggested) = actions.iter().copied().partition(is_authored);
     vec![
@@ -42,14 +42,20 @@ fn take_off(study: &Study, interval: &Interval, actions: &[ActionId]) -> Changes
     ]
 }
 
-pub fn remove(study: &Study, interval: &Interval) -> Changes {
-    take_off(study, interval, &interval.actions)
+pub fn remove(trace_index: &TraceIndex, interval: &Interval) -> Changes {
+    take_off(trace_index, interval, &interval.actions)
 }
 
-/// Moves an edge to a time. An action belongs to the bar when its middle does. Growing takes in the actions of the bar's
-/// own actors; if they have none there, or with `anyone`, those of all.
-pub fn resize(study: &Study, interval: &Interval, edge: Edge, time: f64, anyone: bool) -> Changes {
-    let (lanes, members) = (&study.lanes, all(&interval.actions));
+/// Moves an edge to a time. An action belongs to the bar when its middle does. Growing takes in the
+/// actions of the bar's own actors; if they have none there, or with `anyone`, those of all.
+pub fn resize(
+    trace_index: &TraceIndex,
+    interval: &Interval,
+    edge: Edge,
+    time: f64,
+    anyone: bool,
+) -> Changes {
+    let (lanes, members) = (&trace_index.lanes, all(&interval.actions));
     let middle = |bar: &Bar| (bar.time.start + bar.time.end.min(lanes.time.end)) / 2.0;
     let old = if edge == Edge::Start { interval.time.start } else { interval.time.end };
     let swept = old.min(time)..old.max(time);
@@ -57,7 +63,7 @@ pub fn resize(study: &Study, interval: &Interval, edge: Edge, time: f64, anyone:
         let bars = lanes.actors[lane].within(&swept).iter();
         bars.filter(|bar| (swept.start..=swept.end).contains(&middle(bar))).filter_map(Bar::action)
     };
-    let shown = interval.actions.iter().filter_map(|id| study.shown(*id));
+    let shown = interval.actions.iter().filter_map(|id| trace_index.shown(*id));
     let actors = shown.flat_map(|shown| lanes.of_actor(&shown.action.actor)).copied();
     let own: Vec<_> = actors.collect::<BTreeSet<_>>().into_iter().flat_map(swept_in).collect();
     let (mut kept, mut dropped) = (interval.actions.clone(), Vec::new());
@@ -67,7 +73,7 @@ pub fn resize(study: &Study, interval: &Interval, edge: Edge, time: f64, anyone:
         let added =
             if everyone { (0..lanes.actors.len()).flat_map(swept_in).collect() } else { own };
         kept.extend(added.into_iter().filter(is_new));
-        kept.sort_by_key(|id| study.place(*id));
+        kept.sort_by_key(|id| trace_index.row_of(*id));
     } else {
         let own = all(&own);
         (dropped, kept) = interval.actions.iter().copied().partition(|id| own.contains(id));
@@ -79,24 +85,26 @@ pub fn resize(study: &Study, interval: &Interval, edge: Edge, time: f64, anyone:
     if kept == interval.actions {
         return Vec::new();
     }
-    let mut changes = take_off(study, interval, &dropped);
-    changes.extend(as_one(study, interval, &kept));
+    let mut changes = take_off(trace_index, interval, &dropped);
+    changes.extend(as_one(trace_index, interval, &kept));
     changes
 }
 
-/// Makes these actions, in order, one bar of the interval's goal, apart from the bars of that goal around it.
-fn as_one(study: &Study, interval: &Interval, actions: &[ActionId]) -> Changes {
+/// Makes these actions, in order, one bar of the interval's goal, apart from the bars of that goal
+/// around it.
+fn as_one(trace_index: &TraceIndex, interval: &Interval, actions: &[ActionId]) -> Changes {
     let (goal, members) = (&interval.goal, all(actions));
     let (Some((first, rest)), Some(last)) = (actions.split_first(), actions.last()) else {
         return Vec::new();
     };
-    let others = study
+    let others = trace_index
         .outline
         .intervals
         .iter()
         .filter(|other| other.goal == *goal && !std::ptr::eq(*other, interval));
-    let later =
-        others.flat_map(|other| &other.actions).find(|id| study.place(**id) > study.place(*last));
+    let later = others
+        .flat_map(|other| &other.actions)
+        .find(|id| trace_index.row_of(**id) > trace_index.row_of(*last));
     let begin = [*first].into_iter().chain(later.copied()).collect();
     vec![
         (Change::Add(goal.clone()), members),
@@ -106,7 +114,12 @@ fn as_one(study: &Study, interval: &Interval, actions: &[ActionId]) -> Changes {
 }
 
 /// Splits at the start of whichever of its actions begins nearest to a time.
-pub fn split(game: &Game, study: &Study, interval: &Interval, time: f64) -> Result<Changes, Error> {
+pub fn split(
+    game: &Game,
+    trace_index: &TraceIndex,
+    interval: &Interval,
+    time: f64,
+) -> Result<Changes, Error> {
     if game.root_goal().as_ref() == Some(&interval.goal) {
         return Err(Error::new(format!(
             "{} is the whole game's goal, and so is always one bar",
@@ -114,7 +127,9 @@ pub fn split(game: &Game, study: &Study, interval: &Interval, time: f64) -> Resu
         )));
     }
     let start = |id: &ActionId| {
-        study.row(*id).map_or(f64::INFINITY, |row| study.trace.entries[row.entry].tick.time)
+        trace_index
+            .row(*id)
+            .map_or(f64::INFINITY, |row| trace_index.trace.entries[row.entry].tick.time)
     };
     let nearest = interval
         .actions
@@ -128,23 +143,29 @@ pub fn split(game: &Game, study: &Study, interval: &Interval, time: f64) -> Resu
     Ok(changes)
 }
 
-/// The bar that an interval would be merged with: the next of the same goal, whatever its arguments.
-pub fn next_like(study: &Study, place: usize) -> Option<&Interval> {
-    let interval = study.outline.intervals.get(place)?;
-    let later = (place + 1..study.outline.intervals.len())
-        .map(|other| (other, &study.outline.intervals[other]));
+/// The bar that an interval would be merged with: the next of the same goal, whatever its
+/// arguments.
+pub fn next_like(trace_index: &TraceIndex, index: usize) -> Option<&Interval> {
+    let interval = trace_index.outline.intervals.get(index)?;
+    let later = (index + 1..trace_index.outline.intervals.len())
+        .map(|other| (other, &trace_index.outline.intervals[other]));
     let mut alike = later.filter(|(_, other)| other.goal.name == interval.goal.name);
-    alike.find(|(other, _)| !study.outline.is_within(*other, place)).map(|(_, other)| other)
+    alike.find(|(other, _)| !trace_index.outline.is_within(*other, index)).map(|(_, other)| other)
 }
 
-pub fn merge(study: &Study, place: usize) -> Result<Changes, Error> {
+pub fn merge(trace_index: &TraceIndex, index: usize) -> Result<Changes, Error> {
     let none = || Error::new("no later bar has this goal, so there is nothing to merge it with");
-    let (interval, next) =
-        study.outline.intervals.get(place).zip(next_like(study, place)).ok_or_else(none)?;
+    let (interval, next) = trace_index
+        .outline
+        .intervals
+        .get(index)
+        .zip(next_like(trace_index, index))
+        .ok_or_else(none)?;
     let mut actions = [&interval.actions[..], &next.actions].concat();
-    actions.sort_by_key(|id| study.place(*id));
+    actions.sort_by_key(|id| trace_index.row_of(*id));
     actions.dedup();
-    let mut changes = if next.goal == interval.goal { Vec::new() } else { remove(study, next) };
-    changes.extend(as_one(study, interval, &actions));
+    let mut changes =
+        if next.goal == interval.goal { Vec::new() } else { remove(trace_index, next) };
+    changes.extend(as_one(trace_index, interval, &actions));
     Ok(changes)
 }

@@ -21,7 +21,7 @@ pub struct OpenCast {
     pub built_in: Catalogue,
     /// The project's own patterns, which are copied in when they are used.
     pub saved: Vec<(PathBuf, Result<Role, Error>)>,
-    /// Without the built-in behaviors.
+    /// The project's library, without the built-in patterns' behaviors.
     pub library: Arc<Library>,
     pub faults: Vec<Fault>,
 }
@@ -88,7 +88,8 @@ impl OpenCast {
         self.casting.roles.iter().map(|role| role.name.clone()).chain(patterns).collect()
     }
 
-    /// The cast with a copy of each of the project's patterns that it names, so that its file stands by itself.
+    /// The cast with a copy of each of the project's patterns that it names, so that its file
+    /// stands by itself.
     pub fn completed(&self, mut casting: Casting) -> Casting {
         let catalogue = self.catalogue();
         let is_lacking = |role: &&Role| casting.role(&role.name, &self.built_in).is_none();

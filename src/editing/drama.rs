@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::staging::Staged;
+use super::staging::StagedScene;
 use crate::{
     drama::{
         DramaFile, Subject,
@@ -14,7 +14,7 @@ use crate::{
 
 /// The drama's next version, as one step to undo.
 #[derive(Clone)]
-pub struct Revise {
+pub struct DramaEdit {
     label: String,
     file: Result<Box<DramaFile>, Error>,
     /// What to select once it is made.
@@ -25,7 +25,7 @@ pub struct Revise {
     point: Option<(String, Option<String>)>,
 }
 
-impl Revise {
+impl DramaEdit {
     /// `label` completes "Undo ...".
     pub fn new(
         label: impl Into<String>,
@@ -45,7 +45,8 @@ impl Revise {
         Self { goes_on: true, ..self }
     }
 
-    /// Has the drama's scene follow a plot point to its new name. Nothing else is named there but the drama itself.
+    /// Has the drama's scene follow a plot point to its new name. Nothing else is named there but
+    /// the drama itself.
     fn following(self, subject: Subject, old: &str, new: Option<&str>) -> Self {
         Self {
             point: matches!(subject, Subject::Point(_))
@@ -61,7 +62,7 @@ impl Revise {
         project: &mut Project,
         path: &Path,
         old: Option<&DramaFile>,
-        staged: Option<&Staged>,
+        staged: Option<&StagedScene>,
     ) -> Result<bool, Error> {
         let file = self.file?;
         if old == Some(&*file) {
@@ -101,8 +102,8 @@ pub fn free_name(name: &str, is_taken: impl Fn(&str) -> bool) -> String {
     names.find(|name: &String| !is_taken(name)).unwrap_or_default()
 }
 
-/// In the quest and the room of what is selected.
-pub fn add_point(file: &DramaFile, beside: Subject) -> Revise {
+/// Adds a plot point, in the quest and the room of what is selected.
+pub fn add_point(file: &DramaFile, beside: Subject) -> DramaEdit {
     let (quest, location) = match beside {
         Subject::Point(point) => {
             (file.points[point].quest.clone(), file.points[point].location.clone())
@@ -112,41 +113,42 @@ pub fn add_point(file: &DramaFile, beside: Subject) -> Revise {
     };
     let name = free_name("plot_point", |name| file.point(name).is_some());
     let point = PlotPoint { name, quest, location, ..PlotPoint::default() };
-    Revise::new("add a plot point", file, |file| file.points.push(point))
+    DramaEdit::new("add a plot point", file, |file| file.points.push(point))
         .selecting(Subject::Point(file.points.len()))
 }
 
-pub fn add_action(file: &DramaFile, point: &str, does: Does) -> Revise {
+pub fn add_action(file: &DramaFile, point: &str, does: Does) -> DramaEdit {
     let name = format!("{}_{point}", does.name().replace('-', ""));
     let action = Action {
         name: free_name(&name, |name| file.actions.iter().any(|action| action.name == name)),
         does,
         point: point.into(),
-        // A denial for a time needs no second action to be sound.
+        // A denial that expires is valid without a second action that re-enables the point.
         lasts: (does == Does::Deny).then_some(2),
         to: file.rooms.first().filter(|_| does == Does::Relocate).map(|room| room.name.clone()),
         manipulation: if does == Does::Cause { 0.7 } else { 0.2 },
         ..Action::default()
     };
-    Revise::new("add an action", file, |file| file.actions.push(action))
+    DramaEdit::new("add an action", file, |file| file.actions.push(action))
         .selecting(Subject::Action(file.actions.len()))
 }
 
-/// On the nearest free square to the selected room, or else to the last, with a door between them.
-pub fn add_room(file: &DramaFile, beside: Subject) -> Revise {
-    let places = places(file);
+/// Adds a room on the free square nearest to the selected room, or else to the last, with a door
+/// between them.
+pub fn add_room(file: &DramaFile, beside: Subject) -> DramaEdit {
+    let taken = room_positions(file);
     let from =
         if let Subject::Room(room) = beside { Some(room) } else { file.rooms.len().checked_sub(1) };
-    let [x, y] = from.map_or([-1.0, 0.0], |room| places[room]);
+    let [x, y] = from.map_or([-1.0, 0.0], |room| taken[room]);
     let mut around = (1..=u16::MAX)
         .map(f32::from)
         .flat_map(|far| [[x + far, y], [x, y + far], [x - far, y], [x, y - far]]);
     let room = Room {
         name: free_name("room", |name| file.room(name).is_some()),
-        at: around.find(|at| !places.contains(at)),
+        at: around.find(|at| !taken.contains(at)),
         doors: from.map(|room| file.rooms[room].name.clone()).into_iter().collect(),
     };
-    Revise::new("add a room", file, |file| file.rooms.push(room))
+    DramaEdit::new("add a room", file, |file| file.rooms.push(room))
         .selecting(Subject::Room(file.rooms.len()))
 }
 
@@ -156,21 +158,23 @@ pub fn has_door(file: &DramaFile, a: usize, b: usize) -> bool {
         .any(|(from, to)| file.rooms[*from].doors.contains(&file.rooms[*to].name))
 }
 
-pub fn toggle_door(file: &DramaFile, a: usize, b: usize) -> Revise {
+pub fn toggle_door(file: &DramaFile, a: usize, b: usize) -> DramaEdit {
     let name = |room: usize| &file.rooms[room].name;
     if !has_door(file, a, b) {
-        return Revise::new("add a door", file, |file| file.rooms[a].doors.push(name(b).clone()));
+        return DramaEdit::new("add a door", file, |file| {
+            file.rooms[a].doors.push(name(b).clone())
+        });
     }
-    Revise::new("remove a door", file, |file| {
+    DramaEdit::new("remove a door", file, |file| {
         file.rooms[a].doors.retain(|door| door != name(b));
         file.rooms[b].doors.retain(|door| door != name(a));
     })
 }
 
 /// Makes one plot point come after another, or frees it if it does already.
-pub fn toggle_order(file: &DramaFile, first: usize, second: usize) -> Revise {
+pub fn toggle_order(file: &DramaFile, first: usize, second: usize) -> DramaEdit {
     let (need, name) = (Need::One(file.points[first].name.clone()), &file.points[second].name);
-    Revise::new(format!("order {name}"), file, |file| {
+    DramaEdit::new(format!("order {name}"), file, |file| {
         let after = &mut file.points[second].after;
         if after.contains(&need) { after.retain(|other| *other != need) } else { after.push(need) }
     })
@@ -233,7 +237,7 @@ pub fn name_of(file: &DramaFile, subject: Subject) -> &str {
     }
 }
 
-pub fn rename(file: &DramaFile, subject: Subject, new: &str) -> Revise {
+pub fn rename(file: &DramaFile, subject: Subject, new: &str) -> DramaEdit {
     let old = name_of(file, subject);
     let is_taken = match subject {
         Subject::Whole => false,
@@ -245,9 +249,9 @@ pub fn rename(file: &DramaFile, subject: Subject, new: &str) -> Revise {
     if new.is_empty() || is_taken {
         let why =
             if is_taken { format!("{new} is taken") } else { "a name cannot be empty".into() };
-        return Revise::refused(Error::new(format!("{old} keeps its name, since {why}")));
+        return DramaEdit::refused(Error::new(format!("{old} keeps its name, since {why}")));
     }
-    Revise::new(format!("rename {old}"), file, |file| match subject {
+    DramaEdit::new(format!("rename {old}"), file, |file| match subject {
         Subject::Whole => file.name = new.into(),
         Subject::Point(index) => {
             file.points[index].name = new.into();
@@ -263,10 +267,11 @@ pub fn rename(file: &DramaFile, subject: Subject, new: &str) -> Revise {
     .following(subject, old, Some(new))
 }
 
-/// With all that would mean nothing without it. `None` for the whole drama.
-pub fn remove(file: &DramaFile, subject: Subject) -> Option<Revise> {
+/// Removes a part of the drama, along with everything that depends on it. `None` for the whole
+/// drama.
+pub fn remove(file: &DramaFile, subject: Subject) -> Option<DramaEdit> {
     let old = (subject != Subject::Whole).then(|| name_of(file, subject))?;
-    let removal = Revise::new(format!("remove {old}"), file, |file| match subject {
+    let removal = DramaEdit::new(format!("remove {old}"), file, |file| match subject {
         Subject::Whole => {}
         Subject::Point(index) => {
             file.points.remove(index);
@@ -287,12 +292,12 @@ pub fn remove(file: &DramaFile, subject: Subject) -> Option<Revise> {
     Some(removal.following(subject, old, None).selecting(Subject::Whole))
 }
 
-/// Where each room is drawn, in squares. Those without a place of their own fill rows below the others.
-pub fn places(file: &DramaFile) -> Vec<[f32; 2]> {
+/// Where each room is drawn, in squares. Rooms without a position fill rows below the others.
+pub fn room_positions(file: &DramaFile) -> Vec<[f32; 2]> {
     let own = |room: &Room| room.at.map(|at| at.map(|along| along.clamp(-1e4, 1e4)));
     let below = file.rooms.iter().filter_map(own).map(|[_, y]| y + 1.0).fold(0.0, f32::max);
     let across = file.rooms.iter().filter(|room| room.at.is_none()).count().isqrt() + 1;
     let mut free =
-        (0..).map(|place: usize| [(place % across) as f32, below + (place / across) as f32]);
+        (0..).map(|index: usize| [(index % across) as f32, below + (index / across) as f32]);
     file.rooms.iter().filter_map(|room| own(room).or_else(|| free.next())).collect()
 }

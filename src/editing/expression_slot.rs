@@ -1,11 +1,13 @@
+//! The parts of a step or a heading that the author can set to an expression.
+
 use crate::{
     game::{Expr, Game},
     library::{Behavior, Change, Performer, Step},
 };
 
-/// A part of a step or heading that is an expression, or can be one.
+/// A part of a step or of a behavior's heading that holds an expression, or can hold one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Subject {
+pub enum ExpressionSlot {
     Guard,
     Description(usize),
     Actor,
@@ -15,8 +17,8 @@ pub enum Subject {
     Suits,
 }
 
-impl Subject {
-    /// Those of a step, or else of a heading.
+impl ExpressionSlot {
+    /// The slots of a step, or with `None` of a behavior's heading.
     pub fn all_of(step: Option<&Step>) -> Vec<Self> {
         match step {
             Some(step) => (0..step.args.len())
@@ -41,8 +43,8 @@ impl Subject {
 
     /// Its noun, or for a description, the parameter's name.
     pub fn name<'a>(self, step: Option<&Step>, game: &'a Game) -> &'a str {
-        let param = if let Self::Description(place) = self {
-            step.and_then(|it| it.task.params(game)?.get(place))
+        let param = if let Self::Description(index) = self {
+            step.and_then(|it| it.task.params(game)?.get(index))
         } else {
             None
         };
@@ -63,7 +65,7 @@ impl Subject {
         }
     }
 
-    /// What stands for having none.
+    /// The word that is shown when the slot is empty.
     pub fn absence(self) -> &'static str {
         match self {
             Self::Unless | Self::Suits => "none",
@@ -78,7 +80,7 @@ impl Subject {
     pub fn expr<'a>(self, behavior: &'a Behavior, step: Option<&'a Step>) -> Option<&'a Expr> {
         match self {
             Self::Guard => step?.guard.as_ref(),
-            Self::Description(place) => Some(&step?.args.get(place)?.description),
+            Self::Description(index) => Some(&step?.args.get(index)?.description),
             Self::Actor => {
                 if let Performer::Described(actor) = &step?.by {
                     Some(actor)
@@ -96,7 +98,7 @@ impl Subject {
     pub fn change(self, expr: Option<Expr>) -> Option<Change> {
         Some(match self {
             Self::Guard => Change::Guard(expr),
-            Self::Description(place) => Change::Description { place, to: expr? },
+            Self::Description(index) => Change::Description { place: index, to: expr? },
             Self::Actor => Change::Actor(Performer::Described(expr?)),
             Self::Unless => Change::Unless(expr),
             Self::Precondition => Change::Precondition(expr),

@@ -4,20 +4,25 @@ use std::collections::BTreeSet;
 
 use crate::{
     game::{Call, Context, Game, GoalType, Param, ParamType, Value, expr::Bound},
-    index::Study,
+    index::TraceIndex,
     trace::{ActionId, Shown, Status},
 };
 
-/// Of a long selection, only so many actions are looked at.
+/// Of a long selection, only this many actions are looked at.
 const MOST_ACTIONS: usize = 200;
 
 /// An argument about which the actions say nothing is null.
-pub fn guess(game: &Game, study: &Study, goal: &GoalType, actions: &BTreeSet<ActionId>) -> Call {
-    let mut places: Vec<usize> =
-        actions.iter().take(MOST_ACTIONS).filter_map(|id| study.place(*id)).collect();
-    places.sort_unstable();
+pub fn guess(
+    game: &Game,
+    trace_index: &TraceIndex,
+    goal: &GoalType,
+    actions: &BTreeSet<ActionId>,
+) -> Call {
+    let mut rows: Vec<usize> =
+        actions.iter().take(MOST_ACTIONS).filter_map(|id| trace_index.row_of(*id)).collect();
+    rows.sort_unstable();
     let shown: Vec<&Shown> =
-        places.iter().map(|place| study.rows[*place].shown(&study.trace)).collect();
+        rows.iter().map(|index| trace_index.rows[*index].shown(&trace_index.trace)).collect();
     let suggested = shown
         .iter()
         .rev()
@@ -35,11 +40,11 @@ pub fn guess(game: &Game, study: &Study, goal: &GoalType, actions: &BTreeSet<Act
         let by_kind = !matches!(param.kind, ParamType::Number | ParamType::Boolean);
         args.push(given(true).or_else(|| given(false).filter(|_| by_kind)).unwrap_or_default());
     }
-    let last = actions.last().and_then(|id| study.shown(*id));
-    for (place, param) in goal.params.iter().enumerate() {
-        if args[place] == Value::Null {
-            args[place] =
-                last.and_then(|last| reached(game, study, (goal, param, &args), last)).into();
+    let last = actions.last().and_then(|id| trace_index.shown(*id));
+    for (index, param) in goal.params.iter().enumerate() {
+        if args[index] == Value::Null {
+            args[index] =
+                last.and_then(|last| reached(game, trace_index, (goal, param, &args), last)).into();
         }
     }
     Call::new(&goal.name, args)
@@ -61,15 +66,15 @@ fn given<'a>(
 /// The number that the goal's success condition had come to when an action ended.
 fn reached(
     game: &Game,
-    study: &Study,
+    trace_index: &TraceIndex,
     (goal, param, args): (&GoalType, &Param, &[Value]),
     last: &Shown,
 ) -> Option<f64> {
     let measure = goal.measure(&param.name)?;
-    let start = study.trace.entries[study.row(last.id)?.entry].tick.time;
-    let lane = &study.lanes.actors[study.lane(last.id)?];
+    let start = trace_index.trace.entries[trace_index.row(last.id)?.entry].tick.time;
+    let lane = &trace_index.lanes.actors[trace_index.lane(last.id)?];
     let bar = lane.within(&(start..start)).iter().find(|bar| bar.action() == Some(last.id))?;
-    let state = &study.trace.entries[study.trace.entry_at(bar.time.end)].tick.state;
+    let state = &trace_index.trace.entries[trace_index.trace.entry_at(bar.time.end)].tick.state;
     let params = Bound::all(&goal.params, args);
     let context = Context {
         params: &params,

@@ -1,5 +1,5 @@
-//! The rules by which documents are edited. Each function works out a change and gives it back.
-//! The caller applies it with `Project::edit`, which makes it a step to undo.
+//! The rules by which documents are edited. Each function works out a change and gives it back. The
+//! caller applies it with `Project::edit`, which makes it a step to undo.
 
 pub mod bars;
 pub mod cast;

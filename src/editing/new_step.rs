@@ -15,13 +15,13 @@ pub fn new_step(
     after: Option<Id>,
     task: Task,
 ) -> (Id, Change) {
-    let place = behavior.steps.iter().position(|step| Some(step.id) == after);
-    let above = &behavior.steps[..place.map_or(behavior.steps.len(), |place| place + 1)];
+    let index = behavior.steps.iter().position(|step| Some(step.id) == after);
+    let above = &behavior.steps[..index.map_or(behavior.steps.len(), |index| index + 1)];
     let params = task.params(&library.game).unwrap_or_default();
     let descriptions = params
         .iter()
         .enumerate()
-        .map(|(place, param)| description(library, behavior, &task, place, param));
+        .map(|(index, param)| description(library, behavior, &task, index, param));
     let mut step = Step::new(Id::fresh(&mut library.ids()), task.clone(), descriptions);
     // Among standing rules, another is what is most likely meant.
     step.repeat = !behavior.steps.is_empty() && behavior.steps.iter().all(|step| step.repeat);
@@ -30,12 +30,13 @@ pub fn new_step(
     (step.id, Change::Add { step: step.into(), below, in_sequence: false })
 }
 
-/// A parameter of that name, or what another step uses there, or a parameter of that type, or else something plain.
+/// A parameter of that name, or what another step uses there, or a parameter of that type, or else
+/// something plain.
 fn description(
     library: &Library,
     behavior: &Behavior,
     task: &Task,
-    place: usize,
+    index: usize,
     param: &Param,
 ) -> Expr {
     let own = library.game.goal(&behavior.goal).map_or(&[][..], |goal| &goal.params);
@@ -48,7 +49,7 @@ fn description(
         .iter()
         .flat_map(|behavior| &behavior.steps)
         .filter(|step| step.task == *task);
-    let mut learned = steps.filter_map(|step| Some(&step.args.get(place)?.description));
+    let mut learned = steps.filter_map(|step| Some(&step.args.get(index)?.description));
     let plain = || match param.kind {
         ParamType::Entity => Pick {
             kind: shown_kind(library, task, param),

@@ -9,13 +9,13 @@ use crate::{
 };
 
 /// The project's scene that stages a drama.
-pub struct Staged {
+pub struct StagedScene {
     pub path: PathBuf,
     pub scene: Scene,
     pub staging: Result<Staging, Error>,
 }
 
-impl Staged {
+impl StagedScene {
     pub fn find(project: &Project, drama: &str) -> Option<Self> {
         project.texts(SCENE_ENDING).filter(|scene| scene.content.contains("\"drama\"")).find_map(
             |document| {

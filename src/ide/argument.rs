@@ -1,16 +1,17 @@
-//! The control for one argument of a goal or an action, beside a picture in which it can also be picked.
+//! The control for one argument of a goal or an action, beside a picture in which it can also be
+//! picked.
 
 use egui::{CursorIcon, DragValue, PointerButton, Ui};
 use lucide_icons::Icon;
 
 use super::{
-    picture::{Board, Scene, place},
+    picture::{Board, Drawing, to_pos2},
     theme::{GAP, ROW, Tokens},
     widgets,
 };
 use crate::{
     game::{Param, ParamType, Point, State, Value},
-    index::Roster,
+    index::EntityLabels,
 };
 
 /// What to begin from. An entity or a position is null until it is given.
@@ -23,18 +24,18 @@ pub fn first(param: &Param) -> Value {
     }
 }
 
-/// The place of the first that is still to be given.
+/// The index of the first argument that is still to be given.
 pub fn missing(args: &[Value]) -> Option<usize> {
     args.iter().position(|arg| *arg == Value::Null)
 }
 
 /// Marks what a click on a picture would give for a parameter, and gives that once it is clicked.
-pub fn picked(ui: &Ui, param: &Param, board: &Board, scene: &mut Scene) -> Option<Value> {
+pub fn picked(ui: &Ui, param: &Param, board: &Board, scene: &mut Drawing) -> Option<Value> {
     let wants_entity = param.kind == ParamType::Entity;
     if let Some(pointer) = board.pointer {
         ui.ctx().set_cursor_icon(CursorIcon::Crosshair);
-        let entity = board.hovered.as_ref().and_then(|(id, _)| scene.spot(id));
-        let aim = if wants_entity { entity } else { Some(place(scene.position(pointer))) };
+        let entity = board.hovered.as_ref().and_then(|(id, _)| scene.anchor_of(id));
+        let aim = if wants_entity { entity } else { Some(to_pos2(scene.position(pointer))) };
         aim.inspect(|aim| scene.brackets(*aim, Tokens::of(ui).keyword));
     }
     let click = board.click.as_ref().filter(|click| click.button == PointerButton::Primary)?;
@@ -49,31 +50,33 @@ pub fn picked(ui: &Ui, param: &Param, board: &Board, scene: &mut Scene) -> Optio
 #[derive(Clone, Copy)]
 pub struct Picker<'a> {
     pub state: &'a State,
-    pub roster: &'a Roster,
+    pub labels: &'a EntityLabels,
     /// Ends "Pick it ...".
-    pub whence: &'static str,
+    pub where_to_pick: &'static str,
 }
 
 impl Picker<'_> {
-    /// A labelled row. `picking` is the place of the argument that a click in the picture gives.
+    /// A labelled row. `picking` is the index of the argument that a click in the picture fills in.
     pub fn field(
         self,
         ui: &mut Ui,
         param: &Param,
         args: &mut [Value],
-        place: usize,
+        index: usize,
         picking: &mut Option<usize>,
     ) {
         widgets::field(ui, &param.name, |ui, width| {
-            if self.control(ui, param, &mut args[place], width) {
+            if self.control(ui, param, &mut args[index], width) {
                 *picking = missing(args);
             }
             if matches!(param.kind, ParamType::Entity | ParamType::Position) {
-                let (is_picked, label) =
-                    (*picking == Some(place), format!("Pick {} {}", param.name, self.whence));
+                let (is_picked, label) = (
+                    *picking == Some(index),
+                    format!("Pick {} {}", param.name, self.where_to_pick),
+                );
                 let button = egui::Button::new(widgets::glyph(Icon::Crosshair)).selected(is_picked);
                 if ui.add(button).accessible_name(&label).on_hover_text(label).clicked() {
-                    *picking = (!is_picked).then_some(place);
+                    *picking = (!is_picked).then_some(index);
                 }
             }
         });
@@ -81,17 +84,17 @@ impl Picker<'_> {
 
     /// Says whether an entity or a position was given, which then needs no click.
     fn control(self, ui: &mut Ui, param: &Param, value: &mut Value, width: f32) -> bool {
-        let (name, roster, beside_button, mut given) =
-            (param.name.as_str(), self.roster, width - ROW - GAP * 2.0, false);
+        let (name, labels, beside_button, mut given) =
+            (param.name.as_str(), self.labels, width - ROW - GAP * 2.0, false);
         match param.kind {
             ParamType::Entity => {
-                let current = value.as_id().map_or("Choose…".into(), |id| roster.label(&id));
+                let current = value.as_id().map_or("Choose…".into(), |id| labels.label(&id));
                 let suited = self
                     .state
                     .entities()
                     .iter()
                     .filter(|it| param.kinds.is_empty() || param.kinds.contains(&it.kind));
-                let entities = suited.map(|it| (it.id.clone(), roster.label(&it.id)));
+                let entities = suited.map(|it| (it.id.clone(), labels.label(&it.id)));
                 if let Some(id) = widgets::menu(ui, name, &current, beside_button, entities) {
                     (*value, given) = (id.into(), true);
                 }
@@ -102,7 +105,7 @@ impl Picker<'_> {
                 for (axis, coordinate) in [("x", x), ("y", y)] {
                     let field = DragValue::new(coordinate)
                         .speed(0.1)
-                        .max_decimals(if roster.gridded { 0 } else { 2 });
+                        .max_decimals(if labels.gridded { 0 } else { 2 });
                     let field = ui.add_sized([(beside_button - GAP) / 2.0, ROW], field);
                     given |= field.accessible_name(format!("{name} {axis}")).changed();
                 }

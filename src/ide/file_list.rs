@@ -7,7 +7,7 @@ use lucide_icons::Icon;
 
 use super::{
     command::{Command, Outbox},
-    context::Desk,
+    context::ViewContext,
     theme::{ROW, Tokens},
     widgets,
 };
@@ -28,17 +28,17 @@ pub struct Listing {
 
 impl Listing {
     /// `shown` is the file that the author is looking at.
-    pub fn show<S>(self, ui: &mut Ui, desk: Desk<'_, S>, shown: Option<&Path>) {
+    pub fn show<S>(self, ui: &mut Ui, cx: ViewContext<'_, S>, shown: Option<&Path>) {
         let Self { heading, noun, icon, ending, advice, new: (name, new), open, remove } = self;
-        let documents = || desk.model.project.texts(ending);
-        let tools = |ui: &mut Ui| desk.out.on(widgets::tool(ui, Icon::Plus, name), new);
+        let documents = || cx.model.project.texts(ending);
+        let tools = |ui: &mut Ui| cx.out.on(widgets::tool(ui, Icon::Plus, name), new);
         list(ui, heading, tools, |ui| {
             let icon = (icon, Tokens::of(ui).weak);
             for document in documents() {
                 let row =
                     file(ui, noun, &document.name(), icon, shown == Some(document.path.as_path()));
-                offer_removal(&row, desk.out, remove(document.path.clone()));
-                desk.out.on(row, open(document.path.clone()));
+                offer_removal(&row, cx.out, remove(document.path.clone()));
+                cx.out.on(row, open(document.path.clone()));
             }
             if documents().next().is_none() {
                 advise(ui, advice);

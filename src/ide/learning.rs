@@ -32,23 +32,23 @@ pub struct Learn {
 }
 
 impl Suggest {
-    pub fn carry_out(self, app: &mut CommandContext<'_>) -> Result<(), Error> {
-        let model = &mut *app.model;
+    pub fn carry_out(self, cx: &mut CommandContext<'_>) -> Result<(), Error> {
+        let model = &mut *cx.model;
         let document =
             model.trace().ok_or_else(|| Error::new("there is no trace to suggest goals for"))?;
         let (game, path, trace) =
             (model.project.game().clone(), document.path.clone(), document.content.clone());
         let name = format!("Suggesting goals for {}", trace.name);
-        app.in_background(
+        cx.in_background(
             name,
             move |_| Ok(Suggestions::of(&game, path, trace, learn::suggest)),
-            move |app, suggestions| {
-                let (found, project) = (suggestions.goals, &mut app.model.project);
+            move |cx, suggestions| {
+                let (found, project) = (suggestions.goals, &mut cx.model.project);
                 if let Some(edit) = suggestions.edit(project) {
                     project.edit("suggest goals", edit);
                 }
-                app.send(Event::GoalsSuggested);
-                *app.status = format!("Suggested {}", count(found, "goal"));
+                cx.send(Event::GoalsSuggested);
+                *cx.status = format!("Suggested {}", count(found, "goal"));
                 Ok(())
             },
         );
@@ -57,8 +57,8 @@ impl Suggest {
 }
 
 impl Learn {
-    pub fn carry_out(self, app: &mut CommandContext<'_>) -> Result<(), Error> {
-        let (Self { traces, suggest, library: path }, project) = (self, &app.model.project);
+    pub fn carry_out(self, cx: &mut CommandContext<'_>) -> Result<(), Error> {
+        let (Self { traces, suggest, library: path }, project) = (self, &cx.model.project);
         let (game, documents) =
             (project.game().clone(), traces.iter().filter_map(|path| project.trace(path)));
         let sources: Vec<_> =
@@ -73,11 +73,11 @@ impl Learn {
                 .map(|(path, trace)| Suggestions::of(&game, path, trace, learn::fill_gaps));
             Ok((library, suggested.collect::<Vec<_>>()))
         };
-        app.in_background(
+        cx.in_background(
             format!("Learning {}", files::stem(&path)),
             work,
-            |app, (library, suggested)| {
-                *app.status = add_library(app.model, path, library, suggested);
+            |cx, (library, suggested)| {
+                *cx.status = add_library(cx.model, path, library, suggested);
                 Ok(())
             },
         );
@@ -137,7 +137,8 @@ impl Suggestions {
     }
 }
 
-/// The suggestions go onto their traces, so that the author can see what was learned from, and correct it.
+/// The suggestions go onto their traces, so that the author can see what was learned from, and
+/// correct it.
 fn add_library(
     model: &mut Model,
     path: PathBuf,
@@ -157,7 +158,7 @@ fn add_library(
         .chain([Edit::Library { path: path.clone(), library: Some(library.into()) }])
         .collect();
     model.project.edit(format!("learn {name}"), Edit::All(edits));
-    model.annotate.relearning.joined.clear();
+    model.annotation.relearning.joined.clear();
     model.select(Select::Library(path));
     model.workspace = WorkspaceId::BEHAVIORS;
     format!("Learned {behaviors} into {name}")

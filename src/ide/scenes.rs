@@ -7,7 +7,7 @@ use std::{
 };
 
 use super::{
-    command::{Play, Select},
+    command::{PlayCommand, Select},
     context::CommandContext,
     games,
     model::Model,
@@ -25,7 +25,8 @@ use crate::{
 
 #[derive(Default)]
 pub struct State {
-    /// The scene that the author chose. It is kept while it is gone, so that undoing its removal opens it again.
+    /// The scene that the author chose. It is kept while it is gone, so that undoing its removal
+    /// opens it again.
     chosen: Option<PathBuf>,
     open: Option<OpenScene>,
 }
@@ -105,8 +106,8 @@ pub enum SceneCommand {
 }
 
 impl SceneCommand {
-    pub fn carry_out(self, app: &mut CommandContext<'_>) -> Result<(), Error> {
-        let model = &mut *app.model;
+    pub fn carry_out(self, cx: &mut CommandContext<'_>) -> Result<(), Error> {
+        let model = &mut *cx.model;
         match self {
             Self::New => {
                 let room = Piece {
@@ -119,13 +120,13 @@ impl SceneCommand {
                     ..Piece::new(Kind::Character, "ada").at([5, 4])
                 };
                 add_scene(
-                    app,
+                    cx,
                     "scene",
                     Scene { name: "scene".into(), things: vec![room, actor], ..Scene::default() }
                         .to_json(),
                 )?;
             }
-            Self::AddSample(name, text) => add_scene(app, name, text.into())?,
+            Self::AddSample(name, text) => add_scene(cx, name, text.into())?,
             Self::AddKeys => {
                 let (mut game, built_in) = (Game::clone(model.project.game()), stage::game());
                 let is_lacking = |key: &&ActionType| {
@@ -143,31 +144,31 @@ impl SceneCommand {
                     && model.scene().is_some_and(|open| open.path != path);
                 model.scenes.chosen = Some(path);
                 if !model.project.adapter().has_scenes() {
-                    app.carry_out(Select::Game(stage::NAME.into()))?;
+                    cx.carry_out(Select::Game(stage::NAME.into()))?;
                 }
-                app.send(Event::SceneOpened);
-                app.carry_out(if stays { WorkspaceId::CAST } else { WorkspaceId::SCENES })?;
+                cx.send(Event::SceneOpened);
+                cx.carry_out(if stays { WorkspaceId::CAST } else { WorkspaceId::SCENES })?;
             }
             Self::Import(path) => {
                 let text = files::read_text(&path)?;
                 Scene::draft(&text).map_err(|error| error.in_file(path.display()))?;
-                add_scene(app, &files::stem(&path), text)?;
+                add_scene(cx, &files::stem(&path), text)?;
             }
             Self::Perform(scene, actor) => {
                 let setup = games::stage::shared(StageSetup::party(&model.project, scene, actor));
-                app.carry_out(WorkspaceId::DEMONSTRATE)?;
-                app.carry_out(Play::Setup(setup))?;
-                app.carry_out(Play::Record { name: "performance".into() })?;
-                app.carry_out(Play::TogglePause)?;
+                cx.carry_out(WorkspaceId::DEMONSTRATE)?;
+                cx.carry_out(PlayCommand::Setup(setup))?;
+                cx.carry_out(PlayCommand::Record { name: "performance".into() })?;
+                cx.carry_out(PlayCommand::TogglePause)?;
             }
         }
         Ok(())
     }
 }
 
-fn add_scene(app: &mut CommandContext<'_>, name: &str, text: String) -> Result<(), Error> {
-    let project = &mut app.model.project;
+fn add_scene(cx: &mut CommandContext<'_>, name: &str, text: String) -> Result<(), Error> {
+    let project = &mut cx.model.project;
     let path = project.free_path("scenes", name, SCENE_ENDING);
     project.edit(format!("add {}", files::stem(&path)), Edit::text(path.clone(), text));
-    app.carry_out(SceneCommand::Open(path))
+    cx.carry_out(SceneCommand::Open(path))
 }

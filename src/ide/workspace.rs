@@ -7,7 +7,7 @@ use lucide_icons::Icon;
 
 use super::{
     command::{Binding, Command},
-    context::{CommandContext, Desk},
+    context::{CommandContext, ViewContext},
     model::Model,
 };
 use crate::{
@@ -20,18 +20,18 @@ pub trait Workspace: Any {
     fn tab(&self) -> WorkspaceTab;
 
     /// Lays out the middle of the window, while it is shown.
-    fn centre(&mut self, ui: &mut Ui, desk: Desk<'_>);
+    fn centre(&mut self, ui: &mut Ui, cx: ViewContext<'_>);
 
     /// Lays out the inspector, while it is shown. The shell scrolls it.
-    fn inspector(&mut self, ui: &mut Ui, desk: Desk<'_>);
+    fn inspector(&mut self, ui: &mut Ui, cx: ViewContext<'_>);
 
-    /// Further panels that the author can dock anywhere, each with its title and its usual location.
-    /// The shell itself lays out those called [`TIMELINE`] and [`PINS`].
-    fn panels(&self) -> &'static [(&'static str, Place)] {
+    /// Further panels that the author can dock anywhere, each with its title and its usual
+    /// location. The shell itself lays out those called [`TIMELINE`] and [`PINS`].
+    fn panels(&self) -> &'static [(&'static str, PanelLocation)] {
         &[]
     }
 
-    fn panel(&mut self, _title: &str, _: &mut Ui, _: Desk<'_>) {}
+    fn panel(&mut self, _title: &str, _: &mut Ui, _: ViewContext<'_>) {}
 
     /// The share of the height that the panels below the centre take, until the author drags them.
     fn share_below(&self) -> f32 {
@@ -52,7 +52,7 @@ pub trait Workspace: Any {
     fn on_event(&mut self, _: &Event, _: &mut Model) {}
 
     /// Lists the files that it edits, in the project panel.
-    fn list_files(&self, _: &mut Ui, _: Desk<'_>) {}
+    fn list_files(&self, _: &mut Ui, _: ViewContext<'_>) {}
 
     /// The command that shows one of the project's files, if it edits files of that kind.
     fn open_file(&self, _: &Path) -> Option<Command> {
@@ -130,7 +130,7 @@ impl WorkspaceId {
 
 /// Where a panel is until the author moves it. Panels in one location are tabs of one another.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Place {
+pub enum PanelLocation {
     /// To the right of the centre, with this share of their width.
     Beside(f32),
     Below,
@@ -158,7 +158,7 @@ pub trait Request: Clone + 'static {
     fn carry_out(
         self,
         workspace: &mut Self::Workspace,
-        app: &mut CommandContext<'_>,
+        cx: &mut CommandContext<'_>,
     ) -> Result<(), Error>;
 }
 

@@ -2,22 +2,22 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::Roster;
+use super::EntityLabels;
 use crate::{
     game::{Game, Name},
     trace::{ActionId, Ending, Span, Status, Trace},
 };
 
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Filter {
+pub struct TraceFilter {
     /// Each word must occur in the names of an action, its actor, its arguments or its goals.
     pub words: String,
     pub actor: Option<Name>,
-    pub sort: ActionFilter,
+    pub category: ActionCategory,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum ActionFilter {
+pub enum ActionCategory {
     #[default]
     All,
     /// With no goal of the author's but the whole game's.
@@ -30,24 +30,24 @@ pub enum ActionFilter {
 
 /// The actions that pass the filter.
 #[derive(Default)]
-pub struct Found {
+pub struct FilterMatches {
     pub actions: Vec<ActionId>,
-    places: HashMap<ActionId, usize>,
-    /// The lanes of their actors, rising.
+    indices: HashMap<ActionId, usize>,
+    /// The lanes of their actors, in ascending order.
     pub lanes: Vec<usize>,
 }
 
-impl Found {
+impl FilterMatches {
     pub fn has(&self, action: ActionId) -> bool {
-        self.places.contains_key(&action)
+        self.indices.contains_key(&action)
     }
 
-    pub fn place(&self, action: ActionId) -> Option<usize> {
-        self.places.get(&action).copied()
+    pub fn row_of(&self, action: ActionId) -> Option<usize> {
+        self.indices.get(&action).copied()
     }
 }
 
-impl ActionFilter {
+impl ActionCategory {
     pub const ALL: [(Self, &str); 5] = [
         (Self::All, "All actions"),
         (Self::Unexplained, "Without a goal"),
@@ -57,38 +57,40 @@ impl ActionFilter {
     ];
 }
 
-impl Filter {
-    pub fn find(&self, game: &Game, trace: &Trace, roster: &Roster) -> Found {
+impl TraceFilter {
+    pub fn find(&self, game: &Game, trace: &Trace, labels: &EntityLabels) -> FilterMatches {
         let (root, words) = (game.root_goal(), self.words.to_lowercase());
         let passes = |Span { shown, ending, .. }: &Span<'_>| {
-            let of_sort = match self.sort {
-                ActionFilter::All => true,
-                ActionFilter::Unexplained => shown.goals().all(|goal| Some(goal) == root.as_ref()),
-                ActionFilter::Suggested => shown.with_status(Status::Suggested).next().is_some(),
-                ActionFilter::Failed => *ending == Ending::Failed,
-                ActionFilter::CutShort => matches!(ending, Ending::Replaced(_)),
+            let is_in_category = match self.category {
+                ActionCategory::All => true,
+                ActionCategory::Unexplained => {
+                    shown.goals().all(|goal| Some(goal) == root.as_ref())
+                }
+                ActionCategory::Suggested => shown.with_status(Status::Suggested).next().is_some(),
+                ActionCategory::Failed => *ending == Ending::Failed,
+                ActionCategory::CutShort => matches!(ending, Ending::Replaced(_)),
             };
             let has_words = || {
                 let goals = shown.annotations.iter().filter(|it| it.status != Status::Rejected);
-                let names = [roster.label(&shown.action.actor), roster.action(game, &shown.action)];
+                let names = [labels.label(&shown.action.actor), labels.action(game, &shown.action)];
                 let names: Vec<_> =
-                    names.into_iter().chain(goals.map(|it| roster.call(game, &it.goal))).collect();
+                    names.into_iter().chain(goals.map(|it| labels.call(game, &it.goal))).collect();
                 let text = names.join(" ").to_lowercase();
                 words.split_whitespace().all(|word| occurs(word, &text))
             };
-            of_sort
+            is_in_category
                 && self.actor.as_ref().is_none_or(|it| *it == shown.action.actor)
                 && (words.is_empty() || has_words())
         };
         let (mut found, mut lanes, mut matched) =
-            (Found::default(), HashMap::new(), HashSet::new());
+            (FilterMatches::default(), HashMap::new(), HashSet::new());
         for span in trace.spans_in(game) {
             let next = lanes.len();
             let lane = *lanes
                 .entry((&span.shown.action.actor, game.channel_of(&span.shown.action.name)))
                 .or_insert(next);
             if passes(&span) {
-                found.places.insert(span.shown.id, found.actions.len());
+                found.indices.insert(span.shown.id, found.actions.len());
                 found.actions.push(span.shown.id);
                 found.lanes.extend(matched.insert(lane).then_some(lane));
             }

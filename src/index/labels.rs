@@ -1,4 +1,5 @@
-//! Who is in a trace, and what to call them: a designer reads "parcel 3" where the game wrote `e4f09a1c2d7`.
+//! Who is in a trace, and what to call them: a designer reads "parcel 3" where the game wrote
+//! `e4f09a1c2d7`.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
@@ -8,32 +9,32 @@ use crate::{
 };
 
 #[derive(Clone, Debug)]
-pub struct Roster {
+pub struct EntityLabels {
     labels: HashMap<Name, String>,
     numbers: HashMap<Name, usize>,
     /// The values of `name` attributes that some entity goes by.
     own_names: HashSet<Name>,
-    /// By name, so that a kind has the same colour in every trace.
+    /// Sorted by name, so that a kind has the same colour in every trace.
     pub kinds: BTreeSet<Name>,
     pub acting_kinds: BTreeSet<Name>,
     /// The lowest and the highest corner of the box around every position that was seen.
     pub extent: Option<[[f32; 2]; 2]>,
-    /// Whether all of those are whole cells.
+    /// Whether all positions are whole cells.
     pub gridded: bool,
 }
 
-impl Default for Roster {
+impl Default for EntityLabels {
     fn default() -> Self {
         let (labels, numbers, own_names, kinds, acting_kinds) = Default::default();
         Self { labels, numbers, own_names, kinds, acting_kinds, extent: None, gridded: true }
     }
 }
 
-impl Roster {
+impl EntityLabels {
     pub fn of(entries: &[Entry]) -> Self {
-        let mut roster = Self::default();
-        roster.extend(entries);
-        roster
+        let mut labels = Self::default();
+        labels.extend(entries);
+        labels
     }
 
     pub fn extend(&mut self, entries: &[Entry]) {
@@ -42,7 +43,7 @@ impl Roster {
             let state = &tick.state;
             if last.is_none_or(|last| !last.shares_cast_with(state)) {
                 for entity in state.of_kind(None) {
-                    self.meet(entity);
+                    self.add_entity(entity);
                 }
             }
             if last.is_none_or(|last| !std::sync::Arc::ptr_eq(last.terrain(), state.terrain())) {
@@ -53,12 +54,12 @@ impl Roster {
                     .flat_map(|[x, y]| [[0, 0], [x.max(1) - 1, y.max(1) - 1]]);
                 let cells = corners.chain(state.terrain().blocked.iter().copied());
                 for [x, y] in cells {
-                    self.reach([x as f32, y as f32]);
+                    self.extend_to([x as f32, y as f32]);
                 }
             }
             for position in state.of_kind(None).filter_map(|entity| entity.position) {
                 self.gridded &= position.is_whole();
-                self.reach([position.x as f32, position.y as f32]);
+                self.extend_to([position.x as f32, position.y as f32]);
             }
             let actors = actions.iter().filter_map(|shown| state.entity(&shown.action.actor));
             self.acting_kinds.extend(actors.map(|actor| actor.kind.clone()));
@@ -66,7 +67,7 @@ impl Roster {
         }
     }
 
-    fn reach(&mut self, [x, y]: [f32; 2]) {
+    fn extend_to(&mut self, [x, y]: [f32; 2]) {
         if x.is_finite() && y.is_finite() {
             let [low, high] = self.extent.get_or_insert([[x, y]; 2]);
             *low = [low[0].min(x), low[1].min(y)];
@@ -74,7 +75,7 @@ impl Roster {
         }
     }
 
-    fn meet(&mut self, Entity { id, kind, attributes, .. }: &Entity) {
+    fn add_entity(&mut self, Entity { id, kind, attributes, .. }: &Entity) {
         if self.labels.contains_key(id) {
             return;
         }
@@ -107,7 +108,8 @@ impl Roster {
         self.labels.get(id).cloned().unwrap_or_else(|| id.to_string())
     }
 
-    /// A value in a designer's words, with no quotes or square brackets. Only where `refers` can it name an entity.
+    /// A value in a designer's words, with no quotes or square brackets. Only where `refers` can it
+    /// name an entity.
     pub fn value(&self, value: &Value, refers: bool) -> String {
         match value {
             Value::Null => "nothing".into(),
@@ -137,12 +139,12 @@ impl Roster {
     pub fn call(&self, game: &Game, call: &Call) -> String {
         let params = game.goal(&call.name).map(|goal| &goal.params);
         let params = params.or(game.action(&call.name).map(|action| &action.params));
-        let param = |place| params.and_then(|params| params.get(place));
+        let param = |index| params.and_then(|params| params.get(index));
         let args: Vec<_> = call
             .args
             .iter()
             .enumerate()
-            .map(|(place, arg)| self.argument(param(place), arg))
+            .map(|(index, arg)| self.argument(param(index), arg))
             .collect();
         if args.is_empty() {
             call.name.to_string()

@@ -1,15 +1,17 @@
-//! A trace as the timeline draws it: whole, or growing an entry at a time. It holds no state but the last.
+//! A trace as the timeline draws it: whole, or growing an entry at a time. It holds no state but
+//! the last.
 
 use std::{collections::HashMap, ops::Range};
 
-use super::Roster;
+use super::EntityLabels;
 use crate::{
     game::{Action, ActionType, Game, Name, State},
     learn::Outline,
     trace::{ActionId, Entry, Shown, Status, Trace},
 };
 
-/// In a running game, where there is no outline to nest them by, goals beyond so many at once get no bar.
+/// In a running game, where there is no outline to nest them by, goals beyond so many at once get
+/// no bar.
 const MOST_GROWING_GOALS: usize = 6;
 
 #[derive(Default)]
@@ -21,7 +23,7 @@ pub struct Lanes {
     pub actors: Vec<Lane>,
     /// For each interval of the outline, its lane among the goals.
     pub lane_of: Vec<usize>,
-    places: HashMap<Name, Vec<usize>>,
+    indices: HashMap<Name, Vec<usize>>,
     /// The actors' lanes whose last bar has no end yet.
     busy: Vec<usize>,
     last: Option<State>,
@@ -38,21 +40,21 @@ pub struct Lane {
 }
 
 pub struct Bar {
-    pub subject: Subject,
+    pub subject: BarSubject,
     /// What is still under way ends at infinity.
     pub time: Range<f64>,
     pub label: String,
     /// The goal whose colour it has.
     pub goal: Option<Name>,
     /// A goal that is only suggested, for some of its actions at least.
-    pub ghost: bool,
+    pub is_suggested: bool,
     pub failed: bool,
     /// For an action of a running game, a bit for each goal lane whose bar it keeps open.
     serves: u8,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Subject {
+pub enum BarSubject {
     Interval(usize),
     Action(ActionId),
     /// A goal of a running game, by its first action.
@@ -60,16 +62,17 @@ pub enum Subject {
 }
 
 impl Bar {
-    fn new(subject: Subject, time: Range<f64>, label: String, goal: Option<Name>) -> Self {
-        Self { subject, time, label, goal, ghost: false, failed: false, serves: 0 }
+    fn new(subject: BarSubject, time: Range<f64>, label: String, goal: Option<Name>) -> Self {
+        Self { subject, time, label, goal, is_suggested: false, failed: false, serves: 0 }
     }
 
     pub fn action(&self) -> Option<ActionId> {
-        if let Subject::Action(id) = self.subject { Some(id) } else { None }
+        if let BarSubject::Action(id) = self.subject { Some(id) } else { None }
     }
 
-    /// Whether marking a stretch, in a trace that ends at `end`, means this bar: most of the bar is in it, or the bar
-    /// begins in it and fills most of it. A mark that is a little early or late then means the same.
+    /// Whether marking a stretch, in a trace that ends at `end`, means this bar: most of the bar is
+    /// in it, or the bar begins in it and fills most of it. A mark that is a little early or late
+    /// then means the same.
     pub fn is_marked_by(&self, stretch: &Range<f64>, end: f64) -> bool {
         let (start, end) = (self.time.start, self.time.end.min(end));
         let twice_shared = 2.0 * (end.min(stretch.end) - start.max(stretch.start));
@@ -103,20 +106,20 @@ impl Lane {
 }
 
 impl Lanes {
-    /// Without the goals.
-    pub fn of(game: &Game, trace: &Trace, roster: &Roster) -> Self {
+    /// The actors' lanes of a whole trace. [`Self::with_goals`] adds those of the goals.
+    pub fn of(game: &Game, trace: &Trace, labels: &EntityLabels) -> Self {
         let mut lanes = Self::default();
         for entry in &trace.entries {
             lanes.end_actions(game, entry);
             for shown in &entry.actions {
-                lanes.begin(game, shown, roster, 0);
+                lanes.begin(game, shown, labels, 0);
             }
         }
         lanes
     }
 
     /// Adds the next entry of a running game, with bars for the goals on its actions.
-    pub fn push(&mut self, game: &Game, entry: &Entry, roster: &Roster) {
+    pub fn push(&mut self, game: &Game, entry: &Entry, labels: &EntityLabels) {
         self.end_actions(game, entry);
         for shown in &entry.actions {
             if let Some(lane) = self.lane_for(game, &shown.action) {
@@ -125,8 +128,8 @@ impl Lanes {
         }
         self.end_unserved_goals();
         for shown in &entry.actions {
-            let serves = self.pursue(game, shown, roster);
-            self.begin(game, shown, roster, serves);
+            let serves = self.pursue(game, shown, labels);
+            self.begin(game, shown, labels, serves);
             if game.action(&shown.action.name).is_some_and(ActionType::is_key)
                 && let Some(lane) = self.lane_for(game, &shown.action)
             {
@@ -135,7 +138,7 @@ impl Lanes {
         }
     }
 
-    /// Forgets all from a time on, after a rewind.
+    /// Drops everything from this time on, after a rewind.
     pub fn cut(&mut self, time: f64) {
         for lanes in [&mut self.goals, &mut self.actors] {
             for Lane { bars, .. } in lanes.iter_mut() {
@@ -148,17 +151,17 @@ impl Lanes {
                 lanes.iter().rposition(|lane| !lane.bars.is_empty()).map_or(0, |last| last + 1),
             );
         }
-        for own in self.places.values_mut() {
-            own.retain(|place| *place < self.actors.len());
+        for own in self.indices.values_mut() {
+            own.retain(|index| *index < self.actors.len());
         }
         self.busy = (0..self.actors.len())
-            .filter(|place| self.actors[*place].open_bar().is_some())
+            .filter(|index| self.actors[*index].open_bar().is_some())
             .collect();
         self.time.end = self.time.end.min(time).max(self.time.start);
     }
 
     pub fn of_actor(&self, actor: &Name) -> &[usize] {
-        self.places.get(actor).map_or(&[], Vec::as_slice)
+        self.indices.get(actor).map_or(&[], Vec::as_slice)
     }
 
     /// The lane of an action's actor and channel.
@@ -173,7 +176,8 @@ impl Lanes {
             .find(|lane| self.actors[*lane].channel.as_ref() == channel)
     }
 
-    /// The actions that marking a stretch on some actors' lanes means, or failing those, all that it touches.
+    /// The actions that marking a stretch on some actors' lanes means, or failing those, all that
+    /// it touches.
     pub fn marked(&self, actors: &[usize], stretch: &Range<f64>) -> Vec<ActionId> {
         let touched = || {
             actors
@@ -215,10 +219,10 @@ impl Lanes {
         }
     }
 
-    fn end(&mut self, place: usize, failed: bool) {
-        if let Some(bar) = self.actors[place].open_bar() {
+    fn end(&mut self, index: usize, failed: bool) {
+        if let Some(bar) = self.actors[index].open_bar() {
             (bar.time.end, bar.failed) = (self.time.end, failed);
-            self.busy.retain(|other| *other != place);
+            self.busy.retain(|other| *other != index);
         }
     }
 
@@ -226,12 +230,12 @@ impl Lanes {
         &mut self,
         game: &Game,
         Shown { id, action, annotations, .. }: &Shown,
-        roster: &Roster,
+        labels: &EntityLabels,
         serves: u8,
     ) {
-        let place = self.lane_for(game, action).unwrap_or_else(|| {
-            let (label, actor) = (roster.label(&action.actor), Some(action.actor.clone()));
-            self.places.entry(action.actor.clone()).or_default().push(self.actors.len());
+        let index = self.lane_for(game, action).unwrap_or_else(|| {
+            let (label, actor) = (labels.label(&action.actor), Some(action.actor.clone()));
+            self.indices.entry(action.actor.clone()).or_default().push(self.actors.len());
             self.actors.push(Lane {
                 label,
                 actor,
@@ -240,26 +244,26 @@ impl Lanes {
             });
             self.actors.len() - 1
         });
-        self.end(place, false);
+        self.end(index, false);
         let goal = annotations
             .iter()
             .rfind(|it| it.status != Status::Rejected)
             .map(|it| it.goal.name.clone());
         let bar = Bar::new(
-            Subject::Action(*id),
+            BarSubject::Action(*id),
             self.time.end..f64::INFINITY,
-            roster.action(game, action),
+            labels.action(game, action),
             goal,
         );
-        self.actors[place].bars.push(Bar { serves, ..bar });
-        self.busy.push(place);
+        self.actors[index].bars.push(Bar { serves, ..bar });
+        self.busy.push(index);
     }
 
     fn end_unserved_goals(&mut self) {
-        let running = self.busy.iter().filter_map(|place| self.actors[*place].bars.last());
+        let running = self.busy.iter().filter_map(|index| self.actors[*index].bars.last());
         let served = running.fold(0, |served, bar| served | bar.serves);
         for (_, lane) in
-            self.goals.iter_mut().enumerate().filter(|(place, _)| served & (1 << place) == 0)
+            self.goals.iter_mut().enumerate().filter(|(index, _)| served & (1 << index) == 0)
         {
             if let Some(bar) = lane.open_bar() {
                 bar.time.end = self.time.end;
@@ -267,11 +271,12 @@ impl Lanes {
         }
     }
 
-    /// Goes on with the bars of an action's goals where they are the last of their lanes, and otherwise opens new ones.
-    fn pursue(&mut self, game: &Game, shown: &Shown, roster: &Roster) -> u8 {
+    /// Goes on with the bars of an action's goals where they are the last of their lanes, and
+    /// otherwise opens new ones.
+    fn pursue(&mut self, game: &Game, shown: &Shown, labels: &EntityLabels) -> u8 {
         let (mut serves, mut highest) = (0, 0);
         for goal in shown.goals() {
-            let label = roster.call(game, goal);
+            let label = labels.call(game, goal);
             let last = |lane: usize| self.goals.get(lane).and_then(|lane| lane.bars.last());
             let same = (0..self.goals.len())
                 .find(|lane| last(*lane).is_some_and(|bar| bar.label == label));
@@ -285,7 +290,7 @@ impl Lanes {
                 None => {
                     let time = self.time.end..f64::INFINITY;
                     bars.push(Bar::new(
-                        Subject::Pursuit(shown.id),
+                        BarSubject::Pursuit(shown.id),
                         time,
                         label,
                         Some(goal.name.clone()),
@@ -297,19 +302,20 @@ impl Lanes {
         serves
     }
 
-    /// Puts each interval in the first lane below its parent's that has room for it. `tree` has parents first.
+    /// Puts each interval in the first lane below its parent's that has room for it. `tree` has
+    /// parents first.
     #[must_use]
     pub fn with_goals(
         mut self,
         game: &Game,
         outline: &Outline,
         tree: &[(usize, usize)],
-        roster: &Roster,
-        ghosts: &[usize],
+        labels: &EntityLabels,
+        suggested_intervals: &[usize],
     ) -> Self {
         self.lane_of = vec![0; outline.intervals.len()];
-        for (place, _) in tree {
-            let interval = &outline.intervals[*place];
+        for (index, _) in tree {
+            let interval = &outline.intervals[*index];
             let slot =
                 |lane: &Lane| lane.bars.partition_point(|bar| bar.time.end <= interval.time.start);
             let has_room = |lane: &Lane| {
@@ -322,14 +328,15 @@ impl Lanes {
                     self.goals.push(Lane::default());
                     self.goals.len() - 1
                 });
-            self.lane_of[*place] = lane;
+            self.lane_of[*index] = lane;
             let (label, goal) =
-                (roster.call(game, &interval.goal), Some(interval.goal.name.clone()));
-            let bar = Bar::new(Subject::Interval(*place), interval.time.clone(), label, goal);
+                (labels.call(game, &interval.goal), Some(interval.goal.name.clone()));
+            let bar = Bar::new(BarSubject::Interval(*index), interval.time.clone(), label, goal);
             let slot = slot(&self.goals[lane]);
-            self.goals[lane]
-                .bars
-                .insert(slot, Bar { ghost: ghosts.binary_search(place).is_ok(), ..bar });
+            self.goals[lane].bars.insert(
+                slot,
+                Bar { is_suggested: suggested_intervals.binary_search(index).is_ok(), ..bar },
+            );
         }
         self
     }

@@ -11,22 +11,23 @@ use crate::{
     trace::ActionId,
 };
 
-/// A library in the forms in which it is read.
-pub struct Reading {
+/// What the views show of a library, computed once for each version of it.
+pub struct LibraryIndex {
     pub name: String,
     pub library: Arc<Library>,
-    /// As they run.
+    /// With the author's edits applied.
     pub behaviors: Vec<Behavior>,
     pub lines: Vec<script::Line>,
     pub warnings: Vec<Warning>,
     pub findings: Findings,
-    /// The edits that are not made, by their places, each with the reason.
+    /// The edits that could not be applied: each one's index, and the reason.
     pub stray: Vec<(usize, String)>,
-    /// By behavior, each found when it is first asked for, since a long trace has a great many.
+    /// The cases of each behavior. They are found on first use, since a long trace has a great
+    /// many.
     cases: BTreeMap<Id, OnceLock<Vec<usize>>>,
 }
 
-impl Reading {
+impl LibraryIndex {
     pub fn of(document: &Document<Library>) -> Self {
         let library = document.content.clone();
         let (Revision { behaviors, stray }, lines) = (library.revision(), script::lines(&library));
@@ -35,7 +36,8 @@ impl Reading {
         Self { name: document.name(), warnings, findings, library, behaviors, lines, stray, cases }
     }
 
-    /// The places in the library of the cases of a behavior's goal that no other behavior has, switched off or not.
+    /// The indices in the library of the cases of a behavior's goal that no other behavior has,
+    /// switched off or not.
     pub fn cases_of(&self, behavior: &Behavior) -> &[usize] {
         let find = || {
             let others =
@@ -44,7 +46,7 @@ impl Reading {
             let cases = self.library.cases.iter().enumerate();
             cases
                 .filter(|(_, it)| it.goal.name == behavior.goal && !theirs.contains(&it.id))
-                .map(|(place, _)| place)
+                .map(|(index, _)| index)
                 .collect()
         };
         self.cases.get(&behavior.id).map_or(&[], |cases| cases.get_or_init(find))
@@ -58,13 +60,13 @@ impl Reading {
         self.behaviors.iter().find(|behavior| behavior.id == id)
     }
 
-    /// Whether this behavior runs, and has this step.
+    /// Whether the edited library has this behavior, and that has this step.
     pub fn has(&self, behavior: Id, step: Option<Id>) -> bool {
         self.behavior(behavior)
             .is_some_and(|behavior| step.is_none_or(|step| behavior.step(step).is_some()))
     }
 
-    /// Of a step, or without one, of the behavior's heading.
+    /// The warnings on a step, or with `None` on the behavior's heading.
     pub fn warnings_on(&self, behavior: Id, step: Option<Id>) -> impl Iterator<Item = &Warning> {
         self.warnings
             .iter()
@@ -81,7 +83,7 @@ impl Reading {
         self.steps().find(|(_, step)| step.id == id)
     }
 
-    /// The steps that an action of a trace taught, each with that moment's place among its sources.
+    /// The steps that an action of a trace taught, each with the action's index among its sources.
     pub fn taught_by(
         &self,
         trace: &str,

@@ -9,8 +9,8 @@ mod orders;
 pub mod pin_reports;
 mod trace;
 
-pub use filter::{ActionFilter, Filter, Found};
-pub use labels::Roster;
-pub use lanes::{Bar, Lane, Lanes, Subject};
-pub use library::Reading;
-pub use trace::{Row, Study};
+pub use filter::{ActionCategory, FilterMatches, TraceFilter};
+pub use labels::EntityLabels;
+pub use lanes::{Bar, BarSubject, Lane, Lanes};
+pub use library::LibraryIndex;
+pub use trace::{ActionRow, TraceIndex};

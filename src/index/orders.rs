@@ -1,5 +1,5 @@
-//! How a trace that was played with keys is shown: walking as the orders to which it is lifted, and a key that is
-//! pressed again in each frame as one press.
+//! How a trace that was played with keys is shown: walking as the orders to which it is lifted, and
+//! a key that is pressed again in each frame as one press.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
@@ -10,9 +10,10 @@ use crate::{
     trace::{ActionId, Ending, Seam, Shown, Span, Trace},
 };
 
-/// Which of a stored trace's actions each order stands for. An action that stands for itself is not listed.
+/// Which of a stored trace's actions each order stands for. An action that stands for itself is not
+/// listed.
 #[derive(Default)]
-pub struct Orders {
+pub struct LiftedOrders {
     keys: BTreeMap<ActionId, Vec<ActionId>>,
     /// The first order that each key is part of. One held key may pass several things.
     owners: HashMap<ActionId, ActionId>,
@@ -20,8 +21,9 @@ pub struct Orders {
     is_lifted: bool,
 }
 
-impl Orders {
-    /// With the trace that has the orders in place of their keys. `None` if that is no different.
+impl LiftedOrders {
+    /// Also gives the trace with orders in place of their keys. `None` if that would be the same
+    /// trace.
     pub fn of(game: &Game, trace: &Trace) -> Option<(Self, Trace)> {
         let lifted = lift(game, trace).filter(|lifted| !lifted.keys.is_empty());
         let is_lifted = lifted.is_some();
@@ -53,8 +55,8 @@ impl Orders {
         if self.is_lifted { keys.last() } else { keys.first() }.copied().unwrap_or(order)
     }
 
-    /// The stored actions that an edit to these orders is made to. A key from which another order has its goals is
-    /// left to that one.
+    /// The stored actions that an edit to these orders is made to. A key from which another order
+    /// has its goals is left to that one.
     pub fn stored(&self, orders: &BTreeSet<ActionId>) -> BTreeSet<ActionId> {
         let is_anothers = |key: &ActionId| {
             let owner = self.order_of(*key);
@@ -75,7 +77,7 @@ impl Orders {
         orders: &BTreeSet<ActionId>,
     ) -> (Change, BTreeSet<ActionId>) {
         let keys = match change {
-            // Or the goal would begin anew at every key.
+            // Only the main key is marked, since otherwise the goal would begin anew at every key.
             Change::Seam(_, Seam::Begins) => {
                 orders.iter().map(|order| self.main_key(*order)).collect()
             }
@@ -85,7 +87,8 @@ impl Orders {
     }
 }
 
-/// Makes one action of each run of presses that follow without a gap, and are alike in their arguments and goals.
+/// Makes one action of each run of presses that follow without a gap, and are alike in their
+/// arguments and goals.
 fn join_repeats(game: &Game, trace: &Trace) -> Option<Lifted> {
     if !game.actions.iter().any(ActionType::is_key) {
         return None;

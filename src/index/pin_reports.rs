@@ -1,8 +1,9 @@
-//! How each pin stands with the libraries that are held to it.
+//! Checks each pin against the libraries that it applies to, and reuses the results that still
+//! hold.
 
 use std::{path::PathBuf, sync::Arc};
 
-use super::Roster;
+use super::EntityLabels;
 use crate::{
     game::{Error, Name},
     library::Library,
@@ -13,28 +14,28 @@ use crate::{
 
 /// All that the checks depend on.
 #[derive(Clone, Default)]
-pub struct Inputs {
+pub struct PinInputs {
     game: Name,
     pins: Vec<(PathBuf, Arc<String>)>,
     libraries: Vec<(PathBuf, Arc<Library>)>,
 }
 
-pub struct Report {
+pub struct PinReport {
     pub path: PathBuf,
     text: Arc<String>,
     /// With the names of its entities.
-    pub pin: Result<(Arc<Pin>, Arc<Roster>), Error>,
-    pub checks: Vec<Checked>,
+    pub pin: Result<(Arc<Pin>, Arc<EntityLabels>), Error>,
+    pub checks: Vec<LibraryCheck>,
 }
 
 #[derive(Clone)]
-pub struct Checked {
+pub struct LibraryCheck {
     pub path: PathBuf,
     library: Arc<Library>,
     pub breach: Result<Option<Breach>, Error>,
 }
 
-impl Inputs {
+impl PinInputs {
     pub fn of(project: &Project) -> Self {
         Self {
             game: project.game().name.clone(),
@@ -64,7 +65,7 @@ impl Inputs {
     }
 
     /// A report on each pin of the game. What `known` has already is not worked out again.
-    pub fn check(&self, known: &[Arc<Report>], progress: &Progress) -> Vec<Arc<Report>> {
+    pub fn check(&self, known: &[Arc<PinReport>], progress: &Progress) -> Vec<Arc<PinReport>> {
         progress.set_total(self.pins.len());
         let report = |(path, text): &(PathBuf, Arc<String>)| {
             let known =
@@ -77,7 +78,7 @@ impl Inputs {
                 let breach = earlier
                     .find(|it| Arc::ptr_eq(&it.library, library))
                     .map(|it| it.breach.clone());
-                Some(Checked {
+                Some(LibraryCheck {
                     path: path.clone(),
                     library: library.clone(),
                     breach: breach.unwrap_or_else(|| pin.check(library)),
@@ -86,27 +87,28 @@ impl Inputs {
             let checks = self.libraries.iter().filter_map(check).collect();
             progress.add(1);
             let is_ours = !pin.as_ref().is_ok_and(|(pin, _)| pin.terms.game != self.game);
-            is_ours
-                .then(|| Arc::new(Report { path: path.clone(), text: text.clone(), pin, checks }))
+            is_ours.then(|| {
+                Arc::new(PinReport { path: path.clone(), text: text.clone(), pin, checks })
+            })
         };
         self.pins.iter().take_while(|_| !progress.is_cancelled()).filter_map(report).collect()
     }
 }
 
-impl Report {
+impl PinReport {
     pub fn holds(&self) -> bool {
         !self.checks.is_empty() && self.checks.iter().all(|checked| checked.breach == Ok(None))
     }
 }
 
-fn read(text: &str) -> Result<(Arc<Pin>, Arc<Roster>), Error> {
+fn read(text: &str) -> Result<(Arc<Pin>, Arc<EntityLabels>), Error> {
     let pin = Pin::from_json(text)?;
-    let roster = roster_of(&pin);
-    Ok((Arc::new(pin), roster))
+    let labels = labels_of(&pin);
+    Ok((Arc::new(pin), labels))
 }
 
-pub fn roster_of(pin: &Pin) -> Arc<Roster> {
-    let mut roster = Roster::of(&pin.lead_up);
-    roster.extend(&[Entry { tick: pin.moment.clone(), ..Entry::default() }]);
-    Arc::new(roster)
+pub fn labels_of(pin: &Pin) -> Arc<EntityLabels> {
+    let mut labels = EntityLabels::of(&pin.lead_up);
+    labels.extend(&[Entry { tick: pin.moment.clone(), ..Entry::default() }]);
+    Arc::new(labels)
 }

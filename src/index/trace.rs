@@ -9,7 +9,7 @@ use std::{
     },
 };
 
-use super::{Lanes, Roster, orders::Orders};
+use super::{EntityLabels, Lanes, orders::LiftedOrders};
 use crate::{
     game::{Call, Error, Game},
     learn::{Interval, Outline},
@@ -17,33 +17,35 @@ use crate::{
     trace::{ActionId, Shown, Status, Trace},
 };
 
-/// What is worked out from a trace once, so that a frame costs the same however long the trace is.
-pub struct Study {
+/// What is computed from a trace once, so that a frame costs the same however long the trace is.
+pub struct TraceIndex {
     pub path: PathBuf,
-    /// The study of a long trace is made in a job, so for a moment after an edit this is older than the project's.
+    /// The version that was indexed. A long trace is indexed in a job, so for a moment after an
+    /// edit this is older than the project's.
     stored: Arc<Trace>,
     /// What is shown: the stored trace, or one that has orders in place of its keys.
     pub trace: Arc<Trace>,
     /// Empty unless it was played with keys.
-    pub orders: Arc<Orders>,
-    /// It was made while the author wanted to see keys.
+    pub orders: Arc<LiftedOrders>,
+    /// It was built while the author had chosen to see raw keys.
     for_keys: bool,
     /// With its learned controls.
     pub game: Arc<Game>,
     /// The project's folder, in which screenshots are looked for.
     pub folder: PathBuf,
-    /// Tells this trace's pictures from those of an earlier one at the same path.
+    /// The key of this trace's thumbnails. It differs from that of an earlier trace at the same
+    /// path.
     pub identity: (PathBuf, u64),
     /// One for each action, in order.
-    pub rows: Vec<Row>,
-    places: HashMap<ActionId, usize>,
-    pub roster: Arc<Roster>,
+    pub rows: Vec<ActionRow>,
+    indices: HashMap<ActionId, usize>,
+    pub labels: Arc<EntityLabels>,
     /// With every suggested goal.
     pub outline: Outline,
     /// The intervals with their depths, each followed by its subgoals.
     pub tree: Vec<(usize, usize)>,
-    /// The intervals that are still to be accepted or rejected, rising.
-    pub ghosts: Vec<usize>,
+    /// The indices of the intervals that are still to be accepted or rejected, in ascending order.
+    pub suggested_intervals: Vec<usize>,
     pub lanes: Lanes,
     /// How many actions have a goal of the author's.
     pub annotated: usize,
@@ -53,22 +55,23 @@ pub struct Study {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct Row {
+pub struct ActionRow {
     pub id: ActionId,
     pub entry: usize,
     /// Among the entry's actions.
-    place: usize,
+    index: usize,
 }
 
-impl Row {
-    /// `trace` is the study's own.
+impl ActionRow {
+    /// `trace` must be the one that the index holds.
     pub fn shown(self, trace: &Trace) -> &Shown {
-        &trace.entries[self.entry].actions[self.place]
+        &trace.entries[self.entry].actions[self.index]
     }
 }
 
-impl Study {
-    /// The work of studying a trace, which can be done on any thread.
+impl TraceIndex {
+    /// Returns the work of indexing a trace, which can be done on any thread. What still holds of
+    /// the `earlier` index is reused.
     pub fn work(
         project: &Project,
         document: &Document<Trace>,
@@ -80,48 +83,57 @@ impl Study {
         let folder = project.folder().to_owned();
         let (path, stored, unread) =
             (document.path.clone(), document.content.clone(), document.unread.clone());
-        // An order has the id of one of its keys, and another picture.
+        // An order has the id of one of its keys but a different picture, so thumbnails are kept
+        // only while the same of the two is shown.
         let is_alike =
             |earlier: &&Self| earlier.for_keys == for_keys && earlier.game.actions == game.actions;
         let kept =
             earlier.filter(is_alike).filter(|earlier| has_same_states(&earlier.stored, &stored));
-        let kept = kept.map(|earlier| (earlier.identity.1, earlier.roster.clone()));
+        let kept = kept.map(|earlier| (earlier.identity.1, earlier.labels.clone()));
         move || {
-            let (pictured, roster) = kept.unwrap_or_else(|| {
-                (PICTURED.fetch_add(1, Ordering::Relaxed), Arc::new(Roster::of(&stored.entries)))
+            let (pictured, labels) = kept.unwrap_or_else(|| {
+                (
+                    PICTURED.fetch_add(1, Ordering::Relaxed),
+                    Arc::new(EntityLabels::of(&stored.entries)),
+                )
             });
-            let (orders, trace) = match Orders::of(&game, &stored) {
+            let (orders, trace) = match LiftedOrders::of(&game, &stored) {
                 Some((orders, lifted)) if !for_keys => (orders, Arc::new(lifted)),
                 other => (other.map(|(orders, _)| orders).unwrap_or_default(), stored.clone()),
             };
             let rows = trace.entries.iter().enumerate().flat_map(|(entry, moment)| {
-                moment.actions.iter().enumerate().map(move |(place, shown)| Row {
+                moment.actions.iter().enumerate().map(move |(index, shown)| ActionRow {
                     id: shown.id,
                     entry,
-                    place,
+                    index,
                 })
             });
-            let rows: Vec<Row> = rows.collect();
-            let places: HashMap<_, _> =
-                rows.iter().enumerate().map(|(place, row)| (row.id, place)).collect();
+            let rows: Vec<ActionRow> = rows.collect();
+            let indices: HashMap<_, _> =
+                rows.iter().enumerate().map(|(index, row)| (row.id, index)).collect();
             let outline = Outline::of(&game, &trace, true);
-            let is_ghost = |interval: &Interval| {
+            let is_suggestion = |interval: &Interval| {
                 let mut actions = interval
                     .actions
                     .iter()
-                    .filter_map(|id| Some(rows[*places.get(id)?].shown(&trace)));
+                    .filter_map(|id| Some(rows[*indices.get(id)?].shown(&trace)));
                 actions.any(|shown| {
                     shown
                         .annotation(&interval.goal)
                         .is_some_and(|it| it.status == Status::Suggested)
                 })
             };
-            let ghosts: Vec<_> = (0..outline.intervals.len())
-                .filter(|it| is_ghost(&outline.intervals[*it]))
+            let suggested_intervals: Vec<_> = (0..outline.intervals.len())
+                .filter(|it| is_suggestion(&outline.intervals[*it]))
                 .collect();
             let tree = tree(&outline);
-            let lanes = Lanes::of(&game, &trace, &roster)
-                .with_goals(&game, &outline, &tree, &roster, &ghosts);
+            let lanes = Lanes::of(&game, &trace, &labels).with_goals(
+                &game,
+                &outline,
+                &tree,
+                &labels,
+                &suggested_intervals,
+            );
             let misfits =
                 stored.problems(&game).into_iter().map(|error| error.in_file(path.display()));
             Self {
@@ -140,11 +152,11 @@ impl Study {
                 game,
                 folder,
                 rows,
-                places,
-                roster,
+                indices,
+                labels,
                 outline,
                 tree,
-                ghosts,
+                suggested_intervals,
                 lanes,
             }
         }
@@ -161,11 +173,11 @@ impl Study {
         !Arc::ptr_eq(&self.stored, &self.trace)
     }
 
-    /// The action that is shown for an order or a key, whichever of the two this study shows.
+    /// Maps an order or a key to whichever of the two this index shows.
     pub fn shown_for(&self, id: ActionId) -> Option<ActionId> {
         let other =
             if self.shows_orders() { self.orders.order_of(id) } else { self.orders.main_key(id) };
-        [id, other].into_iter().find(|id| self.place(*id).is_some())
+        [id, other].into_iter().find(|id| self.row_of(*id).is_some())
     }
 
     /// An action's lane among the actors'.
@@ -173,20 +185,20 @@ impl Study {
         self.lanes.lane_for(&self.game, &self.shown(id)?.action)
     }
 
-    /// Freeing a long one would hold up a frame.
+    /// Drops it, on another thread if it is long, since that would hold up a frame.
     pub fn discard(self) {
         if self.trace.is_long() {
             discard(self);
         }
     }
 
-    /// An action's place among the rows.
-    pub fn place(&self, id: ActionId) -> Option<usize> {
-        self.places.get(&id).copied()
+    /// The index of an action's row.
+    pub fn row_of(&self, id: ActionId) -> Option<usize> {
+        self.indices.get(&id).copied()
     }
 
-    pub fn row(&self, id: ActionId) -> Option<Row> {
-        self.place(id).map(|place| self.rows[place])
+    pub fn row(&self, id: ActionId) -> Option<ActionRow> {
+        self.row_of(id).map(|index| self.rows[index])
     }
 
     pub fn shown(&self, id: ActionId) -> Option<&Shown> {
@@ -194,23 +206,24 @@ impl Study {
     }
 
     /// The actions begun at or before an entry.
-    pub fn rows_until(&self, entry: usize) -> &[Row] {
+    pub fn rows_until(&self, entry: usize) -> &[ActionRow] {
         &self.rows[..self.rows.partition_point(|row| row.entry <= entry)]
     }
 
     /// The interval of this goal that has this action, or goes on around it.
     pub fn interval_at(&self, goal: &Call, action: ActionId) -> Option<usize> {
-        let place = Some(self.place(action)?);
+        let index = Some(self.row_of(action)?);
         let [first, last] = [<[_]>::first, <[_]>::last]
-            .map(|end| move |it: &Interval| self.place(*end(&it.actions)?));
+            .map(|end| move |it: &Interval| self.row_of(*end(&it.actions)?));
         self.outline
             .intervals
             .iter()
-            .position(|it| it.goal == *goal && first(it) <= place && place <= last(it))
+            .position(|it| it.goal == *goal && first(it) <= index && index <= last(it))
     }
 }
 
-/// An edit shares every state that it keeps, and takes entries only from the ends.
+/// An edit shares the states that it keeps and removes entries only from the ends, so comparing the
+/// length and the first state is enough.
 fn has_same_states(a: &Trace, b: &Trace) -> bool {
     let first =
         |trace: &Trace| trace.entries.first().map(|entry| entry.tick.state.entities().as_ptr());

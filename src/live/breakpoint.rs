@@ -1,9 +1,9 @@
 //! What a run pauses at.
 
-use super::history::Frame;
+use super::history::GameFrame;
 use crate::{
     game::{Context, Expr, Name},
-    index::Roster,
+    index::EntityLabels,
     library::Id,
     planner::{Event, EventKind},
 };
@@ -22,15 +22,15 @@ pub enum Breakpoint {
 
 /// Why a run has paused by itself.
 #[derive(Clone, Debug)]
-pub struct Halt {
+pub struct PauseReason {
     pub words: String,
     pub actor: Option<Name>,
 }
 
 impl Breakpoint {
     /// For whom a condition holds. `None` stands for all, in one that does not speak of `actor`.
-    pub(super) fn holders(&self, frame: &Frame) -> Vec<Option<Name>> {
-        let (Self::Condition(condition), Some(context)) = (self, frame.pilot.context()) else {
+    pub(super) fn holders(&self, frame: &GameFrame) -> Vec<Option<Name>> {
+        let (Self::Condition(condition), Some(context)) = (self, frame.controller.context()) else {
             return Vec::new();
         };
         if !condition.contains(|part| *part == Expr::Actor) {
@@ -45,16 +45,17 @@ impl Breakpoint {
         frame.game.actors().into_iter().filter(holds).map(Some).collect()
     }
 
-    /// Whether the step that led to `frame` is one to pause after. `held` are the holders before it.
-    pub(super) fn halt(
+    /// Whether the step that led to `frame` is one to pause after. `held` are the holders before
+    /// it.
+    pub(super) fn pause_reason(
         &self,
-        frame: &Frame,
+        frame: &GameFrame,
         events: &[Event],
         held: &[Option<Name>],
-        roster: &Roster,
-    ) -> Option<Halt> {
+        labels: &EntityLabels,
+    ) -> Option<PauseReason> {
         let by = |actor: &Option<Name>| {
-            actor.as_ref().map(|it| format!(" for {}", roster.label(it))).unwrap_or_default()
+            actor.as_ref().map(|it| format!(" for {}", labels.label(it))).unwrap_or_default()
         };
         let is_of = |event: &Event, id| event.step.as_ref().is_some_and(|(step, _)| step == id);
         let event = match self {
@@ -68,14 +69,19 @@ impl Breakpoint {
             Self::Condition(condition) => {
                 let actor =
                     self.holders(frame).into_iter().find(|holder| !held.contains(holder))?;
-                return Some(Halt { words: format!("{condition} came true{}", by(&actor)), actor });
+                return Some(PauseReason {
+                    words: format!("{condition} came true{}", by(&actor)),
+                    actor,
+                });
             }
         }?;
-        let subject = roster
-            .call(&frame.pilot.game, event.step.as_ref().map_or(&event.goal, |(_, call)| call));
+        let subject = labels.call(
+            &frame.controller.game,
+            event.step.as_ref().map_or(&event.goal, |(_, call)| call),
+        );
         let verb = if event.kind.is_failure() { "failed" } else { "started" };
         let why = event.why.as_ref().map(|why| format!(": {why}")).unwrap_or_default();
-        Some(Halt {
+        Some(PauseReason {
             words: format!("{subject} {verb}{}{why}", by(&event.actor)),
             actor: event.actor.clone(),
         })

@@ -1,6 +1,6 @@
 //! Taking over a run to show what should be done, and handing it back to the library.
 
-use super::{Input, LiveSession, Take, intent::top_goal};
+use super::{LiveSession, SessionInput, Take, author_goals::top_goal};
 use crate::{
     game::{Error, Name},
     project::Project,
@@ -21,13 +21,13 @@ impl LiveSession {
         if let Some(actor) = actor.as_ref().filter(|actor| !self.game().actors().contains(actor)) {
             return Err(Error::new(format!(
                 "{} is not yours to command",
-                self.roster.label(actor)
+                self.labels.label(actor)
             )));
         }
         // What was decided at this very time was still the library's doing.
-        let decided = self.pilot().last().is_some_and(|last| last.time >= self.time());
+        let decided = self.controller().last().is_some_and(|last| last.time >= self.time());
         let (planner, first) = (
-            self.pilot().planner(),
+            self.controller().planner(),
             actor.clone().or_else(|| self.game().actors().first().cloned()),
         );
         let goal = planner.zip(first).and_then(|(planner, actor)| top_goal(planner, &actor));
@@ -41,11 +41,12 @@ impl LiveSession {
         };
         self.lead_up_to(Take::start(project, name, about, Some(correction))?);
         self.marks.push((self.time()..f64::INFINITY, "Taken over".into()));
-        (self.paused, self.halt, self.speed) = (true, None, self.speed.min(1));
-        self.input(Input::TakeControl(actor))
+        (self.paused, self.pause_reason, self.speed) = (true, None, self.speed.min(1));
+        self.input(SessionInput::TakeControl(actor))
     }
 
-    /// Gives the run back to its library, paused. Returns the correction, if one was being recorded.
+    /// Gives the run back to its library, paused. Returns the correction, if one was being
+    /// recorded.
     pub fn hand_back(&mut self) -> Result<Option<Take>, Error> {
         let Some(take) = self.end_take() else { return Ok(None) };
         let now = self.head();
@@ -53,7 +54,7 @@ impl LiveSession {
             stretch.end = now.max(stretch.start);
         }
         (self.paused, self.next_level) = (true, None);
-        self.input(Input::HandBack)?;
+        self.input(SessionInput::HandBack)?;
         Ok(Some(take))
     }
 }

@@ -2,7 +2,7 @@
 
 use std::{any::Any, fmt::Debug};
 
-use super::Pilot;
+use super::Controller;
 use crate::{
     game::{Action, Call, Error, Name, State},
     planner::Actors,
@@ -15,9 +15,10 @@ pub trait LiveGame: Any {
     /// Steps a second, at the usual speed.
     fn rate(&self) -> f32;
 
-    /// Plays one step, and says whether there was one to play. It calls [`Pilot::decide`] at each moment of choice,
-    /// and whenever [`Pilot::has_orders`]. A snapshot that is given the same decisions must go the same way.
-    fn step(&mut self, pilot: &mut Pilot) -> Result<bool, Error>;
+    /// Plays one step, and says whether there was one to play. It calls [`Controller::decide`] at
+    /// each moment of choice, and whenever [`Controller::has_orders`]. A snapshot that is given the
+    /// same decisions must go the same way.
+    fn step(&mut self, controller: &mut Controller) -> Result<bool, Error>;
 
     /// As the piloted side knows it.
     fn state(&self) -> State;
@@ -33,11 +34,12 @@ pub trait LiveGame: Any {
     }
 
     /// `None` while it goes on.
-    fn ending(&self) -> Option<Ending> {
+    fn ending(&self) -> Option<GameEnding> {
         None
     }
 
-    /// The link, if the game is played in a program of its own. Its past can then be looked at, but not changed.
+    /// The link, if the game is played in a program of its own. Its past can then be looked at, but
+    /// not changed.
     fn remote(&self) -> Option<&dyn Remote> {
         None
     }
@@ -52,7 +54,7 @@ pub trait Remote {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Ending {
+pub enum GameEnding {
     Won,
     Drawn,
     Lost,
@@ -61,31 +63,31 @@ pub enum Ending {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Purpose {
+pub enum PlayMode {
     Demonstrate,
     Rehearse,
 }
 
-/// The terms on which a game starts.
+/// The settings with which a game starts, such as its level and its opponent.
 pub trait Setup: Any + Debug {
     fn title(&self) -> String;
 
     /// Ends the sentence "Played in the IDE" in a trace's header.
     fn about(&self) -> String;
 
-    fn start(&self, project: &Project, purpose: Purpose) -> Result<Start, Error>;
+    fn start(&self, project: &Project, purpose: PlayMode) -> Result<StartedGame, Error>;
 
     /// A game that only shows how it begins, if one can be started for that.
-    fn preview(&self, project: &Project, purpose: Purpose) -> Option<Result<Start, Error>> {
+    fn preview(&self, project: &Project, purpose: PlayMode) -> Option<Result<StartedGame, Error>> {
         Some(self.start(project, purpose))
     }
 }
 
-pub struct Start {
+pub struct StartedGame {
     pub game: Box<dyn LiveGame>,
-    /// Whom a library plays. A remote game says that itself.
+    /// The actors that a library plays. A remote game names them itself.
     pub actors: Actors,
-    /// Left out, the library's top goal.
+    /// With `None`, the library's top goal.
     pub goal: Option<Call>,
     /// For the library's planner.
     pub seed: u64,

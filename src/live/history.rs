@@ -1,36 +1,37 @@
-//! A run's past. It is kept as a bounded number of snapshots and what the author did, and the rest is played again.
+//! A run's past. It is kept as a bounded number of snapshots and what the author did, and the rest
+//! is played again.
 
 use std::{any::Any, ops::RangeInclusive, rc::Rc, sync::Arc};
 
-use super::{Declared, LiveGame, Pilot, pilot::Report};
+use super::{Controller, DeclaredGoal, LiveGame, controller::StepReport};
 use crate::{
     game::{Action, Call, Error, Game, Name},
     library::Library,
 };
 
 const SNAPSHOTS: RangeInclusive<usize> = 4..=160;
-/// Within those bounds, there are as many as fit in this, going by [`Frame::weight`].
+/// Within those bounds, there are as many as fit in this, going by [`GameFrame::weight`].
 const MOST_BYTES: usize = 300 << 20;
 /// The steps between two snapshots, before any is dropped.
 const SPACING: usize = 16;
 
-/// A game and its pilot, after so many steps.
-pub struct Frame {
+/// A game and its controller, after some number of steps.
+pub struct GameFrame {
     pub game: Box<dyn LiveGame>,
-    pub pilot: Pilot,
+    pub controller: Controller,
     pub step: usize,
 }
 
 /// What changes a frame between two steps.
 #[derive(Clone)]
-pub enum Input {
+pub enum SessionInput {
     Give(Action),
     Queue(Action),
     Press(Action),
     /// The key that this actor has down.
     Release(Name),
-    Declare(Declared),
-    EndGoal(Declared),
+    Declare(DeclaredGoal),
+    EndGoal(DeclaredGoal),
     /// Of one actor, or of all.
     TakeControl(Option<Name>),
     HandBack,
@@ -41,16 +42,16 @@ pub enum Input {
         goal: Call,
     },
     EndTrial,
-    Alter(Alter),
+    Alter(GameChange),
 }
 
 /// A change that only one game knows how to make.
 #[derive(Clone)]
-pub struct Alter(Rc<Change>);
+pub struct GameChange(Rc<ChangeFn>);
 
-type Change = dyn Fn(&mut dyn LiveGame);
+type ChangeFn = dyn Fn(&mut dyn LiveGame);
 
-impl Alter {
+impl GameChange {
     pub fn of<G: LiveGame>(change: impl Fn(&mut G) + 'static) -> Self {
         Self(Rc::new(move |game| {
             (game as &mut dyn Any).downcast_mut().into_iter().for_each(&change)
@@ -58,64 +59,67 @@ impl Alter {
     }
 }
 
-impl Clone for Frame {
+impl Clone for GameFrame {
     fn clone(&self) -> Self {
-        Self { game: self.game.snapshot(), pilot: self.pilot.clone(), step: self.step }
+        Self { game: self.game.snapshot(), controller: self.controller.clone(), step: self.step }
     }
 }
 
-impl Frame {
+impl GameFrame {
     /// `None` if there was no step to play.
-    pub fn advance(&mut self) -> Result<Option<Report>, Error> {
-        if self.game.ending().is_some() || !self.game.step(&mut self.pilot)? {
+    pub fn advance(&mut self) -> Result<Option<StepReport>, Error> {
+        if self.game.ending().is_some() || !self.game.step(&mut self.controller)? {
             return Ok(None);
         }
         self.step += 1;
-        Ok(Some(self.pilot.take_report()))
+        Ok(Some(self.controller.take_report()))
     }
 
-    /// Roughly the most bytes that a snapshot keeps alive. For Why, the planner holds the state in which each action
-    /// was begun, and for each of its goals what the team was doing, so this grows with the square of the team.
+    /// Roughly the most bytes that a snapshot keeps alive. For Why, the planner holds the state in
+    /// which each action was begun, and for each of its goals what the team was doing, so this
+    /// grows with the square of the team.
     fn weight(&self) -> usize {
-        let Some(state) = self.pilot.last().map(|tick| &tick.state) else { return 0 };
+        let Some(state) = self.controller.last().map(|tick| &tick.state) else { return 0 };
         let state_bytes: usize =
             state.entities().iter().map(|it| 150 + 32 * it.attributes.values().len()).sum();
-        let busy = self.pilot.under_way().count();
-        let goals: usize = self.pilot.under_way().map(|shown| shown.annotations.len()).sum();
+        let busy = self.controller.under_way().count();
+        let goals: usize = self.controller.under_way().map(|shown| shown.annotations.len()).sum();
         (busy + 4) * state_bytes + goals * busy * 300
     }
 
-    pub fn apply(&mut self, input: Input) -> Result<(), Error> {
-        let pilot = &mut self.pilot;
+    pub fn apply(&mut self, input: SessionInput) -> Result<(), Error> {
+        let controller = &mut self.controller;
         match input {
-            Input::Give(action) => pilot.give(action),
-            Input::Queue(action) => pilot.queue(action)?,
-            Input::Press(key) => pilot.press(key),
-            Input::Release(actor) => pilot.release(&actor),
-            Input::Declare(declared) => pilot.intent.declared.push(declared),
-            Input::EndGoal(declared) => pilot.intent.declared.retain(|other| *other != declared),
-            Input::TakeControl(actor) => pilot.take_control(actor.as_ref()),
-            Input::HandBack => pilot.hand_back(),
-            Input::Library(library) => pilot.set_library(&library)?,
-            Input::Definition(game) => pilot.game = game,
-            Input::Try { actor, goal } => pilot.begin_trial(&actor, &goal)?,
-            Input::EndTrial => pilot.end_trial(),
-            Input::Alter(Alter(change)) => change(&mut *self.game),
+            SessionInput::Give(action) => controller.give(action),
+            SessionInput::Queue(action) => controller.queue(action)?,
+            SessionInput::Press(key) => controller.press(key),
+            SessionInput::Release(actor) => controller.release(&actor),
+            SessionInput::Declare(declared) => controller.author_goals.declared.push(declared),
+            SessionInput::EndGoal(declared) => {
+                controller.author_goals.declared.retain(|other| *other != declared)
+            }
+            SessionInput::TakeControl(actor) => controller.take_control(actor.as_ref()),
+            SessionInput::HandBack => controller.hand_back(),
+            SessionInput::Library(library) => controller.set_library(&library)?,
+            SessionInput::Definition(game) => controller.game = game,
+            SessionInput::Try { actor, goal } => controller.begin_trial(&actor, &goal)?,
+            SessionInput::EndTrial => controller.end_trial(),
+            SessionInput::Alter(GameChange(change)) => change(&mut *self.game),
         }
         Ok(())
     }
 }
 
-pub struct History {
+pub struct RunHistory {
     /// Never empty. Each is as its step left it, before any input.
-    snapshots: Vec<Frame>,
-    inputs: Vec<(usize, Input)>,
+    snapshots: Vec<GameFrame>,
+    inputs: Vec<(usize, SessionInput)>,
     /// The game's time after each step, from the first snapshot's on.
     times: Vec<f64>,
 }
 
-impl History {
-    pub fn from(frame: &Frame) -> Self {
+impl RunHistory {
+    pub fn from(frame: &GameFrame) -> Self {
         Self { snapshots: vec![frame.clone()], inputs: Vec::new(), times: vec![frame.game.time()] }
     }
 
@@ -123,30 +127,30 @@ impl History {
         self.snapshots.first().map_or(0, |first| first.step)
     }
 
-    pub fn note_input(&mut self, step: usize, input: Input) {
+    pub fn note_input(&mut self, step: usize, input: SessionInput) {
         self.inputs.push((step, input));
     }
 
-    pub fn note_step(&mut self, frame: &Frame) {
+    pub fn note_step(&mut self, frame: &GameFrame) {
         self.times.push(frame.game.time());
         self.offer(frame);
     }
 
-    /// Keeps a snapshot of a frame that is being played, if one is due. Those far from it make way, so that the moments
-    /// around the one that the author is looking at are quick to reach.
-    pub fn offer(&mut self, frame: &Frame) {
-        let place = self.snapshots.binary_search_by_key(&frame.step, |snapshot| snapshot.step);
-        let Some(place) = place.err().filter(|_| frame.step.is_multiple_of(SPACING)) else {
+    /// Keeps a snapshot of a frame, if one is due. To stay within the limits it drops snapshots far
+    /// from that frame, so that the moments near the one being viewed stay quick to reach.
+    pub fn offer(&mut self, frame: &GameFrame) {
+        let index = self.snapshots.binary_search_by_key(&frame.step, |snapshot| snapshot.step);
+        let Some(index) = index.err().filter(|_| frame.step.is_multiple_of(SPACING)) else {
             return;
         };
-        self.snapshots.insert(place, frame.clone());
-        let mut bytes: usize = self.snapshots.iter().map(Frame::weight).sum();
+        self.snapshots.insert(index, frame.clone());
+        let mut bytes: usize = self.snapshots.iter().map(GameFrame::weight).sum();
         while self.snapshots.len() > *SNAPSHOTS.end()
             || (bytes > MOST_BYTES && self.snapshots.len() > *SNAPSHOTS.start())
         {
-            let loss = |place: &usize| {
+            let loss = |index: &usize| {
                 let [before, own, after] =
-                    [place - 1, *place, place + 1].map(|place| self.snapshots[place].step);
+                    [index - 1, *index, index + 1].map(|index| self.snapshots[index].step);
                 (after - before) as f64 / ((own.abs_diff(frame.step) + 1) as f64).sqrt()
             };
             let Some(least) =
@@ -164,13 +168,13 @@ impl History {
     }
 
     /// The snapshot from which a step is reached soonest.
-    pub fn before(&self, step: usize) -> &Frame {
+    pub fn before(&self, step: usize) -> &GameFrame {
         &self.snapshots
             [self.snapshots.partition_point(|snapshot| snapshot.step <= step).saturating_sub(1)]
     }
 
     /// Takes a frame of the past one step on, as it went before.
-    pub fn replay(&self, frame: &mut Frame) -> Result<Report, Error> {
+    pub fn replay(&self, frame: &mut GameFrame) -> Result<StepReport, Error> {
         let (step, first) =
             (frame.step, self.inputs.partition_point(|(step, _)| *step < frame.step));
         for (_, input) in self.inputs[first..].iter().take_while(|(given, _)| *given == step) {

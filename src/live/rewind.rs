@@ -1,11 +1,11 @@
 //! Looking back through a run, and going on from there.
 
 use super::{
-    Input, LiveSession, Take,
-    history::{Frame, History},
+    LiveSession, SessionInput, Take,
+    controller::StepReport,
+    history::{GameFrame, RunHistory},
     lead_up::LeadUp,
-    pilot::Report,
-    session::Allowance,
+    session::StepBudget,
 };
 use crate::{
     game::{Error, Name},
@@ -17,42 +17,44 @@ const MOST_LEAD_UP: usize = 200_000;
 /// A rewind over more steps than this shows its progress.
 const SLOW_REWIND: usize = 100;
 
-pub struct Past {
-    pub history: History,
+pub struct Rewind {
+    pub history: RunHistory,
     /// The moment that is shown in place of the present.
-    pub shown: Option<Frame>,
-    /// A frame on its way to a step. A long way takes several of the window's frames.
-    sought: Option<(Frame, Sought)>,
-    /// What is still to be put into a correction, ahead of what the author does.
+    pub shown: Option<GameFrame>,
+    /// A frame that is being replayed towards a step. A long replay is spread over several frames
+    /// of the window.
+    seeking: Option<(GameFrame, SeekRange)>,
+    /// The part of the run that is still to be copied into a correction, ahead of what the author
+    /// does.
     lead_up: Option<LeadUp>,
-    /// The run up to the moment shown, on its way into a trace.
-    gathered: Option<(LeadUp, Trace)>,
+    /// The run up to the moment that is shown, while it is being collected into a trace.
+    collected: Option<(LeadUp, Trace)>,
 
     /// Every action, with the step that gave it and its actor.
     actions: Vec<(ActionId, usize, Name)>,
 }
 
-/// The steps between which a frame is on its way.
+/// The step at which a replay began, and the step that it is to reach.
 #[derive(Clone, Copy)]
-struct Sought {
+struct SeekRange {
     from: usize,
     to: usize,
 }
 
-impl Past {
-    pub fn new(history: History) -> Self {
+impl Rewind {
+    pub fn new(history: RunHistory) -> Self {
         Self {
             history,
             shown: None,
-            sought: None,
+            seeking: None,
             lead_up: None,
-            gathered: None,
+            collected: None,
 
             actions: Vec::new(),
         }
     }
 
-    pub fn note_actions(&mut self, step: usize, report: &Report) {
+    pub fn note_actions(&mut self, step: usize, report: &StepReport) {
         let actions = report.entries.iter().flat_map(|entry| &entry.actions);
         self.actions.extend(actions.map(|shown| (shown.id, step, shown.action.actor.clone())));
     }
@@ -66,15 +68,15 @@ impl LiveSession {
     pub fn is_seeking(&self) -> bool {
         let Some(past) = &self.past else { return false };
         let is_gathering = past
-            .gathered
+            .collected
             .as_ref()
             .is_some_and(|(lead_up, _)| lead_up.frame.step < self.shown().step);
-        past.sought.is_some() || past.lead_up.is_some() || is_gathering
+        past.seeking.is_some() || past.lead_up.is_some() || is_gathering
     }
 
     /// How far a rewind that is not done at once has got, from 0 to 1.
     pub fn rewinding(&self) -> Option<f32> {
-        let (frame, Sought { from, to }) = self.past.as_ref()?.sought.as_ref()?;
+        let (frame, SeekRange { from, to }) = self.past.as_ref()?.seeking.as_ref()?;
         (to - from > SLOW_REWIND).then(|| (frame.step - from) as f32 / (to - from) as f32)
     }
 
@@ -86,31 +88,31 @@ impl LiveSession {
     }
 
     /// The step that is shown, or soon will be.
-    fn aim(&self) -> usize {
+    fn target_step(&self) -> usize {
         self.past
             .as_ref()
-            .and_then(|past| past.sought.as_ref())
+            .and_then(|past| past.seeking.as_ref())
             .map_or(self.shown().step, |(_, way)| way.to)
     }
 
     pub fn seek(&mut self, step: usize) {
         let Some(past) = self.past.as_mut().filter(|_| self.take.is_none()) else { return };
         let step = step.max(past.history.first_step());
-        (self.paused, self.halt, self.share) = (true, None, 1.0);
-        // It was being gathered for another moment.
-        past.gathered = None;
+        (self.paused, self.pause_reason, self.share) = (true, None, 1.0);
+        // It was being collected for another moment.
+        past.collected = None;
         if step >= self.present.step {
-            (past.shown, past.sought) = (None, None);
-            return self.look();
+            (past.shown, past.seeking) = (None, None);
+            return self.refresh_summary();
         }
         let snapshot = past.history.before(step);
-        let is_nearer = |frame: &Frame| (snapshot.step..=step).contains(&frame.step);
-        let under_way = past.sought.take().map(|(frame, _)| frame).filter(is_nearer);
+        let is_nearer = |frame: &GameFrame| (snapshot.step..=step).contains(&frame.step);
+        let under_way = past.seeking.take().map(|(frame, _)| frame).filter(is_nearer);
         let from = under_way.unwrap_or_else(|| {
             past.shown.as_ref().filter(|it| is_nearer(it)).unwrap_or(snapshot).clone()
         });
-        let way = Sought { from: from.step, to: step };
-        past.sought = Some((from, way));
+        let way = SeekRange { from: from.step, to: step };
+        past.seeking = Some((from, way));
     }
 
     pub fn seek_time(&mut self, time: f64) {
@@ -118,52 +120,56 @@ impl LiveSession {
     }
 
     pub fn step_back(&mut self) {
-        self.seek(self.aim().saturating_sub(1));
+        self.seek(self.target_step().saturating_sub(1));
     }
 
-    /// Turns to the moment at which an action was given, and asks about its actor.
+    /// Seeks the moment at which an action was given, and asks about its actor.
     pub fn seek_action(&mut self, id: ActionId) -> Option<()> {
         let actions = &self.past.as_ref()?.actions;
         let (_, step, actor) =
             actions[actions.binary_search_by_key(&id, |(id, ..)| *id).ok()?].clone();
         self.asked = Some((actor, Some(id)));
         self.seek(step);
-        self.look();
+        self.refresh_summary();
         Some(())
     }
 
-    /// Turns to the last moment before the action that the author is asking about.
+    /// Seeks the last moment before the action that the author is asking about.
     pub fn seek_before_action(&mut self) -> Option<()> {
         let (actions, (actor, _)) = (&self.past.as_ref()?.actions, self.asked.as_ref()?);
-        let (_, step, _) =
-            actions.iter().rfind(|(_, step, other)| other == actor && *step <= self.aim())?;
+        let (_, step, _) = actions
+            .iter()
+            .rfind(|(_, step, other)| other == actor && *step <= self.target_step())?;
         self.seek(step - 1);
         Some(())
     }
 
     /// Goes on towards the step that is sought.
-    pub(super) fn pursue(&mut self, allowance: &mut Allowance) -> Result<(), Error> {
+    pub(super) fn pursue(&mut self, budget: &mut StepBudget) -> Result<(), Error> {
         let shown = self.shown().step;
         let Some(past) = &mut self.past else { return Ok(()) };
-        if let Some((mut lead_up, mut trace)) = past.gathered.take() {
-            while lead_up.frame.step < shown && allowance.spend() {
+        if let Some((mut lead_up, mut trace)) = past.collected.take() {
+            while lead_up.frame.step < shown && budget.spend() {
                 trace.entries.extend(lead_up.next(&past.history)?);
             }
-            past.gathered = Some((lead_up, trace));
+            past.collected = Some((lead_up, trace));
         }
         if let Some((mut lead_up, take)) = past.lead_up.take().zip(self.take.as_mut()) {
-            while lead_up.frame.step < self.present.step && allowance.spend() {
-                take.add(Report { entries: lead_up.next(&past.history)?, ..Report::default() });
+            while lead_up.frame.step < self.present.step && budget.spend() {
+                take.add(StepReport {
+                    entries: lead_up.next(&past.history)?,
+                    ..StepReport::default()
+                });
             }
             past.lead_up = (lead_up.frame.step < self.present.step).then_some(lead_up);
         }
-        let Some((mut frame, way)) = past.sought.take() else { return Ok(()) };
-        while frame.step < way.to && allowance.spend() {
+        let Some((mut frame, way)) = past.seeking.take() else { return Ok(()) };
+        while frame.step < way.to && budget.spend() {
             past.history.replay(&mut frame)?;
             past.history.offer(&frame);
         }
         if frame.step < way.to {
-            past.sought = Some((frame, way))
+            past.seeking = Some((frame, way))
         } else {
             past.shown = Some(frame)
         }
@@ -172,14 +178,14 @@ impl LiveSession {
 
     pub(super) fn finish_seeking(&mut self) -> Result<(), Error> {
         while self.is_seeking() {
-            self.pursue(&mut Allowance::new())?;
+            self.pursue(&mut StepBudget::new())?;
         }
         Ok(())
     }
 
     /// The run that is kept with the moment shown: all of it, unless its start is too long ago.
     fn lead_up(&self) -> Option<LeadUp> {
-        let steps = MOST_LEAD_UP / self.sight.state.entities().len().max(1);
+        let steps = MOST_LEAD_UP / self.summary.state.entities().len().max(1);
         let first = self.shown().step.saturating_sub(steps);
         Some(LeadUp::new(&self.past.as_ref()?.history, first))
     }
@@ -193,24 +199,24 @@ impl LiveSession {
         }
     }
 
-    /// The game up to the moment that is shown, as a trace. The first call pauses it and starts on that; ask again
-    /// when it is not seeking.
-    pub fn so_far(&mut self) -> Option<Trace> {
-        let empty = Trace::new("the run", &self.pilot().game.name);
+    /// The game up to the moment that is shown, as a trace. The first call pauses it and starts on
+    /// that; ask again when it is not seeking.
+    pub fn trace_so_far(&mut self) -> Option<Trace> {
+        let empty = Trace::new("the run", &self.controller().game.name);
         if self.past.is_none() {
             return Some(self.take.as_ref().map_or(empty, |take| take.trace.clone()));
         }
-        if !self.is_seeking() && self.past.as_ref()?.gathered.is_none() {
+        if !self.is_seeking() && self.past.as_ref()?.collected.is_none() {
             (self.paused, self.share) = (true, 1.0);
-            self.past.as_mut()?.gathered = Some((self.lead_up()?, empty));
+            self.past.as_mut()?.collected = Some((self.lead_up()?, empty));
         }
         let is_done = !self.is_seeking();
-        self.past.as_mut()?.gathered.take_if(|_| is_done).map(|(_, trace)| trace)
+        self.past.as_mut()?.collected.take_if(|_| is_done).map(|(_, trace)| trace)
     }
 
     /// Plays a step of the past again, if the past is shown.
-    pub(super) fn replay_one(&mut self) -> Result<Option<Report>, Error> {
-        let Some(Past { history, shown, .. }) = &mut self.past else { return Ok(None) };
+    pub(super) fn replay_one(&mut self) -> Result<Option<StepReport>, Error> {
+        let Some(Rewind { history, shown, .. }) = &mut self.past else { return Ok(None) };
         let report = shown.as_mut().map(|frame| history.replay(frame)).transpose()?;
         for frame in shown.iter() {
             history.offer(frame);
@@ -243,11 +249,11 @@ impl LiveSession {
             }
             self.present = frame;
             // That moment may lie within a stretch that was taken over.
-            if self.present.pilot.is_in_control() {
-                self.input(Input::HandBack)?;
+            if self.present.controller.is_in_control() {
+                self.input(SessionInput::HandBack)?;
             }
         }
-        self.look();
+        self.refresh_summary();
         Ok(())
     }
 }

@@ -1,8 +1,8 @@
-//! The RTS as a live game, and the terms on which a match starts.
+//! The RTS as a live game, and the settings with which a match starts.
 
 use std::path::{Path, PathBuf};
 
-use super::{Ending, LiveGame, Pilot, Purpose, Setup, Start};
+use super::{Controller, GameEnding, LiveGame, PlayMode, Setup, StartedGame};
 use crate::{
     game::{Action, Error, Name, State},
     microrts::{BUILT_IN_MAPS, load_map, read_map},
@@ -13,18 +13,19 @@ use crate::{
     },
 };
 
-/// At the usual speed a worker crosses a cell in just under a second, which a person can keep up with.
+/// At the usual speed a worker crosses a cell in just under a second, which a person can keep up
+/// with.
 const CYCLES_A_SECOND: f32 = 12.0;
 
 #[derive(Clone)]
-pub struct Rts {
+pub struct RtsGame {
     pub game: Match,
     pub side: Side,
     /// The units a cycle ago.
     pub earlier: Vec<Unit>,
 }
 
-impl Rts {
+impl RtsGame {
     pub fn world(&self) -> &World {
         self.game.world()
     }
@@ -37,14 +38,14 @@ impl Rts {
         unit.owner == Some(self.side)
     }
 
-    pub fn order_of(&self, unit: UnitId, pilot: &Pilot) -> Option<Order> {
-        Order::from_action(pilot.doing(&name_of(unit))?, self.world())
+    pub fn order_of(&self, unit: UnitId, controller: &Controller) -> Option<Order> {
+        Order::from_action(controller.doing(&name_of(unit))?, self.world())
     }
 
     /// What can still be spent, counting the orders that the next cycle gives.
-    pub fn stock(&self, pilot: &Pilot) -> i32 {
+    pub fn stock(&self, controller: &Controller) -> i32 {
         let mut ahead = self.game.seat(self.side).clone();
-        for action in pilot.orders() {
+        for action in controller.orders() {
             if let Some((unit, order)) =
                 self.unit(&action.actor).zip(Order::from_action(action, self.world()))
             {
@@ -63,7 +64,7 @@ pub fn name_of(unit: UnitId) -> Name {
     unit.to_string().into()
 }
 
-impl From<Finish> for Ending {
+impl From<Finish> for GameEnding {
     fn from(finish: Finish) -> Self {
         match finish {
             Finish::Win => Self::Won,
@@ -73,7 +74,7 @@ impl From<Finish> for Ending {
     }
 }
 
-impl LiveGame for Rts {
+impl LiveGame for RtsGame {
     fn time(&self) -> f64 {
         self.world().time().into()
     }
@@ -82,11 +83,12 @@ impl LiveGame for Rts {
         CYCLES_A_SECOND
     }
 
-    fn step(&mut self, pilot: &mut Pilot) -> Result<bool, Error> {
+    fn step(&mut self, controller: &mut Controller) -> Result<bool, Error> {
         self.earlier.clear();
         self.earlier.extend(self.game.world().units());
-        let eager = pilot.has_orders() || pilot.is_due(self.time());
-        self.game.step_guided(self.side, Guide { eager, decide: &mut |tick| pilot.decide(tick) });
+        let eager = controller.has_orders() || controller.is_due(self.time());
+        self.game
+            .step_guided(self.side, Guide { eager, decide: &mut |tick| controller.decide(tick) });
         Ok(true)
     }
 
@@ -109,7 +111,7 @@ impl LiveGame for Rts {
         order.check(self.world(), self.side, unit.id)
     }
 
-    fn ending(&self) -> Option<Ending> {
+    fn ending(&self) -> Option<GameEnding> {
         Some(Finish::of(self.game.verdict()?, self.side).into())
     }
 }
@@ -157,8 +159,9 @@ impl Opponent {
 }
 
 impl RtsSetup {
-    /// A library is rehearsed on another map than it was likely shown.
-    pub fn first(purpose: Purpose) -> Result<Self, Error> {
+    /// The default set-up. The two modes have different maps, so that a library is rehearsed on one
+    /// that it was not taught on.
+    pub fn first(purpose: PlayMode) -> Result<Self, Error> {
         let map = load_map(BUILT_IN_MAPS[purpose as usize].0)?;
         Ok(Self { map, opponent: Opponent::Script(Script::Passive), side: 0, seed: 0 })
     }
@@ -173,7 +176,7 @@ impl Setup for RtsSetup {
         format!("on {}, as player {} against {}", self.title(), self.side, self.opponent.name())
     }
 
-    fn start(&self, project: &Project, purpose: Purpose) -> Result<Start, Error> {
+    fn start(&self, project: &Project, purpose: PlayMode) -> Result<StartedGame, Error> {
         let Self { map, opponent, side, seed } = self;
         // A map of the project's may have been painted on since it was chosen.
         let painted = project.text(map.name.as_ref()).map(|text| read_map(&map.name, text));
@@ -186,15 +189,16 @@ impl Setup for RtsSetup {
             &opponent,
             *seed,
         )?;
-        if purpose == Purpose::Demonstrate {
+        if purpose == PlayMode::Demonstrate {
             game = game.with_limit(i32::MAX);
         }
-        let game = Box::new(Rts { game, side: *side, earlier: Vec::new() });
-        Ok(Start { game, actors: own_units(), goal: None, seed: planner_seed(*seed, *side) })
+        let game = Box::new(RtsGame { game, side: *side, earlier: Vec::new() });
+        Ok(StartedGame { game, actors: own_units(), goal: None, seed: planner_seed(*seed, *side) })
     }
 }
 
-/// A map of the project as it now is, which its file may not yet be; or else a built-in map or a map file.
+/// A map of the project as it now is, which its file may not yet be; or else a built-in map or a
+/// map file.
 pub fn project_map(project: &Project, path: &Path) -> Result<Map, Error> {
     let Some(text) = project.text(path) else { return load_map(path) };
     read_map(&path.to_string_lossy(), text).map_err(|error| error.in_file(path.display()))

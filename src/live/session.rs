@@ -8,15 +8,15 @@ use std::{
 };
 
 use super::{
-    Breakpoint, Declared, Ending, Input, LiveGame, Pilot, Start, Take,
-    breakpoint::Halt,
-    history::{Frame, History},
-    pilot::{Report, watched_planner},
-    rewind::Past,
+    Breakpoint, Controller, DeclaredGoal, GameEnding, LiveGame, SessionInput, StartedGame, Take,
+    breakpoint::PauseReason,
+    controller::{StepReport, watched_planner},
+    history::{GameFrame, RunHistory},
+    rewind::Rewind,
 };
 use crate::{
     game::{Action, Error, Game, Name, State, Tick},
-    index::{Lanes, Roster},
+    index::{EntityLabels, Lanes},
     library::Library,
     planner::{Branch, Explanation, Planner, Status},
     project::Project,
@@ -29,10 +29,11 @@ const AGENT: &str = "player";
 /// As multiples of the usual speed.
 pub const SPEEDS: [f32; 5] = [0.5, 1.0, 2.0, 4.0, 16.0];
 
-/// Lets a frame play some steps, and more for as long as they are quick.
-pub(super) struct Allowance(Instant, usize);
+/// Limits the steps that one frame of the window plays: always a few, and more while they are
+/// quick.
+pub(super) struct StepBudget(Instant, usize);
 
-impl Allowance {
+impl StepBudget {
     pub fn new() -> Self {
         Self(Instant::now(), 0)
     }
@@ -45,32 +46,32 @@ impl Allowance {
 
 pub struct LiveSession {
     pub paused: bool,
-    /// A place among [`SPEEDS`].
+    /// An index into [`SPEEDS`].
     pub speed: usize,
-    pub roster: Arc<Roster>,
+    pub labels: Arc<EntityLabels>,
     pub lanes: Lanes,
     /// The stretches in which the author took over.
     pub marks: Vec<(Range<f64>, String)>,
     pub take: Option<Take>,
-    pub halt: Option<Halt>,
+    pub pause_reason: Option<PauseReason>,
     /// The actor that the author is asking about, and the action by which they chose it.
     pub asked: Option<(Name, Option<ActionId>)>,
-    pub sight: Sight,
+    pub summary: FrameSummary,
 
-    pub(super) present: Frame,
+    pub(super) present: GameFrame,
     /// `None` in a demonstration.
-    pub(super) past: Option<Past>,
+    pub(super) past: Option<Rewind>,
     /// The first entries of a new level, which the take under way must not hold.
-    pub next_level: Option<Report>,
-    /// How far the picture has come from the step before; past 1, a step is due.
+    pub next_level: Option<StepReport>,
+    /// How far time has gone since the last step, as a share of a step. Above 1, a step is due.
     pub(super) share: f32,
-    /// A remote game has sent nothing more.
-    starved: bool,
+    /// A remote game has sent no further line yet.
+    awaits_input: bool,
 }
 
 /// What is worked out from the frame that is shown.
 #[derive(Default)]
-pub struct Sight {
+pub struct FrameSummary {
     pub state: State,
     /// Each agent's goal tree.
     pub trees: Vec<Branch>,
@@ -79,37 +80,37 @@ pub struct Sight {
 
 impl LiveSession {
     pub fn new(game: Box<dyn LiveGame>, definition: Arc<Game>, planner: Option<Planner>) -> Self {
-        let present = Frame { game, pilot: Pilot::new(definition, planner), step: 0 };
+        let present = GameFrame { game, controller: Controller::new(definition, planner), step: 0 };
         let mut live = Self {
             paused: false,
             speed: 1,
-            roster: Arc::default(),
+            labels: Arc::default(),
             lanes: Lanes::default(),
             marks: Vec::new(),
             take: None,
-            halt: None,
+            pause_reason: None,
             asked: None,
-            sight: Sight::default(),
+            summary: FrameSummary::default(),
 
-            past: present.pilot.planner().map(|_| Past::new(History::from(&present))),
+            past: present.controller.planner().map(|_| Rewind::new(RunHistory::from(&present))),
             present,
             next_level: None,
             share: 1.0,
-            starved: false,
+            awaits_input: false,
         };
-        live.look();
+        live.refresh_summary();
         live
     }
 
-    /// Starts a game in which a library plays. Unless it `pursues` its goal, it only stands ready for
-    /// a trial. A remote game starts its agents itself.
+    /// Starts a game in which a library plays. Unless it `pursues` its goal, it only stands ready
+    /// for a trial. A remote game starts its agents itself.
     pub fn run(
-        start: Start,
+        start: StartedGame,
         definition: Arc<Game>,
         library: &Arc<Library>,
         pursues: bool,
     ) -> Result<Self, Error> {
-        let Start { game, actors, goal, seed } = start;
+        let StartedGame { game, actors, goal, seed } = start;
         let mut planner = watched_planner(library.clone(), seed);
         if pursues && game.remote().is_none() {
             let goal = goal.or_else(|| library.top.clone()).or_else(|| library.game.root_goal());
@@ -121,19 +122,19 @@ impl LiveSession {
 
     /// Takes up any edit to the game's definition, or to the library that is playing.
     pub fn follow(&mut self, project: &Project, library: Option<&Arc<Library>>) {
-        let pilot = &self.present.pilot;
-        let game = Some(project.game()).filter(|game| !Arc::ptr_eq(game, &pilot.game));
+        let controller = &self.present.controller;
+        let game = Some(project.game()).filter(|game| !Arc::ptr_eq(game, &controller.game));
         let library = library.filter(|new| {
-            pilot.planner().is_some_and(|planner| !Arc::ptr_eq(planner.library(), new))
+            controller.planner().is_some_and(|planner| !Arc::ptr_eq(planner.library(), new))
         });
         for input in game
             .cloned()
-            .map(Input::Definition)
+            .map(SessionInput::Definition)
             .into_iter()
-            .chain(library.cloned().map(Input::Library))
+            .chain(library.cloned().map(SessionInput::Library))
         {
             if let Err(error) = self.input(input) {
-                self.halt = Some(Halt {
+                self.pause_reason = Some(PauseReason {
                     words: format!("The edit does not apply to this run: {error}"),
                     actor: None,
                 });
@@ -146,7 +147,7 @@ impl LiveSession {
         if self.ending().is_some() { 1.0 } else { self.share.min(1.0) }
     }
 
-    pub(super) fn shown(&self) -> &Frame {
+    pub(super) fn shown(&self) -> &GameFrame {
         self.past.as_ref().and_then(|past| past.shown.as_ref()).unwrap_or(&self.present)
     }
 
@@ -158,12 +159,12 @@ impl LiveSession {
         (self.game() as &dyn Any).downcast_ref()
     }
 
-    pub fn pilot(&self) -> &Pilot {
-        &self.shown().pilot
+    pub fn controller(&self) -> &Controller {
+        &self.shown().controller
     }
 
-    pub fn declared(&self) -> &[Declared] {
-        &self.pilot().intent.declared
+    pub fn declared(&self) -> &[DeclaredGoal] {
+        &self.controller().author_goals.declared
     }
 
     /// The one that the author is asking about, if it is theirs to command.
@@ -184,13 +185,13 @@ impl LiveSession {
     }
 
     /// `None` while the game goes on.
-    pub fn ending(&self) -> Option<Ending> {
+    pub fn ending(&self) -> Option<GameEnding> {
         self.game().ending().filter(|_| !self.is_in_past())
     }
 
     /// Whether it is a remote game that has sent no tick yet.
     pub fn is_awaited(&self) -> bool {
-        self.game().remote().is_some() && self.present.pilot.last().is_none()
+        self.game().remote().is_some() && self.present.controller.last().is_none()
     }
 
     pub fn is_running(&self) -> bool {
@@ -198,13 +199,13 @@ impl LiveSession {
     }
 
     /// Whether there is work for the next frame, even if nobody wakes the window.
-    pub fn is_restless(&self) -> bool {
-        (self.is_running() && !self.starved) || self.is_seeking()
+    pub fn needs_frame(&self) -> bool {
+        (self.is_running() && !self.awaits_input) || self.is_seeking()
     }
 
     pub fn set_paused(&mut self, paused: bool) {
-        (self.paused, self.starved) = (paused, false);
-        self.halt.take_if(|_| !paused);
+        (self.paused, self.awaits_input) = (paused, false);
+        self.pause_reason.take_if(|_| !paused);
     }
 
     /// Lets real time pass.
@@ -216,55 +217,59 @@ impl LiveSession {
 
     /// Pauses, and makes one step due.
     pub fn step(&mut self) {
-        (self.paused, self.halt, self.share) = (true, None, self.share.ceil().max(1.0) + 1.0);
+        (self.paused, self.pause_reason, self.share) =
+            (true, None, self.share.ceil().max(1.0) + 1.0);
     }
 
-    /// Plays the steps that are due, up to a breakpoint, or to an idle actor if the game `awaits_orders`.
+    /// Plays the steps that are due, up to a breakpoint, or to an idle actor if the game
+    /// `awaits_orders`.
     pub fn catch_up(
         &mut self,
         breakpoints: &[Breakpoint],
         awaits_orders: bool,
     ) -> Result<(), Error> {
-        let (mut allowance, before) = (Allowance::new(), self.shown().step);
-        let mut outcome = self.pursue(&mut allowance);
+        let (mut budget, before) = (StepBudget::new(), self.shown().step);
+        let mut outcome = self.pursue(&mut budget);
         while self.share > 1.0 && outcome.is_ok() && !self.is_seeking() && self.next_level.is_none()
         {
-            if !allowance.spend() {
-                // A game that cannot keep up runs slower, and owes nothing.
+            if !budget.spend() {
+                // A game that cannot keep up runs slower, and does not make up for the lost steps
+                // later.
                 self.share = 1.0;
                 break;
             }
             self.share -= 1.0;
             let busy = if awaits_orders && self.take.is_some() {
-                self.pilot().busy_for_author()
+                self.controller().busy_for_author()
             } else {
                 Vec::new()
             };
-            outcome = self.play_one(breakpoints).map(|played| self.starved = !played);
+            outcome = self.play_one(breakpoints).map(|played| self.awaits_input = !played);
             if busy.iter().any(|actor| {
-                self.pilot().doing(actor).is_none() && self.game().actors().contains(actor)
+                self.controller().doing(actor).is_none() && self.game().actors().contains(actor)
             }) {
                 (self.paused, self.share) = (true, 1.0);
             }
-            if self.starved {
+            if self.awaits_input {
                 // A step that the author asked for waits for the game.
                 self.share = if self.paused && self.ending().is_none() { 2.0 } else { 1.0 };
                 break;
             }
         }
         if self.shown().step != before {
-            self.look();
+            self.refresh_summary();
         }
         outcome.inspect_err(|_| (self.paused, self.share) = (true, 1.0))
     }
 
-    /// Says whether there was a step to play.
+    /// Plays one step, and says whether there was one to play.
     pub(super) fn play_one(&mut self, breakpoints: &[Breakpoint]) -> Result<bool, Error> {
-        let before = self.pilot().last().map(|tick| tick.time);
-        let breakpoints = if self.pilot().is_in_control() { &[] } else { breakpoints };
+        let before = self.controller().last().map(|tick| tick.time);
+        let breakpoints = if self.controller().is_in_control() { &[] } else { breakpoints };
         let held: Vec<_> =
             breakpoints.iter().map(|breakpoint| breakpoint.holders(self.shown())).collect();
-        let trying = self.pilot().trial().is_some_and(|trial| trial.status() == Status::Running);
+        let trying =
+            self.controller().trial().is_some_and(|trial| trial.status() == Status::Running);
         let replayed = self.replay_one()?;
         let is_new = replayed.is_none();
         let Some(report) =
@@ -275,15 +280,17 @@ impl LiveSession {
         let begins_level =
             before.zip(report.entries.first()).is_some_and(|(time, entry)| entry.tick.time < time);
         if is_new {
-            self.chronicle(&report, begins_level);
+            self.record_step(&report, begins_level);
         }
         let mut watched = breakpoints.iter().zip(&held);
-        let halt = watched
-            .find_map(|(it, held)| it.halt(self.shown(), &report.events, held, &self.roster));
-        let halt = halt.or_else(|| self.verdict().filter(|_| trying));
-        if let Some(halt) = halt {
-            self.asked = halt.actor.clone().map(|actor| (actor, None)).or(self.asked.take());
-            (self.halt, self.paused, self.share) = (Some(halt), true, 1.0);
+        let pause_reason = watched.find_map(|(it, held)| {
+            it.pause_reason(self.shown(), &report.events, held, &self.labels)
+        });
+        let pause_reason = pause_reason.or_else(|| self.trial_result().filter(|_| trying));
+        if let Some(pause_reason) = pause_reason {
+            self.asked =
+                pause_reason.actor.clone().map(|actor| (actor, None)).or(self.asked.take());
+            (self.pause_reason, self.paused, self.share) = (Some(pause_reason), true, 1.0);
         }
         match &mut self.take {
             Some(_) if begins_level => self.next_level = Some(report),
@@ -294,11 +301,11 @@ impl LiveSession {
     }
 
     /// Keeps what the timeline and rewinding need of a new step.
-    fn chronicle(&mut self, report: &Report, begins_level: bool) {
+    fn record_step(&mut self, report: &StepReport, begins_level: bool) {
         if begins_level {
-            (self.roster, self.lanes, self.marks) = Default::default();
+            (self.labels, self.lanes, self.marks) = Default::default();
             if let Some(past) = &mut self.past {
-                *past = Past::new(History::from(&self.present));
+                *past = Rewind::new(RunHistory::from(&self.present));
             }
         } else if let Some(past) = &mut self.past {
             past.history.note_step(&self.present);
@@ -307,37 +314,38 @@ impl LiveSession {
             past.note_actions(self.present.step, report);
         }
         if !report.entries.is_empty() {
-            Arc::make_mut(&mut self.roster).extend(&report.entries);
+            Arc::make_mut(&mut self.labels).extend(&report.entries);
         }
         // The library knows which actions are keys, and their channels.
-        let pilot = &self.present.pilot;
-        let learned = pilot
+        let controller = &self.present.controller;
+        let learned = controller
             .planner()
             .map(|planner| &planner.library().game)
             .filter(|game| game.has_controls());
         for entry in &report.entries {
-            self.lanes.push(learned.unwrap_or(&pilot.game), entry, &self.roster);
+            self.lanes.push(learned.unwrap_or(&controller.game), entry, &self.labels);
         }
     }
 
     /// How the trial came out, once it has.
-    fn verdict(&self) -> Option<Halt> {
-        let trial = self.pilot().trial()?;
-        let goal = self.roster.call(&self.pilot().game, &trial.goal);
+    fn trial_result(&self) -> Option<PauseReason> {
+        let trial = self.controller().trial()?;
+        let goal = self.labels.call(&self.controller().game, &trial.goal);
         let words = match trial.status() {
             Status::Succeeded => format!("{goal} succeeded"),
             Status::Failed => format!("{goal} failed: {}", trial.failure().unwrap_or_default()),
             _ => return None,
         };
-        Some(Halt { words, actor: Some(trial.actor.clone()) })
+        Some(PauseReason { words, actor: Some(trial.actor.clone()) })
     }
 
-    /// Brings the sight up to date.
-    pub fn look(&mut self) {
+    /// Works out the summary of the frame that is shown.
+    pub fn refresh_summary(&mut self) {
         let entry = Entry { tick: Tick::new(self.time(), self.game().state()), ..Entry::default() };
-        Arc::make_mut(&mut self.roster).extend(std::slice::from_ref(&entry));
-        let (pilot, state) = (self.pilot(), entry.tick.state);
-        let planners = pilot.trial().map(|trial| &trial.planner).into_iter().chain(pilot.planner());
+        Arc::make_mut(&mut self.labels).extend(std::slice::from_ref(&entry));
+        let (controller, state) = (self.controller(), entry.tick.state);
+        let planners =
+            controller.trial().map(|trial| &trial.planner).into_iter().chain(controller.planner());
         let trees = planners
             .flat_map(|planner| planner.agents().filter_map(|(agent, _)| planner.tree(agent)));
         let asked = self
@@ -346,31 +354,31 @@ impl LiveSession {
             .map(|(actor, _)| actor)
             .filter(|actor| state.entity(actor).is_some());
         let explanation =
-            asked.and_then(|actor| Some(pilot.planner_of(actor)?.explain(actor, &state)));
-        self.sight = Sight { trees: trees.collect(), explanation, state };
+            asked.and_then(|actor| Some(controller.planner_of(actor)?.explain(actor, &state)));
+        self.summary = FrameSummary { trees: trees.collect(), explanation, state };
     }
 
     /// Changes the present, and notes that for replaying.
-    pub fn input(&mut self, input: Input) -> Result<(), Error> {
+    pub fn input(&mut self, input: SessionInput) -> Result<(), Error> {
         self.present.apply(input.clone())?;
         if let Some(past) = &mut self.past {
             past.history.note_input(self.present.step, input.clone());
         }
-        self.starved = false;
-        self.look();
+        self.awaits_input = false;
+        self.refresh_summary();
         Ok(())
     }
 
     /// Says why the author cannot give an action, if they cannot.
     pub fn check(&self, action: &Action) -> Result<(), Error> {
-        if !self.pilot().is_in_control() || self.ending().is_some() {
+        if !self.controller().is_in_control() || self.ending().is_some() {
             return Err(Error::new("you are not in control"));
         }
-        self.pilot().game.conform_action(action)?;
+        self.controller().game.conform_action(action)?;
         if !self.game().actors().contains(&action.actor) {
             return Err(Error::new(format!(
                 "{} is not yours to command",
-                self.roster.label(&action.actor)
+                self.labels.label(&action.actor)
             )));
         }
         self.game().check(action)
@@ -380,10 +388,10 @@ impl LiveSession {
     pub fn end_take(&mut self) -> Option<Take> {
         let may_play =
             self.take.is_some() && self.next_level.is_none() && self.finish_seeking().is_ok();
-        if may_play && !self.present.pilot.orders().is_empty() {
+        if may_play && !self.present.controller.orders().is_empty() {
             // If the game has gone, its last orders were never given.
             self.play_one(&[]).ok();
-            self.look();
+            self.refresh_summary();
         }
         let (mut take, time) = (self.take.take()?, self.head());
         if self.next_level.is_none()
@@ -391,7 +399,7 @@ impl LiveSession {
         {
             let last =
                 Entry { tick: Tick::new(time, self.present.game.state()), ..Entry::default() };
-            take.add(Report { entries: vec![last], ..Report::default() });
+            take.add(StepReport { entries: vec![last], ..StepReport::default() });
         }
         Some(take)
     }

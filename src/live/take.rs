@@ -1,6 +1,8 @@
+//! Recording what the author plays.
+
 use std::{fs::File, path::PathBuf};
 
-use super::pilot::Report;
+use super::controller::StepReport;
 use crate::{
     game::Error,
     project::{Project, Recording, files, traces},
@@ -19,7 +21,7 @@ pub struct Take {
     file: File,
     written: usize,
     thinner: Thinner,
-    thrift: Thrift,
+    interner: Thrift,
     /// Thins the entries further once the file has them.
     showing: Thinner,
 }
@@ -36,12 +38,12 @@ impl Take {
         (trace.header.about, trace.header.correction) = (about, correction);
         let recording = Some(Recording::start(path.clone(), &trace.header)?);
         let file = File::open(&path).map_err(|error| files::io_error(&path, "read", &error))?;
-        let (given, written, thrift) = Default::default();
+        let (given, written, interner) = Default::default();
         let (thinner, showing) = (Thinner::for_recording(), Thinner::for_showing());
-        Ok(Self { path, trace, given, recording, file, written, thinner, thrift, showing })
+        Ok(Self { path, trace, given, recording, file, written, thinner, interner, showing })
     }
 
-    pub fn add(&mut self, report: Report) {
+    pub fn add(&mut self, report: StepReport) {
         for mut entry in report.entries {
             for shown in entry.actions.iter().filter(|shown| report.authored.contains(&shown.id)) {
                 self.given += 1;
@@ -54,7 +56,7 @@ impl Take {
                     taken.push(shown.action.actor.clone());
                 }
             }
-            self.thrift.share(&mut entry);
+            self.interner.share(&mut entry);
             self.thinner.thin(&mut entry);
             self.trace.entries.push(entry);
         }

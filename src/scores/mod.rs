@@ -4,4 +4,4 @@ pub mod files;
 mod table;
 
 pub use files::{Grid, Scores};
-pub use table::{Cell, Sheet};
+pub use table::{ScoreCell, ScoreTable};

@@ -6,25 +6,26 @@ use crate::{
     sandbox::rts::{Comparison, Coverage, Played, Score},
 };
 
-pub struct Sheet {
-    /// One for each map and opponent that met, one for each map and for each opponent, and one for all.
-    cells: Vec<Cell>,
+pub struct ScoreTable {
+    /// One for each map and opponent that met, one for each map and for each opponent, and one for
+    /// all.
+    cells: Vec<ScoreCell>,
     pub coverage: Coverage,
     /// The library has changed since.
     pub is_stale: bool,
 }
 
-pub struct Cell {
+pub struct ScoreCell {
     /// `None` is all of them.
     map: Option<String>,
     opponent: Option<String>,
     pub score: Score,
     pub change: Option<Comparison>,
-    /// The worst first, and among those, the ones that used to end better.
+    /// The worst first. Among equals, those that ended better in the rehearsal before come first.
     pub games: Vec<Played>,
 }
 
-impl Sheet {
+impl ScoreTable {
     pub fn of(scores: &Scores, library: &Library) -> Self {
         let games = &scores.results.games;
         let mut keys = std::collections::BTreeSet::new();
@@ -48,7 +49,13 @@ impl Sheet {
                     .map_or(game.result, |was| was.result);
                 (std::cmp::Reverse(game.result as u8), was as u8)
             });
-            Some(Cell { map: map.cloned(), opponent: opponent.cloned(), score, change, games: own })
+            Some(ScoreCell {
+                map: map.cloned(),
+                opponent: opponent.cloned(),
+                score,
+                change,
+                games: own,
+            })
         };
         Self {
             cells: keys.into_iter().filter_map(cell).collect(),
@@ -57,7 +64,7 @@ impl Sheet {
         }
     }
 
-    pub fn cell(&self, map: Option<&str>, opponent: Option<&str>) -> Option<&Cell> {
+    pub fn cell(&self, map: Option<&str>, opponent: Option<&str>) -> Option<&ScoreCell> {
         self.cells
             .iter()
             .find(|cell| cell.map.as_deref() == map && cell.opponent.as_deref() == opponent)

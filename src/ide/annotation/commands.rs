@@ -15,14 +15,14 @@ use crate::{
         widgets::count,
         workspace::{Event, WorkspaceId},
     },
-    index::{Filter, Study},
+    index::{TraceFilter, TraceIndex},
     learn::Interval,
     project::annotate::Change,
     trace::ActionId,
 };
 
 #[derive(Clone, Debug)]
-pub enum Command {
+pub enum AnnotationCommand {
     Annotate(Change, BTreeSet<ActionId>),
     /// Gives the selected actions a goal, or opens its form if they do not tell its arguments.
     Give(Name),
@@ -32,7 +32,8 @@ pub enum Command {
     Accept,
     Reject,
     NextSuggestion,
-    /// Moves an edge of the selected bar to a time, or to the playhead. With `anyone`, it takes in every actor's actions.
+    /// Moves an edge of the selected bar to a time, or to the playhead. With `anyone`, it takes in
+    /// every actor's actions.
     Resize {
         edge: Edge,
         time: Option<f64>,
@@ -48,71 +49,76 @@ pub enum Command {
     Trim(Edge),
     /// Cuts away all but a stretch.
     Keep(Range<f64>),
-    Filter(Filter),
+    Filter(TraceFilter),
 
     /// Whether a trace that was played with keys is shown as those, or as orders.
     ShowKeys(bool),
-    /// After the reading of a long trace was cancelled.
+    /// Indexes a long trace again, after the author cancelled that job.
     ReadAgain,
 }
 
-impl Command {
-    pub fn carry_out(self, app: &mut CommandContext<'_>) -> Result<(), Error> {
-        app.status.clear();
-        let model = &mut *app.model;
+impl AnnotationCommand {
+    pub fn carry_out(self, cx: &mut CommandContext<'_>) -> Result<(), Error> {
+        cx.status.clear();
+        let model = &mut *cx.model;
         let playhead = model.selection.time;
         match self {
             Self::Annotate(change, actions) => {
                 model.change_goals(change.label(), vec![(change, actions)])?
             }
-            Self::Give(goal) => give(app, &goal)?,
+            Self::Give(goal) => give(cx, &goal)?,
             Self::ChangeBar => {
                 let goal = bar(model)?.1.goal.clone();
-                open_form(app, Event::GoalChangeRequested(goal))?;
+                open_form(cx, Event::GoalChangeRequested(goal))?;
             }
             Self::Accept => judge(model, "accept", bars::accept)?,
             Self::Reject => judge(model, "reject", bars::reject)?,
             Self::NextSuggestion => {
                 let next =
-                    ghost_after(model, model.selection.interval).ok_or_else(no_suggestion)?;
+                    suggestion_after(model, model.selection.interval).ok_or_else(no_suggestion)?;
                 model.select(Select::Interval(next));
             }
             Self::Resize { edge, time, anyone } => {
-                change_bar(model, "resize", |study, it| {
-                    Ok(bars::resize(study, it, edge, time.unwrap_or(playhead), anyone))
+                change_bar(model, "resize", |trace_index, it| {
+                    Ok(bars::resize(trace_index, it, edge, time.unwrap_or(playhead), anyone))
                 })?;
             }
             Self::Split(time) => {
                 let game = model.project.game().clone();
-                change_bar(model, "split", |study, it| {
-                    bars::split(&game, study, it, time.unwrap_or(playhead))
+                change_bar(model, "split", |trace_index, it| {
+                    bars::split(&game, trace_index, it, time.unwrap_or(playhead))
                 })?;
             }
             Self::Merge => {
-                let place = model.selection.interval.unwrap_or_default();
-                change_bar(model, "merge", |study, _| bars::merge(study, place))?;
+                let index = model.selection.interval.unwrap_or_default();
+                change_bar(model, "merge", |trace_index, _| bars::merge(trace_index, index))?;
             }
             Self::Delete if model.selection.interval.is_some() => {
-                change_bar(model, "remove", |study, it| Ok(bars::remove(study, it)))?;
-                // Or the same key once more would drop its actions.
+                change_bar(model, "remove", |trace_index, it| Ok(bars::remove(trace_index, it)))?;
+                // The selection is cleared, since a second press of Delete would drop the bar's
+                // actions.
                 (model.selection.interval, model.selection.actions) = Default::default();
             }
             Self::Delete | Self::DropActions => {
-                let (chosen, study) =
-                    (&model.selection.actions, model.study.as_ref().filter(|it| it.shows_orders()));
-                let actions =
-                    study.map_or_else(|| chosen.clone(), |study| study.orders.stored(chosen));
+                let (chosen, trace_index) = (
+                    &model.selection.actions,
+                    model.trace_index.as_ref().filter(|it| it.shows_orders()),
+                );
+                let actions = trace_index.map_or_else(
+                    || chosen.clone(),
+                    |trace_index| trace_index.orders.stored(chosen),
+                );
                 let dropped = count(chosen.len(), "action");
                 model.revise(format!("drop {dropped}"), move |trace| trace.dropping(&actions))?;
-                *app.status = format!("Dropped {dropped}");
+                *cx.status = format!("Dropped {dropped}");
             }
             Self::Trim(Edge::Start) => keep(model, playhead..f64::INFINITY)?,
             Self::Trim(Edge::End) => keep(model, f64::NEG_INFINITY..playhead)?,
             Self::Keep(stretch) => keep(model, stretch)?,
-            Self::Filter(filter) => model.annotate.search.filter = filter,
+            Self::Filter(filter) => model.annotation.search.filter = filter,
 
-            Self::ShowKeys(shown) => model.annotate.shows_keys = shown,
-            Self::ReadAgain => model.annotate.revising.resume(),
+            Self::ShowKeys(shown) => model.annotation.shows_keys = shown,
+            Self::ReadAgain => model.annotation.revising.resume(),
         }
         Ok(())
     }
@@ -122,9 +128,9 @@ fn keep(model: &mut Model, stretch: Range<f64>) -> Result<(), Error> {
     model.revise("trim the trace", move |trace| trace.trimming(trace.entries_of(&stretch)))
 }
 
-fn bar(model: &Model) -> Result<(&Study, &Interval), Error> {
+fn bar(model: &Model) -> Result<(&TraceIndex, &Interval), Error> {
     model
-        .study
+        .trace_index
         .as_ref()
         .zip(model.selected_interval())
         .ok_or_else(|| Error::new("select a goal's bar first"))
@@ -133,64 +139,74 @@ fn bar(model: &Model) -> Result<(&Study, &Interval), Error> {
 fn change_bar(
     model: &mut Model,
     verb: &str,
-    changes: impl FnOnce(&Study, &Interval) -> Result<Changes, Error>,
+    changes: impl FnOnce(&TraceIndex, &Interval) -> Result<Changes, Error>,
 ) -> Result<(), Error> {
-    let (study, interval) = bar(model)?;
-    model.change_goals(format!("{verb} {}", interval.goal.name), changes(study, interval)?)
+    let (trace_index, interval) = bar(model)?;
+    model.change_goals(format!("{verb} {}", interval.goal.name), changes(trace_index, interval)?)
 }
 
 fn no_suggestion() -> Error {
     Error::new("there is no suggestion to review; ask for some with Suggest")
 }
 
-/// The next after an interval, or without one the first that is not over at the playhead. It wraps round.
-fn ghost_after(model: &Model, interval: Option<usize>) -> Option<usize> {
-    let Study { ghosts, outline, .. } = model.study.as_ref()?;
-    let is_next = |ghost: &&usize| match interval {
-        Some(interval) => **ghost > interval,
-        None => outline.intervals[**ghost].time.end > model.selection.time,
+/// The next suggestion after an interval, or with `None` the first that is not over at the
+/// playhead. It wraps round.
+fn suggestion_after(model: &Model, interval: Option<usize>) -> Option<usize> {
+    let TraceIndex { suggested_intervals, outline, .. } = model.trace_index.as_ref()?;
+    let is_next = |suggestion: &&usize| match interval {
+        Some(interval) => **suggestion > interval,
+        None => outline.intervals[**suggestion].time.end > model.selection.time,
     };
-    ghosts.iter().find(is_next).or(ghosts.first()).copied()
+    suggested_intervals.iter().find(is_next).or(suggested_intervals.first()).copied()
 }
 
 fn judge(model: &mut Model, verb: &str, changes: fn(&Interval) -> Changes) -> Result<(), Error> {
-    let study = model.study.as_ref().ok_or_else(no_suggestion)?;
-    let selected =
-        model.selection.interval.filter(|place| study.ghosts.binary_search(place).is_ok());
-    let is_here =
-        |ghost: &usize| study.outline.intervals[*ghost].time.contains(&model.selection.time);
-    let Some(ghost) = selected.or_else(|| study.ghosts.iter().copied().rfind(is_here)) else {
-        // What has not been looked at is only shown.
-        model.select(Select::Interval(ghost_after(model, None).ok_or_else(no_suggestion)?));
+    let trace_index = model.trace_index.as_ref().ok_or_else(no_suggestion)?;
+    let selected = model
+        .selection
+        .interval
+        .filter(|index| trace_index.suggested_intervals.binary_search(index).is_ok());
+    let is_here = |suggestion: &usize| {
+        trace_index.outline.intervals[*suggestion].time.contains(&model.selection.time)
+    };
+    let Some(suggestion) =
+        selected.or_else(|| trace_index.suggested_intervals.iter().copied().rfind(is_here))
+    else {
+        // A suggestion that the author has not seen yet is selected, and not yet judged.
+        model.select(Select::Interval(suggestion_after(model, None).ok_or_else(no_suggestion)?));
         return Ok(());
     };
-    let (interval, next) = (&study.outline.intervals[ghost], ghost_after(model, Some(ghost)));
+    let (interval, next) =
+        (&trace_index.outline.intervals[suggestion], suggestion_after(model, Some(suggestion)));
     model.change_goals(format!("{verb} {}", interval.goal.name), changes(interval))?;
     if !model.timeline.is_playing() {
-        model.select(Select::Interval(next.unwrap_or(ghost)));
+        model.select(Select::Interval(next.unwrap_or(suggestion)));
     }
     Ok(())
 }
 
-fn give(app: &mut CommandContext<'_>, goal: &Name) -> Result<(), Error> {
-    let model = &mut *app.model;
+fn give(cx: &mut CommandContext<'_>, goal: &Name) -> Result<(), Error> {
+    let model = &mut *cx.model;
     let (game, actions) = (model.game(), model.selection.actions.clone());
-    let known = game.goal(goal).zip(model.study.as_ref()).filter(|_| !actions.is_empty());
-    let (goal, study) = known.ok_or_else(|| Error::new("select some actions first"))?;
-    let guessed = guess(&study.game, study, goal, &actions);
+    let known = game.goal(goal).zip(model.trace_index.as_ref()).filter(|_| !actions.is_empty());
+    let (goal, trace_index) = known.ok_or_else(|| Error::new("select some actions first"))?;
+    let guessed = guess(&trace_index.game, trace_index, goal, &actions);
     let Ok(goal) = game.conform_goal(&guessed) else {
-        return open_form(app, Event::GoalIncomplete(guessed));
+        return open_form(cx, Event::GoalIncomplete(guessed));
     };
-    let status =
-        format!("Gave {} to {}", study.roster.call(game, &goal), count(actions.len(), "action"));
-    Command::Annotate(Change::Add(goal), actions).carry_out(app)?;
-    *app.status = status;
+    let status = format!(
+        "Gave {} to {}",
+        trace_index.labels.call(game, &goal),
+        count(actions.len(), "action")
+    );
+    AnnotationCommand::Annotate(Change::Add(goal), actions).carry_out(cx)?;
+    *cx.status = status;
     Ok(())
 }
 
-fn open_form(app: &mut CommandContext<'_>, event: Event) -> Result<(), Error> {
-    app.carry_out(WorkspaceId::ANNOTATE)?;
-    app.model.timeline.pause();
-    app.send(event);
+fn open_form(cx: &mut CommandContext<'_>, event: Event) -> Result<(), Error> {
+    cx.carry_out(WorkspaceId::ANNOTATE)?;
+    cx.model.timeline.pause();
+    cx.send(event);
     Ok(())
 }

@@ -8,10 +8,10 @@ mod search;
 
 use std::path::PathBuf;
 
-pub use commands::Command;
+pub use commands::AnnotationCommand;
 
 use super::{context::CommandContext, model::Model};
-use crate::index::Found;
+use crate::index::FilterMatches;
 
 #[derive(Default)]
 pub struct State {
@@ -26,22 +26,22 @@ pub struct State {
 
 impl State {
     /// `None` while every action is shown.
-    pub fn found(&self) -> Option<&Found> {
+    pub fn found(&self) -> Option<&FilterMatches> {
         self.search.found.as_ref()
     }
 }
 
-pub fn refresh(Model { annotate, selection, timeline, .. }: &mut Model) {
-    if annotate.filtered != selection.trace {
-        annotate.filtered.clone_from(&selection.trace);
-        (annotate.search.filter, annotate.search.found) = Default::default();
+pub fn refresh(Model { annotation, selection, timeline, .. }: &mut Model) {
+    if annotation.filtered != selection.trace {
+        annotation.filtered.clone_from(&selection.trace);
+        (annotation.search.filter, annotation.search.found) = Default::default();
         timeline.stop();
     }
 }
 
-pub fn advance(app: &mut CommandContext<'_>, _: f32) {
-    app.learn_controls();
-    revising::advance(app);
-    search::advance(app);
-    relearning::advance(app);
+pub fn advance(cx: &mut CommandContext<'_>, _: f32) {
+    cx.learn_controls();
+    revising::advance(cx);
+    search::advance(cx);
+    relearning::advance(cx);
 }

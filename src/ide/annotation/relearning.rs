@@ -1,5 +1,5 @@
-//! Keeps the selected library true to the annotations, by learning it again whenever one of its traces changes. That is
-//! no step to undo: undoing the change to the trace learns again too.
+//! Keeps the selected library true to the annotations, by learning it again whenever one of its
+//! traces changes. That is no step to undo: undoing the change to the trace learns again too.
 
 use std::{
     collections::{BTreeSet, HashSet},
@@ -10,11 +10,11 @@ use std::{
 use crate::{
     game::{Error, Game, Name},
     ide::{
-        context::{Chore, CommandContext, Version},
+        context::{CommandContext, DerivedJob, Version},
         model::Model,
         workspace::WorkspaceId,
     },
-    index::Reading,
+    index::LibraryIndex,
     library::{Library, Moment, script},
     project::{Document, Edit, Progress, Project, annotate::discard},
     trace::Trace,
@@ -22,29 +22,35 @@ use crate::{
 
 #[derive(Default)]
 pub struct Relearning {
-    /// The author has asked for the library to be left as it is.
+    /// The author has turned off learning again after each change.
     pub held: bool,
-    /// The library that is watched, as it was last seen. Without one, a preview is learned from every trace.
+    /// The library that is kept up to date, as it was last seen. Without one, a preview is learned
+    /// from every trace.
     library: Option<(PathBuf, Version<Library>)>,
-    /// The names of its traces. One stays among them when it loses its last goal, and so its last case.
+    /// The names of its traces. One stays among them when it loses its last goal, and so its last
+    /// case.
     pub sources: BTreeSet<Name>,
-    /// Those that joined it with no step to undo. Undoing an earlier edit to the library must not take them away.
+    /// The sources that were added with no step to undo. Undoing an earlier edit to the library
+    /// must not remove them.
     pub joined: BTreeSet<Name>,
-    /// The traces that the project has had while it was open. One that the author removes teaches no more.
+    /// The traces that the project has had since it was opened. One that is missing was removed by
+    /// the author, and is no longer learned from.
     known: BTreeSet<String>,
-    /// What it was learned from, or is being.
+    /// The versions of the game and the traces from which it was, or is being, learned.
     inputs: Option<(Version<Game>, Vec<Version<Trace>>)>,
     /// Its traces have changed since, and it was not learned again.
     pub stale: bool,
-    /// Rises each time that it is to be learned, and is `None` while it need not be.
+    /// The key of the learning job, which is new for each request. `None` while no learning is
+    /// needed.
     round: Option<u64>,
     rounds: u64,
-    pub chore: Chore<u64>,
+    pub derived_job: DerivedJob<u64>,
     pub preview: Vec<script::Line>,
-    /// The lines that the last learning brought.
+    /// The lines of the script that are new since the last learning.
     pub fresh: HashSet<String>,
     trouble: Option<Error>,
-    /// The author asked for this round, perhaps from where the script is not shown, and so is told if it fails.
+    /// The author asked for this round, perhaps from where the script is not shown, and so is told
+    /// if it fails.
     awaited: bool,
 }
 
@@ -54,7 +60,7 @@ impl Relearning {
         (self.round, self.stale, self.trouble) = (Some(self.rounds), true, None);
     }
 
-    /// Puts in the place of each missing source the trace that has its contents, if there is one.
+    /// Replaces each missing source with the trace that has its contents, if there is one.
     fn follow_renamed(&mut self, library: &Library, project: &Project, newcomers: &[&String]) {
         let traces = || project.traces().map(|trace| &*trace.content);
         let missing =
@@ -79,10 +85,10 @@ impl Model {
     /// The traces to learn from, or the name of one that the project does not have.
     fn sources(&self) -> Result<Vec<&Arc<Trace>>, &Name> {
         let traces = || self.project.traces().map(|trace| &trace.content);
-        if self.reading.is_none() {
+        if self.library_index.is_none() {
             return Ok(traces().collect());
         }
-        let own = &self.annotate.relearning;
+        let own = &self.annotation.relearning;
         let named = |name| match traces().find(|trace| Name::as_str(name) == trace.name) {
             None if own.known.contains(Name::as_str(name)) => None,
             found => Some(found.ok_or(name)),
@@ -93,7 +99,7 @@ impl Model {
     /// Learns the selected library again, with one more trace.
     pub fn learn_from(&mut self, trace: Name) {
         self.watch_sources();
-        let own = &mut self.annotate.relearning;
+        let own = &mut self.annotation.relearning;
         own.joined.insert(trace.clone());
         own.sources.insert(trace);
         own.ask();
@@ -102,25 +108,25 @@ impl Model {
 
     pub fn learn_again(&mut self) -> Result<(), Error> {
         self.library()?;
-        self.annotate.relearning.ask();
-        self.annotate.relearning.awaited = true;
+        self.annotation.relearning.ask();
+        self.annotation.relearning.awaited = true;
         Ok(())
     }
 
     /// Why the library is not, or was not, learned again.
-    pub fn hindrance(&self) -> Option<Error> {
+    pub fn relearn_error(&self) -> Option<Error> {
         let cause = match self.sources() {
             Err(name) => format!("it was learned from {name}, which the project does not have"),
             Ok(traces) if traces.is_empty() => {
                 "the project has none of the traces that it was learned from".into()
             }
-            Ok(_) => return self.annotate.relearning.trouble.clone(),
+            Ok(_) => return self.annotation.relearning.trouble.clone(),
         };
         Some(Error::new(cause))
     }
 
     fn watch_sources(&mut self) {
-        let (own, project) = (&mut self.annotate.relearning, &self.project);
+        let (own, project) = (&mut self.annotation.relearning, &self.project);
         let mut newcomers = Vec::new();
         for trace in project.traces().map(|trace| &trace.content.name) {
             if !own.known.contains(trace) {
@@ -137,7 +143,7 @@ impl Model {
                     Default::default();
             }
             (own.sources, own.library) =
-                (library.map(|it| teachers(&it.content)).unwrap_or_default(), seen);
+                (library.map(|it| source_traces(&it.content)).unwrap_or_default(), seen);
             lacks_one = !own.joined.is_subset(&own.sources);
             own.sources.extend(own.joined.iter().cloned());
         }
@@ -146,13 +152,14 @@ impl Model {
         }
         let traces = self.sources().unwrap_or_default().into_iter().map(Version::of).collect();
         let (inputs, own) =
-            (Some((Version::of(project.game()), traces)), &mut self.annotate.relearning);
+            (Some((Version::of(project.game()), traces)), &mut self.annotation.relearning);
         if own.inputs == inputs && !lacks_one {
             return;
         }
         own.inputs = inputs;
         if library.is_some() && replaced && !lacks_one {
-            // Changed together, as by Learn or by undoing it, they fit each other.
+            // The library and its traces changed together, as by Learn or by undoing that, so they
+            // match.
             (own.round, own.stale, own.trouble) = (None, false, None);
         } else if own.held && library.is_some() {
             own.stale = true;
@@ -162,13 +169,16 @@ impl Model {
     }
 
     /// `earlier` is the library whose edits it has inherited.
-    fn take_relearned(&mut self, earlier: Option<Version<Library>>, new: Reading) {
-        let own = &mut self.annotate.relearning;
-        if earlier != self.reading.as_ref().map(|reading| Version::of(&reading.library)) {
+    fn take_relearned(&mut self, earlier: Option<Version<Library>>, new: LibraryIndex) {
+        let own = &mut self.annotation.relearning;
+        if earlier
+            != self.library_index.as_ref().map(|library_index| Version::of(&library_index.library))
+        {
             discard(new);
             return own.ask();
         }
-        let before = self.reading.as_ref().map_or(&own.preview, |reading| &reading.lines);
+        let before =
+            self.library_index.as_ref().map_or(&own.preview, |library_index| &library_index.lines);
         let before: HashSet<&String> = before.iter().map(|line| &line.code).collect();
         let fresh = new
             .lines
@@ -182,11 +192,12 @@ impl Model {
         };
         own.library = Some((path.clone(), Version::of(&new.library)));
         self.project.derive(Edit::Library { path, library: Some(new.library.clone()) });
-        discard(self.reading.replace(new));
+        discard(self.library_index.replace(new));
     }
 }
 
-/// Whether a trace has the actions that a library has from the one of this name, and the first in the same state.
+/// Whether a trace has the actions that a library has from the one of this name, and the first in
+/// the same state.
 fn was_shown_in(library: &Library, name: &Name, trace: &Trace) -> bool {
     let mut cases = library.cases.iter().filter(|case| case.start.trace == *name).peekable();
     let entry = |moment: &Moment| {
@@ -205,7 +216,7 @@ fn was_shown_in(library: &Library, name: &Name, trace: &Trace) -> bool {
 }
 
 /// The names of the traces that a library was learned from.
-fn teachers(library: &Library) -> BTreeSet<Name> {
+fn source_traces(library: &Library) -> BTreeSet<Name> {
     let cases = library
         .cases
         .chunk_by(|a, b| a.start.trace == b.start.trace)
@@ -213,43 +224,45 @@ fn teachers(library: &Library) -> BTreeSet<Name> {
     cases.chain(library.states.keys().map(|name| name.as_str().into())).collect()
 }
 
-pub fn advance(app: &mut CommandContext<'_>) {
-    let model = &mut *app.model;
+pub fn advance(cx: &mut CommandContext<'_>) {
+    let model = &mut *cx.model;
     model.watch_sources();
     // A preview is not worth learning until it would be seen.
-    let wanted = model.reading.is_some() || model.workspace == WorkspaceId::ANNOTATE;
-    let round = model.annotate.relearning.round.filter(|_| wanted);
-    let version = model.reading.as_ref().map(|reading| Version::of(&reading.library));
+    let wanted = model.library_index.is_some() || model.workspace == WorkspaceId::ANNOTATE;
+    let round = model.annotation.relearning.round.filter(|_| wanted);
+    let version =
+        model.library_index.as_ref().map(|library_index| Version::of(&library_index.library));
     let work = |model: &Model| {
         let traces: Vec<Arc<Trace>> =
             model.sources().ok().filter(|it| !it.is_empty())?.into_iter().cloned().collect();
         let (game, path) =
             (model.project.game().clone(), model.selection.library.clone().unwrap_or_default());
-        let earlier = model.reading.as_ref().map(|reading| reading.library.clone());
+        let earlier =
+            model.library_index.as_ref().map(|library_index| library_index.library.clone());
         let work = move |progress: &Progress| {
             let content = learn_again(&game, &traces, earlier.as_deref(), progress)?.into();
-            Ok(Reading::of(&Document { path, content, unread: Vec::new() }))
+            Ok(LibraryIndex::of(&Document { path, content, unread: Vec::new() }))
         };
         Some((
-            format!("Learning {}", model.reading.as_ref().map_or("a preview", |it| &it.name)),
+            format!("Learning {}", model.library_index.as_ref().map_or("a preview", |it| &it.name)),
             work,
         ))
     };
-    let then = move |model: &mut Model, learned: Result<Reading, Error>| {
+    let then = move |model: &mut Model, learned: Result<LibraryIndex, Error>| {
         // The author sees the trouble beside the script, and is not interrupted by it at each edit.
-        model.annotate.relearning.trouble =
-            learned.map(|reading| model.take_relearned(version, reading)).err();
+        model.annotation.relearning.trouble =
+            learned.map(|library_index| model.take_relearned(version, library_index)).err();
     };
-    app.keep_up(|model| &mut model.annotate.relearning.chore, round, work, then);
+    cx.keep_derived(|model| &mut model.annotation.relearning.derived_job, round, work, then);
 
-    let model = &mut *app.model;
-    if !model.annotate.relearning.awaited {
+    let model = &mut *cx.model;
+    if !model.annotation.relearning.awaited {
         return;
     }
-    if let Some((error, reading)) = model.hindrance().zip(model.reading.as_ref()) {
-        let error = Error::new(format!("{} cannot be learned again: {error}", reading.name));
-        model.annotate.relearning.awaited = false;
-        app.report(error);
+    if let Some((error, library_index)) = model.relearn_error().zip(model.library_index.as_ref()) {
+        let error = Error::new(format!("{} cannot be learned again: {error}", library_index.name));
+        model.annotation.relearning.awaited = false;
+        cx.report(error);
     }
 }
 

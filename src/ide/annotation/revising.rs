@@ -1,5 +1,5 @@
-//! Edits to the selected trace. A short trace is edited at once. For a long one, the edit, the copy that it is made to
-//! and the study that follows are all worked out in jobs.
+//! Edits to the selected trace. A short trace is edited at once. For a long one, jobs work out the
+//! edit, copy the trace to apply it to, and build the new index.
 
 use std::{
     collections::{BTreeSet, VecDeque},
@@ -10,7 +10,7 @@ use std::{
 use crate::{
     game::{Error, Game},
     ide::{
-        context::{Chore, CommandContext, Desk, Version},
+        context::{CommandContext, DerivedJob, Version, ViewContext},
         model::Model,
     },
     project::{
@@ -20,27 +20,28 @@ use crate::{
     trace::{ActionId, Revision, Trace},
 };
 
-type Revise = Arc<dyn Fn(&Trace) -> Revision + Send + Sync>;
+type RevisionFn = Arc<dyn Fn(&Trace) -> Revision + Send + Sync>;
 
 #[derive(Default)]
 pub struct Revising {
-    /// Oldest first, each with its label and its trace.
-    waiting: VecDeque<(String, PathBuf, Revise)>,
-    /// How many have been made, which tells the first that waits from the one before it.
+    /// The edits that wait, oldest first, each with its label and its trace's path.
+    waiting: VecDeque<(String, PathBuf, RevisionFn)>,
+    /// How many edits have been applied. It is part of the job's key, so that each edit gets a job
+    /// of its own.
     made: u64,
-    edit: Chore<(u64, Version<Trace>)>,
-    copy: Chore<Version<Trace>>,
-    study: Chore<(Version<Trace>, Version<Game>, bool)>,
+    edit: DerivedJob<(u64, Version<Trace>)>,
+    copy: DerivedJob<Version<Trace>>,
+    trace_index: DerivedJob<(Version<Trace>, Version<Game>, bool)>,
 }
 
 impl Revising {
-    /// Whether the author cancelled the study of the trace as it now is.
-    pub fn is_stalled(&self, desk: Desk<'_>) -> bool {
-        desk.model.awaits_study() && !self.study.is_running(desk)
+    /// Whether the author cancelled the indexing of the trace's current version.
+    pub fn is_stalled(&self, cx: ViewContext<'_>) -> bool {
+        cx.model.awaits_trace_index() && !self.trace_index.is_running(cx)
     }
 
     pub fn resume(&mut self) {
-        self.study.redo();
+        self.trace_index.redo();
     }
 }
 
@@ -53,8 +54,8 @@ impl Model {
     ) -> Result<(), Error> {
         let document = self.trace().ok_or_else(|| Error::new("there is no trace to change"))?;
         let path = document.path.clone();
-        if document.content.is_long() || !self.annotate.revising.waiting.is_empty() {
-            self.annotate.revising.waiting.push_back((label.into(), path, Arc::new(revise)));
+        if document.content.is_long() || !self.annotation.revising.waiting.is_empty() {
+            self.annotation.revising.waiting.push_back((label.into(), path, Arc::new(revise)));
         } else {
             let revision = revise(&document.content);
             self.project.edit(label, Edit::Revise { trace: path, revision });
@@ -68,28 +69,29 @@ impl Model {
         changes: Vec<(Change, BTreeSet<ActionId>)>,
     ) -> Result<(), Error> {
         let game = self.project.game().clone();
-        let changes = match self.study.as_ref().filter(|study| study.shows_orders()) {
-            Some(study) => changes
-                .into_iter()
-                .map(|(change, ids)| study.orders.stored_change(change, &ids))
-                .collect(),
-            None => changes,
-        };
+        let changes =
+            match self.trace_index.as_ref().filter(|trace_index| trace_index.shows_orders()) {
+                Some(trace_index) => changes
+                    .into_iter()
+                    .map(|(change, ids)| trace_index.orders.stored_change(change, &ids))
+                    .collect(),
+                None => changes,
+            };
         self.revise(label, move |trace| annotate::revision(&game, trace, &changes))
     }
 }
 
-pub fn advance(app: &mut CommandContext<'_>) {
-    let model = &mut *app.model;
-    let Model { project, annotate, .. } = model;
-    annotate.revising.waiting.retain(|(_, path, _)| project.trace(path).is_some());
-    let edited = annotate.revising.waiting.front().and_then(|(_, path, _)| project.trace(path));
+pub fn advance(cx: &mut CommandContext<'_>) {
+    let model = &mut *cx.model;
+    let Model { project, annotation, .. } = model;
+    annotation.revising.waiting.retain(|(_, path, _)| project.trace(path).is_some());
+    let edited = annotation.revising.waiting.front().and_then(|(_, path, _)| project.trace(path));
     let edited = edited.map(|document| (document.path.clone(), document.content.clone()));
     let shown =
         model.trace().map(|document| document.content.clone()).filter(|trace| trace.is_long());
-    let unstudied = shown.as_ref().filter(|_| model.awaits_study());
-    let unstudied = unstudied.map(|trace| {
-        (Version::of(trace), Version::of(model.game_with_controls()), model.annotate.shows_keys)
+    let unindexed = shown.as_ref().filter(|_| model.awaits_trace_index());
+    let unindexed = unindexed.map(|trace| {
+        (Version::of(trace), Version::of(model.game_with_controls()), model.annotation.shows_keys)
     });
 
     let next = edited.as_ref().map(|(_, trace)| trace.clone()).or(shown);
@@ -98,8 +100,8 @@ pub fn advance(app: &mut CommandContext<'_>) {
         let trace = next?;
         Some((format!("Copying {}", trace.name), move |_: &Progress| (Trace::clone(&trace), trace)))
     };
-    app.keep_up(
-        |model| &mut model.annotate.revising.copy,
+    cx.keep_derived(
+        |model| &mut model.annotation.revising.copy,
         key,
         copy,
         |model, (copy, original)| {
@@ -107,35 +109,40 @@ pub fn advance(app: &mut CommandContext<'_>) {
         },
     );
 
-    edit(app, edited);
+    edit(cx, edited);
 
-    let study = |model: &Model| {
-        let work = model.study_work(model.trace()?);
+    let trace_index = |model: &Model| {
+        let work = model.trace_index_work(model.trace()?);
         Some((format!("Reading {}", model.trace()?.name()), move |_: &Progress| work()))
     };
-    app.keep_up(|model| &mut model.annotate.revising.study, unstudied, study, Model::take_study);
+    cx.keep_derived(
+        |model| &mut model.annotation.revising.trace_index,
+        unindexed,
+        trace_index,
+        Model::set_trace_index,
+    );
 }
 
 /// Works out the first edit that waits, once the copy to make it to is there.
-fn edit(app: &mut CommandContext<'_>, edited: Option<(PathBuf, Arc<Trace>)>) {
-    let Model { project, annotate, .. } = &*app.model;
-    let revising = &annotate.revising;
+fn edit(cx: &mut CommandContext<'_>, edited: Option<(PathBuf, Arc<Trace>)>) {
+    let Model { project, annotation, .. } = &*cx.model;
+    let revising = &annotation.revising;
     let ready =
-        edited.filter(|(path, _)| project.has_spare(path) || !revising.copy.is_running_in(app));
+        edited.filter(|(path, _)| project.has_spare(path) || !revising.copy.is_running_in(cx));
     let key = ready.as_ref().map(|(_, trace)| (revising.made, Version::of(trace)));
     let work = |model: &Model| {
         let ((label, _, revise), (_, trace)) =
-            (model.annotate.revising.waiting.front()?.clone(), ready?);
+            (model.annotation.revising.waiting.front()?.clone(), ready?);
         Some((format!("About to {label}"), move |_: &Progress| {
             (revise(&trace), Version::of(&trace))
         }))
     };
-    app.keep_up(
-        |model| &mut model.annotate.revising.edit,
+    cx.keep_derived(
+        |model| &mut model.annotation.revising.edit,
         key,
         work,
         |model, (revision, version)| {
-            let Model { project, annotate: super::State { revising, .. }, .. } = model;
+            let Model { project, annotation: super::State { revising, .. }, .. } = model;
             let is_current = |path: &PathBuf| {
                 project.trace(path).is_some_and(|it| Version::of(&it.content) == version)
             };
@@ -147,14 +154,15 @@ fn edit(app: &mut CommandContext<'_>, edited: Option<(PathBuf, Arc<Trace>)>) {
             }
         },
     );
-    // The author cancelled it, and the others must not wait for it.
-    let revising = &app.model.annotate.revising;
+    // If no job is running, the author cancelled this edit. It is dropped, so that the others can
+    // go on.
+    let revising = &cx.model.annotation.revising;
     if !revising.waiting.is_empty()
-        && !revising.copy.is_running_in(app)
-        && !revising.edit.is_running_in(app)
+        && !revising.copy.is_running_in(cx)
+        && !revising.edit.is_running_in(cx)
     {
-        app.model.annotate.revising.waiting.pop_front();
-        app.model.annotate.revising.made += 1;
-        app.egui.request_repaint();
+        cx.model.annotation.revising.waiting.pop_front();
+        cx.model.annotation.revising.made += 1;
+        cx.egui.request_repaint();
     }
 }

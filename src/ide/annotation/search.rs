@@ -1,41 +1,43 @@
-//! Applies the author's filter to the selected trace, in a job. The table and the timeline show the result.
+//! Applies the author's filter to the selected trace, in a job. The table and the timeline show the
+//! result.
 
 use std::sync::Arc;
 
 use crate::{
     ide::{
-        context::{Chore, CommandContext, Version},
+        context::{CommandContext, DerivedJob, Version},
         model::Model,
     },
-    index::{Filter, Found},
+    index::{FilterMatches, TraceFilter},
     project::Progress,
     trace::Trace,
 };
 
 #[derive(Default)]
 pub struct Search {
-    pub filter: Filter,
-    pub found: Option<Found>,
-    chore: Chore<(Version<Trace>, Filter)>,
+    pub filter: TraceFilter,
+    pub found: Option<FilterMatches>,
+    derived_job: DerivedJob<(Version<Trace>, TraceFilter)>,
 }
 
-pub fn advance(app: &mut CommandContext<'_>) {
-    let Model { study, annotate: super::State { search, .. }, .. } = &mut *app.model;
-    let studied = study.as_ref().filter(|_| search.filter != Filter::default());
-    let key = studied.map(|study| (Version::of(&study.trace), search.filter.clone()));
+pub fn advance(cx: &mut CommandContext<'_>) {
+    let Model { trace_index, annotation: super::State { search, .. }, .. } = &mut *cx.model;
+    let indexed = trace_index.as_ref().filter(|_| search.filter != TraceFilter::default());
+    let key = indexed.map(|trace_index| (Version::of(&trace_index.trace), search.filter.clone()));
     search.found.take_if(|_| key.is_none());
     let work = |model: &Model| {
-        let (study, filter) = (model.study.as_ref()?, model.annotate.search.filter.clone());
-        let (game, trace, roster) =
-            (Arc::clone(&study.game), study.trace.clone(), study.roster.clone());
-        Some(("Searching".into(), move |_: &Progress| filter.find(&game, &trace, &roster)))
+        let (trace_index, filter) =
+            (model.trace_index.as_ref()?, model.annotation.search.filter.clone());
+        let (game, trace, labels) =
+            (Arc::clone(&trace_index.game), trace_index.trace.clone(), trace_index.labels.clone());
+        Some(("Searching".into(), move |_: &Progress| filter.find(&game, &trace, &labels)))
     };
-    app.keep_up(
-        |model| &mut model.annotate.search.chore,
+    cx.keep_derived(
+        |model| &mut model.annotation.search.derived_job,
         key,
         work,
         |model, found| {
-            model.annotate.search.found = Some(found);
+            model.annotation.search.found = Some(found);
         },
     );
 }

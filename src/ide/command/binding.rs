@@ -13,7 +13,7 @@ pub struct Binding {
     pub workspaces: &'static [WorkspaceId],
     pub enabled: bool,
     pub menu: Menu,
-    /// A rule sets it off from the one before.
+    /// A separator is drawn above it in the menu.
     pub starts_group: bool,
 }
 

@@ -1,23 +1,25 @@
-//! All that the author can ask for. Views, menus and keys send commands, and change nothing themselves.
+//! All that the author can ask for. Views, menus and keys send commands, and change nothing
+//! themselves.
 
 mod binding;
 
 use std::{cell::RefCell, path::PathBuf, rc::Rc};
 
 pub use super::{
-    model::{Reach, Select},
-    play::Play,
+    model::{Select, SelectMode},
+    play::PlayCommand,
 };
 pub use binding::{Binding, Menu, keys_text};
 
 use super::{
-    annotation,
+    annotation::AnnotationCommand,
     context::CommandContext,
     learning::{Learn, Suggest},
-    pins::Pins,
-    play::Debug,
+    pins::PinCommand,
+    play::DebugCommand,
     scenes::SceneCommand,
-    tables, timeline,
+    tables::TableCommand,
+    timeline::TimelineCommand,
     workspace::{Event, Request, Workspace, WorkspaceId, recipient},
 };
 use crate::{
@@ -31,7 +33,7 @@ use crate::{
 /// The shell carries out all but the last two variants itself.
 #[derive(Clone)]
 pub enum Command {
-    Ask(Topic),
+    Ask(DialogKind),
     OpenProject(PathBuf),
     NewProject {
         folder: PathBuf,
@@ -46,7 +48,7 @@ pub enum Command {
     Quit,
     Palette,
     ToggleTheme,
-    /// So many sizes up or down, or with 0 to the usual one.
+    /// Scales the window up or down by this many steps, or with 0 back to the default.
     Rescale(isize),
     /// Brings the panel of this title to the front.
     ShowPanel(&'static str),
@@ -68,18 +70,18 @@ impl Command {
     pub fn to_workspace<W: Workspace>(
         handle: impl Fn(&mut W, &mut CommandContext<'_>) -> Result<(), Error> + 'static,
     ) -> Self {
-        Self::ToWorkspace(Rc::new(move |all, app| handle(recipient(all)?, app)))
+        Self::ToWorkspace(Rc::new(move |all, cx| handle(recipient(all)?, cx)))
     }
 }
 
 impl<R: Request> From<R> for Command {
     fn from(request: R) -> Self {
-        Self::to_workspace(move |workspace, app| request.clone().carry_out(workspace, app))
+        Self::to_workspace(move |workspace, cx| request.clone().carry_out(workspace, cx))
     }
 }
 
-impl From<Topic> for Command {
-    fn from(topic: Topic) -> Self {
+impl From<DialogKind> for Command {
+    fn from(topic: DialogKind) -> Self {
         Self::Ask(topic)
     }
 }
@@ -115,17 +117,17 @@ macro_rules! shared_commands {
 shared_commands! {
     Show(WorkspaceId),
     Select(Select),
-    Edit(Edit),
-    Work(Work),
-    Play(Play),
-    Debug(Debug),
-    Annotate(annotation::Command),
-    Timeline(timeline::Command),
+    Edit(ProjectCommand),
+    Work(JobCommand),
+    Play(PlayCommand),
+    Debug(DebugCommand),
+    Annotate(AnnotationCommand),
+    Timeline(TimelineCommand),
     Suggest(Suggest),
     Learn(Learn),
-    Pins(Pins),
+    Pins(PinCommand),
     Scene(SceneCommand),
-    Table(tables::Command),
+    Table(TableCommand),
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -137,7 +139,7 @@ pub enum Lesson {
 
 /// What a dialog is about.
 #[derive(Clone, Debug)]
-pub enum Topic {
+pub enum DialogKind {
     NewProject,
     OpenProject,
     OpenMap,
@@ -154,7 +156,7 @@ pub enum Topic {
 
 /// A change to the project.
 #[derive(Clone, Debug)]
-pub enum Edit {
+pub enum ProjectCommand {
     /// Overrides how two intervals relate, or with `None` leaves it to the trace again.
     Link {
         first: usize,
@@ -173,7 +175,7 @@ pub enum Edit {
     RemoveText(PathBuf),
     Undo,
     Redo,
-    /// Undoes so many edits, or redoes them if the number is positive.
+    /// Undoes this many edits if the number is negative, and redoes them if it is positive.
     Travel(isize),
     SaveAgain,
     /// Restores the work that was unsaved when Playact last stopped.
@@ -185,7 +187,7 @@ pub enum Edit {
 
 /// What is done in a background job.
 #[derive(Clone, Debug)]
-pub enum Work {
+pub enum JobCommand {
     Import { replay: PathBuf, side: Side },
     Export { format: Format, path: PathBuf },
     SavePicture(PathBuf),

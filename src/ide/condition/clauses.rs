@@ -7,7 +7,7 @@ use super::{
     menus::{choose, offer, word},
     scope::{Scope, constant},
     value,
-    vocabulary::Sort,
+    vocabulary::ValueType,
 };
 use crate::{
     game::{
@@ -151,21 +151,21 @@ fn clause(ui: &mut Ui, name: &str, clause: &mut Expr, scope: &Scope<'_>) {
         Expr::Not(subject) => (*subject, Test::Is(false), None),
         subject => (subject, Test::Is(true), None),
     };
-    let before = scope.sort(&subject);
-    value::show(ui, &format!("{name} subject"), &mut subject, scope, &Sort::Unknown);
-    let sort = scope.sort(&subject);
-    if std::mem::discriminant(&sort) != std::mem::discriminant(&before) {
-        (test, operand) = match sort {
-            Sort::Number => (Test::Compare(Operator::AtLeast), None),
-            Sort::Text(_) | Sort::Position => (Test::Compare(Operator::Equal), None),
+    let before = scope.value_type(&subject);
+    value::show(ui, &format!("{name} subject"), &mut subject, scope, &ValueType::Unknown);
+    let value_type = scope.value_type(&subject);
+    if std::mem::discriminant(&value_type) != std::mem::discriminant(&before) {
+        (test, operand) = match value_type {
+            ValueType::Number => (Test::Compare(Operator::AtLeast), None),
+            ValueType::Text(_) | ValueType::Position => (Test::Compare(Operator::Equal), None),
             _ => (Test::Is(true), None),
         };
     }
-    let [yes, no] = match sort {
-        Sort::Entity(_) | Sort::Event(_) => ["is there", "is not there"],
-        Sort::Number => ["is not zero", "is zero"],
-        Sort::Text(_) | Sort::Position | Sort::List => ["is set", "is not set"],
-        Sort::Flag | Sort::Unknown => ["is true", "is false"],
+    let [yes, no] = match value_type {
+        ValueType::Entity(_) | ValueType::Event(_) => ["is there", "is not there"],
+        ValueType::Number => ["is not zero", "is zero"],
+        ValueType::Text(_) | ValueType::Position | ValueType::List => ["is set", "is not set"],
+        ValueType::Flag | ValueType::Unknown => ["is true", "is false"],
     };
     let tests = [(Test::Is(true), yes), (Test::Is(false), no)];
     let tests: Vec<_> = tests
@@ -173,17 +173,25 @@ fn clause(ui: &mut Ui, name: &str, clause: &mut Expr, scope: &Scope<'_>) {
         .chain(COMPARISONS.map(|(it, words)| (Test::Compare(it), words)))
         .collect();
     let current = tests.iter().find(|(it, _)| *it == test).map_or("", |(_, words)| words);
-    let offered =
-        if matches!(sort, Sort::Number | Sort::Unknown) { &tests[..] } else { &tests[..4] };
+    let offered = if matches!(value_type, ValueType::Number | ValueType::Unknown) {
+        &tests[..]
+    } else {
+        &tests[..4]
+    };
     test = choose(ui, &format!("{name} test"), current, offered.iter().copied()).unwrap_or(test);
     *clause = match test {
         Test::Is(true) => subject,
         Test::Is(false) => Expr::Not(subject.into()),
         Test::Compare(operator) => {
-            let blank =
-                || if matches!(sort, Sort::Entity(_)) { Expr::Actor } else { constant(&sort) };
+            let blank = || {
+                if matches!(value_type, ValueType::Entity(_)) {
+                    Expr::Actor
+                } else {
+                    constant(&value_type)
+                }
+            };
             let mut operand = operand.unwrap_or_else(blank);
-            value::show(ui, &format!("{name} value"), &mut operand, scope, &sort);
+            value::show(ui, &format!("{name} value"), &mut operand, scope, &value_type);
             subject.binary(operator, operand)
         }
     };

@@ -1,6 +1,7 @@
 //! Builds any condition or description from menus, with its text there for those who want it.
 //!
-//! The menus change the expression itself, so there is nothing that can be typed and that they cannot show.
+//! The menus change the expression itself, so there is nothing that can be typed and that they
+//! cannot show.
 
 mod clauses;
 mod menus;
@@ -14,7 +15,7 @@ use lucide_icons::Icon;
 
 pub use vocabulary::Vocabulary;
 
-use self::{scope::Scope, vocabulary::Sort};
+use self::{scope::Scope, vocabulary::ValueType};
 use super::{highlight::highlighted, theme::Tokens, widgets};
 use crate::game::{Expr, Name, Param, ParamType};
 
@@ -23,10 +24,10 @@ pub struct ConditionEditor {
     name: String,
     vocabulary: Vocabulary,
     /// What a description is to give. `None` for a condition.
-    gives: Option<Sort>,
-    chosen: Option<Sort>,
+    gives: Option<ValueType>,
+    chosen: Option<ValueType>,
     /// For a condition on each entity of a kind.
-    it: Option<Sort>,
+    it: Option<ValueType>,
     /// `None` until it is first shown, since what to start from depends on the parameters.
     expr: Option<Expr>,
     /// Present while the author edits the text in place of the menus.
@@ -63,21 +64,21 @@ impl ConditionEditor {
         param: &Param,
         expr: Option<&Expr>,
     ) -> Self {
-        Self { gives: Some(Sort::of_param(param)), ..Self::new(name, vocabulary, expr) }
+        Self { gives: Some(ValueType::of_param(param)), ..Self::new(name, vocabulary, expr) }
     }
 
     /// Offers `chosen`, which stands for what this description picks out.
     #[must_use]
     pub fn choosing(self, description: Option<&Expr>, params: &[Param]) -> Self {
         let chosen = description
-            .map(|description| Scope::new(&self.vocabulary, params, None).sort(description));
+            .map(|description| Scope::new(&self.vocabulary, params, None).value_type(description));
         Self { chosen, ..self }
     }
 
     /// For a condition on each entity of this kind, which is `it`.
     #[must_use]
     pub fn about(self, kind: &Name) -> Self {
-        Self { it: Some(Sort::Entity([kind.clone()].into())), ..self }
+        Self { it: Some(ValueType::Entity([kind.clone()].into())), ..self }
     }
 
     pub fn set(&mut self, expr: Expr) {
@@ -92,7 +93,8 @@ impl ConditionEditor {
         self.expr = self.expr.take().map(|expr| expr.rewritten(&renamed));
     }
 
-    /// Gives the expression, unless its text cannot be read. `params` are what it may name beside `actor`.
+    /// Gives the expression, unless its text cannot be read. `params` are what it may name beside
+    /// `actor`.
     pub fn show(&mut self, ui: &mut Ui, params: &[Param]) -> Option<Expr> {
         let shown = ui.push_id(self.name.clone(), |ui| {
             ui.vertical(|ui| {
@@ -102,13 +104,15 @@ impl ConditionEditor {
         });
         let expr = shown.inner?;
         let names: Vec<Name> = params.iter().map(|param| param.name.clone()).collect();
-        let sort = Scope::new(&self.vocabulary, params, self.chosen.clone()).sort(&expr);
+        let value_type =
+            Scope::new(&self.vocabulary, params, self.chosen.clone()).value_type(&expr);
         if let Some(unknown) = expr.unknown_names(&names).first().filter(|_| self.it.is_none()) {
             widgets::warning(ui, &format!("It speaks of {unknown}, which is not a parameter."));
-        } else if let Some(wanted) = self.gives.as_ref().filter(|wanted| !sort.serves(wanted)) {
+        } else if let Some(wanted) = self.gives.as_ref().filter(|wanted| !value_type.serves(wanted))
+        {
             widgets::warning(
                 ui,
-                &format!("This is {}, where {} is wanted.", sort.noun(), wanted.noun()),
+                &format!("This is {}, where {} is wanted.", value_type.noun(), wanted.noun()),
             );
         }
         Some(expr)

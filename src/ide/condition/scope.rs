@@ -1,8 +1,8 @@
-//! What can be named at one place in an expression, what sort each thing is, and what to start from.
+//! What can be named at one point of an expression, the type of each thing, and default values.
 
 use super::{
     Vocabulary,
-    vocabulary::{Attributes, Sort},
+    vocabulary::{Attributes, ValueType},
 };
 use crate::game::{
     Expr, Name, Param, Point, Value,
@@ -13,23 +13,25 @@ use crate::game::{
 pub(super) struct Scope<'a> {
     pub vocabulary: &'a Vocabulary,
     /// Variables and parameters, innermost first.
-    pub names: Vec<(Name, Sort)>,
-    pub it: Option<Sort>,
-    pub chosen: Option<Sort>,
+    pub names: Vec<(Name, ValueType)>,
+    pub it: Option<ValueType>,
+    pub chosen: Option<ValueType>,
 }
 
-fn of_kind(kind: &Option<Name>) -> Sort {
-    Sort::Entity(kind.iter().cloned().collect())
+fn of_kind(kind: &Option<Name>) -> ValueType {
+    ValueType::Entity(kind.iter().cloned().collect())
 }
 
 impl<'a> Scope<'a> {
-    pub fn new(vocabulary: &'a Vocabulary, params: &[Param], chosen: Option<Sort>) -> Self {
-        let sort = |param: &Param| match (Sort::of_param(param), vocabulary.params.get(&param.name))
-        {
-            (Sort::Entity(_), Some(seen @ Sort::Entity(_))) => seen.clone(),
+    pub fn new(vocabulary: &'a Vocabulary, params: &[Param], chosen: Option<ValueType>) -> Self {
+        let value_type = |param: &Param| match (
+            ValueType::of_param(param),
+            vocabulary.params.get(&param.name),
+        ) {
+            (ValueType::Entity(_), Some(seen @ ValueType::Entity(_))) => seen.clone(),
             (declared, _) => declared,
         };
-        let names = params.iter().map(|param| (param.name.clone(), sort(param))).collect();
+        let names = params.iter().map(|param| (param.name.clone(), value_type(param))).collect();
         Self { vocabulary, names, it: None, chosen }
     }
 
@@ -43,8 +45,8 @@ impl<'a> Scope<'a> {
         inner
     }
 
-    pub fn named(&self, name: &Name) -> Option<&Sort> {
-        self.names.iter().find(|(own, _)| own == name).map(|(_, sort)| sort)
+    pub fn named(&self, name: &Name) -> Option<&ValueType> {
+        self.names.iter().find(|(own, _)| own == name).map(|(_, value_type)| value_type)
     }
 
     pub fn new_variable(&self) -> Name {
@@ -55,50 +57,61 @@ impl<'a> Scope<'a> {
         names.into_iter().find(|name| self.named(name).is_none()).unwrap_or_default()
     }
 
-    pub fn attributes(&self, owner: &Sort) -> Attributes {
-        let place = ["x", "y"].map(|axis| (Name::from(axis), Sort::Number));
+    pub fn attributes(&self, owner: &ValueType) -> Attributes {
+        let coordinates = ["x", "y"].map(|axis| (Name::from(axis), ValueType::Number));
         match owner {
-            Sort::Entity(kinds) => {
-                let kind =
-                    (Name::from("kind"), Sort::Text(self.vocabulary.kinds().cloned().collect()));
-                self.vocabulary.attributes(kinds).into_iter().chain(place).chain([kind]).collect()
+            ValueType::Entity(kinds) => {
+                let kind = (
+                    Name::from("kind"),
+                    ValueType::Text(self.vocabulary.kinds().cloned().collect()),
+                );
+                self.vocabulary
+                    .attributes(kinds)
+                    .into_iter()
+                    .chain(coordinates)
+                    .chain([kind])
+                    .collect()
             }
-            Sort::Unknown => self.attributes(&Sort::ANY_ENTITY),
-            Sort::Position => place.into(),
-            Sort::Event(name) => self.vocabulary.events.get(name).cloned().unwrap_or_default(),
+            ValueType::Unknown => self.attributes(&ValueType::ANY_ENTITY),
+            ValueType::Position => coordinates.into(),
+            ValueType::Event(name) => self.vocabulary.events.get(name).cloned().unwrap_or_default(),
             _ => Attributes::new(),
         }
     }
 
-    pub fn sort(&self, expr: &Expr) -> Sort {
-        let attribute =
-            |owner: &Sort, name: &Name| self.attributes(owner).remove(name).unwrap_or_default();
+    pub fn value_type(&self, expr: &Expr) -> ValueType {
+        let attribute = |owner: &ValueType, name: &Name| {
+            self.attributes(owner).remove(name).unwrap_or_default()
+        };
         match expr {
-            Expr::Const(value) => Sort::of(value, None),
-            Expr::Actor => Sort::ANY_ENTITY,
-            Expr::It => self.it.clone().unwrap_or(Sort::ANY_ENTITY),
-            Expr::Chosen => self.chosen.clone().unwrap_or(Sort::ANY_ENTITY),
-            Expr::Name(name) => {
-                self.named(name).cloned().unwrap_or_else(|| attribute(&self.sort(&Expr::It), name))
-            }
+            Expr::Const(value) => ValueType::of(value, None),
+            Expr::Actor => ValueType::ANY_ENTITY,
+            Expr::It => self.it.clone().unwrap_or(ValueType::ANY_ENTITY),
+            Expr::Chosen => self.chosen.clone().unwrap_or(ValueType::ANY_ENTITY),
+            Expr::Name(name) => self
+                .named(name)
+                .cloned()
+                .unwrap_or_else(|| attribute(&self.value_type(&Expr::It), name)),
             Expr::Global(name) => self.vocabulary.globals.get(name).cloned().unwrap_or_default(),
-            Expr::Attribute(owner, name) => attribute(&self.sort(owner), name),
+            Expr::Attribute(owner, name) => attribute(&self.value_type(owner), name),
             Expr::Binary(operator, left, right)
                 if ARITHMETIC.iter().any(|(it, _)| it == operator) =>
             {
-                match (self.sort(left), self.sort(right)) {
-                    (Sort::Text(_), _) if *operator == Operator::Add => Sort::ANY_TEXT,
-                    (Sort::Position, _) | (_, Sort::Position) => Sort::Position,
-                    _ => Sort::Number,
+                match (self.value_type(left), self.value_type(right)) {
+                    (ValueType::Text(_), _) if *operator == Operator::Add => ValueType::ANY_TEXT,
+                    (ValueType::Position, _) | (_, ValueType::Position) => ValueType::Position,
+                    _ => ValueType::Number,
                 }
             }
-            Expr::Negate(inner) if self.sort(inner) == Sort::Position => Sort::Position,
-            Expr::Negate(_) => Sort::Number,
-            Expr::Quantified(count) if count.quantifier == Quantifier::Count => Sort::Number,
-            Expr::Not(_) | Expr::Binary(..) | Expr::Quantified(_) => Sort::Flag,
+            Expr::Negate(inner) if self.value_type(inner) == ValueType::Position => {
+                ValueType::Position
+            }
+            Expr::Negate(_) => ValueType::Number,
+            Expr::Quantified(count) if count.quantifier == Quantifier::Count => ValueType::Number,
+            Expr::Not(_) | Expr::Binary(..) | Expr::Quantified(_) => ValueType::Flag,
             Expr::Call(Function::Latest, args) => match args.first() {
-                Some(Expr::Const(Value::Text(event))) => Sort::Event(event.clone()),
-                _ => Sort::Unknown,
+                Some(Expr::Const(Value::Text(event))) => ValueType::Event(event.clone()),
+                _ => ValueType::Unknown,
             },
             Expr::Call(function, _) => self.signature(*function).gives,
             Expr::Pick(pick) => of_kind(&pick.kind),
@@ -106,8 +119,8 @@ impl<'a> Scope<'a> {
     }
 
     pub fn signature(&self, function: Function) -> Signature {
-        use Sort::{Flag, List, Number, Position, Unknown};
-        let (entity, happening) = (|| Sort::ANY_ENTITY, || self.vocabulary.happenings());
+        use ValueType::{Flag, List, Number, Position, Unknown};
+        let (entity, happening) = (|| ValueType::ANY_ENTITY, || self.vocabulary.happenings());
         let (words, gives, takes) = match function {
             Function::Exists => ("whether there is", Flag, vec![("", entity())]),
             Function::Distance => {
@@ -137,7 +150,7 @@ impl<'a> Scope<'a> {
             Function::Latest => (
                 "the latest event",
                 Unknown,
-                vec![("", Sort::Text(self.vocabulary.events.keys().cloned().collect()))],
+                vec![("", ValueType::Text(self.vocabulary.events.keys().cloned().collect()))],
             ),
             Function::Offset => (
                 "the place beside",
@@ -187,31 +200,33 @@ impl<'a> Scope<'a> {
         Signature { words, gives, takes }
     }
 
-    /// The likeliest thing of a sort, to be changed from there.
-    pub fn example(&self, wanted: &Sort) -> Expr {
+    /// The likeliest expression of a type, as a default for the author to change.
+    pub fn example(&self, wanted: &ValueType) -> Expr {
         let named = self
             .names
             .iter()
-            .find(|(_, sort)| sort.serves(wanted))
+            .find(|(_, value_type)| value_type.serves(wanted))
             .map(|(name, _)| Expr::Name(name.clone()));
         match wanted {
-            Sort::Entity(_) | Sort::Position => self
+            ValueType::Entity(_) | ValueType::Position => self
                 .it
                 .as_ref()
                 .map(|_| Expr::It)
                 .or(named)
                 .or(self.chosen.as_ref().map(|_| Expr::Chosen))
                 .unwrap_or(Expr::Actor),
-            Sort::List => self
+            ValueType::List => self
                 .attribute_of(Expr::Actor, wanted)
                 .unwrap_or(Expr::constant(Vec::<Value>::new())),
             _ => constant(wanted),
         }
     }
 
-    pub fn attribute_of(&self, owner: Expr, wanted: &Sort) -> Option<Expr> {
-        let found =
-            self.attributes(&self.sort(&owner)).into_iter().find(|(_, sort)| sort == wanted);
+    pub fn attribute_of(&self, owner: Expr, wanted: &ValueType) -> Option<Expr> {
+        let found = self
+            .attributes(&self.value_type(&owner))
+            .into_iter()
+            .find(|(_, value_type)| value_type == wanted);
         found.map(|(name, _)| owner.dot(name))
     }
 
@@ -220,7 +235,7 @@ impl<'a> Scope<'a> {
         let mut args: Vec<Expr> =
             takes.iter().take(*function.arity().start()).map(|(_, it)| self.example(it)).collect();
         // From the actor to something else.
-        if takes.get(1).is_some_and(|(_, sort)| *sort == Sort::Position) {
+        if takes.get(1).is_some_and(|(_, value_type)| *value_type == ValueType::Position) {
             args[0] = Expr::Actor;
         }
         // The actor is not drawn to itself, nor does it avoid itself.
@@ -262,14 +277,14 @@ impl<'a> Scope<'a> {
         all.condition = self.within(&all.kind, Some(variable)).first_clause();
     }
 
-    /// About the entity in hand, if there is one.
+    /// A default clause, about the entity that is being tested if there is one.
     pub fn first_clause(&self) -> Expr {
-        let subject = self.example(&Sort::ANY_ENTITY);
+        let subject = self.example(&ValueType::ANY_ENTITY);
         let count =
             || self.quantified(Quantifier::Count).binary(Operator::AtLeast, Expr::constant(1));
         match subject {
             Expr::Actor => count(),
-            subject => self.attribute_of(subject.clone(), &Sort::Flag).unwrap_or(subject),
+            subject => self.attribute_of(subject.clone(), &ValueType::Flag).unwrap_or(subject),
         }
     }
 }
@@ -284,16 +299,16 @@ pub(super) const ARITHMETIC: [(Operator, &str); 4] = [
 /// A function in words.
 pub(super) struct Signature {
     pub words: &'static str,
-    pub gives: Sort,
+    pub gives: ValueType,
     /// Each argument with the word before it.
-    pub takes: Vec<(&'static str, Sort)>,
+    pub takes: Vec<(&'static str, ValueType)>,
 }
 
-pub(super) fn constant(sort: &Sort) -> Expr {
-    match sort {
-        Sort::Flag => Expr::TRUE,
-        Sort::Text(words) => Expr::constant(words.first().cloned().unwrap_or_default()),
-        Sort::Position => Expr::constant(Point::default()),
+pub(super) fn constant(value_type: &ValueType) -> Expr {
+    match value_type {
+        ValueType::Flag => Expr::TRUE,
+        ValueType::Text(words) => Expr::constant(words.first().cloned().unwrap_or_default()),
+        ValueType::Position => Expr::constant(Point::default()),
         _ => Expr::constant(1),
     }
 }

@@ -7,7 +7,7 @@ use super::{
     menus::{choose, offer, word},
     scope::Scope,
     value,
-    vocabulary::Sort,
+    vocabulary::ValueType,
 };
 use crate::{
     game::{
@@ -19,19 +19,19 @@ use crate::{
 
 const SIGNS: [(bool, &str); 2] = [(false, "plus"), (true, "minus")];
 
-/// `sort` is that of the sum and of each term. Gives the sum if it was changed.
+/// `value_type` is the type of the sum and of each term. Gives the sum if it was changed.
 pub(super) fn show(
     ui: &mut Ui,
     name: &str,
     sum: &Expr,
     scope: &Scope<'_>,
-    sort: &Sort,
+    value_type: &ValueType,
 ) -> Option<Expr> {
     let (before, mut terms) = (sum.terms(), Vec::new());
     word(ui, "(");
     for (number, mut term) in (1..).zip(before.iter().cloned()) {
         let own = format!("{name} term {number}");
-        if before.len() > 2 || *sort == Sort::Position {
+        if before.len() > 2 || *value_type == ValueType::Position {
             ui.end_row();
         }
         let sign = SIGNS[usize::from(term.is_subtracted)].1;
@@ -41,28 +41,28 @@ pub(super) fn show(
             weight(ui, &format!("{own} weight"), &mut term.weight);
             word(ui, "times");
         }
-        value::show(ui, &own, &mut term.value, scope, sort);
+        value::show(ui, &own, &mut term.value, scope, value_type);
         let is_removed = widgets::tool(ui, Icon::X, &format!("Remove {own}")).clicked();
         terms.extend((!is_removed).then_some(term));
     }
-    if before.len() > 2 || *sort == Sort::Position {
+    if before.len() > 2 || *value_type == ValueType::Position {
         ui.end_row();
     }
     if offer(
         ui,
         &format!("Add a term to {name}"),
-        if *sort == Sort::Position { "a pull" } else { "a term" },
+        if *value_type == ValueType::Position { "a pull" } else { "a term" },
     ) {
-        terms.push(Term::of(&new_term(scope, sort)));
+        terms.push(Term::of(&new_term(scope, value_type)));
     }
     word(ui, ")");
     Expr::sum(&terms).filter(|_| terms != before)
 }
 
-pub(super) fn new_term(scope: &Scope<'_>, sort: &Sort) -> Expr {
-    match sort {
-        Sort::Position => scope.call(Function::Toward),
-        _ => scope.attribute_of(Expr::Actor, sort).unwrap_or(Expr::constant(1)),
+pub(super) fn new_term(scope: &Scope<'_>, value_type: &ValueType) -> Expr {
+    match value_type {
+        ValueType::Position => scope.call(Function::Toward),
+        _ => scope.attribute_of(Expr::Actor, value_type).unwrap_or(Expr::constant(1)),
     }
 }
 

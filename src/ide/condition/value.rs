@@ -6,7 +6,7 @@ use super::{
     menus::{self, choose, offer, word},
     scope::{ARITHMETIC, Scope, constant},
     sum,
-    vocabulary::Sort,
+    vocabulary::ValueType,
 };
 use crate::{
     game::{
@@ -23,22 +23,31 @@ const QUANTIFIERS: [(Quantifier, &str); 3] = [
 ];
 
 /// The conditions within it are shown beneath the row, by `clauses::nested`.
-pub(super) fn show(ui: &mut Ui, name: &str, expr: &mut Expr, scope: &Scope<'_>, wanted: &Sort) {
+pub(super) fn show(
+    ui: &mut Ui,
+    name: &str,
+    expr: &mut Expr,
+    scope: &Scope<'_>,
+    wanted: &ValueType,
+) {
     path(ui, name, expr, scope, wanted);
-    let sort = scope.sort(expr);
-    let attributes =
-        if matches!(expr, Expr::Const(_)) { Default::default() } else { scope.attributes(&sort) };
+    let value_type = scope.value_type(expr);
+    let attributes = if matches!(expr, Expr::Const(_)) {
+        Default::default()
+    } else {
+        scope.attributes(&value_type)
+    };
     let mut onward: Vec<(Expr, String)> =
         attributes.into_keys().map(|name| (expr.clone().dot(&name), name.to_string())).collect();
-    match sort {
-        Sort::Number if !matches!(expr, Expr::Const(_)) => {
+    match value_type {
+        ValueType::Number if !matches!(expr, Expr::Const(_)) => {
             onward.extend(ARITHMETIC.map(|(operator, words)| {
-                (expr.clone().binary(operator, constant(&sort)), words.into())
+                (expr.clone().binary(operator, constant(&value_type)), words.into())
             }));
         }
-        Sort::Position if *wanted == Sort::Position => {
+        ValueType::Position if *wanted == ValueType::Position => {
             onward.push((
-                expr.clone().binary(Operator::Add, sum::new_term(scope, &sort)),
+                expr.clone().binary(Operator::Add, sum::new_term(scope, &value_type)),
                 "plus a pull".into(),
             ));
             onward.push((
@@ -46,7 +55,7 @@ pub(super) fn show(ui: &mut Ui, name: &str, expr: &mut Expr, scope: &Scope<'_>, 
                 "times a weight".into(),
             ));
         }
-        Sort::Text(_) if *wanted == Sort::ANY_TEXT => {
+        ValueType::Text(_) if *wanted == ValueType::ANY_TEXT => {
             onward.push((
                 expr.clone().binary(Operator::Add, Expr::constant("")),
                 "followed by".into(),
@@ -61,17 +70,19 @@ pub(super) fn show(ui: &mut Ui, name: &str, expr: &mut Expr, scope: &Scope<'_>, 
     }
 }
 
-fn path(ui: &mut Ui, name: &str, expr: &mut Expr, scope: &Scope<'_>, wanted: &Sort) {
-    let summed =
-        expr.is_sum().then(|| scope.sort(expr)).filter(|sort| !matches!(sort, Sort::Text(_)));
+fn path(ui: &mut Ui, name: &str, expr: &mut Expr, scope: &Scope<'_>, wanted: &ValueType) {
+    let summed = expr
+        .is_sum()
+        .then(|| scope.value_type(expr))
+        .filter(|value_type| !matches!(value_type, ValueType::Text(_)));
     let changed = match expr {
-        _ if let Some(sort) = summed => sum::show(ui, name, expr, scope, &sort),
+        _ if let Some(value_type) = summed => sum::show(ui, name, expr, scope, &value_type),
         Expr::Attribute(owner, attribute) => {
-            path(ui, name, owner, scope, &Sort::Unknown);
+            path(ui, name, owner, scope, &ValueType::Unknown);
             let hops = std::iter::successors(Some(&**owner), |it| {
                 if let Expr::Attribute(it, _) = it { Some(it) } else { None }
             });
-            let others = scope.attributes(&scope.sort(owner)).into_keys();
+            let others = scope.attributes(&scope.value_type(owner)).into_keys();
             let choices = others.map(|other| ((**owner).clone().dot(&other), other.to_string()));
             let choices = [((**owner).clone(), "(itself)".into())].into_iter().chain(choices);
             word(ui, "'s");
@@ -79,11 +90,11 @@ fn path(ui: &mut Ui, name: &str, expr: &mut Expr, scope: &Scope<'_>, wanted: &So
         }
         Expr::Binary(operator, left, right) if ARITHMETIC.iter().any(|(it, _)| it == operator) => {
             word(ui, "(");
-            let [first, second] = match (scope.sort(left), scope.sort(right)) {
-                (Sort::Text(_), _) => [Sort::Unknown, Sort::Unknown],
-                (Sort::Position, _) => [Sort::Position, Sort::Number],
-                (_, Sort::Position) => [Sort::Number, Sort::Position],
-                _ => [Sort::Number, Sort::Number],
+            let [first, second] = match (scope.value_type(left), scope.value_type(right)) {
+                (ValueType::Text(_), _) => [ValueType::Unknown, ValueType::Unknown],
+                (ValueType::Position, _) => [ValueType::Position, ValueType::Number],
+                (_, ValueType::Position) => [ValueType::Number, ValueType::Position],
+                _ => [ValueType::Number, ValueType::Number],
             };
             show(ui, &format!("{name} left"), left, scope, &first);
             let current =
@@ -148,11 +159,11 @@ fn rank_words(rank: &Rank) -> &'static str {
 }
 
 /// All that a value can start from. An entity can lead to anything, so those are always offered.
-fn starts(ui: &mut Ui, current: &Expr, scope: &Scope<'_>, wanted: &Sort) -> Option<Expr> {
+fn starts(ui: &mut Ui, current: &Expr, scope: &Scope<'_>, wanted: &ValueType) -> Option<Expr> {
     let labelled = |exprs: Vec<Expr>| {
         let leads = |expr: &Expr| {
-            matches!(scope.sort(expr), Sort::Entity(_) | Sort::Event(_))
-                || scope.sort(expr).serves(wanted)
+            matches!(scope.value_type(expr), ValueType::Entity(_) | ValueType::Event(_))
+                || scope.value_type(expr).serves(wanted)
         };
         exprs
             .into_iter()
@@ -191,8 +202,10 @@ fn starts(ui: &mut Ui, current: &Expr, scope: &Scope<'_>, wanted: &Sort) -> Opti
     )
     .or(chosen);
     ui.separator();
-    let text = if matches!(wanted, Sort::Text(_)) { wanted } else { &Sort::ANY_TEXT };
-    let fixed = [&Sort::Number, text, &Sort::Position, &Sort::Flag].map(constant).into_iter();
+    let text = if matches!(wanted, ValueType::Text(_)) { wanted } else { &ValueType::ANY_TEXT };
+    let fixed = [&ValueType::Number, text, &ValueType::Position, &ValueType::Flag]
+        .map(constant)
+        .into_iter();
     menus::items(
         ui,
         labelled(fixed.chain([Expr::constant(false), Expr::Const(Value::Null)]).collect()),
@@ -208,7 +221,10 @@ fn picks(current: &Expr, scope: &Scope<'_>) -> Vec<Expr> {
         (scope.first_kind(), None)
     };
     let measure = || {
-        scope.within(&kind, None).attribute_of(Expr::It, &Sort::Number).unwrap_or(Expr::constant(1))
+        scope
+            .within(&kind, None)
+            .attribute_of(Expr::It, &ValueType::Number)
+            .unwrap_or(Expr::constant(1))
     };
     let ranks = [
         Rank::Nearest(Expr::Actor),
@@ -224,27 +240,32 @@ fn picks(current: &Expr, scope: &Scope<'_>) -> Vec<Expr> {
     ranks.map(|rank| Pick { kind: kind.clone(), rank, filter: filter.clone() }.into()).into()
 }
 
-fn parts(ui: &mut Ui, name: &str, expr: &mut Expr, scope: &Scope<'_>, wanted: &Sort) {
+fn parts(ui: &mut Ui, name: &str, expr: &mut Expr, scope: &Scope<'_>, wanted: &ValueType) {
     match expr {
         Expr::Const(value) => fixed(ui, name, value, wanted),
         Expr::Negate(inner) => {
-            let sort =
-                if scope.sort(inner) == Sort::Position { Sort::Position } else { Sort::Number };
-            show(ui, &format!("{name} 1"), inner, scope, &sort);
+            let value_type = if scope.value_type(inner) == ValueType::Position {
+                ValueType::Position
+            } else {
+                ValueType::Number
+            };
+            show(ui, &format!("{name} 1"), inner, scope, &value_type);
         }
         Expr::Call(function, args) => {
-            for (place, (before, sort)) in scope.signature(*function).takes.into_iter().enumerate()
+            for (index, (before, value_type)) in
+                scope.signature(*function).takes.into_iter().enumerate()
             {
-                let name = format!("{name} {}", place + 1);
-                let Some(arg) = args.get_mut(place) else {
+                let name = format!("{name} {}", index + 1);
+                let Some(arg) = args.get_mut(index) else {
                     args.extend(
-                        offer(ui, &format!("Add {name}"), before).then(|| scope.example(&sort)),
+                        offer(ui, &format!("Add {name}"), before)
+                            .then(|| scope.example(&value_type)),
                     );
                     break;
                 };
                 word(ui, before);
-                show(ui, &name, arg, scope, &sort);
-                if place >= *function.arity().start()
+                show(ui, &name, arg, scope, &value_type);
+                if index >= *function.arity().start()
                     && widgets::tool(ui, lucide_icons::Icon::Minus, &format!("Remove {name}"))
                         .clicked()
                 {
@@ -264,11 +285,11 @@ fn parts(ui: &mut Ui, name: &str, expr: &mut Expr, scope: &Scope<'_>, wanted: &S
             match &mut pick.rank {
                 Rank::Nearest(anchor) | Rank::Farthest(anchor) => {
                     word(ui, "from");
-                    show(ui, &format!("{name} from"), anchor, scope, &Sort::Position);
+                    show(ui, &format!("{name} from"), anchor, scope, &ValueType::Position);
                 }
                 Rank::Least(measure) | Rank::Greatest(measure) => {
                     word(ui, "by");
-                    show(ui, &format!("{name} by"), measure, &inner, &Sort::Number);
+                    show(ui, &format!("{name} by"), measure, &inner, &ValueType::Number);
                 }
                 Rank::Like(model) => likeness(ui, name, model, &inner),
                 _ => {}
@@ -296,7 +317,7 @@ fn kind(ui: &mut Ui, name: &str, kind: &mut Option<Name>, scope: &Scope<'_>) {
 
 /// The attributes that an entity is to be like. Its menu adds one, or drops one that is there.
 fn likeness(ui: &mut Ui, name: &str, model: &mut Record, scope: &Scope<'_>) {
-    let known = scope.attributes(&scope.sort(&Expr::It));
+    let known = scope.attributes(&scope.value_type(&Expr::It));
     let mut pairs: Vec<(Name, Value)> =
         model.iter().map(|(name, value)| (name.clone(), value.clone())).collect();
     for (attribute, value) in &mut pairs {
@@ -304,19 +325,20 @@ fn likeness(ui: &mut Ui, name: &str, model: &mut Record, scope: &Scope<'_>) {
         let name = format!("{name} {attribute}");
         match value {
             Value::Bool(on) => drop(ui.checkbox(on, "").accessible_name(name)),
-            _ => fixed(ui, &name, value, known.get(attribute).unwrap_or(&Sort::Unknown)),
+            _ => fixed(ui, &name, value, known.get(attribute).unwrap_or(&ValueType::Unknown)),
         }
     }
-    let plain =
-        known.iter().filter(|(_, sort)| matches!(sort, Sort::Flag | Sort::Number | Sort::Text(_)));
+    let plain = known.iter().filter(|(_, value_type)| {
+        matches!(value_type, ValueType::Flag | ValueType::Number | ValueType::Text(_))
+    });
     match choose(
         ui,
         &format!("{name} likeness"),
         "in",
-        plain.map(|(name, sort)| ((name, sort), name.as_str())),
+        plain.map(|(name, value_type)| ((name, value_type), name.as_str())),
     ) {
         Some((name, _)) if model.value(name).is_some() => pairs.retain(|(own, _)| own != name),
-        Some((name, sort)) => pairs.extend(if let Expr::Const(it) = constant(sort) {
+        Some((name, value_type)) => pairs.extend(if let Expr::Const(it) = constant(value_type) {
             Some((name.clone(), it))
         } else {
             None
@@ -326,7 +348,7 @@ fn likeness(ui: &mut Ui, name: &str, model: &mut Record, scope: &Scope<'_>) {
     *model = pairs.into_iter().collect();
 }
 
-fn fixed(ui: &mut Ui, name: &str, value: &mut Value, wanted: &Sort) {
+fn fixed(ui: &mut Ui, name: &str, value: &mut Value, wanted: &ValueType) {
     let number = |ui: &mut Ui, name: String, number: &mut f64| {
         let before = *number;
         ui.add_sized(
@@ -340,8 +362,11 @@ fn fixed(ui: &mut Ui, name: &str, value: &mut Value, wanted: &Sort) {
     match value {
         Value::Number(own) => number(ui, format!("{name} number"), own),
         Value::Text(text) => {
-            let words: Vec<&Name> =
-                if let Sort::Text(words) = wanted { words.iter().collect() } else { Vec::new() };
+            let words: Vec<&Name> = if let ValueType::Text(words) = wanted {
+                words.iter().collect()
+            } else {
+                Vec::new()
+            };
             let field = ui.make_persistent_id(("typing", name));
             let is_typed =
                 !words.contains(&&*text) || ui.data(|data| data.get_temp(field)).unwrap_or(false);

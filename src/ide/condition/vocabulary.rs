@@ -11,7 +11,7 @@ const MOST_WORDS: usize = 30;
 
 /// What something is, as far as the menus need to know.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub(super) enum Sort {
+pub(super) enum ValueType {
     #[default]
     Unknown,
     Flag,
@@ -25,10 +25,10 @@ pub(super) enum Sort {
     Event(Name),
 }
 
-pub(super) type Attributes = BTreeMap<Name, Sort>;
+pub(super) type Attributes = BTreeMap<Name, ValueType>;
 
-/// The words that a game's states use, for the menus of a condition. A game need not declare them, so they are
-/// gathered from states.
+/// The words that a game's states use, for the menus of a condition. A game need not declare them,
+/// so they are gathered from states.
 #[derive(Clone, Default)]
 pub struct Vocabulary {
     pub(super) game: Game,
@@ -57,7 +57,10 @@ impl Vocabulary {
                 }
             }
         }
-        let shown = model.reading.iter().flat_map(|reading| reading.library.states.values());
+        let shown = model
+            .library_index
+            .iter()
+            .flat_map(|library_index| library_index.library.states.values());
         for snapshot in shown.filter_map(|snapshots| snapshots.last()) {
             vocabulary.note(&snapshot.state);
         }
@@ -93,11 +96,14 @@ impl Vocabulary {
                 .iter()
                 .filter(|it| it.kind.as_ref().is_none_or(|it| *it == entity.kind))
             {
-                // Working one out can be slow, and one value tells its sort.
-                let sort = known.entry(derived.name.clone()).or_default();
-                if *sort == Sort::Unknown {
-                    *sort =
-                        Sort::of(&context.attribute(entity, &derived.name).to_value(), Some(state));
+                // Evaluating a derived attribute can be slow, and one value is enough to tell its
+                // type.
+                let value_type = known.entry(derived.name.clone()).or_default();
+                if *value_type == ValueType::Unknown {
+                    *value_type = ValueType::of(
+                        &context.attribute(entity, &derived.name).to_value(),
+                        Some(state),
+                    );
                 }
             }
         }
@@ -117,7 +123,7 @@ impl Vocabulary {
                 self.params
                     .entry(param.name.clone())
                     .or_default()
-                    .widen(Sort::of(value, library.state_at(&case.start)));
+                    .widen(ValueType::of(value, library.state_at(&case.start)));
             }
         }
     }
@@ -128,9 +134,9 @@ impl Vocabulary {
 
     /// The attributes that are numbers or words, each with the words that it was seen to be.
     pub fn numbers_and_words(&self) -> BTreeMap<Name, BTreeSet<Name>> {
-        let plain = |(name, sort)| match sort {
-            Sort::Number => Some((name, BTreeSet::new())),
-            Sort::Text(words) => Some((name, words)),
+        let plain = |(name, value_type)| match value_type {
+            ValueType::Number => Some((name, BTreeSet::new())),
+            ValueType::Text(words) => Some((name, words)),
             _ => None,
         };
         self.attributes(&BTreeSet::new()).into_iter().filter_map(plain).collect()
@@ -140,29 +146,29 @@ impl Vocabulary {
     pub(super) fn attributes(&self, kinds: &BTreeSet<Name>) -> Attributes {
         let mut all = Attributes::new();
         let own = self.kinds.iter().filter(|(kind, _)| kinds.is_empty() || kinds.contains(*kind));
-        for (name, sort) in own.flat_map(|(_, own)| own) {
-            all.entry(name.clone()).or_default().widen(sort.clone());
+        for (name, value_type) in own.flat_map(|(_, own)| own) {
+            all.entry(name.clone()).or_default().widen(value_type.clone());
         }
         all
     }
 
     /// The names of all that can be under way or have happened.
-    pub(super) fn happenings(&self) -> Sort {
+    pub(super) fn happenings(&self) -> ValueType {
         let (actions, goals) = (
             self.game.actions.iter().map(|it| &it.name),
             self.game.goals.iter().map(|it| &it.name),
         );
-        Sort::Text(actions.chain(goals).chain(self.events.keys()).cloned().collect())
+        ValueType::Text(actions.chain(goals).chain(self.events.keys()).cloned().collect())
     }
 }
 
 fn add(known: &mut Attributes, record: &Record, state: &State) {
     for (name, value) in record.iter() {
-        known.entry(name.clone()).or_default().widen(Sort::of(value, Some(state)));
+        known.entry(name.clone()).or_default().widen(ValueType::of(value, Some(state)));
     }
 }
 
-impl Sort {
+impl ValueType {
     pub const ANY_ENTITY: Self = Self::Entity(BTreeSet::new());
     pub const ANY_TEXT: Self = Self::Text(BTreeSet::new());
 
@@ -200,7 +206,7 @@ impl Sort {
         }
     }
 
-    /// Whether one of this sort will do where `wanted` is asked for.
+    /// Whether a value of this type can be used where `wanted` is expected.
     pub fn serves(&self, wanted: &Self) -> bool {
         matches!(
             (self, wanted),

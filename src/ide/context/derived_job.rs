@@ -1,40 +1,41 @@
-//! Something that is worked out in a job, and again whenever what it depends on changes.
+//! A value that is computed in a job, and again whenever its inputs change.
 
 use std::sync::{Arc, Mutex, Weak};
 
-use super::{CommandContext, Desk};
+use super::{CommandContext, ViewContext};
 use crate::{game::Error, ide::model::Model, project::Progress};
 
-pub struct Chore<K> {
-    /// What it was last begun for.
+pub struct DerivedJob<K> {
+    /// The key for which its job was last started.
     key: Option<K>,
     job: Option<u64>,
-    /// Held while it works. A cancelled job takes a while to notice, and a run of edits must not pile them up.
+    /// Locked while the job works. A cancelled job takes a while to stop, and rapid edits must not
+    /// pile up such jobs.
     turn: Arc<Mutex<()>>,
 }
 
-impl<K> Default for Chore<K> {
+impl<K> Default for DerivedJob<K> {
     fn default() -> Self {
         Self { key: None, job: None, turn: Arc::default() }
     }
 }
 
-impl<K> Chore<K> {
-    pub fn is_running(&self, desk: Desk<'_>) -> bool {
-        desk.jobs.iter().any(|job| Some(job.id) == self.job)
+impl<K> DerivedJob<K> {
+    pub fn is_running(&self, cx: ViewContext<'_>) -> bool {
+        cx.jobs.iter().any(|job| Some(job.id) == self.job)
     }
 
-    pub fn is_running_in(&self, app: &CommandContext<'_>) -> bool {
-        app.running_jobs().iter().any(|job| Some(job.id) == self.job)
+    pub fn is_running_in(&self, cx: &CommandContext<'_>) -> bool {
+        cx.running_jobs().iter().any(|job| Some(job.id) == self.job)
     }
 
-    /// It is begun again, though nothing has changed.
+    /// Makes the job start again, although its inputs have not changed.
     pub fn redo(&mut self) {
         self.key = None;
     }
 }
 
-/// One version of a document, told from the others without being kept alive.
+/// Identifies one version of a document, without keeping it in memory.
 pub struct Version<T>(Weak<T>);
 
 impl<T> Version<T> {
@@ -50,11 +51,11 @@ impl<T> PartialEq for Version<T> {
 }
 
 impl CommandContext<'_> {
-    /// Unless the chore was begun for this key already, cancels its job and, if there is a key, starts the named work
-    /// that `prepare` gives.
-    pub fn keep_up<K: PartialEq, T: Send + 'static, W>(
+    /// Keeps a derived value up to date. If `key` differs from the last one, cancels the running
+    /// job and starts the work that `prepare` gives. With no key, nothing is started.
+    pub fn keep_derived<K: PartialEq, T: Send + 'static, W>(
         &mut self,
-        chore: fn(&mut Model) -> &mut Chore<K>,
+        derived_job: fn(&mut Model) -> &mut DerivedJob<K>,
         key: Option<K>,
         prepare: impl FnOnce(&Model) -> Option<(String, W)>,
         then: impl FnOnce(&mut Model, T) + Send + 'static,
@@ -62,11 +63,11 @@ impl CommandContext<'_> {
         W: FnOnce(&Progress) -> T + Send + 'static,
     {
         let model = &mut *self.model;
-        if chore(model).key == key {
+        if derived_job(model).key == key {
             return;
         }
         let work = key.as_ref().and_then(|_| prepare(model));
-        let Chore { key: begun, job, turn } = chore(model);
+        let DerivedJob { key: begun, job, turn } = derived_job(model);
         *begun = key;
         if let Some(stale) = job.take() {
             self.jobs.cancel(stale);
@@ -80,10 +81,10 @@ impl CommandContext<'_> {
                 Ok(work(progress))
             }
         };
-        let job = self.in_background(name, in_turn, |app, result| {
-            then(app.model, result);
+        let job = self.in_background(name, in_turn, |cx, result| {
+            then(cx.model, result);
             Ok(())
         });
-        chore(self.model).job = Some(job);
+        derived_job(self.model).job = Some(job);
     }
 }

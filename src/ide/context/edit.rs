@@ -4,47 +4,47 @@ use super::CommandContext;
 use crate::{
     game::Error,
     ide::{
-        command::{Edit, Select},
+        command::{ProjectCommand, Select},
         model::Model,
         workspace::WorkspaceId,
     },
-    index::Study,
+    index::TraceIndex,
     project::{self, files},
     trace::Link,
 };
 
 impl CommandContext<'_> {
-    pub(super) fn edit(&mut self, edit: Edit) -> Result<(), Error> {
+    pub(super) fn edit(&mut self, edit: ProjectCommand) -> Result<(), Error> {
         let model = &mut *self.model;
         let (label, edit) = match edit {
-            Edit::Undo => {
+            ProjectCommand::Undo => {
                 *self.status = model
                     .project
                     .undo()
                     .map_or("Nothing to undo".into(), |label| format!("Undid: {label}"));
                 return Ok(());
             }
-            Edit::Redo => {
+            ProjectCommand::Redo => {
                 *self.status = model
                     .project
                     .redo()
                     .map_or("Nothing to redo".into(), |label| format!("Redid: {label}"));
                 return Ok(());
             }
-            Edit::Travel(steps) => {
-                let step = if steps < 0 { Edit::Undo } else { Edit::Redo };
+            ProjectCommand::Travel(steps) => {
+                let step = if steps < 0 { ProjectCommand::Undo } else { ProjectCommand::Redo };
                 return (0..steps.unsigned_abs()).try_for_each(|_| self.edit(step.clone()));
             }
-            Edit::SaveAgain => {
+            ProjectCommand::SaveAgain => {
                 model.project.save_again();
                 return Ok(());
             }
-            Edit::Recover => return self.recover(),
-            Edit::DiscardRecovery => {
+            ProjectCommand::Recover => return self.recover(),
+            ProjectCommand::DiscardRecovery => {
                 model.project.forgo_recovery();
                 return Ok(());
             }
-            Edit::SettleConflict(path, keep) => {
+            ProjectCommand::SettleConflict(path, keep) => {
                 model.project.settle_conflict(&path, keep);
                 *self.status = format!(
                     "The other version is kept beside {} as a backup",
@@ -52,10 +52,10 @@ impl CommandContext<'_> {
                 );
                 return Ok(());
             }
-            Edit::Link { first, second, link } => {
+            ProjectCommand::Link { first, second, link } => {
                 ("change a relation".into(), relink(model, first, second, link))
             }
-            Edit::Goal { old, new } => {
+            ProjectCommand::Goal { old, new } => {
                 let label = match (&old, &new) {
                     (_, Some(goal)) => {
                         format!(
@@ -68,22 +68,22 @@ impl CommandContext<'_> {
                 };
                 (label, Some(model.project.goal_edit(old.as_ref(), new)?))
             }
-            Edit::Controls(game) => {
+            ProjectCommand::Controls(game) => {
                 game.problems().into_iter().next().map_or(Ok(()), Err)?;
                 (
                     "change the controls".into(),
                     (*game != *model.game()).then(|| model.project.game_edit(*game)),
                 )
             }
-            Edit::RemoveTrace(path) => (
+            ProjectCommand::RemoveTrace(path) => (
                 format!("remove {}", files::stem(&path)),
                 Some(project::Edit::Trace { path, trace: None }),
             ),
-            Edit::RemoveText(path) => (
+            ProjectCommand::RemoveText(path) => (
                 format!("remove {}", files::stem(&path)),
                 Some(project::Edit::Text { path, text: None }),
             ),
-            Edit::RemoveLibrary(path) => (
+            ProjectCommand::RemoveLibrary(path) => (
                 format!("remove {}", files::stem(&path)),
                 Some(project::Edit::Library { path, library: None }),
             ),
@@ -109,14 +109,14 @@ impl CommandContext<'_> {
 
 /// The edit that replaces whatever the author has said of two intervals.
 fn relink(model: &Model, first: usize, second: usize, link: Option<Link>) -> Option<project::Edit> {
-    let (trace, Study { outline, orders, .. }) = (model.trace()?, model.study.as_ref()?);
+    let (trace, TraceIndex { outline, orders, .. }) = (model.trace()?, model.trace_index.as_ref()?);
     let pair = [outline.intervals.get(first)?, outline.intervals.get(second)?];
-    let names = |place: usize, (goal, action): &(_, _)| {
-        pair[place].goal == *goal && pair[place].actions.contains(action)
+    let names = |index: usize, (goal, action): &(_, _)| {
+        pair[index].goal == *goal && pair[index].actions.contains(action)
     };
     let mut overrides = trace.content.header.overrides.clone();
     overrides.retain(|old| {
-        ![0, 1].into_iter().any(|place| names(place, &old.first) && names(1 - place, &old.second))
+        ![0, 1].into_iter().any(|index| names(index, &old.first) && names(1 - index, &old.second))
     });
     if let Some(mut new) = link.map(|link| outline.override_of(first, second, link)) {
         // The learner knows only the orders, even while the author sees the keys.

@@ -7,7 +7,7 @@ use crate::{
     export,
     game::Error,
     ide::{
-        command::Work,
+        command::JobCommand,
         theme::Tokens,
         workspace::{Workspace, recipient},
     },
@@ -17,7 +17,7 @@ use crate::{
 };
 
 /// What a job hands back.
-pub enum Finished {
+pub enum JobResult {
     Opened(Box<Project>),
     /// What is left to do on the window's thread.
     Then(Box<Continuation>),
@@ -27,7 +27,8 @@ type Continuation =
     dyn FnOnce(&mut [Box<dyn Workspace>], &mut CommandContext<'_>) -> Result<(), Error> + Send;
 
 impl CommandContext<'_> {
-    /// Does `work` in a job, and gives the job's id. Unless that is cancelled, `then` gets its result.
+    /// Does `work` in a job, and gives the job's id. Unless that is cancelled, `then` gets its
+    /// result.
     pub fn in_background<T: Send + 'static>(
         &mut self,
         name: impl Into<String>,
@@ -36,7 +37,7 @@ impl CommandContext<'_> {
     ) -> u64 {
         self.jobs.start(name.into(), |progress| {
             let result = work(progress)?;
-            Ok(Finished::Then(Box::new(|_, app| then(app, result))))
+            Ok(JobResult::Then(Box::new(|_, cx| then(cx, result))))
         })
     }
 
@@ -49,7 +50,7 @@ impl CommandContext<'_> {
     ) -> u64 {
         self.jobs.start(name.into(), |progress| {
             let result = work(progress)?;
-            Ok(Finished::Then(Box::new(|all, app| then(recipient(all)?, app, result))))
+            Ok(JobResult::Then(Box::new(|all, cx| then(recipient(all)?, cx, result))))
         })
     }
 
@@ -66,17 +67,17 @@ impl CommandContext<'_> {
         }
     }
 
-    pub(super) fn start(&mut self, work: Work) -> Result<(), Error> {
+    pub(super) fn start(&mut self, work: JobCommand) -> Result<(), Error> {
         match work {
-            Work::Import { replay, side } => {
+            JobCommand::Import { replay, side } => {
                 let name = files::stem(&replay);
                 self.add_trace_from(format!("Importing {name}"), move || {
                     let imported = microrts::import(&Replay::load(&replay)?, side, &name);
                     Ok(imported.map_err(|error| error.in_file(replay.display()))?.trace)
                 });
             }
-            Work::Export { format, path } => self.export(format, path)?,
-            Work::SavePicture(path) => {
+            JobCommand::Export { format, path } => self.export(format, path)?,
+            JobCommand::SavePicture(path) => {
                 let moment = self
                     .model
                     .selected_moment()
@@ -91,19 +92,20 @@ impl CommandContext<'_> {
     }
 
     fn export(&mut self, format: export::Format, path: PathBuf) -> Result<(), Error> {
-        let reading = self.model.library()?;
-        let (name, library) = (format!("Exporting {}", reading.name), reading.library.clone());
+        let library_index = self.model.library()?;
+        let (name, library) =
+            (format!("Exporting {}", library_index.name), library_index.library.clone());
         let source = self.model.selection.library.clone().unwrap_or_default();
         let write = move |_: &Progress| {
             let output = Output::new(&path, &format.kind(), &[&source])?;
             let backup = output.write(export::render_file(&library, &source, format)?)?;
             Ok((path, backup, library))
         };
-        self.in_background(name, write, move |app, (path, backup, library)| {
+        self.in_background(name, write, move |cx, (path, backup, library)| {
             if format == export::Format::Json {
-                app.model.project.add_exported(&path, library);
+                cx.model.project.add_exported(&path, library);
             }
-            app.report_written(&path, backup);
+            cx.report_written(&path, backup);
             Ok(())
         });
         Ok(())
@@ -118,8 +120,8 @@ impl CommandContext<'_> {
         self.in_background(
             job,
             |_| read(),
-            |app, trace| {
-                *app.status = app.model.add_trace(trace, None)?;
+            |cx, trace| {
+                *cx.status = cx.model.add_trace(trace, None)?;
                 Ok(())
             },
         );
@@ -135,8 +137,8 @@ impl CommandContext<'_> {
         self.in_background(
             job,
             |_| write(&path).map(|backup| (path, backup)),
-            |app, (path, backup)| {
-                app.report_written(&path, backup);
+            |cx, (path, backup)| {
+                cx.report_written(&path, backup);
                 Ok(())
             },
         );

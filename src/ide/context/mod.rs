@@ -1,4 +1,4 @@
-//! What a workspace or a shared part may touch: a [`Desk`] while it is laid out, and a
+//! What a workspace or a shared part may touch: a [`ViewContext`] while it is laid out, and a
 //! [`CommandContext`] while it carries out a command. Neither leads to any workspace.
 
 mod derived_job;
@@ -8,9 +8,9 @@ mod view;
 
 use egui::Context;
 
-pub use derived_job::{Chore, Version};
-pub use jobs::Finished;
-pub use view::Desk;
+pub use derived_job::{DerivedJob, Version};
+pub use jobs::JobResult;
+pub use view::ViewContext;
 
 use super::{
     command::{Command, Outbox, Select, SharedCommand},
@@ -26,7 +26,7 @@ use crate::{
 /// What commands use beside the model. The shell owns it, and it outlives any one project.
 pub struct Services {
     pub egui: Context,
-    pub jobs: Jobs<Finished>,
+    pub jobs: Jobs<JobResult>,
     /// What happened last, for the status bar.
     pub status: String,
     pub alerts: Alerts,
@@ -37,7 +37,7 @@ pub struct Services {
 /// The open dialog, and the errors that are shown.
 pub struct Alerts {
     pub dialog: Option<Dialog>,
-    /// Those that the author has not dismissed, oldest first.
+    /// The errors that the author has not dismissed, oldest first.
     pub errors: Vec<Error>,
 }
 
@@ -64,7 +64,7 @@ pub struct CommandContext<'a> {
     pub model: &'a mut Model,
     pub status: &'a mut String,
     pub egui: &'a Context,
-    jobs: &'a mut Jobs<Finished>,
+    jobs: &'a mut Jobs<JobResult>,
     alerts: &'a mut Alerts,
     follow_ups: &'a Outbox,
 }
@@ -127,7 +127,7 @@ impl<'a> CommandContext<'a> {
         self.alerts.show_error(error);
     }
 
-    pub fn running_jobs(&self) -> &[Job<Finished>] {
+    pub fn running_jobs(&self) -> &[Job<JobResult>] {
         self.jobs.running()
     }
 

@@ -7,16 +7,16 @@ use lucide_icons::Icon;
 
 use super::{
     Buttons, Form,
-    path_field::{PathField, Wanted},
+    path_field::{PathField, PathKind},
 };
 use crate::{
     export::Format,
     game::Error,
-    ide::{command::Work, model::Model, widgets},
+    ide::{command::JobCommand, model::Model, widgets},
     project::folder::EXPORTS,
 };
 
-pub struct Export {
+pub struct ExportLibraryForm {
     name: String,
     /// The library's own file.
     own: Option<PathBuf>,
@@ -26,12 +26,18 @@ pub struct Export {
     file: PathField,
 }
 
-impl Export {
+impl ExportLibraryForm {
     pub fn new(model: &Model) -> Result<Self, Error> {
         let name = model.library()?.name.clone();
         let format = Format::default();
         let new = |format: Format| {
-            PathField::for_new(Wanted::FileToWrite, &model.project, EXPORTS, &name, format.ending())
+            PathField::for_new(
+                PathKind::FileToWrite,
+                &model.project,
+                EXPORTS,
+                &name,
+                format.ending(),
+            )
         };
         let offered = Format::ALL.map(|format| (format, new(format).text));
         Ok(Self { file: new(format), name, offered, own: model.selection.library.clone(), format })
@@ -51,7 +57,7 @@ impl Export {
     }
 }
 
-impl Form for Export {
+impl Form for ExportLibraryForm {
     fn title(&self) -> String {
         format!("Export {}", self.name)
     }
@@ -87,7 +93,7 @@ impl Form for Export {
         Buttons::confirm(
             Icon::Share,
             "Export",
-            path.filter(|_| !spoils_own).map(|path| Work::Export { format, path }),
+            path.filter(|_| !spoils_own).map(|path| JobCommand::Export { format, path }),
         )
     }
 

@@ -7,7 +7,7 @@ use super::{Buttons, Form};
 use crate::{
     game::{GoalType, Name, Param, ParamType, capitalised},
     ide::{
-        command::Edit,
+        command::ProjectCommand,
         condition::{ConditionEditor, Vocabulary},
         model::Model,
         theme::{GAP, ROW},
@@ -16,7 +16,7 @@ use crate::{
 };
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Ending {
+enum Completion {
     Condition,
     Steps,
     Never,
@@ -31,7 +31,7 @@ pub struct GoalForm {
     name: String,
     about: String,
     params: Vec<Param>,
-    ending: Ending,
+    ending: Completion,
     condition: ConditionEditor,
 }
 
@@ -44,9 +44,9 @@ impl GoalForm {
             grabs_focus: old.is_none(),
             name: goal.name.to_string(),
             ending: match &goal.success {
-                _ if goal.ongoing => Ending::Never,
-                None if old.is_some() => Ending::Steps,
-                _ => Ending::Condition,
+                _ if goal.ongoing => Completion::Never,
+                None if old.is_some() => Completion::Steps,
+                _ => Completion::Condition,
             },
             condition: ConditionEditor::new(
                 "Condition",
@@ -61,9 +61,9 @@ impl GoalForm {
 
     fn parameters(&mut self, ui: &mut Ui) {
         let mut removed = None;
-        for (place, param) in self.params.iter_mut().enumerate() {
-            widgets::field(ui, if place == 0 { "Takes" } else { "and" }, |ui, _| {
-                let (number, mut name) = (place + 1, param.name.to_string());
+        for (index, param) in self.params.iter_mut().enumerate() {
+            widgets::field(ui, if index == 0 { "Takes" } else { "and" }, |ui, _| {
+                let (number, mut name) = (index + 1, param.name.to_string());
                 widgets::choose(
                     ui,
                     &format!("Type of parameter {number}"),
@@ -83,11 +83,11 @@ impl GoalForm {
                 self.condition.rename(&std::mem::replace(&mut param.name, name), &param.name);
                 removed = widgets::tool(ui, Icon::X, &format!("Remove parameter {number}"))
                     .clicked()
-                    .then_some(place)
+                    .then_some(index)
                     .or(removed);
             });
         }
-        removed.map(|place| self.params.remove(place));
+        removed.map(|index| self.params.remove(index));
         let label = if self.params.is_empty() { "Takes" } else { "" };
         if widgets::field(ui, label, |ui, _| widgets::button(ui, Icon::Plus, "Add a parameter"))
             .clicked()
@@ -115,21 +115,21 @@ impl GoalForm {
         self.parameters(ui);
         ui.separator();
         let endings = [
-            (Ending::Condition, "When a condition holds".into()),
-            (Ending::Steps, "When its steps are done".into()),
-            (Ending::Never, "Never: it is kept up".into()),
+            (Completion::Condition, "When a condition holds".into()),
+            (Completion::Steps, "When its steps are done".into()),
+            (Completion::Never, "Never: it is kept up".into()),
         ];
         self.ending =
             widgets::field(ui, "Is met", |ui, _| widgets::segments(ui, &self.ending, endings))
                 .unwrap_or(self.ending);
         let success = match self.ending {
-            Ending::Condition => {
+            Completion::Condition => {
                 Some(widgets::field(ui, "When", |ui, _| self.condition.show(ui, &self.params))?)
             }
-            Ending::Never => {
+            Completion::Never => {
                 self.old.as_ref().filter(|old| old.ongoing).and_then(|old| old.success.clone())
             }
-            Ending::Steps => None,
+            Completion::Steps => None,
         };
         // "raise army" becomes RaiseArmy, which a script can hold without quoting.
 
@@ -143,7 +143,8 @@ impl GoalForm {
         });
         let complete = !name.is_empty() && self.params.iter().all(|param| !param.name.is_empty());
         let (about, params) = (self.about.trim().into(), self.params.clone());
-        let (ongoing, rest) = (self.ending == Ending::Never, self.old.clone().unwrap_or_default());
+        let (ongoing, rest) =
+            (self.ending == Completion::Never, self.old.clone().unwrap_or_default());
         complete.then_some(GoalType { name, about, params, success, ongoing, ..rest })
     }
 }
@@ -180,9 +181,10 @@ impl Form for GoalForm {
             return Buttons::default();
         }
         let old = self.old.as_ref().map(|old| old.name.clone());
-        let save = self.goal(ui).map(|goal| Edit::Goal { old: old.clone(), new: Some(goal) });
+        let save =
+            self.goal(ui).map(|goal| ProjectCommand::Goal { old: old.clone(), new: Some(goal) });
         Buttons {
-            delete: old.map(|old| Edit::Goal { old: Some(old), new: None }.into()),
+            delete: old.map(|old| ProjectCommand::Goal { old: Some(old), new: None }.into()),
             ..Buttons::confirm(Icon::Check, "Save goal", save)
         }
     }

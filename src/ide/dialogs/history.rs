@@ -1,20 +1,22 @@
+//! The dialog that lists the steps to undo.
+
 use egui::{RichText, Ui};
 use lucide_icons::Icon;
 
 use super::{Buttons, Form};
 use crate::{
-    ide::{command::Edit, theme::ROW, widgets},
+    ide::{command::ProjectCommand, theme::ROW, widgets},
     project::Project,
 };
 
 /// Every edit since the project was opened, to go back or forth to any.
-pub struct History {
+pub struct HistoryForm {
     /// The newest first, each with the steps that lead to just after it.
     edits: Vec<(String, isize)>,
     chosen: isize,
 }
 
-impl History {
+impl HistoryForm {
     pub fn new(project: &Project) -> Self {
         let [done, undone] = project.history();
         let done = done.chain(["open the project"]).zip((0..).map(|back: isize| -back));
@@ -25,7 +27,7 @@ impl History {
     }
 }
 
-impl Form for History {
+impl Form for HistoryForm {
     fn title(&self) -> String {
         "History".into()
     }
@@ -52,7 +54,7 @@ impl Form for History {
         Buttons::confirm(
             Icon::Undo2,
             "Go there",
-            (self.chosen != 0).then_some(Edit::Travel(self.chosen)),
+            (self.chosen != 0).then_some(ProjectCommand::Travel(self.chosen)),
         )
     }
 }

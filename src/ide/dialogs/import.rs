@@ -7,20 +7,20 @@ use lucide_icons::Icon;
 
 use super::{
     Buttons, Form,
-    path_field::{PathField, Wanted},
+    path_field::{PathField, PathKind},
 };
 use crate::{
     game::Error,
-    ide::{command::Work, model::Model, widgets},
+    ide::{command::JobCommand, model::Model, widgets},
     sandbox::rts::Side,
 };
 
-pub struct Import {
+pub struct ImportReplayForm {
     replay: PathField,
     side: Side,
 }
 
-impl Import {
+impl ImportReplayForm {
     pub fn new(model: &Model, replay: Option<PathBuf>) -> Result<Self, Error> {
         if !model.project.adapter().is_microrts_compatible() {
             let refusal = Error::new(format!(
@@ -32,11 +32,11 @@ impl Import {
                 .fold(refusal, |error, path| error.in_file(path.display())));
         }
         let text = replay.map(|path| path.display().to_string()).unwrap_or_default();
-        Ok(Self { replay: PathField::new(Wanted::File, model.project.folder(), text), side: 0 })
+        Ok(Self { replay: PathField::new(PathKind::File, model.project.folder(), text), side: 0 })
     }
 }
 
-impl Form for Import {
+impl Form for ImportReplayForm {
     fn title(&self) -> String {
         "Import a microRTS replay".into()
     }
@@ -53,7 +53,7 @@ impl Form for Import {
         Buttons::confirm(
             Icon::Import,
             "Import",
-            self.replay.path().map(|replay| Work::Import { replay, side: self.side }),
+            self.replay.path().map(|replay| JobCommand::Import { replay, side: self.side }),
         )
     }
 

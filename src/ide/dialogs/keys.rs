@@ -1,3 +1,5 @@
+//! The dialog that lists the keyboard shortcuts.
+
 use egui::Ui;
 
 use super::{Buttons, Form};
@@ -7,9 +9,9 @@ use crate::ide::{
 };
 
 /// The list of keys, made from the bindings themselves.
-pub struct Keys(pub Vec<Binding>);
+pub struct KeysForm(pub Vec<Binding>);
 
-impl Form for Keys {
+impl Form for KeysForm {
     fn title(&self) -> String {
         "Keys".into()
     }

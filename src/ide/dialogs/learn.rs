@@ -16,7 +16,7 @@ use crate::{
     trace::Trace,
 };
 
-pub struct Learn {
+pub struct LearnForm {
     traces: Vec<Candidate>,
     suggest: bool,
     name: String,
@@ -32,15 +32,16 @@ struct Candidate {
     annotated: usize,
 }
 
-impl Learn {
-    /// Offers to learn the selected library again if the selected trace is one of its teachers. Else it offers a new
-    /// one, from that trace and from those that no library has been learned from.
+impl LearnForm {
+    /// If the selected library was learned from the selected trace, offers to learn it again.
+    /// Otherwise it offers a new library, from that trace and from those that no library has been
+    /// learned from.
     pub fn new(model: &Model) -> Result<Self, Error> {
         let selected =
             model.trace().ok_or_else(|| Error::new("there is no trace to learn from yet"))?;
         let teaches =
-            |trace: String| model.annotate.relearning.sources.contains(&Name::from(trace));
-        let again = model.reading.as_ref().filter(|_| teaches(selected.name()));
+            |trace: String| model.annotation.relearning.sources.contains(&Name::from(trace));
+        let again = model.library_index.as_ref().filter(|_| teaches(selected.name()));
         let cases = model.project.libraries().flat_map(|library| &library.content.cases);
         let taught: BTreeSet<&str> = cases.map(|case| case.start.trace.as_str()).collect();
         let is_new = |trace: &Trace| {
@@ -59,17 +60,17 @@ impl Learn {
         });
         let traces: Vec<_> = traces.collect();
         Ok(Self {
-            suggest: again.is_some_and(|reading| reading.library.suggested)
+            suggest: again.is_some_and(|library_index| library_index.library.suggested)
                 || traces.iter().any(|trace| trace.chosen && trace.annotated == 0),
             traces,
-            name: again.map_or_else(|| selected.name(), |reading| reading.name.clone()),
+            name: again.map_or_else(|| selected.name(), |library_index| library_index.name.clone()),
             libraries: model.project.libraries().map(|library| library.path.clone()).collect(),
             folder: model.project.folder().join(BEHAVIORS),
         })
     }
 }
 
-impl Form for Learn {
+impl Form for LearnForm {
     fn title(&self) -> String {
         "Learn behaviors".into()
     }

@@ -1,4 +1,5 @@
-//! Forms that take the whole window's attention. Each ends in one command, and stays until that has worked.
+//! Forms that take the whole window's attention. Each ends in one command, and stays until that has
+//! worked.
 
 pub mod condition;
 mod controls;
@@ -9,8 +10,8 @@ mod import;
 mod keys;
 mod learn;
 mod new_project;
-mod one_path;
 pub mod path_field;
+mod path_form;
 
 use std::path::PathBuf;
 
@@ -18,7 +19,7 @@ use egui::{Context, Frame, Id, Key, Modal, ScrollArea, Ui};
 use lucide_icons::Icon;
 
 use super::{
-    command::{Binding, Command, Outbox, Topic},
+    command::{Binding, Command, DialogKind, Outbox},
     model::{Model, error_text},
     theme::{GAP, Tokens},
     widgets,
@@ -61,23 +62,23 @@ pub struct Dialog {
 }
 
 pub fn about(
-    topic: Topic,
+    topic: DialogKind,
     model: Option<&Model>,
     bindings: impl FnOnce() -> Vec<Binding>,
 ) -> Result<Box<dyn Form>, Error> {
     let open = || model.ok_or_else(|| Error::new("no project is open"));
     Ok(match topic {
-        Topic::NewProject => Box::new(new_project::NewProject::new()),
-        Topic::OpenProject => Box::new(one_path::OnePath::project(model)),
-        Topic::OpenMap => Box::new(one_path::OnePath::map(open()?)),
-        Topic::SavePicture => Box::new(one_path::OnePath::picture(open()?)),
-        Topic::Import(replay) => Box::new(import::Import::new(open()?, replay)?),
-        Topic::Export => Box::new(export::Export::new(open()?)?),
-        Topic::Learn => Box::new(learn::Learn::new(open()?)?),
-        Topic::Goal(name) => Box::new(goal::GoalForm::new(open()?, name)),
-        Topic::Controls => Box::new(controls::ControlsForm::new(open()?)),
-        Topic::Keys => Box::new(keys::Keys(bindings())),
-        Topic::History => Box::new(history::History::new(&open()?.project)),
+        DialogKind::NewProject => Box::new(new_project::NewProject::new()),
+        DialogKind::OpenProject => Box::new(path_form::PathForm::project(model)),
+        DialogKind::OpenMap => Box::new(path_form::PathForm::map(open()?)),
+        DialogKind::SavePicture => Box::new(path_form::PathForm::picture(open()?)),
+        DialogKind::Import(replay) => Box::new(import::ImportReplayForm::new(open()?, replay)?),
+        DialogKind::Export => Box::new(export::ExportLibraryForm::new(open()?)?),
+        DialogKind::Learn => Box::new(learn::LearnForm::new(open()?)?),
+        DialogKind::Goal(name) => Box::new(goal::GoalForm::new(open()?, name)),
+        DialogKind::Controls => Box::new(controls::ControlsForm::new(open()?)),
+        DialogKind::Keys => Box::new(keys::KeysForm(bindings())),
+        DialogKind::History => Box::new(history::HistoryForm::new(&open()?.project)),
     })
 }
 
@@ -95,7 +96,7 @@ impl Dialog {
         Self { job: Some(job), ..self }
     }
 
-    /// Its command has failed.
+    /// Shows that its command has failed, and lets the author try again.
     pub fn refuse(&mut self, error: Error) {
         (self.submitted, self.job, self.refusal) = (false, None, Some(error));
     }
@@ -104,7 +105,7 @@ impl Dialog {
         self.form.take_dropped(path);
     }
 
-    /// Says whether it is to stay.
+    /// Shows it, and says whether it is to stay open.
     pub fn show(&mut self, ctx: &Context, model: Option<&Model>, out: &Outbox) -> bool {
         let (title, tokens) = (self.form.title(), Tokens::of_theme(ctx.theme()));
         let frame = Frame::window(&ctx.global_style()).inner_margin(20);

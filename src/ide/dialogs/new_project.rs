@@ -7,7 +7,7 @@ use lucide_icons::Icon;
 
 use super::{
     Buttons, Form,
-    path_field::{PathField, Wanted},
+    path_field::{PathField, PathKind},
 };
 use crate::{
     ide::{command::Command, widgets},
@@ -16,7 +16,7 @@ use crate::{
 
 pub struct NewProject {
     name: String,
-    place: PathField,
+    parent: PathField,
     /// A built-in game, or `None` for one of the author's.
     game: Option<Start>,
     game_file: PathField,
@@ -25,12 +25,12 @@ pub struct NewProject {
 impl NewProject {
     pub fn new() -> Self {
         let home = std::env::home_dir().unwrap_or_default();
-        let place = PathField::new(Wanted::Folder, &home, "~/Playact").unfocused();
+        let parent = PathField::new(PathKind::Folder, &home, "~/Playact").unfocused();
         Self {
             name: "My project".into(),
-            place,
+            parent,
             game: Some(Start::Rts),
-            game_file: PathField::new(Wanted::File, &home, ""),
+            game_file: PathField::new(PathKind::File, &home, ""),
         }
     }
 }
@@ -44,7 +44,7 @@ impl Form for NewProject {
         widgets::field(ui, "Name", |ui, width| {
             widgets::text_field(ui, "Project name", &mut self.name, "", width)
         });
-        self.place.show(ui, "Inside");
+        self.parent.show(ui, "Inside");
         let games = [
             (Some(Start::Rts), "The built-in RTS"),
             (Some(Start::Stage), "The stage"),
@@ -64,7 +64,7 @@ impl Form for NewProject {
             );
         }
         let folder = self
-            .place
+            .parent
             .path()
             .filter(|_| !self.name.trim().is_empty())
             .map(|it| it.join(folder::file_name(&self.name)));
@@ -81,6 +81,6 @@ impl Form for NewProject {
 
     fn take_dropped(&mut self, path: PathBuf) {
         self.game.take_if(|_| !path.is_dir());
-        if path.is_dir() { &mut self.place } else { &mut self.game_file }.set(&path);
+        if path.is_dir() { &mut self.parent } else { &mut self.game_file }.set(&path);
     }
 }

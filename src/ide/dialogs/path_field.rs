@@ -1,4 +1,5 @@
-//! A field for a path. Some desktops have no file dialog, so a path can always be typed or dropped as well.
+//! A field for a path. Some desktops have no file dialog, so a path can always be typed or dropped
+//! as well.
 
 use std::path::{Path, PathBuf};
 
@@ -11,7 +12,7 @@ use crate::{
 };
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Wanted {
+pub enum PathKind {
     Folder,
     File,
     FileToWrite,
@@ -19,17 +20,18 @@ pub enum Wanted {
 
 pub struct PathField {
     pub text: String,
-    wanted: Wanted,
+    wanted: PathKind,
     /// Where a path that is not absolute starts.
     base: PathBuf,
     /// It takes the keyboard when it is next shown.
     grabs_focus: bool,
-    /// The file dialog gave nothing, which is all that one sees of a desktop that has none.
+    /// The file dialog returned nothing. On a desktop that has no such dialog, this is the only
+    /// sign.
     browsed_in_vain: bool,
 }
 
 impl PathField {
-    pub fn new(wanted: Wanted, base: &Path, text: impl Into<String>) -> Self {
+    pub fn new(wanted: PathKind, base: &Path, text: impl Into<String>) -> Self {
         Self {
             text: text.into(),
             wanted,
@@ -41,7 +43,7 @@ impl PathField {
 
     /// For something to write, in a folder of the project. It offers a name that nothing has yet.
     pub fn for_new(
-        wanted: Wanted,
+        wanted: PathKind,
         project: &Project,
         subfolder: &str,
         name: &str,
@@ -106,9 +108,9 @@ impl PathField {
         let dialog = rfd::FileDialog::new()
             .set_directory(typed.ancestors().find(|it| it.is_dir()).unwrap_or(&self.base));
         match self.wanted {
-            Wanted::Folder => dialog.pick_folder(),
-            Wanted::File => dialog.pick_file(),
-            Wanted::FileToWrite => dialog
+            PathKind::Folder => dialog.pick_folder(),
+            PathKind::File => dialog.pick_file(),
+            PathKind::FileToWrite => dialog
                 .set_file_name(typed.file_name().unwrap_or_default().to_string_lossy())
                 .save_file(),
         }

@@ -1,4 +1,5 @@
-//! The half of each game's adapter that needs a window: its drawing, its controls and its set-up form.
+//! The half of each game's adapter that needs a window: its drawing, its controls and its set-up
+//! form.
 
 mod outside;
 pub mod rts;
@@ -10,32 +11,32 @@ use egui::Ui;
 use lucide_icons::Icon;
 
 use super::{
-    context::{CommandContext, Desk},
-    picture::{Board, Scene},
-    play::{GeneralControls, Live},
+    context::{CommandContext, ViewContext},
+    picture::{Board, Drawing},
+    play::{GeneralControls, LiveView},
     theme::Tokens,
 };
 use crate::{
     adapter::{GameAdapter, OutsideAdapter, RtsAdapter, StageAdapter},
     game::{Error, Name, State},
-    live::{LiveSession, Purpose, Setup, outside::OutsideSetup},
+    live::{LiveSession, PlayMode, Setup, outside::OutsideSetup},
     project::Project,
 };
 
 /// The defaults serve any game: it connects to the window, and is drawn as a schematic.
 pub trait WindowAdapter: GameAdapter {
     /// How a game is set up until the author says otherwise.
-    fn default_setup(&self, _: &Project, _: Purpose) -> Result<Arc<dyn SetupForm>, Error> {
+    fn default_setup(&self, _: &Project, _: PlayMode) -> Result<Arc<dyn SetupForm>, Error> {
         Ok(Arc::new(OutsideSetup::default()))
     }
 
     /// The picture of a recorded state. Without one, a schematic is shown.
-    fn draw_state(&self, _: &State, _: &Tokens) -> Option<Scene> {
+    fn draw_state(&self, _: &State, _: &Tokens) -> Option<Drawing> {
         None
     }
 
     /// The picture of a running game, which may move between two steps.
-    fn draw_live(&self, _: &LiveSession, _: &Tokens) -> Option<Scene> {
+    fn draw_live(&self, _: &LiveSession, _: &Tokens) -> Option<Drawing> {
         None
     }
 
@@ -61,7 +62,7 @@ pub fn of(game: &str) -> &'static dyn WindowAdapter {
 /// A set-up that the author can change in the inspector.
 pub trait SetupForm: Setup {
     /// Shows its fields, which send `Play::Setup` with any change.
-    fn form(&self, ui: &mut Ui, desk: Desk<'_>, purpose: Purpose);
+    fn form(&self, ui: &mut Ui, cx: ViewContext<'_>, purpose: PlayMode);
 }
 
 /// A figure beside the clock.
@@ -74,19 +75,26 @@ pub struct Gauge {
 /// How the author gives actions, while demonstrating or taking over.
 pub trait Controls {
     /// Takes the clicks on the board, and adds its marks to the scene.
-    fn point(&mut self, ui: &Ui, desk: Desk<'_>, live: &Live, board: &Board, scene: &mut Scene);
+    fn point(
+        &mut self,
+        ui: &Ui,
+        cx: ViewContext<'_>,
+        live: &LiveView,
+        board: &Board,
+        scene: &mut Drawing,
+    );
 
     /// Its sections of the inspector.
-    fn panel(&mut self, ui: &mut Ui, desk: Desk<'_>, live: &Live);
+    fn panel(&mut self, ui: &mut Ui, cx: ViewContext<'_>, live: &LiveView);
 
     /// What the author can do just now, in a line.
-    fn prompt(&self, live: &Live) -> String;
+    fn prompt(&self, live: &LiveView) -> String;
 
-    /// The actors in hand, for whom a goal is declared. With none, it is declared for all.
+    /// The selected actors, for whom a goal is declared. With none, it is declared for all.
     fn selected(&self) -> Vec<Name> {
         Vec::new()
     }
 
-    /// Takes in hand the actor that the author was asking about.
+    /// Selects the actor that the author was asking about.
     fn select(&mut self, _actor: &Name) {}
 }

@@ -5,7 +5,7 @@ use std::{path::PathBuf, sync::Arc};
 use super::Model;
 use crate::{
     game::Game,
-    ide::context::{Chore, CommandContext, Version},
+    ide::context::{CommandContext, DerivedJob, Version},
     learn::with_controls,
     project::{Progress, Project},
     trace::Trace,
@@ -15,18 +15,18 @@ use crate::{
 const MOST_ENTRIES_IN_A_FRAME: usize = 1000;
 
 /// The game, and each trace with its length. Annotating changes neither.
-type Inputs = (Version<Game>, Vec<(PathBuf, usize)>);
+type ControlsKey = (Version<Game>, Vec<(PathBuf, usize)>);
 
 #[derive(Default)]
 pub struct LearnedControls {
-    inputs: Option<Inputs>,
+    inputs: Option<ControlsKey>,
     /// `None` where the traces add nothing to the game.
     game: Option<Arc<Game>>,
     is_due: bool,
-    chore: Chore<Inputs>,
+    derived_job: DerivedJob<ControlsKey>,
 }
 
-fn inputs(project: &Project) -> Inputs {
+fn inputs(project: &Project) -> ControlsKey {
     let traces = project.traces().map(|trace| (trace.path.clone(), trace.content.entries.len()));
     (Version::of(project.game()), traces.collect())
 }
@@ -41,7 +41,7 @@ fn work(project: &Project) -> impl FnOnce() -> Option<Game> + Send + use<> {
 }
 
 impl LearnedControls {
-    /// An equal game is kept, so that nothing is studied again.
+    /// An equal game is kept, so that no trace has to be indexed again.
     fn take(&mut self, game: Option<Game>) {
         if self.game.as_deref() != game.as_ref() {
             self.game = game.map(Arc::new);
@@ -50,7 +50,8 @@ impl LearnedControls {
 }
 
 impl Model {
-    /// The game with its learned controls, and with the skills to which its traces' walking is lifted.
+    /// The game with its learned controls, and with the skills to which its traces' walking is
+    /// lifted.
     pub fn game_with_controls(&self) -> &Arc<Game> {
         self.controls.game.as_ref().unwrap_or(self.project.game())
     }
@@ -59,9 +60,9 @@ impl Model {
     pub fn game_with_skills(&self) -> Arc<Game> {
         let game = self.game_with_controls();
         let learned = self
-            .reading
+            .library_index
             .as_ref()
-            .map(|reading| &reading.library.game)
+            .map(|library_index| &library_index.library.game)
             .filter(|it| it.has_controls());
         learned.map_or_else(|| game.clone(), |learned| Arc::new(game.with_controls_of(learned)))
     }
@@ -94,8 +95,8 @@ impl CommandContext<'_> {
             let work = work(&model.project);
             Some(("Looking for keys".into(), move |_: &Progress| work()))
         };
-        self.keep_up(
-            |model| &mut model.controls.chore,
+        self.keep_derived(
+            |model| &mut model.controls.derived_job,
             key,
             prepare,
             |model, game| {

@@ -6,17 +6,17 @@ mod selection;
 
 use std::sync::Arc;
 
-pub use selection::{Reach, Select, Selection};
+pub use selection::{Select, SelectMode, Selection};
 
 use super::{
     annotation, pins,
-    play::{self, Games},
+    play::{self, LiveGames},
     scenes, timeline,
     workspace::{WorkspaceId, WorkspaceTab},
 };
 use crate::{
     game::{Error, Game, count},
-    index::{Reading, Study},
+    index::{LibraryIndex, TraceIndex},
     library::Library,
     project::{Document, Edit, Project, files},
     trace::Trace,
@@ -29,12 +29,12 @@ pub struct Model {
     tabs: Vec<WorkspaceTab>,
     pub selection: Selection,
     /// Of the selected trace.
-    pub study: Option<Study>,
+    pub trace_index: Option<TraceIndex>,
     /// Of the selected library.
-    pub reading: Option<Reading>,
+    pub library_index: Option<LibraryIndex>,
     controls: controls::LearnedControls,
-    pub games: Games,
-    pub annotate: annotation::State,
+    pub games: LiveGames,
+    pub annotation: annotation::State,
     pub timeline: timeline::State,
     /// The library whose ids the selection has, with its name.
     selected_in: Option<(String, Arc<Library>)>,
@@ -49,11 +49,11 @@ impl Model {
             workspace: if begins { WorkspaceId::DEMONSTRATE } else { WorkspaceId::ANNOTATE },
             project,
             selection: Selection::default(),
-            study: None,
-            reading: None,
+            trace_index: None,
+            library_index: None,
             controls: controls::LearnedControls::default(),
-            games: Games::new(),
-            annotate: annotation::State::default(),
+            games: LiveGames::new(),
+            annotation: annotation::State::default(),
             timeline: timeline::State::default(),
             selected_in: None,
             tabs,
@@ -73,8 +73,8 @@ impl Model {
         self.tabs().any(|tab| tab.id == workspace)
     }
 
-    /// Adds a trace and shows it, and gives a line for the status bar. If the game had to be `enlarged`
-    /// for the trace, that is part of the same step to undo.
+    /// Adds a trace and shows it, and gives a line for the status bar. If the game had to be
+    /// `enlarged` for the trace, that is part of the same step to undo.
     pub fn add_trace(&mut self, mut trace: Trace, enlarged: Option<Game>) -> Result<String, Error> {
         if trace.header.game != self.game().name {
             let cause = format!(
@@ -110,8 +110,10 @@ impl Model {
     }
 
     /// The selected library, for what cannot be done without one.
-    pub fn library(&self) -> Result<&Reading, Error> {
-        self.reading.as_ref().ok_or_else(|| Error::new("there is no library yet; learn one first"))
+    pub fn library(&self) -> Result<&LibraryIndex, Error> {
+        self.library_index
+            .as_ref()
+            .ok_or_else(|| Error::new("there is no library yet; learn one first"))
     }
 
     /// Brings the selection, and what is worked out from it, up to date with the project.
@@ -120,8 +122,8 @@ impl Model {
             self.workspace = WorkspaceId::ANNOTATE;
         }
         self.refresh_controls();
-        self.refresh_study();
-        self.refresh_reading();
+        self.refresh_trace_index();
+        self.refresh_library_index();
         play::refresh(self);
         annotation::refresh(self);
         pins::refresh(self);

@@ -1,15 +1,16 @@
-//! A scene in the window: it can be panned and zoomed, and its entities and places can be clicked.
+//! A drawing in the window: it can be panned and zoomed, and its entities and positions can be
+//! clicked.
 
 use egui::{Key, PointerButton, Pos2, Rect, Response, Role, Sense, Ui, Vec2, WidgetInfo, vec2};
 
-use super::{Projection, Scene};
+use super::{Drawing, Projection};
 use crate::{game::Name, ide::theme::GAP};
 
-/// How a board departs from showing all of its scene.
+/// How a board departs from showing all of its drawing.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Camera {
     zoom: f32,
-    /// From the scene's middle, in the scene's coordinates.
+    /// From the drawing's middle, in the drawing's coordinates.
     pan: Vec2,
 }
 
@@ -20,7 +21,8 @@ impl Default for Camera {
 }
 
 impl Camera {
-    /// Follows the wheel, the middle button and a drag with Alt held. At rest, `bounds` is shown at the scale `rest`.
+    /// Follows the wheel, the middle button and a drag with Alt held. At rest, `bounds` is shown at
+    /// the scale `rest`.
     pub fn follow(&mut self, ui: &Ui, response: &Response, bounds: Rect, rest: f32) -> Projection {
         let view = |camera: &Self| {
             Projection::centred(bounds.center() + camera.pan, rest * camera.zoom, response.rect)
@@ -45,16 +47,16 @@ impl Camera {
         view(self)
     }
 
-    /// The camera for a board of this size: all of the scene, unless that would make its entities too small to make
-    /// out, and then the surroundings of some places.
-    pub fn showing(scene: &Scene, places: &[Pos2], room: Vec2) -> Self {
+    /// The camera for a board of this size: all of the drawing, unless that would make its entities
+    /// too small to make out, and then the surroundings of some positions.
+    pub fn showing(scene: &Drawing, positions: &[Pos2], room: Vec2) -> Self {
         const TOO_SMALL: f32 = 10.0;
         const COMFORTABLE: f32 = 24.0;
         let fit = |part: Rect| (room / part.size()).min_elem();
-        if places.is_empty() || fit(scene.bounds) * scene.unit >= TOO_SMALL {
+        if positions.is_empty() || fit(scene.bounds) * scene.unit >= TOO_SMALL {
             return Self::default();
         }
-        let part = Rect::from_points(places).expand(scene.unit * 2.0);
+        let part = Rect::from_points(positions).expand(scene.unit * 2.0);
         let scale = fit(part).min(COMFORTABLE / scene.unit).max(fit(scene.bounds));
         Self {
             zoom: scale / fit(scene.bounds),
@@ -97,7 +99,7 @@ pub struct Click {
     pub button: PointerButton,
     pub double: bool,
     pub entity: Option<Name>,
-    /// In the scene's coordinates.
+    /// In the drawing's coordinates.
     pub at: Pos2,
 }
 
@@ -108,16 +110,17 @@ pub struct Board {
     pub click: Option<Click>,
     /// The entity under the pointer.
     pub hovered: Option<(Name, Response)>,
-    /// The pointer, in the scene's coordinates.
+    /// The pointer, in the drawing's coordinates.
     pub pointer: Option<Pos2>,
 }
 
 impl Board {
-    /// Takes the rest of the `ui`. The scene is painted later, so that what the pointer does can still be added to it.
+    /// Takes the rest of the `ui`. The drawing is painted later, so that what the pointer does can
+    /// still be added to it.
     pub fn sense(
         ui: &mut Ui,
         name: &str,
-        scene: &Scene,
+        scene: &Drawing,
         camera: &mut Camera,
         label: impl Fn(&Name) -> String,
     ) -> Self {
@@ -137,7 +140,7 @@ impl Board {
             Some(Click { button, double: response.double_clicked(), entity: entity.cloned(), at })
         };
         let (mut click, mut hovered) = (click_on(&response, None), None);
-        for spot in &scene.spots {
+        for spot in &scene.anchors {
             let room = view.rect(scene.room_at(spot.at).shrink(scene.unit * 0.1)).intersect(rect);
             if room.is_positive() {
                 let entity = ui.interact(room, response.id.with(&spot.id), Sense::CLICK);
@@ -155,7 +158,7 @@ impl Board {
         }
     }
 
-    pub fn paint(&self, ui: &Ui, scene: &Scene) {
+    pub fn paint(&self, ui: &Ui, scene: &Drawing) {
         self.view.paint(&ui.painter_at(self.response.rect), &scene.figures);
     }
 }

@@ -1,9 +1,11 @@
+//! The shapes of a drawing, and the pen that makes them.
+
 use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Shape, Stroke, Vec2, vec2};
 use lucide_icons::Icon;
 
 use crate::ide::theme::font;
 
-/// One shape of a scene.
+/// One shape of a drawing.
 #[derive(Clone, Debug)]
 pub enum Figure {
     Slab {
@@ -41,7 +43,7 @@ pub enum Figure {
     },
 }
 
-/// From a scene's coordinates to points or pixels.
+/// From a drawing's coordinates to points or pixels.
 #[derive(Clone, Copy, Debug)]
 pub struct Projection {
     pub scale: f32,
@@ -71,8 +73,8 @@ impl Projection {
         (on_screen - self.offset) / self.scale
     }
 
-    /// The font of a [`Figure::Text`]; `None` where it would be too small to read. Sizes are whole, so that zooming
-    /// does not fill the font atlas.
+    /// The font of a [`Figure::Text`]; `None` where it would be too small to read. Sizes are whole,
+    /// so that zooming does not fill the font atlas.
     pub fn font(self, size: f32, icon: bool) -> Option<FontId> {
         let size = (size * self.scale).round();
         match icon {
@@ -123,7 +125,7 @@ impl Projection {
     }
 }
 
-/// Draws in a square from -0.5 to 0.5 around a place, with y down.
+/// Draws in a square from -0.5 to 0.5 around a position, with y down.
 pub struct Pen<'a> {
     figures: &'a mut Vec<Figure>,
     origin: Pos2,
@@ -197,7 +199,8 @@ impl<'a> Pen<'a> {
     }
 }
 
-/// Points along an ellipse, between two angles given in turns. Zero is to the right, and a quarter is down.
+/// Points along an ellipse, between two angles given in turns. Zero is to the right, and a quarter
+/// is down.
 pub fn arc([x, y]: [f32; 2], [across, down]: [f32; 2], from: f32, to: f32) -> Vec<[f32; 2]> {
     let steps = ((to - from).abs() * 24.0).ceil().max(2.0);
     let point = |step: u8| {

@@ -1,32 +1,32 @@
-//! Pictures of a game. A [`Scene`] is a list of shapes in the game's own coordinates, which is painted in the window
-//! or drawn on the CPU for thumbnails and PNG files.
+//! Pictures of a game. A [`Drawing`] is a list of shapes in the game's own coordinates, which is
+//! painted in the window or drawn on the CPU for thumbnails and PNG files.
 
 mod board;
 mod figure;
-mod gallery;
 mod moment;
 mod raster;
 pub mod rts;
 pub mod schematic;
 pub mod sprites;
+mod thumbnails;
 
 use egui::{Color32, Pos2, Rect, Vec2, pos2};
 
 pub use board::{Board, Camera, Click};
 pub use figure::{Figure, Pen, Projection, arc};
-pub use gallery::Gallery;
-pub use moment::{Moment, Screenshot, film_moment, stored_moment};
+pub use moment::{MomentPicture, Screenshot, picture_of_entry, picture_of_stored_entry};
 pub use raster::Rasterizer;
+pub use thumbnails::ThumbnailCache;
 
 use crate::game::{Action, Game, Name, Param, ParamType, Point};
 
 #[derive(Clone, Debug)]
-pub struct Scene {
+pub struct Drawing {
     /// All that there is to see.
     pub bounds: Rect,
     /// Back to front.
     pub figures: Vec<Figure>,
-    pub spots: Vec<Spot>,
+    pub anchors: Vec<EntityAnchor>,
     /// The width of one entity's drawing.
     pub unit: f32,
     /// Whether positions are whole cells.
@@ -35,37 +35,38 @@ pub struct Scene {
 
 /// Where an entity is drawn.
 #[derive(Clone, Debug)]
-pub struct Spot {
+pub struct EntityAnchor {
     pub id: Name,
     pub at: Pos2,
 }
 
-pub fn place(point: Point) -> Pos2 {
+pub fn to_pos2(point: Point) -> Pos2 {
     pos2(point.x as f32, point.y as f32)
 }
 
-impl Scene {
-    pub fn spot(&self, id: &Name) -> Option<Pos2> {
-        self.spots.iter().find(|spot| spot.id == *id).map(|spot| spot.at)
+impl Drawing {
+    pub fn anchor_of(&self, id: &Name) -> Option<Pos2> {
+        self.anchors.iter().find(|spot| spot.id == *id).map(|spot| spot.at)
     }
 
     /// Where the entities and positions are that an action acts on.
     pub fn targets(&self, game: &Game, action: &Action) -> Vec<Pos2> {
         let params = game.action(&action.name).map_or(&[][..], |known| &known.params);
         let target = |param: &Param| match (param.kind, action.args.value(&param.name)?) {
-            (ParamType::Entity, value) => self.spot(&value.as_id()?),
-            (ParamType::Position, value) => value.as_point().map(place),
+            (ParamType::Entity, value) => self.anchor_of(&value.as_id()?),
+            (ParamType::Position, value) => value.as_point().map(to_pos2),
             _ => None,
         };
         params.iter().filter_map(target).collect()
     }
 
-    /// The room that an entity at this place takes up.
+    /// The room that an entity at this position takes up.
     pub fn room_at(&self, at: Pos2) -> Rect {
         Rect::from_center_size(at, Vec2::splat(self.unit))
     }
 
-    /// A view of this size around a place, slid back from the edge of the world so that it is filled where it can be.
+    /// A view of this size around a position, slid back from the edge of the world so that it is
+    /// filled where it can be.
     pub fn framing(&self, centre: Pos2, size: Vec2) -> Rect {
         let slack = ((self.bounds.size() - size) / 2.0).max(Vec2::ZERO);
         Rect::from_center_size(
@@ -74,14 +75,14 @@ impl Scene {
         )
     }
 
-    /// The game's position for a place in the picture.
+    /// The game's position for a point of the picture.
     pub fn position(&self, at: Pos2) -> Point {
         let steps = if self.gridded { 1.0 } else { 100.0 };
         let snap = |coordinate: f32| (f64::from(coordinate) * steps).round() / steps + 0.0;
         Point::new(snap(at.x), snap(at.y))
     }
 
-    /// A pen that draws one entity's width around a place.
+    /// A pen that draws one entity's width around a position.
     pub fn pen(&mut self, at: Pos2) -> Pen<'_> {
         Pen::new(&mut self.figures, at, self.unit)
     }
@@ -90,7 +91,7 @@ impl Scene {
         self.pen(at).ring(0.0, 0.0, 0.6, 0.05, colour);
     }
 
-    /// Four corners around a place, as in a viewfinder.
+    /// Four corners around a position, as in a viewfinder.
     pub fn brackets(&mut self, at: Pos2, colour: Color32) {
         let mut pen = self.pen(at);
         for [x, y] in [[-1.0, -1.0], [1.0, -1.0], [1.0, 1.0], [-1.0, 1.0]] {

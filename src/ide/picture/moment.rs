@@ -9,20 +9,20 @@ use std::{
 use egui::{Pos2, Rect, Vec2};
 use image::{ImageFormat, RgbaImage, imageops};
 
-use super::{Figure, Scene, place, raster::Rasterizer, schematic};
+use super::{Drawing, Figure, raster::Rasterizer, schematic, to_pos2};
 use crate::{
     game::{Action, Error, Game, ParamType, State},
     ide::{games, theme::Tokens},
-    index::{Roster, Study},
+    index::{EntityLabels, TraceIndex},
     project::{Kind, Output, Reach, files, output::Backup},
     trace::{Shown, Trace},
 };
 
 /// All that its picture depends on, so that it can be drawn on any thread.
 #[derive(Clone)]
-pub struct Moment {
+pub struct MomentPicture {
     pub game: Arc<Game>,
-    pub roster: Arc<Roster>,
+    pub labels: Arc<EntityLabels>,
     pub state: State,
     /// The action whose actor and target are highlighted.
     pub action: Option<Action>,
@@ -48,11 +48,11 @@ impl Screenshot {
     }
 }
 
-impl Moment {
-    pub fn scene(&self, tokens: &Tokens) -> Scene {
+impl MomentPicture {
+    pub fn scene(&self, tokens: &Tokens) -> Drawing {
         let built_in = games::of(&self.game.name).draw_state(&self.state, tokens);
         let mut scene = built_in
-            .unwrap_or_else(|| schematic::scene(&self.game, &self.state, &self.roster, tokens));
+            .unwrap_or_else(|| schematic::scene(&self.game, &self.state, &self.labels, tokens));
         let (actor, targets) = self.cast(&scene);
         for target in targets {
             scene.brackets(target, tokens.warning);
@@ -63,28 +63,28 @@ impl Moment {
     }
 
     /// Where the actor is, and the entities and positions that it acts on.
-    fn cast(&self, scene: &Scene) -> (Option<Pos2>, Vec<Pos2>) {
+    fn cast(&self, scene: &Drawing) -> (Option<Pos2>, Vec<Pos2>) {
         let Some(action) = &self.action else { return (None, Vec::new()) };
         let params = self.game.action(&action.name).map_or(&[][..], |known| &known.params);
         let targets = params.iter().filter_map(|param| {
             let value = action.args.value(&param.name)?;
             match param.kind {
-                ParamType::Entity => scene.spot(&value.as_id()?),
-                ParamType::Position => value.as_point().map(place),
+                ParamType::Entity => scene.anchor_of(&value.as_id()?),
+                ParamType::Position => value.as_point().map(to_pos2),
                 _ => None,
             }
         });
-        (scene.spot(&action.actor), targets.collect())
+        (scene.anchor_of(&action.actor), targets.collect())
     }
 
     /// Where the action is: the actor first.
-    pub fn places(&self, scene: &Scene) -> Vec<Pos2> {
+    pub fn positions(&self, scene: &Drawing) -> Vec<Pos2> {
         let (actor, targets) = self.cast(scene);
         actor.into_iter().chain(targets).collect()
     }
 
-    /// A drawing of the actor and its target, with what is around them. Where they are too far apart to be made out
-    /// in one picture, each gets half of it.
+    /// A drawing of the actor and its target, with what is around them. Where they are too far
+    /// apart to be made out in one picture, each gets half of it.
     pub(super) fn close_up(
         &self,
         rasterizer: &mut Rasterizer,
@@ -96,8 +96,8 @@ impl Moment {
         scene
             .figures
             .retain(|figure| size[0] > 200 || !matches!(figure, Figure::Text { icon: false, .. }));
-        let places = self.places(&scene);
-        let whole = framing(&scene, &places, size);
+        let positions = self.positions(&scene);
+        let whole = framing(&scene, &positions, size);
         let pixels_a_unit = size[0] as f32 * scene.unit / whole.width();
         // The ground goes on to the picture's edges, wherever the world ends.
         let ground = match scene.figures.first() {
@@ -105,15 +105,15 @@ impl Moment {
             _ => tokens.canvas,
         };
         let mut draw = |part, size| rasterizer.draw(&scene.figures, part, size, ground);
-        let ([actor, .., target], true) = (&places[..], pixels_a_unit < 13.0) else {
+        let ([actor, .., target], true) = (&positions[..], pixels_a_unit < 13.0) else {
             return draw(whole, size);
         };
         let (half, mut both) =
             ([(size[0] / 2).saturating_sub(1), size[1]], RgbaImage::new(size[0], size[1]));
-        for (place, left) in [(actor, 0), (target, size[0] - half[0])] {
+        for (centre, left) in [(actor, 0), (target, size[0] - half[0])] {
             imageops::replace(
                 &mut both,
-                &draw(framing(&scene, &[*place], half), half)?,
+                &draw(framing(&scene, &[*centre], half), half)?,
                 left.into(),
                 0,
             );
@@ -150,36 +150,39 @@ impl Moment {
     }
 }
 
-/// The part of a scene that shows some places in a picture of this size; without places, all of it.
-fn framing(scene: &Scene, places: &[Pos2], [width, height]: [u32; 2]) -> Rect {
-    let wanted = if places.is_empty() {
+/// The part of a drawing that shows some positions in a picture of this size; without positions,
+/// all of it.
+fn framing(scene: &Drawing, positions: &[Pos2], [width, height]: [u32; 2]) -> Rect {
+    let wanted = if positions.is_empty() {
         scene.bounds
     } else {
-        Rect::from_points(places).expand(scene.unit * 0.9)
+        Rect::from_points(positions).expand(scene.unit * 0.9)
     };
     let shape = Vec2::new(width as f32, height as f32);
     let span = shape * (wanted.size().max(Vec2::new(0.0, scene.unit * 2.6)) / shape).max_elem();
     scene.framing(wanted.center(), span)
 }
 
-/// The picture of an entry of any trace. `files` are the project's folder and the trace's path, for its screenshots.
-pub fn film_moment(
-    (game, roster): (&Arc<Game>, &Arc<Roster>),
+/// The picture of an entry of any trace. `files` are the project's folder and the trace's path, for
+/// its screenshots.
+pub fn picture_of_entry(
+    (game, labels): (&Arc<Game>, &Arc<EntityLabels>),
     trace: &Trace,
     files: Option<(&PathBuf, &PathBuf)>,
     entry: usize,
     shown: Option<&Shown>,
-) -> Option<Moment> {
-    /// A game may take a screenshot only now and then. Between actions, one this many entries old stands in.
+) -> Option<MomentPicture> {
+    /// A game may take a screenshot only now and then. Between actions, one this many entries old
+    /// stands in.
     const OLDEST_SCREENSHOT: usize = 64;
     let own = trace.entries.get(entry)?;
     let reach = if own.actions.is_empty() { OLDEST_SCREENSHOT } else { 1 };
     let image =
         trace.entries[..=entry].iter().rev().take(reach).find_map(|entry| entry.image.clone());
     let screenshot = image.zip(files);
-    Some(Moment {
+    Some(MomentPicture {
         game: game.clone(),
-        roster: roster.clone(),
+        labels: labels.clone(),
         state: own.tick.state.clone(),
         action: shown.map(|shown| shown.action.clone()),
         screenshot: screenshot.map(|(image, (project, trace))| Screenshot {
@@ -191,7 +194,17 @@ pub fn film_moment(
 }
 
 /// The picture of an entry of a stored trace, with an action highlighted.
-pub fn stored_moment(study: &Study, entry: usize, shown: Option<&Shown>) -> Option<Moment> {
-    let files = Some((&study.folder, &study.path));
-    film_moment((&study.game, &study.roster), &study.trace, files, entry, shown)
+pub fn picture_of_stored_entry(
+    trace_index: &TraceIndex,
+    entry: usize,
+    shown: Option<&Shown>,
+) -> Option<MomentPicture> {
+    let files = Some((&trace_index.folder, &trace_index.path));
+    picture_of_entry(
+        (&trace_index.game, &trace_index.labels),
+        &trace_index.trace,
+        files,
+        entry,
+        shown,
+    )
 }

@@ -1,4 +1,4 @@
-//! Draws scenes on the CPU, so that thumbnails and PNG files need no graphics card.
+//! Draws drawings on the CPU, so that thumbnails and PNG files need no graphics card.
 
 use egui::{
     Color32, FontId, Pos2, Rect,
@@ -20,7 +20,7 @@ impl Rasterizer {
         Self { fonts: Fonts::new(TextOptions::default(), theme::fonts()) }
     }
 
-    /// Draws `part` of a scene, as large as fits. `None` if the size is zero.
+    /// Draws `part` of a drawing, as large as fits. `None` if the size is zero.
     pub fn draw(
         &mut self,
         figures: &[Figure],
@@ -135,9 +135,9 @@ fn rounded(rect: Rect, radius: f32) -> Option<Path> {
     let corners = [rect.left_top(), rect.right_top(), rect.right_bottom(), rect.left_bottom()];
     let mut path = PathBuilder::new();
     path.move_to(rect.left(), rect.center().y);
-    for (place, corner) in corners.iter().enumerate() {
+    for (index, corner) in corners.iter().enumerate() {
         let toward = |other: usize| *corner + (corners[other % 4] - *corner).normalized() * radius;
-        let (before, after) = (toward(place + 3), toward(place + 1));
+        let (before, after) = (toward(index + 3), toward(index + 1));
         path.line_to(before.x, before.y);
         path.quad_to(corner.x, corner.y, after.x, after.y);
     }

@@ -1,12 +1,13 @@
-//! Scenes of the RTS: from a trace's state, or with movement from a running game.
+//! Drawings of the RTS: from a trace's state, or with movement from a running game.
 
 use std::f32::consts::{PI, TAU};
 
 use egui::{Color32, Pos2, Rect, Vec2, pos2};
 
 use super::{
-    Figure, Pen, Scene, Spot, place,
-    sprites::{self, ENEMY, MINE, Pose},
+    Drawing, EntityAnchor, Figure, Pen,
+    sprites::{self, ENEMY, MINE, UnitPose},
+    to_pos2,
 };
 use crate::{
     game::{Name, State, Terrain, Value},
@@ -15,14 +16,14 @@ use crate::{
 };
 
 /// One unit as it is drawn.
-struct Piece {
+struct DrawnUnit {
     id: Name,
     kind: Name,
     at: Pos2,
     mine: bool,
     /// From 0 to 1.
     health: f32,
-    pose: Pose,
+    pose: UnitPose,
     faces_left: bool,
 }
 
@@ -35,21 +36,21 @@ pub fn team(mine: bool) -> Color32 {
 }
 
 /// `None` if the state does not say how large its map is.
-pub fn from_state(state: &State, tokens: &Tokens) -> Option<Scene> {
+pub fn from_state(state: &State, tokens: &Tokens) -> Option<Drawing> {
     let mut scene = ground(state.terrain(), tokens)?;
     let table = UnitTable::standard();
     let pieces = state.entities().iter().filter_map(|entity| {
         let number = |name| entity.attributes.get(name).and_then(Value::as_number);
         let full = table.kind(&entity.kind).ok().map(|kind| f64::from(table[kind].hp));
-        let at = place(entity.position?);
-        Some(Piece {
+        let at = to_pos2(entity.position?);
+        Some(DrawnUnit {
             id: entity.id.clone(),
             kind: entity.kind.clone(),
             mine: entity.attributes.get("mine") == Some(&Value::Bool(true)),
             health: number("hp").zip(full).map_or(1.0, |(hp, full)| (hp / full) as f32),
-            pose: Pose {
+            pose: UnitPose {
                 load: number("resources").or(number("carrying")).unwrap_or(0.0) as i32,
-                ..Pose::default()
+                ..UnitPose::default()
             },
             faces_left: at.x > scene.bounds.center().x,
             at,
@@ -60,21 +61,22 @@ pub fn from_state(state: &State, tokens: &Tokens) -> Option<Scene> {
     Some(scene)
 }
 
-/// The world as `side` sees it, a `share` of the way from the last cycle, whose units are `earlier`, to this one.
+/// The world as `side` sees it, a `share` of the way from the last cycle, whose units are
+/// `earlier`, to this one.
 pub fn from_world(
     world: &World,
     earlier: &[Unit],
     share: f32,
     side: Side,
     tokens: &Tokens,
-) -> Option<Scene> {
+) -> Option<Drawing> {
     let mut scene = ground(&world.ground().terrain(), tokens)?;
     let now = world.time() as f32;
     let time = now - 1.0 + share;
     let pieces = world.units().iter().map(|unit| {
         let before = earlier
             .binary_search_by_key(&unit.id, |other| other.id)
-            .map_or(unit, |place| &earlier[place]);
+            .map_or(unit, |index| &earlier[index]);
         let at =
             Pos2::from(before.position_at(now - 1.0)).lerp(unit.position_at(now).into(), share);
         piece(world, unit, at, side, time)
@@ -87,8 +89,8 @@ pub fn from_world(
     Some(scene)
 }
 
-fn piece(world: &World, unit: &Unit, at: Pos2, side: Side, time: f32) -> Piece {
-    let mut pose = Pose { load: unit.resources, ..Pose::default() };
+fn piece(world: &World, unit: &Unit, at: Pos2, side: Side, time: f32) -> DrawnUnit {
+    let mut pose = UnitPose { load: unit.resources, ..UnitPose::default() };
     let mut faces_left = unit.cell.x * 2 >= world.ground().width();
     if let Some(pending) = unit.pending {
         let progress = pending.progress(time);
@@ -104,7 +106,7 @@ fn piece(world: &World, unit: &Unit, at: Pos2, side: Side, time: f32) -> Piece {
         faces_left = aim.map_or(faces_left, |aim| aim.x < unit.cell.x);
     }
     let own = world.type_of(unit);
-    Piece {
+    DrawnUnit {
         id: unit.id.to_string().into(),
         kind: own.name.clone(),
         at,
@@ -116,7 +118,7 @@ fn piece(world: &World, unit: &Unit, at: Pos2, side: Side, time: f32) -> Piece {
 }
 
 /// What a unit is making, and the arrows in flight.
-fn work(scene: &mut Scene, world: &World, unit: &Unit, team: Color32, time: f32) {
+fn work(scene: &mut Drawing, world: &World, unit: &Unit, team: Color32, time: f32) {
     let Some(pending) = unit.pending else { return };
     let progress = pending.progress(time);
     match pending.primitive {
@@ -130,7 +132,7 @@ fn work(scene: &mut Scene, world: &World, unit: &Unit, team: Color32, time: f32)
                 team,
             );
             let mut small = Pen::new(&mut scene.figures, at, 0.35 + 0.25 * progress);
-            sprites::draw(&mut small, &world.table()[kind].name, team, Pose::default());
+            sprites::draw(&mut small, &world.table()[kind].name, team, UnitPose::default());
         }
         Primitive::Attack(cell) if unit.cell.steps_to(cell) > 1 => {
             let (from, to) = (centre(unit.cell), centre(cell));
@@ -141,15 +143,20 @@ fn work(scene: &mut Scene, world: &World, unit: &Unit, team: Color32, time: f32)
     }
 }
 
-fn ground(terrain: &Terrain, tokens: &Tokens) -> Option<Scene> {
+fn ground(terrain: &Terrain, tokens: &Tokens) -> Option<Drawing> {
     /// Past this many, single cells are too small to see.
     const MOST_CHEQUERED: i64 = 64 * 64;
     let [width, height] = terrain.size.filter(|[width, height]| *width > 0 && *height > 0)?;
     let bounds = Rect::from_min_size(pos2(-0.5, -0.5), Vec2::new(width as f32, height as f32));
     let figures =
         vec![Figure::Slab { rect: bounds.expand(0.12), radius: 0.2, fill: tokens.ground[0] }];
-    let mut scene =
-        Scene { bounds: bounds.expand(0.2), figures, spots: Vec::new(), unit: 1.0, gridded: true };
+    let mut scene = Drawing {
+        bounds: bounds.expand(0.2),
+        figures,
+        anchors: Vec::new(),
+        unit: 1.0,
+        gridded: true,
+    };
     if i64::from(width) * i64::from(height) <= MOST_CHEQUERED {
         for (x, y) in (0..height).flat_map(|y| (y % 2..width).step_by(2).map(move |x| (x, y))) {
             scene.pen(pos2(x as f32, y as f32)).slab(
@@ -163,7 +170,7 @@ fn ground(terrain: &Terrain, tokens: &Tokens) -> Option<Scene> {
     Some(scene)
 }
 
-pub(super) fn walls(scene: &mut Scene, terrain: &Terrain, tokens: &Tokens) {
+pub(super) fn walls(scene: &mut Drawing, terrain: &Terrain, tokens: &Tokens) {
     for [x, y] in &terrain.blocked {
         let mut pen = Pen::new(&mut scene.figures, pos2(*x as f32, *y as f32), 1.0);
         pen.slab([-0.48, -0.48, 0.48, 0.48], 0.1, tokens.wall[1]);
@@ -171,9 +178,9 @@ pub(super) fn walls(scene: &mut Scene, terrain: &Terrain, tokens: &Tokens) {
     }
 }
 
-fn stand(scene: &mut Scene, mut pieces: Vec<Piece>, tokens: &Tokens) {
+fn stand(scene: &mut Drawing, mut pieces: Vec<DrawnUnit>, tokens: &Tokens) {
     pieces.sort_by(|a, b| a.at.y.total_cmp(&b.at.y));
-    for Piece { id, kind, at, mine, health, pose, faces_left } in pieces {
+    for DrawnUnit { id, kind, at, mine, health, pose, faces_left } in pieces {
         let mirrored = faces_left && !matches!(kind.as_str(), "Resource" | "Base" | "Barracks");
         sprites::draw(&mut scene.pen(at).facing_left(mirrored), &kind, team(mine), pose);
         let mut pen = scene.pen(at);
@@ -184,6 +191,6 @@ fn stand(scene: &mut Scene, mut pieces: Vec<Piece>, tokens: &Tokens) {
             let colour = if health > 0.5 { tokens.good } else { tokens.warning };
             pen.slab([-0.36, 0.42, -0.36 + 0.72 * health.max(0.0), 0.5], 0.04, colour);
         }
-        scene.spots.push(Spot { id, at });
+        scene.anchors.push(EntityAnchor { id, at });
     }
 }

@@ -1,64 +1,66 @@
-//! A scene of a game that Playact knows nothing about, drawn from its entities alone.
+//! A drawing of a game that Playact knows nothing about, drawn from its entities alone.
 
 use egui::{Color32, Pos2, Rect, Vec2, pos2, vec2};
 use lucide_icons::Icon;
 
-use super::{Figure, Pen, Scene, Spot, place, rts};
+use super::{Drawing, EntityAnchor, Figure, Pen, rts, to_pos2};
 use crate::{
     game::{Entity, Game, State, Value},
     ide::theme::{Tokens, rgb},
-    index::Roster,
+    index::EntityLabels,
 };
 
 /// For kinds that have no icon of their name.
 const SHAPES: [Icon; 6] =
     [Icon::Box, Icon::Hexagon, Icon::Triangle, Icon::Diamond, Icon::Star, Icon::Pentagon];
 
-pub fn scene(game: &Game, state: &State, roster: &Roster, tokens: &Tokens) -> Scene {
-    let extent = roster.extent.map(|[low, high]| Rect::from_min_max(low.into(), high.into()));
+pub fn scene(game: &Game, state: &State, labels: &EntityLabels, tokens: &Tokens) -> Drawing {
+    let extent = labels.extent.map(|[low, high]| Rect::from_min_max(low.into(), high.into()));
     let field = extent.unwrap_or(Rect::from_min_size(Pos2::ZERO, vec2(7.0, 0.0)));
-    // On a small grid an entity fills a cell; in any other world it is as large as can be told apart.
+    // On a small grid an entity fills a cell; in any other world it is as large as can be told
+    // apart.
     let span = field.size().max_elem();
-    let unit = if roster.gridded || span == 0.0 { (span / 20.0).max(1.0) } else { span / 14.0 };
+    let unit = if labels.gridded || span == 0.0 { (span / 20.0).max(1.0) } else { span / 14.0 };
     let mut floor = field.expand(unit * 1.2);
-    let mut places = spread(state, unit);
+    let mut positions = spread(state, unit);
     let unplaced = state.entities().iter().filter(|entity| entity.position.is_none());
     let across = (field.width() / (unit * 1.8)) as usize + 1;
     let shelf = pos2(field.left(), extent.map_or(0.0, |field| field.bottom() + unit * 2.0));
     for (number, entity) in unplaced.enumerate() {
         let at = shelf + vec2((number % across) as f32, (number / across) as f32) * unit * 1.8;
         floor = floor.union(Rect::from_center_size(at, Vec2::splat(unit * 2.0)));
-        places.push((entity, at, 1.0));
+        positions.push((entity, at, 1.0));
     }
 
     let figures = vec![Figure::Slab { rect: floor, radius: unit * 0.25, fill: tokens.floor }];
     let mut scene =
-        Scene { bounds: floor, figures, spots: Vec::new(), unit, gridded: roster.gridded };
+        Drawing { bounds: floor, figures, anchors: Vec::new(), unit, gridded: labels.gridded };
     if extent.is_some() {
         grid(&mut scene, field, tokens);
     }
     rts::walls(&mut scene, state.terrain(), tokens);
-    for (entity, at, size) in places {
-        token(&mut Pen::new(&mut scene.figures, at, unit * size), game, entity, roster, tokens);
+    for (entity, at, size) in positions {
+        token(&mut Pen::new(&mut scene.figures, at, unit * size), game, entity, labels, tokens);
 
-        scene.spots.push(Spot { id: entity.id.clone(), at });
+        scene.anchors.push(EntityAnchor { id: entity.id.clone(), at });
     }
-    name_entities(&mut scene, roster, tokens);
+    name_entities(&mut scene, labels, tokens);
     scene
 }
 
-/// Writes each name on the first side of its entity where it covers nothing. One without room is left to the tooltip.
-fn name_entities(scene: &mut Scene, roster: &Roster, tokens: &Tokens) {
+/// Writes each name on the first side of its entity where it covers nothing. One without room is
+/// left to the tooltip.
+fn name_entities(scene: &mut Drawing, labels: &EntityLabels, tokens: &Tokens) {
     /// Past this many, names would hide more than they tell.
     const MOST: usize = 120;
     const SIZE: f32 = 0.32;
-    if scene.spots.len() > MOST {
+    if scene.anchors.len() > MOST {
         return;
     }
     let mut taken: Vec<Rect> =
-        scene.spots.iter().map(|spot| scene.room_at(spot.at).shrink(scene.unit * 0.05)).collect();
-    for Spot { id, at } in scene.spots.clone() {
-        let label = roster.label(&id);
+        scene.anchors.iter().map(|spot| scene.room_at(spot.at).shrink(scene.unit * 0.05)).collect();
+    for EntityAnchor { id, at } in scene.anchors.clone() {
+        let label = labels.label(&id);
         let size = vec2(label.chars().count() as f32 * SIZE * 0.56, SIZE * 1.1);
         let beside = size.x / 2.0 + 0.66;
         let room = |side: &Vec2| Rect::from_center_size(at + *side * scene.unit, size * scene.unit);
@@ -73,13 +75,13 @@ fn name_entities(scene: &mut Scene, roster: &Roster, tokens: &Tokens) {
     }
 }
 
-/// Where each placed entity is drawn and how large. Those on one spot stand in a ring around it, so that each can be
-/// seen and clicked.
+/// Where each placed entity is drawn and how large. Those on one spot stand in a ring around it, so
+/// that each can be seen and clicked.
 fn spread(state: &State, unit: f32) -> Vec<(&Entity, Pos2, f32)> {
     let mut placed: Vec<(&Entity, Pos2)> = state
         .entities()
         .iter()
-        .filter_map(|entity| Some((&**entity, place(entity.position?))))
+        .filter_map(|entity| Some((&**entity, to_pos2(entity.position?))))
         .collect();
     placed.sort_by(|(_, a), (_, b)| a.y.total_cmp(&b.y).then(a.x.total_cmp(&b.x)));
     let rings = placed.chunk_by(|(_, a), (_, b)| a == b).flat_map(|group| {
@@ -97,7 +99,7 @@ fn spread(state: &State, unit: f32) -> Vec<(&Entity, Pos2, f32)> {
     rings.collect()
 }
 
-fn grid(scene: &mut Scene, field: Rect, tokens: &Tokens) {
+fn grid(scene: &mut Drawing, field: Rect, tokens: &Tokens) {
     let pitch = if scene.gridded { scene.unit.ceil() } else { scene.unit };
     let (columns, rows) = ((field.width() / pitch) as u8, (field.height() / pitch) as u8);
     for (column, row) in (0..=rows).flat_map(|row| (0..=columns).map(move |column| (column, row))) {
@@ -110,13 +112,13 @@ fn grid(scene: &mut Scene, field: Rect, tokens: &Tokens) {
     }
 }
 
-fn token(pen: &mut Pen<'_>, game: &Game, entity: &Entity, roster: &Roster, tokens: &Tokens) {
-    let number = roster.kinds.iter().position(|kind| *kind == entity.kind).unwrap_or(0);
+fn token(pen: &mut Pen<'_>, game: &Game, entity: &Entity, labels: &EntityLabels, tokens: &Tokens) {
+    let number = labels.kinds.iter().position(|kind| *kind == entity.kind).unwrap_or(0);
     let styled =
         game.kinds.get(&entity.kind).and_then(|style| colour_named(style.colour.as_deref()?));
     let colour = styled.unwrap_or(tokens.hue(number));
     let named = icon_named(&entity.kind.to_lowercase());
-    if roster.acting_kinds.contains(&entity.kind) {
+    if labels.acting_kinds.contains(&entity.kind) {
         pen.disc(0.0, 0.0, 0.44, colour);
         pen.icon(named.unwrap_or(Icon::UserRound), 0.56, tokens.canvas);
     } else {
@@ -132,7 +134,8 @@ fn token(pen: &mut Pen<'_>, game: &Game, entity: &Entity, roster: &Roster, token
     }
 }
 
-/// Lucide has icons named for many things that games hold, and a few common words mean the same as one of those.
+/// Lucide has icons named for many things that games hold, and a few common words mean the same as
+/// one of those.
 fn icon_named(kind: &str) -> Option<Icon> {
     match kind {
         "parcel" | "crate" => Some(Icon::Package),

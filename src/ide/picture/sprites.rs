@@ -17,7 +17,7 @@ const INK: Color32 = rgb(0x232833);
 
 /// How a figure stands at one instant.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Pose {
+pub struct UnitPose {
     /// From -1 to 1: which foot is ahead.
     pub stride: f32,
     /// From 0 to 1: how far the tool is swung.
@@ -35,7 +35,7 @@ fn gleam(colour: Color32) -> Color32 {
 }
 
 /// A kind that only some custom unit table has is drawn as a soldier.
-pub fn draw(pen: &mut Pen<'_>, kind: &str, team: Color32, pose: Pose) {
+pub fn draw(pen: &mut Pen<'_>, kind: &str, team: Color32, pose: UnitPose) {
     let building = matches!(kind, "Base" | "Barracks" | "Resource");
     let shadow = arc([0.0, 0.39], [if building { 0.48 } else { 0.28 }, 0.075], 0.0, 0.96);
     pen.polygon(&shadow, Color32::from_black_alpha(60));
@@ -107,7 +107,7 @@ fn hall(pen: &mut Pen<'_>, team: Color32) {
 }
 
 /// Legs, a body of this half-width, and a face.
-fn person(pen: &mut Pen<'_>, team: Color32, pose: Pose, girth: f32) {
+fn person(pen: &mut Pen<'_>, team: Color32, pose: UnitPose, girth: f32) {
     for side in [-1.0, 1.0] {
         let (x, lift) =
             (side * (girth * 0.5 + pose.stride * 0.05), (pose.stride * side).max(0.0) * 0.05);
@@ -127,7 +127,7 @@ fn grip(hand: Vec2, swing: f32) -> impl Fn(f32, f32) -> [f32; 2] {
     move |along, across| (hand + way * along - way.rot90() * across).into()
 }
 
-fn worker(pen: &mut Pen<'_>, team: Color32, pose: Pose) {
+fn worker(pen: &mut Pen<'_>, team: Color32, pose: UnitPose) {
     if pose.load > 0 {
         pen.polygon(&[[-0.38, -0.04], [-0.27, -0.24], [-0.14, -0.04], [-0.25, 0.14]], CRYSTAL);
         pen.slab([-0.37, 0.0, -0.12, 0.22], 0.06, WOOD);
@@ -141,7 +141,7 @@ fn worker(pen: &mut Pen<'_>, team: Color32, pose: Pose) {
     pen.disc(0.21, 0.13, 0.05, SKIN);
 }
 
-fn swordsman(pen: &mut Pen<'_>, team: Color32, pose: Pose) {
+fn swordsman(pen: &mut Pen<'_>, team: Color32, pose: UnitPose) {
     pen.polygon(&[[-0.1, -0.06], [-0.33, 0.28], [-0.08, 0.25]], shade(team));
     person(pen, team, pose, 0.15);
     pen.polygon(&[[0.02, -0.36], [-0.06, -0.48], [-0.22, -0.42], [-0.12, -0.32]], team);
@@ -156,7 +156,7 @@ fn swordsman(pen: &mut Pen<'_>, team: Color32, pose: Pose) {
     pen.disc(0.22, 0.12, 0.05, SKIN);
 }
 
-fn knight(pen: &mut Pen<'_>, team: Color32, pose: Pose) {
+fn knight(pen: &mut Pen<'_>, team: Color32, pose: UnitPose) {
     person(pen, shade(STEEL), pose, 0.23);
     pen.slab([-0.05, -0.47, 0.05, -0.34], 0.04, team);
     pen.slab([-0.17, -0.38, 0.18, -0.03], 0.09, STEEL);
@@ -179,7 +179,7 @@ fn knight(pen: &mut Pen<'_>, team: Color32, pose: Pose) {
     pen.disc(-0.18, 0.11, 0.055, GOLD);
 }
 
-fn archer(pen: &mut Pen<'_>, team: Color32, pose: Pose) {
+fn archer(pen: &mut Pen<'_>, team: Color32, pose: UnitPose) {
     pen.line(&[[-0.14, 0.16], [-0.27, -0.12]], 0.1, WOOD);
     pen.line(&[[-0.27, -0.12], [-0.31, -0.21]], 0.08, Color32::WHITE);
     pen.polygon(&[[-0.2, -0.1], [-0.15, -0.47], [0.13, -0.3], [0.1, -0.05]], shade(team));

@@ -5,7 +5,7 @@ use std::{path::PathBuf, sync::Arc};
 use egui::{DragValue, Ui};
 use lucide_icons::Icon;
 
-use super::{Pins, name_of};
+use super::{PinCommand, name_of};
 use crate::{
     game::{Call, Context, Error, Game, Name, Param, ParamType, Point, Record, State, Value},
     ide::{
@@ -14,7 +14,7 @@ use crate::{
         theme::{GAP, ROW},
         widgets,
     },
-    index::{Roster, pin_reports::roster_of},
+    index::{EntityLabels, pin_reports::labels_of},
     pins::{Expected, Pin},
     planner::Actors,
     trace::Trace,
@@ -25,7 +25,7 @@ const EVERY_LIBRARY: &str = "Every library";
 
 pub struct PinForm {
     game: Arc<Game>,
-    roster: Arc<Roster>,
+    labels: Arc<EntityLabels>,
     pin: Arc<Pin>,
     /// Who can be pinned, each with what it was doing.
     actors: Vec<(Name, Expected)>,
@@ -54,7 +54,8 @@ impl PinForm {
         let first =
             present.first().ok_or_else(|| Error::new("there is no actor to pin at this moment"))?;
         let mut pin = Pin::at(&trace, entry, first)?;
-        pin.terms.library = model.reading.as_ref().map(|reading| reading.name.clone());
+        pin.terms.library =
+            model.library_index.as_ref().map(|library_index| library_index.name.clone());
         if let Some(agent) = agent {
             (pin.terms.goal, pin.terms.actors) = agent;
         }
@@ -71,7 +72,7 @@ impl PinForm {
     pub fn changing(model: &Model, pin: Pin, path: PathBuf) -> Self {
         Self {
             game: model.game_with_skills(),
-            roster: roster_of(&pin),
+            labels: labels_of(&pin),
             actors: vec![(pin.terms.actor.clone(), pin.terms.expect.clone())],
             pin: Arc::new(pin),
             libraries: model.project.libraries().map(|library| library.name()).collect(),
@@ -83,10 +84,11 @@ impl PinForm {
     /// As `Worker 5 Attack at 120`.
     fn usual_name(&self) -> String {
         let terms = &self.pin.terms;
-        let deed = if let Expected::Action { name, .. } = &terms.expect { name } else { "waits" };
+        let action_text =
+            if let Expected::Action { name, .. } = &terms.expect { name } else { "waits" };
         format!(
-            "{} {deed} at {}",
-            self.roster.label(&terms.actor),
+            "{} {action_text} at {}",
+            self.labels.label(&terms.actor),
             widgets::time(self.pin.moment.time)
         )
     }
@@ -96,7 +98,7 @@ impl PinForm {
         for param in self.game.action(action).map_or(&[][..], |action| &action.params) {
             let mut value = args.value(&param.name).cloned();
             widgets::field(ui, &param.name, |ui, width| {
-                argument(ui, param, &mut value, width, state, &self.roster)
+                argument(ui, param, &mut value, width, state, &self.labels)
             });
             let others = args
                 .iter()
@@ -136,9 +138,9 @@ impl Form for PinForm {
         );
         let mut terms = self.pin.terms.clone();
         widgets::field(ui, "Actor", |ui, width| {
-            let actors = self.actors.iter().map(|actor| (actor, self.roster.label(&actor.0)));
+            let actors = self.actors.iter().map(|actor| (actor, self.labels.label(&actor.0)));
             if let Some(chosen) =
-                widgets::menu(ui, "Pinned actor", &self.roster.label(&terms.actor), width, actors)
+                widgets::menu(ui, "Pinned actor", &self.labels.label(&terms.actor), width, actors)
             {
                 (terms.actor, terms.expect) = chosen.clone();
             }
@@ -195,9 +197,10 @@ impl Form for PinForm {
             widgets::text_field(ui, "Pin name", &mut self.name, &usual, width)
         });
         let name = if self.name.trim().is_empty() { usual } else { self.name.clone() };
-        let save = Pins::Save { name, pin: self.pin.clone(), replaces: self.replaces.clone() };
+        let save =
+            PinCommand::Save { name, pin: self.pin.clone(), replaces: self.replaces.clone() };
         Buttons {
-            delete: self.replaces.clone().map(|path| Pins::Remove(path).into()),
+            delete: self.replaces.clone().map(|path| PinCommand::Remove(path).into()),
             ..Buttons::confirm(Icon::Pin, "Pin", Some(save))
         }
     }
@@ -210,7 +213,7 @@ fn argument(
     value: &mut Option<Value>,
     width: f32,
     state: &State,
-    roster: &Roster,
+    labels: &EntityLabels,
 ) {
     let name = format!("Expected {}", param.name);
     let choices: Vec<Value> = match param.kind {
@@ -222,7 +225,7 @@ fn argument(
     };
     if !choices.is_empty() {
         let label = |value: &Value| {
-            roster.value(
+            labels.value(
                 &param.kind.conform(value).unwrap_or_default(),
                 param.kind == ParamType::Entity,
             )

@@ -22,7 +22,7 @@ use super::{
 };
 use crate::{
     game::Error,
-    index::pin_reports::{Inputs, Report},
+    index::pin_reports::{PinInputs, PinReport},
     pins::{ENDING, FOLDER, Pin},
     project::{Edit, files, folder, unused},
     trace::Trace,
@@ -30,15 +30,15 @@ use crate::{
 
 #[derive(Default)]
 pub struct State {
-    reports: Vec<Arc<Report>>,
-    /// What the next check is to be of, or the last was.
-    inputs: Inputs,
+    reports: Vec<Arc<PinReport>>,
+    /// The inputs of the check that is due, or else of the last one.
+    inputs: PinInputs,
     due: bool,
     job: Option<u64>,
 }
 
 #[derive(Clone)]
-pub enum Pins {
+pub enum PinCommand {
     /// Asks what is expected at the moment that is shown, of a run or of a trace.
     Ask,
     Change(PathBuf),
@@ -53,23 +53,23 @@ pub enum Pins {
     Import(PathBuf),
 }
 
-impl Pins {
-    pub fn carry_out(self, app: &mut CommandContext<'_>) -> Result<(), Error> {
-        let model = &mut *app.model;
+impl PinCommand {
+    pub fn carry_out(self, cx: &mut CommandContext<'_>) -> Result<(), Error> {
+        let model = &mut *cx.model;
         match self {
             Self::Ask => {
-                let mut so_far = None;
+                let mut trace_so_far = None;
                 if let Some(run) =
                     model.games.run.as_mut().filter(|_| model.workspace == WorkspaceId::REHEARSE)
                 {
-                    so_far = run.so_far();
-                    if run.put_off(Self::Ask) {
+                    trace_so_far = run.trace_so_far();
+                    if run.defer(Self::Ask) {
                         return Ok(());
                     }
                 }
-                let form = ask(model, so_far)?;
+                let form = ask(model, trace_so_far)?;
 
-                app.ask(Box::new(form));
+                cx.ask(Box::new(form));
             }
             Self::Change(path) => {
                 let text = model
@@ -78,7 +78,7 @@ impl Pins {
                     .ok_or_else(|| Error::new("that pin is no longer in the project"))?;
                 let pin = Pin::from_json(text).map_err(|error| error.in_file(path.display()))?;
                 let form = PinForm::changing(model, pin, path);
-                app.ask(Box::new(form));
+                cx.ask(Box::new(form));
             }
             Self::Save { name, pin, replaces } => {
                 let same =
@@ -99,10 +99,10 @@ impl Pins {
                     label,
                     Edit::All(renamed.into_iter().chain([Edit::text(path, text)]).collect()),
                 );
-                *app.status = status;
-                app.send(Command::ShowPanel(PINS));
+                *cx.status = status;
+                cx.send(Command::ShowPanel(PINS));
             }
-            Self::Import(path) => import(app, &path)?,
+            Self::Import(path) => import(cx, &path)?,
             Self::Remove(path) => model.project.edit(
                 format!("remove the pin {}", name_of(&path)),
                 Edit::Text { path, text: None },
@@ -121,15 +121,19 @@ fn can_pin(model: &Model) -> bool {
         WorkspaceId::REHEARSE => model.games.run.is_some(),
         workspace => {
             workspace.shows_trace()
-                && model.study.as_ref().is_some_and(|study| !study.trace.entries.is_empty())
+                && model
+                    .trace_index
+                    .as_ref()
+                    .is_some_and(|trace_index| !trace_index.trace.entries.is_empty())
         }
     }
 }
 
-/// Of the run, if its trace so far is given, and else of the selected trace.
-fn ask(model: &Model, so_far: Option<Trace>) -> Result<PinForm, Error> {
-    if let Some((run, trace)) = model.games.run.as_ref().zip(so_far.map(Arc::new)) {
-        let planner = run.pilot().planner();
+/// The form for a pin in the run, if its trace so far is given, and otherwise in the selected
+/// trace.
+fn ask(model: &Model, trace_so_far: Option<Trace>) -> Result<PinForm, Error> {
+    if let Some((run, trace)) = model.games.run.as_ref().zip(trace_so_far.map(Arc::new)) {
+        let planner = run.controller().planner();
         let agent = planner.and_then(|planner| {
             let (name, _) = planner.agents().next()?;
             let goal = planner
@@ -147,72 +151,79 @@ fn ask(model: &Model, so_far: Option<Trace>) -> Result<PinForm, Error> {
             agent,
         );
     }
-    let study = model
-        .study
+    let trace_index = model
+        .trace_index
         .as_ref()
         .ok_or_else(|| Error::new("open a trace or run a library, and choose a moment"))?;
     let focused = model
         .selection
         .focus
-        .and_then(|action| study.shown(action))
+        .and_then(|action| trace_index.shown(action))
         .map(|shown| &shown.action.actor);
-    let actors =
-        focused.into_iter().chain(study.trace.actions().map(|(_, shown)| &shown.action.actor));
-    PinForm::new(model, study.trace.clone(), model.selection.entry, actors.cloned().collect(), None)
+    let actors = focused
+        .into_iter()
+        .chain(trace_index.trace.actions().map(|(_, shown)| &shown.action.actor));
+    PinForm::new(
+        model,
+        trace_index.trace.clone(),
+        model.selection.entry,
+        actors.cloned().collect(),
+        None,
+    )
 }
 
 pub fn bindings(model: &Model) -> Vec<Binding> {
-    let pinning = Binding::new("Pin this moment", Pins::Ask).key(Key::P).when(can_pin(model));
+    let pinning = Binding::new("Pin this moment", PinCommand::Ask).key(Key::P).when(can_pin(model));
     vec![pinning.within(&[WorkspaceId::ANNOTATE, WorkspaceId::BEHAVIORS, WorkspaceId::REHEARSE])]
 }
 
 pub fn refresh(model: &mut Model) {
-    let inputs = Inputs::of(&model.project);
+    let inputs = PinInputs::of(&model.project);
     if !inputs.is_same(&model.pins.inputs) {
         model.pins.reports.retain(|report| model.project.text(&report.path).is_some());
         (model.pins.due, model.pins.inputs) = (inputs.has_pins(), inputs);
     }
 }
 
-pub fn advance(app: &mut CommandContext<'_>, _: f32) {
-    let pins = &mut app.model.pins;
+pub fn advance(cx: &mut CommandContext<'_>, _: f32) {
+    let pins = &mut cx.model.pins;
     if !pins.due {
         return;
     }
     let (inputs, known, stale) = (pins.inputs.clone(), pins.reports.clone(), pins.job.take());
     pins.due = false;
     if let Some(job) = stale {
-        app.cancel(job);
+        cx.cancel(job);
     }
-    let job = app.in_background(
+    let job = cx.in_background(
         "Checking pins",
         move |progress| Ok(inputs.check(&known, progress)),
-        |app, mut reports| {
-            let Model { pins, project, .. } = &mut *app.model;
+        |cx, mut reports| {
+            let Model { pins, project, .. } = &mut *cx.model;
             reports.retain(|report| project.text(&report.path).is_some());
-            let held = |report: &Report| {
+            let held = |report: &PinReport| {
                 pins.reports.iter().any(|was| was.path == report.path && was.holds())
             };
             let broke = reports.iter().filter(|report| !report.holds() && held(report)).count();
             (pins.reports, pins.job) = (reports, None);
             if broke > 0 {
-                *app.status = format!("{}. That broke {}", app.status, count(broke, "pin"))
+                *cx.status = format!("{}. That broke {}", cx.status, count(broke, "pin"))
                     .trim_start_matches(". ")
                     .into();
             }
             Ok(())
         },
     );
-    app.model.pins.job = Some(job);
+    cx.model.pins.job = Some(job);
 }
 
-fn import(app: &mut CommandContext<'_>, path: &Path) -> Result<(), Error> {
-    let (text, project) = (files::read_text(path)?, &mut app.model.project);
+fn import(cx: &mut CommandContext<'_>, path: &Path) -> Result<(), Error> {
+    let (text, project) = (files::read_text(path)?, &mut cx.model.project);
     Pin::from_json(&text).map_err(|error| error.in_file(path.display()))?;
     let copy = project.free_path(FOLDER, &name_of(path), ENDING);
     let name = name_of(&copy);
     project.edit(format!("pin {name}"), Edit::text(copy, text));
-    *app.status = format!("Pinned {name}");
-    app.send(Command::ShowPanel(PINS));
+    *cx.status = format!("Pinned {name}");
+    cx.send(Command::ShowPanel(PINS));
     Ok(())
 }

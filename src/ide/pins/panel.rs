@@ -5,21 +5,21 @@ use std::sync::Arc;
 use egui::{Frame, Label, Margin, RichText, Sense, Ui, vec2};
 use lucide_icons::Icon;
 
-use super::{Pins, can_pin, name_of};
+use super::{PinCommand, can_pin, name_of};
 use crate::{
     game::{Action, Game},
     ide::{
         command::Select,
-        context::Desk,
+        context::ViewContext,
         model::error_text,
-        picture::Moment,
+        picture::MomentPicture,
         theme::{GAP, Tokens},
         widgets,
         workspace::WorkspaceId,
     },
     index::{
-        Roster,
-        pin_reports::{Checked, Report},
+        EntityLabels,
+        pin_reports::{LibraryCheck, PinReport},
     },
     pins::{Breach, Expected, Pin},
     project::files,
@@ -27,14 +27,14 @@ use crate::{
 
 const PICTURE: [f32; 2] = [72.0, 48.0];
 
-pub fn show_panel(ui: &mut Ui, desk: Desk<'_>) {
-    let pins = &desk.model.pins;
-    let checking = pins.due || desk.jobs.iter().any(|job| Some(job.id) == pins.job);
+pub fn show_panel(ui: &mut Ui, cx: ViewContext<'_>) {
+    let pins = &cx.model.pins;
+    let checking = pins.due || cx.jobs.iter().any(|job| Some(job.id) == pins.job);
     widgets::toolbar(ui, "pins", |ui| {
-        let button = ui.add_enabled_ui(can_pin(desk.model), |ui| {
+        let button = ui.add_enabled_ui(can_pin(cx.model), |ui| {
             widgets::button(ui, Icon::Pin, "Pin this moment")
         });
-        desk.out.on(button.inner, Pins::Ask);
+        cx.out.on(button.inner, PinCommand::Ask);
         let held = pins.reports.iter().filter(|report| report.holds()).count();
         match pins.reports.len() {
             _ if checking => widgets::aside(ui, "Checking…"),
@@ -54,21 +54,21 @@ pub fn show_panel(ui: &mut Ui, desk: Desk<'_>) {
                 }
                 let (holding, broken): (Vec<_>, Vec<_>) = pins.reports.iter().partition(|report| report.holds());
                 for report in broken.into_iter().chain(holding) {
-                    ui.push_id(&report.path, |ui| ui.horizontal_top(|ui| row(ui, desk, report)));
+                    ui.push_id(&report.path, |ui| ui.horizontal_top(|ui| row(ui, cx, report)));
                     ui.separator();
                 }
             });
     });
 }
 
-fn row(ui: &mut Ui, desk: Desk<'_>, report: &Report) {
+fn row(ui: &mut Ui, cx: ViewContext<'_>, report: &PinReport) {
     let (name, tokens) = (name_of(&report.path), Tokens::of(ui));
     let (rect, picture) = ui.allocate_exact_size(vec2(PICTURE[0], PICTURE[1]), Sense::hover());
-    if let Some((pin, roster)) = report.pin.as_ref().ok().filter(|_| ui.is_rect_visible(rect)) {
+    if let Some((pin, labels)) = report.pin.as_ref().ok().filter(|_| ui.is_rect_visible(rect)) {
         picture.accessible_name(format!("The moment of {name}"));
-        desk.gallery.paint(ui, rect, (&report.path, Arc::as_ptr(pin).addr()), || Moment {
-            game: desk.model.game_with_controls().clone(),
-            roster: roster.clone(),
+        cx.thumbnails.paint(ui, rect, (&report.path, Arc::as_ptr(pin).addr()), || MomentPicture {
+            game: cx.model.game_with_controls().clone(),
+            labels: labels.clone(),
             state: pin.moment.state.clone(),
             action: Some(expected_action(pin).unwrap_or_else(|| Action::new(&pin.terms.actor, ""))),
             screenshot: None,
@@ -87,39 +87,39 @@ fn row(ui: &mut Ui, desk: Desk<'_>, report: &Report) {
             widgets::title(ui, &name).accessible_name(format!("Pin {name} {standing}"));
         };
         widgets::line(ui, heading, |ui| {
-            desk.out.on(
+            cx.out.on(
                 widgets::tool(ui, Icon::Trash, &format!("Remove the pin {name}")),
-                Pins::Remove(report.path.clone()),
+                PinCommand::Remove(report.path.clone()),
             );
             if report.pin.is_ok() {
-                desk.out.on(
+                cx.out.on(
                     widgets::tool(ui, Icon::Pencil, &format!("Change the pin {name}")),
-                    Pins::Change(report.path.clone()),
+                    PinCommand::Change(report.path.clone()),
                 );
             }
         });
         match &report.pin {
-            Ok((pin, roster)) => details(ui, desk, report, pin, roster),
-            Err(error) => drop(widgets::note(ui, error_text(Some(desk.model), error))),
+            Ok((pin, labels)) => details(ui, cx, report, pin, labels),
+            Err(error) => drop(widgets::note(ui, error_text(Some(cx.model), error))),
         }
     });
 }
 
-fn details(ui: &mut Ui, desk: Desk<'_>, report: &Report, pin: &Pin, roster: &Roster) {
-    let game = desk.model.game_with_controls();
-    let deed =
-        expected_action(pin).map_or("do nothing".into(), |action| roster.action(game, &action));
+fn details(ui: &mut Ui, cx: ViewContext<'_>, report: &PinReport, pin: &Pin, labels: &EntityLabels) {
+    let game = cx.model.game_with_controls();
+    let action_text =
+        expected_action(pin).map_or("do nothing".into(), |action| labels.action(game, &action));
     let source =
         if pin.terms.from.is_empty() { String::new() } else { format!(" of {}", pin.terms.from) };
-    let (time, actor) = (widgets::time(pin.moment.time), roster.label(&pin.terms.actor));
-    ui.add(Label::new(format!("At {time}{source}, {actor} is to {deed}.")).truncate());
+    let (time, actor) = (widgets::time(pin.moment.time), labels.label(&pin.terms.actor));
+    ui.add(Label::new(format!("At {time}{source}, {actor} is to {action_text}.")).truncate());
     if report.checks.is_empty() {
         widgets::note(ui, format!("Not checked: {}.", pin.orphaned()));
     }
     for checked in &report.checks {
         match &checked.breach {
             Ok(None) => {}
-            Ok(Some(breach)) => instead(ui, desk, checked, breach, (game, roster, pin)),
+            Ok(Some(breach)) => instead(ui, cx, checked, breach, (game, labels, pin)),
             Err(error) => drop(widgets::note(
                 ui,
                 format!("{}: {}", files::stem(&checked.path), error.cause()),
@@ -130,15 +130,16 @@ fn details(ui: &mut Ui, desk: Desk<'_>, report: &Report, pin: &Pin, roster: &Ros
 
 fn instead(
     ui: &mut Ui,
-    Desk { out, .. }: Desk<'_>,
-    checked: &Checked,
+    ViewContext { out, .. }: ViewContext<'_>,
+    checked: &LibraryCheck,
     breach: &Breach,
-    (game, roster, pin): (&Game, &Roster, &Pin),
+    (game, labels, pin): (&Game, &EntityLabels, &Pin),
 ) {
     let action = breach.instead.as_ref().map(|call| game.action_for(&pin.terms.actor, call));
-    let deed = action.map_or("nothing".into(), |action| roster.action(game, &action));
+    let action_text = action.map_or("nothing".into(), |action| labels.action(game, &action));
     let how_often = if breach.held > 0 { "sometimes " } else { "" };
-    let words = format!("With {}, it {how_often}does {deed} instead.", files::stem(&checked.path));
+    let words =
+        format!("With {}, it {how_often}does {action_text} instead.", files::stem(&checked.path));
     ui.add(Label::new(RichText::new(words).color(Tokens::of(ui).bad)).truncate());
     ui.add_space(GAP / 4.0);
     for cause in &breach.causes {

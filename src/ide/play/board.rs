@@ -1,33 +1,34 @@
-//! What Demonstrate and Rehearse have in common, whatever the game: its clock, its board and its timeline.
+//! What Demonstrate and Rehearse have in common, whatever the game: its clock, its board and its
+//! timeline.
 
 use egui::{Align2, Color32, Key, Pos2, Rect, RichText, Sense, Ui, Vec2};
 use lucide_icons::Icon;
 
-use super::{Debug, Live};
+use super::{DebugCommand, LiveView};
 use crate::{
     game::{Entity, Name},
     ide::{
-        command::Play,
-        context::Desk,
+        command::PlayCommand,
+        context::ViewContext,
         games::Gauge,
         model::error_text,
-        picture::{self, Board, Camera, Pen, Scene, sprites},
+        picture::{self, Board, Camera, Drawing, Pen, sprites},
         theme::{GAP, ROW, Tokens, font},
-        timeline::{Footage, Pick, Timeline},
+        timeline::{Timeline, TimelineData, TimelinePick},
         widgets,
         workspace::WorkspaceId,
     },
-    live::{Ending, SPEEDS},
+    live::{GameEnding, SPEEDS},
 };
 
 /// Pause, step and speed, and then the time and the game's own figures.
-pub fn clock(ui: &mut Ui, Desk { model, out, .. }: Desk<'_>, live: &Live) {
+pub fn clock(ui: &mut Ui, ViewContext { model, out, .. }: ViewContext<'_>, live: &LiveView) {
     let (tokens, gap) =
         (Tokens::of(ui), std::mem::replace(&mut ui.spacing_mut().item_spacing.x, 2.0));
     if model.workspace == WorkspaceId::REHEARSE && live.take.is_none() {
         out.on(
             widgets::tool_with_tip(ui, Icon::StepBack, "Step back", "Step back (,)"),
-            Debug::StepBack,
+            DebugCommand::StepBack,
         );
     }
     let gauges = live.gauges();
@@ -38,25 +39,28 @@ pub fn clock(ui: &mut Ui, Desk { model, out, .. }: Desk<'_>, live: &Live) {
         let (icon, name) = if live.paused { (Icon::Play, "Play") } else { (Icon::Pause, "Pause") };
         out.on(
             widgets::tool_with_tip(ui, icon, name, &format!("{name} (Space)")),
-            Play::TogglePause,
+            PlayCommand::TogglePause,
         );
-        out.on(widgets::tool_with_tip(ui, Icon::StepForward, "Step", "Step (.)"), Play::Step);
+        out.on(
+            widgets::tool_with_tip(ui, Icon::StepForward, "Step", "Step (.)"),
+            PlayCommand::Step,
+        );
         ui.add_space(4.0);
-        let speeds = SPEEDS.iter().enumerate().map(|(place, speed)| (place, format!("{speed}×")));
+        let speeds = SPEEDS.iter().enumerate().map(|(index, speed)| (index, format!("{speed}×")));
         let chosen = match roomy {
             true => widgets::segments(ui, &live.speed, speeds),
             false => widgets::menu(ui, "Speed", &format!("{}×", SPEEDS[live.speed]), 62.0, speeds),
         };
         if let Some(speed) = chosen {
-            out.send(Play::Speed(speed));
+            out.send(PlayCommand::Speed(speed));
         }
     });
     ui.add_space(6.0);
-    for (place, Gauge { icon, name, value }) in gauges.into_iter().enumerate() {
+    for (index, Gauge { icon, name, value }) in gauges.into_iter().enumerate() {
         let (number, colour) =
-            (widgets::time(value), if place == 0 { tokens.weak } else { tokens.good });
+            (widgets::time(value), if index == 0 { tokens.weak } else { tokens.good });
         widgets::icon(ui, icon, colour).on_hover_text(name);
-        let width = (number.len() as f32 * 8.5).max(if place == 0 { 36.0 } else { 20.0 }) + 6.0;
+        let width = (number.len() as f32 * 8.5).max(if index == 0 { 36.0 } else { 20.0 }) + 6.0;
         let (rect, response) = ui.allocate_exact_size(Vec2::new(width, ROW), Sense::hover());
         widgets::paint_line(
             ui.painter(),
@@ -73,17 +77,17 @@ pub fn clock(ui: &mut Ui, Desk { model, out, .. }: Desk<'_>, live: &Live) {
     ui.spacing_mut().item_spacing.x = gap;
 }
 
-fn ending(ending: Ending, tokens: &Tokens) -> (Icon, Color32, &'static str) {
+fn ending(ending: GameEnding, tokens: &Tokens) -> (Icon, Color32, &'static str) {
     match ending {
-        Ending::Won => (Icon::Trophy, tokens.good, "Won"),
-        Ending::Drawn => (Icon::Scale, tokens.warning, "Drawn"),
-        Ending::Lost => (Icon::Skull, tokens.bad, "Lost"),
-        Ending::Over => (Icon::Flag, tokens.weak, "Ended"),
+        GameEnding::Won => (Icon::Trophy, tokens.good, "Won"),
+        GameEnding::Drawn => (Icon::Scale, tokens.warning, "Drawn"),
+        GameEnding::Lost => (Icon::Skull, tokens.bad, "Lost"),
+        GameEnding::Over => (Icon::Flag, tokens.weak, "Ended"),
     }
 }
 
 /// How the game ended, over its board, with what can be done next.
-pub fn result(ui: &Ui, over: Rect, live: &Live, buttons: impl FnOnce(&mut Ui)) {
+pub fn result(ui: &Ui, over: Rect, live: &LiveView, buttons: impl FnOnce(&mut Ui)) {
     let (tokens, Some(how)) = (Tokens::of(ui), live.ending()) else { return };
     let (icon, colour, word) = ending(how, tokens);
     let unit = live.gauges().first().map_or("time".into(), |gauge| gauge.name.to_lowercase());
@@ -113,17 +117,17 @@ pub fn prompt(ui: &mut Ui, text: &str) {
 /// The game under way, or else its beginning as it is set up. The scene is still to be painted.
 pub fn board<'a>(
     ui: &mut Ui,
-    desk: Desk<'a>,
+    cx: ViewContext<'a>,
     camera: &mut Camera,
-) -> Option<(&'a Live, Board, Scene)> {
-    let live = match desk.model.live().map(Ok).or(desk.model.preview()) {
+) -> Option<(&'a LiveView, Board, Drawing)> {
+    let live = match cx.model.live().map(Ok).or(cx.model.preview()) {
         Some(Ok(live)) => live,
         Some(Err(error)) => {
             widgets::empty(
                 ui,
                 Icon::CircleAlert,
                 "This game cannot start",
-                &error_text(Some(desk.model), error),
+                &error_text(Some(cx.model), error),
                 |_| {},
             );
             return None;
@@ -135,7 +139,7 @@ pub fn board<'a>(
         }
     };
     let notice = live.game().remote().map(|remote| remote.notice());
-    if let Some(notice) = notice.as_ref().filter(|_| live.pilot().last().is_none()) {
+    if let Some(notice) = notice.as_ref().filter(|_| live.controller().last().is_none()) {
         let advice = notice.as_deref().unwrap_or("Its first tick will be shown here.");
         let heading =
             if live.ending().is_some() { "Your game has left" } else { "No tick has come yet" };
@@ -143,14 +147,15 @@ pub fn board<'a>(
         return None;
     }
     let scene = live.scene(Tokens::of(ui));
-    let board = Board::sense(ui, "Game", &scene, camera, |id| live.roster.label(id));
-    // While orders are given, a tooltip would hide what they are aimed at; but a schematic says little without it.
+    let board = Board::sense(ui, "Game", &scene, camera, |id| live.labels.label(id));
+    // While orders are given, a tooltip would hide what they are aimed at; but a schematic says
+    // little without it.
     let hovered = board.hovered.clone().filter(|_| live.take.is_none() || notice.is_some());
     if let Some((entity, response)) =
-        hovered.and_then(|(id, response)| Some((live.sight.state.entity(&id)?, response)))
+        hovered.and_then(|(id, response)| Some((live.summary.state.entity(&id)?, response)))
     {
         response.on_hover_ui(|ui| {
-            widgets::title(ui, live.roster.label(&entity.id));
+            widgets::title(ui, live.labels.label(&entity.id));
             attributes(ui, live, entity);
         });
     }
@@ -158,7 +163,7 @@ pub fn board<'a>(
         let warn = |ui: &mut Ui| drop(ui.vertical(|ui| widgets::warning(ui, &notice)));
         widgets::overlay(ui, "notice", board.response.rect, Align2::CENTER_BOTTOM, warn);
     }
-    if desk.has_keys {
+    if cx.has_keys {
         camera.follow_keys(ui, board.view, !live.takes_arrows());
         if ui.input(|input| input.key_pressed(Key::Home)) {
             *camera = Camera::default();
@@ -168,30 +173,32 @@ pub fn board<'a>(
     Some((live, board, scene))
 }
 
-pub fn attributes(ui: &mut Ui, live: &Live, entity: &Entity) {
+pub fn attributes(ui: &mut Ui, live: &LiveView, entity: &Entity) {
     let (width, height) = (
         ui.available_width().min(230.0),
         std::mem::replace(&mut ui.spacing_mut().interact_size.y, 12.0),
     );
     for (name, value) in entity.attributes.iter() {
         ui.allocate_ui(Vec2::new(width, 14.0), |ui| {
-            ui.horizontal(|ui| widgets::entry(ui, name, &live.roster.value(value, true)))
+            ui.horizontal(|ui| widgets::entry(ui, name, &live.labels.value(value, true)))
         });
     }
     ui.spacing_mut().interact_size.y = height;
 }
 
 /// Where an entity is, and then the entities and positions that it acts on.
-pub fn places(scene: &Scene, live: &Live, actor: &Name) -> Vec<Pos2> {
-    let Some(at) = scene.spot(actor) else { return Vec::new() };
-    let aims =
-        live.pilot().doing(actor).map(|action| scene.targets(live.pilot().definition(), action));
+pub fn positions(scene: &Drawing, live: &LiveView, actor: &Name) -> Vec<Pos2> {
+    let Some(at) = scene.anchor_of(actor) else { return Vec::new() };
+    let aims = live
+        .controller()
+        .doing(actor)
+        .map(|action| scene.targets(live.controller().definition(), action));
     [at].into_iter().chain(aims.unwrap_or_default()).collect()
 }
 
 /// Rings an entity, and points to what it acts on.
-pub fn mark(scene: &mut Scene, live: &Live, actor: &Name, tokens: &Tokens) {
-    let [at, aims @ ..] = &places(scene, live, actor)[..] else { return };
+pub fn mark(scene: &mut Drawing, live: &LiveView, actor: &Name, tokens: &Tokens) {
+    let [at, aims @ ..] = &positions(scene, live, actor)[..] else { return };
     for aim in aims {
         scene.arrow(*at, *aim, tokens.warning);
         scene.brackets(*aim, tokens.warning);
@@ -200,10 +207,10 @@ pub fn mark(scene: &mut Scene, live: &Live, actor: &Name, tokens: &Tokens) {
 }
 
 /// What an actor is doing, in a few words.
-pub fn doing(live: &Live, actor: &Name) -> String {
-    live.pilot()
+pub fn doing(live: &LiveView, actor: &Name) -> String {
+    live.controller()
         .doing(actor)
-        .map_or("Idle".into(), |action| live.roster.action(live.pilot().definition(), action))
+        .map_or("Idle".into(), |action| live.labels.action(live.controller().definition(), action))
 }
 
 /// The drawing of a unit of the RTS, as part of a row.
@@ -215,7 +222,7 @@ pub fn portrait(ui: &mut Ui, kind: &str, mine: bool, side: f32) {
 pub fn paint_unit(ui: &Ui, rect: Rect, kind: &str, mine: bool) {
     let mut figures = Vec::new();
     let pose =
-        sprites::Pose { load: if kind == "Resource" { 20 } else { 0 }, ..Default::default() };
+        sprites::UnitPose { load: if kind == "Resource" { 20 } else { 0 }, ..Default::default() };
     sprites::draw(
         &mut Pen::new(&mut figures, Pos2::ZERO, 1.0),
         kind,
@@ -226,10 +233,10 @@ pub fn paint_unit(ui: &Ui, rect: Rect, kind: &str, mine: bool) {
 }
 
 /// The game's actions along time. In a run, the ruler rewinds and an action can be asked about.
-pub fn timeline(timeline: &mut Timeline, ui: &mut Ui, desk: Desk<'_>) {
-    let (nothing, live) = (Default::default(), desk.model.live());
-    let rehearses = desk.model.workspace == WorkspaceId::REHEARSE;
-    let footage = Footage {
+pub fn timeline(timeline: &mut Timeline, ui: &mut Ui, cx: ViewContext<'_>) {
+    let (nothing, live) = (Default::default(), cx.model.live());
+    let rehearses = cx.model.workspace == WorkspaceId::REHEARSE;
+    let data = TimelineData {
         lanes: live.map_or(&nothing, |live| &live.lanes),
         now: live.map_or(0.0, |live| live.time()),
         head: live.map_or(0.0, |live| live.head()),
@@ -237,11 +244,11 @@ pub fn timeline(timeline: &mut Timeline, ui: &mut Ui, desk: Desk<'_>) {
         marks: live.map_or(&[][..], |live| &live.marks),
         film: live
             .filter(|_| !rehearses)
-            .and_then(|live| Some((&live.take.as_ref()?.trace, &live.roster))),
+            .and_then(|live| Some((&live.take.as_ref()?.trace, &live.labels))),
     };
-    match timeline.show_live(ui, desk, footage).filter(|_| rehearses) {
-        Some(Pick::Time(time)) => desk.out.send(Debug::Seek(time)),
-        Some(Pick::Action(id)) => desk.out.send(Debug::AskAction(id)),
+    match timeline.show_live(ui, cx, data).filter(|_| rehearses) {
+        Some(TimelinePick::Time(time)) => cx.out.send(DebugCommand::Seek(time)),
+        Some(TimelinePick::Action(id)) => cx.out.send(DebugCommand::AskAction(id)),
         None => {}
     }
 }

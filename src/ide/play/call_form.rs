@@ -2,12 +2,12 @@
 
 use egui::Ui;
 
-use super::Live;
+use super::LiveView;
 use crate::{
     game::{Call, Name, Param, ParamType, Value},
     ide::{
         argument::{self, Picker},
-        picture::{Board, Scene, place},
+        picture::{Board, Drawing, to_pos2},
         theme::Tokens,
     },
 };
@@ -46,14 +46,14 @@ impl CallForm {
     }
 
     /// Takes a click on the board, and says whether it was the last that was needed.
-    pub fn point(&mut self, ui: &Ui, board: &Board, scene: &mut Scene) -> bool {
+    pub fn point(&mut self, ui: &Ui, board: &Board, scene: &mut Drawing) -> bool {
         let colour = Tokens::of(ui).keyword;
         for (param, arg) in self.params.iter().zip(&self.args) {
             let entity = arg
                 .as_text()
                 .filter(|_| param.kind == ParamType::Entity)
-                .and_then(|id| scene.spot(id));
-            entity.or(arg.as_point().map(place)).inspect(|at| scene.brackets(*at, colour));
+                .and_then(|id| scene.anchor_of(id));
+            entity.or(arg.as_point().map(to_pos2)).inspect(|at| scene.brackets(*at, colour));
         }
         let Some(picking) = self.picking else { return false };
         let Some(value) = argument::picked(ui, &self.params[picking], board, scene) else {
@@ -65,13 +65,16 @@ impl CallForm {
         self.picking.is_none()
     }
 
-    pub fn fields(&mut self, ui: &mut Ui, live: &Live) {
+    pub fn fields(&mut self, ui: &mut Ui, live: &LiveView) {
         // It may stand in a list, whose rows lie closer than fields should.
         let gap = std::mem::replace(&mut ui.spacing_mut().item_spacing.y, 6.0);
-        let picker =
-            Picker { state: &live.sight.state, roster: &live.roster, whence: "on the board" };
-        for (place, param) in self.params.iter().enumerate() {
-            picker.field(ui, param, &mut self.args, place, &mut self.picking);
+        let picker = Picker {
+            state: &live.summary.state,
+            labels: &live.labels,
+            where_to_pick: "on the board",
+        };
+        for (index, param) in self.params.iter().enumerate() {
+            picker.field(ui, param, &mut self.args, index, &mut self.picking);
         }
         ui.spacing_mut().item_spacing.y = gap;
     }

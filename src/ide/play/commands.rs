@@ -11,24 +11,27 @@ use crate::{
         model::Model,
         workspace::WorkspaceId,
     },
-    live::{Alter, Declared, Input, LiveSession, Purpose, SPEEDS, Start, Take, is_over},
+    live::{
+        DeclaredGoal, GameChange, LiveSession, PlayMode, SPEEDS, SessionInput, StartedGame, Take,
+        is_over,
+    },
 };
 
 /// For the game in the workspace that is shown.
 #[derive(Clone)]
-pub enum Play {
+pub enum PlayCommand {
     Setup(Arc<dyn SetupForm>),
     /// For the RTS: a built-in map's name, or a map file.
     Map(PathBuf),
     Record {
         name: String,
     },
-    /// Keeps the recording under way, and begins another on these terms.
+    /// Saves the recording that is under way, and begins another with this set-up.
     Retake(Arc<dyn SetupForm>),
     Run,
-    /// Turns to Rehearse, and runs the selected library on these terms.
+    /// Shows Rehearse, and runs the selected library with this set-up.
     Watch(Arc<dyn SetupForm>),
-    /// Ends a recording and turns to annotating it, or ends a run.
+    /// Ends a recording and shows it in Annotate, or ends a run.
     Finish,
     /// Clears the board of a game that is over.
     Clear,
@@ -42,76 +45,76 @@ pub enum Play {
     Press(Action),
     /// Lets go of the key that this actor has down.
     Release(Name),
-    Alter(Alter),
-    Declare(Declared),
-    EndGoal(Declared),
+    Alter(GameChange),
+    Declare(DeclaredGoal),
+    EndGoal(DeclaredGoal),
     TogglePause,
     /// Whether to pause when one of the author's actors falls idle.
     AwaitOrders(bool),
     Step,
-    /// One of the speeds, by its place.
+    /// An index into [`SPEEDS`].
     Speed(usize),
     Faster(isize),
 }
 
-impl Play {
-    pub fn carry_out(self, app: &mut CommandContext<'_>) -> Result<(), Error> {
-        let model = &mut *app.model;
+impl PlayCommand {
+    pub fn carry_out(self, cx: &mut CommandContext<'_>) -> Result<(), Error> {
+        let model = &mut *cx.model;
         match self {
             Self::Setup(setup) => {
-                app.clear_board()?;
-                app.model.set_setup(setup);
+                cx.clear_board()?;
+                cx.model.set_setup(setup);
             }
             Self::Map(path) => {
                 let setup = games::rts::on_map(model, &path)?;
-                app.carry_out(Self::Setup(Arc::new(setup)))?;
+                cx.carry_out(Self::Setup(Arc::new(setup)))?;
             }
-            Self::Record { name } => app.record(&name)?,
+            Self::Record { name } => cx.record(&name)?,
             Self::Retake(setup) => {
                 let name = model.games.name.clone();
-                app.end_demonstration()?;
-                app.carry_out(Self::Setup(setup))?;
-                app.record(&name)?;
+                cx.end_demonstration()?;
+                cx.carry_out(Self::Setup(setup))?;
+                cx.record(&name)?;
             }
-            Self::Run => app.run(true)?,
+            Self::Run => cx.run(true)?,
             Self::Watch(setup) => {
-                app.carry_out(WorkspaceId::REHEARSE)?;
-                app.carry_out(Self::Setup(setup))?;
-                app.run(true)?;
+                cx.carry_out(WorkspaceId::REHEARSE)?;
+                cx.carry_out(Self::Setup(setup))?;
+                cx.run(true)?;
             }
             Self::Finish if model.workspace == WorkspaceId::REHEARSE => {
                 if model.games.run.as_ref().is_some_and(|run| run.take.is_some()) {
-                    return app.carry_out(super::Debug::HandBack);
+                    return cx.carry_out(super::DebugCommand::HandBack);
                 }
                 model.games.run = None;
             }
             Self::Finish => {
-                app.end_demonstration()?;
-                let model = &mut *app.model;
+                cx.end_demonstration()?;
+                let model = &mut *cx.model;
                 if model.games.demonstration.take().is_some() && model.games.kept.is_some() {
                     model.workspace = WorkspaceId::ANNOTATE;
                 }
             }
-            Self::Clear => app.clear_board()?,
-            Self::CloseTake if model.workspace == WorkspaceId::REHEARSE => app.hand_back(true)?,
-            Self::CloseTake => app.end_level()?,
-            Self::Give(action) => app.order(&action, Input::Give),
-            Self::Queue(action) => app.order(&action, Input::Queue),
+            Self::Clear => cx.clear_board()?,
+            Self::CloseTake if model.workspace == WorkspaceId::REHEARSE => cx.hand_back(true)?,
+            Self::CloseTake => cx.end_level()?,
+            Self::Give(action) => cx.order(&action, SessionInput::Give),
+            Self::Queue(action) => cx.order(&action, SessionInput::Queue),
             Self::Press(key) => {
                 if let Some(live) = model.live_mut() {
                     live.set_paused(false);
                 }
-                app.order(&key, Input::Press);
+                cx.order(&key, SessionInput::Press);
             }
             Self::Release(actor) => {
-                model.live_mut().map_or(Ok(()), |live| live.input(Input::Release(actor)))?
+                model.live_mut().map_or(Ok(()), |live| live.input(SessionInput::Release(actor)))?
             }
             Self::Alter(alter) => {
-                model.live_mut().map_or(Ok(()), |live| live.input(Input::Alter(alter)))?
+                model.live_mut().map_or(Ok(()), |live| live.input(SessionInput::Alter(alter)))?
             }
-            Self::Declare(declared) => app.declare(declared)?,
+            Self::Declare(declared) => cx.declare(declared)?,
             Self::EndGoal(goal) => {
-                model.live_mut().map_or(Ok(()), |live| live.input(Input::EndGoal(goal)))?
+                model.live_mut().map_or(Ok(()), |live| live.input(SessionInput::EndGoal(goal)))?
             }
             Self::TogglePause => {
                 if let Some(live) = model.live_mut() {
@@ -141,7 +144,7 @@ impl Play {
 }
 
 impl CommandContext<'_> {
-    fn begin(&mut self, purpose: Purpose) -> Result<Start, Error> {
+    fn begin(&mut self, purpose: PlayMode) -> Result<StartedGame, Error> {
         let model = &mut *self.model;
         let start = model.games.setups[purpose as usize].setup.start(&model.project, purpose)?;
         let ctx = self.egui.clone();
@@ -156,11 +159,12 @@ impl CommandContext<'_> {
     fn record(&mut self, name: &str) -> Result<(), Error> {
         self.end_demonstration()?;
         self.model.games.demonstration = None;
-        let game = self.begin(Purpose::Demonstrate)?.game;
+        let game = self.begin(PlayMode::Demonstrate)?.game;
         let model = &mut *self.model;
         let mut live = LiveSession::new(game, model.project.game().clone(), None);
         (model.games.name, model.games.kept) = (name.into(), None);
-        // The first orders need no hurry, but a remote game is not kept waiting.
+        // The game starts paused for the first orders, unless it is a remote game that waits for an
+        // answer.
         (live.take, live.paused) = (Some(model.new_take()?), live.game().remote().is_none());
         model.games.demonstration = Some(live.into());
         Ok(())
@@ -173,7 +177,7 @@ impl CommandContext<'_> {
         let library = model.library()?.library.clone();
         // The run before may hold a port that this one needs.
         let speed = model.games.run.take().map(|last| last.speed);
-        let start = self.begin(Purpose::Rehearse)?;
+        let start = self.begin(PlayMode::Rehearse)?;
         let (model, is_remote) = (&mut *self.model, start.game.remote().is_some());
         let mut run = LiveSession::run(start, model.project.game().clone(), &library, pursues)?;
         run.speed = speed.unwrap_or(if is_remote { 1 } else { 2 });
@@ -182,8 +186,8 @@ impl CommandContext<'_> {
         Ok(())
     }
 
-    /// A misclick in the heat of a game deserves a word, and no more.
-    fn order(&mut self, action: &Action, input: fn(Action) -> Input) {
+    /// Gives an order. A refused one is only noted in the status bar, since misclicks are common.
+    fn order(&mut self, action: &Action, input: fn(Action) -> SessionInput) {
         let live = self.model.live_mut();
         let refusal = live.and_then(|live| {
             live.check(action).and_then(|()| live.input(input(action.clone()))).err()
@@ -191,25 +195,25 @@ impl CommandContext<'_> {
         *self.status = refusal.map(|error| format!("No order given: {error}")).unwrap_or_default();
     }
 
-    fn declare(&mut self, Declared { goal, actors }: Declared) -> Result<(), Error> {
+    fn declare(&mut self, DeclaredGoal { goal, actors }: DeclaredGoal) -> Result<(), Error> {
         let Some(live) = self.model.live_mut().filter(|live| live.take.is_some()) else {
             return Ok(());
         };
-        let game = live.pilot().definition();
-        let declared = Declared { goal: game.conform_goal(&goal)?, actors };
-        let words = live.roster.call(game, &declared.goal);
-        *self.status = if is_over(game, &live.sight.state, &declared.goal, declared.actors.first())
-        {
-            format!("{words} is met already, so it was not declared")
-        } else {
-            live.input(Input::EndGoal(declared.clone()))?;
-            live.input(Input::Declare(declared))?;
-            format!("Declared {words}")
-        };
+        let game = live.controller().definition();
+        let declared = DeclaredGoal { goal: game.conform_goal(&goal)?, actors };
+        let words = live.labels.call(game, &declared.goal);
+        *self.status =
+            if is_over(game, &live.summary.state, &declared.goal, declared.actors.first()) {
+                format!("{words} is met already, so it was not declared")
+            } else {
+                live.input(SessionInput::EndGoal(declared.clone()))?;
+                live.input(SessionInput::Declare(declared))?;
+                format!("Declared {words}")
+            };
         Ok(())
     }
 
-    /// Takes the workspace's game off the board, unless it is being demonstrated.
+    /// Ends the shown workspace's game, unless it is being recorded.
     fn clear_board(&mut self) -> Result<(), Error> {
         if self.model.workspace == WorkspaceId::REHEARSE {
             self.hand_back(true)?;
@@ -266,29 +270,29 @@ impl CommandContext<'_> {
 }
 
 /// Lets time pass in the game that is shown.
-pub fn advance(app: &mut CommandContext<'_>, seconds: f32) {
-    games::of(&app.model.game().name).prepare(app);
+pub fn advance(cx: &mut CommandContext<'_>, seconds: f32) {
+    games::of(&cx.model.game().name).prepare(cx);
     let (breakpoints, awaits_orders) =
-        (app.model.games.breakpoints.clone(), app.model.games.awaits_orders);
-    let Some(live) = app.model.live_mut() else { return };
+        (cx.model.games.breakpoints.clone(), cx.model.games.awaits_orders);
+    let Some(live) = cx.model.live_mut() else { return };
     live.elapse(seconds);
     let played = live.catch_up(&breakpoints, awaits_orders);
     let written = live.take.as_mut().map_or(Ok(()), Take::write);
-    match live.is_restless() {
-        true if live.game().remote().is_some() => wake_even_if_hidden(app.egui),
-        true => app.egui.request_repaint(),
+    match live.needs_frame() {
+        true if live.game().remote().is_some() => wake_even_if_hidden(cx.egui),
+        true => cx.egui.request_repaint(),
         false => {}
     }
     let due =
         (!live.is_seeking()).then(|| std::mem::take(&mut live.deferred)).filter(|_| played.is_ok());
     if live.take.is_some() && (live.ending().is_some() || live.next_level.is_some()) {
-        app.send(Play::CloseTake);
+        cx.send(PlayCommand::CloseTake);
     }
     for error in [played, written].into_iter().filter_map(Result::err) {
-        app.report(error);
+        cx.report(error);
     }
     for command in due.into_iter().flatten() {
-        app.send(command);
+        cx.send(command);
     }
 }
 

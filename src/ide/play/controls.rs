@@ -1,15 +1,16 @@
-//! Giving any action of any game: choose an actor and an action, and then click or fill in its arguments.
+//! Giving any action of any game: choose an actor and an action, and then click or fill in its
+//! arguments.
 
 use egui::{Key, Ui};
 use lucide_icons::Icon;
 
-use super::{CallForm, Live, Play, board};
+use super::{CallForm, LiveView, PlayCommand, board};
 use crate::{
     game::{ActionType, Name},
     ide::{
-        context::Desk,
+        context::ViewContext,
         games::Controls,
-        picture::{Board, Scene},
+        picture::{Board, Drawing},
         theme::{ROW, Tokens},
         widgets,
     },
@@ -22,16 +23,16 @@ pub struct GeneralControls {
 }
 
 impl GeneralControls {
-    fn give(&mut self, desk: Desk<'_>) {
+    fn give(&mut self, cx: ViewContext<'_>) {
         if let Some((actor, call)) =
             self.actor.as_ref().zip(self.form.as_ref().and_then(CallForm::call))
         {
-            desk.out.send(Play::Give(desk.model.game().action_for(actor, &call)));
+            cx.out.send(PlayCommand::Give(cx.model.game().action_for(actor, &call)));
             self.form = None;
         }
     }
 
-    fn action(&mut self, ui: &mut Ui, desk: Desk<'_>, live: &Live, action: &ActionType) {
+    fn action(&mut self, ui: &mut Ui, cx: ViewContext<'_>, live: &LiveView, action: &ActionType) {
         let is_open = self.form.as_ref().is_some_and(|form| form.name == action.name);
         let params =
             action.params.iter().map(|param| param.name.as_str()).collect::<Vec<_>>().join(", ");
@@ -45,7 +46,7 @@ impl GeneralControls {
             self.form = (!is_open).then(|| CallForm::new(&action.name, &action.params));
             ui.ctx().request_repaint();
             if action.params.is_empty() {
-                self.give(desk);
+                self.give(cx);
             }
         }
         if let Some(form) = self.form.as_mut().filter(|_| is_open) {
@@ -57,15 +58,22 @@ impl GeneralControls {
             });
             ui.add_space(4.0);
             if button.inner.clicked() {
-                self.give(desk);
+                self.give(cx);
             }
         }
     }
 }
 
 impl Controls for GeneralControls {
-    fn point(&mut self, ui: &Ui, desk: Desk<'_>, live: &Live, board: &Board, scene: &mut Scene) {
-        if desk.has_keys
+    fn point(
+        &mut self,
+        ui: &Ui,
+        cx: ViewContext<'_>,
+        live: &LiveView,
+        board: &Board,
+        scene: &mut Drawing,
+    ) {
+        if cx.has_keys
             && ui.input(|input| input.key_pressed(Key::Escape))
             && self.form.take().is_none()
         {
@@ -74,7 +82,7 @@ impl Controls for GeneralControls {
         match &mut self.form {
             Some(form) if form.prompt().is_some() => {
                 if form.point(ui, board, scene) && form.needs_only_clicks() {
-                    self.give(desk);
+                    self.give(cx);
                 }
             }
             _ => {
@@ -90,7 +98,7 @@ impl Controls for GeneralControls {
         }
     }
 
-    fn panel(&mut self, ui: &mut Ui, desk: Desk<'_>, live: &Live) {
+    fn panel(&mut self, ui: &mut Ui, cx: ViewContext<'_>, live: &LiveView) {
         let actors = live.game().actors();
         self.actor.take_if(|actor| !actors.contains(actor));
         if let [only] = &actors[..] {
@@ -98,8 +106,8 @@ impl Controls for GeneralControls {
         }
         widgets::section(ui, "Actor", |ui| {
             let current =
-                self.actor.as_ref().map_or("Choose…".into(), |actor| live.roster.label(actor));
-            let choices = actors.iter().map(|actor| (actor, live.roster.label(actor)));
+                self.actor.as_ref().map_or("Choose…".into(), |actor| live.labels.label(actor));
+            let choices = actors.iter().map(|actor| (actor, live.labels.label(actor)));
             widgets::menu(ui, "Actor", &current, ui.available_width(), choices)
                 .inspect(|actor| self.select(actor));
             widgets::note(
@@ -114,14 +122,14 @@ impl Controls for GeneralControls {
         if self.actor.is_some() {
             widgets::section(ui, "Actions", |ui| {
                 ui.spacing_mut().item_spacing.y = 2.0;
-                for action in &desk.model.game().actions {
-                    self.action(ui, desk, live, action);
+                for action in &cx.model.game().actions {
+                    self.action(ui, cx, live, action);
                 }
             });
         }
     }
 
-    fn prompt(&self, live: &Live) -> String {
+    fn prompt(&self, live: &LiveView) -> String {
         let otherwise = match (&self.actor, &self.form) {
             (None, _) => "Click the one who is to act.",
             (_, Some(_)) => "Fill in the action, and give it.",

@@ -26,25 +26,25 @@ impl Model {
         Ok(())
     }
 
-    /// Learns the run's library again, from its teachers and a correction.
+    /// Learns the run's library again, from its source traces and a correction.
     fn learn_correction(&mut self, correction: &Path) -> Result<String, Error> {
         let taught = files::stem(correction);
         let unlearned =
             |cause: String| Error::new(format!("{taught} is saved, but was not learned: {cause}"));
-        let reading =
-            self.reading.as_ref().filter(|_| self.selection.library == self.games.library);
-        let reading = reading
+        let library_index =
+            self.library_index.as_ref().filter(|_| self.selection.library == self.games.library);
+        let library_index = library_index
             .ok_or_else(|| unlearned("the library that it corrects is no longer open".into()))?;
-        let (name, teachers) = (reading.name.clone(), &reading.library.states);
+        let (name, source_traces) = (library_index.name.clone(), &library_index.library.states);
         // Learning without them would lose what they taught.
         if let Some(missing) =
-            teachers.keys().find(|it| self.project.traces().all(|trace| trace.name() != **it))
+            source_traces.keys().find(|it| self.project.traces().all(|trace| trace.name() != **it))
         {
             return Err(unlearned(format!(
                 "{name} was learned from {missing}, which is not in the project"
             )));
         }
-        if teachers.is_empty() && !reading.library.behaviors.is_empty() {
+        if source_traces.is_empty() && !library_index.library.behaviors.is_empty() {
             return Err(unlearned(format!("{name} does not say which traces taught it")));
         }
         self.learn_from(taught.as_str().into());

@@ -1,17 +1,19 @@
+//! The commands that debug a run: breakpoints, rewinding, taking over and trials.
+
 use crate::{
     game::{Call, Error, Name},
     ide::context::CommandContext,
-    live::{Breakpoint, Input},
+    live::{Breakpoint, SessionInput},
     trace::ActionId,
 };
 
 /// The commands for the run in Rehearse.
 #[derive(Clone)]
-pub enum Debug {
+pub enum DebugCommand {
     /// Sets a breakpoint, or clears it.
     Break(Breakpoint),
     Ask(Option<Name>),
-    /// Turns to the moment at which an action was given.
+    /// Seeks the moment at which an action was given.
     AskAction(ActionId),
     Seek(f64),
     StepBack,
@@ -31,12 +33,12 @@ pub enum Debug {
     EndTrial,
 }
 
-impl Debug {
-    pub fn carry_out(self, app: &mut CommandContext<'_>) -> Result<(), Error> {
-        if matches!(self, Self::Try { .. }) && app.model.games.run.is_none() {
-            app.run(false)?;
+impl DebugCommand {
+    pub fn carry_out(self, cx: &mut CommandContext<'_>) -> Result<(), Error> {
+        if matches!(self, Self::Try { .. }) && cx.model.games.run.is_none() {
+            cx.run(false)?;
         }
-        let model = &mut *app.model;
+        let model = &mut *cx.model;
         let games = &mut model.games;
         let needs_present = matches!(
             self,
@@ -46,7 +48,7 @@ impl Debug {
                 | Self::Discard
                 | Self::Try { .. }
         );
-        if needs_present && games.run.as_mut().is_some_and(|run| run.put_off(self.clone())) {
+        if needs_present && games.run.as_mut().is_some_and(|run| run.defer(self.clone())) {
             return Ok(());
         }
         let seeks = matches!(
@@ -65,14 +67,14 @@ impl Debug {
         match (self, &mut games.run) {
             (Self::Break(breakpoint), _) => {
                 match games.breakpoints.iter().position(|other| *other == breakpoint) {
-                    Some(place) => drop(games.breakpoints.remove(place)),
+                    Some(index) => drop(games.breakpoints.remove(index)),
                     None => games.breakpoints.push(breakpoint),
                 }
             }
             (_, None) => {}
             (Self::Ask(actor), Some(run)) => {
                 run.asked = actor.map(|actor| (actor, None));
-                run.look();
+                run.refresh_summary();
             }
             (Self::AskAction(id), Some(run)) => run.seek_action(id).unwrap_or_default(),
             (Self::Seek(time), Some(run)) => run.seek_time(time),
@@ -82,22 +84,22 @@ impl Debug {
             (Self::TakeOver(actor), _) => model.take_over(actor)?,
             (Self::TakeOverBefore, Some(run)) => {
                 let actor = run.seek_before_action().and(run.asked.clone()).map(|(actor, _)| actor);
-                app.carry_out(Self::TakeOver(actor))?;
+                cx.carry_out(Self::TakeOver(actor))?;
             }
-            (Self::HandBack, _) => app.hand_back(true)?,
-            (Self::Discard, _) => app.hand_back(false)?,
+            (Self::HandBack, _) => cx.hand_back(true)?,
+            (Self::Discard, _) => cx.hand_back(false)?,
             (Self::Try { .. }, Some(run)) if run.take.is_some() => {
                 return Err(Error::new("hand back first"));
             }
             (Self::Try { actor, goal }, Some(run)) => {
                 run.branch()?;
                 run.asked = Some((actor.clone(), None));
-                run.input(Input::Try { actor, goal })?;
+                run.input(SessionInput::Try { actor, goal })?;
                 run.set_paused(false);
             }
             (Self::EndTrial, Some(run)) => {
                 run.seek(usize::MAX);
-                run.input(Input::EndTrial)?;
+                run.input(SessionInput::EndTrial)?;
             }
         }
         Ok(())

@@ -2,16 +2,16 @@
 
 use egui::{Event, Key, Ui};
 
-use super::{Live, Play};
+use super::{LiveView, PlayCommand};
 use crate::{
     game::{Action, Call, Game, Name, Param, ParamType, Value, controls::Movement},
-    ide::context::Desk,
+    ide::context::ViewContext,
 };
 
 /// A direction on the board.
-type Way = [f64; 2];
+type Direction = [f64; 2];
 
-const WAYS: [([Key; 2], Way); 4] = [
+const WAYS: [([Key; 2], Direction); 4] = [
     ([Key::ArrowUp, Key::W], [0.0, -1.0]),
     ([Key::ArrowDown, Key::S], [0.0, 1.0]),
     ([Key::ArrowLeft, Key::A], [-1.0, 0.0]),
@@ -28,8 +28,8 @@ pub struct Keyboard {
 
 impl Keyboard {
     /// Sends the presses and releases of this frame.
-    pub fn read(&mut self, ui: &Ui, desk: Desk<'_>, live: &Live) {
-        let actor = live.walker().filter(|_| desk.has_keys);
+    pub fn read(&mut self, ui: &Ui, cx: ViewContext<'_>, live: &LiveView) {
+        let actor = live.walker().filter(|_| cx.has_keys);
         let action = |key: Key| {
             let (_, way) = WAYS.iter().find(|(keys, _)| keys.contains(&key))?;
             live.key_toward(actor.as_ref()?, *way)
@@ -43,29 +43,29 @@ impl Keyboard {
                 self.down.retain(|down| down != key);
                 let is_plain = !modifiers.command && !modifiers.alt;
                 self.down.extend((*pressed && is_plain && action(*key).is_some()).then_some(*key));
-                self.send(desk, self.down.last().and_then(|key| action(*key)));
+                self.send(cx, self.down.last().and_then(|key| action(*key)));
             }
             // A release is missed while another window or workspace has the keyboard.
             self.down.retain(|key| input.key_down(*key));
         });
-        self.send(desk, self.down.last().and_then(|key| action(*key)));
+        self.send(cx, self.down.last().and_then(|key| action(*key)));
     }
 
-    fn send(&mut self, desk: Desk<'_>, key: Option<Action>) {
+    fn send(&mut self, cx: ViewContext<'_>, key: Option<Action>) {
         if key == self.pressed {
             return;
         }
         let before = std::mem::replace(&mut self.pressed, key.clone());
         if let Some(before) = before {
-            desk.out.send(Play::Release(before.actor));
+            cx.out.send(PlayCommand::Release(before.actor));
         }
         if let Some(key) = key {
-            desk.out.send(Play::Press(key));
+            cx.out.send(PlayCommand::Press(key));
         }
     }
 }
 
-impl Live {
+impl LiveView {
     /// The actor that the keys walk just now, if they walk any.
     pub fn walker(&self) -> Option<Name> {
         if self.take.is_none() || self.moves().next().is_none() {
@@ -83,27 +83,28 @@ impl Live {
 
     /// Those that the game states, and then those that the library has learned.
     fn moves(&self) -> impl Iterator<Item = &Movement> {
-        let game = self.pilot().definition();
+        let game = self.controller().definition();
         let learned = self
-            .pilot()
+            .controller()
             .planner()
             .into_iter()
             .flat_map(|planner| &planner.library().game.controls.moves);
         game.controls.moves.iter().chain(learned).filter(|it| game.action(&it.action).is_some())
     }
 
-    fn key_toward(&self, actor: &Name, way: Way) -> Option<Action> {
+    fn key_toward(&self, actor: &Name, way: Direction) -> Option<Action> {
         let fits = |input: &Movement| {
             let agreement = agreement(input, way);
             (agreement > 0.9 || (input.is_axis() && agreement < -0.9)).then_some(agreement.signum())
         };
         let (input, sign) = self.moves().find_map(|input| Some((input, fits(input)?)))?;
-        action_for(self.pilot().definition(), actor, input, sign)
+        action_for(self.controller().definition(), actor, input, sign)
     }
 }
 
-/// How far a move goes one way, from -1 to 1. In the actor's own frame, up is ahead, and left and right turn.
-fn agreement(input: &Movement, [across, down]: Way) -> f64 {
+/// How far a move goes one way, from -1 to 1. In the actor's own frame, up is ahead, and left and
+/// right turn.
+fn agreement(input: &Movement, [across, down]: Direction) -> f64 {
     let ([x, y], length) = (input.by, input.by[0].hypot(input.by[1]));
     match input.relative {
         _ if input.turn != 0.0 => across * input.turn.signum(),
@@ -113,7 +114,8 @@ fn agreement(input: &Movement, [across, down]: Way) -> f64 {
     }
 }
 
-/// An axis is pushed all the way, and the action's other parameters are at rest. `None` if one has no such value.
+/// An axis is pushed all the way, and the action's other parameters are at rest. `None` if one has
+/// no such value.
 fn action_for(game: &Game, actor: &Name, input: &Movement, sign: f64) -> Option<Action> {
     let value = |param: &Param| -> Option<Value> {
         let farthest =

@@ -9,14 +9,14 @@ use crate::{
     ide::{
         command::Command,
         games::{self, Controls, Gauge, WindowAdapter},
-        picture::{Scene, schematic},
+        picture::{Drawing, schematic},
         theme::Tokens,
     },
     live::LiveSession,
 };
 
 /// It dereferences to its session.
-pub struct Live {
+pub struct LiveView {
     session: LiveSession,
     /// In a cell, since a view changes what is selected in them while it only reads the model.
     pub controls: RefCell<Box<dyn Controls>>,
@@ -24,7 +24,7 @@ pub struct Live {
     pub(super) deferred: Vec<Command>,
 }
 
-impl From<LiveSession> for Live {
+impl From<LiveSession> for LiveView {
     fn from(session: LiveSession) -> Self {
         let controls = RefCell::new(adapter_of(&session).controls());
         Self { session, controls, deferred: Vec::new() }
@@ -32,13 +32,18 @@ impl From<LiveSession> for Live {
 }
 
 fn adapter_of(session: &LiveSession) -> &'static dyn WindowAdapter {
-    games::of(&session.pilot().definition().name)
+    games::of(&session.controller().definition().name)
 }
 
-impl Live {
-    pub fn scene(&self, tokens: &Tokens) -> Scene {
+impl LiveView {
+    pub fn scene(&self, tokens: &Tokens) -> Drawing {
         adapter_of(self).draw_live(self, tokens).unwrap_or_else(|| {
-            schematic::scene(self.pilot().definition(), &self.sight.state, &self.roster, tokens)
+            schematic::scene(
+                self.controller().definition(),
+                &self.summary.state,
+                &self.labels,
+                tokens,
+            )
         })
     }
 
@@ -47,7 +52,7 @@ impl Live {
     }
 
     /// While the past is being replayed, keeps a command until that is done. Says whether it did.
-    pub fn put_off(&mut self, command: impl Into<Command>) -> bool {
+    pub fn defer(&mut self, command: impl Into<Command>) -> bool {
         let is_seeking = self.is_seeking();
         if is_seeking {
             self.deferred.push(command.into());
@@ -55,12 +60,12 @@ impl Live {
         is_seeking
     }
 
-    pub fn has_put_off(&self) -> bool {
+    pub fn has_deferred(&self) -> bool {
         !self.deferred.is_empty()
     }
 }
 
-impl Deref for Live {
+impl Deref for LiveView {
     type Target = LiveSession;
 
     fn deref(&self) -> &LiveSession {
@@ -68,7 +73,7 @@ impl Deref for Live {
     }
 }
 
-impl DerefMut for Live {
+impl DerefMut for LiveView {
     fn deref_mut(&mut self) -> &mut LiveSession {
         &mut self.session
     }

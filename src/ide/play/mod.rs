@@ -4,7 +4,7 @@
 pub mod board;
 mod call_form;
 mod commands;
-mod console;
+mod control_panel;
 mod controls;
 mod correction;
 mod debug;
@@ -16,11 +16,11 @@ use std::{path::PathBuf, sync::Arc};
 use egui::{Key, Modifiers};
 
 pub use call_form::CallForm;
-pub use commands::{Play, advance};
-pub use console::Console;
+pub use commands::{PlayCommand, advance};
+pub use control_panel::ControlPanel;
 pub use controls::GeneralControls;
-pub use debug::Debug;
-pub use live_view::Live;
+pub use debug::DebugCommand;
+pub use live_view::LiveView;
 
 use super::{
     command::Binding,
@@ -30,19 +30,19 @@ use super::{
 };
 use crate::{
     game::{Error, Name, State},
-    live::{Breakpoint, LiveSession, Purpose, outside::OutsideSetup},
+    live::{Breakpoint, LiveSession, PlayMode, outside::OutsideSetup},
 };
 
-pub struct Games {
-    /// The game that they are of.
+pub struct LiveGames {
+    /// The name of the game for which these were set up.
     game: Name,
-    /// By purpose.
-    setups: [Terms; 2],
-    pub demonstration: Option<Live>,
-    /// What the demonstration was to be called, and the trace that it has left.
+    /// Indexed by [`PlayMode`].
+    setups: [PreparedSetup; 2],
+    pub demonstration: Option<LiveView>,
+    /// The name that the author gave the demonstration. `kept` is the trace that it has left.
     name: String,
     pub kept: Option<PathBuf>,
-    pub run: Option<Live>,
+    pub run: Option<LiveView>,
     /// The library that plays the run.
     library: Option<PathBuf>,
     pub breakpoints: Vec<Breakpoint>,
@@ -51,23 +51,23 @@ pub struct Games {
 }
 
 /// A set-up, and how its game begins.
-struct Terms {
+struct PreparedSetup {
     setup: Arc<dyn SetupForm>,
-    preview: Option<Result<Live, Error>>,
+    preview: Option<Result<LiveView, Error>>,
     /// The project's revision when the preview was made.
     revision: Option<u64>,
 }
 
-impl Terms {
+impl PreparedSetup {
     fn new(setup: Arc<dyn SetupForm>) -> Self {
         Self { setup, preview: None, revision: None }
     }
 }
 
-impl Games {
-    /// They are set up by the model's first refresh.
+impl LiveGames {
+    /// The set-ups are placeholders until the model's first refresh.
     pub fn new() -> Self {
-        let terms = || Terms::new(Arc::new(OutsideSetup::default()));
+        let terms = || PreparedSetup::new(Arc::new(OutsideSetup::default()));
         let (game, demonstration, name, kept, run, library, breakpoints, awaits_orders) =
             Default::default();
         Self {
@@ -100,10 +100,10 @@ pub fn refresh(model: &mut Model) {
     if games.game != project.game().name {
         (games.game, games.demonstration, games.run, games.breakpoints) =
             (project.game().name.clone(), None, None, Vec::new());
-        for purpose in [Purpose::Demonstrate, Purpose::Rehearse] {
+        for purpose in [PlayMode::Demonstrate, PlayMode::Rehearse] {
             let terms = &mut games.setups[purpose as usize];
             match games::of(&games.game).default_setup(project, purpose) {
-                Ok(setup) => *terms = Terms::new(setup),
+                Ok(setup) => *terms = PreparedSetup::new(setup),
                 Err(error) => (terms.preview, games.game) = (Some(Err(error)), Name::default()),
             }
         }
@@ -129,21 +129,23 @@ pub fn bindings(model: &Model) -> Vec<Binding> {
         (run.is_some_and(|it| it.take.is_none()), run.is_some_and(|it| it.take.is_some()));
     let asked = run.and_then(|run| run.asked_actor());
     let both = [
-        Binding::new("Pause or play", Play::TogglePause).key(Key::Space),
-        Binding::new("Step", Play::Step).key(Key::Period),
-        Binding::new("Slower", Play::Faster(-1)).key(Key::OpenBracket),
-        Binding::new("Faster", Play::Faster(1)).key(Key::CloseBracket),
-        Binding::new(if correcting { "Hand back" } else { "Finish" }, Play::Finish)
+        Binding::new("Pause or play", PlayCommand::TogglePause).key(Key::Space),
+        Binding::new("Step", PlayCommand::Step).key(Key::Period),
+        Binding::new("Slower", PlayCommand::Faster(-1)).key(Key::OpenBracket),
+        Binding::new("Faster", PlayCommand::Faster(1)).key(Key::CloseBracket),
+        Binding::new(if correcting { "Hand back" } else { "Finish" }, PlayCommand::Finish)
             .keys(Modifiers::COMMAND, Key::Enter),
     ];
     let debugging = [
-        Binding::new("Run", Play::Run)
+        Binding::new("Run", PlayCommand::Run)
             .keys(Modifiers::COMMAND, Key::R)
-            .when(model.reading.is_some()),
-        Binding::new("Step back", Debug::StepBack).key(Key::Comma).when(watching),
-        Binding::new("Return to the present", Debug::Present).key(Key::End).when(watching),
-        Binding::new("Take over", Debug::TakeOver(asked.cloned())).key(Key::T).when(watching),
-        Binding::new("Break on any failure", Debug::Break(Breakpoint::Failure)),
+            .when(model.library_index.is_some()),
+        Binding::new("Step back", DebugCommand::StepBack).key(Key::Comma).when(watching),
+        Binding::new("Return to the present", DebugCommand::Present).key(Key::End).when(watching),
+        Binding::new("Take over", DebugCommand::TakeOver(asked.cloned()))
+            .key(Key::T)
+            .when(watching),
+        Binding::new("Break on any failure", DebugCommand::Break(Breakpoint::Failure)),
     ];
     let both = both.map(|binding| {
         binding.when(live).within(&[WorkspaceId::DEMONSTRATE, WorkspaceId::REHEARSE])
@@ -154,11 +156,11 @@ pub fn bindings(model: &Model) -> Vec<Binding> {
 }
 
 impl Model {
-    pub fn purpose(&self) -> Purpose {
+    pub fn purpose(&self) -> PlayMode {
         if self.workspace == WorkspaceId::REHEARSE {
-            Purpose::Rehearse
+            PlayMode::Rehearse
         } else {
-            Purpose::Demonstrate
+            PlayMode::Demonstrate
         }
     }
 
@@ -166,28 +168,28 @@ impl Model {
         &self.games.setups[self.purpose() as usize].setup
     }
 
-    /// The set-up for a purpose, whose preview is to be made again.
-    pub fn renew_setup(&mut self, purpose: Purpose) -> &Arc<dyn SetupForm> {
+    /// Gives the set-up for a mode, and marks its preview as out of date.
+    pub fn renew_setup(&mut self, purpose: PlayMode) -> &Arc<dyn SetupForm> {
         let terms = &mut self.games.setups[purpose as usize];
         terms.revision = None;
         &terms.setup
     }
 
     fn set_setup(&mut self, setup: Arc<dyn SetupForm>) {
-        self.games.setups[self.purpose() as usize] = Terms::new(setup);
+        self.games.setups[self.purpose() as usize] = PreparedSetup::new(setup);
     }
 
     /// The game as it is set up, before its first step.
-    pub fn preview(&self) -> Option<Result<&Live, &Error>> {
+    pub fn preview(&self) -> Option<Result<&LiveView, &Error>> {
         self.games.setups[self.purpose() as usize].preview.as_ref().map(Result::as_ref)
     }
 
     pub fn opening_state(&self) -> Option<&State> {
-        Some(&self.preview()?.ok()?.sight.state)
+        Some(&self.preview()?.ok()?.summary.state)
     }
 
     /// The game in the workspace that is shown.
-    pub fn live(&self) -> Option<&Live> {
+    pub fn live(&self) -> Option<&LiveView> {
         match self.workspace {
             WorkspaceId::DEMONSTRATE => self.games.demonstration.as_ref(),
             WorkspaceId::REHEARSE => self.games.run.as_ref(),
@@ -195,7 +197,7 @@ impl Model {
         }
     }
 
-    pub fn live_mut(&mut self) -> Option<&mut Live> {
+    pub fn live_mut(&mut self) -> Option<&mut LiveView> {
         match self.workspace {
             WorkspaceId::DEMONSTRATE => self.games.demonstration.as_mut(),
             WorkspaceId::REHEARSE => self.games.run.as_mut(),

@@ -5,7 +5,7 @@ use std::{path::PathBuf, sync::Arc};
 use egui::{CentralPanel, Context, Ui};
 
 use super::{
-    access::DockNames,
+    accessibility::DockNames,
     bars::{status_bar, top_bar},
     bindings::{bindings, read_keys},
     dock::{Docks, Panels},
@@ -13,7 +13,7 @@ use super::{
     guide::Guide,
     notices::notices,
     palette::Palette,
-    settings::{Keeper, Settings},
+    settings::{Settings, SettingsSaver},
     stored_workspace::StoredWorkspace,
     welcome,
 };
@@ -22,11 +22,11 @@ use crate::{
     ide::{
         annotation,
         command::{Binding, Command, Outbox},
-        context::{Alerts, CommandContext, Desk, Services},
+        context::{Alerts, CommandContext, Services, ViewContext},
         model::Model,
-        picture::Gallery,
+        picture::ThumbnailCache,
         pins,
-        play::{self, Live},
+        play::{self, LiveView},
         theme::{self, Tokens},
         timeline::{self, Timeline},
         workspace::Workspace,
@@ -43,7 +43,7 @@ pub struct App {
     /// Made anew for each project.
     pub(super) workspaces: Vec<Box<dyn Workspace>>,
     pub(super) timeline: Timeline,
-    pub(super) gallery: Gallery,
+    pub(super) thumbnails: ThumbnailCache,
 
     pub(super) waker: Waker,
 
@@ -53,25 +53,27 @@ pub struct App {
     /// The user's own folder, for the settings, the sample project and unsaved work.
     pub(super) home: PathBuf,
     pub(super) settings: Settings,
-    pub(super) keeper: Keeper,
-    /// Why the usual settings stand in for the author's.
+    pub(super) settings_saver: SettingsSaver,
+    /// Why the settings file could not be read, so that the defaults are in use.
     pub(super) unreadable_settings: Option<Error>,
 
     /// The author has been told that closing would lose work.
     warned_of_loss: bool,
-    /// No time passes in any game, so that a test can wait for jobs and get the same game on any machine.
+    /// No time passes in any game, so that a test can wait for jobs and get the same game on any
+    /// machine.
     pub holds_clock: bool,
 }
 
 impl App {
-    /// Opens a project in the background: this folder or file, or else the last, or else the sample.
+    /// Opens a project in the background: this folder or file, or else the last, or else the
+    /// sample.
     pub fn new(ctx: &Context, path: Option<PathBuf>, home: PathBuf) -> Self {
         let loaded = Settings::load(&home);
         let (settings, unreadable_settings) = (loaded.clone().unwrap_or_default(), loaded.err());
         theme::install(ctx);
         ctx.add_plugin(DockNames);
         settings.apply(ctx);
-        // The scale is ours to change, so that it is remembered.
+        // Zooming is a command of ours, so that the scale is saved in the settings.
         ctx.options_mut(|options| options.zoom_with_keyboard = false);
         let repainted = ctx.clone();
         let waker: Waker = Arc::new(move || repainted.request_repaint());
@@ -90,8 +92,8 @@ impl App {
             launched_with: None,
             workspaces: Vec::new(),
             timeline: Timeline::default(),
-            gallery: Gallery::new(ctx.clone()),
-            keeper: Keeper::new(home.clone(), settings.clone(), waker.clone()),
+            thumbnails: ThumbnailCache::new(ctx.clone()),
+            settings_saver: SettingsSaver::new(home.clone(), settings.clone(), waker.clone()),
             waker,
             home,
             settings,
@@ -110,12 +112,13 @@ impl App {
     /// Whether a job, a save or a picture is still to come.
     pub fn is_busy(&self) -> bool {
         let saving = self.model.as_ref().is_some_and(|model| model.project.is_saving());
-        let replaying = self.model.as_ref().and_then(Model::live).is_some_and(Live::has_put_off);
+        let replaying =
+            self.model.as_ref().and_then(Model::live).is_some_and(LiveView::has_deferred);
         saving
             || replaying
-            || self.keeper.is_busy()
+            || self.settings_saver.is_busy()
             || !self.services.jobs.running().is_empty()
-            || !self.gallery.is_complete()
+            || !self.thumbnails.is_complete()
     }
 
     pub(super) fn bindings(&self) -> Vec<Binding> {
@@ -131,11 +134,11 @@ impl App {
     /// Lets time pass for the shared parts, and then for the workspaces.
     fn advance(&mut self, seconds: f32) {
         for advance in [play::advance, annotation::advance, timeline::advance, pins::advance] {
-            self.advance_with(|_, app| advance(app, seconds));
+            self.advance_with(|_, cx| advance(cx, seconds));
         }
-        self.advance_with(|workspaces, app| {
+        self.advance_with(|workspaces, cx| {
             for workspace in workspaces {
-                workspace.advance(app, seconds);
+                workspace.advance(cx, seconds);
             }
         });
     }
@@ -174,10 +177,10 @@ impl App {
             Some(model) => {
                 notices(ui, &model.project, out);
                 self.guide.show(ui, model, !self.settings.has_seen_guide, out);
-                let desk = Desk {
+                let cx = ViewContext {
                     model,
                     state: &(),
-                    gallery: &self.gallery,
+                    thumbnails: &self.thumbnails,
                     out,
                     jobs: self.services.jobs.running(),
                     has_keys,
@@ -187,7 +190,7 @@ impl App {
                         all: &mut self.workspaces,
                         shown: workspace.index,
                         timeline: &mut self.timeline,
-                        desk,
+                        cx,
                     };
                     CentralPanel::no_frame().frame(Tokens::of(ui).panel_frame(0)).show(ui, |ui| {
                         self.docks.show(ui, workspace, panels, &mut self.settings.layouts);
@@ -239,9 +242,9 @@ impl App {
 
 impl eframe::App for App {
     fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
-        self.gallery.poll();
+        self.thumbnails.poll();
         self.take_finished();
-        // A frame that comes late does not make the game leap.
+        // The time is capped, so that a late frame does not make the game jump ahead.
         let seconds =
             if self.holds_clock { 0.0 } else { ui.input(|input| input.stable_dt).min(0.25) };
         self.advance(seconds);
@@ -251,14 +254,15 @@ impl eframe::App for App {
             self.dispatch(command);
             ui.ctx().request_repaint();
         }
-        if let Some(error) = self.keeper.keep(&self.settings) {
+        if let Some(error) = self.settings_saver.keep(&self.settings) {
             self.services.alerts.show_error(error);
         }
         self.guard_closing();
     }
 
     fn on_exit(&mut self) {
-        // With the window gone there is nobody to tell, and the recording is on disk as far as it went.
+        // An error cannot be shown once the window is gone, and the recording is on disk as far as
+        // it went.
         let _ = self.close_recording();
     }
 }

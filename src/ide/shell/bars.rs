@@ -7,7 +7,7 @@ use super::{LOGO_BOUNDS, logo, menus::menus};
 use crate::{
     game::capitalised,
     ide::{
-        command::{Binding, Command, Edit, Outbox},
+        command::{Binding, Command, Outbox, ProjectCommand},
         model::Model,
         picture::Projection,
         theme::{GAP, Tokens, font},
@@ -38,7 +38,8 @@ pub fn top_bar(
         });
 }
 
-/// In the middle of the room that is left. Where it is short they lose their icons, and then all but one their names.
+/// In the middle of the room that is left. Where it is short they lose their icons, and then all
+/// but one their names.
 fn workspaces(ui: &mut Ui, model: &Model, out: &Outbox) {
     const PADDING: f32 = 9.0;
     const ICON: f32 = 21.0;
@@ -78,8 +79,18 @@ fn tools(ui: &mut Ui, model: Option<&Model>, out: &Outbox) {
     out.on(widgets::tool(ui, Icon::Search, "Find a command"), Command::Palette);
     let project = model.map(|model| &model.project);
     for (icon, verb, label, edit) in [
-        (Icon::Redo2, "Redo", project.and_then(|project| project.redo_label()), Edit::Redo),
-        (Icon::Undo2, "Undo", project.and_then(|project| project.undo_label()), Edit::Undo),
+        (
+            Icon::Redo2,
+            "Redo",
+            project.and_then(|project| project.redo_label()),
+            ProjectCommand::Redo,
+        ),
+        (
+            Icon::Undo2,
+            "Undo",
+            project.and_then(|project| project.undo_label()),
+            ProjectCommand::Undo,
+        ),
     ] {
         let tip = format!("{verb} {}", label.unwrap_or_default());
         out.on(
@@ -122,7 +133,7 @@ pub fn status_bar<T>(
     };
     let saving = |ui: &mut Ui| match model.map(|model| &model.project) {
         Some(project) if project.has_unsaved_work() => {
-            out.on(ui.link(RichText::new("Save again").small()), Edit::SaveAgain);
+            out.on(ui.link(RichText::new("Save again").small()), ProjectCommand::SaveAgain);
             ui.label(RichText::new("Some changes are not saved").small().color(tokens.bad));
         }
         Some(project) => {
@@ -145,16 +156,17 @@ pub fn status_bar<T>(
         });
 }
 
-/// The selected library's share of the demonstrated decisions, in the workspaces in which it can be learned again.
+/// The selected library's share of the demonstrated decisions, in the workspaces in which it can be
+/// learned again.
 fn fit(ui: &mut Ui, model: &Model, out: &Outbox) {
     let is_wanted = matches!(
         model.workspace,
         WorkspaceId::ANNOTATE | WorkspaceId::BEHAVIORS | WorkspaceId::REHEARSE
     );
-    let Some(reading) = model.reading.as_ref().filter(|_| is_wanted) else { return };
-    let Some(fit) = reading.findings.fit else { return };
+    let Some(library_index) = model.library_index.as_ref().filter(|_| is_wanted) else { return };
+    let Some(fit) = library_index.findings.fit else { return };
     widgets::aside(ui, "·");
-    let text = format!("{} fits {}% of your decisions", reading.name, fit.percent());
+    let text = format!("{} fits {}% of your decisions", library_index.name, fit.percent());
     let link = ui.link(RichText::new(text).small()).on_hover_text(capitalised(&fit.to_string()));
     out.on(link, WorkspaceId::BEHAVIORS);
 }

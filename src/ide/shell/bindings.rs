@@ -4,13 +4,13 @@ use egui::{Context, Key, Modifiers};
 
 use super::settings::Settings;
 use crate::ide::{
-    command::{Binding, Command, Edit, Lesson, Menu, Outbox, Topic},
+    command::{Binding, Command, DialogKind, Lesson, Menu, Outbox, ProjectCommand},
     model::Model,
     pins, play, tables, timeline,
     workspace::Workspace,
 };
 
-/// Those that work in the workspace that is shown.
+/// The bindings that work in the workspace that is shown.
 pub fn bindings(
     model: Option<&Model>,
     workspaces: &[Box<dyn Workspace>],
@@ -26,9 +26,9 @@ pub fn bindings(
             it.workspaces.is_empty()
                 || model.is_some_and(|model| it.workspaces.contains(&model.workspace))
         });
-        all.extend(group.into_iter().enumerate().map(|(place, it)| Binding {
+        all.extend(group.into_iter().enumerate().map(|(index, it)| Binding {
             menu,
-            starts_group: place == 0,
+            starts_group: index == 0,
             ..it
         }));
     }
@@ -81,31 +81,34 @@ fn shell_groups(model: Option<&Model>, settings: &Settings) -> Vec<(Menu, Vec<Bi
             .when(label.is_some())
     };
     let opening = vec![
-        Binding::new("New project", Topic::NewProject).keys(ctrl, Key::N),
-        Binding::new("Open project", Topic::OpenProject).keys(ctrl, Key::O),
+        Binding::new("New project", DialogKind::NewProject).keys(ctrl, Key::N),
+        Binding::new("Open project", DialogKind::OpenProject).keys(ctrl, Key::O),
         Binding::new("Open the sample project", Command::OpenSample),
     ];
     let work = vec![
-        Binding::new("Import a replay", Topic::Import(None))
+        Binding::new("Import a replay", DialogKind::Import(None))
             .keys(ctrl, Key::I)
             .when(project.is_some_and(|it| it.adapter().is_microrts_compatible())),
-        Binding::new("Learn", Topic::Learn)
+        Binding::new("Learn", DialogKind::Learn)
             .keys(ctrl, Key::L)
             .when(model.is_some_and(|it| it.selection.trace.is_some())),
-        Binding::new("Export", Topic::Export)
+        Binding::new("Export", DialogKind::Export)
             .keys(ctrl, Key::E)
-            .when(model.is_some_and(|it| it.reading.is_some())),
+            .when(model.is_some_and(|it| it.library_index.is_some())),
     ];
     let disk = vec![
-        Binding::new("Save now", Edit::SaveAgain).keys(ctrl, Key::S).when(model.is_some()),
+        Binding::new("Save now", ProjectCommand::SaveAgain)
+            .keys(ctrl, Key::S)
+            .when(model.is_some()),
         Binding::new("Reload from disk", Command::Reload).key(Key::F5).when(model.is_some()),
         Binding::new("Quit", Command::Quit).keys(ctrl, Key::Q),
     ];
     let history = vec![
-        travel("Undo", project.and_then(|it| it.undo_label()), Edit::Undo).keys(ctrl, Key::Z),
-        travel("Redo", project.and_then(|it| it.redo_label()), Edit::Redo)
+        travel("Undo", project.and_then(|it| it.undo_label()), ProjectCommand::Undo)
+            .keys(ctrl, Key::Z),
+        travel("Redo", project.and_then(|it| it.redo_label()), ProjectCommand::Redo)
             .keys(ctrl | Modifiers::SHIFT, Key::Z),
-        Binding::new("History", Topic::History).when(model.is_some()),
+        Binding::new("History", DialogKind::History).when(model.is_some()),
     ];
     let looks = vec![
         Binding::new("Switch between dark and light", Command::ToggleTheme),
@@ -118,7 +121,7 @@ fn shell_groups(model: Option<&Model>, settings: &Settings) -> Vec<(Menu, Vec<Bi
         Binding::new("Find a command", Command::Palette).keys(ctrl, Key::P),
         Binding::new("Teach a first behavior", Command::Guide(Some(Lesson::First))),
         Binding::new("Teach with the keys", Command::Guide(Some(Lesson::Keys))),
-        Binding::new("Keys", Topic::Keys).key(Key::F1),
+        Binding::new("Keys", DialogKind::Keys).key(Key::F1),
     ];
     vec![
         (Menu::Project, opening),
@@ -130,8 +133,8 @@ fn shell_groups(model: Option<&Model>, settings: &Settings) -> Vec<(Menu, Vec<Bi
         (
             Menu::Edit,
             vec![
-                Binding::new("Make a goal", Topic::Goal(None)).when(model.is_some()),
-                Binding::new("Actions and controls", Topic::Controls).when(model.is_some()),
+                Binding::new("Make a goal", DialogKind::Goal(None)).when(model.is_some()),
+                Binding::new("Actions and controls", DialogKind::Controls).when(model.is_some()),
             ],
         ),
         (Menu::View, workspaces.collect()),

@@ -9,10 +9,10 @@ use crate::{
     game::Error,
     ide::{
         command::{Command, Select},
-        context::{CommandContext, Finished},
+        context::{CommandContext, JobResult},
         dialogs::{self, Dialog},
         model::Model,
-        picture::Gallery,
+        picture::ThumbnailCache,
         timeline::Timeline,
         workspace::Workspace,
         workspaces,
@@ -28,7 +28,7 @@ impl App {
             self.last_job(),
         );
         let outcome = self.carry_out(command);
-        // A dialog stays until its work is done, so that a mistake in it can be mended in place.
+        // A dialog stays until its work is done, so that a mistake in it can be corrected in place.
         if answers_dialog && outcome.is_ok() {
             let job = self.last_job().filter(|job| Some(*job) != jobs_before);
             self.services.alerts.dialog = self
@@ -78,8 +78,8 @@ impl App {
         if self.model.is_none() {
             return Ok(());
         }
-        self.with_context(|_, app| {
-            app.pause_all();
+        self.with_context(|_, cx| {
+            cx.pause_all();
             Ok(())
         })
     }
@@ -88,7 +88,7 @@ impl App {
         if self.model.is_none() {
             return Ok(());
         }
-        self.with_context(|_, app| app.close_recording())
+        self.with_context(|_, cx| cx.close_recording())
     }
 
     pub(super) fn model(&mut self) -> Result<&mut Model, Error> {
@@ -145,8 +145,8 @@ impl App {
                     workspace.on_event(&event, model);
                 }
             }
-            Command::Shared(command) => self.with_context(|_, app| app.carry_out(command))?,
-            Command::ToWorkspace(deliver) => self.with_context(|all, app| deliver(all, app))?,
+            Command::Shared(command) => self.with_context(|_, cx| cx.carry_out(command))?,
+            Command::ToWorkspace(deliver) => self.with_context(|all, cx| deliver(all, cx))?,
         }
         Ok(())
     }
@@ -174,12 +174,13 @@ impl App {
             }
             project.guard_work(&home);
             project.watch(waker);
-            Ok(Finished::Opened(Box::new(project)))
+            Ok(JobResult::Opened(Box::new(project)))
         });
         Ok(())
     }
 
-    /// Takes in what has happened off the window's thread: failed saves, changed files and ended jobs.
+    /// Takes in what has happened off the window's thread: failed saves, changed files and ended
+    /// jobs.
     pub(super) fn take_finished(&mut self) {
         if let Some(model) = &mut self.model {
             for error in model.project.save_errors() {
@@ -194,8 +195,8 @@ impl App {
         }
         while let Some((job, result)) = self.services.jobs.poll() {
             let outcome = result.and_then(|finished| match finished {
-                Finished::Opened(project) => self.move_to(*project),
-                Finished::Then(then) => self.with_context(then),
+                JobResult::Opened(project) => self.move_to(*project),
+                JobResult::Then(then) => self.with_context(then),
             });
             if outcome.is_ok() {
                 self.services.alerts.dialog.take_if(|dialog| dialog.job == Some(job));
@@ -227,8 +228,8 @@ impl App {
             .alerts
             .errors
             .retain(|error| Some(error) == self.unreadable_settings.as_ref());
-        (self.timeline, self.gallery, self.model) =
-            (Timeline::default(), Gallery::new(self.services.egui.clone()), Some(model));
+        (self.timeline, self.thumbnails, self.model) =
+            (Timeline::default(), ThumbnailCache::new(self.services.egui.clone()), Some(model));
         self.refresh();
         self.launched_with.take().map_or(Ok(()), |file| self.show_file(&file))?;
         self.services.status = format!("Opened {name}");

@@ -6,12 +6,12 @@ use egui::{Color32, CornerRadius, Id, Margin, RichText, Stroke, Ui, WidgetText};
 use egui_dock::{DockArea, DockState, NodeIndex, Style, TabViewer};
 
 use super::{
-    access::Focus,
+    accessibility::FocusSkipper,
     layout::{CENTRE, INSPECTOR, PROJECT, Tile},
     stored_workspace::StoredWorkspace,
 };
 use crate::ide::{
-    context::Desk,
+    context::ViewContext,
     pins,
     theme::{Tokens, font},
     timeline::Timeline,
@@ -24,7 +24,7 @@ pub struct Docks {
     open: BTreeMap<StoredWorkspace, Dock>,
     /// The panel that is to come to the front.
     wanted: Option<&'static str>,
-    focus: Focus,
+    focus: FocusSkipper,
 }
 
 struct Dock {
@@ -69,11 +69,11 @@ impl Docks {
         }
         forward.extend(self.wanted.take().map(String::from));
         for (_, leaf) in dock.state.iter_leaves_mut() {
-            let place = forward
+            let index = forward
                 .iter()
                 .rev()
                 .find_map(|title| leaf.tabs.iter().position(|tab| tab == title));
-            leaf.active = place.map_or(leaf.active, Into::into);
+            leaf.active = index.map_or(leaf.active, Into::into);
             // The workspace's own tab, in the bar above, names the centre.
             leaf.tab_bar_hidden = leaf.tabs == [CENTRE];
         }
@@ -87,7 +87,8 @@ impl Docks {
             .show_leaf_close_all_buttons(false)
             .show_leaf_collapse_buttons(false)
             .show_inside(ui, &mut panels);
-        // A small window squeezes the panels too, which is not the author's doing.
+        // Only a drag is saved as a new layout. A small window also resizes the panels, but that is
+        // not the author's choice.
         let by_hand = ui.input(|input| input.pointer.any_released() && !input.pointer.any_click());
         let now = Tile::of(dock.state.main_surface(), NodeIndex::root());
         if by_hand && now != dock.layout {
@@ -103,7 +104,7 @@ pub struct Panels<'a, 'd> {
     /// The index of the one that is shown.
     pub shown: usize,
     pub timeline: &'a mut Timeline,
-    pub desk: Desk<'d>,
+    pub cx: ViewContext<'d>,
 }
 
 impl TabViewer for Panels<'_, '_> {
@@ -118,14 +119,14 @@ impl TabViewer for Panels<'_, '_> {
     }
 
     fn ui(&mut self, ui: &mut Ui, title: &mut String) {
-        let Self { all, shown, timeline, desk } = self;
+        let Self { all, shown, timeline, cx } = self;
         match title.as_str() {
-            PROJECT => super::files::files(ui, *desk, all),
-            CENTRE => all[*shown].centre(ui, *desk),
-            INSPECTOR => widgets::scrolled(ui, "inspector", |ui| all[*shown].inspector(ui, *desk)),
-            TIMELINE => timeline.show(ui, *desk),
-            PINS => pins::show_panel(ui, *desk),
-            other => all[*shown].panel(other, ui, *desk),
+            PROJECT => super::files::files(ui, *cx, all),
+            CENTRE => all[*shown].centre(ui, *cx),
+            INSPECTOR => widgets::scrolled(ui, "inspector", |ui| all[*shown].inspector(ui, *cx)),
+            TIMELINE => timeline.show(ui, *cx),
+            PINS => pins::show_panel(ui, *cx),
+            other => all[*shown].panel(other, ui, *cx),
         }
     }
 

@@ -6,32 +6,32 @@ use lucide_icons::Icon;
 use crate::{
     game::GoalType,
     ide::{
-        command::{Command, Edit, Select, Topic},
-        context::Desk,
+        command::{Command, DialogKind, ProjectCommand, Select},
+        context::ViewContext,
         file_list::{advise, file, list, offer_removal},
         model::error_text,
-        tables::{self, Errand},
+        tables::{TableCommand, TableTask},
         theme::{ROW, Tokens},
         widgets,
         workspace::{Workspace, WorkspaceId},
     },
 };
 
-pub fn files(ui: &mut Ui, desk: Desk<'_>, workspaces: &[Box<dyn Workspace>]) {
+pub fn files(ui: &mut Ui, cx: ViewContext<'_>, workspaces: &[Box<dyn Workspace>]) {
     widgets::scrolled(ui, "files", |ui| {
-        games(ui, desk);
-        damaged(ui, desk);
-        traces(ui, desk);
-        libraries(ui, desk);
+        games(ui, cx);
+        damaged(ui, cx);
+        traces(ui, cx);
+        libraries(ui, cx);
         for workspace in workspaces {
-            workspace.list_files(ui, desk);
+            workspace.list_files(ui, cx);
         }
-        goals(ui, desk);
-        controls(ui, desk);
+        goals(ui, cx);
+        controls(ui, cx);
     });
 }
 
-fn games(ui: &mut Ui, Desk { model, out, .. }: Desk<'_>) {
+fn games(ui: &mut Ui, ViewContext { model, out, .. }: ViewContext<'_>) {
     if model.project.game_names().count() > 1 {
         widgets::section(ui, "Game", |ui| {
             let games = model.project.game_names().map(|name| (name.clone(), name.to_string()));
@@ -43,18 +43,18 @@ fn games(ui: &mut Ui, Desk { model, out, .. }: Desk<'_>) {
     }
 }
 
-fn traces(ui: &mut Ui, desk: Desk<'_>) {
-    let (Desk { model, out, .. }, tokens) = (desk, Tokens::of(ui));
+fn traces(ui: &mut Ui, cx: ViewContext<'_>) {
+    let (ViewContext { model, out, .. }, tokens) = (cx, Tokens::of(ui));
     let tools = |ui: &mut Ui| {
         out.on(widgets::tool(ui, Icon::Plus, "Record a trace"), WorkspaceId::DEMONSTRATE);
         out.on(
             widgets::tool(ui, Icon::Table, "Import a table of actions"),
-            tables::Command::Ask(Errand::ImportTrace),
+            TableCommand::Ask(TableTask::ImportTrace),
         );
         if model.project.adapter().is_microrts_compatible() {
             out.on(
                 widgets::tool(ui, Icon::Import, "Import a microRTS replay"),
-                Topic::Import(None),
+                DialogKind::Import(None),
             );
         }
     };
@@ -68,7 +68,7 @@ fn traces(ui: &mut Ui, desk: Desk<'_>) {
                 (Icon::TriangleAlert, tokens.warning)
             };
             let response = file(ui, "Trace", &trace.name(), icon, selected);
-            offer_removal(&response, desk.out, Edit::RemoveTrace(trace.path.clone()));
+            offer_removal(&response, cx.out, ProjectCommand::RemoveTrace(trace.path.clone()));
             if response.clicked() {
                 out.send(Select::Trace(trace.path.clone()));
                 if !shown || selected {
@@ -82,7 +82,7 @@ fn traces(ui: &mut Ui, desk: Desk<'_>) {
                 file(ui, "Recording", name, (Icon::CircleDot, tokens.bad), selected),
                 WorkspaceId::DEMONSTRATE,
             );
-        } else if model.study.is_none() {
+        } else if model.trace_index.is_none() {
             let advice = if model.project.adapter().is_microrts_compatible() {
                 "Record one, or import a replay."
             } else {
@@ -93,10 +93,10 @@ fn traces(ui: &mut Ui, desk: Desk<'_>) {
     });
 }
 
-fn libraries(ui: &mut Ui, desk: Desk<'_>) {
-    let Desk { model, out, .. } = desk;
+fn libraries(ui: &mut Ui, cx: ViewContext<'_>) {
+    let ViewContext { model, out, .. } = cx;
     let tools =
-        |ui: &mut Ui| out.on(widgets::tool(ui, Icon::Plus, "Learn a library"), Topic::Learn);
+        |ui: &mut Ui| out.on(widgets::tool(ui, Icon::Plus, "Learn a library"), DialogKind::Learn);
     list(ui, "Libraries", tools, |ui| {
         let shown = matches!(model.workspace, WorkspaceId::BEHAVIORS | WorkspaceId::REHEARSE);
         for library in model.project.libraries() {
@@ -108,7 +108,7 @@ fn libraries(ui: &mut Ui, desk: Desk<'_>) {
                 (Icon::Workflow, Tokens::of(ui).weak),
                 selected,
             );
-            offer_removal(&response, desk.out, Edit::RemoveLibrary(library.path.clone()));
+            offer_removal(&response, cx.out, ProjectCommand::RemoveLibrary(library.path.clone()));
             if response.clicked() {
                 out.send(Select::Library(library.path.clone()));
                 if !shown || selected {
@@ -116,15 +116,16 @@ fn libraries(ui: &mut Ui, desk: Desk<'_>) {
                 }
             }
         }
-        if model.reading.is_none() {
+        if model.library_index.is_none() {
             advise(ui, "Learn one from your traces.");
         }
     });
 }
 
-fn goals(ui: &mut Ui, desk: Desk<'_>) {
-    let Desk { model, out, .. } = desk;
-    let tools = |ui: &mut Ui| out.on(widgets::tool(ui, Icon::Plus, "New goal"), Topic::Goal(None));
+fn goals(ui: &mut Ui, cx: ViewContext<'_>) {
+    let ViewContext { model, out, .. } = cx;
+    let tools =
+        |ui: &mut Ui| out.on(widgets::tool(ui, Icon::Plus, "New goal"), DialogKind::Goal(None));
     list(ui, "Goals", tools, |ui| {
         for goal in &model.game().goals {
             let response = widgets::row(ui, &format!("Goal {}", goal.name), false, ROW, |ui| {
@@ -138,7 +139,7 @@ fn goals(ui: &mut Ui, desk: Desk<'_>) {
                     egui::Label::new(goal.name.as_str()).truncate().show_tooltip_when_elided(false),
                 );
             });
-            let command = Command::Ask(Topic::Goal(Some(goal.name.clone())));
+            let command = Command::Ask(DialogKind::Goal(Some(goal.name.clone())));
             out.on(response.on_hover_ui(|ui| describe(ui, goal)), command);
         }
         if model.game().goals.is_empty() {
@@ -147,7 +148,7 @@ fn goals(ui: &mut Ui, desk: Desk<'_>) {
     });
 }
 
-fn controls(ui: &mut Ui, Desk { model, out, .. }: Desk<'_>) {
+fn controls(ui: &mut Ui, ViewContext { model, out, .. }: ViewContext<'_>) {
     let keys = model.game_with_controls().actions.iter().filter(|action| action.is_key()).count();
     if keys > 0 {
         list(
@@ -162,7 +163,7 @@ fn controls(ui: &mut Ui, Desk { model, out, .. }: Desk<'_>) {
                     (Icon::Keyboard, Tokens::of(ui).weak),
                     false,
                 );
-                out.on(row, Topic::Controls);
+                out.on(row, DialogKind::Controls);
             },
         );
     }
@@ -176,7 +177,7 @@ fn describe(ui: &mut Ui, goal: &GoalType) {
     }
 }
 
-fn damaged(ui: &mut Ui, Desk { model, .. }: Desk<'_>) {
+fn damaged(ui: &mut Ui, ViewContext { model, .. }: ViewContext<'_>) {
     if !model.project.damaged().is_empty() {
         widgets::section(ui, "Damaged files", |ui| {
             for file in model.project.damaged() {

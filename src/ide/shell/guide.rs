@@ -7,23 +7,23 @@ use super::{App, notices::strip};
 use crate::{
     game::Error,
     ide::{
-        command::{Command, Lesson, Outbox, Play},
+        command::{Command, Lesson, Outbox, PlayCommand},
         model::Model,
         scenes::SceneCommand,
         theme::Tokens,
         widgets,
         workspace::WorkspaceId,
     },
-    live::Ending,
+    live::GameEnding,
     project::folder,
     sandbox::stage::heist,
     trace::Status,
 };
 
 /// What to do, and how to tell that it is done.
-type Step = (&'static str, fn(&Model) -> bool);
+type GuideStep = (&'static str, fn(&Model) -> bool);
 
-const FIRST_STEPS: [Step; 6] = [
+const FIRST_STEPS: [GuideStep; 6] = [
     (
         "You will teach a worker to win a fight by playing one yourself. Press Start recording, at the right.",
         |model| model.games.recording().is_some() || has_played(model),
@@ -42,7 +42,7 @@ const FIRST_STEPS: [Step; 6] = [
     ),
     (
         "Press Learn, and confirm. Playact works out whom you attacked and why, and writes it as a script.",
-        |model| model.reading.is_some() && model.workspace != WorkspaceId::ANNOTATE,
+        |model| model.library_index.is_some() && model.workspace != WorkspaceId::ANNOTATE,
     ),
     (
         "That script is your behavior. Now go to Rehearse, choose a map that it has never seen, and press Run.",
@@ -54,7 +54,7 @@ const FIRST_STEPS: [Step; 6] = [
     ),
 ];
 
-const KEYS_STEPS: [Step; 4] = [
+const KEYS_STEPS: [GuideStep; 4] = [
     (
         "You will teach a thief to reach a chest by playing her with the keys. Press Start recording, at the right.",
         |model| model.games.recording().is_some() || has_played(model),
@@ -64,12 +64,12 @@ const KEYS_STEPS: [Step; 4] = [
          a game in which you are caught.",
         |model| {
             model.project.traces().count() >= 3
-                && model.live().is_none_or(|it| it.ending() != Some(Ending::Lost))
+                && model.live().is_none_or(|it| it.ending() != Some(GameEnding::Lost))
         },
     ),
     (
         "Press Annotate this game, then Learn, and confirm. Playact works out where your keys were taking her.",
-        |model| model.reading.is_some() && model.workspace != WorkspaceId::ANNOTATE,
+        |model| model.library_index.is_some() && model.workspace != WorkspaceId::ANNOTATE,
     ),
     (
         "That script is your behavior. Now go to Rehearse, change where she starts, and press Run.",
@@ -134,14 +134,15 @@ impl Guide {
         }
         if !std::mem::replace(&mut self.has_begun, true) {
             match self.lesson {
-                Lesson::First => out.send(Play::AwaitOrders(true)),
+                Lesson::First => out.send(PlayCommand::AwaitOrders(true)),
                 Lesson::Keys => {
                     out.send(SceneCommand::AddSample(heist::NAME, heist::SCENE_FILE));
                     out.send(WorkspaceId::DEMONSTRATE);
                 }
             }
         }
-        let steps: &[Step] = if self.lesson == Lesson::First { &FIRST_STEPS } else { &KEYS_STEPS };
+        let steps: &[GuideStep] =
+            if self.lesson == Lesson::First { &FIRST_STEPS } else { &KEYS_STEPS };
         // A recording that was ended with no order in it has left nothing to go on with.
         self.step = if has_played(model) { self.step } else { 0 };
         self.step += steps[self.step..].iter().take_while(|(_, is_done)| is_done(model)).count();

@@ -1,4 +1,5 @@
-//! Files that come from the desktop: the one that Playact was started on, and those that are dropped.
+//! Files that come from the desktop: the one that Playact was started on, and those that are
+//! dropped.
 
 use std::path::{Path, PathBuf};
 
@@ -6,11 +7,11 @@ use super::App;
 use crate::{
     game::Error,
     ide::{
-        command::{Command, Play, Topic},
+        command::{Command, DialogKind, PlayCommand},
         context::CommandContext,
         model::{Model, Select},
-        pins::Pins,
-        tables,
+        pins::PinCommand,
+        tables::TableCommand,
         workspace::WorkspaceId,
     },
     microrts::load_map,
@@ -22,7 +23,8 @@ use crate::{
 };
 
 impl App {
-    /// Opens a project folder or the project of a file. A file of no project goes to the last one, or else the sample.
+    /// Opens a project folder or the project of a file. A file of no project goes to the last one,
+    /// or else the sample.
     pub(super) fn launch(&mut self, path: Option<PathBuf>) {
         self.launched_with =
             path.as_ref().filter(|path| path.is_file()).and_then(|it| std::path::absolute(it).ok());
@@ -31,7 +33,8 @@ impl App {
         self.dispatch(project.map_or(Command::OpenSample, Command::OpenProject));
     }
 
-    /// Shows one of the project's files, and takes in any other as if it had been dropped on the window.
+    /// Shows one of the project's files, and takes in any other as if it had been dropped on the
+    /// window.
     pub(super) fn show_file(&mut self, path: &Path) -> Result<(), Error> {
         let Some(Model { project, .. }) = &self.model else { return Ok(()) };
         let commands: Vec<Command> = match project.game_of(path).cloned().map(Select::Game) {
@@ -59,46 +62,46 @@ impl App {
         if path.is_dir() || folder::has_ending(&path, GAME_ENDING) {
             return self.open(path.parent().filter(|_| !path.is_dir()).unwrap_or(&path).into());
         }
-        self.with_context(|workspaces, app| {
-            match workspaces.iter().find_map(|it| it.import_file(&path, app.model)) {
+        self.with_context(|workspaces, cx| {
+            match workspaces.iter().find_map(|it| it.import_file(&path, cx.model)) {
                 Some(command) => {
-                    app.send(command);
+                    cx.send(command);
                     Ok(())
                 }
-                None => import_shared(app, path),
+                None => import_shared(cx, path),
             }
         })
     }
 }
 
 /// Imports a file of a kind that belongs to no one workspace.
-fn import_shared(app: &mut CommandContext<'_>, path: PathBuf) -> Result<(), Error> {
+fn import_shared(cx: &mut CommandContext<'_>, path: PathBuf) -> Result<(), Error> {
     let is = |ending| folder::has_ending(&path, ending);
     if is(crate::pins::ENDING) {
-        app.carry_out(Pins::Import(path))?;
+        cx.carry_out(PinCommand::Import(path))?;
     } else if crate::tables::is_named_as_table(&path) {
-        app.carry_out(tables::Command::Open(path))?;
+        cx.carry_out(TableCommand::Open(path))?;
     } else if is(TRACE_ENDING) {
         let (job, folder) =
-            (format!("Reading {}", files::stem(&path)), app.model.project.folder().to_owned());
-        app.add_trace_from(job, move || Ok(trace_budget(&folder).load_copy(&path, &folder)?.trace));
+            (format!("Reading {}", files::stem(&path)), cx.model.project.folder().to_owned());
+        cx.add_trace_from(job, move || Ok(trace_budget(&folder).load_copy(&path, &folder)?.trace));
     } else if is(LIBRARY_ENDING) {
-        let (library, game) = (files::load_library(&path)?, &app.model.game().name);
+        let (library, game) = (files::load_library(&path)?, &cx.model.game().name);
         if library.game.name != *game {
             let cause =
                 format!("this is a library for {}, and the game is {game}", library.game.name);
             return Err(Error::new(cause).in_file(path.display()));
         }
-        let path = app.model.project.add_library_from(&path, library);
-        app.model.select(Select::Library(path));
-        app.carry_out(WorkspaceId::BEHAVIORS)?;
+        let path = cx.model.project.add_library_from(&path, library);
+        cx.model.select(Select::Library(path));
+        cx.carry_out(WorkspaceId::BEHAVIORS)?;
     } else if is(MAP_ENDING) && load_map(&path).is_ok() {
-        if app.model.workspace != WorkspaceId::REHEARSE {
-            app.carry_out(WorkspaceId::DEMONSTRATE)?;
+        if cx.model.workspace != WorkspaceId::REHEARSE {
+            cx.carry_out(WorkspaceId::DEMONSTRATE)?;
         }
-        app.carry_out(Play::Map(path))?;
+        cx.carry_out(PlayCommand::Map(path))?;
     } else {
-        app.send(Topic::Import(Some(path)));
+        cx.send(DialogKind::Import(Some(path)));
     }
     Ok(())
 }

@@ -4,7 +4,7 @@ use egui::Vec2;
 use egui_dock::{DockState, Node, NodeIndex, Split, Tree};
 use serde::{Deserialize, Serialize};
 
-use crate::ide::workspace::Place;
+use crate::ide::workspace::PanelLocation;
 
 pub const PROJECT: &str = "Project";
 pub const CENTRE: &str = "View";
@@ -21,8 +21,8 @@ pub enum Tile {
 
 impl Tile {
     /// For a window with this much room. `below` is the share of the height that panels below take.
-    pub fn usual(panels: &[(&'static str, Place)], room: Vec2, below: f32) -> Self {
-        let tabs = |first: Option<&str>, wanted: fn(&Place) -> bool| {
+    pub fn usual(panels: &[(&'static str, PanelLocation)], room: Vec2, below: f32) -> Self {
+        let tabs = |first: Option<&str>, wanted: fn(&PanelLocation) -> bool| {
             let titles = first
                 .into_iter()
                 .chain(panels.iter().filter(|(_, it)| wanted(it)).map(|(title, _)| *title));
@@ -32,8 +32,8 @@ impl Tile {
             Self::Tabs(titles) if titles.is_empty() => first,
             second => split(share, Box::new([first, second])),
         };
-        let beside = panels.iter().find_map(|(_, place)| {
-            if let Place::Beside(share) = place { Some(*share) } else { None }
+        let beside = panels.iter().find_map(|(_, location)| {
+            if let PanelLocation::Beside(share) = location { Some(*share) } else { None }
         });
         let (left, right) =
             ((room.x * 0.155).clamp(180.0, 250.0), (room.x * 0.222).clamp(264.0, 360.0));
@@ -42,11 +42,15 @@ impl Tile {
             Self::Row,
             1.0 - beside.unwrap_or(0.0),
             centre,
-            tabs(None, |it| matches!(it, Place::Beside(_))),
+            tabs(None, |it| matches!(it, PanelLocation::Beside(_))),
         );
-        let middle =
-            join(Self::Column, 1.0 - below, middle, tabs(None, |place| *place == Place::Below));
-        let inspector = tabs(Some(INSPECTOR), |place| *place == Place::WithInspector);
+        let middle = join(
+            Self::Column,
+            1.0 - below,
+            middle,
+            tabs(None, |location| *location == PanelLocation::Below),
+        );
+        let inspector = tabs(Some(INSPECTOR), |location| *location == PanelLocation::WithInspector);
         let rest =
             join(Self::Row, 1.0 - right / (room.x - left).max(right * 2.0), middle, inspector);
         join(Self::Row, left / room.x.max(left * 4.0), project, rest)

@@ -1,7 +1,7 @@
 //! What surrounds the workspaces: the frame loop, the bars, the docks, the menus and the settings.
 //! It knows a workspace only through the trait.
 
-mod access;
+mod accessibility;
 mod app;
 mod bars;
 mod bindings;
@@ -27,7 +27,7 @@ pub use schemas::SCHEMAS;
 pub use settings::Settings;
 
 use super::{
-    command::{Command, Outbox, Topic},
+    command::{Command, DialogKind, Outbox},
     model::{Model, error_text},
     picture::{Figure, Pen, Rasterizer},
     theme::Tokens,
@@ -65,8 +65,14 @@ pub fn welcome(ui: &mut Ui, opening: bool, recent: &[std::path::PathBuf], out: &
             let advice =
                 "A project is a folder of demonstrations and of the behaviors learned from them.";
             widgets::empty(ui, Icon::FolderOpen, "No project is open", advice, |ui| {
-                out.on(widgets::primary(ui, Icon::FolderPlus, "New project"), Topic::NewProject);
-                out.on(widgets::button(ui, Icon::FolderOpen, "Open project"), Topic::OpenProject);
+                out.on(
+                    widgets::primary(ui, Icon::FolderPlus, "New project"),
+                    DialogKind::NewProject,
+                );
+                out.on(
+                    widgets::button(ui, Icon::FolderOpen, "Open project"),
+                    DialogKind::OpenProject,
+                );
                 out.on(ui.link("Open the sample project"), Command::OpenSample);
                 for folder in recent {
                     out.on(

@@ -1,4 +1,4 @@
-//! Strips across the window, for what waits for the author's word.
+//! Strips across the window that ask the author to decide something.
 
 use std::path::{Path, PathBuf};
 
@@ -7,7 +7,7 @@ use lucide_icons::Icon;
 
 use crate::{
     ide::{
-        command::{Edit, Outbox},
+        command::{Outbox, ProjectCommand},
         theme::Tokens,
         widgets,
     },
@@ -54,8 +54,8 @@ pub fn notices(ui: &mut Ui, project: &Project, out: &Outbox) {
             left.join(" and ")
         );
         strip(ui, "recovery", (Icon::LifeBuoy, tokens.accent), &text, |ui| {
-            out.on(widgets::primary(ui, Icon::Check, "Recover"), Edit::Recover);
-            out.on(ui.button("Discard"), Edit::DiscardRecovery);
+            out.on(widgets::primary(ui, Icon::Check, "Recover"), ProjectCommand::Recover);
+            out.on(ui.button("Discard"), ProjectCommand::DiscardRecovery);
         });
     }
     if let Some(path) = project.conflicts().next().map(Path::to_path_buf) {
@@ -67,7 +67,7 @@ pub fn notices(ui: &mut Ui, project: &Project, out: &Outbox) {
             for (label, keep) in [("Take theirs", Keep::Theirs), ("Keep mine", Keep::Mine)] {
                 let button =
                     ui.button(label).on_hover_text("The other version is kept as a backup");
-                out.on(button, Edit::SettleConflict(path.clone(), keep));
+                out.on(button, ProjectCommand::SettleConflict(path.clone(), keep));
             }
         });
     }

@@ -3,7 +3,7 @@
 use egui::{Align2, Context, Frame, Id, Key, Modal, Modifiers, ScrollArea, vec2};
 
 use crate::ide::{
-    command::{Binding, Command, Outbox, Select, Topic, keys_text},
+    command::{Binding, Command, DialogKind, Outbox, Select, keys_text},
     model::Model,
     theme::{ROW, Tokens},
     widgets,
@@ -11,10 +11,10 @@ use crate::ide::{
 };
 
 pub struct Palette {
-    /// Each with what stands at the right of its row.
+    /// Each choice's name, the remark at the right of its row, and its commands.
     choices: Vec<(String, String, Vec<Command>)>,
     typed: String,
-    /// Among those that fit.
+    /// An index among the choices that match what was typed.
     chosen: usize,
 }
 
@@ -44,7 +44,9 @@ impl Palette {
                     WorkspaceId::BEHAVIORS,
                 );
             }
-            for behavior in model.reading.iter().flat_map(|reading| reading.behaviors.iter()) {
+            for behavior in
+                model.library_index.iter().flat_map(|library_index| library_index.behaviors.iter())
+            {
                 add(
                     behavior.goal.to_string(),
                     "Behavior",
@@ -54,13 +56,13 @@ impl Palette {
             }
             let goals = model.game().goals.iter().map(|goal| &goal.name);
             choices.extend(goals.map(|it| {
-                (it.to_string(), "Goal".into(), vec![Topic::Goal(Some(it.clone())).into()])
+                (it.to_string(), "Goal".into(), vec![DialogKind::Goal(Some(it.clone())).into()])
             }));
         }
         Self { choices, typed: String::new(), chosen: 0 }
     }
 
-    /// Says whether it is to stay.
+    /// Shows it, and says whether it is to stay open.
     pub fn show(&mut self, ctx: &Context, out: &Outbox) -> bool {
         let (id, tokens) = (Id::unique("palette"), Tokens::of_theme(ctx.theme()));
         let [up, down, enter] = [Key::ArrowUp, Key::ArrowDown, Key::Enter]
@@ -81,10 +83,10 @@ impl Palette {
             ui.spacing_mut().item_spacing.y = 1.0;
             let tallest = (ctx.content_rect().height() - 180.0).min(380.0);
             ScrollArea::vertical().max_height(tallest).min_scrolled_height(tallest).show(ui, |ui| {
-                for (place, (_, (name, remark, commands))) in fitting.iter().enumerate() {
+                for (index, (_, (name, remark, commands))) in fitting.iter().enumerate() {
                     let row =
-                        widgets::row(ui, name, place == self.chosen, ROW + 2.0, |ui| widgets::entry(ui, name, remark));
-                    if place == self.chosen && (up + down > 0 || field.changed()) {
+                        widgets::row(ui, name, index == self.chosen, ROW + 2.0, |ui| widgets::entry(ui, name, remark));
+                    if index == self.chosen && (up + down > 0 || field.changed()) {
                         row.scroll_to_me(None);
                     }
                     taken = row.clicked().then_some(commands).or(taken);
@@ -100,11 +102,12 @@ impl Palette {
     }
 }
 
-/// How many letters of a name are passed over to find the typed ones in order; `None` if they are not there.
+/// How many letters of a name are passed over to find the typed ones in order; `None` if they are
+/// not there.
 fn misfit(typed: &str, name: &str) -> Option<usize> {
     let (typed, name) = (typed.trim().to_lowercase(), name.to_lowercase());
-    if let Some(place) = name.find(&typed) {
-        return Some(usize::from(place > 0));
+    if let Some(offset) = name.find(&typed) {
+        return Some(usize::from(offset > 0));
     }
     let mut rest = name.chars();
     let gaps = typed

@@ -1,3 +1,5 @@
+//! The schemas that only a build with the window offers.
+
 use super::settings::{self, Settings};
 use crate::{
     schema::Subject,

@@ -50,7 +50,7 @@ impl Settings {
         home.join("settings.json")
     }
 
-    /// The usual ones, until there is a file.
+    /// Gives the defaults if there is no file.
     pub fn load(home: &Path) -> Result<Self, Error> {
         let path = Self::path(home);
         if !path.exists() {
@@ -71,14 +71,15 @@ impl Settings {
         Ok(serde_json::to_string_pretty(self).map_err(Error::new)? + "\n")
     }
 
-    /// A newer release's settings are left for it to find again.
+    /// A file from a newer release is not overwritten.
     fn save(&self, home: &Path) -> Result<(), Error> {
         let path = Self::path(home);
         let output = Output::any(&path);
         if version_in(&path).is_some_and(|version| version > FORMAT.version) {
             return Ok(());
         }
-        // Settings that cannot be read may be the author's own, with a slip in them.
+        // A file that cannot be read is backed up, since it may be the author's own edit with a
+        // typing error.
         output.update(&self.to_json()?, Self::load(home).is_err()).map(drop)
     }
 
@@ -88,11 +89,11 @@ impl Settings {
         self.recent.truncate(MOST_RECENT);
     }
 
-    /// Goes so many scales up or down, or with 0 back to the usual one.
+    /// Goes up or down by this many scales, or with 0 back to the default.
     pub fn rescale(&mut self, steps: isize) {
-        let place =
+        let index =
             SCALES.partition_point(|scale| *scale < self.scale).saturating_add_signed(steps);
-        self.scale = if steps == 0 { 1.0 } else { SCALES[place.min(SCALES.len() - 1)] };
+        self.scale = if steps == 0 { 1.0 } else { SCALES[index.min(SCALES.len() - 1)] };
     }
 
     pub fn apply(&self, ctx: &egui::Context) {
@@ -108,13 +109,13 @@ fn version_in(path: &Path) -> Option<u32> {
 }
 
 /// Writes the settings whenever they have changed, one save at a time.
-pub struct Keeper {
+pub struct SettingsSaver {
     home: PathBuf,
     saved: Settings,
     saves: Jobs<()>,
 }
 
-impl Keeper {
+impl SettingsSaver {
     pub fn new(home: PathBuf, saved: Settings, waker: Waker) -> Self {
         Self { home, saved, saves: Jobs::new(waker) }
     }

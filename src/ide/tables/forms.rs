@@ -8,13 +8,13 @@ use std::{
 use egui::{Frame, Grid, Label, RichText, ScrollArea, Ui};
 use lucide_icons::Icon;
 
-use super::{Command, Errand, Home};
+use super::{TableCommand, TableTask, TargetGame};
 use crate::{
     game::{Error, Game, Name, count},
     ide::{
         dialogs::{
             Buttons, Form,
-            path_field::{PathField, Wanted},
+            path_field::{PathField, PathKind},
         },
         model::Model,
         theme::{GAP, RADIUS, Tokens, font},
@@ -33,58 +33,58 @@ const MOST_PLAYERS: usize = 200;
 
 /// Asks for the file.
 pub struct FileForm {
-    errand: Errand,
+    task: TableTask,
     file: PathField,
 }
 
 impl FileForm {
-    pub fn new(model: &Model, errand: Errand) -> Self {
+    pub fn new(model: &Model, task: TableTask) -> Self {
         let (project, name) =
             (&model.project, model.trace().map(|trace| trace.name()).unwrap_or_default());
-        let file = match errand {
-            Errand::ImportTrace => PathField::new(Wanted::File, project.folder(), ""),
-            Errand::ExportAnnotations => {
-                PathField::for_new(Wanted::FileToWrite, project, FOLDER, &name, ENDING)
+        let file = match task {
+            TableTask::ImportTrace => PathField::new(PathKind::File, project.folder(), ""),
+            TableTask::ExportAnnotations => {
+                PathField::for_new(PathKind::FileToWrite, project, FOLDER, &name, ENDING)
             }
-            Errand::ImportAnnotations => {
+            TableTask::ImportAnnotations => {
                 let last = naming::last_path(&project.folder().join(FOLDER), &name, ENDING);
-                PathField::new(Wanted::File, project.folder(), project.shorten(&last))
+                PathField::new(PathKind::File, project.folder(), project.shorten(&last))
             }
         };
-        Self { errand, file }
+        Self { task, file }
     }
 }
 
 impl Form for FileForm {
     fn title(&self) -> String {
-        self.errand.label().into()
+        self.task.label().into()
     }
 
     fn fields(&mut self, ui: &mut Ui) -> Buttons {
         self.file.show(ui, "Table");
         let path = self.file.path();
-        match self.errand {
-            Errand::ImportTrace => {
+        match self.task {
+            TableTask::ImportTrace => {
                 widgets::note(
                     ui,
                     "A spreadsheet saved as CSV, with a row for each action under headings such as Time, Actor, Action and Goals.",
                 );
-                Buttons::confirm(Icon::ArrowRight, "Next", path.map(Command::Open))
+                Buttons::confirm(Icon::ArrowRight, "Next", path.map(TableCommand::Open))
             }
-            Errand::ExportAnnotations => {
+            TableTask::ExportAnnotations => {
                 widgets::note(
                     ui,
                     "Change the goals in a spreadsheet, save it as CSV, and drop it on this window.",
                 );
                 self.file.warn_of_replacing(ui);
-                Buttons::confirm(Icon::Share, "Export", path.map(Command::Export))
+                Buttons::confirm(Icon::Share, "Export", path.map(TableCommand::Export))
             }
-            Errand::ImportAnnotations => {
+            TableTask::ImportAnnotations => {
                 widgets::note(
                     ui,
                     "The table goes back onto the trace that it was exported from. Undo takes all of it back.",
                 );
-                Buttons::confirm(Icon::Import, "Import", path.map(Command::OpenAnnotations))
+                Buttons::confirm(Icon::Import, "Import", path.map(TableCommand::OpenAnnotations))
             }
         }
     }
@@ -102,27 +102,28 @@ pub struct TableForm {
     /// The project's.
     game: Name,
     /// What it takes to import into that.
-    in_project: Home,
-    home: Home,
-    /// The number that could be read in two ways: in the project's game, and in one of the table's own.
-    doubts: [Option<Error>; 2],
+    in_project: TargetGame,
+    target: TargetGame,
+    /// The number that could be read in two ways: in the project's game, and in one of the table's
+    /// own.
+    ambiguities: [Option<Error>; 2],
 }
 
 impl TableForm {
     /// It goes through the whole table, so it is made in a job.
     pub fn new(path: PathBuf, table: Table, game: &Game) -> Self {
-        let (overlap, doubts) =
+        let (overlap, ambiguities) =
             (table.overlap(game), [true, false].map(|has_game| table.doubtful_number(has_game)));
         let must_grow =
             !(overlap.all_actions && overlap.all_goals) && built_in_game(&game.name).is_none();
-        let in_project = if must_grow { Home::Enlarged } else { Home::Project };
-        let home = if overlap.all_actions || (must_grow && overlap.some_actions) {
+        let in_project = if must_grow { TargetGame::Enlarged } else { TargetGame::Project };
+        let target = if overlap.all_actions || (must_grow && overlap.some_actions) {
             in_project
         } else {
-            Home::New
+            TargetGame::New
         };
         let (choices, game) = (Choices::default(), game.name.clone());
-        Self { path, table: table.into(), choices, game, in_project, home, doubts }
+        Self { path, table: table.into(), choices, game, in_project, target, ambiguities }
     }
 
     fn player(&mut self, ui: &mut Ui) {
@@ -164,10 +165,10 @@ impl Form for TableForm {
         }
         let games = [
             (self.in_project, format!("This project's: {}", self.game)),
-            (Home::New, "A new one, from the table".into()),
+            (TargetGame::New, "A new one, from the table".into()),
         ];
-        choose(ui, "Game", &mut self.home, games);
-        if self.home == Home::Enlarged {
+        choose(ui, "Game", &mut self.target, games);
+        if self.target == TargetGame::Enlarged {
             widgets::note(
                 ui,
                 format!(
@@ -182,8 +183,8 @@ impl Form for TableForm {
         let chosen = self.table.chosen(&self.choices.players).ok();
         let first_dash = chosen.as_ref().and_then(|chosen| self.table.first_dash(chosen));
         let knows_dash = dash(ui, first_dash, &mut self.choices.dash);
-        let doubt = &self.doubts[usize::from(self.home != Home::Project)];
-        if let Some(doubt) = doubt {
+        let ambiguity = &self.ambiguities[usize::from(self.target != TargetGame::Project)];
+        if let Some(ambiguity) = ambiguity {
             let marks =
                 [(Decimal::Point, "A point: 1,234.5"), (Decimal::Comma, "A comma: 1.234,5")];
             choose(
@@ -192,38 +193,39 @@ impl Form for TableForm {
                 &mut self.choices.decimal,
                 marks.map(|(mark, label)| (Some(mark), label.into())),
             );
-            widgets::note(ui, format!("On {doubt}."));
+            widgets::note(ui, format!("On {ambiguity}."));
         }
         widgets::note(
             ui,
             "A table teaches each goal's steps and their order. Further columns are state, and teach when a step is called for.",
         );
-        let is_complete =
-            chosen.is_some() && knows_dash && (doubt.is_none() || self.choices.decimal.is_some());
-        let import = is_complete.then(|| Command::Import {
+        let is_complete = chosen.is_some()
+            && knows_dash
+            && (ambiguity.is_none() || self.choices.decimal.is_some());
+        let import = is_complete.then(|| TableCommand::Import {
             path: self.path.clone(),
             table: self.table.clone(),
             choices: self.choices.clone(),
-            home: self.home,
+            target: self.target,
         });
         Buttons::confirm(Icon::Import, "Import", import)
     }
 }
 
 /// Takes back annotations that have dashes among them.
-pub struct ReturnForm {
+pub struct AnnotationsForm {
     path: PathBuf,
     table: Arc<Annotations>,
     dash: Option<Dash>,
 }
 
-impl ReturnForm {
+impl AnnotationsForm {
     pub fn new(path: PathBuf, table: Arc<Annotations>) -> Self {
         Self { path, table, dash: None }
     }
 }
 
-impl Form for ReturnForm {
+impl Form for AnnotationsForm {
     fn title(&self) -> String {
         title(&self.path)
     }
@@ -235,8 +237,11 @@ impl Form for ReturnForm {
     fn fields(&mut self, ui: &mut Ui) -> Buttons {
         preview(ui, &self.table.preview, self.table.actions());
         let is_complete = dash(ui, self.table.dash, &mut self.dash);
-        let command =
-            Command::Return { path: self.path.clone(), table: self.table.clone(), dash: self.dash };
+        let command = TableCommand::Return {
+            path: self.path.clone(),
+            table: self.table.clone(),
+            dash: self.dash,
+        };
         Buttons::confirm(Icon::Import, "Import", is_complete.then_some(command))
     }
 }

@@ -7,7 +7,7 @@ use std::{
     sync::Arc,
 };
 
-use self::forms::{FileForm, ReturnForm, TableForm};
+use self::forms::{AnnotationsForm, FileForm, TableForm};
 use super::{
     command::{Binding, Select},
     context::CommandContext,
@@ -22,8 +22,8 @@ use crate::{
 };
 
 #[derive(Clone)]
-pub enum Command {
-    Ask(Errand),
+pub enum TableCommand {
+    Ask(TableTask),
     /// Reads a table of either kind, and goes on as its kind requires.
     Open(PathBuf),
     OpenAnnotations(PathBuf),
@@ -32,7 +32,7 @@ pub enum Command {
         path: PathBuf,
         table: Arc<Table>,
         choices: Choices,
-        home: Home,
+        target: TargetGame,
     },
     Return {
         path: PathBuf,
@@ -43,7 +43,7 @@ pub enum Command {
 
 /// The game that a table's trace is to be of.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Home {
+pub enum TargetGame {
     Project,
     /// The project's, with the actions and goals that it lacks.
     Enlarged,
@@ -52,13 +52,13 @@ pub enum Home {
 
 /// What a file is asked for.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Errand {
+pub enum TableTask {
     ImportTrace,
     ExportAnnotations,
     ImportAnnotations,
 }
 
-impl Errand {
+impl TableTask {
     pub fn label(self) -> &'static str {
         match self {
             Self::ImportTrace => "Import a table",
@@ -70,83 +70,88 @@ impl Errand {
 
 pub fn bindings(model: Option<&Model>) -> Vec<Binding> {
     let has_trace = model.is_some_and(|model| model.trace().is_some());
-    let errands = [
-        (Errand::ImportTrace, model.is_some()),
-        (Errand::ExportAnnotations, has_trace),
-        (Errand::ImportAnnotations, has_trace),
+    let tasks = [
+        (TableTask::ImportTrace, model.is_some()),
+        (TableTask::ExportAnnotations, has_trace),
+        (TableTask::ImportAnnotations, has_trace),
     ];
-    errands
-        .map(|(errand, enabled)| Binding::new(errand.label(), Command::Ask(errand)).when(enabled))
+    tasks
+        .map(|(task, enabled)| Binding::new(task.label(), TableCommand::Ask(task)).when(enabled))
         .into()
 }
 
-impl Command {
-    pub fn carry_out(self, app: &mut CommandContext<'_>) -> Result<(), Error> {
+impl TableCommand {
+    pub fn carry_out(self, cx: &mut CommandContext<'_>) -> Result<(), Error> {
         match self {
-            Self::Ask(errand) => {
-                let form = FileForm::new(app.model, errand);
-                app.ask(Box::new(form));
+            Self::Ask(task) => {
+                let form = FileForm::new(cx.model, task);
+                cx.ask(Box::new(form));
             }
-            Self::Open(path) => open(app, path, false)?,
-            Self::OpenAnnotations(path) => open(app, path, true)?,
+            Self::Open(path) => open(cx, path, false)?,
+            Self::OpenAnnotations(path) => open(cx, path, true)?,
             Self::Export(path) => {
-                let trace = app
+                let trace = cx
                     .model
                     .trace()
                     .ok_or_else(|| Error::new("no trace is selected"))?
                     .content
                     .clone();
                 let job = format!("Exporting the annotations of {}", trace.name);
-                app.write_file(job, path, move |path| {
+                cx.write_file(job, path, move |path| {
                     tables::annotations_output(path, &[])?.write(Annotations::export(&trace))
                 });
             }
-            Self::Import { path, table, choices, home } => import(app, path, table, choices, home)?,
+            Self::Import { path, table, choices, target } => {
+                import(cx, path, table, choices, target)?
+            }
             Self::Return { path, table, dash } => {
-                let (origins, job) =
-                    (Origins::of(app.model), format!("Importing {}", files::stem(&path)));
+                let (candidates, job) =
+                    (CandidateTraces::of(cx.model), format!("Importing {}", files::stem(&path)));
                 let take = move |_: &Progress| {
-                    origins.take(&path, &table, dash).map_err(|error| error.in_file(path.display()))
+                    candidates
+                        .take(&path, &table, dash)
+                        .map_err(|error| error.in_file(path.display()))
                 };
-                app.in_background(job, take, revise);
+                cx.in_background(job, take, revise);
             }
         }
         Ok(())
     }
 }
 
-enum Opened {
+enum OpenedTable {
     Actions(Box<TableForm>),
-    Dashes(ReturnForm),
-    Returned(Returned),
+    Dashes(AnnotationsForm),
+    Returned(ImportedAnnotations),
 }
 
 fn open(
-    app: &mut CommandContext<'_>,
+    cx: &mut CommandContext<'_>,
     path: PathBuf,
     must_be_annotations: bool,
 ) -> Result<(), Error> {
-    let (origins, job) = (Origins::of(app.model), format!("Reading {}", files::stem(&path)));
+    let (candidates, job) =
+        (CandidateTraces::of(cx.model), format!("Reading {}", files::stem(&path)));
     let read = move |path: &Path| {
         let text = tables::text_of(path, files::read_bytes(path)?)?;
         if !must_be_annotations && !Annotations::are_in(&text) {
-            return Ok(Opened::Actions(
-                TableForm::new(path.into(), Table::read(&text)?, &origins.game).into(),
+            return Ok(OpenedTable::Actions(
+                TableForm::new(path.into(), Table::read(&text)?, &candidates.game).into(),
             ));
         }
         match Annotations::read(&text)? {
             table if table.dash.is_some() => {
-                Ok(Opened::Dashes(ReturnForm::new(path.into(), table.into())))
+                Ok(OpenedTable::Dashes(AnnotationsForm::new(path.into(), table.into())))
             }
-            table => origins.take(path, &table, None).map(Opened::Returned),
+            table => candidates.take(path, &table, None).map(OpenedTable::Returned),
         }
     };
     let read = move |_: &Progress| read(&path).map_err(|error| error.in_file(path.display()));
-    app.in_background(job, read, |app, opened| {
+    cx.in_background(job, read, |cx, opened| {
         match opened {
-            Opened::Actions(form) => app.ask(form),
-            Opened::Dashes(form) => app.ask(Box::new(form)),
-            Opened::Returned(returned) => revise(app, returned)?,
+            OpenedTable::Actions(form) => cx.ask(form),
+            OpenedTable::Dashes(form) => cx.ask(Box::new(form)),
+            OpenedTable::Returned(returned) => revise(cx, returned)?,
         }
         Ok(())
     });
@@ -154,23 +159,23 @@ fn open(
 }
 
 fn import(
-    app: &mut CommandContext<'_>,
+    cx: &mut CommandContext<'_>,
     path: PathBuf,
     table: Arc<Table>,
     choices: Choices,
-    home: Home,
+    target: TargetGame,
 ) -> Result<(), Error> {
-    let project = &app.model.project;
-    let name = if home == Home::New {
+    let project = &cx.model.project;
+    let name = if target == TargetGame::New {
         project.new_game_name(&files::stem(&path))
     } else {
         files::stem(&path)
     };
     let (job, game) = (format!("Importing {name}"), project.game().clone());
-    let import = move || match home {
-        Home::New => Ok((table.import(&name, None, &choices)?, None)),
-        Home::Project => Ok((table.import(&name, Some(&game), &choices)?, None)),
-        Home::Enlarged => {
+    let import = move || match target {
+        TargetGame::New => Ok((table.import(&name, None, &choices)?, None)),
+        TargetGame::Project => Ok((table.import(&name, Some(&game), &choices)?, None)),
+        TargetGame::Enlarged => {
             let (new, mut enlarged) = (table.novelties(&game, &choices)?, Game::clone(&game));
             enlarged.actions.extend(new.actions);
             enlarged.goals.extend(new.goals);
@@ -178,7 +183,7 @@ fn import(
             Ok((table.import(&name, Some(&enlarged), &choices)?, Some(enlarged)))
         }
     };
-    app.in_background(
+    cx.in_background(
         job,
         move |_: &Progress| import().map_err(|it: Error| it.in_file(path.display())),
         receive,
@@ -187,27 +192,27 @@ fn import(
 }
 
 fn receive(
-    app: &mut CommandContext<'_>,
+    cx: &mut CommandContext<'_>,
     (Imported { trace, game, warnings }, enlarged): (Imported, Option<Game>),
 ) -> Result<(), Error> {
     if let Some(game) = game {
         let name = game.name.clone();
-        app.model.project.add_game(game);
-        app.carry_out(Select::Game(name))?;
+        cx.model.project.add_game(game);
+        cx.carry_out(Select::Game(name))?;
     }
-    let added = app.model.add_trace(trace, enlarged)?;
-    *app.status = warnings.iter().fold(added, |status, warning| format!("{status}; {warning}"));
+    let added = cx.model.add_trace(trace, enlarged)?;
+    *cx.status = warnings.iter().fold(added, |status, warning| format!("{status}; {warning}"));
     Ok(())
 }
 
 /// The traces that annotations may have come from. Among copies of one, the selected one is meant.
-struct Origins {
+struct CandidateTraces {
     traces: Vec<(PathBuf, Arc<Trace>)>,
     game: Arc<Game>,
 }
 
 /// What a table changes, and in which trace.
-struct Returned {
+struct ImportedAnnotations {
     table: PathBuf,
     trace: PathBuf,
     revision: Revision,
@@ -216,7 +221,7 @@ struct Returned {
     undone: Vec<Error>,
 }
 
-impl Origins {
+impl CandidateTraces {
     fn of(model: &Model) -> Self {
         let traces = model.trace().into_iter().chain(model.project.traces());
         Self {
@@ -225,7 +230,12 @@ impl Origins {
         }
     }
 
-    fn take(self, path: &Path, table: &Annotations, dash: Option<Dash>) -> Result<Returned, Error> {
+    fn take(
+        self,
+        path: &Path,
+        table: &Annotations,
+        dash: Option<Dash>,
+    ) -> Result<ImportedAnnotations, Error> {
         let foreign = || {
             Error::new(
                 "these are the annotations of no trace here, or of one that has been cut since",
@@ -235,20 +245,26 @@ impl Origins {
             self.traces.into_iter().find(|(_, trace)| table.is_of(trace)).ok_or_else(foreign)?;
         let revision = table.revision(&content, Some(&self.game), dash)?;
         let undone = table.undone(&content, &revision);
-        Ok(Returned { table: path.into(), trace, revision, warning: table.warning.clone(), undone })
+        Ok(ImportedAnnotations {
+            table: path.into(),
+            trace,
+            revision,
+            warning: table.warning.clone(),
+            undone,
+        })
     }
 }
 
 fn revise(
-    app: &mut CommandContext<'_>,
-    Returned { table, trace, revision, warning, undone }: Returned,
+    cx: &mut CommandContext<'_>,
+    ImportedAnnotations { table, trace, revision, warning, undone }: ImportedAnnotations,
 ) -> Result<(), Error> {
     let status = format!(
         "The goals of {} changed in {}",
         count(revision.annotated(), "action"),
         files::stem(&trace)
     );
-    let model = &mut *app.model;
+    let model = &mut *cx.model;
     if model.project.trace(&trace).is_none() {
         return Err(Error::new("the trace was removed meanwhile").in_file(trace.display()));
     }
@@ -259,11 +275,11 @@ fn revise(
     model.revise(format!("import annotations from {}", files::stem(&table)), move |_| {
         revision.clone()
     })?;
-    *app.status = warning.iter().fold(status, |status, warning| format!("{status}; {warning}"));
+    *cx.status = warning.iter().fold(status, |status, warning| format!("{status}; {warning}"));
     if !undone.is_empty() {
-        app.report(undone_notice(&undone).in_file(files::stem(&table)));
+        cx.report(undone_notice(&undone).in_file(files::stem(&table)));
     }
-    app.carry_out(WorkspaceId::ANNOTATE)
+    cx.carry_out(WorkspaceId::ANNOTATE)
 }
 
 fn undone_notice(undone: &[Error]) -> Error {

@@ -50,10 +50,10 @@ pub const fn rgb(hex: u32) -> Color32 {
 }
 
 const fn all<const N: usize>(hexes: [u32; N]) -> [Color32; N] {
-    let (mut colours, mut place) = ([Color32::BLACK; N], 0);
-    while place < N {
-        colours[place] = rgb(hexes[place]);
-        place += 1;
+    let (mut colours, mut index) = ([Color32::BLACK; N], 0);
+    while index < N {
+        colours[index] = rgb(hexes[index]);
+        index += 1;
     }
     colours
 }
@@ -119,12 +119,12 @@ impl Tokens {
 
     /// A goal's colour, which is the same everywhere.
     pub fn goal(&self, game: &Game, goal: &Name) -> Color32 {
-        let place = game.goals.iter().position(|other| other.name == *goal);
-        self.hue(place.unwrap_or_else(|| stable_hash(goal) as usize))
+        let index = game.goals.iter().position(|other| other.name == *goal);
+        self.hue(index.unwrap_or_else(|| stable_hash(goal) as usize))
     }
 
-    pub fn hue(&self, place: usize) -> Color32 {
-        self.hues[place % self.hues.len()]
+    pub fn hue(&self, index: usize) -> Color32 {
+        self.hues[index % self.hues.len()]
     }
 
     /// A colour thinned to a background on which it can itself be read.

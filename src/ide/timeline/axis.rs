@@ -92,7 +92,7 @@ impl Zoom {
             .then_some(held - length * share..held + length * (1.0 - share));
     }
 
-    /// Turns the page if a time is out of view.
+    /// Scrolls to a time if it is out of view.
     pub fn reveal(&mut self, whole: &Axis, time: f64) {
         let axis = self.axis(whole);
         if !(axis.time.start..=axis.time.end).contains(&time) {
@@ -100,7 +100,8 @@ impl Zoom {
         }
     }
 
-    /// Ctrl and the wheel zoom, and above `lanes_top` the wheel alone. Shift and the wheel, or the middle button, pan.
+    /// Ctrl and the wheel zoom, and above `lanes_top` the wheel alone. Shift and the wheel, or the
+    /// middle button, pan.
     pub fn follow(&mut self, ui: &Ui, whole: &Axis, area: Rect, lanes_top: f32, now: f64) -> Axis {
         let axis = self.axis(whole);
         let share = |time: f64| ((time - axis.time.start) / axis.length()).clamp(0.0, 1.0);

@@ -2,12 +2,12 @@
 
 use egui::Key;
 
-use super::probe::{self, Probe, Probing};
+use super::probe::{self, Probe, ProbeState};
 use crate::{
     game::{Error, Name},
     ide::{
-        annotation,
-        command::{self, Binding, Select},
+        annotation::AnnotationCommand,
+        command::{Binding, Command, Select},
         context::CommandContext,
         model::Model,
         workspace::WorkspaceId,
@@ -28,21 +28,23 @@ pub const GOAL_KEYS: [Key; 9] = [
 ];
 
 pub const SPEEDS: [f64; 7] = [0.25, 0.5, 1.0, 2.0, 4.0, 16.0, 64.0];
-/// A game's unit of time can be anything, so the usual speed is that at which a usual action takes this long.
+/// A game's unit of time can be anything, so the usual speed is that at which a usual action takes
+/// this long.
 const SECONDS_AN_ACTION: f64 = 1.5;
 
 pub struct State {
     playing: bool,
-    /// A place among [`SPEEDS`].
+    /// An index into [`SPEEDS`].
     pub(super) speed: usize,
-    /// The goals whose keys were pressed once during playback, each with the time.
+    /// The goals that the author has begun with a key during playback and not yet ended, each with
+    /// its start.
     pub(super) held: Vec<(Name, f64)>,
-    pub(super) probing: Probing,
+    pub(super) probing: ProbeState,
 }
 
 impl Default for State {
     fn default() -> Self {
-        Self { playing: false, speed: 2, held: Vec::new(), probing: Probing::default() }
+        Self { playing: false, speed: 2, held: Vec::new(), probing: ProbeState::default() }
     }
 }
 
@@ -56,20 +58,21 @@ impl State {
         self.playing = false;
     }
 
-    /// For another trace.
+    /// Stops playback and forgets the goals that were begun, when another trace is selected.
     pub fn stop(&mut self) {
         (self.playing, self.held) = Default::default();
     }
 }
 
 #[derive(Clone, Debug)]
-pub enum Command {
+pub enum TimelineCommand {
     TogglePlay,
     Faster(isize),
-    /// So many entries on.
+    /// Moves the playhead by this many entries.
     Step(isize),
 
-    /// While paused, gives the selected actions the goal. While playing, begins it, or ends it if it is begun.
+    /// While paused, gives the selected actions the goal. While playing, begins it, or ends it if
+    /// it is begun.
     GoalKey(Name),
     /// Forgets the goals that are begun.
     Release,
@@ -85,44 +88,48 @@ pub enum Command {
 
 pub fn bindings(model: &Model) -> Vec<Binding> {
     let mut all = vec![
-        Binding::new("Play or pause the trace", Command::TogglePlay).key(Key::Space),
-        Binding::new("Play slower", Command::Faster(-1)).key(Key::OpenBracket),
-        Binding::new("Play faster", Command::Faster(1)).key(Key::CloseBracket),
-        Binding::new("Previous moment", Command::Step(-1)).key(Key::ArrowLeft),
-        Binding::new("Next moment", Command::Step(1)).key(Key::ArrowRight),
+        Binding::new("Play or pause the trace", TimelineCommand::TogglePlay).key(Key::Space),
+        Binding::new("Play slower", TimelineCommand::Faster(-1)).key(Key::OpenBracket),
+        Binding::new("Play faster", TimelineCommand::Faster(1)).key(Key::CloseBracket),
+        Binding::new("Previous moment", TimelineCommand::Step(-1)).key(Key::ArrowLeft),
+        Binding::new("Next moment", TimelineCommand::Step(1)).key(Key::ArrowRight),
         Binding::new("To the start", Select::Time(f64::NEG_INFINITY)).key(Key::Home),
         Binding::new("To the end", Select::Time(f64::INFINITY)).key(Key::End),
-        Binding::new("Zoom the timeline in", command::Command::ZoomTimeline(2.0)).key(Key::Plus),
-        Binding::new("Zoom the timeline out", command::Command::ZoomTimeline(0.5)).key(Key::Minus),
-        Binding::new("Show the whole trace", command::Command::ZoomTimeline(f64::MIN_POSITIVE))
+        Binding::new("Zoom the timeline in", Command::ZoomTimeline(2.0)).key(Key::Plus),
+        Binding::new("Zoom the timeline out", Command::ZoomTimeline(0.5)).key(Key::Minus),
+        Binding::new("Show the whole trace", Command::ZoomTimeline(f64::MIN_POSITIVE))
             .key(Key::Num0),
-        Binding::new("Forget the goals that are begun", Command::Release)
+        Binding::new("Forget the goals that are begun", TimelineCommand::Release)
             .key(Key::Escape)
             .when(!model.timeline.held.is_empty()),
     ];
     let goals = model.game().goals.iter().zip(GOAL_KEYS);
     all.extend(goals.map(|(goal, key)| {
-        Binding::new(format!("Annotate with {}", goal.name), Command::GoalKey(goal.name.clone()))
-            .key(key)
+        Binding::new(
+            format!("Annotate with {}", goal.name),
+            TimelineCommand::GoalKey(goal.name.clone()),
+        )
+        .key(key)
     }));
     let own = all.into_iter().map(|it| Binding {
-        enabled: it.enabled && model.study.is_some(),
+        enabled: it.enabled && model.trace_index.is_some(),
         ..it.within(&[WorkspaceId::ANNOTATE])
     });
-    let again = Binding::new("Learn again", Command::Relearn).when(model.reading.is_some());
+    let again =
+        Binding::new("Learn again", TimelineCommand::Relearn).when(model.library_index.is_some());
     own.chain([again]).collect()
 }
 
-impl Command {
-    pub fn carry_out(self, app: &mut CommandContext<'_>) -> Result<(), Error> {
-        let model = &mut *app.model;
+impl TimelineCommand {
+    pub fn carry_out(self, cx: &mut CommandContext<'_>) -> Result<(), Error> {
+        let model = &mut *cx.model;
         match self {
             Self::TogglePlay if model.timeline.is_playing() => model.timeline.pause(),
             Self::TogglePlay => {
                 if model
-                    .study
+                    .trace_index
                     .as_ref()
-                    .is_some_and(|study| model.selection.time >= study.lanes.time.end)
+                    .is_some_and(|trace_index| model.selection.time >= trace_index.lanes.time.end)
                 {
                     model.play_to(f64::NEG_INFINITY);
                 }
@@ -136,7 +143,7 @@ impl Command {
                 model.timeline.pause();
                 let entry = model.selection.entry.saturating_add_signed(entries);
                 if let Some(time) = model
-                    .study
+                    .trace_index
                     .as_ref()
                     .and_then(|it| it.trace.entries.get(entry))
                     .map(|it| it.tick.time)
@@ -149,11 +156,11 @@ impl Command {
 
             Self::GoalKey(goal) => {
                 match model.timeline.held.iter().position(|(held, _)| *held == goal) {
-                    Some(place) => end_goal(app, place)?,
+                    Some(index) => end_goal(cx, index)?,
                     None if model.timeline.is_playing() => {
                         model.timeline.held.push((goal, model.selection.time))
                     }
-                    None => app.carry_out(annotation::Command::Give(goal))?,
+                    None => cx.carry_out(AnnotationCommand::Give(goal))?,
                 }
             }
             Self::Release => model.timeline.held.clear(),
@@ -161,7 +168,7 @@ impl Command {
             Self::Relearn => model.learn_again()?,
             Self::LearnFrom(trace) => model.learn_from(trace),
             Self::Follow(follows) => {
-                let own = &mut model.annotate.relearning;
+                let own = &mut model.annotation.relearning;
                 own.held = !follows;
                 if follows && own.stale {
                     own.ask();
@@ -173,37 +180,43 @@ impl Command {
 }
 
 /// Gives a held goal to the actions from where it was begun to the playhead.
-fn end_goal(app: &mut CommandContext<'_>, place: usize) -> Result<(), Error> {
-    let model = &mut *app.model;
-    let ((goal, from), now) = (model.timeline.held.remove(place), model.selection.time);
-    let (Some(study), found) = (&model.study, model.annotate.found()) else { return Ok(()) };
-    let lanes: Vec<usize> =
-        found.map_or_else(|| (0..study.lanes.actors.len()).collect(), |found| found.lanes.clone());
-    let mut actions = study.lanes.marked(&lanes, &(from.min(now)..from.max(now)));
+fn end_goal(cx: &mut CommandContext<'_>, index: usize) -> Result<(), Error> {
+    let model = &mut *cx.model;
+    let ((goal, from), now) = (model.timeline.held.remove(index), model.selection.time);
+    let (Some(trace_index), found) = (&model.trace_index, model.annotation.found()) else {
+        return Ok(());
+    };
+    let lanes: Vec<usize> = found
+        .map_or_else(|| (0..trace_index.lanes.actors.len()).collect(), |found| found.lanes.clone());
+    let mut actions = trace_index.lanes.marked(&lanes, &(from.min(now)..from.max(now)));
     actions.retain(|id| found.is_none_or(|found| found.has(*id)));
-    actions.sort_by_key(|id| study.place(*id));
+    actions.sort_by_key(|id| trace_index.row_of(*id));
     if actions.is_empty() {
-        *app.status = format!("Nothing was done there, so {goal} was not added");
+        *cx.status = format!("Nothing was done there, so {goal} was not added");
         return Ok(());
     }
     model.select(Select::Actions(actions));
-    app.carry_out(annotation::Command::Give(goal))?;
-    app.carry_out(Select::Time(now))
+    cx.carry_out(AnnotationCommand::Give(goal))?;
+    cx.carry_out(Select::Time(now))
 }
 
-pub fn advance(app: &mut CommandContext<'_>, seconds: f32) {
-    probe::advance(app);
-    let model = &mut *app.model;
-    let Some(study) = model.study.as_ref().filter(|_| model.timeline.is_playing()) else { return };
-    let pace = study.usual_duration / SECONDS_AN_ACTION * SPEEDS[model.timeline.speed];
-    let (time, end) = (model.selection.time + pace * f64::from(seconds), study.lanes.time.end);
+pub fn advance(cx: &mut CommandContext<'_>, seconds: f32) {
+    probe::advance(cx);
+    let model = &mut *cx.model;
+    let Some(trace_index) = model.trace_index.as_ref().filter(|_| model.timeline.is_playing())
+    else {
+        return;
+    };
+    let pace = trace_index.usual_duration / SECONDS_AN_ACTION * SPEEDS[model.timeline.speed];
+    let (time, end) =
+        (model.selection.time + pace * f64::from(seconds), trace_index.lanes.time.end);
     model.play_to(time);
     if time >= end {
         model.timeline.pause();
-        // The innermost first, as the author would have.
+        // Goals that are still begun end here, the innermost first.
         for (goal, _) in model.timeline.held.clone().into_iter().rev() {
-            app.send(Command::GoalKey(goal));
+            cx.send(TimelineCommand::GoalKey(goal));
         }
     }
-    app.egui.request_repaint();
+    cx.egui.request_repaint();
 }

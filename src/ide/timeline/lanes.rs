@@ -7,13 +7,13 @@ use egui::{
     UiBuilder, WidgetInfo, pos2, vec2,
 };
 
-use super::{Pointed, Reel};
+use super::{PointerResult, TimelineFrame};
 use crate::{
     ide::{
         theme::{Tokens, font},
         widgets,
     },
-    index::{Bar, Lane, Subject},
+    index::{Bar, BarSubject, Lane},
 };
 
 const LANE: f32 = 19.0;
@@ -30,42 +30,39 @@ pub struct Marking {
 
 /// The lanes as they were laid out in this frame.
 pub struct Rows<'a> {
-    reel: &'a Reel<'a>,
+    frame: &'a TimelineFrame<'a>,
     /// The top of the first lane, which may be scrolled out of view.
     top: f32,
     /// Beneath the bars. Drags go to it, wherever they start.
     pub canvas: Response,
-    pub pointed: Pointed,
+    pub pointed: PointerResult,
 }
 
-impl<'a> Reel<'a> {
+impl<'a> TimelineFrame<'a> {
     fn count(&self) -> usize {
-        self.footage.lanes.goals.len()
-            + self.found.map_or(self.footage.lanes.actors.len(), |found| found.lanes.len())
+        self.data.lanes.goals.len()
+            + self.found.map_or(self.data.lanes.actors.len(), |found| found.lanes.len())
     }
 
-    /// The place among the actors of a row's lane.
+    /// The index of a row's lane among the actors' lanes.
     fn actor(&self, row: usize) -> Option<usize> {
-        let place = row.checked_sub(self.footage.lanes.goals.len())?;
-        self.found.map_or(Some(place), |found| found.lanes.get(place).copied())
+        let index = row.checked_sub(self.data.lanes.goals.len())?;
+        self.found.map_or(Some(index), |found| found.lanes.get(index).copied())
     }
 
     fn lane(&self, row: usize) -> Option<&'a Lane> {
-        self.footage
-            .lanes
-            .goals
-            .get(row)
-            .or_else(|| self.footage.lanes.actors.get(self.actor(row)?))
+        self.data.lanes.goals.get(row).or_else(|| self.data.lanes.actors.get(self.actor(row)?))
     }
 
     /// The row of what is selected.
     fn selected_row(&self) -> Option<usize> {
-        let (lanes, model) = (self.footage.lanes, self.desk.model);
+        let (lanes, model) = (self.data.lanes, self.cx.model);
         if let Some(interval) = model.selection.interval {
             return lanes.lane_of.get(interval).copied();
         }
-        let lane =
-            self.study?.lane(model.selection.focus.filter(|_| !model.timeline.is_playing())?)?;
+        let lane = self
+            .trace_index?
+            .lane(model.selection.focus.filter(|_| !model.timeline.is_playing())?)?;
         Some(
             lanes.goals.len()
                 + self.found.map_or(Some(lane), |found| found.lanes.binary_search(&lane).ok())?,
@@ -73,10 +70,10 @@ impl<'a> Reel<'a> {
     }
 
     fn is_selected(&self, bar: &Bar) -> bool {
-        match (bar.subject, self.study) {
-            (Subject::Interval(place), _) => self.desk.model.selection.interval == Some(place),
-            (Subject::Action(id), Some(_)) => self.desk.model.selection.actions.contains(&id),
-            (subject, _) => self.footage.selected.is_some_and(|id| subject == Subject::Action(id)),
+        match (bar.subject, self.trace_index) {
+            (BarSubject::Interval(index), _) => self.cx.model.selection.interval == Some(index),
+            (BarSubject::Action(id), Some(_)) => self.cx.model.selection.actions.contains(&id),
+            (subject, _) => self.data.selected.is_some_and(|id| subject == BarSubject::Action(id)),
         }
     }
 
@@ -85,11 +82,11 @@ impl<'a> Reel<'a> {
     }
 
     fn colour(&self, tokens: &Tokens, bar: &Bar) -> Color32 {
-        bar.goal.as_ref().map_or(tokens.weak, |goal| tokens.goal(self.desk.model.game(), goal))
+        bar.goal.as_ref().map_or(tokens.weak, |goal| tokens.goal(self.cx.model.game(), goal))
     }
 
-    pub(super) fn place(&self, bar: &Bar, y: Rangef) -> Rect {
-        self.axis.clipped(&(bar.time.start..bar.time.end.min(self.footage.head)), y.shrink(1.0))
+    pub(super) fn bar_rect(&self, bar: &Bar, y: Rangef) -> Rect {
+        self.axis.clipped(&(bar.time.start..bar.time.end.min(self.data.head)), y.shrink(1.0))
     }
 }
 
@@ -97,7 +94,7 @@ impl<'a> Rows<'a> {
     /// With `reveal`, it scrolls to what is selected.
     pub fn show(
         ui: &mut Ui,
-        reel: &'a Reel<'a>,
+        frame: &'a TimelineFrame<'a>,
         rect: Rect,
         reveal: bool,
         marking: Option<Marking>,
@@ -109,21 +106,21 @@ impl<'a> Rows<'a> {
             .auto_shrink(false)
             .min_scrolled_height(0.0)
             .animated(false);
-        let shown = scroll.show_rows(ui, LANE, reel.count(), |ui, visible| {
-            let area = Rect::from_x_y_ranges(reel.axis.x.expand(4.0), rect.y_range());
+        let shown = scroll.show_rows(ui, LANE, frame.count(), |ui, visible| {
+            let area = Rect::from_x_y_ranges(frame.axis.x.expand(4.0), rect.y_range());
             let canvas =
                 ui.interact(area, ui.make_persistent_id("canvas"), Sense::CLICK | Sense::DRAG);
             canvas.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "Lanes"));
             let top = ui.cursor().top() - visible.start as f32 * LANE;
-            let mut rows = Self { reel, top, canvas, pointed: Pointed::default() };
-            if let Some(row) = reel.selected_row().filter(|_| reveal) {
+            let mut rows = Self { frame, top, canvas, pointed: PointerResult::default() };
+            if let Some(row) = frame.selected_row().filter(|_| reveal) {
                 ui.scroll_to_rect(Rect::from_x_y_ranges(rect.x_range(), rows.y(row)), None);
             }
             for row in visible {
                 ui.allocate_space(vec2(ui.available_width(), LANE));
                 let marked = marking
                     .as_ref()
-                    .filter(|it| reel.actor(row).is_some() && rows.is_swept(row, it.y));
+                    .filter(|it| frame.actor(row).is_some() && rows.is_swept(row, it.y));
                 rows.paint(ui, row, marked.map(|it| &it.time));
             }
             rows
@@ -150,7 +147,7 @@ impl<'a> Rows<'a> {
     /// A drag across actors' lanes alone is about those actors, and any other is about all.
     fn swept(&self, y: Rangef) -> Range<usize> {
         let (goals, count, first) =
-            (self.reel.footage.lanes.goals.len(), self.reel.count(), self.row_at(y.min));
+            (self.frame.data.lanes.goals.len(), self.frame.count(), self.row_at(y.min));
         if (goals..count).contains(&first) {
             first..count.min(self.row_at(y.max) + 1)
         } else {
@@ -167,44 +164,44 @@ impl<'a> Rows<'a> {
         let rows = self.swept(y);
         let heights =
             Rangef::new(self.y(rows.start).min.min(y.min), self.y(rows.end).min.max(y.max));
-        (heights, rows.filter_map(|row| self.reel.actor(row)).collect())
+        (heights, rows.filter_map(|row| self.frame.actor(row)).collect())
     }
 
     /// With its row and its lane.
     pub fn bar_at(&self, pointer: egui::Pos2) -> Option<(usize, &'a Lane, &'a Bar)> {
-        let (row, axis) = (self.row_at(pointer.y), &self.reel.axis);
-        let (lane, time) = (self.reel.lane(row)?, axis.time(pointer.x));
+        let (row, axis) = (self.row_at(pointer.y), &self.frame.axis);
+        let (lane, time) = (self.frame.lane(row)?, axis.time(pointer.x));
         let near =
             || lane.within(&(axis.time(pointer.x - 3.0)..axis.time(pointer.x + 3.0))).first();
         let bar = lane.within(&(time..time)).last().or_else(near)?;
-        (pointer.x <= axis.x(self.reel.footage.head) + 4.0).then_some((row, lane, bar))
+        (pointer.x <= axis.x(self.frame.data.head) + 4.0).then_some((row, lane, bar))
     }
 
     fn paint(&mut self, ui: &Ui, row: usize, marked: Option<&Range<f64>>) {
-        let (reel, y, tokens) = (self.reel, self.y(row), Tokens::of(ui));
-        let Some(lane) = reel.lane(row) else { return };
+        let (frame, y, tokens) = (self.frame, self.y(row), Tokens::of(ui));
+        let Some(lane) = frame.lane(row) else { return };
         self.name(ui, row, lane);
         let is_selected = |bar: &Bar| match marked {
-            Some(time) => bar.is_marked_by(time, reel.footage.head) && !reel.is_filtered_out(bar),
-            None => reel.is_selected(bar),
+            Some(time) => bar.is_marked_by(time, frame.data.head) && !frame.is_filtered_out(bar),
+            None => frame.is_selected(bar),
         };
-        let (mut bars, mut barcode) = (lane.within(&reel.axis.time), Mesh::default());
-        let (crowded, mut covered) = (bars.len() > MOST_BARS, reel.axis.x.min);
+        let (mut bars, mut barcode) = (lane.within(&frame.axis.time), Mesh::default());
+        let (crowded, mut covered) = (bars.len() > MOST_BARS, frame.axis.x.min);
         while let Some((bar, rest)) = bars.split_first() {
-            let place = reel.place(bar, y);
+            let rect = frame.bar_rect(bar, y);
             bars = rest;
-            if !crowded || place.width() >= NARROW {
-                let response = self::bar(ui, reel, lane, bar, place, is_selected(bar));
+            if !crowded || rect.width() >= NARROW {
+                let response = self::bar(ui, frame, lane, bar, rect, is_selected(bar));
                 self.pointed.clicked =
                     self.pointed.clicked.or(response.clicked().then_some(bar.subject));
-                covered = place.right();
+                covered = rect.right();
                 continue;
             }
-            let left = place.left().max(covered);
-            covered = (place.right() + 1.0).max(left + STRIPE).min(reel.axis.x.max + 3.0);
-            let strength = if reel.is_filtered_out(bar) {
+            let left = rect.left().max(covered);
+            covered = (rect.right() + 1.0).max(left + STRIPE).min(frame.axis.x.max + 3.0);
+            let strength = if frame.is_filtered_out(bar) {
                 0.12
-            } else if bar.ghost {
+            } else if bar.is_suggested {
                 0.25
             } else {
                 0.55
@@ -212,18 +209,18 @@ impl<'a> Rows<'a> {
             let colour = if is_selected(bar) {
                 tokens.keyword
             } else {
-                reel.colour(tokens, bar).gamma_multiply(strength)
+                frame.colour(tokens, bar).gamma_multiply(strength)
             };
             barcode.add_colored_rect(
                 Rect::from_x_y_ranges(left..=covered - 1.0, y.shrink(3.0)),
                 colour,
             );
-            let hidden = reel.axis.time(covered);
+            let hidden = frame.axis.time(covered);
             bars = &bars[bars.partition_point(|bar| bar.time.end <= hidden)..];
         }
         if crowded {
             ui.painter().add(barcode);
-            let area = Rect::from_x_y_ranges(reel.axis.x, y);
+            let area = Rect::from_x_y_ranges(frame.axis.x, y);
             let words = || {
                 format!(
                     "{}: too many bars to list, so zoom in",
@@ -237,14 +234,14 @@ impl<'a> Rows<'a> {
 
     /// A click on an actor's name shows that actor alone.
     fn name(&mut self, ui: &Ui, row: usize, lane: &Lane) {
-        let (reel, y) = (self.reel, self.y(row));
+        let (frame, y) = (self.frame, self.y(row));
         // The channel is first, since a long name is cut short.
         let title = lane
             .channel
             .as_ref()
             .map_or_else(|| lane.label.clone(), |it| format!("{it} · {}", lane.label));
-        let Some(actor) = reel.actor(row).filter(|_| reel.study.is_some()) else {
-            reel.label(
+        let Some(actor) = frame.actor(row).filter(|_| frame.trace_index.is_some()) else {
+            frame.label(
                 ui,
                 y,
                 if lane.actor.is_none() && row == 0 { "Goals" } else { &title },
@@ -252,13 +249,13 @@ impl<'a> Rows<'a> {
             );
             return;
         };
-        let alone = reel.desk.model.annotate.search.filter.actor.is_some();
-        let place = Rect::from_min_max(pos2(reel.left, y.min), pos2(reel.axis.x.min - 6.0, y.max));
-        let response = ui.interact(place, ui.make_persistent_id(("name", row)), Sense::CLICK);
+        let alone = frame.cx.model.annotation.search.filter.actor.is_some();
+        let rect = Rect::from_min_max(pos2(frame.left, y.min), pos2(frame.axis.x.min - 6.0, y.max));
+        let response = ui.interact(rect, ui.make_persistent_id(("name", row)), Sense::CLICK);
         let words =
             || if alone { "Show every actor".into() } else { format!("Show only {}", lane.label) };
         response.widget_info(|| WidgetInfo::labeled(Role::Button, true, words()));
-        reel.label(ui, y, &title, alone || response.hovered());
+        frame.label(ui, y, &title, alone || response.hovered());
         if response.on_hover_ui(|ui| drop(ui.label(words()))).clicked() {
             self.pointed.named = Some(actor);
         }
@@ -267,7 +264,7 @@ impl<'a> Rows<'a> {
 
 fn name(lane: &Lane, bar: &Bar) -> String {
     let actor = lane.actor.as_ref().map(|_| format!("{}: ", lane.label)).unwrap_or_default();
-    let remark = if bar.ghost {
+    let remark = if bar.is_suggested {
         ", suggested"
     } else if bar.failed {
         ", failed"
@@ -277,15 +274,22 @@ fn name(lane: &Lane, bar: &Bar) -> String {
     format!("{actor}{}, from {}{remark}", bar.label, widgets::time(bar.time.start))
 }
 
-fn bar(ui: &Ui, reel: &Reel<'_>, lane: &Lane, bar: &Bar, rect: Rect, selected: bool) -> Response {
+fn bar(
+    ui: &Ui,
+    frame: &TimelineFrame<'_>,
+    lane: &Lane,
+    bar: &Bar,
+    rect: Rect,
+    selected: bool,
+) -> Response {
     let (tokens, mut painter) = (Tokens::of(ui), ui.painter().clone());
-    let colour = reel.colour(tokens, bar);
-    painter.multiply_opacity(if reel.is_filtered_out(bar) { 0.3 } else { 1.0 });
+    let colour = frame.colour(tokens, bar);
+    painter.multiply_opacity(if frame.is_filtered_out(bar) { 0.3 } else { 1.0 });
     if bar.action().is_some() {
         painter.rect_filled(rect, 3, tokens.raised.lerp_to_gamma(colour, 0.08));
         painter.rect_filled(rect.with_max_x(rect.left() + 2.5), 1, colour);
     } else {
-        widgets::paint_goal_ground(&painter, tokens, rect, colour, !bar.ghost);
+        widgets::paint_goal_ground(&painter, tokens, rect, colour, !bar.is_suggested);
     }
     if bar.failed {
         painter.rect_filled(rect.with_min_x(rect.right() - 2.5), 1, tokens.bad);

@@ -7,30 +7,30 @@ use egui::{
 };
 use lucide_icons::Icon;
 
-use super::{Command, GOAL_KEYS, Probe};
+use super::{GOAL_KEYS, Probe, TimelineCommand};
 use crate::{
     editing::bars::{Edge, next_like},
     ide::{
-        annotation,
-        command::{self, Select},
-        context::Desk,
+        annotation::AnnotationCommand,
+        command::{Command, Select},
+        context::ViewContext,
         theme::Tokens,
         widgets,
     },
-    index::Study,
+    index::TraceIndex,
     learn::Interval,
 };
 
-pub struct Menu {
+pub struct ContextMenu {
     pub at: Pos2,
     /// The time at which it was opened.
     pub time: f64,
     pub stretch: Option<Range<f64>>,
 }
 
-impl Menu {
-    /// Gives itself back while it is open.
-    pub fn show(self, ui: &Ui, desk: Desk<'_>, study: &Study) -> Option<Self> {
+impl ContextMenu {
+    /// Shows the menu. Returns it while it is open, and `None` once it is closed.
+    pub fn show(self, ui: &Ui, cx: ViewContext<'_>, trace_index: &TraceIndex) -> Option<Self> {
         let mut open = true;
         let popup = Popup::new(
             ui.make_persistent_id("menu"),
@@ -45,9 +45,9 @@ impl Menu {
             ui.set_max_width(250.0);
             ui.spacing_mut().item_spacing.y = 1.0;
             ui.spacing_mut().button_padding.x = 7.0;
-            match desk.model.selection.interval.zip(desk.model.selected_interval()) {
-                Some((place, interval)) => self.of_bar(ui, desk, study, place, interval),
-                None => self.of_actions(ui, desk),
+            match cx.model.selection.interval.zip(cx.model.selected_interval()) {
+                Some((index, interval)) => self.of_bar(ui, cx, trace_index, index, interval),
+                None => self.of_actions(ui, cx),
             }
         });
         open.then_some(self)
@@ -56,30 +56,30 @@ impl Menu {
     fn of_bar(
         &self,
         ui: &mut Ui,
-        desk: Desk<'_>,
-        study: &Study,
-        place: usize,
+        cx: ViewContext<'_>,
+        trace_index: &TraceIndex,
+        index: usize,
         interval: &Interval,
     ) {
-        use annotation::Command::{Accept, ChangeBar, Delete, Merge, Reject, Split};
-        let game = desk.model.game();
-        heading(ui, study.roster.call(game, &interval.goal));
-        if study.ghosts.binary_search(&place).is_ok() {
-            item(ui, desk, Icon::Check, "Accept", "A", Accept);
-            item(ui, desk, Icon::X, "Reject", "X", Reject);
+        use AnnotationCommand::{Accept, ChangeBar, Delete, Merge, Reject, Split};
+        let game = cx.model.game();
+        heading(ui, trace_index.labels.call(game, &interval.goal));
+        if trace_index.suggested_intervals.binary_search(&index).is_ok() {
+            item(ui, cx, Icon::Check, "Accept", "A", Accept);
+            item(ui, cx, Icon::X, "Reject", "X", Reject);
         } else {
-            item(ui, desk, Icon::X, "Remove", "Delete", Delete);
+            item(ui, cx, Icon::X, "Remove", "Delete", Delete);
         }
-        item(ui, desk, Icon::Pencil, "Change…", "", ChangeBar);
+        item(ui, cx, Icon::Pencil, "Change…", "", ChangeBar);
         if interval.actions.len() > 1 && game.root_goal().as_ref() != Some(&interval.goal) {
-            item(ui, desk, Icon::Scissors, "Split here", "S", Split(Some(self.time)));
+            item(ui, cx, Icon::Scissors, "Split here", "S", Split(Some(self.time)));
         }
-        if let Some(next) = next_like(study, place) {
+        if let Some(next) = next_like(trace_index, index) {
             item(
                 ui,
-                desk,
+                cx,
                 Icon::Merge,
-                &format!("Merge with {}", study.roster.call(game, &next.goal)),
+                &format!("Merge with {}", trace_index.labels.call(game, &next.goal)),
                 "M",
                 Merge,
             );
@@ -90,25 +90,25 @@ impl Menu {
             let probe = Probe { goal: Some(interval.goal.name.clone()), ..probe };
             item(
                 ui,
-                desk,
+                cx,
                 Icon::ScanSearch,
                 "Show where it is met",
                 "",
-                Command::Probe(Some(probe)),
+                TimelineCommand::Probe(Some(probe)),
             );
         }
     }
 
-    fn of_actions(&self, ui: &mut Ui, desk: Desk<'_>) {
-        use annotation::Command::{DropActions, Give, Keep, Trim};
-        let (game, chosen) = (desk.model.game(), desk.model.selection.actions.len());
+    fn of_actions(&self, ui: &mut Ui, cx: ViewContext<'_>) {
+        use AnnotationCommand::{DropActions, Give, Keep, Trim};
+        let (game, chosen) = (cx.model.game(), cx.model.selection.actions.len());
         if chosen > 0 {
             let actions = widgets::count(chosen, "action");
             heading(ui, format!("The goal of {actions}"));
             ScrollArea::vertical().max_height(270.0).show(ui, |ui| {
-                for (place, goal) in game.goals.iter().enumerate() {
+                for (index, goal) in game.goals.iter().enumerate() {
                     let (key, name) =
-                        (GOAL_KEYS.get(place), format!("Annotate with {}", goal.name));
+                        (GOAL_KEYS.get(index), format!("Annotate with {}", goal.name));
                     let mark =
                         widgets::mark(Icon::Tag).color(Tokens::of(ui).goal(game, &goal.name));
                     let button = Button::new((mark, goal.name.as_str()))
@@ -123,24 +123,24 @@ impl Menu {
                             ui.input_mut(|input| input.consume_key(Modifiers::NONE, *key))
                         })
                     {
-                        desk.out.send(Give(goal.name.clone()));
+                        cx.out.send(Give(goal.name.clone()));
                         ui.close();
                     }
                 }
             });
             ui.separator();
-            item(ui, desk, Icon::Trash, &format!("Drop {actions}"), "Delete", DropActions);
+            item(ui, cx, Icon::Trash, &format!("Drop {actions}"), "Delete", DropActions);
         }
         if let Some(stretch) = &self.stretch {
-            item(ui, desk, Icon::Crop, "Trim to this stretch", "", Keep(stretch.clone()));
+            item(ui, cx, Icon::Crop, "Trim to this stretch", "", Keep(stretch.clone()));
             return;
         }
         for (icon, label, edge) in [
             (Icon::ArrowRightToLine, "Trim all before here", Edge::Start),
             (Icon::ArrowLeftToLine, "Trim all after here", Edge::End),
         ] {
-            if item(ui, desk, icon, label, "", Select::Time(self.time)) {
-                desk.out.send(Trim(edge));
+            if item(ui, cx, icon, label, "", Select::Time(self.time)) {
+                cx.out.send(Trim(edge));
             }
         }
     }
@@ -154,11 +154,11 @@ fn heading(ui: &mut Ui, text: String) {
 
 fn item(
     ui: &mut Ui,
-    desk: Desk<'_>,
+    cx: ViewContext<'_>,
     icon: Icon,
     label: &str,
     key: &str,
-    command: impl Into<command::Command>,
+    command: impl Into<Command>,
 ) -> bool {
     let button = Button::new((widgets::mark(icon), label))
         .shortcut_text(key)
@@ -168,7 +168,7 @@ fn item(
         .is_some_and(|key| ui.input_mut(|input| input.consume_key(Modifiers::NONE, key)));
     let chosen = ui.add(button).accessible_name(label).clicked() || pressed;
     if chosen {
-        desk.out.send(command);
+        cx.out.send(command);
         ui.close();
     }
     chosen

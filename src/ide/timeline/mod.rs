@@ -1,5 +1,6 @@
-//! Goals and actions along time, for a stored trace or a running game. Only what is in view is painted, and no finer
-//! than it can be seen, so that a frame costs the same however long the trace is.
+//! Goals and actions along time, for a stored trace or a running game. Only what is in view is
+//! painted, and no finer than it can be seen, so that a frame costs the same however long the trace
+//! is.
 
 mod axis;
 mod commands;
@@ -15,20 +16,20 @@ use std::{ops::Range, sync::Arc};
 use egui::{Align2, Rangef, Rect, Ui};
 
 pub use axis::Axis;
-pub use commands::{Command, GOAL_KEYS, State, advance, bindings};
+pub use commands::{GOAL_KEYS, State, TimelineCommand, advance, bindings};
 pub use probe::Probe;
 
-use self::{axis::Zoom, gestures::Drag, lanes::Rows, menu::Menu};
+use self::{axis::Zoom, gestures::LaneDrag, lanes::Rows, menu::ContextMenu};
 use super::{
-    annotation,
-    command::{Reach, Select},
-    context::Desk,
+    annotation::AnnotationCommand,
+    command::{Select, SelectMode},
+    context::ViewContext,
     play::board,
     theme::{Tokens, font},
     widgets,
 };
 use crate::{
-    index::{Filter, Found, Lanes, Roster, Study, Subject},
+    index::{BarSubject, EntityLabels, FilterMatches, Lanes, TraceFilter, TraceIndex},
     trace::{ActionId, Trace},
 };
 
@@ -41,16 +42,17 @@ pub struct Timeline {
     /// The trace that the zoom belongs to.
     zoomed: Option<std::path::PathBuf>,
     /// The playhead in the last frame. When it moves, the view follows.
-    seen_time: f64,
-    /// The selected interval and action in the last frame. When they change, the lanes scroll to them.
-    seen_choice: (Option<usize>, Option<ActionId>),
-    drag: Option<Drag>,
-    menu: Option<Menu>,
+    last_time: f64,
+    /// The selected interval and action in the last frame. When they change, the lanes scroll to
+    /// them.
+    last_selection: (Option<usize>, Option<ActionId>),
+    drag: Option<LaneDrag>,
+    menu: Option<ContextMenu>,
 }
 
 /// What there is to show of a game.
 #[derive(Clone, Copy)]
-pub struct Footage<'a> {
+pub struct TimelineData<'a> {
     pub lanes: &'a Lanes,
     /// The playhead, and the newest time.
     pub now: f64,
@@ -59,23 +61,23 @@ pub struct Footage<'a> {
     /// Stretches to point out, as where the author took over.
     pub marks: &'a [(Range<f64>, String)],
     /// The states, where they are kept, for a filmstrip.
-    pub film: Option<(&'a Trace, &'a Arc<Roster>)>,
+    pub film: Option<(&'a Trace, &'a Arc<EntityLabels>)>,
 }
 
 /// What the author pointed at in a running game.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Pick {
+pub enum TimelinePick {
     Time(f64),
     Action(ActionId),
 }
 
 /// All that the parts of the timeline are painted from in one frame.
-struct Reel<'a> {
-    desk: Desk<'a>,
-    footage: Footage<'a>,
+struct TimelineFrame<'a> {
+    cx: ViewContext<'a>,
+    data: TimelineData<'a>,
     /// Only a stored trace has one.
-    study: Option<&'a Study>,
-    found: Option<&'a Found>,
+    trace_index: Option<&'a TraceIndex>,
+    found: Option<&'a FilterMatches>,
     axis: Axis,
     /// The left end of the lanes' names.
     left: f32,
@@ -83,9 +85,9 @@ struct Reel<'a> {
 
 /// What happened in a frame.
 #[derive(Default)]
-struct Pointed {
+struct PointerResult {
     scrubbed: Option<f64>,
-    clicked: Option<Subject>,
+    clicked: Option<BarSubject>,
     /// The actor whose name was clicked, by its lane.
     named: Option<usize>,
 }
@@ -97,90 +99,96 @@ impl Timeline {
     }
 
     /// The selected trace, or the running game.
-    pub fn show(&mut self, ui: &mut Ui, desk: Desk<'_>) {
-        let Desk { model, out, .. } = desk;
+    pub fn show(&mut self, ui: &mut Ui, cx: ViewContext<'_>) {
+        let ViewContext { model, out, .. } = cx;
         if model.workspace.shows_game() {
-            return board::timeline(self, ui, desk);
+            return board::timeline(self, ui, cx);
         }
-        let Some(study) = model
-            .study
+        let Some(trace_index) = model
+            .trace_index
             .as_ref()
             .filter(|it| model.workspace.shows_trace() && !it.trace.entries.is_empty())
         else {
             return advise(ui, "A trace's goals and actions appear here, along time.");
         };
-        if self.zoomed.as_ref() != Some(&study.path) {
-            *self = Self { zoomed: Some(study.path.clone()), ..Self::default() };
+        if self.zoomed.as_ref() != Some(&trace_index.path) {
+            *self = Self { zoomed: Some(trace_index.path.clone()), ..Self::default() };
         }
         let room = ui.available_rect_before_wrap();
         ui.take_available_space();
         let (bar, room) = room.split_top_bottom_at_y(room.top() + controls::HEIGHT);
-        controls::show(ui, bar, desk, study, self.zoom.is_whole());
-        let (now, whole) = (model.selection.time, study.lanes.time.clone());
+        controls::show(ui, bar, cx, trace_index, self.zoom.is_whole());
+        let (now, whole) = (model.selection.time, trace_index.lanes.time.clone());
         let corrected =
-            study.trace.header.correction.as_ref().map(|it| it.from.unwrap_or(whole.start));
+            trace_index.trace.header.correction.as_ref().map(|it| it.from.unwrap_or(whole.start));
         let corrected = corrected.map(|from| (from..whole.end, "Taken over".to_owned()));
         let held = model.timeline.held.iter().map(|(goal, from)| (*from..now, goal.to_string()));
         let marks: Vec<_> = corrected.into_iter().chain(held).collect();
-        let film = Some((&*study.trace, &study.roster));
-        let footage = Footage {
-            lanes: &study.lanes,
+        let film = Some((&*trace_index.trace, &trace_index.labels));
+        let data = TimelineData {
+            lanes: &trace_index.lanes,
             now,
             head: whole.end,
             selected: None,
             marks: &marks,
             film,
         };
-        let pointed = self.lay_out(ui, room, desk, footage, Some(study), whole);
+        let pointed = self.lay_out(ui, room, cx, data, Some(trace_index), whole);
 
         if let Some(time) = pointed.scrubbed {
             out.send(Select::Time(time));
         }
         match pointed.clicked {
-            Some(Subject::Interval(place)) => out.send(Select::Interval(place)),
-            Some(Subject::Action(id)) => {
-                out.send(Select::Action(id, Reach::of(ui.input(|input| input.modifiers))))
+            Some(BarSubject::Interval(index)) => out.send(Select::Interval(index)),
+            Some(BarSubject::Action(id)) => {
+                out.send(Select::Action(id, SelectMode::of(ui.input(|input| input.modifiers))))
             }
             _ => {}
         }
         if let Some(lane) = pointed.named {
-            let old = &model.annotate.search.filter;
-            let actor = study.lanes.actors[lane].actor.clone().filter(|_| old.actor.is_none());
-            out.send(annotation::Command::Filter(Filter { actor, ..old.clone() }));
+            let old = &model.annotation.search.filter;
+            let actor =
+                trace_index.lanes.actors[lane].actor.clone().filter(|_| old.actor.is_none());
+            out.send(AnnotationCommand::Filter(TraceFilter { actor, ..old.clone() }));
         }
-        self.menu = self.menu.take().and_then(|menu| menu.show(ui, desk, study));
+        self.menu = self.menu.take().and_then(|menu| menu.show(ui, cx, trace_index));
     }
 
     /// A running game, in all of the `ui`.
-    pub fn show_live(&mut self, ui: &mut Ui, desk: Desk<'_>, footage: Footage<'_>) -> Option<Pick> {
+    pub fn show_live(
+        &mut self,
+        ui: &mut Ui,
+        cx: ViewContext<'_>,
+        data: TimelineData<'_>,
+    ) -> Option<TimelinePick> {
         if self.zoomed.is_some() {
             *self = Self::default();
         }
-        if footage.lanes.actors.is_empty() {
+        if data.lanes.actors.is_empty() {
             advise(ui, "Each action appears here as it is given, in its actor's lane.");
             return None;
         }
         // Room ahead of the game, which grows in steps so that the bars stand still in between.
-        let (start, room) = (footage.lanes.time.start, ui.available_rect_before_wrap());
-        let length = 1.5_f64.powf(((footage.head - start).max(8.0) * 1.05).log(1.5).ceil());
+        let (start, room) = (data.lanes.time.start, ui.available_rect_before_wrap());
+        let length = 1.5_f64.powf(((data.head - start).max(8.0) * 1.05).log(1.5).ceil());
         ui.take_available_space();
-        let pointed = self.lay_out(ui, room, desk, footage, None, start..start + length);
+        let pointed = self.lay_out(ui, room, cx, data, None, start..start + length);
         let action = pointed.clicked.and_then(|subject| match subject {
-            Subject::Action(id) | Subject::Pursuit(id) => Some(Pick::Action(id)),
-            Subject::Interval(_) => None,
+            BarSubject::Action(id) | BarSubject::Pursuit(id) => Some(TimelinePick::Action(id)),
+            BarSubject::Interval(_) => None,
         });
-        action.or(pointed.scrubbed.map(|time| Pick::Time(time.min(footage.head).max(start))))
+        action.or(pointed.scrubbed.map(|time| TimelinePick::Time(time.min(data.head).max(start))))
     }
 
     fn lay_out(
         &mut self,
         ui: &mut Ui,
         room: Rect,
-        desk: Desk<'_>,
-        footage: Footage<'_>,
-        study: Option<&Study>,
+        cx: ViewContext<'_>,
+        data: TimelineData<'_>,
+        trace_index: Option<&TraceIndex>,
         whole: Range<f64>,
-    ) -> Pointed {
+    ) -> PointerResult {
         /// Below this height, the lanes need the room more than the filmstrip does.
         const ROOM_FOR_FILM: f32 = 150.0;
         let whole = Axis::new(
@@ -190,8 +198,8 @@ impl Timeline {
                 (room.right() - 14.0).max(room.left() + LABELS + 1.0),
             ),
         );
-        if std::mem::replace(&mut self.seen_time, footage.now) != footage.now {
-            self.zoom.reveal(&whole, footage.now);
+        if std::mem::replace(&mut self.last_time, data.now) != data.now {
+            self.zoom.reveal(&whole, data.now);
         }
         let mut rest = room;
         let mut strip = |height: f32| {
@@ -201,20 +209,20 @@ impl Timeline {
         };
         let ruler = strip(strips::RULER);
         let film =
-            (footage.film.is_some() && room.height() >= ROOM_FOR_FILM).then(|| strip(strips::FILM));
-        let band = study.and(desk.model.probe()).map(|_| strip(probe::HEIGHT));
+            (data.film.is_some() && room.height() >= ROOM_FOR_FILM).then(|| strip(strips::FILM));
+        let band = trace_index.and(cx.model.probe()).map(|_| strip(probe::HEIGHT));
         let axis = self.zoom.follow(
             ui,
             &whole,
             Rect::from_x_y_ranges(whole.x, room.y_range()),
             rest.top(),
-            footage.now,
+            data.now,
         );
-        let reel = Reel {
-            desk,
-            footage,
-            study,
-            found: study.and(desk.model.annotate.found()),
+        let frame = TimelineFrame {
+            cx,
+            data,
+            trace_index,
+            found: trace_index.and(cx.model.annotation.found()),
             axis,
             left: room.left(),
         };
@@ -225,25 +233,27 @@ impl Timeline {
         let ui = &mut ui.new_child(egui::UiBuilder::new().max_rect(room));
         ui.shrink_clip_rect(room);
         let scrubbed =
-            strips::ruler(ui, &reel, ruler, film.map_or(ruler.bottom(), |film| film.bottom()));
-        film.inspect(|film| strips::film(ui, &reel, *film));
-        band.inspect(|band| probe::band(ui, &reel, *band));
-        let choice = (desk.model.selection.interval, desk.model.selection.focus);
-        let changed = study.is_some() && std::mem::replace(&mut self.seen_choice, choice) != choice;
-        let marking = self.drag.as_ref().and_then(Drag::marking);
-        let rows = Rows::show(ui, &reel, rest.with_min_y(rest.top() + 2.0), changed, marking);
-        if let Some(study) = study {
-            self.follow_pointer(ui, &reel, study, &rows);
+            strips::ruler(ui, &frame, ruler, film.map_or(ruler.bottom(), |film| film.bottom()));
+        film.inspect(|film| strips::film(ui, &frame, *film));
+        band.inspect(|band| probe::band(ui, &frame, *band));
+        let choice = (cx.model.selection.interval, cx.model.selection.focus);
+        let changed =
+            trace_index.is_some() && std::mem::replace(&mut self.last_selection, choice) != choice;
+        let marking = self.drag.as_ref().and_then(LaneDrag::marking);
+        let rows = Rows::show(ui, &frame, rest.with_min_y(rest.top() + 2.0), changed, marking);
+        if let Some(trace_index) = trace_index {
+            self.follow_pointer(ui, &frame, trace_index, &rows);
         }
-        strips::marks(ui, &reel, room.with_max_y(rest.bottom()));
-        strips::playhead(ui, &reel, room.with_max_y(rest.bottom()));
-        if let Some(middle) =
-            (!self.zoom.is_whole()).then(|| strips::overview(ui, &reel, &whole, overview)).flatten()
+        strips::marks(ui, &frame, room.with_max_y(rest.bottom()));
+        strips::playhead(ui, &frame, room.with_max_y(rest.bottom()));
+        if let Some(middle) = (!self.zoom.is_whole())
+            .then(|| strips::overview(ui, &frame, &whole, overview))
+            .flatten()
         {
-            self.zoom.show(&whole, reel.axis.length(), middle, 0.5);
+            self.zoom.show(&whole, frame.axis.length(), middle, 0.5);
             ui.ctx().request_repaint();
         }
-        Pointed { scrubbed, ..rows.pointed }
+        PointerResult { scrubbed, ..rows.pointed }
     }
 }
 
@@ -259,8 +269,8 @@ fn advise(ui: &mut Ui, advice: &str) {
     );
 }
 
-impl Reel<'_> {
-    /// Paints the name of a strip or a lane, and gives its place.
+impl TimelineFrame<'_> {
+    /// Paints the name of a strip or a lane, and gives its rectangle.
     fn label(&self, ui: &Ui, y: Rangef, text: &str, strong: bool) -> Rect {
         let (tokens, rect) =
             (Tokens::of(ui), Rect::from_x_y_ranges(self.left + 12.0..=self.axis.x.min - 6.0, y));

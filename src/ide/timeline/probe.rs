@@ -5,12 +5,12 @@ use std::ops::Range;
 use egui::{Mesh, Rect, Role, Sense, Ui, WidgetInfo, vec2};
 use lucide_icons::Icon;
 
-use super::{Command, Reel};
+use super::{TimelineCommand, TimelineFrame};
 use crate::{
     game::{Expr, Game, Name},
     ide::{
         command::Select,
-        context::{Chore, CommandContext, Version},
+        context::{CommandContext, DerivedJob, Version},
         model::Model,
         theme::{Tokens, font},
         widgets,
@@ -39,11 +39,11 @@ impl Probe {
 }
 
 #[derive(Default)]
-pub struct Probing {
+pub struct ProbeState {
     pub probe: Option<Probe>,
     /// `None` until it is worked out.
     band: Option<Band>,
-    chore: Chore<(Version<Trace>, Version<Game>, Probe)>,
+    derived_job: DerivedJob<(Version<Trace>, Version<Game>, Probe)>,
 }
 
 struct Band {
@@ -60,19 +60,20 @@ impl Model {
     }
 }
 
-pub fn advance(app: &mut CommandContext<'_>) {
-    let model = &*app.model;
-    let asked = model.study.as_ref().zip(model.probe());
-    let key = asked
-        .map(|(study, probe)| (Version::of(&study.trace), Version::of(&study.game), probe.clone()));
+pub fn advance(cx: &mut CommandContext<'_>) {
+    let model = &*cx.model;
+    let asked = model.trace_index.as_ref().zip(model.probe());
+    let key = asked.map(|(trace_index, probe)| {
+        (Version::of(&trace_index.trace), Version::of(&trace_index.game), probe.clone())
+    });
     let mut begun = false;
     let work = |model: &Model| {
         begun = true;
         let (trace, Probe { condition, goal, chosen, .. }) =
-            (model.study.as_ref()?.trace.clone(), model.probe()?.clone());
+            (model.trace_index.as_ref()?.trace.clone(), model.probe()?.clone());
         let (game, nearest) = (
             model.game_with_controls().clone(),
-            model.reading.as_ref().map(|it| it.library.nearest),
+            model.library_index.as_ref().map(|it| it.library.nearest),
         );
         let work = move |progress: &Progress| {
             let game = Game { nearest: game.nearest.or(nearest), ..Game::clone(&game) };
@@ -90,31 +91,31 @@ pub fn advance(app: &mut CommandContext<'_>) {
         };
         Some(("Testing the condition".into(), work))
     };
-    app.keep_up(
-        |model| &mut model.timeline.probing.chore,
+    cx.keep_derived(
+        |model| &mut model.timeline.probing.derived_job,
         key,
         work,
         |model, band| model.timeline.probing.band = Some(band),
     );
     if begun {
-        app.model.timeline.probing.band = None;
+        cx.model.timeline.probing.band = None;
     }
 }
 
 /// A click on the band goes to where the condition next begins to hold.
-pub(super) fn band(ui: &mut Ui, reel: &Reel<'_>, rect: Rect) {
-    let (Reel { desk, axis, .. }, tokens) = (reel, Tokens::of(ui));
-    let Some((probe, study)) = desk.model.probe().zip(reel.study) else { return };
+pub(super) fn band(ui: &mut Ui, frame: &TimelineFrame<'_>, rect: Rect) {
+    let (TimelineFrame { cx, axis, .. }, tokens) = (frame, Tokens::of(ui));
+    let Some((probe, trace_index)) = cx.model.probe().zip(frame.trace_index) else { return };
     let rect = rect.with_min_y(rect.top() + 2.0);
     let (track, band) = (
         Rect::from_x_y_ranges(axis.x, rect.y_range().shrink(1.5)),
-        &desk.model.timeline.probing.band,
+        &cx.model.timeline.probing.band,
     );
     let close = Rect::from_min_size(
         rect.left_top() + vec2(super::LABELS - 28.0, 0.0),
         vec2(22.0, rect.height()),
     );
-    reel.label(ui, rect.y_range(), "Holds", false);
+    frame.label(ui, rect.y_range(), "Holds", false);
     let response = ui.interact(close, ui.make_persistent_id("hide probe"), Sense::click());
     response.widget_info(|| WidgetInfo::labeled(Role::Button, true, "Hide the condition"));
     let ink = if response.hovered() { tokens.strong } else { tokens.weak };
@@ -125,7 +126,7 @@ pub(super) fn band(ui: &mut Ui, reel: &Reel<'_>, rect: Rect) {
         font::icon(12.0),
         ink,
     );
-    desk.out.on(response.on_hover_text("Hide the condition"), Command::Probe(None));
+    cx.out.on(response.on_hover_text("Hide the condition"), TimelineCommand::Probe(None));
 
     let (words, line) = track.split_top_bottom_at_y(track.bottom() - 7.0);
     ui.painter().rect_filled(line, 2, tokens.raised);
@@ -135,9 +136,9 @@ pub(super) fn band(ui: &mut Ui, reel: &Reel<'_>, rect: Rect) {
     while let Some((stretch, later)) =
         rest.split_first().filter(|(stretch, _)| stretch.start <= axis.time.end)
     {
-        let place = axis.clipped(stretch, line.y_range());
-        mesh.add_colored_rect(place, tokens.good);
-        let hidden = axis.time(place.right());
+        let stretch_rect = axis.clipped(stretch, line.y_range());
+        mesh.add_colored_rect(stretch_rect, tokens.good);
+        let hidden = axis.time(stretch_rect.right());
         rest = &later[later.partition_point(|it| it.end <= hidden)..];
     }
     ui.painter().add(mesh);
@@ -148,7 +149,7 @@ pub(super) fn band(ui: &mut Ui, reel: &Reel<'_>, rect: Rect) {
             "{}: holds at {} of {} moments",
             probe.label,
             band.entries,
-            study.trace.entries.len()
+            trace_index.trace.entries.len()
         ),
     };
     widgets::paint_line(
@@ -163,11 +164,11 @@ pub(super) fn band(ui: &mut Ui, reel: &Reel<'_>, rect: Rect) {
     if response.clicked() {
         let from = response
             .interact_pointer_pos()
-            .map_or(reel.footage.now, |pointer| axis.time(pointer.x - 3.0));
+            .map_or(frame.data.now, |pointer| axis.time(pointer.x - 3.0));
         let next =
             stretches.get(stretches.partition_point(|it| it.end < from)).or(stretches.last());
         if let Some(stretch) = next {
-            desk.out.send(Select::Time(stretch.start));
+            cx.out.send(Select::Time(stretch.start));
         }
     }
     response.on_hover_ui_at_pointer(|ui| {

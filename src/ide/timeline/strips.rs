@@ -1,12 +1,13 @@
-//! What lies around the lanes: the ruler, the filmstrip, the playhead, and the overview of a zoomed trace.
+//! What lies around the lanes: the ruler, the filmstrip, the playhead, and the overview of a zoomed
+//! trace.
 
 use egui::{
     Align2, CursorIcon, Rect, Role, Sense, Shape, Stroke, Ui, Vec2, WidgetInfo, pos2, vec2,
 };
 
-use super::{Axis, Reel};
+use super::{Axis, TimelineFrame};
 use crate::ide::{
-    picture::{film_moment, stored_moment},
+    picture::{picture_of_entry, picture_of_stored_entry},
     theme::{Tokens, font},
     widgets,
 };
@@ -16,8 +17,14 @@ pub const OVERVIEW: f32 = 12.0;
 const PICTURE: Vec2 = vec2(60.0, 38.0);
 pub const FILM: f32 = PICTURE.y + 5.0;
 
-/// Gives the time to which the author scrubs, on the ruler or on what lies beneath it as far as `bottom`.
-pub fn ruler(ui: &Ui, Reel { axis, .. }: &Reel<'_>, rect: Rect, bottom: f32) -> Option<f64> {
+/// Gives the time to which the author scrubs, on the ruler or on what lies beneath it as far as
+/// `bottom`.
+pub fn ruler(
+    ui: &Ui,
+    TimelineFrame { axis, .. }: &TimelineFrame<'_>,
+    rect: Rect,
+    bottom: f32,
+) -> Option<f64> {
     let (tokens, painter) = (Tokens::of(ui), ui.painter());
     painter.hline(rect.x_range(), rect.bottom(), tokens.line());
     for time in axis.ticks() {
@@ -49,65 +56,67 @@ pub fn ruler(ui: &Ui, Reel { axis, .. }: &Reel<'_>, rect: Rect, bottom: f32) -> 
 }
 
 /// Each picture shows the moment at its left edge, around whoever acted last.
-pub fn film(ui: &mut Ui, reel: &Reel<'_>, rect: Rect) {
+pub fn film(ui: &mut Ui, frame: &TimelineFrame<'_>, rect: Rect) {
     const MOST_LOOKED_BACK: usize = 64;
-    let Reel { desk, footage, study, axis, .. } = reel;
-    let Some((trace, roster)) = footage.film else { return };
-    reel.label(ui, rect.y_range(), "Moments", false);
+    let TimelineFrame { cx, data, trace_index, axis, .. } = frame;
+    let Some((trace, labels)) = data.film else { return };
+    frame.label(ui, rect.y_range(), "Moments", false);
     let strip = Rect::from_x_y_ranges(axis.x, rect.y_range());
     let response = ui.interact(strip, ui.make_persistent_id("film"), Sense::hover());
     response.widget_info(|| WidgetInfo::labeled(Role::Image, true, "Filmstrip"));
     let ui = &mut ui.new_child(egui::UiBuilder::new().max_rect(strip));
     ui.shrink_clip_rect(strip);
-    // The pitch comes in steps, so that panning and a little zooming show the same pictures.
+    // The spacing is rounded to steps, so that panning and a little zooming reuse the same
+    // pictures.
     let pitch = ((axis.duration(PICTURE.x + 2.0).log2() * 8.0).ceil() / 8.0).exp2();
-    let first = ((axis.time.start - footage.lanes.time.start) / pitch).floor();
-    let times =
-        (0..200).map(|number| footage.lanes.time.start + (first + f64::from(number)) * pitch);
-    for time in times.take_while(|time| *time < axis.time.end && *time <= footage.head) {
+    let first = ((axis.time.start - data.lanes.time.start) / pitch).floor();
+    let times = (0..200).map(|number| data.lanes.time.start + (first + f64::from(number)) * pitch);
+    for time in times.take_while(|time| *time < axis.time.end && *time <= data.head) {
         let entry = trace.entry_at(time);
         let Some(own) = trace.entries.get(entry) else { continue };
-        let shown = match study {
-            Some(study) => study.rows_until(entry).last().map(|row| row.shown(trace)),
+        let shown = match trace_index {
+            Some(trace_index) => trace_index.rows_until(entry).last().map(|row| row.shown(trace)),
             None => trace.entries[..=entry]
                 .iter()
                 .rev()
                 .take(MOST_LOOKED_BACK)
                 .find_map(|it| it.actions.last()),
         };
-        let moment = match study {
-            Some(study) => stored_moment(study, entry, shown),
-            None => film_moment((desk.model.project.game(), roster), trace, None, entry, shown),
+        let moment = match trace_index {
+            Some(trace_index) => picture_of_stored_entry(trace_index, entry, shown),
+            None => picture_of_entry((cx.model.project.game(), labels), trace, None, entry, shown),
         };
-        // A running game is known by its states, since a rewind gives an entry's place to another.
-        let running = study.is_none().then(|| (&trace.name, own.tick.state.entities().as_ptr()));
+        // A running game's picture is keyed by its state, since an entry's index is reused after a
+        // rewind.
+        let running =
+            trace_index.is_none().then(|| (&trace.name, own.tick.state.entities().as_ptr()));
         let identity = (
             "film",
-            study.map(|study| &study.identity),
+            trace_index.map(|trace_index| &trace_index.identity),
             running,
             entry,
             shown.map(|shown| shown.id),
         );
-        let place = Rect::from_min_size(pos2(axis.x(time), rect.top() + 4.0), PICTURE);
+        let picture_rect = Rect::from_min_size(pos2(axis.x(time), rect.top() + 4.0), PICTURE);
         if let Some(mut moment) = moment {
-            // With its target too, a picture this small would be cut in two.
+            // The target is left out, since a picture this small would be cut in two to show it.
             if let Some(action) = &mut moment.action {
                 action.args = Default::default();
             }
-            desk.gallery.paint(ui, place, identity, || moment);
+            cx.thumbnails.paint(ui, picture_rect, identity, || moment);
         }
     }
 }
 
-pub fn marks(ui: &Ui, Reel { footage, axis, .. }: &Reel<'_>, rect: Rect) {
+pub fn marks(ui: &Ui, TimelineFrame { data, axis, .. }: &TimelineFrame<'_>, rect: Rect) {
     let tokens = Tokens::of(ui);
-    let in_view = footage
+    let in_view = data
         .marks
         .iter()
         .filter(|(time, _)| time.end >= axis.time.start && time.start <= axis.time.end);
     let mut taken = f32::NEG_INFINITY;
-    for (place, (time, label)) in in_view.enumerate() {
-        let stretch = axis.clipped(&(time.start..time.end.min(footage.head)), rect.y_range());
+    for (index, (time, label)) in in_view.enumerate() {
+        let stretch = axis.clipped(&(time.start..time.end.min(data.head)), rect.y_range());
         ui.painter().rect_filled(stretch, 0, tokens.warning.gamma_multiply(0.08));
         ui.painter().vline(stretch.left(), rect.y_range(), Stroke::new(1.0, tokens.warning));
         let size = vec2(widgets::chip_width(ui, label), RULER - 3.0);
@@ -124,7 +133,7 @@ pub fn marks(ui: &Ui, Reel { footage, axis, .. }: &Reel<'_>, rect: Rect) {
             font::small(),
             tokens.warning,
         );
-        let response = ui.interact(flag, ui.make_persistent_id(("mark", place)), Sense::hover());
+        let response = ui.interact(flag, ui.make_persistent_id(("mark", index)), Sense::hover());
         response.widget_info(|| {
             WidgetInfo::labeled(
                 Role::Label,
@@ -135,8 +144,8 @@ pub fn marks(ui: &Ui, Reel { footage, axis, .. }: &Reel<'_>, rect: Rect) {
     }
 }
 
-pub fn playhead(ui: &Ui, Reel { footage, axis, .. }: &Reel<'_>, rect: Rect) {
-    let (x, top, colour) = (axis.x(footage.now), rect.top() + RULER - 7.0, Tokens::of(ui).strong);
+pub fn playhead(ui: &Ui, TimelineFrame { data, axis, .. }: &TimelineFrame<'_>, rect: Rect) {
+    let (x, top, colour) = (axis.x(data.now), rect.top() + RULER - 7.0, Tokens::of(ui).strong);
     if axis.x.expand(1.0).contains(x) {
         ui.painter().vline(x, top..=rect.bottom(), Stroke::new(1.0, colour.gamma_multiply(0.7)));
         let head = vec![pos2(x - 4.5, top), pos2(x + 4.5, top), pos2(x, top + 7.0)];
@@ -147,7 +156,7 @@ pub fn playhead(ui: &Ui, Reel { footage, axis, .. }: &Reel<'_>, rect: Rect) {
 /// Where the part in view lies in the whole. Gives the time to which its middle is dragged.
 pub fn overview(
     ui: &Ui,
-    Reel { footage, axis, .. }: &Reel<'_>,
+    TimelineFrame { data, axis, .. }: &TimelineFrame<'_>,
     whole: &Axis,
     rect: Rect,
 ) -> Option<f64> {
@@ -167,6 +176,6 @@ pub fn overview(
         3,
         colour.gamma_multiply(0.7),
     );
-    ui.painter().vline(whole.x(footage.now), line.y_range(), Stroke::new(1.5, tokens.strong));
+    ui.painter().vline(whole.x(data.now), line.y_range(), Stroke::new(1.5, tokens.strong));
     response.interact_pointer_pos().map(|pointer| whole.time(pointer.x))
 }

@@ -130,7 +130,8 @@ pub fn menu<T>(
         );
     };
     let list = |ui: &mut Ui| {
-        // A tap that falls within one frame raises a dialog along with its list, and could leave it in front.
+        // A tap that falls within one frame raises a dialog along with its list, and could leave it
+        // in front.
         ui.ctx().move_to_top(ui.layer_id());
         ui.spacing_mut().item_spacing.y = 1.0;
         ui.spacing_mut().button_padding.x = 7.0;

@@ -19,7 +19,8 @@ pub fn toolbar(ui: &mut Ui, id: &str, contents: impl FnOnce(&mut Ui)) {
         .show(ui, |ui| ui.horizontal_centered(contents));
 }
 
-/// A panel's id, which changes with the window's rough size, so that its share of a much larger window is worked out anew.
+/// A panel's id, which changes with the window's rough size, so that its share of a much larger
+/// window is worked out anew.
 pub fn sized_id(ui: &Ui, name: &'static str) -> (&'static str, [i32; 2]) {
     let size = ui.ctx().content_rect().size();
     (name, [(size.x / 300.0) as i32, (size.y / 200.0) as i32])

@@ -77,7 +77,8 @@ pub fn paint_line(painter: &Painter, rect: Rect, text: &str, font: FontId, colou
     }
 }
 
-/// The ground of a goal: filled where the author stands behind it, and a dashed outline where it is only suggested.
+/// The ground of a goal: filled where the author stands behind it, and a dashed outline where it is
+/// only suggested.
 pub fn paint_goal_ground(
     painter: &Painter,
     tokens: &Tokens,

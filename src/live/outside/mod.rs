@@ -1,9 +1,9 @@
 //! A game in a program of its own, which connects to the window and speaks the line protocol.
 //!
-//! Each of its lines is a step. The game waits for its answer, so a pause in the window is a pause in the game. Its
-//! lines are kept, and the past is seen by answering them again.
+//! Each of its lines is a step. The game waits for its answer, so a pause in the window is a pause
+//! in the game. Its lines are kept, and the past is seen by answering them again.
 
-mod link;
+mod connection;
 mod setup;
 mod spool;
 
@@ -11,10 +11,10 @@ use std::{rc::Rc, sync::Arc};
 
 use serde::{Deserialize, de::IgnoredAny};
 
-pub use setup::{HELD, OutsideSetup};
+pub use setup::{OutsideSetup, PACED_RATE};
 
-use self::{link::Link, spool::Cursor};
-use super::{Ending, LiveGame, Pilot, Remote, pilot::Witnessed};
+use self::{connection::Connection, spool::Cursor};
+use super::{Controller, GameEnding, LiveGame, Remote, controller::RemoteInput};
 use crate::{
     game::{Action, Call, Context, Error, Game, Name, State, Tick, json},
     library::Library,
@@ -24,8 +24,8 @@ use crate::{
 };
 
 #[derive(Clone)]
-struct Outside {
-    link: Rc<Link>,
+struct OutsideGame {
+    connection: Rc<Connection>,
     cursor: Cursor,
     /// Made for the first line, when it is known whether a library plays.
     session: Option<Session>,
@@ -38,22 +38,22 @@ struct Outside {
 /// What a line may hold beside a request.
 #[derive(Default, Deserialize)]
 #[serde(default)]
-struct Extras {
+struct LineExtras {
     format: Option<IgnoredAny>,
-    actions: Vec<Deed>,
+    actions: Vec<ReportedAction>,
     image: Option<String>,
 }
 
 #[derive(Deserialize)]
 #[serde(expecting = "an action: an object with \"actor\" and \"name\"")]
-struct Deed {
+struct ReportedAction {
     #[serde(flatten)]
     action: Action,
     #[serde(default)]
     goals: Vec<Call>,
 }
 
-impl Extras {
+impl LineExtras {
     fn read(line: &str) -> Result<Self, Error> {
         // Most lines have none, and are not parsed twice.
         if !["\"format\"", "\"actions\"", "\"image\""].iter().any(|key| line.contains(key)) {
@@ -63,8 +63,8 @@ impl Extras {
             .map_err(|error| json::unlocated(&error).at(format!("column {}", error.column())))
     }
 
-    fn witnessed(self, game: &Game) -> Result<Witnessed, Error> {
-        let check = |Deed { action, goals }| {
+    fn remote_input(self, game: &Game) -> Result<RemoteInput, Error> {
+        let check = |ReportedAction { action, goals }| {
             game.conform_action(&action)?;
             Ok((
                 action,
@@ -72,17 +72,17 @@ impl Extras {
             ))
         };
         let actions = self.actions.into_iter().map(check).collect::<Result<_, Error>>();
-        Ok(Witnessed {
+        Ok(RemoteInput {
             actions: actions.map_err(|error| error.at("\"actions\""))?,
             image: self.image,
         })
     }
 }
 
-impl Outside {
-    fn answer(&mut self, line: &str, pilot: &mut Pilot) -> Result<String, Error> {
-        let (line, game) = (&*json::finite(line), pilot.game.clone());
-        let extras = Extras::read(line).inspect_err(|_| self.note_refused(line, pilot))?;
+impl OutsideGame {
+    fn answer(&mut self, line: &str, controller: &mut Controller) -> Result<String, Error> {
+        let (line, game) = (&*json::finite(line), controller.game.clone());
+        let extras = LineExtras::read(line).inspect_err(|_| self.note_refused(line, controller))?;
         if extras.format.is_some() {
             let header = Header::from_line(line)?;
             if header.game != game.name {
@@ -92,43 +92,47 @@ impl Outside {
                 )));
             }
             // As after a `start`, time may begin again.
-            self.session.take_if(|_| pilot.planner.is_none());
+            self.session.take_if(|_| controller.planner.is_none());
             return Ok(json::line(&serde_json::json!({"actions": [], "status": "running"})));
         }
-        let mut witnessed =
-            extras.witnessed(&game).inspect_err(|_| self.note_refused(line, pilot))?;
-        let session = self.session.get_or_insert_with(|| session_for(pilot));
-        let mut lent = pilot.planner.take();
+        let mut remote_input =
+            extras.remote_input(&game).inspect_err(|_| self.note_refused(line, controller))?;
+        let session = self.session.get_or_insert_with(|| session_for(controller));
+        let mut lent = controller.planner.take();
         let plays = lent.is_some();
         if let Some(planner) = &mut lent {
             std::mem::swap(planner, session.planner_mut());
         }
         let answer = session.answer_with(line, &mut |planner, tick| {
-            let mut actors = witnessed.actions.iter().map(|(action, _)| &action.actor);
+            let mut actors = remote_input.actions.iter().map(|(action, _)| &action.actor);
             if let Some(absent) = actors.find(|actor| tick.state.entity(actor).is_none()) {
                 return Err(
                     Error::new(format!("the state has no entity {absent}")).at("\"actions\"")
                 );
             }
             (self.last, self.actors) = (tick.clone(), actors_of(planner, &tick.state));
-            pilot.decide_with(plays.then_some(planner), tick, std::mem::take(&mut witnessed))
+            controller.decide_with(
+                plays.then_some(planner),
+                tick,
+                std::mem::take(&mut remote_input),
+            )
         });
         if let Some(planner) = &mut lent {
             std::mem::swap(planner, session.planner_mut());
         }
-        pilot.planner = lent;
+        controller.planner = lent;
         if plays { answer } else { answer.map(still_running) }
     }
 
-    fn note_refused(&mut self, line: &str, pilot: &Pilot) {
-        self.session.get_or_insert_with(|| session_for(pilot)).note_refused(line);
+    fn note_refused(&mut self, line: &str, controller: &Controller) {
+        self.session.get_or_insert_with(|| session_for(controller)).note_refused(line);
     }
 }
 
-fn session_for(pilot: &Pilot) -> Session {
-    let empty = || Arc::new(Library::empty((*pilot.game).clone()));
+fn session_for(controller: &Controller) -> Session {
+    let empty = || Arc::new(Library::empty((*controller.game).clone()));
     let mut session =
-        Session::new(&pilot.planner.as_ref().map_or_else(empty, |it| it.library().clone()), 0);
+        Session::new(&controller.planner.as_ref().map_or_else(empty, |it| it.library().clone()), 0);
     session.admit_ticks();
     session
 }
@@ -159,7 +163,7 @@ fn actors_of(planner: &Planner, state: &State) -> Vec<Name> {
     acting.map(|entity| entity.id.clone()).collect()
 }
 
-impl LiveGame for Outside {
+impl LiveGame for OutsideGame {
     fn time(&self) -> f64 {
         self.last.time
     }
@@ -168,12 +172,12 @@ impl LiveGame for Outside {
         self.rate
     }
 
-    fn step(&mut self, pilot: &mut Pilot) -> Result<bool, Error> {
-        let is_new = self.link.is_at_end(self.cursor);
-        let Some(line) = self.link.next_line(&mut self.cursor)? else { return Ok(false) };
-        let answer = self.answer(&line, pilot);
+    fn step(&mut self, controller: &mut Controller) -> Result<bool, Error> {
+        let is_new = self.connection.is_at_end(self.cursor);
+        let Some(line) = self.connection.next_line(&mut self.cursor)? else { return Ok(false) };
+        let answer = self.answer(&line, controller);
         if is_new {
-            self.link.reply(answer);
+            self.connection.reply(answer);
         }
         Ok(true)
     }
@@ -190,11 +194,12 @@ impl LiveGame for Outside {
         Box::new(self.clone())
     }
 
-    fn ending(&self) -> Option<Ending> {
-        (self.link.is_closed() && self.link.is_at_end(self.cursor)).then_some(Ending::Over)
+    fn ending(&self) -> Option<GameEnding> {
+        (self.connection.is_closed() && self.connection.is_at_end(self.cursor))
+            .then_some(GameEnding::Over)
     }
 
     fn remote(&self) -> Option<&dyn Remote> {
-        Some(&*self.link)
+        Some(&*self.connection)
     }
 }

@@ -2,24 +2,24 @@
 
 use std::rc::Rc;
 
-use super::{Outside, link::Link};
+use super::{OutsideGame, connection::Connection};
 use crate::{
     game::Error,
-    live::{Purpose, Setup, Start},
+    live::{PlayMode, Setup, StartedGame},
     planner::Actors,
     project::Project,
 };
 
 /// The lines that are answered in a second, at the usual speed.
-const UNHELD: f32 = 2000.0;
+const UNPACED_RATE: f32 = 2000.0;
 
-pub const HELD: f32 = 5.0;
+pub const PACED_RATE: f32 = 5.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct OutsideSetup {
     /// 0 picks a free one.
     pub port: u16,
-    /// Answers are held back, for a game that has no clock of its own.
+    /// Answers are delayed, for a game that has no clock of its own.
     pub paced: bool,
 }
 
@@ -38,15 +38,15 @@ impl Setup for OutsideSetup {
         "over the line protocol".into()
     }
 
-    fn start(&self, _: &Project, purpose: Purpose) -> Result<Start, Error> {
-        let link = Rc::new(Link::listen(self.port, purpose == Purpose::Rehearse)?);
+    fn start(&self, _: &Project, purpose: PlayMode) -> Result<StartedGame, Error> {
+        let connection = Rc::new(Connection::listen(self.port, purpose == PlayMode::Rehearse)?);
         let ((cursor, session, last, actors), rate) =
-            (Default::default(), if self.paced { HELD } else { UNHELD });
-        let game = Box::new(Outside { link, cursor, session, last, actors, rate });
-        Ok(Start { game, actors: Actors::These(Vec::new()), goal: None, seed: 0 })
+            (Default::default(), if self.paced { PACED_RATE } else { UNPACED_RATE });
+        let game = Box::new(OutsideGame { connection, cursor, session, last, actors, rate });
+        Ok(StartedGame { game, actors: Actors::These(Vec::new()), goal: None, seed: 0 })
     }
 
-    fn preview(&self, _: &Project, _: Purpose) -> Option<Result<Start, Error>> {
+    fn preview(&self, _: &Project, _: PlayMode) -> Option<Result<StartedGame, Error>> {
         None
     }
 }

@@ -1,3 +1,5 @@
+//! Keeps an outside game's lines, so that its past can be replayed.
+
 use std::{
     collections::VecDeque,
     fs::File,
@@ -7,7 +9,8 @@ use std::{
 const PART_BYTES: u64 = 128 << 20;
 const MOST_PARTS: usize = 16;
 
-/// The lines that a game has sent, in temporary files, so that they cost no memory. Past 2 GiB the oldest are dropped.
+/// The lines that a game has sent, in temporary files, so that they cost no memory. Past 2 GiB the
+/// oldest are dropped.
 #[derive(Default)]
 pub struct Spool {
     parts: VecDeque<File>,
@@ -15,7 +18,7 @@ pub struct Spool {
     end: Cursor,
 }
 
-/// The place of a line.
+/// Where a line starts in the spool.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Cursor {
     part: usize,
@@ -60,7 +63,7 @@ impl Spool {
     }
 
     fn file_at(&self, cursor: Cursor) -> io::Result<&File> {
-        let file = cursor.part.checked_sub(self.dropped).and_then(|place| self.parts.get(place));
+        let file = cursor.part.checked_sub(self.dropped).and_then(|index| self.parts.get(index));
         let mut file =
             file.ok_or_else(|| io::Error::other("those from so long ago are no longer kept"))?;
         file.seek(SeekFrom::Start(cursor.offset)).map(|_| file)

@@ -4,9 +4,9 @@ mod setup;
 
 use std::{collections::VecDeque, rc::Rc};
 
-pub use setup::{LeadIn, Part, StageSetup};
+pub use setup::{LeadIn, PlayedBy, StageSetup};
 
-use super::{Ending, LiveGame, Pilot};
+use super::{Controller, GameEnding, LiveGame};
 use crate::{
     game::{Action, Error, Name, State},
     sandbox::stage::{Ensemble, EventKind, Outcome, Stage, TICKS_PER_SECOND, Who},
@@ -14,25 +14,26 @@ use crate::{
 
 /// How many lines of the story are kept.
 const LONGEST_JOURNAL: usize = 60;
-/// A library is asked so often even if nothing happens, since its steps can wait for time to pass.
-const HEARTBEAT: u32 = 5;
+/// The planner is ticked at this interval even if nothing happens, since its steps can wait for
+/// time to pass.
+const TICK_INTERVAL: u32 = 5;
 
 #[derive(Clone, Debug)]
 pub struct StageGame {
     pub ensemble: Ensemble,
     pub who: Who,
     /// The picture shows only what the character knows.
-    pub blinkered: bool,
+    pub shows_only_known: bool,
     /// What the character has seen and heard, in words.
     pub journal: VecDeque<Rc<str>>,
     pub begun: bool,
 }
 
 impl StageGame {
-    fn new(mut ensemble: Ensemble, actor: &str, blinkered: bool) -> Result<Self, Error> {
+    fn new(mut ensemble: Ensemble, actor: &str, shows_only_known: bool) -> Result<Self, Error> {
         let who = ensemble.stage.cast_as(actor)?;
         ensemble.hand_to_player(who)?;
-        Ok(Self { ensemble, who, blinkered, journal: VecDeque::new(), begun: false })
+        Ok(Self { ensemble, who, shows_only_known, journal: VecDeque::new(), begun: false })
     }
 
     pub fn stage(&self) -> &Stage {
@@ -43,7 +44,7 @@ impl StageGame {
         self.stage().id(self.who)
     }
 
-    fn chronicle(&mut self) {
+    fn record_step(&mut self) {
         let stage = &self.ensemble.stage;
         let passing = [EventKind::Left, EventKind::Entered, EventKind::Gestured];
         let told = stage.unread(self.who).filter(|event| !passing.contains(&event.kind));
@@ -61,24 +62,25 @@ impl LiveGame for StageGame {
         TICKS_PER_SECOND as f32
     }
 
-    fn step(&mut self, pilot: &mut Pilot) -> Result<bool, Error> {
-        let is_due = pilot.planner().is_some() && self.stage().time().is_multiple_of(HEARTBEAT);
+    fn step(&mut self, controller: &mut Controller) -> Result<bool, Error> {
+        let is_due =
+            controller.planner().is_some() && self.stage().time().is_multiple_of(TICK_INTERVAL);
         if !std::mem::replace(&mut self.begun, true)
             || is_due
-            || pilot.has_orders()
+            || controller.has_orders()
             || self.stage().news(self.who).any()
         {
-            self.chronicle();
+            self.record_step();
             let (who, stage) = (self.who, &mut self.ensemble.stage);
             let tick = stage.tick_for(who);
-            let failed = pilot
-                .doing(stage.id(who))
-                .filter(|_| tick.ended.iter().any(|ended| !ended.ok) && pilot.orders().is_empty());
+            let failed = controller.doing(stage.id(who)).filter(|_| {
+                tick.ended.iter().any(|ended| !ended.ok) && controller.orders().is_empty()
+            });
             self.journal.extend(failed.map(|action| {
                 format!("{} could not {}.", stage.title(&action.actor), attempt(stage, action))
                     .into()
             }));
-            let decision = pilot.decide(&tick);
+            let decision = controller.decide(&tick);
             for _ in &decision.cancel {
                 stage.stop(who);
             }
@@ -107,10 +109,10 @@ impl LiveGame for StageGame {
         self.stage().check(action)
     }
 
-    fn ending(&self) -> Option<Ending> {
+    fn ending(&self) -> Option<GameEnding> {
         self.stage().outcome(self.who).map(|outcome| match outcome {
-            Outcome::Reached => Ending::Won,
-            Outcome::Caught => Ending::Lost,
+            Outcome::Reached => GameEnding::Won,
+            Outcome::Caught => GameEnding::Lost,
         })
     }
 }

@@ -1,4 +1,4 @@
-//! The terms of a take: the scene, the author's character, and what plays each of the others.
+//! The settings of a take: the scene, the author's character, and what plays each of the others.
 
 use std::{
     cell::RefCell,
@@ -10,7 +10,7 @@ use std::{
 use super::StageGame;
 use crate::{
     game::{Call, Error, Name, ParamType},
-    live::{Purpose, Setup, Start},
+    live::{PlayMode, Setup, StartedGame},
     planner::Actors,
     project::{
         Project, files,
@@ -20,7 +20,7 @@ use crate::{
 };
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Part {
+pub enum PlayedBy {
     Script,
     Role,
     Take(PathBuf),
@@ -29,16 +29,16 @@ pub enum Part {
 
 #[derive(Clone, Debug, Default)]
 pub struct StageSetup {
-    /// Left out, the project's first, or else the built-in mystery.
+    /// With `None`, the project's first scene, or else the built-in mystery.
     pub scene: Option<PathBuf>,
-    /// Left out, the first that is playable.
+    /// The author's character. With `None`, the first that is playable.
     pub actor: Option<Name>,
-    /// Left out, where the scene has that character.
+    /// With `None`, where the scene has that character.
     pub start: Option<Cell>,
-    pub parts: BTreeMap<Name, Part>,
+    pub parts: BTreeMap<Name, PlayedBy>,
     /// Everyone with a role plays it, unless `parts` says otherwise.
     pub in_roles: bool,
-    pub blinkered: bool,
+    pub shows_only_known: bool,
     /// Until this tick, the author's character is played by its part too.
     pub from: u32,
     /// A paused moment, to go on from in place of the scene's beginning.
@@ -50,16 +50,24 @@ pub struct StageSetup {
 }
 
 impl StageSetup {
-    /// For playing a scene as a player would: the others in their roles, and only what the character knows in view.
+    /// For playing a scene as a player would: the others in their roles, and only what the
+    /// character knows in view.
     pub fn party(project: &Project, scene: Option<PathBuf>, actor: Option<Name>) -> Self {
-        Self { scene, actor, in_roles: true, blinkered: true, ..Self::default() }.finished(project)
+        Self { scene, actor, in_roles: true, shows_only_known: true, ..Self::default() }
+            .finished(project)
     }
 
     /// For a new take from where a game stands.
     pub fn going_on_from(self, project: &Project, game: &StageGame, actor: Name) -> Self {
         let moment = Some(Arc::new(game.ensemble.clone()));
-        Self { actor: Some(actor), start: None, moment, blinkered: game.blinkered, ..self }
-            .finished(project)
+        Self {
+            actor: Some(actor),
+            start: None,
+            moment,
+            shows_only_known: game.shows_only_known,
+            ..self
+        }
+        .finished(project)
     }
 
     /// How many ticks are played before the take begins.
@@ -101,14 +109,17 @@ impl StageSetup {
         characters.min_by_key(|piece| (Some(&piece.id) != self.actor.as_ref(), !piece.playable))
     }
 
-    pub fn part(&self, scene: &Scene, id: &Name) -> Part {
-        let usual =
-            if self.in_roles && scene.cast.part(id).is_some() { Part::Role } else { Part::Script };
+    pub fn part(&self, scene: &Scene, id: &Name) -> PlayedBy {
+        let usual = if self.in_roles && scene.cast.part(id).is_some() {
+            PlayedBy::Role
+        } else {
+            PlayedBy::Script
+        };
         self.parts.get(id).cloned().unwrap_or(usual)
     }
 
     /// The scene at its first tick.
-    pub fn ensemble(&self, project: &Project, purpose: Purpose) -> Result<Ensemble, Error> {
+    pub fn ensemble(&self, project: &Project, purpose: PlayMode) -> Result<Ensemble, Error> {
         let mut scene = self.read(project)?;
         if let Some((actor, start)) =
             self.actor(&scene).map(|actor| actor.id.clone()).zip(self.start)
@@ -118,20 +129,20 @@ impl StageSetup {
         }
         let scene = &scene;
         let library_plays =
-            self.actor(scene).map(|actor| &actor.id).filter(|_| purpose == Purpose::Rehearse);
+            self.actor(scene).map(|actor| &actor.id).filter(|_| purpose == PlayMode::Rehearse);
         let mut layers = BTreeMap::new();
         for id in scene.of_kind(Kind::Character).map(|piece| &piece.id) {
             let gone = |path: &Path| {
                 Error::new("this take is no longer in the project").in_file(path.display())
             };
             let layer = match self.part(scene, id) {
-                Part::Goal(_) if library_plays == Some(id) => Layer::Script,
-                Part::Script => Layer::Script,
-                Part::Role => Layer::Role,
-                Part::Take(path) => {
+                PlayedBy::Goal(_) if library_plays == Some(id) => Layer::Script,
+                PlayedBy::Script => Layer::Script,
+                PlayedBy::Role => Layer::Role,
+                PlayedBy::Take(path) => {
                     Layer::Take(project.trace(&path).ok_or_else(|| gone(&path))?.content.clone())
                 }
-                Part::Goal(goal) => Layer::Goal(goal),
+                PlayedBy::Goal(goal) => Layer::Goal(goal),
             };
             layers.insert(id, layer);
         }
@@ -144,8 +155,8 @@ impl StageSetup {
         &self,
         ticks: u32,
         project: &Project,
-        purpose: Purpose,
-    ) -> Result<Start, Error> {
+        purpose: PlayMode,
+    ) -> Result<StartedGame, Error> {
         let scene = self.read(project)?;
         let nobody = || Error::new("this scene has no character on stage; place one in Scenes");
         let actor = self.actor(&scene).ok_or_else(nobody)?.id.clone();
@@ -160,9 +171,9 @@ impl StageSetup {
             })
         };
         let ensemble = ready.map_or_else(play, Ok)?;
-        let mut game = StageGame::new(ensemble, &actor, self.blinkered)?;
+        let mut game = StageGame::new(ensemble, &actor, self.shows_only_known)?;
         let goal = match self.part(&scene, &actor) {
-            Part::Goal(goal) if purpose == Purpose::Rehearse => Some(goal),
+            PlayedBy::Goal(goal) if purpose == PlayMode::Rehearse => Some(goal),
             _ => None,
         };
         if let Some(goal) = &goal {
@@ -173,7 +184,7 @@ impl StageSetup {
                 .filter_map(|(_, id)| id.as_text())
                 .try_for_each(|id| game.ensemble.stage.tell(game.who, id))?;
         }
-        Ok(Start { game: Box::new(game), actors: Actors::These(vec![actor]), goal, seed: 0 })
+        Ok(StartedGame { game: Box::new(game), actors: Actors::These(vec![actor]), goal, seed: 0 })
     }
 }
 
@@ -186,11 +197,11 @@ impl Setup for StageSetup {
         self.names.clone()
     }
 
-    fn start(&self, project: &Project, purpose: Purpose) -> Result<Start, Error> {
+    fn start(&self, project: &Project, purpose: PlayMode) -> Result<StartedGame, Error> {
         self.start_after(self.from, project, purpose)
     }
 
-    fn preview(&self, project: &Project, purpose: Purpose) -> Option<Result<Start, Error>> {
+    fn preview(&self, project: &Project, purpose: PlayMode) -> Option<Result<StartedGame, Error>> {
         Some(self.start_after(0, project, purpose))
     }
 }
@@ -198,7 +209,7 @@ impl Setup for StageSetup {
 /// The ticks before a take that starts late, which can be played ahead of time.
 #[derive(Clone, Debug, Default)]
 pub struct LeadIn {
-    /// That of the project which it is played from.
+    /// The revision of the project from which it is played.
     pub revision: Option<u64>,
     pub played: Option<Ensemble>,
 }

@@ -1,7 +1,7 @@
 use playact::internal::{
     drama::{DramaFile, Subject},
     editing::{bars, drama},
-    index::Study,
+    index::TraceIndex,
     load::drama::BUILT_IN_DRAMAS,
     project::{Edit, Project, annotate},
 };
@@ -9,12 +9,12 @@ use tempfile::TempDir;
 
 use super::sample_project;
 
-fn index_of_first_trace(project: &Project) -> Study {
+fn index_of_first_trace(project: &Project) -> TraceIndex {
     let trace = project.traces().next().unwrap();
-    Study::work(project, trace, project.game().clone(), false, None)()
+    TraceIndex::work(project, trace, project.game().clone(), false, None)()
 }
 
-fn apply(project: &mut Project, index: &Study, changes: &bars::Changes) -> Study {
+fn apply(project: &mut Project, index: &TraceIndex, changes: &bars::Changes) -> TraceIndex {
     let revision = annotate::revision(&index.game, &index.trace, changes);
     project.edit("edit a bar", Edit::Revise { trace: index.path.clone(), revision });
     index_of_first_trace(project)
@@ -28,7 +28,7 @@ fn a_bar_that_is_split_and_merged_covers_what_it_did() {
     let root = whole.game.root_goal();
     let mut intervals = whole.outline.intervals.iter();
     let bar = intervals.find(|it| it.actions.len() > 1 && Some(&it.goal) != root.as_ref()).unwrap();
-    let covered = |index: &Study| {
+    let covered = |index: &TraceIndex| {
         let bar = index.interval_at(&bar.goal, bar.actions[0]).unwrap();
         (bar, index.outline.intervals[bar].actions.clone())
     };

@@ -1,6 +1,6 @@
 use playact::internal::{
     game::Action,
-    live::{Breakpoint, Input, LiveSession, Purpose, Setup, rts::RtsSetup},
+    live::{Breakpoint, LiveSession, PlayMode, SessionInput, Setup, rts::RtsSetup},
     project::Project,
 };
 use tempfile::TempDir;
@@ -9,7 +9,7 @@ use super::sample_project;
 
 fn run(project: &Project) -> LiveSession {
     let start =
-        RtsSetup::first(Purpose::Rehearse).unwrap().start(project, Purpose::Rehearse).unwrap();
+        RtsSetup::first(PlayMode::Rehearse).unwrap().start(project, PlayMode::Rehearse).unwrap();
     let library = &project.libraries().next().unwrap().content;
     LiveSession::run(start, project.game().clone(), library, true).unwrap()
 }
@@ -32,14 +32,14 @@ fn a_rewind_shows_the_state_that_the_run_had_then() {
     let home = TempDir::new().unwrap();
     let mut session = run(&sample_project(home.path()));
     play(&mut session, 37);
-    let (time, state) = (session.time(), session.sight.state.clone());
+    let (time, state) = (session.time(), session.summary.state.clone());
     play(&mut session, 100);
-    assert_ne!(session.sight.state, state);
+    assert_ne!(session.summary.state, state);
 
     session.seek_time(time);
     finish_seeking(&mut session);
     assert_eq!((session.time(), session.head()), (37.0, 137.0));
-    assert_eq!(session.sight.state, state);
+    assert_eq!(session.summary.state, state);
 
     session.branch().unwrap();
     assert_eq!(session.head(), 37.0);
@@ -52,7 +52,7 @@ fn a_breakpoint_pauses_the_run_and_says_why() {
     session.elapse(1.0);
     session.catch_up(&[Breakpoint::Goal("WinGame".into())], false).unwrap();
     assert!(session.paused);
-    assert!(session.halt.unwrap().words.starts_with("WinGame started"));
+    assert!(session.pause_reason.unwrap().words.starts_with("WinGame started"));
 }
 
 #[test]
@@ -65,7 +65,7 @@ fn taking_over_records_a_correction_with_the_run_that_led_up_to_it() {
     session.take_over(&project, Some(actor.clone()), "correction", String::new()).unwrap();
     finish_seeking(&mut session);
     let order = Action::new(&actor, "Stop");
-    session.input(Input::Give(order.clone())).unwrap();
+    session.input(SessionInput::Give(order.clone())).unwrap();
     play(&mut session, 2);
 
     let path = session.hand_back().unwrap().unwrap().close(&mut project).unwrap().unwrap();
@@ -73,5 +73,5 @@ fn taking_over_records_a_correction_with_the_run_that_led_up_to_it() {
     assert_eq!(trace.header.correction.as_ref().unwrap().actors, [actor]);
     assert_eq!(trace.entries[0].tick.time, 0.0);
     assert!(trace.actions().any(|(_, shown)| shown.action == order));
-    assert!(!session.pilot().is_in_control());
+    assert!(!session.controller().is_in_control());
 }

@@ -1,6 +1,6 @@
 use playact::internal::{
     sandbox::rts::Player,
-    scores::{Grid, Scores, Sheet, files::fingerprint},
+    scores::{Grid, ScoreTable, Scores, files::fingerprint},
 };
 use tempfile::TempDir;
 
@@ -24,7 +24,7 @@ fn stored_scores_keep_the_games_before_them_for_comparison() {
 
     let stored = Scores::from_json(project.text(&Scores::path(&project, "rush")).unwrap()).unwrap();
     assert_eq!(stored.earlier.len(), grid.games());
-    let table = Sheet::of(&stored, &library);
+    let table = ScoreTable::of(&stored, &library);
     assert!(!table.is_stale);
     assert_eq!(table.cell(None, None).unwrap().change.unwrap().gain, 0.0);
 }

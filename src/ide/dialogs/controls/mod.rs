@@ -1,4 +1,5 @@
-//! The form for a game's actions and controls. Each part shows what was learned, until the author states it.
+//! The form for a game's actions and controls. Each part shows what was learned, until the author
+//! states it.
 
 mod actions;
 mod moves;
@@ -14,7 +15,7 @@ use super::{Buttons, Form};
 use crate::{
     game::{Game, Name},
     ide::{
-        command::Edit,
+        command::ProjectCommand,
         condition::{ConditionEditor, Vocabulary},
         model::Model,
         theme::ROW,
@@ -98,13 +99,13 @@ impl Form for ControlsForm {
         Buttons::confirm(
             Icon::Check,
             "Save controls",
-            is_complete.then(|| Edit::Controls(self.stated.clone().into())),
+            is_complete.then(|| ProjectCommand::Controls(self.stated.clone().into())),
         )
     }
 }
 
-/// A part that is either stated or left to be learned. `fields` is given the stated one, or a greyed copy of the
-/// learned one. Stating it begins from the learned one, or else from `blank`.
+/// A part that is either stated or left to be learned. `fields` is given the stated one, or a
+/// greyed copy of the learned one. Stating it begins from the learned one, or else from `blank`.
 fn part<T: Clone>(
     ui: &mut Ui,
     name: &str,

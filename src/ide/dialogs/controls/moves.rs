@@ -39,9 +39,9 @@ impl ControlsForm {
             let known = (own(&self.learned.controls.moves), vec![first]);
             part(ui, &action.name, &mut stated, known, |ui, moves| of_action(ui, action, moves));
             if stated != own(all) {
-                let place = all.iter().position(|it| it.action == action.name).unwrap_or(all.len());
+                let index = all.iter().position(|it| it.action == action.name).unwrap_or(all.len());
                 all.retain(|it| it.action != action.name);
-                all.splice(place..place, stated.unwrap_or_default());
+                all.splice(index..index, stated.unwrap_or_default());
             }
         }
         widgets::note(
@@ -53,23 +53,23 @@ impl ControlsForm {
 
 fn of_action(ui: &mut Ui, action: &ActionType, moves: &mut Vec<Movement>) {
     let (mut removed, several) = (None, moves.len() > 1);
-    for (place, own) in moves.iter_mut().enumerate() {
+    for (index, own) in moves.iter_mut().enumerate() {
         let name = if action.params.is_empty() {
             action.name.to_string()
         } else {
-            format!("{} {}", action.name, place + 1)
+            format!("{} {}", action.name, index + 1)
         };
         if !action.params.is_empty() {
             ui.horizontal(|ui| {
                 input(ui, &name, action, own);
                 if several && widgets::tool(ui, Icon::X, &format!("Remove {name}")).clicked() {
-                    removed = Some(place);
+                    removed = Some(index);
                 }
             });
         }
         ui.horizontal(|ui| effect(ui, &name, own));
     }
-    removed.map(|place| moves.remove(place));
+    removed.map(|index| moves.remove(index));
     if !action.params.is_empty()
         && widgets::button(ui, Icon::Plus, &format!("Add a move of {}", action.name)).clicked()
     {

@@ -11,16 +11,16 @@ use crate::{
 };
 
 #[derive(Clone, Copy, PartialEq)]
-enum Entry {
+enum Passability {
     Never,
     Always,
     Sometimes,
 }
 
-const ENTRIES: [(Entry, &str); 3] = [
-    (Entry::Never, "Is never entered"),
-    (Entry::Always, "Can be entered"),
-    (Entry::Sometimes, "Can be entered if…"),
+const ENTRIES: [(Passability, &str); 3] = [
+    (Passability::Never, "Is never entered"),
+    (Passability::Always, "Can be entered"),
+    (Passability::Sometimes, "Can be entered if…"),
 ];
 
 impl ControlsForm {
@@ -37,7 +37,7 @@ impl ControlsForm {
             );
             part(ui, kind, &mut own, known, |ui, obstacle| {
                 let is_edited = ui.is_enabled() && conditions.contains_key(kind);
-                if row(ui, obstacle, is_edited) != Entry::Sometimes {
+                if row(ui, obstacle, is_edited) != Passability::Sometimes {
                     conditions.remove(kind);
                 } else if ui.is_enabled() {
                     let old = obstacle.passable.as_ref().filter(|it| **it != Expr::TRUE);
@@ -55,21 +55,21 @@ impl ControlsForm {
                 }
             });
             let all = &mut stated.controls.obstacles;
-            let place = all.iter().position(|obstacle| obstacle.kind == *kind);
-            all.splice(place.map_or(all.len()..all.len(), |place| place..place + 1), own);
+            let index = all.iter().position(|obstacle| obstacle.kind == *kind);
+            all.splice(index.map_or(all.len()..all.len(), |index| index..index + 1), own);
         }
         widgets::note(ui, "On a grid, a kind of which nothing is known blocks its cell.");
         is_complete
     }
 }
 
-fn row(ui: &mut Ui, obstacle: &mut Obstacle, has_condition: bool) -> Entry {
+fn row(ui: &mut Ui, obstacle: &mut Obstacle, has_condition: bool) -> Passability {
     let Obstacle { kind, passable, moves, clearance } = obstacle;
     let mut entry = match passable {
-        _ if has_condition => Entry::Sometimes,
-        None => Entry::Never,
-        Some(always) if *always == Expr::TRUE => Entry::Always,
-        Some(_) => Entry::Sometimes,
+        _ if has_condition => Passability::Sometimes,
+        None => Passability::Never,
+        Some(always) if *always == Expr::TRUE => Passability::Always,
+        Some(_) => Passability::Sometimes,
     };
     ui.horizontal(|ui| {
         let current = ENTRIES.iter().find(|(it, _)| *it == entry).map_or("", |(_, words)| words);
@@ -80,8 +80,8 @@ fn row(ui: &mut Ui, obstacle: &mut Obstacle, has_condition: bool) -> Entry {
         ui.weak("keep away by");
         number(ui, &format!("Clearance of {kind}"), clearance, 0.0..=f64::MAX);
     });
-    if entry != Entry::Sometimes {
-        *passable = (entry == Entry::Always).then_some(Expr::TRUE);
+    if entry != Passability::Sometimes {
+        *passable = (entry == Passability::Always).then_some(Expr::TRUE);
     }
     entry
 }

@@ -5,13 +5,13 @@ use egui::Ui;
 use crate::{
     ide::{play::board::portrait, widgets},
     live::{
-        Pilot,
-        rts::{Rts, name_of},
+        Controller,
+        rts::{RtsGame, name_of},
     },
     sandbox::rts::{Kind, Order, Unit, World},
 };
 
-pub fn selection(ui: &mut Ui, game: &Rts, pilot: &Pilot, units: &[&Unit]) {
+pub fn selection(ui: &mut Ui, game: &RtsGame, controller: &Controller, units: &[&Unit]) {
     let world = game.world();
     let portraits = |ui: &mut Ui, kinds: Vec<Kind>| {
         ui.spacing_mut().item_spacing.x = 2.0;
@@ -24,9 +24,9 @@ pub fn selection(ui: &mut Ui, game: &Rts, pilot: &Pilot, units: &[&Unit]) {
             widgets::note(ui, "Select a worker to harvest or build, or a building to train units.");
         }
         [unit] => {
-            card(ui, game, pilot, unit);
+            card(ui, game, controller, unit);
             let name = name_of(unit.id);
-            let queue: Vec<_> = pilot
+            let queue: Vec<_> = controller
                 .queued(&name)
                 .filter_map(|it| Order::from_action(it, world)?.product())
                 .collect();
@@ -48,11 +48,11 @@ fn label(world: &World, unit: &Unit) -> String {
 }
 
 /// A unit's drawing, its name, and what it is doing.
-fn card(ui: &mut Ui, game: &Rts, pilot: &Pilot, unit: &Unit) {
+fn card(ui: &mut Ui, game: &RtsGame, controller: &Controller, unit: &Unit) {
     let (world, mine) = (game.world(), game.owns(unit));
     let own = world.type_of(unit);
     let target = |id| world.unit(id).map(|unit| label(world, unit)).unwrap_or_default();
-    let doing = match game.order_of(unit.id, pilot) {
+    let doing = match game.order_of(unit.id, controller) {
         _ if own.is_resource => format!("{} left", unit.resources),
         Some(order) if order.cost(world.table()) > world.stock(game.side) => {
             "Waiting for crystals".into()

@@ -18,31 +18,31 @@ use crate::{
     adapter::RtsAdapter,
     game::{Error, Name, State},
     ide::{
-        context::Desk,
-        picture::{self, Board, Scene},
-        play::Live,
+        context::ViewContext,
+        picture::{self, Board, Drawing},
+        play::LiveView,
         theme::Tokens,
         widgets,
     },
     live::{
-        LiveSession, Purpose,
-        rts::{Rts, RtsSetup, name_of},
+        LiveSession, PlayMode,
+        rts::{RtsGame, RtsSetup, name_of},
     },
     project::Project,
     sandbox::rts::{Unit, UnitId},
 };
 
 impl WindowAdapter for RtsAdapter {
-    fn default_setup(&self, _: &Project, purpose: Purpose) -> Result<Arc<dyn SetupForm>, Error> {
+    fn default_setup(&self, _: &Project, purpose: PlayMode) -> Result<Arc<dyn SetupForm>, Error> {
         Ok(Arc::new(RtsSetup::first(purpose)?))
     }
 
-    fn draw_state(&self, state: &State, tokens: &Tokens) -> Option<Scene> {
+    fn draw_state(&self, state: &State, tokens: &Tokens) -> Option<Drawing> {
         picture::rts::from_state(state, tokens)
     }
 
-    fn draw_live(&self, live: &LiveSession, tokens: &Tokens) -> Option<Scene> {
-        let game = live.game_as::<Rts>()?;
+    fn draw_live(&self, live: &LiveSession, tokens: &Tokens) -> Option<Drawing> {
+        let game = live.game_as::<RtsGame>()?;
         picture::rts::from_world(
             game.world(),
             &game.earlier,
@@ -58,10 +58,10 @@ impl WindowAdapter for RtsAdapter {
 
     fn gauges(&self, live: &LiveSession) -> Vec<Gauge> {
         let cycle = Gauge { icon: Icon::Clock, name: "Cycle", value: live.time() };
-        let stock = live.game_as::<Rts>().map(|game| Gauge {
+        let stock = live.game_as::<RtsGame>().map(|game| Gauge {
             icon: Icon::Gem,
             name: "Stock",
-            value: game.stock(live.pilot()).into(),
+            value: game.stock(live.controller()).into(),
         });
         [cycle].into_iter().chain(stock).collect()
     }
@@ -70,7 +70,7 @@ impl WindowAdapter for RtsAdapter {
 #[derive(Default)]
 struct RtsControls {
     selected: BTreeSet<UnitId>,
-    /// An order that waits for its place or its target.
+    /// An order that waits for its cell or its target.
     aim: Option<Aim>,
     /// The corner at which a selection box was begun.
     box_from: Option<Pos2>,
@@ -78,19 +78,26 @@ struct RtsControls {
 
 impl RtsControls {
     /// The selected units that still live.
-    fn units<'a>(&self, game: &'a Rts) -> Vec<&'a Unit> {
+    fn units<'a>(&self, game: &'a RtsGame) -> Vec<&'a Unit> {
         self.selected.iter().filter_map(|id| game.world().unit(*id)).collect()
     }
 }
 
 impl Controls for RtsControls {
-    fn point(&mut self, ui: &Ui, desk: Desk<'_>, live: &Live, board: &Board, scene: &mut Scene) {
-        live.game_as().inspect(|game| self.follow_pointer(ui, desk, live, game, board, scene));
+    fn point(
+        &mut self,
+        ui: &Ui,
+        cx: ViewContext<'_>,
+        live: &LiveView,
+        board: &Board,
+        scene: &mut Drawing,
+    ) {
+        live.game_as().inspect(|game| self.follow_pointer(ui, cx, live, game, board, scene));
     }
 
-    fn panel(&mut self, ui: &mut Ui, desk: Desk<'_>, live: &Live) {
+    fn panel(&mut self, ui: &mut Ui, cx: ViewContext<'_>, live: &LiveView) {
         let Some(game) = live.game_as() else { return };
-        self.orders(ui, desk, game, live.pilot());
+        self.orders(ui, cx, game, live.controller());
         if self.selected.is_empty() {
             widgets::section(ui, "Controls", |ui| {
                 ui.spacing_mut().interact_size.y = 20.0;
@@ -111,7 +118,7 @@ impl Controls for RtsControls {
         }
     }
 
-    fn prompt(&self, live: &Live) -> String {
+    fn prompt(&self, live: &LiveView) -> String {
         let prompt = match self.aim {
             Some(aim) => aim.prompt(),
             None if live.paused => "Paused. You can give orders now. Space plays.",

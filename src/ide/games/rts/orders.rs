@@ -5,8 +5,8 @@ use lucide_icons::Icon;
 
 use super::{RtsControls, cards};
 use crate::{
-    ide::{command::Play, context::Desk, play::board, theme::Tokens, widgets},
-    live::{Pilot, rts::Rts},
+    ide::{command::PlayCommand, context::ViewContext, play::board, theme::Tokens, widgets},
+    live::{Controller, rts::RtsGame},
     sandbox::rts::{Kind, Order, Unit, World},
 };
 
@@ -75,7 +75,13 @@ impl Ability {
 }
 
 impl RtsControls {
-    pub(super) fn orders(&mut self, ui: &mut Ui, desk: Desk<'_>, game: &Rts, pilot: &Pilot) {
+    pub(super) fn orders(
+        &mut self,
+        ui: &mut Ui,
+        cx: ViewContext<'_>,
+        game: &RtsGame,
+        controller: &Controller,
+    ) {
         let (units, world) = (self.units(game), game.world());
         let mine: Vec<&Unit> = units.iter().copied().filter(|unit| game.owns(unit)).collect();
         let mut abilities = Vec::new();
@@ -86,15 +92,15 @@ impl RtsControls {
         }
         abilities.sort_by_key(|ability| *ability == Ability::Stop);
         self.aim = self.aim.filter(|aim| abilities.contains(&Ability::Aimed(*aim)));
-        widgets::section(ui, "Selection", |ui| cards::selection(ui, game, pilot, &units));
+        widgets::section(ui, "Selection", |ui| cards::selection(ui, game, controller, &units));
         if !abilities.is_empty() {
             widgets::section(ui, "Orders", |ui| {
                 ui.spacing_mut().item_spacing.y = 2.0;
                 for ability in abilities {
-                    for _ in 0..self.button(ui, desk, game, pilot, ability) {
+                    for _ in 0..self.button(ui, cx, game, controller, ability) {
                         let able =
                             mine.iter().filter(|unit| Ability::of(world, unit).contains(&ability));
-                        self.exercise(desk, game, ability, able.copied());
+                        self.exercise(cx, game, ability, able.copied());
                         ui.ctx().request_repaint();
                     }
                 }
@@ -106,9 +112,9 @@ impl RtsControls {
     fn button(
         &self,
         ui: &mut Ui,
-        desk: Desk<'_>,
-        game: &Rts,
-        pilot: &Pilot,
+        cx: ViewContext<'_>,
+        game: &RtsGame,
+        controller: &Controller,
         ability: Ability,
     ) -> usize {
         let (tokens, world) = (Tokens::of(ui), game.world());
@@ -130,7 +136,7 @@ impl RtsControls {
             key.inspect(|key| widgets::keycap(ui, key.name()));
             if let Some(product) = product {
                 let colour =
-                    if product.cost <= game.stock(pilot) { tokens.good } else { tokens.bad };
+                    if product.cost <= game.stock(controller) { tokens.good } else { tokens.bad };
                 ui.colored_label(colour, product.cost.to_string());
                 ui.add_space(-5.0);
                 widgets::icon(ui, Icon::Gem, colour)
@@ -142,13 +148,13 @@ impl RtsControls {
             widgets::row(ui, &label, armed, 32.0, |ui| widgets::ends(ui, leading, trailing))
                 .clicked();
         let presses = |key| ui.input_mut(|input| input.count_and_consume_key(Modifiers::NONE, key));
-        usize::from(clicked) + key.filter(|_| desk.has_keys).map_or(0, presses)
+        usize::from(clicked) + key.filter(|_| cx.has_keys).map_or(0, presses)
     }
 
     fn exercise<'a>(
         &mut self,
-        desk: Desk<'_>,
-        game: &Rts,
+        cx: ViewContext<'_>,
+        game: &RtsGame,
         ability: Ability,
         units: impl Iterator<Item = &'a Unit>,
     ) {
@@ -160,8 +166,12 @@ impl RtsControls {
         self.aim = None;
         for unit in units {
             // A new order would replace the training that is under way.
-            let send = if matches!(order, Order::Train(_)) { Play::Queue } else { Play::Give };
-            desk.out.send(send(game.action(unit, order)));
+            let send = if matches!(order, Order::Train(_)) {
+                PlayCommand::Queue
+            } else {
+                PlayCommand::Give
+            };
+            cx.out.send(send(game.action(unit, order)));
         }
     }
 }

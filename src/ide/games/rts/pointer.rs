@@ -5,13 +5,13 @@ use egui::{CursorIcon, Key, PointerButton, Pos2, Rect, Ui};
 use super::{RtsControls, orders::Aim};
 use crate::{
     ide::{
-        command::Play,
-        context::Desk,
-        picture::{Board, Click, Figure, Scene, rts::centre, sprites},
-        play::{Live, board},
+        command::PlayCommand,
+        context::ViewContext,
+        picture::{Board, Click, Drawing, Figure, rts::centre, sprites},
+        play::{LiveView, board},
         theme::Tokens,
     },
-    live::rts::{Rts, name_of},
+    live::rts::{RtsGame, name_of},
     sandbox::rts::{Cell, Order, Unit},
 };
 
@@ -23,21 +23,21 @@ impl RtsControls {
     pub(super) fn follow_pointer(
         &mut self,
         ui: &Ui,
-        desk: Desk<'_>,
-        live: &Live,
-        game: &Rts,
+        cx: ViewContext<'_>,
+        live: &LiveView,
+        game: &RtsGame,
         board: &Board,
-        scene: &mut Scene,
+        scene: &mut Drawing,
     ) {
         let (tokens, world) = (Tokens::of(ui), game.world());
-        if desk.has_keys
+        if cx.has_keys
             && ui.input(|input| input.key_pressed(Key::Escape))
             && self.aim.take().is_none()
         {
             self.selected.clear();
         }
         if let Some(click) = &board.click {
-            self.click(desk, game, click, ui.input(|input| input.modifiers.shift));
+            self.click(cx, game, click, ui.input(|input| input.modifiers.shift));
             ui.ctx().request_repaint();
         }
         self.drag(ui, game, board, scene);
@@ -62,16 +62,16 @@ impl RtsControls {
         }
     }
 
-    fn click(&mut self, desk: Desk<'_>, game: &Rts, click: &Click, adding: bool) {
+    fn click(&mut self, cx: ViewContext<'_>, game: &RtsGame, click: &Click, adding: bool) {
         let (world, side) = (game.world(), game.side);
         let target = click.entity.as_ref().and_then(|id| game.unit(id));
         let is_mine = |unit: &&Unit| unit.owner == Some(side);
         match (click.button, self.aim.take()) {
             (PointerButton::Secondary, Some(_)) => {}
             (PointerButton::Secondary, None) => {
-                self.command(desk, game, None, target, cell_at(click.at))
+                self.command(cx, game, None, target, cell_at(click.at))
             }
-            (_, Some(aim)) => self.command(desk, game, Some(aim), target, cell_at(click.at)),
+            (_, Some(aim)) => self.command(cx, game, Some(aim), target, cell_at(click.at)),
             (_, None) => match target {
                 Some(unit)
                     if click.double && is_mine(&unit) && self.selected.contains(&unit.id) =>
@@ -94,8 +94,8 @@ impl RtsControls {
     /// Without an aim, the order is the one that suits what was clicked.
     fn command(
         &self,
-        desk: Desk<'_>,
-        game: &Rts,
+        cx: ViewContext<'_>,
+        game: &RtsGame,
         aim: Option<Aim>,
         target: Option<&Unit>,
         cell: Cell,
@@ -124,14 +124,15 @@ impl RtsControls {
             (order.check(world, side, unit.id).is_err(), unit.cell.steps_to(cell))
         });
         let able = units.iter().filter(|unit| order.check(world, side, unit.id).is_ok()).count();
-        // One builder is enough. Where nobody is able, one is still asked, so that the author is told why not.
+        // One builder is enough. Where nobody is able, one is still asked, so that the author is
+        // told why not.
         let asked = if order.product().is_some() { 1 } else { able.max(1) };
         for unit in units.iter().take(asked) {
-            desk.out.send(Play::Give(game.action(unit, order)));
+            cx.out.send(PlayCommand::Give(game.action(unit, order)));
         }
     }
 
-    fn drag(&mut self, ui: &Ui, game: &Rts, board: &Board, scene: &mut Scene) {
+    fn drag(&mut self, ui: &Ui, game: &RtsGame, board: &Board, scene: &mut Drawing) {
         let (origin, pointer, modifiers) = ui.input(|input| {
             (input.pointer.press_origin(), input.pointer.latest_pos(), input.modifiers)
         });
@@ -157,7 +158,7 @@ impl RtsControls {
             return scene.figures.push(Figure::Line { points, width, colour });
         }
         let world = game.world();
-        let inside = scene.spots.iter().filter(|spot| rect.expand(0.3).contains(spot.at));
+        let inside = scene.anchors.iter().filter(|spot| rect.expand(0.3).contains(spot.at));
         let inside = inside.filter_map(|spot| game.unit(&spot.id));
         let mine: Vec<&Unit> = inside.filter(|unit| unit.owner == Some(game.side)).collect();
         // Buildings are left out of a box that holds anything that walks.

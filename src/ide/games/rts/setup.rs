@@ -11,15 +11,15 @@ use egui::Ui;
 use crate::{
     game::Error,
     ide::{
-        command::{Command, Topic},
-        context::Desk,
+        command::{Command, DialogKind},
+        context::ViewContext,
         games::SetupForm,
         model::Model,
-        play::Play,
+        play::PlayCommand,
         widgets,
     },
     live::{
-        Purpose, Setup,
+        PlayMode, Setup,
         rts::{Opponent, RtsSetup, project_map},
     },
     microrts::{BUILT_IN_MAPS, built_in_map},
@@ -40,14 +40,19 @@ pub fn on_map(model: &mut Model, path: &Path) -> Result<RtsSetup, Error> {
 }
 
 impl SetupForm for RtsSetup {
-    fn form(&self, ui: &mut Ui, Desk { model, out, .. }: Desk<'_>, purpose: Purpose) {
-        let change = |setup| out.send(Play::Setup(Arc::new(setup)));
+    fn form(
+        &self,
+        ui: &mut Ui,
+        ViewContext { model, out, .. }: ViewContext<'_>,
+        purpose: PlayMode,
+    ) {
+        let change = |setup| out.send(PlayCommand::Setup(Arc::new(setup)));
         widgets::field(ui, "Map", |ui, width| {
             let built_in = BUILT_IN_MAPS.iter().map(|(name, _)| PathBuf::from(name));
             let maps = built_in
                 .chain(model.project.maps().map(PathBuf::from))
-                .map(|path| (Command::from(Play::Map(path.clone())), files::stem(&path)));
-            let maps = maps.chain([(Topic::OpenMap.into(), "Open a microRTS map…".into())]);
+                .map(|path| (Command::from(PlayCommand::Map(path.clone())), files::stem(&path)));
+            let maps = maps.chain([(DialogKind::OpenMap.into(), "Open a microRTS map…".into())]);
             if let Some(command) = widgets::menu(ui, "Map", &self.title(), width, maps) {
                 out.send(command);
             }
@@ -72,7 +77,7 @@ impl SetupForm for RtsSetup {
         if let Opponent::Script(script) = self.opponent {
             widgets::field(ui, "", |ui, _| widgets::note(ui, script.about()));
         }
-        if purpose == Purpose::Rehearse {
+        if purpose == PlayMode::Rehearse {
             let mut seed = self.seed as f64;
             widgets::field(ui, "Seed", |ui, _| widgets::number_field(ui, "Seed", &mut seed));
             if seed != self.seed as f64 {

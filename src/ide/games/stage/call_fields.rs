@@ -8,7 +8,7 @@ use crate::{
         theme::{GAP, ROW},
         widgets,
     },
-    index::Roster,
+    index::EntityLabels,
     sandbox::stage::{Cell, Kind, LONGEST_SIDE, Piece, Scene},
 };
 
@@ -23,7 +23,8 @@ pub fn label_of(scene: &Scene, id: &Name) -> String {
     scene.piece(id).map_or_else(|| id.to_string(), |piece| label(scene, piece))
 }
 
-/// The kinds that the stage's actions and goals take for a parameter. An author's own goal may take any.
+/// The kinds that the stage's actions and goals take for a parameter. An author's own goal may take
+/// any.
 fn kinds(call: &Name, param: &Param) -> &'static [Kind] {
     match (call.as_str(), param.name.as_str()) {
         ("Give", "to") => &[Kind::Character, Kind::Container, Kind::Room],
@@ -116,6 +117,6 @@ pub fn plain(ui: &mut Ui, name: &str, value: &mut Value, width: f32) {
             widgets::text_field(ui, name, &mut text, "", width);
             *word = text.into();
         }
-        other => drop(widgets::aside(ui, Roster::default().value(other, false))),
+        other => drop(widgets::aside(ui, EntityLabels::default().value(other, false))),
     }
 }

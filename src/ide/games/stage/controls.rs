@@ -2,15 +2,15 @@
 
 use egui::{Key, Modifiers, PointerButton, Pos2, Ui};
 
-use super::draw::Seen;
+use super::draw::StageEntity;
 use crate::{
     game::{Action, Name, State},
     ide::{
-        command::Play,
-        context::Desk,
+        command::PlayCommand,
+        context::ViewContext,
         games::Controls,
-        picture::{Board, Scene, place},
-        play::{Live, board},
+        picture::{Board, Drawing, to_pos2},
+        play::{LiveView, board},
         theme::Tokens,
     },
     live::stage::StageGame,
@@ -19,19 +19,19 @@ use crate::{
 
 #[derive(Default)]
 pub struct StageControls {
-    /// Left out, whoever is nearest.
+    /// With `None`, whoever is nearest.
     pub(super) listener: Option<Name>,
     pub(super) line: String,
     /// The field for the line is to get the keyboard.
     pub(super) addressed: bool,
-    /// The prop to give. Left out, the one in hand.
+    /// The prop to give. With `None`, the one in hand.
     pub(super) gift: Option<Name>,
     /// What a click would do where the pointer is.
     hint: Option<String>,
 }
 
 /// What a click means.
-enum Intent {
+enum ClickAction {
     Act(Action),
     Address(Name),
 }
@@ -49,12 +49,12 @@ impl StageControls {
 
     pub(super) fn gift(&self, game: &StageGame, state: &State) -> Option<Name> {
         let is_held = |id: &&Name| {
-            state.entity(id).and_then(|it| Seen(it).text("holder")) == Some(game.actor())
+            state.entity(id).and_then(|it| StageEntity(it).text("holder")) == Some(game.actor())
         };
         self.gift
             .as_ref()
             .filter(is_held)
-            .or(state.entity(game.actor()).and_then(|it| Seen(it).text("holding")))
+            .or(state.entity(game.actor()).and_then(|it| StageEntity(it).text("holding")))
             .cloned()
     }
 
@@ -62,11 +62,11 @@ impl StageControls {
     fn intent(
         &self,
         game: &StageGame,
-        live: &Live,
-        scene: &Scene,
+        live: &LiveView,
+        scene: &Drawing,
         aim: (Option<&Name>, Pos2),
         other: bool,
-    ) -> Intent {
+    ) -> ClickAction {
         let (stage, position, act) =
             (game.stage(), scene.position(aim.1), |name| Action::new(game.actor(), name));
         // Large furniture has a spot only at its middle.
@@ -79,14 +79,14 @@ impl StageControls {
             .0
             .or(covering)
             .and_then(|id| stage.entity(id))
-            .map(|it| (it.id.clone(), Seen(it).kind()));
+            .map(|it| (it.id.clone(), StageEntity(it).kind()));
         let is_usable = |id: &Name| {
             stage
                 .scene()
                 .piece(id)
                 .is_some_and(|it| it.purpose.is_some() || (it.kind.shuts() && !it.lidless))
         };
-        Intent::Act(match (thing, other, self.gift(game, &live.sight.state)) {
+        ClickAction::Act(match (thing, other, self.gift(game, &live.summary.state)) {
             (Some((to, Some(Kind::Character | Kind::Container))), true, Some(item))
                 if to != *game.actor() =>
             {
@@ -94,7 +94,7 @@ impl StageControls {
             }
             (Some((id, Some(Kind::Prop))), true, _) => act("Use").with("thing", id),
             (_, true, _) => act("Turn").with("toward", position),
-            (Some((id, Some(Kind::Character))), ..) => return Intent::Address(id),
+            (Some((id, Some(Kind::Character))), ..) => return ClickAction::Address(id),
             (Some((id, Some(Kind::Prop))), ..) => act("Take").with("item", id),
             (Some((id, Some(Kind::Seat))), ..) => act("Sit").with("seat", id),
             (Some((id, _)), ..) if is_usable(&id) => act("Use").with("thing", id),
@@ -106,7 +106,7 @@ impl StageControls {
     }
 }
 
-impl Intent {
+impl ClickAction {
     fn words(&self, game: &StageGame) -> String {
         let called = |value: &crate::game::Value| value.as_text().map(|id| game.stage().called(id));
         match self {
@@ -126,9 +126,16 @@ impl Intent {
 }
 
 impl Controls for StageControls {
-    fn point(&mut self, ui: &Ui, desk: Desk<'_>, live: &Live, board: &Board, scene: &mut Scene) {
+    fn point(
+        &mut self,
+        ui: &Ui,
+        cx: ViewContext<'_>,
+        live: &LiveView,
+        board: &Board,
+        scene: &mut Drawing,
+    ) {
         let (Some(game), tokens) = (live.game_as::<StageGame>(), Tokens::of(ui)) else { return };
-        if desk.has_keys && ui.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Enter)) {
+        if cx.has_keys && ui.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Enter)) {
             self.addressed = true;
             ui.ctx().request_repaint();
         }
@@ -140,11 +147,11 @@ impl Controls for StageControls {
                 (click.entity.as_ref(), click.at),
                 click.button == PointerButton::Secondary,
             ) {
-                Intent::Act(action) if ui.input(|input| input.modifiers.shift) => {
-                    desk.out.send(Play::Queue(action))
+                ClickAction::Act(action) if ui.input(|input| input.modifiers.shift) => {
+                    cx.out.send(PlayCommand::Queue(action))
                 }
-                Intent::Act(action) => desk.out.send(Play::Give(action)),
-                Intent::Address(id) => (self.listener, self.addressed) = (Some(id), true),
+                ClickAction::Act(action) => cx.out.send(PlayCommand::Give(action)),
+                ClickAction::Address(id) => (self.listener, self.addressed) = (Some(id), true),
             }
             ui.ctx().request_repaint();
         }
@@ -154,7 +161,9 @@ impl Controls for StageControls {
             let [left, right] = [false, true]
                 .map(|other| self.intent(game, live, scene, (hovered, pointer), other).words(game));
             scene.brackets(
-                hovered.and_then(|id| scene.spot(id)).unwrap_or(place(scene.position(pointer))),
+                hovered
+                    .and_then(|id| scene.anchor_of(id))
+                    .unwrap_or(to_pos2(scene.position(pointer))),
                 tokens.keyword,
             );
             format!("Click to {left}. Right-click to {right}.")
@@ -164,11 +173,12 @@ impl Controls for StageControls {
         }
         // These marks would lie over the bubble.
         let is_silent = live
-            .sight
+            .summary
             .state
             .entity(game.actor())
-            .is_some_and(|it| Seen(it).text("saying").is_none());
-        if let ([at, aims @ ..], true) = (&board::places(scene, live, game.actor())[..], is_silent)
+            .is_some_and(|it| StageEntity(it).text("saying").is_none());
+        if let ([at, aims @ ..], true) =
+            (&board::positions(scene, live, game.actor())[..], is_silent)
         {
             for aim in aims {
                 scene.brackets(*aim, tokens.warning);
@@ -180,13 +190,13 @@ impl Controls for StageControls {
         }
     }
 
-    fn panel(&mut self, ui: &mut Ui, desk: Desk<'_>, live: &Live) {
+    fn panel(&mut self, ui: &mut Ui, cx: ViewContext<'_>, live: &LiveView) {
         if let Some(game) = live.game_as::<StageGame>() {
-            self.sections(ui, desk, live, game);
+            self.sections(ui, cx, live, game);
         }
     }
 
-    fn prompt(&self, live: &Live) -> String {
+    fn prompt(&self, live: &LiveView) -> String {
         let hint = self
             .hint
             .as_deref()

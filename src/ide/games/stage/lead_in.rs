@@ -1,17 +1,18 @@
-//! The ticks before a take that starts late, which are played in the background while it is being set up.
+//! The ticks before a take that starts late, which are played in the background while it is being
+//! set up.
 
 use super::setup::of_stage;
 use crate::{
     ide::context::CommandContext,
     live::{
-        Purpose,
+        PlayMode,
         stage::{LeadIn, StageSetup},
     },
     project::Progress,
 };
 
-pub fn advance(app: &mut CommandContext<'_>) {
-    let model = &*app.model;
+pub fn advance(cx: &mut CommandContext<'_>) {
+    let model = &*cx.model;
     if !model.workspace.shows_game() {
         return;
     }
@@ -35,15 +36,16 @@ pub fn advance(app: &mut CommandContext<'_>) {
         }
         Ok(ensemble)
     };
-    let name = if purpose == Purpose::Rehearse {
+    let name = if purpose == PlayMode::Rehearse {
         "Playing up to the run"
     } else {
         "Playing up to the take"
     };
-    app.cancel_named(name);
-    app.in_background(name, work, move |app, ensemble| {
-        // A set-up that has taken its place has asked for no lead-in yet, or it would have cancelled this one.
-        if let Some(setup) = of_stage(app.model.renew_setup(purpose)) {
+    cx.cancel_named(name);
+    cx.in_background(name, work, move |cx, ensemble| {
+        // If the set-up was replaced meanwhile, the new one has not asked for a lead-in yet.
+        // Otherwise it would have cancelled this job.
+        if let Some(setup) = of_stage(cx.model.renew_setup(purpose)) {
             let mut lead_in = setup.lead_in.borrow_mut();
             lead_in.played = Some(ensemble).filter(|_| lead_in.revision == revision);
         }

@@ -20,27 +20,27 @@ use super::{Controls, Gauge, SetupForm, WindowAdapter};
 use crate::{
     adapter::StageAdapter,
     game::{Error, State},
-    ide::{context::CommandContext, picture::Scene, theme::Tokens},
+    ide::{context::CommandContext, picture::Drawing, theme::Tokens},
     live::{
-        LiveSession, Purpose,
+        LiveSession, PlayMode,
         stage::{StageGame, StageSetup},
     },
     project::{Project, scenes::first_scene},
 };
 
 impl WindowAdapter for StageAdapter {
-    fn default_setup(&self, project: &Project, _: Purpose) -> Result<Arc<dyn SetupForm>, Error> {
+    fn default_setup(&self, project: &Project, _: PlayMode) -> Result<Arc<dyn SetupForm>, Error> {
         let setup = StageSetup { scene: first_scene(project), ..StageSetup::default() };
         Ok(shared(setup.finished(project)))
     }
 
-    fn draw_state(&self, state: &State, tokens: &Tokens) -> Option<Scene> {
+    fn draw_state(&self, state: &State, tokens: &Tokens) -> Option<Drawing> {
         draw::from_state(state, tokens)
     }
 
-    fn draw_live(&self, live: &LiveSession, tokens: &Tokens) -> Option<Scene> {
+    fn draw_live(&self, live: &LiveSession, tokens: &Tokens) -> Option<Drawing> {
         let (game, share) = (live.game_as::<StageGame>()?, live.step_progress());
-        Some(if game.blinkered {
+        Some(if game.shows_only_known {
             draw::paint_for(game.stage(), game.who, share, tokens)
         } else {
             paint(game.stage(), share, tokens)
@@ -55,7 +55,7 @@ impl WindowAdapter for StageAdapter {
         vec![Gauge { icon: Icon::Clock, name: "Tick", value: live.time() }]
     }
 
-    fn prepare(&self, app: &mut CommandContext<'_>) {
-        lead_in::advance(app);
+    fn prepare(&self, cx: &mut CommandContext<'_>) {
+        lead_in::advance(cx);
     }
 }

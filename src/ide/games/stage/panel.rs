@@ -3,18 +3,18 @@
 use egui::{Button, Key, Ui};
 use lucide_icons::Icon;
 
-use super::{controls::StageControls, draw::Seen, journal, portrait, setup};
+use super::{controls::StageControls, draw::StageEntity, journal, portrait, setup};
 use crate::{
     game::{Action, Name, State, Value},
     ide::{
-        command::Play,
-        context::Desk,
-        play::{Live, board},
+        command::PlayCommand,
+        context::ViewContext,
+        play::{LiveView, board},
         scenes::SceneCommand,
         theme::{GAP, ROW},
         widgets,
     },
-    live::{Alter, Purpose, stage::StageGame},
+    live::{GameChange, PlayMode, stage::StageGame},
     sandbox::stage::{GESTURES, Kind},
 };
 
@@ -22,14 +22,14 @@ use crate::{
 fn known<'a>(
     state: &'a State,
     kinds: &[Kind],
-    fits: impl Fn(Seen<'_>) -> bool,
-) -> Vec<(Seen<'a>, String)> {
-    let all = state.entities().iter().map(|entity| Seen(entity));
-    let mut found: Vec<Seen<'_>> =
+    fits: impl Fn(StageEntity<'_>) -> bool,
+) -> Vec<(StageEntity<'a>, String)> {
+    let all = state.entities().iter().map(|entity| StageEntity(entity));
+    let mut found: Vec<StageEntity<'_>> =
         all.filter(|it| it.kind().is_some_and(|kind| kinds.contains(&kind)) && fits(*it)).collect();
     found.sort_by_key(|it| (!it.is("visible"), it.name()));
     let is_shared =
-        |it: &Seen<'_>| found.iter().filter(|other| other.name() == it.name()).count() > 1;
+        |it: &StageEntity<'_>| found.iter().filter(|other| other.name() == it.name()).count() > 1;
     found
         .iter()
         .map(|it| {
@@ -46,47 +46,55 @@ fn known<'a>(
 }
 
 impl StageControls {
-    pub(super) fn sections(&mut self, ui: &mut Ui, desk: Desk<'_>, live: &Live, game: &StageGame) {
-        let Some(actor) = live.sight.state.entity(game.actor()) else { return };
+    pub(super) fn sections(
+        &mut self,
+        ui: &mut Ui,
+        cx: ViewContext<'_>,
+        live: &LiveView,
+        game: &StageGame,
+    ) {
+        let Some(actor) = live.summary.state.entity(game.actor()) else { return };
         let view = |ui: &mut Ui| {
-            let (icon, name) = if game.blinkered {
+            let (icon, name) = if game.shows_only_known {
                 (Icon::EyeOff, "Show everything")
             } else {
                 (Icon::Eye, "Show only what is known")
             };
-            desk.out.on(
+            cx.out.on(
                 widgets::tool(ui, icon, name),
-                Play::Alter(Alter::of(|game: &mut StageGame| game.blinkered ^= true)),
+                PlayCommand::Alter(GameChange::of(|game: &mut StageGame| {
+                    game.shows_only_known ^= true
+                })),
             );
         };
-        widgets::section_with(ui, &format!("Playing {}", Seen(actor).name()), view, |ui| {
+        widgets::section_with(ui, &format!("Playing {}", StageEntity(actor).name()), view, |ui| {
             ui.horizontal(|ui| {
                 portrait(ui, actor, ROW + GAP);
-                let doing = if Seen(actor).is("down") {
+                let doing = if StageEntity(actor).is("down") {
                     "Struck down".into()
                 } else {
                     board::doing(live, game.actor())
                 };
                 widgets::aside(ui, doing);
             });
-            if desk.model.game().controls.moves.is_empty() {
+            if cx.model.game().controls.moves.is_empty() {
                 let tip = "Add the four keys to this project's game file, to walk with the arrow keys or WASD";
-                desk.out.on(
+                cx.out.on(
                     widgets::button(ui, Icon::Keyboard, "Add the keys").on_hover_text(tip),
                     SceneCommand::AddKeys,
                 );
             }
-            self.speech(ui, desk, live, game);
-            self.deeds(ui, desk, live, game);
+            self.speech(ui, cx, live, game);
+            self.action_menus(ui, cx, live, game);
         });
         journal::show(ui, game);
-        if desk.model.purpose() == Purpose::Demonstrate {
-            retake(ui, desk, game);
+        if cx.model.purpose() == PlayMode::Demonstrate {
+            retake(ui, cx, game);
         }
     }
 
-    fn speech(&mut self, ui: &mut Ui, desk: Desk<'_>, live: &Live, game: &StageGame) {
-        let (state, actor) = (&live.sight.state, game.actor());
+    fn speech(&mut self, ui: &mut Ui, cx: ViewContext<'_>, live: &LiveView, game: &StageGame) {
+        let (state, actor) = (&live.summary.state, game.actor());
         let current = match &self.listener {
             None => format!("{} (nearest)", game.stage().title(&self.listener(game))),
             Some(listener) if listener == actor => "Nobody: aloud".into(),
@@ -122,42 +130,53 @@ impl StageControls {
                 let line = Action::new(actor, "Speak")
                     .with("to", self.listener(game))
                     .with("text", self.line.trim());
-                // A line that is refused stays, to be mended.
+                // A line that is refused stays, to be corrected.
                 if game.stage().check(&line).is_ok() {
                     self.line.clear();
                 }
                 let is_speaking =
-                    live.pilot().doing(actor).is_some_and(|action| action.name == "Speak");
-                desk.out.send(if is_speaking { Play::Queue(line) } else { Play::Give(line) });
+                    live.controller().doing(actor).is_some_and(|action| action.name == "Speak");
+                cx.out.send(if is_speaking {
+                    PlayCommand::Queue(line)
+                } else {
+                    PlayCommand::Give(line)
+                });
             }
         });
     }
 
-    fn deeds(&mut self, ui: &mut Ui, desk: Desk<'_>, live: &Live, game: &StageGame) {
-        let (state, actor) = (&live.sight.state, game.actor());
+    fn action_menus(
+        &mut self,
+        ui: &mut Ui,
+        cx: ViewContext<'_>,
+        live: &LiveView,
+        game: &StageGame,
+    ) {
+        let (state, actor) = (&live.summary.state, game.actor());
         let give = |name: &str, param: &str, value: Value| {
-            desk.out.send(Play::Give(Action::new(actor, name).with(param, value)))
+            cx.out.send(PlayCommand::Give(Action::new(actor, name).with(param, value)))
         };
-        let is_held = |it: Seen<'_>| it.text("holder") == Some(actor);
-        let is_there = |it: Seen<'_>| it.0.position.is_some() && it.0.id != *actor;
+        let is_held = |it: StageEntity<'_>| it.text("holder") == Some(actor);
+        let is_there = |it: StageEntity<'_>| it.0.position.is_some() && it.0.id != *actor;
         let width = (ui.available_width() - GAP * 2.0) / 3.0;
-        let menu = |ui: &mut Ui, name: &str, param: &str, things: Vec<(Seen<'_>, String)>| {
-            let chosen = ui
-                .add_enabled_ui(!things.is_empty(), |ui| {
-                    widgets::menu(ui, name, name, width, things)
-                })
-                .inner;
-            let value = |it: Seen<'_>| {
-                if ["Walk", "Turn"].contains(&name) {
-                    it.0.position.into()
-                } else {
-                    it.0.id.clone().into()
+        let menu =
+            |ui: &mut Ui, name: &str, param: &str, things: Vec<(StageEntity<'_>, String)>| {
+                let chosen = ui
+                    .add_enabled_ui(!things.is_empty(), |ui| {
+                        widgets::menu(ui, name, name, width, things)
+                    })
+                    .inner;
+                let value = |it: StageEntity<'_>| {
+                    if ["Walk", "Turn"].contains(&name) {
+                        it.0.position.into()
+                    } else {
+                        it.0.id.clone().into()
+                    }
+                };
+                if let Some(it) = chosen {
+                    give(name, param, value(it));
                 }
             };
-            if let Some(it) = chosen {
-                give(name, param, value(it));
-            }
-        };
         ui.horizontal(|ui| {
             menu(ui, "Walk", "to", known(state, &[Kind::Room, Kind::Character], is_there));
             menu(
@@ -193,14 +212,14 @@ impl StageControls {
                     .inspect(|it| self.gift = Some(it.0.id.clone()));
                 let here = state
                     .entity(actor)
-                    .and_then(|it| Seen(it).text("room"))
+                    .and_then(|it| StageEntity(it).text("room"))
                     .map(|room| (room.clone(), "the floor".into()));
                 let takers =
                     known(state, &[Kind::Character, Kind::Container], is_there).into_iter();
                 let takers =
                     here.into_iter().chain(takers.map(|(it, label)| (it.0.id.clone(), label)));
                 if let Some(to) = widgets::menu(ui, "Give", "Give to", width, takers) {
-                    desk.out.send(Play::Give(
+                    cx.out.send(PlayCommand::Give(
                         Action::new(actor, "Give").with("item", item).with("to", to),
                     ));
                 }
@@ -225,7 +244,7 @@ impl StageControls {
     }
 }
 
-fn retake(ui: &mut Ui, desk: Desk<'_>, game: &StageGame) {
+fn retake(ui: &mut Ui, cx: ViewContext<'_>, game: &StageGame) {
     widgets::section(ui, "New take from this moment", |ui| {
         let stage = game.stage();
         let able = stage.characters().filter(|who| stage.is_able(*who)).map(|who| stage.id(who));
@@ -237,9 +256,9 @@ fn retake(ui: &mut Ui, desk: Desk<'_>, game: &StageGame) {
             ui.available_width(),
             choices,
         ) {
-            let before = setup::of_stage(desk.model.setup()).cloned().unwrap_or_default();
-            let next = before.going_on_from(&desk.model.project, game, actor);
-            desk.out.send(Play::Retake(setup::shared(next)));
+            let before = setup::of_stage(cx.model.setup()).cloned().unwrap_or_default();
+            let next = before.going_on_from(&cx.model.project, game, actor);
+            cx.out.send(PlayCommand::Retake(setup::shared(next)));
         }
     });
 }

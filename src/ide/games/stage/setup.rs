@@ -9,8 +9,8 @@ use super::call_fields;
 use crate::{
     game::Name,
     ide::{
-        command::Play,
-        context::Desk,
+        command::PlayCommand,
+        context::ViewContext,
         games::SetupForm,
         model::Model,
         scenes::SceneCommand,
@@ -18,8 +18,8 @@ use crate::{
         widgets,
     },
     live::{
-        Purpose, Setup,
-        stage::{Part, StageGame, StageSetup},
+        PlayMode, Setup,
+        stage::{PlayedBy, StageGame, StageSetup},
     },
     project::{files, scenes::SCENE_ENDING},
     sandbox::stage::{Kind, Piece, Scene},
@@ -28,8 +28,8 @@ use crate::{
 const LATEST_START: u32 = 3000;
 
 impl SetupForm for StageSetup {
-    fn form(&self, ui: &mut Ui, desk: Desk<'_>, purpose: Purpose) {
-        let (project, mut new) = (&desk.model.project, self.clone());
+    fn form(&self, ui: &mut Ui, cx: ViewContext<'_>, purpose: PlayMode) {
+        let (project, mut new) = (&cx.model.project, self.clone());
         new.scene = self.path(project);
         widgets::field(ui, "Scene", |ui, width| {
             let scenes = project.texts(SCENE_ENDING).map(|text| (text.path.clone(), text.name()));
@@ -39,12 +39,12 @@ impl SetupForm for StageSetup {
             }
         });
         // The preview has read the scene already, unless it could not start.
-        let shown = desk.model.preview().and_then(|preview| preview.ok()?.game_as::<StageGame>());
+        let shown = cx.model.preview().and_then(|preview| preview.ok()?.game_as::<StageGame>());
         match shown.filter(|_| new.scene == self.scene && self.start.is_none()) {
-            Some(game) => fields(&mut new, ui, desk, game.stage().scene(), purpose),
+            Some(game) => fields(&mut new, ui, cx, game.stage().scene(), purpose),
             None => {
                 if let Ok(scene) = &new.read(project) {
-                    fields(&mut new, ui, desk, scene, purpose);
+                    fields(&mut new, ui, cx, scene, purpose);
                 }
             }
         }
@@ -54,13 +54,13 @@ impl SetupForm for StageSetup {
                 it.actor.clone(),
                 it.start,
                 it.parts.clone(),
-                it.blinkered,
+                it.shows_only_known,
                 it.from,
                 it.moment.is_some(),
             )
         };
         if terms(&new) != terms(self) {
-            desk.out.send(Play::Setup(shared(new.finished(project))));
+            cx.out.send(PlayCommand::Setup(shared(new.finished(project))));
         }
     }
 }
@@ -89,14 +89,14 @@ fn part_fields(
 ) {
     let (id, name, mut part) =
         (&piece.id, format!("Part of {}", piece.title()), setup.part(scene, &piece.id));
-    let label = |part: &Part| match part {
-        Part::Script | Part::Role if rehearsed => "The library's top goal".into(),
-        Part::Script => {
+    let label = |part: &PlayedBy| match part {
+        PlayedBy::Script | PlayedBy::Role if rehearsed => "The library's top goal".into(),
+        PlayedBy::Script => {
             if piece.script.is_empty() { "Stands by" } else { "Follows its script" }.into()
         }
-        Part::Role => format!("Role: {}", scene.cast.part(id).map_or("", |part| &part.role)),
-        Part::Take(path) => format!("Take: {}", files::stem(path)),
-        Part::Goal(goal) => format!("Goal: {}", goal.name),
+        PlayedBy::Role => format!("Role: {}", scene.cast.part(id).map_or("", |part| &part.role)),
+        PlayedBy::Take(path) => format!("Take: {}", files::stem(path)),
+        PlayedBy::Goal(goal) => format!("Goal: {}", goal.name),
     };
     let is_own = |trace: &crate::trace::Trace| {
         trace.actions().next().is_some_and(|(_, it)| it.action.actor == *id)
@@ -105,16 +105,16 @@ fn part_fields(
         .project
         .traces()
         .filter(|trace| is_own(&trace.content))
-        .map(|it| Part::Take(it.path.clone()));
+        .map(|it| PlayedBy::Take(it.path.clone()));
     let played =
-        scene.cast.part(id).map(|_| Part::Role).into_iter().chain(takes).filter(|_| !rehearsed);
+        scene.cast.part(id).map(|_| PlayedBy::Role).into_iter().chain(takes).filter(|_| !rehearsed);
     let is_learned = |name: &Name| {
         model.project.libraries().any(|it| it.content.behaviors_for(name).next().is_some())
     };
     let goals = model.game().goals.iter().filter(|goal| is_learned(&goal.name));
-    let goals =
-        goals.map(|goal| Part::Goal(call_fields::first_call(scene, id, &goal.name, &goal.params)));
-    let choices = [Part::Script]
+    let goals = goals
+        .map(|goal| PlayedBy::Goal(call_fields::first_call(scene, id, &goal.name, &goal.params)));
+    let choices = [PlayedBy::Script]
         .into_iter()
         .chain(played)
         .chain(goals)
@@ -124,7 +124,7 @@ fn part_fields(
         widgets::menu(ui, &name, &label(&part), width, choices)
     });
     part = chosen.unwrap_or(part);
-    if let Part::Goal(goal) = &mut part
+    if let PlayedBy::Goal(goal) = &mut part
         && let Some(known) = model.game().goal(&goal.name)
     {
         ui.indent(id, |ui| call_fields::arguments(ui, &name, scene, &known.params, goal));
@@ -137,9 +137,9 @@ fn part_fields(
 fn fields(
     setup: &mut StageSetup,
     ui: &mut Ui,
-    Desk { model, out, .. }: Desk<'_>,
+    ViewContext { model, out, .. }: ViewContext<'_>,
     scene: &Scene,
-    purpose: Purpose,
+    purpose: PlayMode,
 ) {
     let Some(actor) = setup.actor(scene) else { return };
     widgets::field(ui, "Play as", |ui, width| {
@@ -152,13 +152,13 @@ fn fields(
             (setup.actor, setup.start) = (Some(id.clone()), None);
         }
     });
-    if purpose == Purpose::Rehearse {
+    if purpose == PlayMode::Rehearse {
         part_fields(setup, ui, model, scene, actor, true);
     }
     widgets::field(ui, "Show", |ui, _| {
         let choices = [(false, "Everything".into()), (true, "What is known".into())];
-        setup.blinkered =
-            widgets::segments(ui, &setup.blinkered, choices).unwrap_or(setup.blinkered);
+        setup.shows_only_known = widgets::segments(ui, &setup.shows_only_known, choices)
+            .unwrap_or(setup.shows_only_known);
     });
     if let Some(moment) = &setup.moment {
         widgets::note(
@@ -199,11 +199,11 @@ fn fields(
             "Who plays the others"
         },
     );
-    let leads_in = setup.from > 0 && purpose == Purpose::Demonstrate;
+    let leads_in = setup.from > 0 && purpose == PlayMode::Demonstrate;
     for piece in scene.of_kind(Kind::Character).filter(|piece| piece.id != actor.id || leads_in) {
         part_fields(setup, ui, model, scene, piece, false);
     }
-    if purpose == Purpose::Demonstrate && !scene.cast.parts.is_empty() {
+    if purpose == PlayMode::Demonstrate && !scene.cast.parts.is_empty() {
         let play = SceneCommand::Perform(setup.path(&model.project), Some(actor.id.clone()));
         let tip = "Play the scene as a player would, with everyone else in their role";
         out.on(widgets::button(ui, Icon::Drama, "Play with the cast").on_hover_text(tip), play);

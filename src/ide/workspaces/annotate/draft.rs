@@ -3,11 +3,11 @@
 use egui::{Key, Ui};
 use lucide_icons::Icon;
 
-use super::Sheet;
+use super::TraceView;
 use crate::{
     game::{Call, Context, GoalType, Param, Value},
     ide::{
-        annotation::Command,
+        annotation::AnnotationCommand,
         argument::{self, Picker},
         model::Model,
         theme::GAP,
@@ -16,7 +16,7 @@ use crate::{
     project::annotate::Change,
 };
 
-pub struct Draft {
+pub struct GoalDraft {
     /// An argument that is still to be given is null.
     goal: Call,
     replaces: Option<Call>,
@@ -24,7 +24,7 @@ pub struct Draft {
     picking: Option<usize>,
 }
 
-impl Draft {
+impl GoalDraft {
     /// Starts from the pictured action's own arguments, which the goal's most often are.
     pub fn new(goal: &GoalType, model: &Model) -> Self {
         let action = model.focused().map(|shown| &shown.action);
@@ -68,7 +68,7 @@ impl Draft {
 
     /// Takes what was clicked, and goes on to the next argument that is missing.
     pub fn pick(&mut self, value: Value) {
-        if let Some(arg) = self.picking.and_then(|place| self.goal.args.get_mut(place)) {
+        if let Some(arg) = self.picking.and_then(|index| self.goal.args.get_mut(index)) {
             *arg = value;
         }
         self.picking = argument::missing(&self.goal.args);
@@ -78,11 +78,11 @@ impl Draft {
         &self.goal.args
     }
 
-    /// Gives itself back while it is not done with.
-    pub(super) fn show(mut self, ui: &mut Ui, sheet: Sheet<'_>) -> Option<Self> {
-        let (model, mut open) = (sheet.desk.model, true);
+    /// Shows the form. Returns it while it is open, and `None` once it is confirmed or cancelled.
+    pub(super) fn show(mut self, ui: &mut Ui, view: TraceView<'_>) -> Option<Self> {
+        let (model, mut open) = (view.cx.model, true);
         let (game, chosen) = (model.game(), &model.selection.actions);
-        let state = &sheet.trace.entries.get(model.selection.entry)?.tick.state;
+        let state = &view.trace.entries.get(model.selection.entry)?.tick.state;
         let heading = if self.replaces.is_some() { "Change a goal" } else { "Add a goal" };
         widgets::section(ui, heading, |ui| {
             let goals = game.goals.iter().map(|goal| (goal, goal.name.to_string()));
@@ -96,10 +96,13 @@ impl Draft {
                 if !goal.about.is_empty() {
                     widgets::note(ui, &goal.about);
                 }
-                let picker =
-                    Picker { state, roster: &sheet.study.roster, whence: "in the picture" };
-                for (place, param) in goal.params.iter().enumerate() {
-                    picker.field(ui, param, &mut self.goal.args, place, &mut self.picking);
+                let picker = Picker {
+                    state,
+                    labels: &view.trace_index.labels,
+                    where_to_pick: "in the picture",
+                };
+                for (index, param) in goal.params.iter().enumerate() {
+                    picker.field(ui, param, &mut self.goal.args, index, &mut self.picking);
                 }
             }
             let complete = game.conform_goal(&self.goal).ok();
@@ -115,7 +118,7 @@ impl Draft {
             ui.add_space(GAP / 2.0);
             ui.horizontal(|ui| {
                 let pressed =
-                    |ui: &Ui, key| sheet.desk.has_keys && ui.input(|input| input.key_pressed(key));
+                    |ui: &Ui, key| view.cx.has_keys && ui.input(|input| input.key_pressed(key));
                 let verb = if self.replaces.is_some() { "Change for" } else { "Add to" };
                 let label = format!("{verb} {}", widgets::count(chosen.len(), "action"));
                 let confirm = ui
@@ -130,7 +133,7 @@ impl Draft {
                         .replaces
                         .clone()
                         .map_or(Change::Add(goal.clone()), |old| Change::Replace(old, goal));
-                    sheet.desk.out.send(Command::Annotate(change, chosen.clone()));
+                    view.cx.out.send(AnnotationCommand::Annotate(change, chosen.clone()));
                     open = false;
                 }
                 open &= !ui.button("Cancel").clicked() && !pressed(ui, Key::Escape);

@@ -16,73 +16,83 @@ use std::path::PathBuf;
 use egui::{Panel, Ui};
 use lucide_icons::Icon;
 
-use self::draft::Draft;
+use self::draft::GoalDraft;
 use crate::{
     game::Call,
     ide::{
-        annotation::Command,
-        command::{Binding, Topic},
-        context::Desk,
+        annotation::AnnotationCommand,
+        command::{Binding, DialogKind},
+        context::ViewContext,
         learning::Suggest,
         model::{Model, error_text},
         picture::Camera,
         theme::Tokens,
         widgets,
-        workspace::{Event, PINS, Place, TIMELINE, Workspace, WorkspaceId, WorkspaceTab},
+        workspace::{Event, PINS, PanelLocation, TIMELINE, Workspace, WorkspaceId, WorkspaceTab},
     },
-    index::{Row, Study},
+    index::{ActionRow, TraceIndex},
     trace::{ActionId, Status, Trace},
 };
 
-/// From this width of the centre on, the script has a column there. Otherwise it is in the inspector.
+/// From this width of the centre on, the script has a column there. Otherwise it is in the
+/// inspector.
 const ROOM_FOR_SCRIPT: f32 = 1100.0;
 
 #[derive(Default)]
 struct AnnotateWorkspace {
     listing_suggestions: bool,
     /// The goal that is being filled in.
-    draft: Option<Draft>,
+    draft: Option<GoalDraft>,
     camera: Camera,
     /// The action that the camera was last turned to.
     aimed_at: Option<ActionId>,
     /// The drawing is shown even where the game has a screenshot.
     prefers_drawing: bool,
-    seen_changes: u64,
+    last_changes: u64,
     /// The trace that the draft and the camera belong to.
     trace: Option<PathBuf>,
     /// The search field takes the keyboard when it is next shown.
     wants_search: bool,
     script_in_centre: bool,
-    taught: goals::Taught,
+    taught: goals::TaughtSteps,
 }
 
 /// The trace that is being annotated.
 #[derive(Clone, Copy)]
-struct Sheet<'a> {
-    desk: Desk<'a>,
+struct TraceView<'a> {
+    cx: ViewContext<'a>,
     trace: &'a Trace,
-    study: &'a Study,
+    trace_index: &'a TraceIndex,
 }
 
-impl<'a> Sheet<'a> {
-    fn of(desk: Desk<'a>) -> Option<Self> {
-        desk.model.study.as_ref().map(|study| Self { desk, trace: &study.trace, study })
+impl<'a> TraceView<'a> {
+    fn of(cx: ViewContext<'a>) -> Option<Self> {
+        cx.model.trace_index.as_ref().map(|trace_index| Self {
+            cx,
+            trace: &trace_index.trace,
+            trace_index,
+        })
     }
 
     fn goal_chip(self, ui: &mut Ui, goal: &Call, status: Status) {
-        let game = self.desk.model.game();
+        let game = self.cx.model.game();
         widgets::chip(
             ui,
-            &self.study.roster.call(game, goal),
+            &self.trace_index.labels.call(game, goal),
             Tokens::of(ui).goal(game, &goal.name),
             status,
         );
     }
 
-    fn thumbnail(self, ui: &mut Ui, row: Row) {
+    fn thumbnail(self, ui: &mut Ui, row: ActionRow) {
         let (rect, _) = ui.allocate_exact_size(table::THUMBNAIL, egui::Sense::hover());
-        if let Some(moment) = self.desk.model.moment(row.entry, Some(row.shown(self.trace))) {
-            self.desk.gallery.paint(ui, rect, (&self.study.identity, row.entry, row.id), || moment);
+        if let Some(moment) = self.cx.model.moment(row.entry, Some(row.shown(self.trace))) {
+            self.cx.thumbnails.paint(
+                ui,
+                rect,
+                (&self.trace_index.identity, row.entry, row.id),
+                || moment,
+            );
         }
     }
 }
@@ -97,36 +107,36 @@ impl AnnotateWorkspace {
         }
     }
 
-    fn toolbar(&mut self, ui: &mut Ui, Sheet { desk, study, .. }: Sheet<'_>) {
+    fn toolbar(&mut self, ui: &mut Ui, TraceView { cx, trace_index, .. }: TraceView<'_>) {
         let tabs = |ui: &mut Ui| {
             ui.spacing_mut().item_spacing.x = 4.0;
             self.listing_suggestions &=
                 !widgets::tab(ui, Icon::List, "Actions", !self.listing_suggestions).clicked();
-            let label = match study.ghosts.len() {
+            let label = match trace_index.suggested_intervals.len() {
                 0 => "Suggestions".into(),
                 count => format!("Suggestions ({count})"),
             };
             self.listing_suggestions |=
                 widgets::tab(ui, Icon::Lightbulb, &label, self.listing_suggestions).clicked();
             ui.add_space(8.0);
-            if desk.model.annotate.revising.is_stalled(desk) {
-                return desk.out.on(
+            if cx.model.annotation.revising.is_stalled(cx) {
+                return cx.out.on(
                     widgets::button(ui, Icon::RefreshCw, "Show the last edit"),
-                    Command::ReadAgain,
+                    AnnotationCommand::ReadAgain,
                 );
             }
-            let (count, what) = desk
+            let (count, what) = cx
                 .model
-                .annotate
+                .annotation
                 .found()
-                .map_or((study.annotated, "annotated"), |it| (it.actions.len(), "found"));
-            widgets::aside(ui, format!("{count} of {} {what}", study.rows.len()));
+                .map_or((trace_index.annotated, "annotated"), |it| (it.actions.len(), "found"));
+            widgets::aside(ui, format!("{count} of {} {what}", trace_index.rows.len()));
         };
         widgets::ends(ui, tabs, |ui| {
-            desk.out.on(widgets::primary(ui, Icon::GraduationCap, "Learn…"), Topic::Learn);
+            cx.out.on(widgets::primary(ui, Icon::GraduationCap, "Learn…"), DialogKind::Learn);
             let tip =
                 "Propose goals from their success conditions. Nothing that you wrote is changed.";
-            desk.out.on(widgets::button(ui, Icon::Sparkles, "Suggest").on_hover_text(tip), Suggest);
+            cx.out.on(widgets::button(ui, Icon::Sparkles, "Suggest").on_hover_text(tip), Suggest);
         });
     }
 }
@@ -140,8 +150,8 @@ impl Workspace for AnnotateWorkspace {
         WorkspaceTab::new(WorkspaceId::ANNOTATE, Icon::Tags)
     }
 
-    fn panels(&self) -> &'static [(&'static str, Place)] {
-        &[(TIMELINE, Place::Below), (PINS, Place::Below)]
+    fn panels(&self) -> &'static [(&'static str, PanelLocation)] {
+        &[(TIMELINE, PanelLocation::Below), (PINS, PanelLocation::Below)]
     }
 
     fn share_below(&self) -> f32 {
@@ -158,26 +168,26 @@ impl Workspace for AnnotateWorkspace {
             Event::GoalIncomplete(known) => model
                 .game()
                 .goal(&known.name)
-                .map(|goal| Draft::new(goal, model).with_known(known.clone())),
-            Event::GoalChangeRequested(goal) => Some(Draft::replacing(goal)),
+                .map(|goal| GoalDraft::new(goal, model).with_known(known.clone())),
+            Event::GoalChangeRequested(goal) => Some(GoalDraft::replacing(goal)),
             _ => return,
         };
         self.turn_to(&model.selection.trace);
         self.draft = draft;
     }
 
-    fn centre(&mut self, ui: &mut Ui, desk: Desk<'_>) {
-        let Some(sheet) = Sheet::of(desk) else {
-            return widgets::canvas(ui, |ui| no_trace(ui, desk));
+    fn centre(&mut self, ui: &mut Ui, cx: ViewContext<'_>) {
+        let Some(view) = TraceView::of(cx) else {
+            return widgets::canvas(ui, |ui| no_trace(ui, cx));
         };
-        self.turn_to(&desk.model.selection.trace);
-        widgets::toolbar(ui, "annotate", |ui| self.toolbar(ui, sheet));
+        self.turn_to(&cx.model.selection.trace);
+        widgets::toolbar(ui, "annotate", |ui| self.toolbar(ui, view));
         let frame = Tokens::of(ui).panel_frame(0);
         self.script_in_centre = ui.available_width() >= ROOM_FOR_SCRIPT;
         if self.script_in_centre {
             let script =
                 Panel::right("script").frame(frame).default_size(400.0).size_range(260.0..=480.0);
-            script.show(ui, |ui| widgets::scrolled(ui, "script", |ui| Self::script(ui, sheet)));
+            script.show(ui, |ui| widgets::scrolled(ui, "script", |ui| Self::script(ui, view)));
         }
         let width = ui.available_width();
         let list = Panel::left(widgets::sized_id(ui, "actions"))
@@ -185,34 +195,34 @@ impl Workspace for AnnotateWorkspace {
             .default_size((width * 0.52).min(560.0))
             .size_range(340.0..=(width - 240.0).max(340.0));
         list.show(ui, |ui| match self.listing_suggestions {
-            true => self.suggestions(ui, sheet),
-            false => self.table(ui, sheet),
+            true => self.suggestions(ui, view),
+            false => self.table(ui, view),
         });
-        widgets::canvas(ui, |ui| self.picture(ui, sheet));
+        widgets::canvas(ui, |ui| self.picture(ui, view));
     }
 
-    fn inspector(&mut self, ui: &mut Ui, desk: Desk<'_>) {
-        let Some(sheet) = Sheet::of(desk) else {
+    fn inspector(&mut self, ui: &mut Ui, cx: ViewContext<'_>) {
+        let Some(view) = TraceView::of(cx) else {
             return widgets::section(ui, "Goals", |ui| {
                 widgets::note(ui, "With a trace open, its actions get their goals here.")
             });
         };
-        problems(ui, sheet);
-        self.goals(ui, sheet);
+        problems(ui, view);
+        self.goals(ui, view);
         if !self.script_in_centre {
-            Self::script(ui, sheet);
+            Self::script(ui, view);
         }
-        self.taught.show(ui, sheet);
-        if !sheet.trace.header.about.is_empty() {
+        self.taught.show(ui, view);
+        if !view.trace.header.about.is_empty() {
             widgets::section(ui, "About this trace", |ui| {
-                widgets::note(ui, &sheet.trace.header.about)
+                widgets::note(ui, &view.trace.header.about)
             });
         }
     }
 }
 
-fn no_trace(ui: &mut Ui, desk: Desk<'_>) {
-    let Desk { model, out, .. } = desk;
+fn no_trace(ui: &mut Ui, cx: ViewContext<'_>) {
+    let ViewContext { model, out, .. } = cx;
     if let Some(trace) = model.trace() {
         widgets::empty(
             ui,
@@ -220,10 +230,10 @@ fn no_trace(ui: &mut Ui, desk: Desk<'_>) {
             &format!("Reading {}", trace.name()),
             "A long trace takes a moment.",
             |ui| {
-                if model.annotate.revising.is_stalled(desk) {
+                if model.annotation.revising.is_stalled(cx) {
                     out.on(
                         widgets::button(ui, Icon::RefreshCw, "Read it again"),
-                        Command::ReadAgain,
+                        AnnotationCommand::ReadAgain,
                     );
                 }
             },
@@ -239,7 +249,10 @@ fn no_trace(ui: &mut Ui, desk: Desk<'_>) {
                     widgets::primary(ui, Icon::Gamepad2, "Record a game"),
                     WorkspaceId::DEMONSTRATE,
                 );
-                out.on(widgets::button(ui, Icon::Import, "Import a replay"), Topic::Import(None));
+                out.on(
+                    widgets::button(ui, Icon::Import, "Import a replay"),
+                    DialogKind::Import(None),
+                );
             },
         );
     } else {
@@ -249,16 +262,16 @@ fn no_trace(ui: &mut Ui, desk: Desk<'_>) {
     }
 }
 
-fn problems(ui: &mut Ui, Sheet { desk, study, .. }: Sheet<'_>) {
+fn problems(ui: &mut Ui, TraceView { cx, trace_index, .. }: TraceView<'_>) {
     const MOST: usize = 2;
-    if study.problems.is_empty() {
+    if trace_index.problems.is_empty() {
         return;
     }
-    widgets::section(ui, &widgets::count(study.problems.len(), "problem"), |ui| {
-        for problem in study.problems.iter().take(MOST) {
-            widgets::warning(ui, &error_text(Some(desk.model), problem));
+    widgets::section(ui, &widgets::count(trace_index.problems.len(), "problem"), |ui| {
+        for problem in trace_index.problems.iter().take(MOST) {
+            widgets::warning(ui, &error_text(Some(cx.model), problem));
         }
-        if desk.model.trace().is_some_and(|trace| !trace.unread.is_empty()) {
+        if cx.model.trace().is_some_and(|trace| !trace.unread.is_empty()) {
             widgets::note(
                 ui,
                 "The rest of the trace is here. The file as it was is backed up before it is first changed.",

@@ -3,43 +3,43 @@
 use egui::{Align2, Grid, Margin, Panel, Sense, Ui};
 use lucide_icons::Icon;
 
-use super::{AnnotateWorkspace, Sheet};
+use super::{AnnotateWorkspace, TraceView};
 use crate::{
     game::Record,
     ide::{
         argument,
-        command::Topic,
+        command::DialogKind,
         model::error_text,
-        picture::{Board, Camera, Moment, place},
+        picture::{Board, Camera, MomentPicture, to_pos2},
         theme::{GAP, Tokens},
         widgets,
     },
-    index::Roster,
+    index::EntityLabels,
 };
 
 impl AnnotateWorkspace {
-    pub(super) fn picture(&mut self, ui: &mut Ui, sheet: Sheet<'_>) {
-        let Sheet { desk, study, .. } = sheet;
-        let Some(moment) = desk.model.selected_moment() else { return };
-        let picking = self.draft.as_ref().is_some_and(|draft| draft.wanted(desk.model).is_some());
+    pub(super) fn picture(&mut self, ui: &mut Ui, view: TraceView<'_>) {
+        let TraceView { cx, trace_index, .. } = view;
+        let Some(moment) = cx.model.selected_moment() else { return };
+        let picking = self.draft.as_ref().is_some_and(|draft| draft.wanted(cx.model).is_some());
         let caption = Panel::bottom("caption").exact_size(34.0).show_separator_line(false);
         caption.frame(egui::Frame::new().inner_margin(Margin::symmetric(12, 0))).show(ui, |ui| {
-            ui.horizontal_centered(|ui| self.caption(ui, sheet, &moment));
+            ui.horizontal_centered(|ui| self.caption(ui, view, &moment));
         });
         // A screenshot does not say where its entities are, so picking is done in the drawing.
         if moment.screenshot.is_none() || self.prefers_drawing || picking {
-            return self.drawing(ui, sheet, &moment);
+            return self.drawing(ui, view, &moment);
         }
         let (rect, response) = ui.allocate_exact_size(ui.available_size(), Sense::hover());
-        let (entry, focus) = (desk.model.selection.entry, desk.model.selection.focus);
-        match desk.gallery.paint(
+        let (entry, focus) = (cx.model.selection.entry, cx.model.selection.focus);
+        match cx.thumbnails.paint(
             ui,
             rect.shrink(GAP * 1.5),
-            (&study.identity, entry, focus),
+            (&trace_index.identity, entry, focus),
             || moment,
         ) {
             Some(trouble) => widgets::overlay(ui, "trouble", rect, Align2::CENTER_TOP, |ui| {
-                ui.vertical(|ui| widgets::warning(ui, &error_text(Some(desk.model), &trouble)));
+                ui.vertical(|ui| widgets::warning(ui, &error_text(Some(cx.model), &trouble)));
             }),
             None => response.widget_info(|| {
                 egui::WidgetInfo::labeled(egui::Role::Image, true, "The game's screenshot")
@@ -47,9 +47,14 @@ impl AnnotateWorkspace {
         }
     }
 
-    fn caption(&mut self, ui: &mut Ui, Sheet { desk, trace, study }: Sheet<'_>, moment: &Moment) {
-        let tick = &trace.entries[desk.model.selection.entry].tick;
-        let wanted = self.draft.as_ref().and_then(|draft| draft.wanted(desk.model));
+    fn caption(
+        &mut self,
+        ui: &mut Ui,
+        TraceView { cx, trace, trace_index }: TraceView<'_>,
+        moment: &MomentPicture,
+    ) {
+        let tick = &trace.entries[cx.model.selection.entry].tick;
+        let wanted = self.draft.as_ref().and_then(|draft| draft.wanted(cx.model));
         let time = |ui: &mut Ui| {
             if let Some(param) = wanted {
                 widgets::icon(ui, Icon::Crosshair, Tokens::of(ui).keyword);
@@ -60,16 +65,16 @@ impl AnnotateWorkspace {
                 .events
                 .iter()
                 .filter_map(|event| event.get("name"))
-                .map(|name| study.roster.value(name, false));
+                .map(|name| trace_index.labels.value(name, false));
             let words: Vec<String> =
                 [format!("Time {}", widgets::time(tick.time))].into_iter().chain(events).collect();
             let label = widgets::aside(ui, words.join("  ·  "));
             if !tick.state.globals().is_empty() {
-                label.on_hover_ui(|ui| attributes(ui, &study.roster, tick.state.globals()));
+                label.on_hover_ui(|ui| attributes(ui, &trace_index.labels, tick.state.globals()));
             }
         };
         widgets::ends(ui, time, |ui| {
-            desk.out.on(widgets::tool(ui, Icon::ImageDown, "Save as PNG"), Topic::SavePicture);
+            cx.out.on(widgets::tool(ui, Icon::ImageDown, "Save as PNG"), DialogKind::SavePicture);
             if self.camera != Camera::default()
                 && widgets::tool(ui, Icon::Scan, "Show all").clicked()
             {
@@ -83,18 +88,23 @@ impl AnnotateWorkspace {
         });
     }
 
-    fn drawing(&mut self, ui: &mut Ui, Sheet { desk, study, .. }: Sheet<'_>, moment: &Moment) {
+    fn drawing(
+        &mut self,
+        ui: &mut Ui,
+        TraceView { cx, trace_index, .. }: TraceView<'_>,
+        moment: &MomentPicture,
+    ) {
         let tokens = Tokens::of(ui);
         let mut scene = moment.scene(tokens);
-        let focus = desk.model.selection.focus;
+        let focus = cx.model.selection.focus;
         if std::mem::replace(&mut self.aimed_at, focus) != focus {
-            self.camera = Camera::showing(&scene, &moment.places(&scene), ui.available_size());
+            self.camera = Camera::showing(&scene, &moment.positions(&scene), ui.available_size());
         }
         let mut picking = false;
         let board =
-            Board::sense(ui, "Moment", &scene, &mut self.camera, |id| study.roster.label(id));
+            Board::sense(ui, "Moment", &scene, &mut self.camera, |id| trace_index.labels.label(id));
         if let Some(draft) = &mut self.draft {
-            if let Some(param) = draft.wanted(desk.model) {
+            if let Some(param) = draft.wanted(cx.model) {
                 picking = true;
                 if let Some(value) = argument::picked(ui, param, &board, &mut scene) {
                     draft.pick(value);
@@ -102,7 +112,7 @@ impl AnnotateWorkspace {
                 }
             }
             for arg in draft.args() {
-                let at = arg.as_point().map(place).or_else(|| scene.spot(arg.as_text()?));
+                let at = arg.as_point().map(to_pos2).or_else(|| scene.anchor_of(arg.as_text()?));
                 at.inspect(|at| scene.ring(*at, tokens.keyword));
             }
         }
@@ -111,20 +121,20 @@ impl AnnotateWorkspace {
             board.hovered.and_then(|(id, response)| Some((moment.state.entity(&id)?, response)))
         {
             response.on_hover_ui(|ui| {
-                widgets::title(ui, study.roster.label(&entity.id));
+                widgets::title(ui, trace_index.labels.label(&entity.id));
                 if !picking {
-                    attributes(ui, &study.roster, &entity.attributes);
+                    attributes(ui, &trace_index.labels, &entity.attributes);
                 }
             });
         }
     }
 }
 
-fn attributes(ui: &mut Ui, roster: &Roster, record: &Record) {
+fn attributes(ui: &mut Ui, labels: &EntityLabels, record: &Record) {
     Grid::new("attributes").min_row_height(0.0).spacing([GAP * 2.0, 3.0]).show(ui, |ui| {
         for (name, value) in record.iter() {
             ui.weak(name.as_str());
-            ui.label(roster.value(value, true));
+            ui.label(labels.value(value, true));
             ui.end_row();
         }
     });

@@ -3,15 +3,15 @@
 use egui::{Label, Rect, Role, Sense, Ui, WidgetInfo, vec2};
 use lucide_icons::Icon;
 
-use super::{AnnotateWorkspace, Sheet};
+use super::{AnnotateWorkspace, TraceView};
 use crate::{
     ide::{
-        command::{Select, Topic},
-        context::Desk,
+        command::{DialogKind, Select},
+        context::ViewContext,
         highlight::highlighted,
         model::error_text,
         theme::{GAP, Tokens},
-        timeline::Command,
+        timeline::TimelineCommand,
         widgets,
         workspace::WorkspaceId,
     },
@@ -25,10 +25,10 @@ const MOST_LINES: usize = 80;
 const HANG: i8 = 12;
 
 impl AnnotateWorkspace {
-    pub(super) fn script(ui: &mut Ui, Sheet { desk, trace, .. }: Sheet<'_>) {
-        let (Desk { model, out, .. }, own) = (desk, &desk.model.annotate.relearning);
+    pub(super) fn script(ui: &mut Ui, TraceView { cx, trace, .. }: TraceView<'_>) {
+        let (ViewContext { model, out, .. }, own) = (cx, &cx.model.annotation.relearning);
         let tools = |ui: &mut Ui| {
-            if model.reading.is_some() {
+            if model.library_index.is_some() {
                 let mut follows = !own.held;
                 let tip = "Learn the library again whenever the goals on its traces change.";
                 if ui
@@ -37,29 +37,37 @@ impl AnnotateWorkspace {
                     .on_hover_text(tip)
                     .changed()
                 {
-                    out.send(Command::Follow(follows));
+                    out.send(TimelineCommand::Follow(follows));
                 }
             }
         };
         let heading = model
-            .reading
+            .library_index
             .as_ref()
             .map_or("Script (preview)".into(), |it| format!("Script of {}", it.name));
         widgets::section_with(ui, &heading, tools, |ui| {
-            if let Some(hindrance) = model.hindrance() {
+            if let Some(relearn_error) = model.relearn_error() {
                 widgets::warning(
                     ui,
-                    &format!("It stays as it is: {}", error_text(Some(model), &hindrance)),
+                    &format!("It stays as it is: {}", error_text(Some(model), &relearn_error)),
                 );
-            } else if model.reading.is_some() && !own.sources.contains(&trace.name.as_str().into())
+            } else if model.library_index.is_some()
+                && !own.sources.contains(&trace.name.as_str().into())
             {
                 widgets::note(ui, "It does not learn from this trace.");
                 let button = widgets::button(ui, Icon::Plus, "Learn from this trace too");
-                out.on(button, Command::LearnFrom(trace.name.as_str().into()));
-            } else if model.reading.is_some() && own.stale && !own.chore.is_running(desk) {
-                out.on(widgets::button(ui, Icon::RefreshCw, "Learn again"), Command::Relearn);
+                out.on(button, TimelineCommand::LearnFrom(trace.name.as_str().into()));
+            } else if model.library_index.is_some() && own.stale && !own.derived_job.is_running(cx)
+            {
+                out.on(
+                    widgets::button(ui, Icon::RefreshCw, "Learn again"),
+                    TimelineCommand::Relearn,
+                );
             }
-            let lines = model.reading.as_ref().map_or(&own.preview, |reading| &reading.lines);
+            let lines = model
+                .library_index
+                .as_ref()
+                .map_or(&own.preview, |library_index| &library_index.lines);
             let mut code = lines
                 .iter()
                 .filter(|line| line.behavior.is_some() && !line.code.trim().is_empty())
@@ -73,15 +81,15 @@ impl AnnotateWorkspace {
             }
             widgets::code_frame(ui, |ui| {
                 ui.spacing_mut().item_spacing.y = 3.0;
-                for (place, line) in code.by_ref().take(MOST_LINES).enumerate() {
-                    ui.add_space(if place > 0 && !line.code.starts_with(' ') { GAP } else { 0.0 });
-                    self::line(ui, desk, line, own.fresh.contains(&line.code));
+                for (index, line) in code.by_ref().take(MOST_LINES).enumerate() {
+                    ui.add_space(if index > 0 && !line.code.starts_with(' ') { GAP } else { 0.0 });
+                    self::line(ui, cx, line, own.fresh.contains(&line.code));
                 }
             });
-            if model.reading.is_none() {
+            if model.library_index.is_none() {
                 out.on(
                     widgets::button(ui, Icon::GraduationCap, "Keep as a library…"),
-                    Topic::Learn,
+                    DialogKind::Learn,
                 );
             } else if code.next().is_some() {
                 out.on(
@@ -94,13 +102,13 @@ impl AnnotateWorkspace {
 }
 
 /// A line that wraps beneath its own indentation. A click shows the actions that taught it.
-fn line(ui: &mut Ui, Desk { model, out, .. }: Desk<'_>, line: &Line, fresh: bool) {
+fn line(ui: &mut Ui, ViewContext { model, out, .. }: ViewContext<'_>, line: &Line, fresh: bool) {
     let (tokens, code) = (Tokens::of(ui), line.code.trim_start());
     let (ground, left) = (ui.painter().add(egui::Shape::Noop), ui.cursor().left());
-    let step = line.step.filter(|_| model.reading.is_some());
+    let step = line.step.filter(|_| model.library_index.is_some());
     let mut job = highlighted(
         code,
-        model.reading.as_ref().map_or(model.game_with_controls(), |it| &it.library.game),
+        model.library_index.as_ref().map_or(model.game_with_controls(), |it| &it.library.game),
         tokens,
     );
     for section in &mut job.sections {

@@ -5,23 +5,25 @@ use std::collections::BTreeSet;
 use egui::{Margin, ScrollArea, Ui, vec2};
 use lucide_icons::Icon;
 
-use super::{AnnotateWorkspace, Draft, Sheet, table::ROW_HEIGHT};
+use super::{AnnotateWorkspace, GoalDraft, TraceView, table::ROW_HEIGHT};
 use crate::{
     game::Call,
-    ide::{annotation::Command, command::Select, learning::Suggest, theme::Tokens, widgets},
+    ide::{
+        annotation::AnnotationCommand, command::Select, learning::Suggest, theme::Tokens, widgets,
+    },
     learn::Interval,
     project::annotate::Change,
     trace::{ActionId, Status},
 };
 
 impl AnnotateWorkspace {
-    pub(super) fn suggestions(&mut self, ui: &mut Ui, sheet: Sheet<'_>) {
-        let Sheet { desk, study, .. } = sheet;
+    pub(super) fn suggestions(&mut self, ui: &mut Ui, view: TraceView<'_>) {
+        let TraceView { cx, trace_index, .. } = view;
         ui.take_available_space();
-        if study.ghosts.is_empty() {
+        if trace_index.suggested_intervals.is_empty() {
             let advice = "Suggest looks for the moments at which a goal came true, and for the actions that led there.";
             return widgets::empty(ui, Icon::Lightbulb, "No suggestions to review", advice, |ui| {
-                desk.out.on(widgets::button(ui, Icon::Sparkles, "Look for goals"), Suggest);
+                cx.out.on(widgets::button(ui, Icon::Sparkles, "Look for goals"), Suggest);
             });
         }
         widgets::toolbar(ui, "suggestions", |ui| {
@@ -30,9 +32,9 @@ impl AnnotateWorkspace {
                 |ui| widgets::aside(ui, "Dashed goals are only proposed."),
                 |ui| {
                     if widgets::button(ui, Icon::CheckCheck, "Accept all").clicked() {
-                        desk.out.send(Command::Annotate(
+                        cx.out.send(AnnotationCommand::Annotate(
                             Change::AcceptAll,
-                            study.rows.iter().map(|row| row.id).collect(),
+                            trace_index.rows.iter().map(|row| row.id).collect(),
                         ));
                         self.listing_suggestions = false;
                     }
@@ -44,31 +46,31 @@ impl AnnotateWorkspace {
             ScrollArea::vertical().auto_shrink(false).show_rows(
                 ui,
                 ROW_HEIGHT,
-                study.ghosts.len(),
+                trace_index.suggested_intervals.len(),
                 |ui, rows| {
-                    for ghost in &study.ghosts[rows] {
-                        self.suggestion(ui, sheet, *ghost);
+                    for suggestion in &trace_index.suggested_intervals[rows] {
+                        self.suggestion(ui, view, *suggestion);
                     }
                 },
             );
         });
     }
 
-    fn suggestion(&mut self, ui: &mut Ui, sheet: Sheet<'_>, ghost: usize) {
-        let Sheet { desk, trace, study } = sheet;
-        let Interval { goal, actions, .. } = &study.outline.intervals[ghost];
-        let Some(first) = actions.first().and_then(|id| study.row(*id)) else { return };
+    fn suggestion(&mut self, ui: &mut Ui, view: TraceView<'_>, suggestion: usize) {
+        let TraceView { cx, trace, trace_index } = view;
+        let Interval { goal, actions, .. } = &trace_index.outline.intervals[suggestion];
+        let Some(first) = actions.first().and_then(|id| trace_index.row(*id)) else { return };
         let (name, selected) = (
-            study.roster.call(desk.model.game(), goal),
-            desk.model.selection.interval == Some(ghost),
+            trace_index.labels.call(cx.model.game(), goal),
+            cx.model.selection.interval == Some(suggestion),
         );
         let summary = |ui: &mut Ui| {
-            sheet.thumbnail(ui, first);
+            view.thumbnail(ui, first);
             let (top, bottom) = ui
                 .available_rect_before_wrap()
                 .shrink2(vec2(0.0, 8.0))
                 .split_top_bottom_at_fraction(0.5);
-            widgets::within(ui, top, |ui| sheet.goal_chip(ui, goal, Status::Suggested));
+            widgets::within(ui, top, |ui| view.goal_chip(ui, goal, Status::Suggested));
             let from = widgets::time(trace.entries[first.entry].tick.time);
             widgets::within(ui, bottom, |ui| {
                 widgets::aside(
@@ -80,27 +82,28 @@ impl AnnotateWorkspace {
         let response =
             widgets::row(ui, &format!("Suggestion {name}"), selected, ROW_HEIGHT, |ui| {
                 widgets::ends(ui, summary, |ui| {
-                    self.verdicts(ui, sheet, goal, Status::Suggested, "", &|| {
+                    self.goal_buttons(ui, view, goal, Status::Suggested, "", &|| {
                         actions.iter().copied().collect()
                     })
                 });
             });
-        desk.out.on(response, Select::Interval(ghost));
+        cx.out.on(response, Select::Interval(suggestion));
     }
 
-    /// From the right: the buttons that settle a goal of this status for some actions. `scope` ends their names.
-    pub(super) fn verdicts(
+    /// From the right: the buttons that settle a goal of this status for some actions. `scope` ends
+    /// their names.
+    pub(super) fn goal_buttons(
         &mut self,
         ui: &mut Ui,
-        Sheet { desk, study, .. }: Sheet<'_>,
+        TraceView { cx, trace_index, .. }: TraceView<'_>,
         goal: &Call,
         status: Status,
         scope: &str,
         actions: &dyn Fn() -> BTreeSet<ActionId>,
     ) {
-        type Verdict = (Icon, &'static str, Option<fn(Call) -> Change>);
-        const CHANGE: Verdict = (Icon::Pencil, "Change", None);
-        let verdicts: &[Verdict] = match status {
+        type GoalButton = (Icon, &'static str, Option<fn(Call) -> Change>);
+        const CHANGE: GoalButton = (Icon::Pencil, "Change", None);
+        let goal_buttons: &[GoalButton] = match status {
             Status::Authored => &[(Icon::X, "Remove", Some(Change::Remove)), CHANGE],
             Status::Suggested => &[
                 (Icon::X, "Reject", Some(Change::Reject)),
@@ -110,18 +113,18 @@ impl AnnotateWorkspace {
             Status::Rejected => &[(Icon::RotateCcw, "Restore", Some(Change::Accept))],
         };
         let (name, gap) = (
-            study.roster.call(desk.model.game(), goal),
+            trace_index.labels.call(cx.model.game(), goal),
             std::mem::take(&mut ui.spacing_mut().item_spacing.x),
         );
-        for (icon, verb, change) in verdicts {
+        for (icon, verb, change) in goal_buttons {
             if widgets::tool(ui, *icon, &format!("{verb} {name}{scope}")).clicked() {
                 match change {
                     Some(change) => {
-                        desk.out.send(Command::Annotate(change(goal.clone()), actions()))
+                        cx.out.send(AnnotationCommand::Annotate(change(goal.clone()), actions()))
                     }
                     None => {
-                        self.draft = Some(Draft::replacing(goal));
-                        desk.out.send(Select::Actions(actions().into_iter().collect()));
+                        self.draft = Some(GoalDraft::replacing(goal));
+                        cx.out.send(Select::Actions(actions().into_iter().collect()));
                     }
                 }
             }

@@ -3,21 +3,22 @@
 use egui::{Label, RichText, Sense, Ui};
 use lucide_icons::Icon;
 
-use super::commands::{Command, Target};
+use super::commands::{LibraryCommand, Target};
 use crate::{
-    ide::{context::Desk, theme::Tokens, widgets},
-    index::Reading,
+    ide::{context::ViewContext, theme::Tokens, widgets},
+    index::LibraryIndex,
     library::{Edit, Warning},
 };
 
-pub(super) fn show(ui: &mut Ui, desk: Desk<'_>) {
-    let reading = desk.model.reading.as_ref();
+pub(super) fn show(ui: &mut Ui, cx: ViewContext<'_>) {
+    let library_index = cx.model.library_index.as_ref();
     widgets::scrolled(ui, "edits", |ui| {
-        if let Some(reading) = reading {
-            warnings(ui, desk, reading);
+        if let Some(library_index) = library_index {
+            warnings(ui, cx, library_index);
         }
-        match reading.filter(|reading| !reading.library.edits.changes.is_empty()) {
-            Some(reading) => edits(ui, desk, reading, |_| true),
+        match library_index.filter(|library_index| !library_index.library.edits.changes.is_empty())
+        {
+            Some(library_index) => edits(ui, cx, library_index, |_| true),
             None => widgets::section(ui, "No edits", |ui| {
                 widgets::note(
                     ui,
@@ -29,21 +30,21 @@ pub(super) fn show(ui: &mut Ui, desk: Desk<'_>) {
 }
 
 /// All but those about edits, which stand with the edits.
-pub(super) fn warnings(ui: &mut Ui, desk: Desk<'_>, reading: &Reading) {
+pub(super) fn warnings(ui: &mut Ui, cx: ViewContext<'_>, library_index: &LibraryIndex) {
     let own: Vec<&Warning> =
-        reading.warnings.iter().filter(|warning| warning.edit.is_none()).collect();
+        library_index.warnings.iter().filter(|warning| warning.edit.is_none()).collect();
     if own.is_empty() {
         return;
     }
     widgets::section(ui, &widgets::count(own.len(), "warning"), |ui| {
         for warning in own {
-            let behavior = warning.behavior.and_then(|id| reading.behavior(id));
+            let behavior = warning.behavior.and_then(|id| library_index.behavior(id));
             let step = behavior.and_then(|it| it.step(warning.step?)).map(|step| step.task.name());
-            let place = step.or(behavior.map(|it| it.goal.as_str())).unwrap_or("The top goal");
+            let location = step.or(behavior.map(|it| it.goal.as_str())).unwrap_or("The top goal");
             let target = warning.behavior.map(|behavior| Target { behavior, step: warning.step });
             ui.horizontal_top(|ui| {
                 widgets::icon(ui, Icon::TriangleAlert, Tokens::of(ui).warning);
-                leading_to(ui, desk, target, RichText::new(format!("{place}: {}", warning.text)));
+                leading_to(ui, cx, target, RichText::new(format!("{location}: {}", warning.text)));
             });
         }
     });
@@ -51,18 +52,18 @@ pub(super) fn warnings(ui: &mut Ui, desk: Desk<'_>, reading: &Reading) {
 
 pub(super) fn edits(
     ui: &mut Ui,
-    desk: Desk<'_>,
-    reading: &Reading,
+    cx: ViewContext<'_>,
+    library_index: &LibraryIndex,
     wanted: impl Fn(&Edit) -> bool,
 ) {
-    let library = &reading.library;
+    let library = &library_index.library;
     let own: Vec<(usize, &Edit)> =
         library.edits.changes.iter().enumerate().filter(|(_, edit)| wanted(edit)).collect();
     if own.is_empty() {
         return;
     }
     widgets::section(ui, &widgets::count(own.len(), "edit"), |ui| {
-        for (place, edit) in own {
+        for (index, edit) in own {
             let words = library.describe_edit(edit);
             let target = edit.behavior.map(|behavior| Target { behavior, step: edit.step });
             ui.horizontal_top(|ui| {
@@ -72,16 +73,17 @@ pub(super) fn edits(
                     &format!("Revert {words}"),
                     "Revert this edit",
                 );
-                desk.out.on(revert, Command::Revert(place));
+                cx.out.on(revert, LibraryCommand::Revert(index));
                 ui.vertical(|ui| {
                     ui.add_space(4.0);
                     leading_to(
                         ui,
-                        desk,
-                        target.filter(|it| reading.has(it.behavior, it.step)),
+                        cx,
+                        target.filter(|it| library_index.has(it.behavior, it.step)),
                         RichText::new(words),
                     );
-                    if let Some((_, why)) = reading.stray.iter().find(|(stray, _)| *stray == place)
+                    if let Some((_, why)) =
+                        library_index.stray.iter().find(|(stray, _)| *stray == index)
                     {
                         widgets::warning(ui, &format!("Kept, but not made: {why}."));
                     }
@@ -91,11 +93,10 @@ pub(super) fn edits(
     });
 }
 
-fn leading_to(ui: &mut Ui, desk: Desk<'_>, target: Option<Target>, text: RichText) {
+fn leading_to(ui: &mut Ui, cx: ViewContext<'_>, target: Option<Target>, text: RichText) {
     let sense = if target.is_some() { Sense::click() } else { Sense::hover() };
     let response = ui.add(Label::new(text.size(12.0)).wrap().selectable(false).sense(sense));
     if let Some(target) = target {
-        desk.out
-            .on(response.clone().on_hover_cursor(egui::CursorIcon::PointingHand), target.select())
+        cx.out.on(response.clone().on_hover_cursor(egui::CursorIcon::PointingHand), target.select())
     }
 }

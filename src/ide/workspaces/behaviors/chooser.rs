@@ -1,32 +1,33 @@
-//! The pane in which one part of a step or heading is changed: the alternatives that fit the demonstrations beside the
-//! menus that can say anything. It leaves the timeline in sight, which shows where the condition holds.
+//! The pane in which one part of a step or heading is changed: the alternatives that fit the
+//! demonstrations beside the menus that can say anything. It leaves the timeline in sight, which
+//! shows where the condition holds.
 
 use egui::{Margin, Panel, Ui};
 use lucide_icons::Icon;
 
 use super::{
-    commands::{Command, Target, behavior_of},
+    commands::{LibraryCommand, Target, behavior_of},
     inspector::evidence_words,
 };
 use crate::{
-    editing::expression_slot::Subject,
+    editing::expression_slot::ExpressionSlot,
     game::{Error, Expr, Name, Param, ParamType, controls::Skill},
     ide::{
         condition::{ConditionEditor, Vocabulary},
-        context::Desk,
+        context::ViewContext,
         highlight::highlighted,
         model::Model,
         theme::{ROW, Tokens},
         widgets,
     },
-    index::Reading,
+    index::LibraryIndex,
     learn::{Alternative, Alternatives},
     library::{Behavior, Change, Evidence, Performer, script},
 };
 
 pub(super) struct Chooser {
     pub target: Target,
-    pub subject: Subject,
+    pub slot: ExpressionSlot,
     /// The search for alternatives.
     pub job: Option<u64>,
     title: String,
@@ -51,12 +52,12 @@ fn expr_of(change: &Change) -> Option<&Expr> {
 }
 
 impl Chooser {
-    pub fn new(model: &Model, target: Target, subject: Subject) -> Result<Self, Error> {
+    pub fn new(model: &Model, target: Target, slot: ExpressionSlot) -> Result<Self, Error> {
         let (game, behavior) = (&model.library()?.library.game, behavior_of(model, target)?);
         let (step, mut vocabulary) =
             (target.step.and_then(|id| behavior.step(id)), Vocabulary::of(model));
         vocabulary.note_cases(&model.library()?.library, &behavior.goal);
-        let (expr, kinds) = (subject.expr(behavior, step), vocabulary.kinds().cloned().collect());
+        let (expr, kinds) = (slot.expr(behavior, step), vocabulary.kinds().cloned().collect());
         // A heading's conditions are judged before any step has named anything.
         let params = if step.is_some() {
             behavior.names(game)
@@ -64,29 +65,29 @@ impl Chooser {
             Behavior { steps: Vec::new(), ..behavior.clone() }.names(game)
         };
         let takes = step.and_then(|step| step.task.params(game)).unwrap_or_default();
-        let (editor, before) = match subject {
-            Subject::Description(place) if place < takes.len() => {
-                (ConditionEditor::argument("Description", vocabulary, &takes[place], expr), place)
+        let (editor, before) = match slot {
+            ExpressionSlot::Description(index) if index < takes.len() => {
+                (ConditionEditor::argument("Description", vocabulary, &takes[index], expr), index)
             }
-            Subject::Actor => {
+            ExpressionSlot::Actor => {
                 (ConditionEditor::description("Actor", vocabulary, ParamType::Entity, expr), 0)
             }
             _ => (ConditionEditor::new("Condition", vocabulary, expr), takes.len()),
         };
         let chosen = step
-            .and_then(|step| step.chosen(game).filter(|(place, _)| *place < before))
+            .and_then(|step| step.chosen(game).filter(|(index, _)| *index < before))
             .map(|(_, it)| it);
         let of = step.map_or_else(|| script::heading(game, behavior), script::call);
         Ok(Self {
             target,
-            subject,
+            slot,
             job: None,
-            title: format!("The {} of {of}", subject.name(step, game)),
+            title: format!("The {} of {of}", slot.name(step, game)),
             editor: editor.choosing(chosen, &params),
             params,
             kinds,
             without_expr: step
-                .filter(|_| subject == Subject::Actor && expr.is_none())
+                .filter(|_| slot == ExpressionSlot::Actor && expr.is_none())
                 .map(|it| Change::Actor(it.by.clone())),
             expr: expr.cloned(),
             offered: None,
@@ -100,23 +101,23 @@ impl Chooser {
         ) -> Vec<(Change, Evidence)> {
             all.iter().map(|it| (change(it.choice.clone()), it.evidence)).collect()
         }
-        self.offered = Some(match self.subject {
-            Subject::Description(place) => {
-                changes(found.descriptions.get(place).map_or(&[], Vec::as_slice), |to| {
-                    Change::Description { place, to }
+        self.offered = Some(match self.slot {
+            ExpressionSlot::Description(index) => {
+                changes(found.descriptions.get(index).map_or(&[], Vec::as_slice), |to| {
+                    Change::Description { place: index, to }
                 })
             }
-            Subject::Actor => changes(&found.actors, Change::Actor),
+            ExpressionSlot::Actor => changes(&found.actors, Change::Actor),
             _ => changes(&found.guards, Change::Guard),
         });
     }
 
     fn chosen(&self) -> Option<Change> {
-        self.without_expr.clone().or_else(|| self.subject.change(Some(self.expr.clone()?)))
+        self.without_expr.clone().or_else(|| self.slot.change(Some(self.expr.clone()?)))
     }
 
-    /// Says whether it is to stay.
-    pub fn show(&mut self, ui: &mut Ui, desk: Desk<'_>, reading: &Reading) -> bool {
+    /// Shows it, and says whether it is to stay open.
+    pub fn show(&mut self, ui: &mut Ui, cx: ViewContext<'_>, library_index: &LibraryIndex) -> bool {
         let (tokens, mut stays) = (Tokens::of(ui), true);
         widgets::toolbar(ui, "chooser", |ui| {
             let buttons = |ui: &mut Ui| {
@@ -126,63 +127,64 @@ impl Chooser {
                     })
                     .inner;
                 if let Some(it) = self.chosen() {
-                    desk.out.on(apply.clone(), Command::Make(self.target, it));
+                    cx.out.on(apply.clone(), LibraryCommand::Make(self.target, it));
                 }
                 stays = !ui.button("Cancel").clicked();
-                let behavior = reading.behavior(self.target.behavior);
+                let behavior = library_index.behavior(self.target.behavior);
                 let is_set = behavior
-                    .and_then(|it| {
-                        self.subject.expr(it, self.target.step.and_then(|id| it.step(id)))
-                    })
+                    .and_then(|it| self.slot.expr(it, self.target.step.and_then(|id| it.step(id))))
                     .is_some();
-                if let Some(none) = self.subject.change(None).filter(|_| is_set) {
+                if let Some(none) = self.slot.change(None).filter(|_| is_set) {
                     let button =
-                        widgets::button(ui, Icon::Trash, &format!("No {}", self.subject.noun()));
-                    desk.out.on(button, Command::Make(self.target, none));
+                        widgets::button(ui, Icon::Trash, &format!("No {}", self.slot.noun()));
+                    cx.out.on(button, LibraryCommand::Make(self.target, none));
                 }
             };
             widgets::ends(ui, |ui| widgets::title(ui, &self.title), buttons);
         });
         let frame = tokens.panel_frame(Margin::symmetric(10, 8));
-        if self.subject.has_alternatives() {
+        if self.slot.has_alternatives() {
             let list = Panel::left(widgets::sized_id(ui, "alternatives"))
                 .frame(frame)
                 .default_size(ui.available_width() * 0.42);
             list.show(ui, |ui| {
-                widgets::scrolled(ui, "alternatives", |ui| self.alternatives(ui, desk, reading))
+                widgets::scrolled(ui, "alternatives", |ui| self.alternatives(ui, cx, library_index))
             });
         }
         egui::CentralPanel::no_frame()
             .frame(frame)
-            .show(ui, |ui| widgets::scrolled(ui, "builder", |ui| self.builder(ui, reading)));
-        stays && !(desk.has_keys && ui.input(|input| input.key_pressed(egui::Key::Escape)))
+            .show(ui, |ui| widgets::scrolled(ui, "builder", |ui| self.builder(ui, library_index)));
+        stays && !(cx.has_keys && ui.input(|input| input.key_pressed(egui::Key::Escape)))
     }
 
-    fn words(&self, change: &Change, reading: &Reading) -> String {
-        let repeat =
-            self.target.step.and_then(|id| reading.step(id)).is_some_and(|(_, step)| step.repeat);
+    fn words(&self, change: &Change, library_index: &LibraryIndex) -> String {
+        let repeat = self
+            .target
+            .step
+            .and_then(|id| library_index.step(id))
+            .is_some_and(|(_, step)| step.repeat);
         match (change, expr_of(change)) {
             (_, Some(expr)) => expr.to_string(),
             (Change::Actor(by), _) => script::performer(by, repeat),
-            _ => self.subject.absence().into(),
+            _ => self.slot.absence().into(),
         }
     }
 
-    fn steers(&self, reading: &Reading) -> bool {
-        let step = self.target.step.and_then(|id| reading.step(id));
+    fn steers(&self, library_index: &LibraryIndex) -> bool {
+        let step = self.target.step.and_then(|id| library_index.step(id));
         let action =
-            step.and_then(|(_, step)| reading.library.game.action(&step.task.name().into()));
+            step.and_then(|(_, step)| library_index.library.game.action(&step.task.name().into()));
         action.is_some_and(|action| action.skill == Some(Skill::Steer))
     }
 
-    fn alternatives(&mut self, ui: &mut Ui, desk: Desk<'_>, reading: &Reading) {
+    fn alternatives(&mut self, ui: &mut Ui, cx: ViewContext<'_>, library_index: &LibraryIndex) {
         let Some(offered) = self.offered.as_ref().filter(|offered| !offered.is_empty()) else {
             let advice = match self.offered {
-                None if desk.jobs.iter().any(|job| Some(job.id) == self.job) => {
+                None if cx.jobs.iter().any(|job| Some(job.id) == self.job) => {
                     "Looking through the demonstrations…"
                 }
                 None => "The search for alternatives was stopped.",
-                Some(_) if self.steers(reading) => {
+                Some(_) if self.steers(library_index) => {
                     "Steering is fitted as a whole, so it has no alternatives."
                 }
                 Some(_) => {
@@ -196,12 +198,13 @@ impl Chooser {
         ui.spacing_mut().item_spacing.y = 1.0;
         let (tokens, chosen, mut picked) = (Tokens::of(ui), self.chosen(), None);
         for (change, evidence) in offered {
-            let (text, support) = (self.words(change, reading), evidence_words(*evidence));
+            let (text, support) = (self.words(change, library_index), evidence_words(*evidence));
             let name = format!("Alternative {text}: {support}");
             let response = widgets::row(ui, &name, chosen.as_ref() == Some(change), ROW, |ui| {
-                let code = egui::Label::new(highlighted(&text, &reading.library.game, tokens))
-                    .truncate()
-                    .selectable(false);
+                let code =
+                    egui::Label::new(highlighted(&text, &library_index.library.game, tokens))
+                        .truncate()
+                        .selectable(false);
                 let colour = if evidence.against == 0 { tokens.good } else { tokens.weak };
                 let support = egui::Label::new(egui::RichText::new(support).small().color(colour))
                     .selectable(false);
@@ -218,10 +221,10 @@ impl Chooser {
         }
     }
 
-    fn builder(&mut self, ui: &mut Ui, reading: &Reading) {
-        widgets::note(ui, self.subject.meaning());
-        if self.subject == Subject::Actor {
-            self.performer(ui, reading);
+    fn builder(&mut self, ui: &mut Ui, library_index: &LibraryIndex) {
+        widgets::note(ui, self.slot.meaning());
+        if self.slot == ExpressionSlot::Actor {
+            self.performer(ui, library_index);
         } else if self.without_expr.is_some()
             && widgets::button(ui, Icon::Plus, "Build a condition").clicked()
         {
@@ -231,7 +234,7 @@ impl Chooser {
             self.without_expr.is_none().then(|| self.editor.show(ui, &self.params)).flatten();
     }
 
-    fn performer(&mut self, ui: &mut Ui, reading: &Reading) {
+    fn performer(&mut self, ui: &mut Ui, library_index: &LibraryIndex) {
         let by =
             if let Some(Change::Actor(by)) = &self.without_expr { Some(by.clone()) } else { None };
         let mut kinds =
@@ -239,7 +242,7 @@ impl Chooser {
         let is_goal = self
             .target
             .step
-            .and_then(|id| reading.step(id))
+            .and_then(|id| library_index.step(id))
             .is_some_and(|(_, step)| step.task.goal().is_some());
         let ways = [
             (Some(Performer::Anyone), "Anyone"),

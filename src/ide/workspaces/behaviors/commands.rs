@@ -6,13 +6,13 @@ use egui::{Key, Modifiers};
 
 use super::{BehaviorsWorkspace, Tab, chooser::Chooser};
 use crate::{
-    editing::{expression_slot::Subject, new_step::new_step},
+    editing::{expression_slot::ExpressionSlot, new_step::new_step},
     game::{Error, Name},
     ide::{
         command::{Binding, Select},
         context::CommandContext,
         model::Model,
-        timeline,
+        timeline::TimelineCommand,
         workspace::{Request, WorkspaceId},
     },
     learn::alternatives,
@@ -28,22 +28,22 @@ pub struct Target {
 }
 
 #[derive(Clone, Debug)]
-pub(super) enum Command {
+pub(super) enum LibraryCommand {
     Make(Target, Change),
-    /// Puts a step at this place among its behavior's.
+    /// Moves a step to this index in its behavior.
     Move(Target, usize),
     /// Below the step, or else at the end of the behavior.
     Add(Target, Task),
     /// Begins a behavior of the author's for a goal, in a new library if there is none.
     Write(Name),
-    /// Takes back the edit at this place among the library's.
+    /// Reverts the library's edit at this index.
     Revert(usize),
     SwitchCase {
         case: Id,
         on: bool,
     },
     /// Opens the alternatives and the menus for one part of a step or heading.
-    Choose(Target, Subject),
+    Choose(Target, ExpressionSlot),
     /// The script as it now stands in the editor.
     Type(String),
     ApplyScript,
@@ -57,10 +57,12 @@ pub(super) enum Command {
 
 impl Target {
     pub fn selected(model: &Model) -> Option<Self> {
-        let (reading, selection) = (model.reading.as_ref()?, &model.selection);
-        match selection.step.and_then(|step| reading.step(step)) {
+        let (library_index, selection) = (model.library_index.as_ref()?, &model.selection);
+        match selection.step.and_then(|step| library_index.step(step)) {
             Some((behavior, step)) => Some(Self { behavior: behavior.id, step: Some(step.id) }),
-            None => Some(Self { behavior: reading.behavior(selection.behavior?)?.id, step: None }),
+            None => {
+                Some(Self { behavior: library_index.behavior(selection.behavior?)?.id, step: None })
+            }
         }
     }
 
@@ -72,45 +74,53 @@ impl Target {
         Edit { behavior: Some(self.behavior), step: self.step, change }
     }
 
-    /// The command that moves its step so many places down, if there is room.
-    pub(super) fn shifted(self, behavior: &Behavior, by: isize) -> Option<Command> {
-        let place = behavior.steps.iter().position(|step| Some(step.id) == self.step)?;
-        place
+    /// The command that moves its step down by this many rows, if there is room.
+    pub(super) fn shifted(self, behavior: &Behavior, by: isize) -> Option<LibraryCommand> {
+        let index = behavior.steps.iter().position(|step| Some(step.id) == self.step)?;
+        index
             .checked_add_signed(by)
-            .filter(|place| *place < behavior.steps.len())
-            .map(|to| Command::Move(self, to))
+            .filter(|index| *index < behavior.steps.len())
+            .map(|to| LibraryCommand::Move(self, to))
     }
 }
 
 pub(super) fn bindings(model: &Model, has_draft: bool) -> Vec<Binding> {
     let tabs = Tab::ALL.map(|tab| {
-        Binding::new(format!("Show the {}", tab.label().1.to_lowercase()), Command::Show(tab))
+        Binding::new(
+            format!("Show the {}", tab.label().1.to_lowercase()),
+            LibraryCommand::Show(tab),
+        )
     });
     let mut all = Vec::from(tabs);
     if has_draft {
         all.push(
-            Binding::new("Apply the script", Command::ApplyScript)
+            Binding::new("Apply the script", LibraryCommand::ApplyScript)
                 .keys(Modifiers::COMMAND, Key::Enter),
         );
-        all.push(Binding::new("Discard the changes to the script", Command::DiscardScript));
+        all.push(Binding::new("Discard the changes to the script", LibraryCommand::DiscardScript));
     }
     if let Some(target) = Target::selected(model)
-        && let Some(behavior) =
-            model.reading.as_ref().and_then(|reading| reading.behavior(target.behavior))
+        && let Some(behavior) = model
+            .library_index
+            .as_ref()
+            .and_then(|library_index| library_index.behavior(target.behavior))
     {
         let (what, condition) = if target.step.is_some() {
-            ("step", Subject::Guard)
+            ("step", ExpressionSlot::Guard)
         } else {
-            ("behavior", Subject::Precondition)
+            ("behavior", ExpressionSlot::Precondition)
         };
         all.push(
-            Binding::new(format!("Remove the {what}"), Command::Make(target, Change::Remove))
-                .key(Key::Delete),
+            Binding::new(
+                format!("Remove the {what}"),
+                LibraryCommand::Make(target, Change::Remove),
+            )
+            .key(Key::Delete),
         );
         all.push(
             Binding::new(
                 format!("Change the {}", condition.noun()),
-                Command::Choose(target, condition),
+                LibraryCommand::Choose(target, condition),
             )
             .key(Key::G),
         );
@@ -131,35 +141,40 @@ fn neighbours(model: &Model) -> Vec<Binding> {
         let steps = [None].into_iter().chain(behavior.steps.iter().map(|step| Some(step.id)));
         steps.map(|step| Target { behavior: behavior.id, step }).collect::<Vec<_>>()
     };
-    let all: Vec<Target> =
-        model.reading.iter().flat_map(|reading| &reading.behaviors).flat_map(of_behavior).collect();
-    let place = all.iter().position(|target| Some(*target) == Target::selected(model));
+    let all: Vec<Target> = model
+        .library_index
+        .iter()
+        .flat_map(|library_index| &library_index.behaviors)
+        .flat_map(of_behavior)
+        .collect();
+    let index = all.iter().position(|target| Some(*target) == Target::selected(model));
     let ways = [("Previous step", -1, Key::ArrowUp), ("Next step", 1, Key::ArrowDown)].into_iter();
     let binding = |(label, by, key): (&str, isize, Key)| {
-        let next = all.get(place.map_or(Some(0), |place| place.checked_add_signed(by))?)?;
+        let next = all.get(index.map_or(Some(0), |index| index.checked_add_signed(by))?)?;
         Some(Binding::new(label, next.select()).key(key))
     };
     ways.filter_map(binding).collect()
 }
 
-impl Request for Command {
+impl Request for LibraryCommand {
     type Workspace = BehaviorsWorkspace;
 
     fn carry_out(
         self,
         workspace: &mut BehaviorsWorkspace,
-        app: &mut CommandContext<'_>,
+        cx: &mut CommandContext<'_>,
     ) -> Result<(), Error> {
-        let model = &mut *app.model;
+        let model = &mut *cx.model;
         if !matches!(
             self,
             Self::Type(_) | Self::DiscardScript | Self::Show(_) | Self::ShowFindings(_)
         ) {
-            // Its errors stand in the script itself, and go as they are mended.
+            // A draft's errors are shown in the script itself, so only the status bar mentions them
+            // here.
             if let Some(refusal) =
-                workspace.drafts.current(model).and_then(super::draft::Draft::refusal)
+                workspace.drafts.current(model).and_then(super::draft::ScriptDraft::refusal)
             {
-                *app.status = refusal;
+                *cx.status = refusal;
                 return Ok(());
             }
             workspace.drafts.apply(model)?;
@@ -169,7 +184,7 @@ impl Request for Command {
                 make_edit(model, &target.edit(change))?;
                 workspace.chooser = None;
             }
-            Self::Move(target, place) => {
+            Self::Move(target, index) => {
                 let behavior = behavior_of(model, target)?;
                 let mut steps: Vec<Id> = behavior
                     .steps
@@ -177,7 +192,7 @@ impl Request for Command {
                     .map(|it| it.id)
                     .filter(|id| Some(*id) != target.step)
                     .collect();
-                steps.insert(place.min(steps.len()), target.step.unwrap_or_default());
+                steps.insert(index.min(steps.len()), target.step.unwrap_or_default());
                 let name = target
                     .step
                     .and_then(|id| behavior.step(id))
@@ -197,19 +212,19 @@ impl Request for Command {
                 model.select(Select::Step(step));
             }
             Self::Write(goal) => write_behavior(model, goal)?,
-            Self::Revert(place) => {
+            Self::Revert(index) => {
                 let library = model.library()?.library.clone();
-                let Some(edit) = library.edits.changes.get(place) else { return Ok(()) };
+                let Some(edit) = library.edits.changes.get(index) else { return Ok(()) };
                 edit_library(
                     model,
                     format!("revert \"{}\"", library.describe_edit(edit)),
                     |library| {
-                        library.revert(place);
+                        library.revert(index);
                         Ok(())
                     },
                 )?;
                 if matches!(edit.change, Change::CaseOff { .. }) {
-                    app.carry_out(timeline::Command::Relearn)?;
+                    cx.carry_out(TimelineCommand::Relearn)?;
                 }
             }
             Self::SwitchCase { case, on } => {
@@ -217,17 +232,17 @@ impl Request for Command {
                 edit_library(model, label, |library| {
                     library.switch_case(case, on).map_err(|error| vec![error])
                 })?;
-                app.carry_out(timeline::Command::Relearn)?;
+                cx.carry_out(TimelineCommand::Relearn)?;
             }
-            Self::Choose(target, subject) => {
+            Self::Choose(target, slot) => {
                 if Target::selected(model) != Some(target) {
                     model.select(target.select());
                 }
-                workspace.chooser = Some(Chooser::new(model, target, subject)?);
+                workspace.chooser = Some(Chooser::new(model, target, slot)?);
                 target
                     .step
-                    .filter(|_| subject.has_alternatives())
-                    .map_or(Ok(()), |step| seek_alternatives(workspace, app, step))?;
+                    .filter(|_| slot.has_alternatives())
+                    .map_or(Ok(()), |step| seek_alternatives(workspace, cx, step))?;
             }
             Self::Type(text) => workspace.drafts.set_text(model, text)?,
             Self::ApplyScript => {}
@@ -241,7 +256,7 @@ impl Request for Command {
                 model.select_moment(&moment)?;
                 (model.selection.behavior, model.selection.step) =
                     (blamed.map(|it| it.behavior), blamed.and_then(|it| it.step));
-                app.carry_out(WorkspaceId::ANNOTATE)?;
+                cx.carry_out(WorkspaceId::ANNOTATE)?;
             }
         }
         Ok(())
@@ -250,16 +265,16 @@ impl Request for Command {
 
 fn seek_alternatives(
     workspace: &mut BehaviorsWorkspace,
-    app: &mut CommandContext<'_>,
+    cx: &mut CommandContext<'_>,
     step: Id,
 ) -> Result<(), Error> {
-    let model = &mut *app.model;
+    let model = &mut *cx.model;
     let library = model.library()?.library.clone();
     let traces: Vec<_> = model.project.traces().map(|trace| trace.content.clone()).collect();
     let work = move |_: &_| {
         alternatives(&library, &traces.iter().map(|trace| &**trace).collect::<Vec<_>>(), step)
     };
-    let job = app.in_background_for(
+    let job = cx.in_background_for(
         "Looking for alternatives",
         work,
         move |workspace: &mut BehaviorsWorkspace, _, found| {
@@ -284,7 +299,8 @@ pub(super) fn behavior_of(model: &Model, target: Target) -> Result<&Behavior, Er
         .ok_or_else(|| Error::new("that behavior is no longer in the library"))
 }
 
-/// A copy of the open library that knows the goals and actions added to the game since it was learned.
+/// A copy of the open library that knows the goals and actions added to the game since it was
+/// learned.
 pub(super) fn library_to_edit(model: &Model) -> Result<Library, Error> {
     let (mut library, game) = (Library::clone(&model.library()?.library), model.game());
     let known = library.game.clone();
@@ -333,7 +349,7 @@ fn write_behavior(model: &mut Model, goal: Name) -> Result<(), Error> {
     let behavior = Behavior { id: Id::fresh(&mut library.ids()), goal, ..Behavior::default() };
     let target = Target { behavior: behavior.id, step: None };
     let edit = target.edit(Change::Write { behavior: behavior.into(), below: Vec::new() });
-    if model.reading.is_some() {
+    if model.library_index.is_some() {
         make_edit(model, &edit)?;
     } else {
         library.make(&edit).map_err(|mut errors| errors.remove(0))?;

@@ -1,4 +1,5 @@
-//! The script while it is being typed. It may have errors, so it is kept in a file of its own until it is applied.
+//! The script while it is being typed. It may have errors, so it is kept in a file of its own until
+//! it is applied.
 
 use std::{
     collections::BTreeMap,
@@ -20,28 +21,28 @@ use crate::{
 const SAVE_AFTER: f64 = 0.5;
 
 /// A script's text, with what each part of it stands for.
-pub(super) struct Sheet {
+pub(super) struct ScriptText {
     pub text: String,
     pub problems: Vec<script::Problem>,
     /// In bytes.
     pub parts: Vec<(Range<usize>, Target)>,
 }
 
-pub(super) struct Draft {
-    pub sheet: Sheet,
+pub(super) struct ScriptDraft {
+    pub source: ScriptText,
     /// The library whose script it began as.
     base: Library,
     is_saved: bool,
 }
 
 #[derive(Default)]
-pub(super) struct Drafts {
-    by_library: BTreeMap<PathBuf, Draft>,
+pub(super) struct ScriptDrafts {
+    by_library: BTreeMap<PathBuf, ScriptDraft>,
     /// When the oldest typing that is not saved was first noticed.
     unsaved_since: Option<f64>,
 }
 
-impl Sheet {
+impl ScriptText {
     pub fn of(text: String, library: &Library) -> Self {
         let mut script = script::read(&text, &library.game);
         script.pair_with(library);
@@ -56,8 +57,8 @@ impl Sheet {
         for (span, _) in &mut parts {
             let below = text[span.end..].split_inclusive('\n');
             // The rest of its line, and the evidence and questions that printing puts beneath it.
-            let own = below.enumerate().take_while(|(place, line)| {
-                *place == 0 || (line.starts_with("    ") && line.trim_start().starts_with('#'))
+            let own = below.enumerate().take_while(|(index, line)| {
+                *index == 0 || (line.starts_with("    ") && line.trim_start().starts_with('#'))
             });
             let length: usize = own.map(|(_, line)| line.len()).sum();
             span.end = text[..span.end + length].trim_end().len();
@@ -66,19 +67,19 @@ impl Sheet {
     }
 }
 
-impl Draft {
+impl ScriptDraft {
     /// Why it cannot be applied.
     pub fn refusal(&self) -> Option<String> {
         let (errors, first) =
-            (count(self.sheet.problems.len(), "error"), self.sheet.problems.first()?.to_error());
+            (count(self.source.problems.len(), "error"), self.source.problems.first()?.to_error());
         Some(format!(
             "Not applied: the script has {errors} ({first}); mend it, or discard the changes"
         ))
     }
 }
 
-impl Drafts {
-    pub(super) fn current(&self, model: &Model) -> Option<&Draft> {
+impl ScriptDrafts {
+    pub(super) fn current(&self, model: &Model) -> Option<&ScriptDraft> {
         self.by_library.get(model.selection.library.as_ref()?)
     }
 
@@ -88,8 +89,10 @@ impl Drafts {
             Some(draft) => draft.base,
             None => library_to_edit(model)?,
         };
-        self.by_library
-            .insert(path, Draft { sheet: Sheet::of(text, &base), base, is_saved: false });
+        self.by_library.insert(
+            path,
+            ScriptDraft { source: ScriptText::of(text, &base), base, is_saved: false },
+        );
         Ok(())
     }
 
@@ -116,14 +119,15 @@ impl Drafts {
     pub(super) fn apply(&mut self, model: &mut Model) -> Result<(), Error> {
         let Some(draft) = self.current(model) else { return Ok(()) };
         draft.refusal().map_or(Ok(()), |refusal| Err(Error::new(refusal)))?;
-        let (text, mut base) = (draft.sheet.text.clone(), draft.base.clone());
+        let (text, mut base) = (draft.source.text.clone(), draft.base.clone());
         edit_library(model, "edit the script".into(), |library| {
             if library.behaviors == base.behaviors
                 && script::check_learning(&script::file_text(&base), library).is_ok()
             {
                 return library.apply_script(&text);
             }
-            // It was learned again meanwhile. What that changed is not to be taken for the author's doing.
+            // The library was learned again while the author typed. The draft is applied to the old
+            // version, so that what learning changed does not count as an edit.
             base.apply_script(&text)?;
             let outcomes = std::mem::take(&mut library.outcomes);
             library.inherit(&base);
@@ -135,21 +139,21 @@ impl Drafts {
     }
 
     /// Saves what was typed, now and then.
-    pub(super) fn save(&mut self, app: &mut CommandContext<'_>) {
-        let (now, model) = (app.egui.input(|input| input.time), &mut *app.model);
+    pub(super) fn save(&mut self, cx: &mut CommandContext<'_>) {
+        let (now, model) = (cx.egui.input(|input| input.time), &mut *cx.model);
         if self.by_library.values().all(|draft| draft.is_saved) {
             self.unsaved_since = None;
             return;
         }
         let wait = *self.unsaved_since.get_or_insert(now) + SAVE_AFTER - now;
         if wait > 0.0 {
-            return app.egui.request_repaint_after(Duration::from_secs_f64(wait));
+            return cx.egui.request_repaint_after(Duration::from_secs_f64(wait));
         }
         self.unsaved_since = None;
         let unsaved = self.by_library.iter_mut().filter(|(_, draft)| !draft.is_saved);
         let texts = unsaved.map(|(library, draft)| {
             draft.is_saved = true;
-            (library.clone(), Arc::new(draft.sheet.text.clone()))
+            (library.clone(), Arc::new(draft.source.text.clone()))
         });
         for (library, text) in texts.collect::<Vec<_>>() {
             model

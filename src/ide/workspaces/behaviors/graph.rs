@@ -1,5 +1,5 @@
-//! The hierarchy: a card for each goal, with arrows from steps to the goals that they call. A step can be dragged to
-//! another place in its behavior.
+//! The hierarchy: a card for each goal, with arrows from steps to the goals that they call. A step
+//! can be dragged to another position in its behavior.
 
 use std::sync::Arc;
 
@@ -10,20 +10,20 @@ use egui::{
 use lucide_icons::Icon;
 
 use super::{
-    commands::{Command, Target},
+    commands::{LibraryCommand, Target},
     menus, warning_sign,
 };
 use crate::{
     export::graph::{EdgeKind, FONT_SIZE, Graph, LINE_HEIGHT, Node, NodeKind, PADDING},
     ide::{
         command::Select,
-        context::Desk,
+        context::ViewContext,
         highlight::highlighted,
         picture::{Camera, Projection},
         theme::Tokens,
         widgets,
     },
-    index::Reading,
+    index::LibraryIndex,
     library::Library,
 };
 
@@ -38,23 +38,34 @@ pub(super) struct GraphView {
 }
 
 /// The graph as it lies in the window.
-struct Picture<'a> {
+struct GraphLayout<'a> {
     graph: &'a Graph,
-    reading: &'a Reading,
+    library_index: &'a LibraryIndex,
     view: Projection,
     room: Rect,
     painter: Painter,
 }
 
 impl GraphView {
-    pub fn show(&mut self, ui: &mut Ui, desk: Desk<'_>, reading: &Reading, reveal: bool) {
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        cx: ViewContext<'_>,
+        library_index: &LibraryIndex,
+        reveal: bool,
+    ) {
         let (room, response) = ui.allocate_exact_size(ui.available_size(), Sense::DRAG);
         response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "Hierarchy graph"));
         let size = [room.width(), room.height()].map(|side| (side / 60.0) as i32);
-        self.laid_out
-            .take_if(|(library, was, _)| !Arc::ptr_eq(library, &reading.library) || *was != size);
+        self.laid_out.take_if(|(library, was, _)| {
+            !Arc::ptr_eq(library, &library_index.library) || *was != size
+        });
         let lay_out = || {
-            (reading.library.clone(), size, Graph::filling(&reading.library, room.size().into()))
+            (
+                library_index.library.clone(),
+                size,
+                Graph::filling(&library_index.library, room.size().into()),
+            )
         };
         let (.., graph) = &*self.laid_out.get_or_insert_with(lay_out);
         if graph.nodes.is_empty() {
@@ -70,8 +81,9 @@ impl GraphView {
         if response.dragged_by(PointerButton::Primary) {
             self.camera.slide(response.drag_delta(), view);
         }
-        let picture = Picture { graph, reading, view, room, painter: ui.painter_at(room) };
-        let selected = Target::selected(desk.model);
+        let picture =
+            GraphLayout { graph, library_index, view, room, painter: ui.painter_at(room) };
+        let selected = Target::selected(cx.model);
         let chosen = graph
             .nodes
             .iter()
@@ -86,13 +98,13 @@ impl GraphView {
             graph.nodes.iter().enumerate().filter(|(_, node)| picture.frame(node).intersects(room))
         };
         let responses: Vec<_> = in_sight()
-            .map(|(place, node)| picture.node(ui, desk, node, response.id.with(place)))
+            .map(|(index, node)| picture.node(ui, cx, node, response.id.with(index)))
             .collect();
         picture.edges(Tokens::of(ui));
-        for ((place, node), own) in in_sight().zip(responses) {
-            picture.signs(ui, node, response.id.with(("sign", place)));
+        for ((index, node), own) in in_sight().zip(responses) {
+            picture.signs(ui, node, response.id.with(("sign", index)));
             if let Some(own) = own {
-                picture.drag(ui, desk, node, &own);
+                picture.drag(ui, cx, node, &own);
             }
         }
         let corner = Rect::from_min_max(
@@ -123,7 +135,7 @@ fn target(node: &Node) -> Option<Target> {
     Some(Target { behavior: node.behavior?, step: node.step })
 }
 
-impl Picture<'_> {
+impl GraphLayout<'_> {
     fn frame(&self, node: &Node) -> Rect {
         self.view.rect(Rect::from_min_size(
             pos2(node.rect.x, node.rect.y),
@@ -131,10 +143,10 @@ impl Picture<'_> {
         ))
     }
 
-    fn node(&self, ui: &Ui, desk: Desk<'_>, node: &Node, id: egui::Id) -> Option<Response> {
-        let (tokens, frame, reading, scale) =
-            (Tokens::of(ui), self.frame(node), self.reading, self.view.scale);
-        let selected = target(node).is_some() && target(node) == Target::selected(desk.model);
+    fn node(&self, ui: &Ui, cx: ViewContext<'_>, node: &Node, id: egui::Id) -> Option<Response> {
+        let (tokens, frame, library_index, scale) =
+            (Tokens::of(ui), self.frame(node), self.library_index, self.view.scale);
+        let selected = target(node).is_some() && target(node) == Target::selected(cx.model);
         let response = (!matches!(node.kind, NodeKind::Panel | NodeKind::Note)).then(|| {
             let sense = if node.step.is_some() { Sense::click_and_drag() } else { Sense::click() };
             let response = ui.interact(frame.intersect(self.room), id, sense);
@@ -147,10 +159,10 @@ impl Picture<'_> {
             response.widget_info(|| WidgetInfo::selected(Role::Button, true, selected, name()));
             match target(node) {
                 Some(target) => {
-                    desk.out.on(response.clone(), target.select());
-                    menus::on_right_click(&response, desk, reading, target);
+                    cx.out.on(response.clone(), target.select());
+                    menus::on_right_click(&response, cx, library_index, target);
                 }
-                None => self.goal(desk, node, &response),
+                None => self.goal(cx, node, &response),
             }
             response
         });
@@ -161,7 +173,7 @@ impl Picture<'_> {
             tokens,
             node,
             frame,
-            tokens.goal(&reading.library.game, &node.goal),
+            tokens.goal(&library_index.library.game, &node.goal),
             scale,
             hovered,
         );
@@ -173,18 +185,19 @@ impl Picture<'_> {
                 StrokeKind::Inside,
             );
         }
-        text(&self.painter, tokens, reading, node, frame, scale);
+        text(&self.painter, tokens, library_index, node, frame, scale);
         response
     }
 
     /// A goal stands for its first behavior. One that has none offers to have it written.
-    fn goal(&self, desk: Desk<'_>, node: &Node, response: &Response) {
+    fn goal(&self, cx: ViewContext<'_>, node: &Node, response: &Response) {
         let write = |ui: &mut Ui| {
-            desk.out.on(ui.button("Write a behavior for it"), Command::Write(node.goal.clone()))
+            cx.out
+                .on(ui.button("Write a behavior for it"), LibraryCommand::Write(node.goal.clone()))
         };
-        match self.reading.behaviors.iter().find(|behavior| behavior.goal == node.goal) {
+        match self.library_index.behaviors.iter().find(|behavior| behavior.goal == node.goal) {
             Some(first) => {
-                desk.out.on(response.clone(), Select::Behavior(first.id));
+                cx.out.on(response.clone(), Select::Behavior(first.id));
                 response.context_menu(write)
             }
             None => egui::Popup::menu(response).show(write),
@@ -193,21 +206,21 @@ impl Picture<'_> {
 
     /// A node's warnings, and a dot where the author has changed it.
     fn signs(&self, ui: &Ui, node: &Node, id: egui::Id) {
-        let (frame, reading) = (self.frame(node), self.reading);
+        let (frame, library_index) = (self.frame(node), self.library_index);
         let inset =
             if node.step.is_some() { vec2(-1.0, 1.0) } else { vec2(-14.0, 14.5) * self.view.scale };
         let corner = frame.right_top() + inset;
         if !self.room.shrink(7.0).contains(corner) {
             return;
         }
-        let warnings = reading.warnings.iter().filter(|warning| match target(node) {
+        let warnings = library_index.warnings.iter().filter(|warning| match target(node) {
             Some(target) => {
                 (warning.behavior, warning.step) == (Some(target.behavior), target.step)
             }
             None => node.kind == NodeKind::Goal && warning.unlearned.as_ref() == Some(&node.goal),
         });
         let is_edited = target(node)
-            .is_some_and(|it| !reading.library.edits.mark(it.behavior, it.step).is_empty());
+            .is_some_and(|it| !library_index.library.edits.mark(it.behavior, it.step).is_empty());
         if !warning_sign(ui, id, corner, warnings) && is_edited {
             self.painter.circle(
                 corner,
@@ -219,7 +232,7 @@ impl Picture<'_> {
     }
 
     /// Shows where a dragged step would go, and moves it there when it is let go.
-    fn drag(&self, ui: &Ui, desk: Desk<'_>, node: &Node, response: &Response) {
+    fn drag(&self, ui: &Ui, cx: ViewContext<'_>, node: &Node, response: &Response) {
         let moving = response.dragged_by(PointerButton::Primary)
             || response.drag_stopped_by(PointerButton::Primary);
         let Some((own, pointer)) =
@@ -232,15 +245,15 @@ impl Picture<'_> {
                 it.behavior == node.behavior && it.step.is_some() && it.step != node.step
             });
         let others: Vec<Rect> = others.map(|other| self.frame(other)).collect();
-        let place = others.iter().filter(|other| other.center().y < pointer.y).count();
+        let index = others.iter().filter(|other| other.center().y < pointer.y).count();
         let frame = self.frame(node);
-        let is_own_place = place == others.iter().filter(|other| other.top() < frame.top()).count();
+        let is_own_place = index == others.iter().filter(|other| other.top() < frame.top()).count();
         ui.ctx().set_cursor_icon(egui::CursorIcon::Grabbing);
         if is_own_place {
             return;
         }
         let y = others
-            .get(place)
+            .get(index)
             .map(|below| below.top() - 3.0)
             .or(others.last().map(|last| last.bottom() + 3.0));
         self.painter.rect_filled(frame, 5, Tokens::of(ui).panel.gamma_multiply(0.6));
@@ -250,13 +263,14 @@ impl Picture<'_> {
             Stroke::new(2.5, Tokens::of(ui).accent),
         );
         if response.drag_stopped() {
-            desk.out.send(Command::Move(own, place));
+            cx.out.send(LibraryCommand::Move(own, index));
         }
     }
 
     fn edges(&self, tokens: &Tokens) {
         for edge in &self.graph.edges {
-            let goal = || tokens.goal(&self.reading.library.game, &self.graph.nodes[edge.to].goal);
+            let goal =
+                || tokens.goal(&self.library_index.library.game, &self.graph.nodes[edge.to].goal);
             let colour = if edge.kind == EdgeKind::Order { tokens.weak } else { goal() };
             let all = |points: &[[f32; 2]]| {
                 points.iter().map(|point| self.view.point(point.into())).collect::<Vec<_>>()
@@ -318,7 +332,7 @@ fn ground(
 fn text(
     painter: &Painter,
     tokens: &Tokens,
-    reading: &Reading,
+    library_index: &LibraryIndex,
     node: &Node,
     frame: Rect,
     scale: f32,
@@ -326,7 +340,7 @@ fn text(
     // In half points, so that zooming does not fill the font atlas.
     let size = (FONT_SIZE * scale * 2.0).floor() / 2.0;
     for (number, line) in node.lines.iter().enumerate().filter(|_| size >= 3.0) {
-        let mut job = highlighted(line, &reading.library.game, tokens);
+        let mut job = highlighted(line, &library_index.library.game, tokens);
         for section in &mut job.sections {
             section.format.font_id.size = size;
             if matches!(node.kind, NodeKind::Note | NodeKind::Behavior) {

@@ -1,4 +1,5 @@
-//! The selected trace's goal intervals, with Allen's relations between them and what each is reduced to.
+//! The selected trace's goal intervals, with Allen's relations between them and what each is
+//! reduced to.
 
 use std::ops::Range;
 
@@ -7,15 +8,15 @@ use lucide_icons::Icon;
 
 use crate::{
     ide::{
-        command::{Edit, Select},
-        context::Desk,
+        command::{ProjectCommand, Select},
+        context::ViewContext,
         learning::Suggest,
         theme::{GAP, Tokens},
         timeline::Axis,
         widgets,
         workspace::WorkspaceId,
     },
-    index::Study,
+    index::TraceIndex,
     learn::{Allen, Reduced},
     trace::{Link, Status},
 };
@@ -39,25 +40,27 @@ impl Columns {
     }
 }
 
-pub fn show(ui: &mut Ui, desk: Desk<'_>, reveal: bool) {
-    let Some(study) = desk.model.study.as_ref().filter(|study| !study.tree.is_empty()) else {
+pub fn show(ui: &mut Ui, cx: ViewContext<'_>, reveal: bool) {
+    let Some(trace_index) =
+        cx.model.trace_index.as_ref().filter(|trace_index| !trace_index.tree.is_empty())
+    else {
         let advice = "An interval is a goal, from its first action to its last. Give some actions goals to see them.";
         return widgets::empty(ui, Icon::ChartNoAxesGantt, "No intervals", advice, |ui| {
-            desk.out
+            cx.out
                 .on(widgets::primary(ui, Icon::Tags, "Give actions goals"), WorkspaceId::ANNOTATE);
-            if desk.model.study.is_some() {
-                desk.out.on(widgets::button(ui, Icon::Sparkles, "Suggest"), Suggest);
+            if cx.model.trace_index.is_some() {
+                cx.out.on(widgets::button(ui, Icon::Sparkles, "Suggest"), Suggest);
             }
         });
     };
     let chosen =
-        desk.model.selection.interval.filter(|place| *place < study.outline.intervals.len());
+        cx.model.selection.interval.filter(|index| *index < trace_index.outline.intervals.len());
     egui::Frame::new().inner_margin(egui::Margin::symmetric(6, 0)).show(ui, |ui| {
         ui.spacing_mut().item_spacing.y = 0.0;
         let (header, _) = ui.allocate_exact_size(vec2(ui.available_width(), ROW), Sense::hover());
         let columns = Columns::of(header.x_range().shrink(6.0));
         let (trace, other) = (
-            crate::project::files::stem(&study.path),
+            crate::project::files::stem(&trace_index.path),
             if chosen.is_some() { "the selected" } else { "its parent" },
         );
         for (x, heading) in [
@@ -73,19 +76,21 @@ pub fn show(ui: &mut Ui, desk: Desk<'_>, reveal: bool) {
         ScrollArea::vertical().auto_shrink(false).show_rows(
             ui,
             ROW,
-            study.tree.len(),
+            trace_index.tree.len(),
             |ui, rows| {
                 let corner = ui.cursor().min - vec2(0.0, rows.start as f32 * ROW);
                 if let Some(row) =
-                    study.tree.iter().position(|(place, _)| reveal && Some(*place) == chosen)
+                    trace_index.tree.iter().position(|(index, _)| reveal && Some(*index) == chosen)
                 {
                     ui.scroll_to_rect(
                         Rect::from_min_size(corner + vec2(0.0, row as f32 * ROW), vec2(0.0, ROW)),
                         None,
                     );
                 }
-                for (place, depth) in &study.tree[rows] {
-                    ui.push_id(place, |ui| row(ui, desk, study, &columns, *place, *depth, chosen));
+                for (index, depth) in &trace_index.tree[rows] {
+                    ui.push_id(index, |ui| {
+                        row(ui, cx, trace_index, &columns, *index, *depth, chosen)
+                    });
                 }
             },
         );
@@ -94,19 +99,21 @@ pub fn show(ui: &mut Ui, desk: Desk<'_>, reveal: bool) {
 
 fn row(
     ui: &mut Ui,
-    desk: Desk<'_>,
-    study: &Study,
+    cx: ViewContext<'_>,
+    trace_index: &TraceIndex,
     columns: &Columns,
-    place: usize,
+    index: usize,
     depth: usize,
     chosen: Option<usize>,
 ) {
-    let (tokens, game, intervals) = (Tokens::of(ui), desk.model.game(), &study.outline.intervals);
-    let (interval, axis) = (&intervals[place], Axis::new(study.lanes.time.clone(), columns.bars));
-    let colour = |place: usize| tokens.goal(game, &intervals[place].goal.name);
-    let name = study.roster.call(game, &interval.goal);
+    let (tokens, game, intervals) =
+        (Tokens::of(ui), cx.model.game(), &trace_index.outline.intervals);
+    let (interval, axis) =
+        (&intervals[index], Axis::new(trace_index.lanes.time.clone(), columns.bars));
+    let colour = |index: usize| tokens.goal(game, &intervals[index].goal.name);
+    let name = trace_index.labels.call(game, &interval.goal);
     let response =
-        widgets::row(ui, &format!("Interval {name}"), chosen == Some(place), ROW, |ui| {
+        widgets::row(ui, &format!("Interval {name}"), chosen == Some(index), ROW, |ui| {
             let y = ui.max_rect().y_range();
             let indent = (depth as f32 * 14.0).min(columns.name.span() / 2.0);
             widgets::within(
@@ -116,7 +123,7 @@ fn row(
                     widgets::chip(
                         ui,
                         &name,
-                        colour(place),
+                        colour(index),
                         if interval.authored { Status::Authored } else { Status::Suggested },
                     );
                 },
@@ -129,38 +136,45 @@ fn row(
                     ui.painter().vline(x, y, Stroke::new(1.0, colour(chosen).gamma_multiply(0.5)));
                 }
             }
-            ui.painter().rect_filled(axis.bar(&interval.time, y.shrink(11.0)), 3, colour(place));
-            // One that the author took out of its parent still shows that choice, so that it can be taken back.
-            let overruled = || study.outline.overruled_before(place);
+            ui.painter().rect_filled(axis.bar(&interval.time, y.shrink(11.0)), 3, colour(index));
+            // One that the author took out of its parent still shows that choice, so that it can be
+            // taken back.
+            let overruled = || trace_index.outline.overruled_before(index);
             let Some(other) =
-                chosen.or(interval.parent).or_else(overruled).filter(|other| *other != place)
+                chosen.or(interval.parent).or_else(overruled).filter(|other| *other != index)
             else {
                 return;
             };
             let (relation, other_name) = (
-                study.outline.relation(place, other),
-                study.roster.call(game, &intervals[other].goal),
+                trace_index.outline.relation(index, other),
+                trace_index.labels.call(game, &intervals[other].goal),
             );
             widgets::within(ui, Rect::from_x_y_ranges(columns.relation, y), |ui| {
-                diagram(ui, relation, colour(place), colour(other));
+                diagram(ui, relation, colour(index), colour(other));
                 ui.label(relation.to_string())
                     .on_hover_text(format!("{name} {relation} {other_name}"));
             });
             widgets::within(ui, Rect::from_x_y_ranges(columns.link, y.shrink(3.0)), |ui| {
                 link_menu(
                     ui,
-                    desk,
-                    study.outline.link(place, other),
-                    [place, other],
+                    cx,
+                    trace_index.outline.link(index, other),
+                    [index, other],
                     &format!("Link of {name}"),
                 );
             });
         });
-    desk.out.on(response, Select::Interval(place));
+    cx.out.on(response, Select::Interval(index));
 }
 
 /// How `this` stands to `other` in a behavior, and the ways in which the author can overrule that.
-fn link_menu(ui: &mut Ui, desk: Desk<'_>, reduced: Reduced, [this, other]: [usize; 2], name: &str) {
+fn link_menu(
+    ui: &mut Ui,
+    cx: ViewContext<'_>,
+    reduced: Reduced,
+    [this, other]: [usize; 2],
+    name: &str,
+) {
     let ways = [
         (Link::Subgoal, this, other, "its subgoal"),
         (Link::Subgoal, other, this, "its parent"),
@@ -173,11 +187,11 @@ fn link_menu(ui: &mut Ui, desk: Desk<'_>, reduced: Reduced, [this, other]: [usiz
     };
     let current = ways.iter().find(holds).map_or("", |(.., words)| words);
     let choices = ways.map(|(link, first, second, words)| {
-        (Edit::Link { first, second, link: Some(link) }, words.to_string())
+        (ProjectCommand::Link { first, second, link: Some(link) }, words.to_string())
     });
-    let undo = reduced
-        .overridden
-        .then(|| (Edit::Link { first: this, second: other, link: None }, "as demonstrated".into()));
+    let undo = reduced.overridden.then(|| {
+        (ProjectCommand::Link { first: this, second: other, link: None }, "as demonstrated".into())
+    });
     let current = if reduced.overridden { format!("{current} (set)") } else { current.into() };
     if reduced.overridden {
         ui.visuals_mut().override_text_color = Some(Tokens::of(ui).warning);
@@ -185,7 +199,7 @@ fn link_menu(ui: &mut Ui, desk: Desk<'_>, reduced: Reduced, [this, other]: [usiz
     let chosen =
         widgets::menu(ui, name, &current, ui.available_width(), choices.into_iter().chain(undo));
     if let Some(edit) = chosen {
-        desk.out.send(edit);
+        cx.out.send(edit);
     }
 }
 
@@ -207,13 +221,13 @@ fn diagram(ui: &mut Ui, relation: Allen, upper: Color32, lower: Color32) {
     }
 }
 
-pub fn legend(ui: &mut Ui, desk: Desk<'_>) {
+pub fn legend(ui: &mut Ui, cx: ViewContext<'_>) {
     let tokens = Tokens::of(ui);
     widgets::section(ui, "Relations", |ui| {
         let advice = "Select an interval to see how every other stands to it. If one is not what you meant, set it in \
             the last column, and learn again.";
         widgets::note(ui, advice);
-        if desk.model.trace().is_some_and(|trace| !trace.content.header.overrides.is_empty()) {
+        if cx.model.trace().is_some_and(|trace| !trace.content.header.overrides.is_empty()) {
             widgets::callout(
                 ui,
                 Icon::Info,

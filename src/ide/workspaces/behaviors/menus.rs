@@ -2,53 +2,56 @@
 
 use egui::{Response, ScrollArea, Ui};
 
-use super::commands::{Command, Target};
+use super::commands::{LibraryCommand, Target};
 use crate::{
-    editing::expression_slot::Subject,
-    ide::{context::Desk, play::Debug, widgets},
-    index::Reading,
+    editing::expression_slot::ExpressionSlot,
+    ide::{context::ViewContext, play::DebugCommand, widgets},
+    index::LibraryIndex,
     library::{Change, Task},
     live::Breakpoint,
 };
 
 pub(super) fn on_right_click(
     response: &Response,
-    desk: Desk<'_>,
-    reading: &Reading,
+    cx: ViewContext<'_>,
+    library_index: &LibraryIndex,
     target: Target,
 ) {
-    let Some(behavior) = reading.behavior(target.behavior) else { return };
+    let Some(behavior) = library_index.behavior(target.behavior) else { return };
     if response.secondary_clicked() {
-        desk.out.send(target.select());
+        cx.out.send(target.select());
     }
     response.context_menu(|ui| {
         let step = target.step.and_then(|id| behavior.step(id));
-        for subject in Subject::all_of(step) {
-            let label = format!("Change the {}…", subject.name(step, &reading.library.game));
-            desk.out.on(ui.button(label), Command::Choose(target, subject));
+        for slot in ExpressionSlot::all_of(step) {
+            let label = format!("Change the {}…", slot.name(step, &library_index.library.game));
+            cx.out.on(ui.button(label), LibraryCommand::Choose(target, slot));
         }
         ui.separator();
         let adding = if step.is_some() { "Add a step below" } else { "Add a step" };
-        ui.menu_button(adding, |ui| tasks(ui, desk, target)).response.accessible_name(adding);
+        ui.menu_button(adding, |ui| tasks(ui, cx, target)).response.accessible_name(adding);
         for (label, by) in [("Move up", -1), ("Move down", 1)] {
             if let Some(command) = target.shifted(behavior, by) {
-                desk.out.on(ui.button(label), command);
+                cx.out.on(ui.button(label), command);
             }
         }
-        desk.out.on(ui.button("Remove"), Command::Make(target, Change::Remove));
+        cx.out.on(ui.button("Remove"), LibraryCommand::Make(target, Change::Remove));
         ui.separator();
         let breakpoint =
             target.step.map_or_else(|| Breakpoint::Goal(behavior.goal.clone()), Breakpoint::Step);
-        let is_set = desk.model.games.breakpoints.contains(&breakpoint);
-        desk.out
-            .on(ui.checkbox(&mut { is_set }, "Pause a rehearsal here"), Debug::Break(breakpoint));
+        let is_set = cx.model.games.breakpoints.contains(&breakpoint);
+        cx.out.on(
+            ui.checkbox(&mut { is_set }, "Pause a rehearsal here"),
+            DebugCommand::Break(breakpoint),
+        );
     });
 }
 
 /// The items of a menu that adds a step.
-pub(super) fn tasks(ui: &mut Ui, desk: Desk<'_>, target: Target) {
-    let game = desk.model.game();
-    let learned = desk.model.reading.iter().flat_map(|reading| &reading.library.game.actions);
+pub(super) fn tasks(ui: &mut Ui, cx: ViewContext<'_>, target: Target) {
+    let game = cx.model.game();
+    let learned =
+        cx.model.library_index.iter().flat_map(|library_index| &library_index.library.game.actions);
     let skills =
         learned.filter(|action| action.skill.is_some() && game.action(&action.name).is_none());
     let actions: Vec<Task> =
@@ -65,26 +68,30 @@ pub(super) fn tasks(ui: &mut Ui, desk: Desk<'_>, target: Target) {
                 let button = ui
                     .button(task.name())
                     .accessible_name(format!("Add the {sort} {}", task.name()));
-                desk.out.on(button, Command::Add(target, task));
+                cx.out.on(button, LibraryCommand::Add(target, task));
             }
         }
     });
 }
 
 /// The items of a menu that begins a behavior.
-pub(super) fn goals(ui: &mut Ui, desk: Desk<'_>) {
-    let game = desk.model.game();
-    let top =
-        desk.model.reading.iter().flat_map(|reading| &reading.library.top).map(|top| &top.name);
+pub(super) fn goals(ui: &mut Ui, cx: ViewContext<'_>) {
+    let game = cx.model.game();
+    let top = cx
+        .model
+        .library_index
+        .iter()
+        .flat_map(|library_index| &library_index.library.top)
+        .map(|top| &top.name);
     list(ui, |ui| {
         widgets::aside(ui, "For the goal");
         for goal in top
             .filter(|top| game.goal(top).is_none())
             .chain(game.goals.iter().map(|goal| &goal.name))
         {
-            desk.out.on(
+            cx.out.on(
                 ui.button(goal.as_str()).accessible_name(format!("Write {goal}")),
-                Command::Write(goal.clone()),
+                LibraryCommand::Write(goal.clone()),
             );
         }
     });

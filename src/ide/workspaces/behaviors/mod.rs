@@ -1,5 +1,5 @@
-//! The library as a script and as a graph, which are two views of one thing and can both be edited, and the intervals
-//! that it came from.
+//! The library as a script and as a graph, which are two views of one thing and can both be edited,
+//! and the intervals that it came from.
 
 mod changes;
 mod chooser;
@@ -20,22 +20,22 @@ use lucide_icons::Icon;
 
 use self::{
     chooser::Chooser,
-    commands::{Command, Target},
+    commands::{LibraryCommand, Target},
     graph::GraphView,
     script::ScriptView,
 };
 use crate::{
     game::capitalised,
     ide::{
-        command::{self, Binding, Topic},
-        context::{CommandContext, Desk},
+        command::{Binding, Command, DialogKind},
+        context::{CommandContext, ViewContext},
         model::Model,
         theme::{Tokens, font},
         timeline::Probe,
         widgets,
-        workspace::{Event, PINS, Place, TIMELINE, Workspace, WorkspaceId, WorkspaceTab},
+        workspace::{Event, PINS, PanelLocation, TIMELINE, Workspace, WorkspaceId, WorkspaceTab},
     },
-    index::Reading,
+    index::LibraryIndex,
     library::Warning,
 };
 
@@ -69,23 +69,23 @@ struct BehaviorsWorkspace {
     script: ScriptView,
     graph: GraphView,
     chooser: Option<Chooser>,
-    seen_changes: u64,
+    last_changes: u64,
     hides_findings: bool,
-    drafts: draft::Drafts,
+    drafts: draft::ScriptDrafts,
     /// The condition that this workspace last put on the timeline.
     probe: Option<Probe>,
 }
 
 impl BehaviorsWorkspace {
     fn show(&mut self, tab: Tab) {
-        (self.tab, self.graph, self.seen_changes) = (tab, GraphView::default(), 0);
+        (self.tab, self.graph, self.last_changes) = (tab, GraphView::default(), 0);
     }
 
-    fn toolbar(&self, ui: &mut Ui, desk @ Desk { model, out, .. }: Desk<'_>) {
+    fn toolbar(&self, ui: &mut Ui, cx @ ViewContext { model, out, .. }: ViewContext<'_>) {
         let tabs = |ui: &mut Ui| {
             ui.spacing_mut().item_spacing.x = 4.0;
             for (tab, (icon, label)) in Tab::ALL.map(|tab| (tab, tab.label())) {
-                out.on(widgets::tab(ui, icon, label, self.tab == tab), Command::Show(tab));
+                out.on(widgets::tab(ui, icon, label, self.tab == tab), LibraryCommand::Show(tab));
             }
         };
         let is_wide = ui.available_width() > 840.0;
@@ -93,14 +93,14 @@ impl BehaviorsWorkspace {
             if is_wide { widgets::button(ui, icon, label) } else { widgets::tool(ui, icon, label) }
         };
         widgets::ends(ui, tabs, |ui| {
-            let Some(reading) = &model.reading else { return };
+            let Some(library_index) = &model.library_index else { return };
             out.on(widgets::primary(ui, Icon::Play, "Try it"), WorkspaceId::REHEARSE);
-            out.on(widgets::button(ui, Icon::GraduationCap, "Learn…"), Topic::Learn);
-            out.on(button(ui, Icon::Share, "Export…"), Topic::Export);
+            out.on(widgets::button(ui, Icon::GraduationCap, "Learn…"), DialogKind::Learn);
+            out.on(button(ui, Icon::Share, "Export…"), DialogKind::Export);
             Popup::menu(&button(ui, Icon::PenLine, "Write a behavior"))
-                .show(|ui| menus::goals(ui, desk));
-            if !reading.warnings.is_empty() {
-                let (count, tint) = (reading.warnings.len(), Tokens::of(ui).warning);
+                .show(|ui| menus::goals(ui, cx));
+            if !library_index.warnings.is_empty() {
+                let (count, tint) = (library_index.warnings.len(), Tokens::of(ui).warning);
                 let sign = egui::Button::new((
                     widgets::mark(Icon::TriangleAlert).color(tint),
                     count.to_string(),
@@ -108,17 +108,28 @@ impl BehaviorsWorkspace {
                 let name = format!("Show {}", widgets::count(count, "warning"));
                 out.on(
                     ui.add(sign).accessible_name(&*name).on_hover_text(name),
-                    command::Command::ShowPanel(EDITS),
+                    Command::ShowPanel(EDITS),
                 );
             }
         });
     }
 
-    fn library(&mut self, ui: &mut Ui, desk: Desk<'_>, reading: &Reading, reveal: bool) {
+    fn library(
+        &mut self,
+        ui: &mut Ui,
+        cx: ViewContext<'_>,
+        library_index: &LibraryIndex,
+        reveal: bool,
+    ) {
         let tokens = Tokens::of(ui);
-        self.chooser.take_if(|chooser| Some(chooser.target) != Target::selected(desk.model));
+        self.chooser.take_if(|chooser| Some(chooser.target) != Target::selected(cx.model));
         // The chooser needs the room.
-        report::show(ui, desk, &reading.findings, !self.hides_findings && self.chooser.is_none());
+        report::show(
+            ui,
+            cx,
+            &library_index.findings,
+            !self.hides_findings && self.chooser.is_none(),
+        );
         self.chooser.take_if(|chooser| {
             let height = ui.available_height();
             let pane = Panel::bottom(widgets::sized_id(ui, "chooser"))
@@ -127,10 +138,10 @@ impl BehaviorsWorkspace {
             let pane = pane
                 .default_size((height * 0.64).min(320.0))
                 .size_range(120.0..=(height - 40.0).max(120.0));
-            !pane.show(ui, |ui| chooser.show(ui, desk, reading)).inner
+            !pane.show(ui, |ui| chooser.show(ui, cx, library_index)).inner
         });
         if self.tab == Tab::Hierarchy {
-            return self.graph.show(ui, desk, reading, reveal);
+            return self.graph.show(ui, cx, library_index, reveal);
         }
         if ui.available_width() >= ROOM_FOR_BOTH {
             let beside =
@@ -138,10 +149,10 @@ impl BehaviorsWorkspace {
             let beside = beside
                 .default_size(ui.available_width() * 0.52)
                 .size_range(240.0..=ui.available_width() - 360.0);
-            beside.show(ui, |ui| self.graph.show(ui, desk, reading, reveal));
+            beside.show(ui, |ui| self.graph.show(ui, cx, library_index, reveal));
         }
-        let draft = self.drafts.current(desk.model).map(|draft| &draft.sheet);
-        self.script.show(ui, desk, reading, draft, reveal);
+        let draft = self.drafts.current(cx.model).map(|draft| &draft.source);
+        self.script.show(ui, cx, library_index, draft, reveal);
     }
 }
 
@@ -162,58 +173,64 @@ impl Workspace for BehaviorsWorkspace {
         self.drafts.recover(model);
     }
 
-    fn advance(&mut self, app: &mut CommandContext<'_>, _: f32) {
-        self.drafts.save(app);
-        probe::follow(self, app);
+    fn advance(&mut self, cx: &mut CommandContext<'_>, _: f32) {
+        self.drafts.save(cx);
+        probe::follow(self, cx);
     }
 
     fn on_event(&mut self, event: &Event, model: &mut Model) {
         if matches!(event, Event::FocusLost) {
-            // What the author goes on to try or export is what they typed. A draft with errors stays a draft.
+            // What the author goes on to try or export is what they typed. A draft with errors
+            // stays a draft.
             let _ = self.drafts.apply(model);
         }
     }
 
-    fn centre(&mut self, ui: &mut Ui, desk: Desk<'_>) {
-        widgets::toolbar(ui, "behaviors", |ui| self.toolbar(ui, desk));
-        let changes = desk.model.selection.changes;
-        let reveal = std::mem::replace(&mut self.seen_changes, changes) != changes;
-        widgets::canvas(ui, |ui| match (self.tab, &desk.model.reading) {
-            (Tab::Intervals, _) => intervals::show(ui, desk, reveal),
-            (_, Some(reading)) => self.library(ui, desk, reading, reveal),
+    fn centre(&mut self, ui: &mut Ui, cx: ViewContext<'_>) {
+        widgets::toolbar(ui, "behaviors", |ui| self.toolbar(ui, cx));
+        let changes = cx.model.selection.changes;
+        let reveal = std::mem::replace(&mut self.last_changes, changes) != changes;
+        widgets::canvas(ui, |ui| match (self.tab, &cx.model.library_index) {
+            (Tab::Intervals, _) => intervals::show(ui, cx, reveal),
+            (_, Some(library_index)) => self.library(ui, cx, library_index, reveal),
             (_, None) => {
                 let advice =
                     "Annotate a trace with goals, or let Playact suggest them, and then learn.";
                 widgets::empty(ui, Icon::Workflow, "Nothing learned yet", advice, |ui| {
-                    match desk.model.study {
-                        Some(_) => desk
-                            .out
-                            .on(widgets::primary(ui, Icon::GraduationCap, "Learn…"), Topic::Learn),
-                        None => desk.out.on(
+                    match cx.model.trace_index {
+                        Some(_) => cx.out.on(
+                            widgets::primary(ui, Icon::GraduationCap, "Learn…"),
+                            DialogKind::Learn,
+                        ),
+                        None => cx.out.on(
                             widgets::primary(ui, Icon::Film, "Get a trace"),
                             WorkspaceId::ANNOTATE,
                         ),
                     }
                     Popup::menu(&widgets::button(ui, Icon::PenLine, "Write a behavior"))
-                        .show(|ui| menus::goals(ui, desk));
+                        .show(|ui| menus::goals(ui, cx));
                 });
             }
         });
     }
 
-    fn inspector(&mut self, ui: &mut Ui, desk: Desk<'_>) {
+    fn inspector(&mut self, ui: &mut Ui, cx: ViewContext<'_>) {
         match self.tab {
-            Tab::Intervals => intervals::legend(ui, desk),
-            _ => inspector::show(ui, desk),
+            Tab::Intervals => intervals::legend(ui, cx),
+            _ => inspector::show(ui, cx),
         }
     }
 
-    fn panels(&self) -> &'static [(&'static str, Place)] {
-        &[(TIMELINE, Place::Below), (EDITS, Place::WithInspector), (PINS, Place::Below)]
+    fn panels(&self) -> &'static [(&'static str, PanelLocation)] {
+        &[
+            (TIMELINE, PanelLocation::Below),
+            (EDITS, PanelLocation::WithInspector),
+            (PINS, PanelLocation::Below),
+        ]
     }
 
-    fn panel(&mut self, _: &str, ui: &mut Ui, desk: Desk<'_>) {
-        changes::show(ui, desk);
+    fn panel(&mut self, _: &str, ui: &mut Ui, cx: ViewContext<'_>) {
+        changes::show(ui, cx);
     }
 }
 

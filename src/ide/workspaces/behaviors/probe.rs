@@ -2,23 +2,24 @@
 
 use super::{BehaviorsWorkspace, commands::Target};
 use crate::{
-    editing::expression_slot::Subject,
+    editing::expression_slot::ExpressionSlot,
     game::Expr,
     ide::{
         context::CommandContext,
         model::Model,
-        timeline::{self, Probe},
+        timeline::{Probe, TimelineCommand},
         workspace::WorkspaceId,
     },
 };
 
-pub(super) fn follow(workspace: &mut BehaviorsWorkspace, app: &mut CommandContext<'_>) {
-    let model = &*app.model;
+pub(super) fn follow(workspace: &mut BehaviorsWorkspace, cx: &mut CommandContext<'_>) {
+    let model = &*cx.model;
     let wanted = wanted(workspace, model);
-    // Only a change is sent, so that the author can hide it. One that another workspace has put there is not cleared.
+    // Only a change is sent, so that the author can hide the probe. One that another workspace has
+    // set is not cleared.
     let before = std::mem::replace(&mut workspace.probe, wanted.clone());
     if wanted != before && (wanted.is_some() || model.probe() == before.as_ref()) {
-        app.send(timeline::Command::Probe(wanted));
+        cx.send(TimelineCommand::Probe(wanted));
     }
 }
 
@@ -26,19 +27,19 @@ fn wanted(workspace: &BehaviorsWorkspace, model: &Model) -> Option<Probe> {
     if model.workspace != WorkspaceId::BEHAVIORS {
         return None;
     }
-    let (reading, target) = (model.reading.as_ref()?, Target::selected(model)?);
-    let behavior = reading.behavior(target.behavior)?;
+    let (library_index, target) = (model.library_index.as_ref()?, Target::selected(model)?);
+    let behavior = library_index.behavior(target.behavior)?;
     let step = target.step.and_then(|id| behavior.step(id));
-    let is_condition =
-        |subject: &Subject| !matches!(subject, Subject::Description(_) | Subject::Actor);
-    let condition =
-        match workspace.chooser.as_ref().filter(|chooser| is_condition(&chooser.subject)) {
-            Some(chooser) => chooser.expr.as_ref(),
-            None => Subject::all_of(step)
-                .into_iter()
-                .filter(is_condition)
-                .find_map(|subject| subject.expr(behavior, step)),
-        }?;
+    let is_condition = |slot: &ExpressionSlot| {
+        !matches!(slot, ExpressionSlot::Description(_) | ExpressionSlot::Actor)
+    };
+    let condition = match workspace.chooser.as_ref().filter(|chooser| is_condition(&chooser.slot)) {
+        Some(chooser) => chooser.expr.as_ref(),
+        None => ExpressionSlot::all_of(step)
+            .into_iter()
+            .filter(is_condition)
+            .find_map(|slot| slot.expr(behavior, step)),
+    }?;
     // A trace does not know what a step named, so the description stands in for the name.
     let args = || behavior.steps.iter().flat_map(|step| &step.args);
     let described = |part: &Expr| match part {
@@ -52,7 +53,7 @@ fn wanted(workspace: &BehaviorsWorkspace, model: &Model) -> Option<Probe> {
         condition: condition.rewritten(&described),
         goal: Some(behavior.goal.clone()),
         chosen: step
-            .and_then(|step| step.chosen(&reading.library.game))
+            .and_then(|step| step.chosen(&library_index.library.game))
             .map(|(_, it)| it.rewritten(&described)),
     })
 }

@@ -1,4 +1,5 @@
-//! The report on the last learning, above the script: the share of decisions, and the findings beneath it.
+//! The report on the last learning, above the script: the share of decisions, and the findings
+//! beneath it.
 
 use egui::{
     CursorIcon, Label, Margin, Panel, ProgressBar, RichText, Role, ScrollArea, Sense, Ui,
@@ -7,26 +8,27 @@ use egui::{
 use lucide_icons::Icon;
 
 use super::{
-    commands::{Command, Target},
+    commands::{LibraryCommand, Target},
     sentence,
 };
 use crate::{
     game::capitalised,
     ide::{
-        context::Desk,
+        context::ViewContext,
         theme::{RADIUS, Tokens, font},
         widgets,
     },
     library::{Finding, FindingKind, Findings, Fit},
 };
 
-/// From these shares on, the headline is green, and amber. They are a guide to the eye, and decide nothing.
+/// From these shares on, the headline is green, and amber. They are a guide to the eye, and decide
+/// nothing.
 const GOOD_SHARE: f64 = 0.9;
 const FAIR_SHARE: f64 = 0.6;
 /// The findings scroll beyond this share of the view's height, so that the script stays in sight.
 const MOST_HEIGHT: f32 = 0.26;
 
-pub(super) fn show(ui: &mut Ui, desk: Desk<'_>, findings: &Findings, is_open: bool) {
+pub(super) fn show(ui: &mut Ui, cx: ViewContext<'_>, findings: &Findings, is_open: bool) {
     if findings.is_empty() {
         return;
     }
@@ -34,11 +36,7 @@ pub(super) fn show(ui: &mut Ui, desk: Desk<'_>, findings: &Findings, is_open: bo
     let frame = Tokens::of(ui).panel_frame(Margin::symmetric(12, 6));
     Panel::top("report").frame(frame).resizable(false).show(ui, |ui| {
         ui.spacing_mut().item_spacing.y = 2.0;
-        widgets::line(
-            ui,
-            |ui| headline(ui, findings.fit),
-            |ui| switch(ui, desk, findings, is_open),
-        );
+        widgets::line(ui, |ui| headline(ui, findings.fit), |ui| switch(ui, cx, findings, is_open));
         if let Some(notice) = findings.edit_notice() {
             widgets::note(ui, sentence(notice));
         }
@@ -48,8 +46,8 @@ pub(super) fn show(ui: &mut Ui, desk: Desk<'_>, findings: &Findings, is_open: bo
                 .min_scrolled_height(height)
                 .auto_shrink([false, true]);
             list.show(ui, |ui| {
-                for (place, finding) in findings.items.iter().enumerate() {
-                    ui.push_id(place, |ui| row(ui, desk, finding));
+                for (index, finding) in findings.items.iter().enumerate() {
+                    ui.push_id(index, |ui| row(ui, cx, finding));
                 }
                 if let Some(more) = findings.more_notice() {
                     widgets::note(ui, sentence(&more));
@@ -82,7 +80,7 @@ fn headline(ui: &mut Ui, fit: Option<Fit>) {
     ui.add(Label::new(words).truncate());
 }
 
-fn switch(ui: &mut Ui, desk: Desk<'_>, findings: &Findings, is_open: bool) {
+fn switch(ui: &mut Ui, cx: ViewContext<'_>, findings: &Findings, is_open: bool) {
     if findings.items.is_empty() {
         return;
     }
@@ -91,12 +89,12 @@ fn switch(ui: &mut Ui, desk: Desk<'_>, findings: &Findings, is_open: bool) {
     } else {
         (Icon::ChevronDown, "Show the findings")
     };
-    desk.out.on(widgets::tool(ui, icon, name), Command::ShowFindings(!is_open));
+    cx.out.on(widgets::tool(ui, icon, name), LibraryCommand::ShowFindings(!is_open));
     widgets::aside(ui, widgets::count(findings.items.len() + findings.more_divergences, "finding"));
 }
 
 /// A click goes to its moment if it has one, and otherwise selects its step or behavior.
-fn row(ui: &mut Ui, desk: Desk<'_>, finding: &Finding) {
+fn row(ui: &mut Ui, cx: ViewContext<'_>, finding: &Finding) {
     let tokens = Tokens::of(ui);
     let target = finding.behavior.map(|behavior| Target { behavior, step: finding.step });
     // Painted beneath the text once the row's height is known.
@@ -109,15 +107,17 @@ fn row(ui: &mut Ui, desk: Desk<'_>, finding: &Finding) {
     let response = ui.interact(rect, ui.scope_id().with("finding"), Sense::click());
     response.widget_info(|| WidgetInfo::labeled(Role::Button, true, finding.to_string()));
     let is_selected =
-        finding.moment.is_none() && target.is_some() && target == Target::selected(desk.model);
+        finding.moment.is_none() && target.is_some() && target == Target::selected(cx.model);
     if is_selected || response.contains_pointer() || response.has_focus() {
         let fill = if is_selected { tokens.selected() } else { tokens.raised };
         ui.painter().set(ground, egui::Shape::rect_filled(rect, RADIUS, fill));
     }
     let response = response.on_hover_cursor(CursorIcon::PointingHand);
     match (&finding.moment, target) {
-        (Some(moment), _) => desk.out.on(response, Command::ShowMoment(moment.clone(), target)),
-        (None, Some(target)) => desk.out.on(response, target.select()),
+        (Some(moment), _) => {
+            cx.out.on(response, LibraryCommand::ShowMoment(moment.clone(), target))
+        }
+        (None, Some(target)) => cx.out.on(response, target.select()),
         (None, None) => {}
     }
 }
@@ -144,11 +144,11 @@ fn contents(ui: &mut Ui, finding: &Finding) {
         );
         ui.vertical(|ui| {
             ui.add(Label::new(RichText::new(text).size(12.0)).wrap().selectable(false));
-            if let Some(place) =
+            if let Some(location) =
                 finding.place.as_ref().filter(|_| finding.kind != FindingKind::Uncalled)
             {
-                let place = RichText::new(place).monospace().size(11.0).color(tokens.weak);
-                ui.add(Label::new(place).truncate().selectable(false));
+                let location = RichText::new(location).monospace().size(11.0).color(tokens.weak);
+                ui.add(Label::new(location).truncate().selectable(false));
             }
         });
     });

@@ -9,18 +9,18 @@ use egui::{
 use lucide_icons::Icon;
 
 use super::{
-    commands::{Command, Target},
-    draft::Sheet,
+    commands::{LibraryCommand, Target},
+    draft::ScriptText,
     menus, warning_sign,
 };
 use crate::{
     ide::{
-        context::Desk,
+        context::ViewContext,
         highlight::script_job,
         theme::{GAP, Tokens, font},
         widgets,
     },
-    index::Reading,
+    index::LibraryIndex,
     library::{Library, script},
 };
 
@@ -29,7 +29,7 @@ const GUTTER: f32 = 52.0;
 #[derive(Default)]
 pub(super) struct ScriptView {
     /// The library's own script, at the width for which it was printed.
-    printed: Option<(Arc<Library>, usize, Sheet)>,
+    printed: Option<(Arc<Library>, usize, ScriptText)>,
     /// Where the cursor was, in letters.
     cursor: Option<usize>,
     /// Of the part that could be seen in the last frame.
@@ -37,8 +37,8 @@ pub(super) struct ScriptView {
 }
 
 /// The text as it lies in the window.
-struct Page<'a> {
-    sheet: &'a Sheet,
+struct ScriptLayout<'a> {
+    source: &'a ScriptText,
     galley: Arc<Galley>,
     corner: Pos2,
     /// What can be seen of a line.
@@ -49,9 +49,9 @@ impl ScriptView {
     pub fn show(
         &mut self,
         ui: &mut Ui,
-        desk: Desk<'_>,
-        reading: &Reading,
-        draft: Option<&Sheet>,
+        cx: ViewContext<'_>,
+        library_index: &LibraryIndex,
+        draft: Option<&ScriptText>,
         reveal: bool,
     ) {
         let letter =
@@ -60,63 +60,73 @@ impl ScriptView {
         let columns =
             (((ui.available_width() - GUTTER - 2.0 * GAP) / letter) as usize).min(script::WIDTH);
         self.printed.take_if(|(library, width, _)| {
-            !Arc::ptr_eq(library, &reading.library) || *width != columns
+            !Arc::ptr_eq(library, &library_index.library) || *width != columns
         });
         let (.., printed) = self.printed.get_or_insert_with(|| {
-            let sheet = Sheet::of(script::text_within(&reading.library, columns), &reading.library);
-            (reading.library.clone(), columns, sheet)
+            let source = ScriptText::of(
+                script::text_within(&library_index.library, columns),
+                &library_index.library,
+            );
+            (library_index.library.clone(), columns, source)
         });
 
-        let asked_for = draft.and_then(|draft| draft_bar(ui, desk, draft));
-        let (sheet, cursor) = (draft.unwrap_or(printed), &mut self.cursor);
+        let asked_for = draft.and_then(|draft| draft_bar(ui, cx, draft));
+        let (source, cursor) = (draft.unwrap_or(printed), &mut self.cursor);
         let has_shrunk = std::mem::replace(&mut self.height, ui.available_height()) > self.height;
-        ScrollArea::both().id_salt(("script", &reading.name)).auto_shrink(false).show(ui, |ui| {
-            let (ground, across) = (ui.painter().add(Shape::Noop), ui.clip_rect().x_range());
-            let Some((page, typing)) = editor(ui, desk, reading, sheet, across, cursor) else {
-                return;
-            };
-            let selected = sheet
-                .parts
-                .iter()
-                .find(|(_, target)| Some(*target) == Target::selected(desk.model));
-            if let Some((span, _)) = selected {
-                ui.painter()
-                    .set(ground, Shape::rect_filled(page.band(span), 0, Tokens::of(ui).selected()));
-            }
-            if let Some(span) =
-                asked_for.as_ref().or(selected.filter(|_| reveal && !typing).map(|(span, _)| span))
-            {
-                ui.scroll_to_rect(page.band(span).with_max_x(across.min), None);
-            }
-            // The first letter that is typed brings up the draft's bar, which may cover its line.
-            if let Some(letters) = cursor.filter(|_| typing && has_shrunk) {
-                let caret = page
-                    .galley
-                    .pos_from_cursor(CCursor::new(letters))
-                    .translate(page.corner.to_vec2());
-                ui.scroll_to_rect(caret.expand(GAP), None);
-            }
-            page.gutter(ui, desk, reading);
-            page.problems(ui);
-        });
+        ScrollArea::both().id_salt(("script", &library_index.name)).auto_shrink(false).show(
+            ui,
+            |ui| {
+                let (ground, across) = (ui.painter().add(Shape::Noop), ui.clip_rect().x_range());
+                let Some((page, typing)) = editor(ui, cx, library_index, source, across, cursor)
+                else {
+                    return;
+                };
+                let selected = source
+                    .parts
+                    .iter()
+                    .find(|(_, target)| Some(*target) == Target::selected(cx.model));
+                if let Some((span, _)) = selected {
+                    ui.painter().set(
+                        ground,
+                        Shape::rect_filled(page.band(span), 0, Tokens::of(ui).selected()),
+                    );
+                }
+                if let Some(span) = asked_for
+                    .as_ref()
+                    .or(selected.filter(|_| reveal && !typing).map(|(span, _)| span))
+                {
+                    ui.scroll_to_rect(page.band(span).with_max_x(across.min), None);
+                }
+                // The first letter that is typed brings up the draft's bar, which may cover its line.
+                if let Some(letters) = cursor.filter(|_| typing && has_shrunk) {
+                    let caret = page
+                        .galley
+                        .pos_from_cursor(CCursor::new(letters))
+                        .translate(page.corner.to_vec2());
+                    ui.scroll_to_rect(caret.expand(GAP), None);
+                }
+                page.gutter(ui, cx, library_index);
+                page.problems(ui);
+            },
+        );
     }
 }
 
 /// Gives the page, and whether it has the keyboard.
 fn editor<'a>(
     ui: &mut Ui,
-    desk: Desk<'_>,
-    reading: &Reading,
-    sheet: &'a Sheet,
+    cx: ViewContext<'_>,
+    library_index: &LibraryIndex,
+    source: &'a ScriptText,
     across: Rangef,
     cursor: &mut Option<usize>,
-) -> Option<(Page<'a>, bool)> {
+) -> Option<(ScriptLayout<'a>, bool)> {
     let (tokens, mut text, id) =
-        (Tokens::of(ui), sheet.text.clone(), ui.make_persistent_id("text"));
+        (Tokens::of(ui), source.text.clone(), ui.make_persistent_id("text"));
     let applies = ui.memory(|memory| memory.has_focus(id))
         && ui.input_mut(|input| input.consume_key(Modifiers::COMMAND, Key::Enter));
     let mut layouter = |ui: &Ui, text: &dyn TextBuffer, _: f32| {
-        ui.painter().layout_job(script_job(text.as_str(), &reading.library.game, tokens))
+        ui.painter().layout_job(script_job(text.as_str(), &library_index.library.game, tokens))
     };
     let frame = Frame::new().inner_margin(egui::Margin { left: 0, right: 8, top: 8, bottom: 8 });
     let room = ui.available_size() - vec2(GUTTER + GAP, 0.0);
@@ -128,15 +138,15 @@ fn editor<'a>(
     });
     let output = shown.inner;
     let response = output.response.response.clone().accessible_name("Script text");
-    let changed = text != sheet.text;
+    let changed = text != source.text;
     if changed {
-        desk.out.send(Command::Type(text));
+        cx.out.send(LibraryCommand::Type(text));
     }
     if applies {
-        if sheet.problems.is_empty() {
+        if source.problems.is_empty() {
             response.surrender_focus();
         }
-        desk.out.send(Command::ApplyScript);
+        cx.out.send(LibraryCommand::ApplyScript);
     }
     let now = output
         .cursor_range
@@ -144,18 +154,18 @@ fn editor<'a>(
         .map(|range| usize::from(range.primary.index));
     if !changed && std::mem::replace(cursor, now) != now {
         let offset = now.map(|now| {
-            sheet.text.char_indices().nth(now).map_or(sheet.text.len(), |(offset, _)| offset)
+            source.text.char_indices().nth(now).map_or(source.text.len(), |(offset, _)| offset)
         });
-        let line = offset.map(|offset| line_around(&sheet.text, offset));
+        let line = offset.map(|offset| line_around(&source.text, offset));
         let target = line
-            .and_then(|line| sheet.target_in(&line))
-            .filter(|it| reading.has(it.behavior, it.step));
-        if let Some(it) = target.filter(|it| Some(*it) != Target::selected(desk.model)) {
-            desk.out.send(it.select());
+            .and_then(|line| source.target_in(&line))
+            .filter(|it| library_index.has(it.behavior, it.step));
+        if let Some(it) = target.filter(|it| Some(*it) != Target::selected(cx.model)) {
+            cx.out.send(it.select());
         }
     }
     Some((
-        Page { sheet, galley: output.galley, corner: output.galley_pos, across },
+        ScriptLayout { source, galley: output.galley, corner: output.galley_pos, across },
         response.has_focus(),
     ))
 }
@@ -165,7 +175,7 @@ fn line_around(text: &str, offset: usize) -> Range<usize> {
         ..text[offset..].find('\n').map_or(text.len(), |end| offset + end)
 }
 
-impl Sheet {
+impl ScriptText {
     fn target_in(&self, line: &Range<usize>) -> Option<Target> {
         self.parts
             .iter()
@@ -174,10 +184,10 @@ impl Sheet {
     }
 }
 
-impl Page<'_> {
-    /// The place of the cursor before this byte.
+impl ScriptLayout<'_> {
+    /// The cursor's rectangle, were it before this byte.
     fn caret(&self, offset: usize) -> Rect {
-        let letters = self.sheet.text[..offset].chars().count();
+        let letters = self.source.text[..offset].chars().count();
         self.galley.pos_from_cursor(CCursor::new(letters)).translate(self.corner.to_vec2())
     }
 
@@ -189,9 +199,10 @@ impl Page<'_> {
         )
     }
 
-    fn gutter(&self, ui: &Ui, desk: Desk<'_>, reading: &Reading) {
+    fn gutter(&self, ui: &Ui, cx: ViewContext<'_>, library_index: &LibraryIndex) {
         let (tokens, mut start) = (Tokens::of(ui), 0);
-        for ((number, line), row) in (1..).zip(self.sheet.text.split('\n')).zip(&self.galley.rows) {
+        for ((number, line), row) in (1..).zip(self.source.text.split('\n')).zip(&self.galley.rows)
+        {
             let span = start..start + line.len();
             start = span.end + 1;
             let y = row.rect().translate(self.corner.to_vec2()).y_range();
@@ -199,7 +210,7 @@ impl Page<'_> {
             if !ui.clip_rect().y_range().intersects(y) {
                 continue;
             }
-            let faulty = self.sheet.problems.iter().any(|problem| problem.line == number);
+            let faulty = self.source.problems.iter().any(|problem| problem.line == number);
             let colour = if faulty { tokens.bad } else { tokens.weak.gamma_multiply(0.6) };
             ui.painter().text(
                 rect.right_center() - vec2(13.0, 0.0),
@@ -209,20 +220,20 @@ impl Page<'_> {
                 colour,
             );
             let Some(target) =
-                self.sheet.target_in(&span).filter(|it| reading.has(it.behavior, it.step))
+                self.source.target_in(&span).filter(|it| library_index.has(it.behavior, it.step))
             else {
                 continue;
             };
-            if let Some(behavior) = reading.behavior(target.behavior) {
+            if let Some(behavior) = library_index.behavior(target.behavior) {
                 let stripe = Rect::from_x_y_ranges(rect.right() - 7.0..=rect.right() - 5.0, y);
                 ui.painter().rect_filled(
                     stripe,
                     0,
-                    tokens.goal(&reading.library.game, &behavior.goal).gamma_multiply(0.7),
+                    tokens.goal(&library_index.library.game, &behavior.goal).gamma_multiply(0.7),
                 );
             }
             let response = ui.interact(rect, ui.scope_id().with(("line", number)), Sense::click());
-            let selected = Target::selected(desk.model) == Some(target);
+            let selected = Target::selected(cx.model) == Some(target);
             response.widget_info(|| {
                 WidgetInfo::selected(
                     Role::Button,
@@ -231,15 +242,15 @@ impl Page<'_> {
                     format!("Line {number}: {}", line.trim()),
                 )
             });
-            menus::on_right_click(&response, desk, reading, target);
-            desk.out.on(response, target.select());
-            if self.sheet.parts.iter().any(|(part, _)| span.contains(&part.start)) {
+            menus::on_right_click(&response, cx, library_index, target);
+            cx.out.on(response, target.select());
+            if self.source.parts.iter().any(|(part, _)| span.contains(&part.start)) {
                 let id = ui.scope_id().with(("warning", number));
                 warning_sign(
                     ui,
                     id,
                     pos2(rect.left() + 11.0, y.center()),
-                    reading.warnings_on(target.behavior, target.step),
+                    library_index.warnings_on(target.behavior, target.step),
                 );
             }
         }
@@ -248,7 +259,7 @@ impl Page<'_> {
     /// Each is underlined, and the first of a line is spelled out beside it where there is room.
     fn problems(&self, ui: &Ui) {
         let tokens = Tokens::of(ui);
-        for (place, problem) in self.sheet.problems.iter().enumerate() {
+        for (index, problem) in self.source.problems.iter().enumerate() {
             let (from, to) = (self.caret(problem.span.start), self.caret(problem.span.end));
             if !ui.clip_rect().y_range().intersects(from.y_range()) {
                 continue;
@@ -262,14 +273,14 @@ impl Page<'_> {
             });
             ui.painter().line(wave.collect(), Stroke::new(1.0, tokens.bad));
             let response =
-                ui.interact(marked, ui.scope_id().with(("problem", place)), Sense::hover());
+                ui.interact(marked, ui.scope_id().with(("problem", index)), Sense::hover());
             response.widget_info(|| {
                 WidgetInfo::labeled(Role::Label, true, format!("Error: {}", problem.cause))
             });
             response.on_hover_text(&problem.cause);
-            if self.sheet.problems[..place].iter().all(|other| other.line != problem.line) {
-                let line = line_around(&self.sheet.text, problem.span.start);
-                let code = self.sheet.text[line.clone()]
+            if self.source.problems[..index].iter().all(|other| other.line != problem.line) {
+                let line = line_around(&self.source.text, problem.span.start);
+                let code = self.source.text[line.clone()]
                     .split("  #")
                     .next()
                     .unwrap_or_default()
@@ -289,8 +300,8 @@ impl Page<'_> {
     }
 }
 
-/// Says how the draft stands, and gives the place of an error that the author asks to see.
-fn draft_bar(ui: &mut Ui, desk: Desk<'_>, draft: &Sheet) -> Option<Range<usize>> {
+/// Shows whether the draft has errors, and gives the span of one that the author clicked.
+fn draft_bar(ui: &mut Ui, cx: ViewContext<'_>, draft: &ScriptText) -> Option<Range<usize>> {
     let (tokens, mut asked_for) = (Tokens::of(ui), None);
     let state = |ui: &mut Ui| match draft.problems.first() {
         None => drop(widgets::aside(ui, widgets::with_keys(ui, "Changed. Ctrl+Enter applies it."))),
@@ -311,8 +322,8 @@ fn draft_bar(ui: &mut Ui, desk: Desk<'_>, draft: &Sheet) -> Option<Range<usize>>
         let apply = ui.add_enabled_ui(draft.problems.is_empty(), |ui| {
             widgets::primary(ui, Icon::Check, "Apply the script")
         });
-        desk.out.on(apply.inner, Command::ApplyScript);
-        desk.out.on(widgets::button(ui, Icon::Undo2, "Discard"), Command::DiscardScript);
+        cx.out.on(apply.inner, LibraryCommand::ApplyScript);
+        cx.out.on(widgets::button(ui, Icon::Undo2, "Discard"), LibraryCommand::DiscardScript);
     };
     let bar = Panel::bottom("draft")
         .exact_size(40.0)

@@ -7,14 +7,14 @@ use lucide_icons::Icon;
 
 use super::{
     Selected, State,
-    commands::{Ask, CastEdit},
+    commands::{CastDialog, CastEdit},
 };
 use crate::{
     cast::{Gauge, Layer, Motive, Part, Standing},
     editing::cast::OpenCast,
     game::stable_hash,
     ide::{
-        context::Desk,
+        context::ViewContext,
         games::stage,
         theme::{GAP, RADIUS, Tokens, font},
         widgets,
@@ -26,14 +26,14 @@ const LINE: f32 = 17.0;
 /// A card has room for so many motives and behaviors together. The inspector shows them all.
 const LINES_A_CARD: usize = 5;
 
-pub fn cards(ui: &mut Ui, desk: Desk<'_, State>, cast: &OpenCast) {
+pub fn cards(ui: &mut Ui, cx: ViewContext<'_, State>, cast: &OpenCast) {
     let parts = &cast.casting.parts;
     if parts.is_empty() {
         return widgets::section(ui, "Nobody has a role yet", |ui| {
             widgets::note(ui, "Choose a character and a pattern or a role, and set its options.");
-            desk.out.on(
+            cx.out.on(
                 widgets::primary(ui, Icon::UserPlus, "Cast a character"),
-                Ask::Part(None, None),
+                CastDialog::Part(None, None),
             );
         });
     }
@@ -48,9 +48,7 @@ pub fn cards(ui: &mut Ui, desk: Desk<'_, State>, cast: &OpenCast) {
             rows.len(),
             |ui, shown| {
                 for row in &rows[shown] {
-                    ui.horizontal(|ui| {
-                        row.iter().for_each(|part| card(ui, desk, cast, part, width))
-                    });
+                    ui.horizontal(|ui| row.iter().for_each(|part| card(ui, cx, cast, part, width)));
                 }
             },
         );
@@ -59,7 +57,7 @@ pub fn cards(ui: &mut Ui, desk: Desk<'_, State>, cast: &OpenCast) {
 
 fn card(
     ui: &mut Ui,
-    Desk { state, out, .. }: Desk<'_, State>,
+    ViewContext { state, out, .. }: ViewContext<'_, State>,
     cast: &OpenCast,
     part: &Part,
     width: f32,

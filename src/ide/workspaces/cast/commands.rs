@@ -1,3 +1,5 @@
+//! What the author can do to a cast, and the commands that open its forms.
+
 use std::path::{Path, PathBuf};
 
 use super::{CAST_ENDING, CastWorkspace, FOLDER, PATTERN_ENDING, Selected, State, forms};
@@ -42,11 +44,11 @@ pub(super) enum CastEdit {
 
 /// Opens a form. `None` stands for something new.
 #[derive(Clone)]
-pub(super) enum Ask {
+pub(super) enum CastDialog {
     /// For this character, in this role.
     Part(Option<Name>, Option<Name>),
     Role(Option<Name>),
-    /// Of this role, by its place.
+    /// A behavior of this role, by its index.
     Behavior(Name, Option<usize>),
     Change(Name, Option<usize>),
     PatternName(Name),
@@ -60,24 +62,24 @@ impl Request for CastEdit {
     fn carry_out(
         self,
         workspace: &mut CastWorkspace,
-        app: &mut CommandContext<'_>,
+        cx: &mut CommandContext<'_>,
     ) -> Result<(), Error> {
-        let (model, state) = (&mut *app.model, &mut workspace.state);
+        let (model, state) = (&mut *cx.model, &mut workspace.state);
         match self {
             Self::New => {
                 let path = model.project.free_path(FOLDER, &model.game().name, CAST_ENDING);
                 model
                     .project
                     .edit("make a cast", Edit::text(path.clone(), Casting::default().to_json()));
-                Self::Open(path).carry_out(workspace, app)?;
+                Self::Open(path).carry_out(workspace, cx)?;
             }
             Self::Open(path) => {
                 state.chosen = Some(path);
-                app.carry_out(WorkspaceId::CAST)?;
+                cx.carry_out(WorkspaceId::CAST)?;
             }
             Self::Import(path) => {
                 import(state, model, &path)?;
-                app.carry_out(WorkspaceId::CAST)?;
+                cx.carry_out(WorkspaceId::CAST)?;
             }
             Self::OpenGuardPost => {
                 let known = model
@@ -87,8 +89,8 @@ impl Request for CastEdit {
                 let sample =
                     SceneCommand::AddSample(patterns::GUARD_POST, patterns::GUARD_POST_FILE);
                 let opening = known.map_or(sample, |scene| SceneCommand::Open(scene.path.clone()));
-                app.carry_out(opening)?;
-                app.carry_out(WorkspaceId::CAST)?;
+                cx.carry_out(opening)?;
+                cx.carry_out(WorkspaceId::CAST)?;
             }
 
             Self::Select(selected) => state.selected = Some(selected),
@@ -108,7 +110,7 @@ impl Request for CastEdit {
             }
             Self::SavePattern { role, name } => {
                 save_pattern(model, state.open_cast()?, &role, name.clone());
-                *app.status = format!("Saved the pattern {name}");
+                *cx.status = format!("Saved the pattern {name}");
             }
             Self::Export(path) => {
                 if model.project.text(&path).is_some() || model.project.library(&path).is_some() {
@@ -123,8 +125,8 @@ impl Request for CastEdit {
                     Output::new(&path, &Kind::tagged("cast"), &[])?
                         .write(cast.for_shipping().to_json())
                 };
-                app.in_background("Exporting the cast", write, |app, _| {
-                    *app.status = done;
+                cx.in_background("Exporting the cast", write, |cx, _| {
+                    *cx.status = done;
                     Ok(())
                 });
             }
@@ -133,31 +135,31 @@ impl Request for CastEdit {
     }
 }
 
-impl Request for Ask {
+impl Request for CastDialog {
     type Workspace = CastWorkspace;
 
     fn carry_out(
         self,
         workspace: &mut CastWorkspace,
-        app: &mut CommandContext<'_>,
+        cx: &mut CommandContext<'_>,
     ) -> Result<(), Error> {
-        let (model, state) = (&mut *app.model, &mut workspace.state);
-        let draft = forms::Draft::new(model, state.open_cast()?);
+        let (model, state) = (&mut *cx.model, &mut workspace.state);
+        let draft = forms::CastDraft::new(model, state.open_cast()?);
         let gone = || Error::new("that role is no longer there");
         let form: Box<dyn Form> = match self {
             Self::Part(actor, role) => Box::new(forms::PartForm::new(draft, actor, role)),
             Self::Role(role) => Box::new(forms::RoleForm::new(draft, role).ok_or_else(gone)?),
-            Self::Behavior(role, place) => {
-                Box::new(forms::BehaviorForm::new(draft, &role, place).ok_or_else(gone)?)
+            Self::Behavior(role, index) => {
+                Box::new(forms::BehaviorForm::new(draft, &role, index).ok_or_else(gone)?)
             }
-            Self::Change(role, place) => {
-                Box::new(forms::ChangeForm::new(draft, &role, place).ok_or_else(gone)?)
+            Self::Change(role, index) => {
+                Box::new(forms::ChangeForm::new(draft, &role, index).ok_or_else(gone)?)
             }
             Self::PatternName(role) => Box::new(forms::PatternForm::new(draft, role)),
             Self::Settings => Box::new(forms::SettingsForm::new(draft)),
-            Self::Export => Box::new(forms::ExportForm::new(model, &draft)),
+            Self::Export => Box::new(forms::ExportCastForm::new(model, &draft)),
         };
-        app.ask(form);
+        cx.ask(form);
         Ok(())
     }
 }
@@ -177,19 +179,20 @@ fn replace_cast(model: &mut Model, cast: &OpenCast, label: String, casting: Cast
     }
 }
 
-/// With it go the cast's own roles that it can change to, unless the catalogue has patterns of their names.
+/// Saves a role as a pattern. The cast's own roles that it can change to are saved too, unless the
+/// catalogue has patterns of their names.
 fn save_pattern(model: &mut Model, cast: &OpenCast, role: &Name, name: Name) {
     let catalogue = cast.catalogue();
     let mut edits = Vec::new();
-    for (place, reached) in cast.casting.reached_from([role], &catalogue).into_iter().enumerate() {
+    for (index, reached) in cast.casting.reached_from([role], &catalogue).into_iter().enumerate() {
         let mut pattern = Role {
-            name: if place == 0 { name.clone() } else { reached.name.clone() },
+            name: if index == 0 { name.clone() } else { reached.name.clone() },
             ..reached.clone()
         };
         for change in pattern.changes.iter_mut().filter(|change| change.role == *role) {
             change.role = name.clone();
         }
-        if place == 0 || catalogue.pattern(&pattern.name).is_none() {
+        if index == 0 || catalogue.pattern(&pattern.name).is_none() {
             let saved = cast
                 .saved
                 .iter()
@@ -204,7 +207,8 @@ fn save_pattern(model: &mut Model, cast: &OpenCast, role: &Name, name: Name) {
     model.project.edit(format!("save the pattern {name}"), Edit::All(edits));
 }
 
-/// Of an exported cast, only the roles and parts are taken: its library has no demonstrations to go on from.
+/// Of an exported cast, only the roles and parts are taken: its library has no demonstrations to go
+/// on from.
 fn import(state: &mut State, model: &mut Model, path: &Path) -> Result<(), Error> {
     let is_cast = path.to_string_lossy().ends_with(CAST_ENDING);
     let text = files::read_text(path)?;

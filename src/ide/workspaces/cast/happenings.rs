@@ -7,7 +7,7 @@ use crate::{
     cast::{Beat, Happening, Outcome},
     editing::cast::OpenCast,
     ide::{
-        context::Desk,
+        context::ViewContext,
         file_list,
         theme::{GAP, Tokens},
         widgets,
@@ -15,7 +15,7 @@ use crate::{
 };
 
 /// Newest first.
-pub fn show(ui: &mut Ui, Desk { state, out, .. }: Desk<'_, State>, cast: &OpenCast) {
+pub fn show(ui: &mut Ui, ViewContext { state, out, .. }: ViewContext<'_, State>, cast: &OpenCast) {
     let Some(run) = state.run.as_ref().filter(|run| !run.log.is_empty()) else {
         return file_list::advise(
             ui,

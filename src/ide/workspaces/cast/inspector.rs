@@ -5,23 +5,23 @@ use lucide_icons::Icon;
 
 use super::{
     Selected, State,
-    commands::{Ask, CastEdit},
+    commands::{CastDialog, CastEdit},
     why,
 };
 use crate::{
     cast::{Behavior, Item, Part, Place, Role},
     editing::cast::OpenCast,
     game::{Name, Value},
-    ide::{context::Desk, theme::Tokens, widgets},
+    ide::{context::ViewContext, theme::Tokens, widgets},
 };
 
-pub fn show(ui: &mut Ui, desk: Desk<'_, State>) {
-    let state = desk.state;
+pub fn show(ui: &mut Ui, cx: ViewContext<'_, State>) {
+    let state = cx.state;
     match state.cast().zip(state.selected.as_ref()) {
-        Some((cast, Selected::Actor(actor))) => character(ui, desk, cast, actor),
+        Some((cast, Selected::Actor(actor))) => character(ui, cx, cast, actor),
         Some((cast, Selected::Role(name))) => {
             if let Some(it) = cast.role(name) {
-                role(ui, desk, cast, it);
+                role(ui, cx, cast, it);
             }
         }
         None => widgets::section(ui, "Nothing is selected", |ui| {
@@ -30,9 +30,9 @@ pub fn show(ui: &mut Ui, desk: Desk<'_, State>) {
     }
 }
 
-fn character(ui: &mut Ui, desk: Desk<'_, State>, cast: &OpenCast, actor: &Name) {
-    let (Desk { state, out, .. }, title) = (desk, cast.title(actor));
-    let form = || Ask::Part(Some(actor.clone()), None);
+fn character(ui: &mut Ui, cx: ViewContext<'_, State>, cast: &OpenCast, actor: &Name) {
+    let (ViewContext { state, out, .. }, title) = (cx, cast.title(actor));
+    let form = || CastDialog::Part(Some(actor.clone()), None);
     let Some(part) = cast.casting.part(actor) else {
         return widgets::section(ui, &title, |ui| {
             widgets::note(ui, "It has no role. It follows its script, if it has one.");
@@ -82,7 +82,12 @@ fn options_of(cast: &OpenCast, part: &Part) -> String {
     part.options.iter().map(shown).collect::<Vec<_>>().join("  ·  ")
 }
 
-fn role(ui: &mut Ui, Desk { out, .. }: Desk<'_, State>, cast: &OpenCast, role: &Role) {
+fn role(
+    ui: &mut Ui,
+    ViewContext { out, .. }: ViewContext<'_, State>,
+    cast: &OpenCast,
+    role: &Role,
+) {
     let name = || role.name.clone();
     let warn = |ui: &mut Ui, is_here: &dyn Fn(Option<&Item>) -> bool| {
         for fault in cast.faults_in_role(&role.name) {
@@ -101,9 +106,12 @@ fn role(ui: &mut Ui, Desk { out, .. }: Desk<'_, State>, cast: &OpenCast, role: &
         ui.spacing_mut().item_spacing.x = 0.0;
         out.on(
             widgets::tool(ui, Icon::Pencil, "Edit its name, options and motives"),
-            Ask::Role(Some(name())),
+            CastDialog::Role(Some(name())),
         );
-        out.on(widgets::tool(ui, Icon::Stamp, "Save it as a pattern"), Ask::PatternName(name()));
+        out.on(
+            widgets::tool(ui, Icon::Stamp, "Save it as a pattern"),
+            CastDialog::PatternName(name()),
+        );
     };
     widgets::section_with(ui, &role.name, tools, |ui| {
         let options: Vec<&str> = role.options.iter().map(|option| option.name.as_str()).collect();
@@ -123,32 +131,35 @@ fn role(ui: &mut Ui, Desk { out, .. }: Desk<'_, State>, cast: &OpenCast, role: &
         warn(ui, &|item| matches!(item, None | Some(Item::Option(..) | Item::Motive(..))));
         out.on(
             widgets::button(ui, Icon::UserPlus, "Cast someone in it"),
-            Ask::Part(None, Some(name())),
+            CastDialog::Part(None, Some(name())),
         );
     });
     let tools = |ui: &mut Ui| {
-        out.on(widgets::tool(ui, Icon::Plus, "New behavior"), Ask::Behavior(name(), None))
+        out.on(widgets::tool(ui, Icon::Plus, "New behavior"), CastDialog::Behavior(name(), None))
     };
     widgets::section_with(ui, "Behaviors", tools, |ui| {
         ui.spacing_mut().item_spacing.y = 2.0;
-        for (place, behavior) in role.behaviors.iter().enumerate() {
+        for (index, behavior) in role.behaviors.iter().enumerate() {
             let topic =
                 behavior.topic.as_ref().map(|topic| format!(" ({topic})")).unwrap_or_default();
             let (icon, when) = occasion(behavior);
             let row = two_lines(ui, "Behavior", icon, &format!("{}{topic}", behavior.name), &when);
-            out.on(row, Ask::Behavior(name(), Some(place)));
-            warn(ui, &|item| matches!(item, Some(Item::Behavior(at, _)) if *at == place));
+            out.on(row, CastDialog::Behavior(name(), Some(index)));
+            warn(ui, &|item| matches!(item, Some(Item::Behavior(at, _)) if *at == index));
         }
         if role.behaviors.is_empty() {
             widgets::note(ui, "Add one: a goal of the library, and when to pursue it.");
         }
     });
     let tools = |ui: &mut Ui| {
-        out.on(widgets::tool(ui, Icon::Plus, "New change of role"), Ask::Change(name(), None))
+        out.on(
+            widgets::tool(ui, Icon::Plus, "New change of role"),
+            CastDialog::Change(name(), None),
+        )
     };
     widgets::section_with(ui, "Changes of role", tools, |ui| {
         ui.spacing_mut().item_spacing.y = 2.0;
-        for (place, change) in role.changes.iter().enumerate() {
+        for (index, change) in role.changes.iter().enumerate() {
             let row = two_lines(
                 ui,
                 "Change to",
@@ -156,8 +167,8 @@ fn role(ui: &mut Ui, Desk { out, .. }: Desk<'_, State>, cast: &OpenCast, role: &
                 &change.role,
                 &format!("When {}", change.cue),
             );
-            out.on(row, Ask::Change(name(), Some(place)));
-            warn(ui, &|item| matches!(item, Some(Item::Change(at, _)) if *at == place));
+            out.on(row, CastDialog::Change(name(), Some(index)));
+            warn(ui, &|item| matches!(item, Some(Item::Change(at, _)) if *at == index));
         }
         if role.changes.is_empty() {
             widgets::note(ui, "Add one, and a cue will give the character another role.");

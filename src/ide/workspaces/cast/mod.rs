@@ -1,4 +1,5 @@
-//! The Cast workspace: roles in forms, the catalogue of patterns, and the scene playing with its characters' minds open.
+//! The Cast workspace: roles in forms, the catalogue of patterns, and the scene playing with its
+//! characters' minds open.
 
 mod characters;
 mod commands;
@@ -17,20 +18,20 @@ use egui::{Key, Ui};
 use lucide_icons::Icon;
 
 use self::{
-    commands::{Ask, CastEdit},
-    run::{Run, Transport},
+    commands::{CastDialog, CastEdit},
+    run::{Playback, SceneRun},
 };
 use crate::{
     editing::cast::OpenCast,
     game::{Error, Name},
     ide::{
-        command::{self, Binding},
-        context::{CommandContext, Desk},
+        command::{self, Binding, Command},
+        context::{CommandContext, ViewContext},
         file_list,
         model::Model,
         picture::Camera,
         widgets,
-        workspace::{Event, Place, Workspace, WorkspaceId, WorkspaceTab},
+        workspace::{Event, PanelLocation, Workspace, WorkspaceId, WorkspaceTab},
     },
     project::folder,
 };
@@ -59,20 +60,24 @@ impl Workspace for CastWorkspace {
         WorkspaceTab::new(WorkspaceId::CAST, Icon::Users)
     }
 
-    fn centre(&mut self, ui: &mut Ui, desk: Desk<'_>) {
-        self.view.centre(ui, desk.with_state(&self.state));
+    fn centre(&mut self, ui: &mut Ui, cx: ViewContext<'_>) {
+        self.view.centre(ui, cx.with_state(&self.state));
     }
 
-    fn inspector(&mut self, ui: &mut Ui, desk: Desk<'_>) {
-        self.view.inspector(ui, desk.with_state(&self.state));
+    fn inspector(&mut self, ui: &mut Ui, cx: ViewContext<'_>) {
+        self.view.inspector(ui, cx.with_state(&self.state));
     }
 
-    fn panels(&self) -> &'static [(&'static str, Place)] {
-        &[(ROLES, Place::Beside(0.24)), (CHARACTERS, Place::Below), (HAPPENINGS, Place::Below)]
+    fn panels(&self) -> &'static [(&'static str, PanelLocation)] {
+        &[
+            (ROLES, PanelLocation::Beside(0.24)),
+            (CHARACTERS, PanelLocation::Below),
+            (HAPPENINGS, PanelLocation::Below),
+        ]
     }
 
-    fn panel(&mut self, title: &str, ui: &mut Ui, desk: Desk<'_>) {
-        self.view.panel(title, ui, desk.with_state(&self.state));
+    fn panel(&mut self, title: &str, ui: &mut Ui, cx: ViewContext<'_>) {
+        self.view.panel(title, ui, cx.with_state(&self.state));
     }
 
     fn bindings(&self, _: &Model) -> Vec<Binding> {
@@ -89,19 +94,19 @@ impl Workspace for CastWorkspace {
 
     fn on_event(&mut self, event: &Event, _: &mut Model) {
         if matches!(event, Event::FocusLost) {
-            self.state.transport.playing = false;
+            self.state.playback.playing = false;
         }
     }
 
-    fn list_files(&self, ui: &mut Ui, desk: Desk<'_>) {
-        list_files(ui, desk.with_state(&self.state));
+    fn list_files(&self, ui: &mut Ui, cx: ViewContext<'_>) {
+        list_files(ui, cx.with_state(&self.state));
     }
 
-    fn open_file(&self, path: &Path) -> Option<command::Command> {
+    fn open_file(&self, path: &Path) -> Option<Command> {
         folder::has_ending(path, CAST_ENDING).then(|| CastEdit::Open(path.into()).into())
     }
 
-    fn import_file(&self, path: &Path, _: &Model) -> Option<command::Command> {
+    fn import_file(&self, path: &Path, _: &Model) -> Option<Command> {
         [CAST_ENDING, PATTERN_ENDING]
             .iter()
             .any(|ending| path.to_string_lossy().ends_with(ending))
@@ -118,8 +123,8 @@ pub struct State {
     /// What `open` was read from.
     read_at: Option<(u64, Option<PathBuf>)>,
     selected: Option<Selected>,
-    run: Option<Run>,
-    transport: run::Settings,
+    run: Option<SceneRun>,
+    playback: run::PlaybackSettings,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -148,22 +153,22 @@ pub struct CastView {
 }
 
 impl CastView {
-    fn centre(&mut self, ui: &mut Ui, desk: Desk<'_, State>) {
-        stage_view::show(ui, desk, &mut self.camera);
+    fn centre(&mut self, ui: &mut Ui, cx: ViewContext<'_, State>) {
+        stage_view::show(ui, cx, &mut self.camera);
     }
 
-    fn inspector(&mut self, ui: &mut Ui, desk: Desk<'_, State>) {
-        inspector::show(ui, desk);
+    fn inspector(&mut self, ui: &mut Ui, cx: ViewContext<'_, State>) {
+        inspector::show(ui, cx);
     }
 
-    fn panel(&mut self, title: &str, ui: &mut Ui, desk: Desk<'_, State>) {
-        match (title, desk.state.cast()) {
+    fn panel(&mut self, title: &str, ui: &mut Ui, cx: ViewContext<'_, State>) {
+        match (title, cx.state.cast()) {
             (_, None) => widgets::section(ui, "No cast is open", |ui| {
                 widgets::note(ui, "Open a scene, or make a cast.")
             }),
-            (ROLES, Some(cast)) => roles::show(ui, desk, cast),
-            (CHARACTERS, Some(cast)) => characters::cards(ui, desk, cast),
-            (_, Some(cast)) => happenings::show(ui, desk, cast),
+            (ROLES, Some(cast)) => roles::show(ui, cx, cast),
+            (CHARACTERS, Some(cast)) => characters::cards(ui, cx, cast),
+            (_, Some(cast)) => happenings::show(ui, cx, cast),
         }
     }
 }
@@ -171,18 +176,18 @@ impl CastView {
 fn bindings(state: &State) -> Vec<Binding> {
     let (is_open, runs) = (state.cast().is_some(), state.run.is_some());
     let bindings = [
-        Binding::new("Play or pause the cast", Transport::Toggle).key(Key::Space).when(runs),
-        Binding::new("Go to the next happening", Transport::Next).key(Key::Period).when(runs),
-        Binding::new("Begin the scene again", Transport::Restart).key(Key::Home).when(runs),
-        Binding::new("Cast a character", Ask::Part(None, None)).when(is_open),
-        Binding::new("New role", Ask::Role(None)).when(is_open),
-        Binding::new("Export the cast", Ask::Export).when(is_open),
+        Binding::new("Play or pause the cast", Playback::Toggle).key(Key::Space).when(runs),
+        Binding::new("Go to the next happening", Playback::Next).key(Key::Period).when(runs),
+        Binding::new("Begin the scene again", Playback::Restart).key(Key::Home).when(runs),
+        Binding::new("Cast a character", CastDialog::Part(None, None)).when(is_open),
+        Binding::new("New role", CastDialog::Role(None)).when(is_open),
+        Binding::new("Export the cast", CastDialog::Export).when(is_open),
     ];
     bindings.into_iter().map(|binding| binding.within(&[WorkspaceId::CAST])).collect()
 }
 
-fn list_files(ui: &mut Ui, desk: Desk<'_, State>) {
-    let Desk { model, state, .. } = desk;
+fn list_files(ui: &mut Ui, cx: ViewContext<'_, State>) {
+    let ViewContext { model, state, .. } = cx;
     if model.project.adapter().has_scenes() || model.project.texts(CAST_ENDING).next().is_none() {
         return;
     }
@@ -194,11 +199,11 @@ fn list_files(ui: &mut Ui, desk: Desk<'_, State>) {
         advice: "Make one, or drop a cast here.",
         new: ("New cast", CastEdit::New.into()),
         open: |path| CastEdit::Open(path).into(),
-        remove: |path| command::Edit::RemoveText(path).into(),
+        remove: |path| command::ProjectCommand::RemoveText(path).into(),
     };
     listing.show(
         ui,
-        desk,
+        cx,
         open::current_path(state, model)
             .filter(|_| model.workspace == WorkspaceId::CAST)
             .map(PathBuf::as_path),

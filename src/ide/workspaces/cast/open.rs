@@ -1,11 +1,12 @@
-//! Finds the cast that is being worked on: the open scene's, or in an outside game a file of its own.
+//! Finds the cast that is being worked on: the open scene's, or in an outside game a file of its
+//! own.
 
 use std::{
     path::{Path, PathBuf},
     sync::Arc,
 };
 
-use super::{CAST_ENDING, PATTERN_ENDING, Selected, State, run::Run};
+use super::{CAST_ENDING, PATTERN_ENDING, Selected, State, run::SceneRun};
 use crate::{
     cast::{Catalogue, Production, Role},
     editing::cast::OpenCast,
@@ -33,7 +34,7 @@ pub fn refresh(state: &mut State, model: &Model) {
     let library_changed = !model.project.adapter().has_scenes()
         && state
             .cast()
-            .zip(model.reading.as_ref())
+            .zip(model.library_index.as_ref())
             .is_some_and(|(cast, it)| !Arc::ptr_eq(&cast.library, &it.library));
     if state.read_at == source && !library_changed {
         return;
@@ -41,8 +42,8 @@ pub fn refresh(state: &mut State, model: &Model) {
     let open = current_path(state, model).map(|path| read(model, path));
     let new = open.as_ref().and_then(|open| open.as_ref().ok());
     if !state.cast().zip(new).is_some_and(|(old, new)| old.plays_as(new)) {
-        state.run = new.and_then(|cast| Run::new(cast, state.transport.seed));
-        state.transport.playing = false;
+        state.run = new.and_then(|cast| SceneRun::new(cast, state.playback.seed));
+        state.playback.playing = false;
     }
     let stays = |selected: &Selected| match (selected, new) {
         (Selected::Actor(actor), Some(cast)) => {
@@ -76,7 +77,8 @@ fn read(model: &Model, path: &Path) -> Result<OpenCast, Error> {
             let text = model.project.text(path).map_or("", |text| text.as_str());
             let (casting, _) =
                 Production::parts(text).map_err(|error| error.in_file(path.display()))?;
-            let learned = model.reading.as_ref().map(|reading| reading.library.clone());
+            let learned =
+                model.library_index.as_ref().map(|library_index| library_index.library.clone());
             (
                 casting,
                 Catalogue::default(),

@@ -5,14 +5,14 @@ use lucide_icons::Icon;
 
 use super::{
     Selected, State,
-    commands::{Ask, CastEdit},
+    commands::{CastDialog, CastEdit},
 };
 use crate::{
     cast::{Place, Role},
     editing::cast::OpenCast,
     ide::{
-        command::Edit,
-        context::Desk,
+        command::ProjectCommand,
+        context::ViewContext,
         file_list,
         model::error_text,
         theme::{ROW, Tokens},
@@ -20,19 +20,19 @@ use crate::{
     },
 };
 
-pub fn show(ui: &mut Ui, desk: Desk<'_, State>, cast: &OpenCast) {
-    let out = desk.out;
+pub fn show(ui: &mut Ui, cx: ViewContext<'_, State>, cast: &OpenCast) {
+    let out = cx.out;
     widgets::scrolled(ui, "roles", |ui| {
         let tools = |ui: &mut Ui| {
-            out.on(widgets::tool(ui, Icon::Plus, "New role"), Ask::Role(None));
+            out.on(widgets::tool(ui, Icon::Plus, "New role"), CastDialog::Role(None));
             out.on(
                 widgets::tool(ui, Icon::SlidersHorizontal, "Settings of the cast"),
-                Ask::Settings,
+                CastDialog::Settings,
             );
         };
         file_list::list(ui, "Own roles", tools, |ui| {
             for role in &cast.casting.roles {
-                drop(entry(ui, desk, cast, "Role", role));
+                drop(entry(ui, cx, cast, "Role", role));
             }
             if cast.casting.roles.is_empty() {
                 file_list::advise(ui, "Make one, or adapt a pattern.");
@@ -42,19 +42,26 @@ pub fn show(ui: &mut Ui, desk: Desk<'_, State>, cast: &OpenCast) {
             }
         });
         let tools = |ui: &mut Ui| {
-            out.on(widgets::tool(ui, Icon::UserPlus, "Cast a character"), Ask::Part(None, None))
+            out.on(
+                widgets::tool(ui, Icon::UserPlus, "Cast a character"),
+                CastDialog::Part(None, None),
+            )
         };
         file_list::list(ui, "Patterns", tools, |ui| {
             for pattern in &cast.built_in.patterns {
-                drop(entry(ui, desk, cast, "Pattern", pattern));
+                drop(entry(ui, cx, cast, "Pattern", pattern));
             }
             for (path, pattern) in &cast.saved {
                 match pattern {
                     Ok(pattern) => {
-                        let row = entry(ui, desk, cast, "Pattern", pattern);
-                        file_list::offer_removal(&row, desk.out, Edit::RemoveText(path.clone()));
+                        let row = entry(ui, cx, cast, "Pattern", pattern);
+                        file_list::offer_removal(
+                            &row,
+                            cx.out,
+                            ProjectCommand::RemoveText(path.clone()),
+                        );
                     }
-                    Err(error) => widgets::failure(ui, &error_text(Some(desk.model), error)),
+                    Err(error) => widgets::failure(ui, &error_text(Some(cx.model), error)),
                 }
             }
             if cast.built_in.patterns.is_empty() && cast.saved.is_empty() {
@@ -66,7 +73,7 @@ pub fn show(ui: &mut Ui, desk: Desk<'_, State>, cast: &OpenCast) {
 
 fn entry(
     ui: &mut Ui,
-    Desk { state, out, .. }: Desk<'_, State>,
+    ViewContext { state, out, .. }: ViewContext<'_, State>,
     cast: &OpenCast,
     what: &str,
     role: &Role,

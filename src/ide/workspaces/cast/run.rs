@@ -19,7 +19,7 @@ const LONGEST_LOG: usize = 2000;
 /// The next happening is looked for within one frame, and so no further ahead than this many ticks.
 const FARTHEST: u32 = 600;
 
-pub struct Run {
+pub struct SceneRun {
     pub stage: Stage,
     pub performance: Performance,
     pub log: VecDeque<Happening>,
@@ -27,30 +27,30 @@ pub struct Run {
     pub share: f32,
 }
 
-pub struct Settings {
+pub struct PlaybackSettings {
     pub playing: bool,
     pub speed: u32,
     pub seed: u64,
 }
 
-impl Default for Settings {
+impl Default for PlaybackSettings {
     fn default() -> Self {
         Self { playing: false, speed: SPEEDS[0], seed: 0 }
     }
 }
 
 #[derive(Clone, Copy)]
-pub(super) enum Transport {
+pub(super) enum Playback {
     Toggle,
     /// On to the next happening of the selected character, or of anyone.
     Next,
     Restart,
-    /// From the beginning, with other luck.
+    /// Restarts with the next seed.
     Reseed,
     Speed(u32),
 }
 
-impl Run {
+impl SceneRun {
     /// `None` without a scene that can be played. The characters have made their first choices.
     pub fn new(cast: &OpenCast, seed: u64) -> Option<Self> {
         let scene = cast.scene.as_ref()?;
@@ -75,9 +75,9 @@ impl Run {
 }
 
 pub fn advance(state: &mut State, seconds: f32) {
-    let transport = &state.transport;
-    if let Some(run) = state.run.as_mut().filter(|_| transport.playing) {
-        run.share += seconds * (TICKS_PER_SECOND * transport.speed) as f32;
+    let playback = &state.playback;
+    if let Some(run) = state.run.as_mut().filter(|_| playback.playing) {
+        run.share += seconds * (TICKS_PER_SECOND * playback.speed) as f32;
         while run.share > 1.0 {
             run.share -= 1.0;
             run.step();
@@ -85,7 +85,7 @@ pub fn advance(state: &mut State, seconds: f32) {
     }
 }
 
-impl Request for Transport {
+impl Request for Playback {
     type Workspace = CastWorkspace;
 
     fn carry_out(
@@ -95,11 +95,11 @@ impl Request for Transport {
     ) -> Result<(), Error> {
         let state = &mut workspace.state;
         match self {
-            Self::Toggle => state.transport.playing ^= state.run.is_some(),
-            Self::Speed(speed) => state.transport.speed = speed,
+            Self::Toggle => state.playback.playing ^= state.run.is_some(),
+            Self::Speed(speed) => state.playback.speed = speed,
             Self::Restart | Self::Reseed => {
-                state.transport.seed += u64::from(matches!(self, Self::Reseed));
-                state.run = state.cast().and_then(|cast| Run::new(cast, state.transport.seed));
+                state.playback.seed += u64::from(matches!(self, Self::Reseed));
+                state.run = state.cast().and_then(|cast| SceneRun::new(cast, state.playback.seed));
             }
             Self::Next => {
                 let actor = state
@@ -107,7 +107,7 @@ impl Request for Transport {
                     .filter(|it| state.cast().is_some_and(|cast| cast.casting.part(it).is_some()));
                 let actor = actor.cloned();
                 let Some(run) = &mut state.run else { return Ok(()) };
-                (state.transport.playing, run.share) = (false, 1.0);
+                (state.playback.playing, run.share) = (false, 1.0);
                 for _ in 0..FARTHEST {
                     run.step();
                     if run

@@ -5,14 +5,14 @@ use lucide_icons::Icon;
 
 use super::{
     Selected, State,
-    commands::{Ask, CastEdit},
-    run::{Run, SPEEDS, Transport},
+    commands::{CastDialog, CastEdit},
+    run::{Playback, SPEEDS, SceneRun},
 };
 use crate::{
     editing::cast::OpenCast,
     game::Name,
     ide::{
-        context::Desk,
+        context::ViewContext,
         games::stage,
         model::error_text,
         picture::{Board, Camera},
@@ -23,11 +23,11 @@ use crate::{
     },
 };
 
-pub fn show(ui: &mut Ui, desk: Desk<'_, State>, camera: &mut Camera) {
-    let Desk { model, state, out, .. } = desk;
+pub fn show(ui: &mut Ui, cx: ViewContext<'_, State>, camera: &mut Camera) {
+    let ViewContext { model, state, out, .. } = cx;
     if let Some((cast, run)) = state.cast().zip(state.run.as_ref()) {
-        widgets::toolbar(ui, "cast transport", |ui| transport(ui, desk, cast, run));
-        return widgets::canvas(ui, |ui| picture(ui, desk, cast, run, camera));
+        widgets::toolbar(ui, "cast transport", |ui| playback(ui, cx, cast, run));
+        return widgets::canvas(ui, |ui| picture(ui, cx, cast, run, camera));
     }
     let guard_post = |ui: &mut Ui| {
         out.on(widgets::button(ui, Icon::Shield, "Open the guard post"), CastEdit::OpenGuardPost)
@@ -52,7 +52,7 @@ pub fn show(ui: &mut Ui, desk: Desk<'_, State>, camera: &mut Camera) {
             let advice = "Make roles from your library's goals and cast characters in them. Then export the cast, and \
                           run it in your game with playact serve or the embedded Troupe.";
             widgets::empty(ui, Icon::Users, "This cast plays in your own game", advice, |ui| {
-                out.on(widgets::primary(ui, Icon::Download, "Export the cast"), Ask::Export);
+                out.on(widgets::primary(ui, Icon::Download, "Export the cast"), CastDialog::Export);
             });
         }
         None => {
@@ -70,17 +70,22 @@ pub fn show(ui: &mut Ui, desk: Desk<'_, State>, camera: &mut Camera) {
     });
 }
 
-fn transport(ui: &mut Ui, Desk { state, out, .. }: Desk<'_, State>, cast: &OpenCast, run: &Run) {
-    let settings = &state.transport;
+fn playback(
+    ui: &mut Ui,
+    ViewContext { state, out, .. }: ViewContext<'_, State>,
+    cast: &OpenCast,
+    run: &SceneRun,
+) {
+    let settings = &state.playback;
     let (icon, word) = if settings.playing { (Icon::Pause, "Pause") } else { (Icon::Play, "Play") };
     let leading = |ui: &mut Ui| {
-        out.on(widgets::primary(ui, icon, word), Transport::Toggle);
-        out.on(widgets::tool(ui, Icon::StepForward, "Go to the next happening"), Transport::Next);
-        out.on(widgets::tool(ui, Icon::RotateCcw, "Begin the scene again"), Transport::Restart);
+        out.on(widgets::primary(ui, icon, word), Playback::Toggle);
+        out.on(widgets::tool(ui, Icon::StepForward, "Go to the next happening"), Playback::Next);
+        out.on(widgets::tool(ui, Icon::RotateCcw, "Begin the scene again"), Playback::Restart);
         let tip = format!("Begin again with other luck. The seed is now {}.", settings.seed);
         out.on(
             widgets::tool_with_tip(ui, Icon::Dices, "Begin again with other luck", &tip),
-            Transport::Reseed,
+            Playback::Reseed,
         );
         let speed = widgets::segments(
             ui,
@@ -88,12 +93,12 @@ fn transport(ui: &mut Ui, Desk { state, out, .. }: Desk<'_, State>, cast: &OpenC
             SPEEDS.map(|speed| (speed, format!("{speed}×"))),
         );
         if let Some(speed) = speed {
-            out.send(Transport::Speed(speed));
+            out.send(Playback::Speed(speed));
         }
         widgets::aside(ui, format!("Tick {}", run.stage.time()));
     };
     widgets::ends(ui, leading, |ui| {
-        out.on(widgets::tool(ui, Icon::Download, "Export the cast"), Ask::Export);
+        out.on(widgets::tool(ui, Icon::Download, "Export the cast"), CastDialog::Export);
         let perform = SceneCommand::Perform(Some(cast.path.clone()), None);
         out.on(widgets::tool(ui, Icon::Gamepad2, "Join in as a character"), perform);
     });
@@ -104,9 +109,9 @@ fn transport(ui: &mut Ui, Desk { state, out, .. }: Desk<'_, State>, cast: &OpenC
 
 fn picture(
     ui: &mut Ui,
-    Desk { state, out, .. }: Desk<'_, State>,
+    ViewContext { state, out, .. }: ViewContext<'_, State>,
     cast: &OpenCast,
-    run: &Run,
+    run: &SceneRun,
     camera: &mut Camera,
 ) {
     let tokens = Tokens::of(ui);
@@ -114,10 +119,12 @@ fn picture(
     let board = Board::sense(ui, "The scene", &scene, camera, |id: &Name| {
         format!("{} on stage", run.stage.title(id))
     });
-    if let Some((actor, at)) = state.actor().and_then(|actor| Some((actor, scene.spot(actor)?))) {
+    if let Some((actor, at)) =
+        state.actor().and_then(|actor| Some((actor, scene.anchor_of(actor)?)))
+    {
         let portrait = run.performance.troupe().portrait(actor).ok();
-        let partner =
-            portrait.and_then(|portrait| scene.spot(portrait.stack.first()?.partner.as_ref()?));
+        let partner = portrait
+            .and_then(|portrait| scene.anchor_of(portrait.stack.first()?.partner.as_ref()?));
         if let Some(partner) = partner {
             scene.ring(partner, tokens.good);
         }

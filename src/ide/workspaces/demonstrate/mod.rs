@@ -5,22 +5,22 @@ use lucide_icons::Icon;
 
 use crate::{
     ide::{
-        command::{Edit, Play},
-        context::Desk,
+        command::{PlayCommand, ProjectCommand},
+        context::ViewContext,
         picture::Camera,
-        play::{Console, Live, board},
+        play::{ControlPanel, LiveView, board},
         theme::{GAP, Tokens},
         widgets,
-        workspace::{Place, TIMELINE, Workspace, WorkspaceId, WorkspaceTab},
+        workspace::{PanelLocation, TIMELINE, Workspace, WorkspaceId, WorkspaceTab},
     },
-    live::{Ending, Purpose},
+    live::{GameEnding, PlayMode},
 };
 
 struct DemonstrateWorkspace {
     /// What the next trace is to be called.
     name: String,
     camera: Camera,
-    console: Console,
+    control_panel: ControlPanel,
 }
 
 impl Default for DemonstrateWorkspace {
@@ -28,30 +28,32 @@ impl Default for DemonstrateWorkspace {
         Self {
             name: "demonstration".into(),
             camera: Camera::default(),
-            console: Console::default(),
+            control_panel: ControlPanel::default(),
         }
     }
 }
 
-fn recording<'a>(desk: Desk<'a>) -> Option<&'a Live> {
-    desk.model.games.demonstration.as_ref().filter(|live| live.take.is_some())
+fn recording<'a>(cx: ViewContext<'a>) -> Option<&'a LiveView> {
+    cx.model.games.demonstration.as_ref().filter(|live| live.take.is_some())
 }
 
-fn toolbar(ui: &mut Ui, desk: Desk<'_>) {
-    let Some(live) = &desk.model.games.demonstration else {
-        widgets::title(ui, desk.model.setup().title());
+fn toolbar(ui: &mut Ui, cx: ViewContext<'_>) {
+    let Some(live) = &cx.model.games.demonstration else {
+        widgets::title(ui, cx.model.setup().title());
         return;
     };
     let finish = |ui: &mut Ui| {
         if let Some(take) = &live.take {
             let tip = "End the recording, and annotate it";
-            desk.out
-                .on(widgets::primary(ui, Icon::Check, "Finish").on_hover_text(tip), Play::Finish);
+            cx.out.on(
+                widgets::primary(ui, Icon::Check, "Finish").on_hover_text(tip),
+                PlayCommand::Finish,
+            );
             widgets::aside(ui, widgets::count(take.given, "order"));
             widgets::icon(ui, Icon::CircleDot, Tokens::of(ui).bad).on_hover_text("Recording");
         }
     };
-    widgets::ends(ui, |ui| board::clock(ui, desk, live), finish);
+    widgets::ends(ui, |ui| board::clock(ui, cx, live), finish);
 }
 
 pub(super) fn create() -> Box<dyn Workspace> {
@@ -63,57 +65,64 @@ impl Workspace for DemonstrateWorkspace {
         WorkspaceTab::new(WorkspaceId::DEMONSTRATE, Icon::Gamepad2)
     }
 
-    fn panels(&self) -> &'static [(&'static str, Place)] {
-        &[(TIMELINE, Place::Below)]
+    fn panels(&self) -> &'static [(&'static str, PanelLocation)] {
+        &[(TIMELINE, PanelLocation::Below)]
     }
 
     fn share_below(&self) -> f32 {
         0.22
     }
 
-    fn centre(&mut self, ui: &mut Ui, desk: Desk<'_>) {
-        widgets::toolbar(ui, "demonstrate", |ui| toolbar(ui, desk));
+    fn centre(&mut self, ui: &mut Ui, cx: ViewContext<'_>) {
+        widgets::toolbar(ui, "demonstrate", |ui| toolbar(ui, cx));
         widgets::canvas(ui, |ui| {
             board::prompt(
                 ui,
-                &recording(desk).map(|live| self.console.prompt(live)).unwrap_or_default(),
+                &recording(cx).map(|live| self.control_panel.prompt(live)).unwrap_or_default(),
             );
-            let Some((live, board, mut scene)) = board::board(ui, desk, &mut self.camera) else {
+            let Some((live, board, mut scene)) = board::board(ui, cx, &mut self.camera) else {
                 return;
             };
-            recording(desk).inspect(|live| self.console.point(ui, desk, live, &board, &mut scene));
+            recording(cx)
+                .inspect(|live| self.control_panel.point(ui, cx, live, &board, &mut scene));
             board.paint(ui, &scene);
             board::result(ui, board.response.rect, live, |ui| {
-                if desk.model.games.kept.is_some() {
-                    desk.out
-                        .on(widgets::primary(ui, Icon::Tags, "Annotate this game"), Play::Finish);
+                if cx.model.games.kept.is_some() {
+                    cx.out.on(
+                        widgets::primary(ui, Icon::Tags, "Annotate this game"),
+                        PlayCommand::Finish,
+                    );
                 }
-                desk.out.on(widgets::button(ui, Icon::RotateCcw, "New game"), Play::Clear);
-                let lost =
-                    desk.model.games.kept.as_ref().filter(|_| live.ending() == Some(Ending::Lost));
+                cx.out.on(widgets::button(ui, Icon::RotateCcw, "New game"), PlayCommand::Clear);
+                let lost = cx
+                    .model
+                    .games
+                    .kept
+                    .as_ref()
+                    .filter(|_| live.ending() == Some(GameEnding::Lost));
                 if let Some(trace) =
                     lost.filter(|_| widgets::button(ui, Icon::Trash, "Discard and retry").clicked())
                 {
-                    desk.out.send(Edit::RemoveTrace(trace.clone()));
-                    desk.out.send(Play::Record { name: self.name.clone() });
+                    cx.out.send(ProjectCommand::RemoveTrace(trace.clone()));
+                    cx.out.send(PlayCommand::Record { name: self.name.clone() });
                 }
             });
         });
     }
 
-    fn inspector(&mut self, ui: &mut Ui, desk: Desk<'_>) {
-        if let Some(live) = recording(desk) {
-            return self.console.panel(ui, desk, live);
+    fn inspector(&mut self, ui: &mut Ui, cx: ViewContext<'_>) {
+        if let Some(live) = recording(cx) {
+            return self.control_panel.panel(ui, cx, live);
         }
         widgets::section(ui, "New demonstration", |ui| {
             widgets::field(ui, "Name", |ui, width| {
                 widgets::text_field(ui, "Trace name", &mut self.name, "", width)
             });
-            desk.model.setup().form(ui, desk, Purpose::Demonstrate);
+            cx.model.setup().form(ui, cx, PlayMode::Demonstrate);
             ui.add_space(GAP / 2.0);
             if widgets::primary(ui, Icon::CircleDot, "Start recording").clicked() {
                 *self = Self { name: self.name.clone(), ..Self::default() };
-                desk.out.send(Play::Record { name: self.name.clone() });
+                cx.out.send(PlayCommand::Record { name: self.name.clone() });
             }
             widgets::note(
                 ui,

@@ -7,12 +7,12 @@ use lucide_icons::Icon;
 
 use super::{
     State,
-    state::{Open, Show},
+    state::{Navigate, OpenDrama},
 };
 use crate::{
     drama::{DramaFile, Subject, file::Does},
     ide::{
-        context::Desk,
+        context::ViewContext,
         theme::{RADIUS, Tokens},
         widgets,
     },
@@ -44,7 +44,7 @@ pub(super) fn quest_colour(tokens: &Tokens, quests: &[&str], quest: &str) -> Col
     quests
         .iter()
         .position(|known| *known == quest && !quest.is_empty())
-        .map_or(tokens.weak, |place| tokens.hue(place))
+        .map_or(tokens.weak, |index| tokens.hue(index))
 }
 
 /// A line of help along the bottom.
@@ -60,13 +60,13 @@ pub(super) fn caption(ui: &mut Ui, words: &str) {
 /// A box that stands for a part of the drama, and selects it.
 pub(super) fn card(
     ui: &Ui,
-    desk: Desk<'_, State>,
-    open: &Open,
+    cx: ViewContext<'_, State>,
+    open: &OpenDrama,
     rect: Rect,
     subject: Subject,
     name: &str,
 ) -> Response {
-    let (tokens, selected) = (Tokens::of(ui), desk.state.subject == subject);
+    let (tokens, selected) = (Tokens::of(ui), cx.state.subject == subject);
     let response =
         ui.interact(rect, ui.scope_id().with(format!("{subject:?}")), Sense::click_and_drag());
     response.widget_info(|| WidgetInfo::selected(Role::Button, true, selected, name));
@@ -81,7 +81,7 @@ pub(super) fn card(
         tokens.raised
     };
     ui.painter().rect(rect, RADIUS, fill, stroke, StrokeKind::Inside);
-    desk.out.on(response.clone(), Show::Subject(subject));
+    cx.out.on(response.clone(), Navigate::Subject(subject));
     response
 }
 

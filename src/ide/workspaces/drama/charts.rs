@@ -4,11 +4,11 @@ use egui::{Color32, Rect, Sense, Ui, vec2};
 use egui_plot::{AxisHints, HoverPosition, Line, Plot};
 use lucide_icons::Icon;
 
-use super::{State, measuring::Measure, state::Open};
+use super::{State, measuring::MeasureCommand, state::OpenDrama};
 use crate::{
     drama::leverage::{BINS, Summary},
     ide::{
-        context::Desk,
+        context::ViewContext,
         theme::{ROW, Tokens, font},
         widgets,
     },
@@ -73,15 +73,17 @@ pub(super) fn key(ui: &mut Ui, colour: Color32, name: &str, remark: &str) {
     widgets::entry(ui, name, remark);
 }
 
-/// The histograms of no manager and of the search, which are dim while they are of an earlier version.
-pub(super) fn preview(ui: &mut Ui, desk: Desk<'_, State>, open: &Open) {
+/// The histograms of no manager and of the search, which are dim while they are of an earlier
+/// version.
+pub(super) fn preview(ui: &mut Ui, cx: ViewContext<'_, State>, open: &OpenDrama) {
     const HEIGHT: f32 = 96.0;
     let is_current =
-        open.preview.found.as_ref().is_some_and(|found| desk.state.is_current(&found.drama));
-    if !is_current && open.preview.was_cancelled(desk) {
-        return desk
-            .out
-            .on(widgets::button(ui, Icon::Play, "Play stories to see it"), Measure::Preview);
+        open.preview.found.as_ref().is_some_and(|found| cx.state.is_current(&found.drama));
+    if !is_current && open.preview.was_cancelled(cx) {
+        return cx.out.on(
+            widgets::button(ui, Icon::Play, "Play stories to see it"),
+            MeasureCommand::Preview,
+        );
     }
     let Some(found) = &open.preview.found else {
         // As tall as the plot will be, so that what lies below does not jump.

@@ -30,7 +30,8 @@ pub(super) fn name<'a>(
     pick(ui, label, current, names.map(|name| (name.clone(), name.clone())))
 }
 
-/// Fills the rest of its row. A value from outside the range stays as it is until the slider is moved.
+/// Fills the rest of its row. A value from outside the range stays as it is until the slider is
+/// moved.
 pub(super) fn slider(
     ui: &mut Ui,
     name: &str,
@@ -64,11 +65,11 @@ pub(super) fn names<'a>(
     all: impl Iterator<Item = &'a String>,
 ) -> Option<Vec<String>> {
     let mut changed = None;
-    for (place, name) in listed.iter().enumerate() {
-        let words = format!("{}{name}", if place == 0 { "" } else { between });
+    for (index, name) in listed.iter().enumerate() {
+        let words = format!("{}{name}", if index == 0 { "" } else { between });
         let remove = |ui: &mut Ui| {
             if widgets::tool(ui, Icon::X, &format!("Remove {name}")).clicked() {
-                changed = Some([&listed[..place], &listed[place + 1..]].concat());
+                changed = Some([&listed[..index], &listed[index + 1..]].concat());
             }
         };
         widgets::line(ui, |ui| ui.add(egui::Label::new(words).truncate()), remove);

@@ -5,13 +5,13 @@ use std::path::PathBuf;
 use egui::Ui;
 use lucide_icons::Icon;
 
-use super::{DramaWorkspace, ID, State, state::Show};
+use super::{DramaWorkspace, ID, State, state::Navigate};
 use crate::{
     drama::DramaFile,
     game::Error,
     ide::{
         command,
-        context::{CommandContext, Desk},
+        context::{CommandContext, ViewContext},
         file_list,
         workspace::Request,
     },
@@ -23,21 +23,21 @@ use crate::{
 pub(super) const FOLDER: &str = "dramas";
 
 #[derive(Clone)]
-pub(super) enum Files {
+pub(super) enum DramaFileCommand {
     New,
     Samples,
     Copy(PathBuf),
 }
 
-impl Request for Files {
+impl Request for DramaFileCommand {
     type Workspace = DramaWorkspace;
 
     fn carry_out(
         self,
         workspace: &mut DramaWorkspace,
-        app: &mut CommandContext<'_>,
+        cx: &mut CommandContext<'_>,
     ) -> Result<(), Error> {
-        let project = &mut app.model.project;
+        let project = &mut cx.model.project;
         let shown = match self {
             Self::New => {
                 let path = project.free_path(FOLDER, "drama", DRAMA_ENDING);
@@ -48,14 +48,15 @@ impl Request for Files {
                 path
             }
             Self::Samples => {
-                let place = |folder: &str, name, ending| {
+                let path_for = |folder: &str, name, ending| {
                     project.folder().join(folder).join(format!("{name}{ending}"))
                 };
-                let dramas =
-                    BUILT_IN_DRAMAS.map(|(name, text)| (place(FOLDER, name, DRAMA_ENDING), text));
+                let dramas = BUILT_IN_DRAMAS
+                    .map(|(name, text)| (path_for(FOLDER, name, DRAMA_ENDING), text));
                 let (first, scene) =
-                    (dramas[0].0.clone(), place("scenes", BUILT_IN_DRAMAS[0].0, SCENE_ENDING));
-                // One that is there already is the author's by now.
+                    (dramas[0].0.clone(), path_for("scenes", BUILT_IN_DRAMAS[0].0, SCENE_ENDING));
+                // A sample that the project already has is not replaced, since the author may have
+                // edited it.
                 let new = dramas
                     .into_iter()
                     .chain([(scene, DUNGEON_SCENE)])
@@ -75,12 +76,12 @@ impl Request for Files {
                 path
             }
         };
-        Show::Drama(shown).carry_out(workspace, app)
+        Navigate::Drama(shown).carry_out(workspace, cx)
     }
 }
 
-pub(super) fn list(ui: &mut Ui, desk: Desk<'_, State>) {
-    let (open, is_shown) = (desk.state.open.as_ref(), desk.model.workspace == ID);
+pub(super) fn list(ui: &mut Ui, cx: ViewContext<'_, State>) {
+    let (open, is_shown) = (cx.state.open.as_ref(), cx.model.workspace == ID);
     if open.is_none() && !is_shown {
         return;
     }
@@ -90,9 +91,9 @@ pub(super) fn list(ui: &mut Ui, desk: Desk<'_, State>) {
         icon: Icon::Drama,
         ending: DRAMA_ENDING,
         advice: "Start one with +, or drop a drama file on the window.",
-        new: ("New drama", Files::New.into()),
-        open: |path| Show::Drama(path).into(),
-        remove: |path| command::Edit::RemoveText(path).into(),
+        new: ("New drama", DramaFileCommand::New.into()),
+        open: |path| Navigate::Drama(path).into(),
+        remove: |path| command::ProjectCommand::RemoveText(path).into(),
     };
-    listing.show(ui, desk, open.filter(|_| is_shown).map(|open| open.path.as_path()));
+    listing.show(ui, cx, open.filter(|_| is_shown).map(|open| open.path.as_path()));
 }

@@ -3,10 +3,10 @@
 use egui::Ui;
 use lucide_icons::Icon;
 
-use super::{DramaWorkspace, fields, measuring::Measure};
+use super::{DramaWorkspace, fields, measuring::MeasureCommand};
 use crate::{
     drama::DramaFile,
-    editing::drama::Revise,
+    editing::drama::DramaEdit,
     game::{Call, Error, Expr, Game, Param, ParamType, Point, Value},
     ide::{
         condition::Vocabulary,
@@ -14,7 +14,7 @@ use crate::{
         dialogs::{
             Buttons, Form,
             condition::ConditionForm,
-            path_field::{PathField, Wanted},
+            path_field::{PathField, PathKind},
         },
         widgets,
         workspace::Request,
@@ -23,22 +23,22 @@ use crate::{
     sandbox::stage::{self, Kind, Stage},
 };
 
-/// Opens a dialog about a plot point or an action, by its place.
+/// Opens a dialog about the plot point or the action at this index.
 #[derive(Clone, Copy)]
-pub(super) enum Ask {
+pub(super) enum DramaDialog {
     Condition(usize),
     Goal(usize),
 }
 
-impl Request for Ask {
+impl Request for DramaDialog {
     type Workspace = DramaWorkspace;
 
     fn carry_out(
         self,
         workspace: &mut DramaWorkspace,
-        app: &mut CommandContext<'_>,
+        cx: &mut CommandContext<'_>,
     ) -> Result<(), Error> {
-        let (model, state) = (&mut *app.model, &mut workspace.state);
+        let (model, state) = (&mut *cx.model, &mut workspace.state);
         let Some(file) = state.open.as_ref().map(|open| open.file.clone()).transpose()? else {
             return Ok(());
         };
@@ -63,7 +63,7 @@ impl Request for Ask {
                 let things = pieces.map(|piece| (piece.id.to_string(), piece.kind)).collect();
                 let (goal, actor) =
                     (file.actions[action].goal.clone(), file.actions[action].actor.clone());
-                Box::new(GoalForm {
+                Box::new(ActionGoalForm {
                     file,
                     action,
                     game,
@@ -73,7 +73,7 @@ impl Request for Ask {
                 })
             }
         };
-        app.ask(form);
+        cx.ask(form);
         Ok(())
     }
 }
@@ -82,7 +82,7 @@ fn condition_form(file: DramaFile, point: usize, vocabulary: Vocabulary) -> Cond
     let (name, old) = (file.points[point].name.clone(), file.points[point].when.clone());
     let title = format!("{name} has happened when");
     let set = move |when: Option<Expr>| {
-        Revise::new(format!("change {name}"), &file, |file| file.points[point].when = when)
+        DramaEdit::new(format!("change {name}"), &file, |file| file.points[point].when = when)
     };
     let delete = old.is_some().then(|| set(None).into());
     let mut form = ConditionForm::new(title, vocabulary, old.as_ref(), move |when| set(Some(when)));
@@ -90,7 +90,7 @@ fn condition_form(file: DramaFile, point: usize, vocabulary: Vocabulary) -> Cond
     form
 }
 
-struct GoalForm {
+struct ActionGoalForm {
     file: DramaFile,
     action: usize,
     game: Game,
@@ -147,7 +147,7 @@ fn argument(ui: &mut Ui, param: &Param, value: &mut Value, things: &[(String, Ki
     }
 }
 
-impl Form for GoalForm {
+impl Form for ActionGoalForm {
     fn title(&self) -> String {
         format!("The goal that carries out {}", self.file.actions[self.action].name)
     }
@@ -175,7 +175,7 @@ impl Form for GoalForm {
         let set = |goal: Option<Call>| {
             let actor = Some(self.actor.trim().to_string())
                 .filter(|actor| goal.is_some() && !actor.is_empty());
-            Revise::new(format!("change {}", old.name), &self.file, |file| {
+            DramaEdit::new(format!("change {}", old.name), &self.file, |file| {
                 (file.actions[self.action].goal, file.actions[self.action].actor) = (goal, actor);
             })
         };
@@ -188,12 +188,12 @@ impl Form for GoalForm {
     }
 }
 
-pub(super) struct ExportForm(PathField);
+pub(super) struct ExportMeasuresForm(PathField);
 
-impl ExportForm {
+impl ExportMeasuresForm {
     pub fn new(project: &Project, drama: &str) -> Self {
         Self(PathField::for_new(
-            Wanted::Folder,
+            PathKind::Folder,
             project,
             folder::EXPORTS,
             &format!("{drama} leverage"),
@@ -202,7 +202,7 @@ impl ExportForm {
     }
 }
 
-impl Form for ExportForm {
+impl Form for ExportMeasuresForm {
     fn title(&self) -> String {
         "Export the measures".into()
     }
@@ -219,6 +219,6 @@ impl Form for ExportForm {
                 "This folder holds an earlier export, whose files will be replaced and kept as backups.",
             );
         }
-        Buttons::confirm(Icon::Download, "Export", self.0.path().map(Measure::Export))
+        Buttons::confirm(Icon::Download, "Export", self.0.path().map(MeasureCommand::Export))
     }
 }

@@ -1,4 +1,5 @@
-//! The plot graph: a lane for each quest, with each plot point to the right of those that it follows.
+//! The plot graph: a lane for each quest, with each plot point to the right of those that it
+//! follows.
 
 use egui::{
     Align2, Color32, Pos2, Rect, Role, ScrollArea, Sense, Shape, Stroke, Ui, WidgetInfo,
@@ -8,13 +9,13 @@ use lucide_icons::Icon;
 
 use super::{
     State, canvas,
-    state::{Open, Show},
+    state::{Navigate, OpenDrama},
 };
 use crate::{
     drama::{DramaFile, Subject, file::Need},
     editing::drama as rules,
     ide::{
-        context::Desk,
+        context::ViewContext,
         theme::{RADIUS, Tokens, font},
         widgets,
     },
@@ -52,7 +53,7 @@ fn columns(file: &DramaFile) -> Vec<usize> {
     (0..file.points.len()).map(|point| column(file, point, &mut known)).collect()
 }
 
-pub(super) fn show(ui: &mut Ui, desk: Desk<'_, State>, open: &Open, file: &DramaFile) {
+pub(super) fn show(ui: &mut Ui, cx: ViewContext<'_, State>, open: &OpenDrama, file: &DramaFile) {
     let help = "Solid: comes after. Dashed: after any one. Dotted: motivated by. Drag from one plot point to another \
                 to order them.";
     canvas::caption(ui, help);
@@ -82,7 +83,7 @@ pub(super) fn show(ui: &mut Ui, desk: Desk<'_, State>, open: &Open, file: &Drama
             vec2(across * (width + BETWEEN) - BETWEEN + 4.0 * MARGIN, top).max(ui.available_size());
         let ((area, ground), tokens) = (ui.allocate_exact_size(size, Sense::CLICK), Tokens::of(ui));
         ground.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "Plot graph"));
-        desk.out.on(ground, Show::Subject(Subject::Whole));
+        cx.out.on(ground, Navigate::Subject(Subject::Whole));
         for (quest, lane) in quests.iter().zip(lanes) {
             let lane =
                 Rect::from_x_y_ranges(MARGIN..=size.x - MARGIN, lane).translate(area.min.to_vec2());
@@ -101,18 +102,18 @@ pub(super) fn show(ui: &mut Ui, desk: Desk<'_, State>, open: &Open, file: &Drama
         }
         let cards: Vec<Rect> =
             cards.iter().map(|card| card.translate(area.min.to_vec2())).collect();
-        links(ui, file, &cards, desk.state.subject);
+        links(ui, file, &cards, cx.state.subject);
         for (index, point) in file.points.iter().enumerate() {
             let card = canvas::card(
                 ui,
-                desk,
+                cx,
                 open,
                 cards[index],
                 Subject::Point(index),
                 &format!("Plot point {}", point.name),
             );
             if let Some(other) = canvas::dragged_to(ui, &card, &cards) {
-                desk.out.send(rules::toggle_order(file, index, other));
+                cx.out.send(rules::toggle_order(file, index, other));
             }
             card.on_hover_text(if point.text.is_empty() { &point.name } else { &point.text });
             let mut heading =
@@ -128,12 +129,13 @@ pub(super) fn show(ui: &mut Ui, desk: Desk<'_, State>, open: &Open, file: &Drama
                 heading.max.x -= CHIP;
             }
             widgets::paint_line(ui.painter(), heading, &point.name, font::body(), tokens.strong);
-            actions(ui, desk, open, file, &point.name, cards[index]);
+            actions(ui, cx, open, file, &point.name, cards[index]);
         }
     });
 }
 
-/// From one card to just short of another. It changes height only between columns, and passes beneath cards in its way.
+/// From one card to just short of another. It changes height only between columns, and passes
+/// beneath cards in its way.
 fn route(cards: &[Rect], from: usize, to: usize, is_lower: bool) -> Vec<Pos2> {
     let curve = |start: Pos2, end: Pos2| {
         let bend = vec2(BETWEEN * 0.6, 0.0);
@@ -174,7 +176,8 @@ fn links(ui: &Ui, file: &DramaFile, cards: &[Rect], selected: Subject) {
             let is_selected = [from, to].map(Subject::Point).contains(&selected);
             let colour =
                 if is_selected { tokens.keyword } else { tokens.weak.gamma_multiply(strength) };
-            // Motives run a little lower, so that they show beside a constraint between the same two.
+            // Motives run a little lower, so that they show beside a constraint between the same
+            // two.
             let (path, stroke) = (route(cards, from, to, strength < 1.0), Stroke::new(1.4, colour));
             let end = path.last().map_or(Pos2::ZERO, |last| *last + vec2(5.0, 0.0));
             ui.painter().extend(match dashes {
@@ -187,20 +190,28 @@ fn links(ui: &Ui, file: &DramaFile, cards: &[Rect], selected: Subject) {
     }
 }
 
-/// A plot point's actions, as icons along the foot of its card. Those that do not fit are in the inspector.
-fn actions(ui: &Ui, desk: Desk<'_, State>, open: &Open, file: &DramaFile, point: &str, card: Rect) {
+/// A plot point's actions, as icons along the foot of its card. Those that do not fit are in the
+/// inspector.
+fn actions(
+    ui: &Ui,
+    cx: ViewContext<'_, State>,
+    open: &OpenDrama,
+    file: &DramaFile,
+    point: &str,
+    card: Rect,
+) {
     let (tokens, own) = (
         Tokens::of(ui),
         file.actions.iter().enumerate().filter(|(_, action)| action.point == point),
     );
-    for (place, (index, action)) in own.take(((card.width() - 10.0) / CHIP) as usize).enumerate() {
+    for (slot, (index, action)) in own.take(((card.width() - 10.0) / CHIP) as usize).enumerate() {
         let rect = Rect::from_min_size(
-            card.left_bottom() + vec2(5.0 + place as f32 * CHIP, -CHIP - 5.0),
+            card.left_bottom() + vec2(5.0 + slot as f32 * CHIP, -CHIP - 5.0),
             vec2(CHIP, CHIP),
         );
         let (subject, response) =
             (Subject::Action(index), ui.interact(rect, ui.scope_id().with(index), Sense::click()));
-        let selected = desk.state.subject == subject;
+        let selected = cx.state.subject == subject;
         response.widget_info(|| {
             WidgetInfo::selected(Role::Button, true, selected, format!("Action {}", action.name))
         });
@@ -222,6 +233,6 @@ fn actions(ui: &Ui, desk: Desk<'_, State>, open: &Open, file: &DramaFile, point:
             font::icon(12.0),
             colour,
         );
-        desk.out.on(response.on_hover_text(&action.name), Show::Subject(subject));
+        cx.out.on(response.on_hover_text(&action.name), Navigate::Subject(subject));
     }
 }

@@ -7,8 +7,8 @@ use super::{
     State,
     canvas::{self, EFFECTS},
     charts, fields,
-    forms::Ask,
-    state::{Open, Show},
+    forms::DramaDialog,
+    state::{Navigate, OpenDrama},
     weights,
 };
 use crate::{
@@ -16,9 +16,9 @@ use crate::{
         DramaFile, Subject,
         file::{Action, Does, Need, Player, PlotPoint},
     },
-    editing::{drama as rules, drama::Revise},
+    editing::{drama as rules, drama::DramaEdit},
     ide::{
-        context::Desk,
+        context::ViewContext,
         theme::{ROW, Tokens},
         widgets,
     },
@@ -26,47 +26,48 @@ use crate::{
 
 const ANYWHERE: &str = "wherever the player is";
 
-pub(super) fn show(ui: &mut Ui, desk: Desk<'_, State>, open: &Open, file: &DramaFile) {
-    let subject = desk.state.subject;
+pub(super) fn show(ui: &mut Ui, cx: ViewContext<'_, State>, open: &OpenDrama, file: &DramaFile) {
+    let subject = cx.state.subject;
     if open.drama.is_some() {
-        widgets::section(ui, "Quality of the stories", |ui| charts::preview(ui, desk, open));
+        widgets::section(ui, "Quality of the stories", |ui| charts::preview(ui, cx, open));
     }
-    problems(ui, desk, open);
+    problems(ui, cx, open);
     ui.push_id(format!("{subject:?}"), |ui| match subject {
-        Subject::Point(index) => point(ui, desk, file, index),
-        Subject::Action(index) => action(ui, desk, file, index),
-        Subject::Room(index) => room(ui, desk, file, index),
+        Subject::Point(index) => point(ui, cx, file, index),
+        Subject::Action(index) => action(ui, cx, file, index),
+        Subject::Room(index) => room(ui, cx, file, index),
         Subject::Whole | Subject::Feature(_) => {
-            weights::show(ui, desk, file);
-            part(ui, desk, file, ("Drama", Subject::Whole), |ui| {
+            weights::show(ui, cx, file);
+            part(ui, cx, file, ("Drama", Subject::Whole), |ui| {
                 let players = Player::ALL.into_iter().map(|player| (player, player.name().into()));
                 if let Some(player) = fields::pick(ui, "Player", file.player.name(), players) {
-                    desk.out
-                        .send(Revise::new("choose the player", file, |file| file.player = player));
+                    cx.out.send(DramaEdit::new("choose the player", file, |file| {
+                        file.player = player
+                    }));
                 }
             });
         }
     });
 }
 
-fn problems(ui: &mut Ui, desk: Desk<'_, State>, open: &Open) {
+fn problems(ui: &mut Ui, cx: ViewContext<'_, State>, open: &OpenDrama) {
     const MOST_SHOWN: usize = 6;
     if open.findings.is_empty() {
         return;
     }
     widgets::section(ui, &widgets::count(open.findings.len(), "problem"), |ui| {
-        for (place, finding) in open.findings.iter().take(MOST_SHOWN).enumerate() {
+        for (index, finding) in open.findings.iter().take(MOST_SHOWN).enumerate() {
             let (say, words) = (
                 if finding.is_error { widgets::failure } else { widgets::warning },
                 finding.error.to_string(),
             );
             let rect = ui.scope(|ui| say(ui, &words)).response.rect;
             let response = ui
-                .interact(rect, ui.scope_id().with(place), egui::Sense::click())
+                .interact(rect, ui.scope_id().with(index), egui::Sense::click())
                 .accessible_name(format!("Go to {words}"));
-            desk.out.on(
+            cx.out.on(
                 response.on_hover_cursor(egui::CursorIcon::PointingHand),
-                Show::Subject(finding.subject),
+                Navigate::Subject(finding.subject),
             );
         }
     });
@@ -75,7 +76,7 @@ fn problems(ui: &mut Ui, desk: Desk<'_, State>, open: &Open) {
 /// A section that starts with the part's name, and has the button that removes it.
 fn part(
     ui: &mut Ui,
-    desk: Desk<'_, State>,
+    cx: ViewContext<'_, State>,
     file: &DramaFile,
     (heading, subject): (&str, Subject),
     rest: impl FnOnce(&mut Ui),
@@ -87,22 +88,22 @@ fn part(
                 .clicked()
             && let Some(removal) = rules::remove(file, subject)
         {
-            desk.out.send(removal);
+            cx.out.send(removal);
         }
     };
     widgets::section_with(ui, heading, tools, |ui| {
         if let Some(new) = fields::text(ui, "Name", name, "") {
-            desk.out.send(rules::rename(file, subject, &new));
+            cx.out.send(rules::rename(file, subject, &new));
         }
         rest(ui);
     });
 }
 
-fn point(ui: &mut Ui, desk: Desk<'_, State>, file: &DramaFile, index: usize) {
-    let (old, out) = (&file.points[index], desk.out);
+fn point(ui: &mut Ui, cx: ViewContext<'_, State>, file: &DramaFile, index: usize) {
+    let (old, out) = (&file.points[index], cx.out);
     let mut new: PlotPoint = old.clone();
     let others = || file.points.iter().map(|point| &point.name).filter(|name| **name != old.name);
-    part(ui, desk, file, ("Plot point", Subject::Point(index)), |ui| {
+    part(ui, cx, file, ("Plot point", Subject::Point(index)), |ui| {
         new.text =
             fields::text(ui, "Text", &old.text, "What happens").unwrap_or_else(|| old.text.clone());
         new.quest = fields::text(ui, "Quest", &old.quest, "Its subplot")
@@ -115,10 +116,12 @@ fn point(ui: &mut Ui, desk: Desk<'_, State>, file: &DramaFile, index: usize) {
         new.ending = fields::tick(ui, "It ends the story", old.ending).unwrap_or(old.ending);
     });
     widgets::section(ui, "Comes after", |ui| {
-        let needs = old.after.iter().enumerate().filter_map(|(place, need)| {
-            let adding = format!("Add an alternative to constraint {}", place + 1);
+        let needs = old.after.iter().enumerate().filter_map(|(need_index, need)| {
+            let adding = format!("Add an alternative to constraint {}", need_index + 1);
             let changed = ui
-                .push_id(place, |ui| fields::names(ui, (&adding, "or "), need.names(), others()))
+                .push_id(need_index, |ui| {
+                    fields::names(ui, (&adding, "or "), need.names(), others())
+                })
                 .inner;
             changed.map_or_else(|| Some(need.clone()), Need::any_of)
         });
@@ -139,7 +142,7 @@ fn point(ui: &mut Ui, desk: Desk<'_, State>, file: &DramaFile, index: usize) {
                 widgets::icon(ui, canvas::effect_icon(action.does), Tokens::of(ui).weak);
                 widgets::entry(ui, &action.name, action.does.name());
             });
-            out.on(row, Show::Subject(Subject::Action(index)));
+            out.on(row, Navigate::Subject(Subject::Action(index)));
         }
         let effects = EFFECTS.map(|does| (does, does.name().to_string()));
         let added =
@@ -156,17 +159,20 @@ fn point(ui: &mut Ui, desk: Desk<'_, State>, file: &DramaFile, index: usize) {
                 "The game reports it by name. Or let a condition tell when it has happened.",
             )),
         }
-        out.on(widgets::button(ui, Icon::Pencil, "Set the condition"), Ask::Condition(index));
+        out.on(
+            widgets::button(ui, Icon::Pencil, "Set the condition"),
+            DramaDialog::Condition(index),
+        );
     });
     if new != *old {
-        out.send(Revise::new(format!("change {}", old.name), file, |file| {
+        out.send(DramaEdit::new(format!("change {}", old.name), file, |file| {
             file.points[index] = new
         }));
     }
 }
 
-fn action(ui: &mut Ui, desk: Desk<'_, State>, file: &DramaFile, index: usize) {
-    let (old, out) = (&file.actions[index], desk.out);
+fn action(ui: &mut Ui, cx: ViewContext<'_, State>, file: &DramaFile, index: usize) {
+    let (old, out) = (&file.actions[index], cx.out);
     let (mut new, mut slid) = (old.clone(), None);
     let mut slider = |ui: &mut Ui, label, value: f64, range, step| {
         let moved =
@@ -174,7 +180,7 @@ fn action(ui: &mut Ui, desk: Desk<'_, State>, file: &DramaFile, index: usize) {
         slid = moved.and(Some(label)).or(slid);
         moved
     };
-    part(ui, desk, file, ("Action", Subject::Action(index)), |ui| {
+    part(ui, cx, file, ("Action", Subject::Action(index)), |ui| {
         let effects = EFFECTS.into_iter().map(|does| (does, does.name().into()));
         if let Some(does) =
             fields::pick(ui, "Does", old.does.name(), effects).filter(|does| *does != old.does)
@@ -229,21 +235,21 @@ fn action(ui: &mut Ui, desk: Desk<'_, State>, file: &DramaFile, index: usize) {
                 "The game is told its name. Or give a character a goal that carries it out.",
             )),
         }
-        out.on(widgets::button(ui, Icon::Pencil, "Set the goal"), Ask::Goal(index));
+        out.on(widgets::button(ui, Icon::Pencil, "Set the goal"), DramaDialog::Goal(index));
     });
     if new != *old {
         let label = slid.map_or(format!("change {}", old.name), |what| {
             format!("set the {} of {}", what.to_lowercase(), old.name)
         });
-        let revision = Revise::new(label, file, |file| file.actions[index] = new);
+        let revision = DramaEdit::new(label, file, |file| file.actions[index] = new);
         out.send(if slid.is_some() { revision.going_on() } else { revision });
     }
 }
 
-fn room(ui: &mut Ui, desk: Desk<'_, State>, file: &DramaFile, index: usize) {
-    let (name, out) = (&file.rooms[index].name, desk.out);
-    part(ui, desk, file, ("Room", Subject::Room(index)), |ui| {
-        let old = rules::places(file)[index].map(f64::from);
+fn room(ui: &mut Ui, cx: ViewContext<'_, State>, file: &DramaFile, index: usize) {
+    let (name, out) = (&file.rooms[index].name, cx.out);
+    part(ui, cx, file, ("Room", Subject::Room(index)), |ui| {
+        let old = rules::room_positions(file)[index].map(f64::from);
         let mut at = old;
         for (label, along) in ["Column", "Row"].into_iter().zip(&mut at) {
             widgets::field(ui, label, |ui, _| widgets::number_field(ui, label, along));
@@ -251,13 +257,13 @@ fn room(ui: &mut Ui, desk: Desk<'_, State>, file: &DramaFile, index: usize) {
         if at != old {
             let at = Some(at.map(|along| along.clamp(-1e4, 1e4) as f32));
             out.send(
-                Revise::new(format!("move {name}"), file, |file| file.rooms[index].at = at)
+                DramaEdit::new(format!("move {name}"), file, |file| file.rooms[index].at = at)
                     .going_on(),
             );
         }
         let is_start = file.start.as_ref().map_or(index == 0, |start| start == name);
         if let Some(starts) = fields::tick(ui, "The player starts here", is_start) {
-            out.send(Revise::new("move the start", file, |file| {
+            out.send(DramaEdit::new("move the start", file, |file| {
                 file.start = starts.then(|| name.clone())
             }));
         }
@@ -287,7 +293,7 @@ fn room(ui: &mut Ui, desk: Desk<'_, State>, file: &DramaFile, index: usize) {
             let row = widgets::row(ui, &format!("Edit {}", point.name), false, ROW, |ui| {
                 widgets::entry(ui, &point.name, &point.quest)
             });
-            out.on(row, Show::Subject(Subject::Point(index)));
+            out.on(row, Navigate::Subject(Subject::Point(index)));
         }
         if widgets::button(ui, Icon::Plus, "Add a plot point here").clicked() {
             out.send(rules::add_point(file, Subject::Room(index)));

@@ -9,12 +9,12 @@ use super::{
     State,
     charts::{self, Series},
     fields,
-    measuring::{Against, MEASURING, Measure, Measured, Setup},
+    measuring::{Baseline, ExperimentSetup, MEASURING, MeasureCommand, Measurement},
 };
 use crate::{
     drama::leverage::Leverage,
     ide::{
-        context::Desk,
+        context::ViewContext,
         theme::{ROW, Tokens, font},
         widgets,
     },
@@ -34,12 +34,12 @@ enum Aspect {
 pub(super) struct LeverageView {
     aspect: Aspect,
     /// The tree that the author picked, and from which results.
-    picked: Option<(Arc<Measured>, usize)>,
+    picked: Option<(Arc<Measurement>, usize)>,
     as_triggers: bool,
 }
 
 impl LeverageView {
-    fn tree(&self, measured: &Arc<Measured>) -> usize {
+    fn tree(&self, measured: &Arc<Measurement>) -> usize {
         let found = &measured.leverage.complexity;
         let closest = found.closest().and_then(|closest| {
             found.trees.iter().position(|it| it.leaf_size == closest.leaf_size)
@@ -52,8 +52,8 @@ impl LeverageView {
             .unwrap_or(0)
     }
 
-    pub fn show(&mut self, ui: &mut Ui, desk: Desk<'_, State>) {
-        let Some(measured) = desk.state.measured() else {
+    pub fn show(&mut self, ui: &mut Ui, cx: ViewContext<'_, State>) {
+        let Some(measured) = cx.state.measured() else {
             let advice = "See how many triggers would do the manager's work, how many an edit changes, and how varied \
                           the stories stay.";
             return widgets::empty(
@@ -61,7 +61,7 @@ impl LeverageView {
                 Icon::ChartLine,
                 "What does the manager save you?",
                 advice,
-                |ui| button(ui, desk),
+                |ui| button(ui, cx),
             );
         };
         Frame::new().inner_margin(12).show(ui, |ui| {
@@ -69,7 +69,7 @@ impl LeverageView {
                 .map(|it| (it, format!("{it:?}")));
             ui.horizontal(|ui| {
                 self.aspect = widgets::segments(ui, &self.aspect, aspects).unwrap_or(self.aspect);
-                if !desk.state.is_current(&measured.drama) {
+                if !cx.state.is_current(&measured.drama) {
                     ui.colored_label(
                         Tokens::of(ui).warning,
                         "The drama has changed since this was measured.",
@@ -78,7 +78,7 @@ impl LeverageView {
             });
             ui.add_space(6.0);
             match self.aspect {
-                Aspect::Complexity => self.complexity(ui, desk, measured),
+                Aspect::Complexity => self.complexity(ui, cx, measured),
                 Aspect::Change => {
                     widgets::scrolled(ui, "change", |ui| change(ui, &measured.leverage))
                 }
@@ -89,14 +89,14 @@ impl LeverageView {
         });
     }
 
-    fn complexity(&mut self, ui: &mut Ui, desk: Desk<'_, State>, measured: &Arc<Measured>) {
+    fn complexity(&mut self, ui: &mut Ui, cx: ViewContext<'_, State>, measured: &Arc<Measurement>) {
         let (found, tree, tokens) =
             (&measured.leverage.complexity, self.tree(measured), Tokens::of(ui));
-        let series = found.policies().enumerate().map(|(place, (name, summary))| Series {
+        let series = found.policies().enumerate().map(|(index, (name, summary))| Series {
             name,
             summary,
-            colour: colour(tokens, place, tree),
-            is_bold: place < 2 || place == tree + 2,
+            colour: colour(tokens, index, tree),
+            is_bold: index < 2 || index == tree + 2,
         });
         charts::histograms(
             ui,
@@ -114,7 +114,10 @@ impl LeverageView {
             _ => format!("Tree: {}", learned.name()),
         };
         let tools = |ui: &mut Ui| {
-            desk.out.on(widgets::button(ui, Icon::Save, "Keep as a policy"), Measure::Keep(tree));
+            cx.out.on(
+                widgets::button(ui, Icon::Save, "Keep as a policy"),
+                MeasureCommand::Keep(tree),
+            );
             let forms = [(false, "Tree".into()), (true, "Triggers".into())];
             self.as_triggers =
                 widgets::segments(ui, &self.as_triggers, forms).unwrap_or(self.as_triggers);
@@ -162,8 +165,8 @@ impl LeverageView {
         );
     }
 
-    pub fn inspect(&mut self, ui: &mut Ui, desk: Desk<'_, State>) {
-        let Desk { model, state, out, .. } = desk;
+    pub fn inspect(&mut self, ui: &mut Ui, cx: ViewContext<'_, State>) {
+        let ViewContext { model, state, out, .. } = cx;
         widgets::section(ui, "Experiment", |ui| {
             let setup = &state.setup;
             let sizes = [(false, "quick: 500 stories"), (true, "full: 2,500 stories")];
@@ -171,12 +174,12 @@ impl LeverageView {
             if let Some(is_full) =
                 fields::pick(ui, "Size", sizes[usize::from(setup.is_full)].1, choices)
             {
-                out.send(Measure::Set(Setup { is_full, ..setup.clone() }));
+                out.send(MeasureCommand::Set(ExperimentSetup { is_full, ..setup.clone() }));
             }
-            let words = |against: &Against| match against {
-                Against::Nothing => "nothing".into(),
-                Against::Original => "itself, as it was opened".into(),
-                Against::Other(path) => files::stem(path),
+            let words = |baseline: &Baseline| match baseline {
+                Baseline::Nothing => "nothing".into(),
+                Baseline::Original => "itself, as it was opened".into(),
+                Baseline::Other(path) => files::stem(path),
             };
             let is_other = |path: &std::path::PathBuf| {
                 state.open.as_ref().is_some_and(|open| open.path != *path)
@@ -186,16 +189,16 @@ impl LeverageView {
                 .texts(DRAMA_ENDING)
                 .map(|drama| drama.path.clone())
                 .filter(is_other)
-                .map(Against::Other);
-            let choices = [Against::Nothing, Against::Original]
+                .map(Baseline::Other);
+            let choices = [Baseline::Nothing, Baseline::Original]
                 .into_iter()
                 .chain(others)
                 .map(|it| (it.clone(), words(&it)));
-            if let Some(against) = fields::pick(ui, "Against", &words(&setup.against), choices) {
-                out.send(Measure::Set(Setup { against, ..setup.clone() }));
+            if let Some(baseline) = fields::pick(ui, "Against", &words(&setup.baseline), choices) {
+                out.send(MeasureCommand::Set(ExperimentSetup { baseline, ..setup.clone() }));
             }
             if state.measured().is_some() {
-                button(ui, desk);
+                button(ui, cx);
             }
         });
         let Some(measured) = state.measured() else { return };
@@ -203,20 +206,20 @@ impl LeverageView {
             (&measured.leverage.complexity, self.tree(measured), Tokens::of(ui));
         widgets::section(ui, "Policies", |ui| {
             ui.spacing_mut().item_spacing.y = 1.0;
-            for (place, (name, summary)) in found.policies().enumerate() {
-                let learned = place.checked_sub(2).map(|tree| &found.trees[tree]);
+            for (index, (name, summary)) in found.policies().enumerate() {
+                let learned = index.checked_sub(2).map(|tree| &found.trees[tree]);
                 let remark = learned.map_or_else(
                     || format!("mean {:.3}", summary.quality),
                     |it| format!("{}, {:.0}%", widgets::count(it.nodes, "node"), 100.0 * it.kept),
                 );
                 let key =
-                    |ui: &mut Ui| charts::key(ui, colour(tokens, place, tree), &name, &remark);
-                if widgets::row(ui, &format!("Policy {name}"), place == tree + 2, ROW, key)
+                    |ui: &mut Ui| charts::key(ui, colour(tokens, index, tree), &name, &remark);
+                if widgets::row(ui, &format!("Policy {name}"), index == tree + 2, ROW, key)
                     .clicked()
                     && learned.is_some()
                 {
                     (self.picked, self.aspect) =
-                        (Some((measured.clone(), place - 2)), Aspect::Complexity);
+                        (Some((measured.clone(), index - 2)), Aspect::Complexity);
                 }
             }
             ui.add_space(6.0);
@@ -228,21 +231,21 @@ impl LeverageView {
     }
 }
 
-fn colour(tokens: &Tokens, place: usize, tree: usize) -> egui::Color32 {
-    match place {
+fn colour(tokens: &Tokens, index: usize, tree: usize) -> egui::Color32 {
+    match index {
         0 => tokens.weak,
         1 => tokens.keyword,
-        _ if place == tree + 2 => tokens.good,
+        _ if index == tree + 2 => tokens.good,
         _ => tokens.good.gamma_multiply(0.35),
     }
 }
 
-fn button(ui: &mut Ui, desk: Desk<'_, State>) {
-    match desk.jobs.iter().find(|job| job.name == MEASURING) {
+fn button(ui: &mut Ui, cx: ViewContext<'_, State>) {
+    match cx.jobs.iter().find(|job| job.name == MEASURING) {
         Some(job) => drop(
             ui.add(egui::ProgressBar::new(job.progress.share().unwrap_or(0.0)).text("Measuring…")),
         ),
-        None => desk.out.on(widgets::primary(ui, Icon::Play, "Measure"), Measure::Run),
+        None => cx.out.on(widgets::primary(ui, Icon::Play, "Measure"), MeasureCommand::Run),
     }
 }
 
@@ -293,13 +296,13 @@ fn variety(ui: &mut Ui, Leverage { variety, .. }: &Leverage) {
     let (runs, tokens) = (variety.first().map_or(0, |first| first.summary.stories), Tokens::of(ui));
     widgets::title(ui, format!("Distinct stories in {runs} runs"));
     let most = variety.iter().map(|policy| policy.summary.distinct).max().unwrap_or(1);
-    for (place, policy) in variety.iter().enumerate() {
+    for (index, policy) in variety.iter().enumerate() {
         let summary = &policy.summary;
         let remark = format!(
             "{} distinct, branching {:.2}, quality {:.3}",
             summary.distinct, summary.branching, summary.quality
         );
-        let colour = colour(tokens, place, place.saturating_sub(2));
+        let colour = colour(tokens, index, index.saturating_sub(2));
         charts::bar(ui, &policy.policy, summary.distinct as f32 / most as f32, colour, &remark);
     }
 }

@@ -7,23 +7,23 @@ use lucide_icons::Icon;
 
 use super::{
     State, canvas,
-    state::{Open, Show},
+    state::{Navigate, OpenDrama},
 };
 use crate::{
     drama::{DramaFile, Subject},
     editing::drama as rules,
     ide::{
-        context::Desk,
+        context::ViewContext,
         theme::{Tokens, font},
         widgets,
     },
 };
 
-pub(super) fn show(ui: &mut Ui, desk: Desk<'_, State>, open: &Open, file: &DramaFile) {
+pub(super) fn show(ui: &mut Ui, cx: ViewContext<'_, State>, open: &OpenDrama, file: &DramaFile) {
     if file.rooms.is_empty() {
         let advice = "With a map, the simulated player finds near things first, and the manager can move them.";
         return widgets::empty(ui, Icon::Map, "No rooms yet", advice, |ui| {
-            desk.out.on(
+            cx.out.on(
                 widgets::primary(ui, Icon::Plus, "Add the first room"),
                 rules::add_room(file, Subject::Whole),
             );
@@ -33,8 +33,9 @@ pub(super) fn show(ui: &mut Ui, desk: Desk<'_, State>, open: &Open, file: &Drama
         ui,
         "A dot is a plot point, in its quest's colour. Drag from one room to another to add or remove a door.",
     );
-    let places: Vec<_> = rules::places(file).into_iter().map(|[x, y]| pos2(x, y)).collect();
-    let bounds = Rect::from_points(&places).expand(0.55);
+    let room_positions: Vec<_> =
+        rules::room_positions(file).into_iter().map(|[x, y]| pos2(x, y)).collect();
+    let bounds = Rect::from_points(&room_positions).expand(0.55);
     let pitch =
         (ui.available_size() / bounds.size()).clamp(vec2(60.0, 52.0), vec2(140.0, 96.0)).floor();
     let (quests, tokens) = (canvas::quests(file), Tokens::of(ui));
@@ -44,11 +45,11 @@ pub(super) fn show(ui: &mut Ui, desk: Desk<'_, State>, open: &Open, file: &Drama
         let (area, ground) =
             ui.allocate_exact_size((bounds.size() * pitch).max(ui.available_size()), Sense::CLICK);
         ground.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "Map of the rooms"));
-        desk.out.on(ground, Show::Subject(Subject::Whole));
+        cx.out.on(ground, Navigate::Subject(Subject::Whole));
         let card = |at: &egui::Pos2| {
             Rect::from_center_size(area.center() + (*at - bounds.center()) * pitch, pitch * 0.76)
         };
-        let cards: Vec<Rect> = places.iter().map(card).collect();
+        let cards: Vec<Rect> = room_positions.iter().map(card).collect();
         for (from, room) in file.rooms.iter().enumerate() {
             for to in room.doors.iter().filter_map(|door| indices.get(door)) {
                 ui.painter().line_segment(
@@ -62,9 +63,9 @@ pub(super) fn show(ui: &mut Ui, desk: Desk<'_, State>, open: &Open, file: &Drama
         {
             let (rect, name) = (cards[index], &room.name);
             let card =
-                canvas::card(ui, desk, open, rect, Subject::Room(index), &format!("Room {name}"));
+                canvas::card(ui, cx, open, rect, Subject::Room(index), &format!("Room {name}"));
             if let Some(other) = canvas::dragged_to(ui, &card, &cards) {
-                desk.out.send(rules::toggle_door(file, index, other));
+                cx.out.send(rules::toggle_door(file, index, other));
             }
             let is_start = file.start.as_ref().map_or(index == 0, |start| start == name);
             let heading =
@@ -78,8 +79,8 @@ pub(super) fn show(ui: &mut Ui, desk: Desk<'_, State>, open: &Open, file: &Drama
             );
             let here: Vec<_> =
                 file.points.iter().filter(|point| point.location.as_ref() == Some(name)).collect();
-            for (place, point) in here.iter().take((rect.width() / 12.0) as usize - 1).enumerate() {
-                let at = rect.left_bottom() + Vec2::new(11.0 + 12.0 * place as f32, -10.0);
+            for (slot, point) in here.iter().take((rect.width() / 12.0) as usize - 1).enumerate() {
+                let at = rect.left_bottom() + Vec2::new(11.0 + 12.0 * slot as f32, -10.0);
                 ui.painter().circle_filled(
                     at,
                     4.5,

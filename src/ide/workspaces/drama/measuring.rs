@@ -1,8 +1,9 @@
-//! The work that is done in the background: the histogram that follows each edit, and the leverage experiment.
+//! The work that is done in the background: the histogram that follows each edit, and the leverage
+//! experiment.
 
 use std::{path::PathBuf, sync::Arc, time::Duration};
 
-use super::{DramaWorkspace, ID, State, files::FOLDER, forms::ExportForm, state::Page};
+use super::{DramaWorkspace, ID, State, files::FOLDER, forms::ExportMeasuresForm, state::Page};
 use crate::{
     drama::{
         Cancelled, Drama, Part, Policy, Search, Simulation,
@@ -12,7 +13,7 @@ use crate::{
     export::leverage::exports,
     game::Error,
     ide::{
-        context::{CommandContext, Desk},
+        context::{CommandContext, ViewContext},
         threads::for_job,
         workspace::Request,
     },
@@ -24,24 +25,25 @@ use crate::{
 pub(super) const QUICK_BUDGET: u64 = 10_000;
 const QUICK_STORIES: u64 = 400;
 const PLAYING: &str = "Playing stories";
-/// An edit that follows within this time, as in a drag, cancels the work before it has begun.
-const LULL: Duration = Duration::from_millis(150);
+/// The work waits this long first, so that a further edit, as in a drag, cancels it before it has
+/// begun.
+const DEBOUNCE: Duration = Duration::from_millis(150);
 
 #[derive(Default)]
 pub(super) struct Preview {
     /// The version that the last job was started for, and that job.
     asked: Option<(Arc<Drama>, u64)>,
-    pub found: Option<Found>,
+    pub found: Option<PreviewResult>,
 }
 
 impl Preview {
-    /// For one that has not been found.
-    pub fn was_cancelled(&self, desk: Desk<'_, State>) -> bool {
-        self.asked.as_ref().is_some_and(|(_, asked)| desk.jobs.iter().all(|job| job.id != *asked))
+    /// Whether its job has ended. If there is no result, the author cancelled it.
+    pub fn was_cancelled(&self, cx: ViewContext<'_, State>) -> bool {
+        self.asked.as_ref().is_some_and(|(_, asked)| cx.jobs.iter().all(|job| job.id != *asked))
     }
 }
 
-pub(super) struct Found {
+pub(super) struct PreviewResult {
     pub drama: Arc<Drama>,
     pub none: Summary,
     pub search: Summary,
@@ -49,21 +51,21 @@ pub(super) struct Found {
 
 /// What the experiment is to do.
 #[derive(Clone, Default, PartialEq)]
-pub(super) struct Setup {
+pub(super) struct ExperimentSetup {
     /// At the paper's sizes.
     pub is_full: bool,
-    pub against: Against,
+    pub baseline: Baseline,
 }
 
 #[derive(Clone, Default, PartialEq)]
-pub(super) enum Against {
+pub(super) enum Baseline {
     #[default]
     Nothing,
     Original,
     Other(PathBuf),
 }
 
-pub(super) struct Measured {
+pub(super) struct Measurement {
     pub drama: Arc<Drama>,
     pub leverage: Leverage,
     /// For each tree, its outline and its triggers.
@@ -71,8 +73,8 @@ pub(super) struct Measured {
 }
 
 /// Starts on the histogram of a version that has none, while the author can see it.
-pub(super) fn keep_preview(state: &mut State, app: &mut CommandContext<'_>) {
-    if app.model.workspace != ID || !state.page.edits() {
+pub(super) fn keep_preview(state: &mut State, cx: &mut CommandContext<'_>) {
+    if cx.model.workspace != ID || !state.page.edits() {
         return;
     }
     let Some((open, drama)) =
@@ -83,10 +85,10 @@ pub(super) fn keep_preview(state: &mut State, app: &mut CommandContext<'_>) {
     if open.preview.asked.as_ref().is_some_and(|(asked, _)| Arc::ptr_eq(asked, &drama)) {
         return;
     }
-    app.cancel_named(PLAYING);
+    cx.cancel_named(PLAYING);
     let asked = drama.clone();
     let work = move |progress: &Progress| {
-        std::thread::sleep(LULL);
+        std::thread::sleep(DEBOUNCE);
         for_job(progress, |workers| {
             // The same stories for both, so that their means differ only by what the manager does.
             let stories = Simulation::new(&drama, QUICK_STORIES, 0);
@@ -96,7 +98,7 @@ pub(super) fn keep_preview(state: &mut State, app: &mut CommandContext<'_>) {
                 Search::new(&drama, QUICK_BUDGET, &Part::nth(workers, 0, 2))?,
             );
             let managed = stories.play(Policy::Search(&search), &Part::nth(workers, 1, 2))?;
-            Ok(Found {
+            Ok(PreviewResult {
                 none: Summary::of(&none, &unmanaged),
                 search: Summary::of(&managed, &unmanaged),
                 drama,
@@ -104,7 +106,7 @@ pub(super) fn keep_preview(state: &mut State, app: &mut CommandContext<'_>) {
         })
         .map_err(|cancelled: Cancelled| Error::new(cancelled))
     };
-    let job = app.in_background_for(PLAYING, work, |DramaWorkspace { state, .. }, _, found| {
+    let job = cx.in_background_for(PLAYING, work, |DramaWorkspace { state, .. }, _, found| {
         if state.is_current(&found.drama)
             && let Some(open) = &mut state.open
         {
@@ -118,10 +120,10 @@ pub(super) fn keep_preview(state: &mut State, app: &mut CommandContext<'_>) {
 }
 
 #[derive(Clone)]
-pub(super) enum Measure {
+pub(super) enum MeasureCommand {
     /// Has the histogram played again, after its job was cancelled.
     Preview,
-    Set(Setup),
+    Set(ExperimentSetup),
     Run,
     /// Adds one of the measured trees to the project, as a policy.
     Keep(usize),
@@ -131,15 +133,15 @@ pub(super) enum Measure {
 
 pub(super) const MEASURING: &str = "Measuring the leverage";
 
-impl Request for Measure {
+impl Request for MeasureCommand {
     type Workspace = DramaWorkspace;
 
     fn carry_out(
         self,
         workspace: &mut DramaWorkspace,
-        app: &mut CommandContext<'_>,
+        cx: &mut CommandContext<'_>,
     ) -> Result<(), Error> {
-        let (model, state) = (&mut *app.model, &mut workspace.state);
+        let (model, state) = (&mut *cx.model, &mut workspace.state);
         let measured =
             state.measured().cloned().ok_or_else(|| Error::new("measure the leverage first"));
         match self {
@@ -149,9 +151,9 @@ impl Request for Measure {
                 }
             }
             Self::Set(setup) => state.setup = setup,
-            Self::Run => return run(state, app),
+            Self::Run => return run(state, cx),
             Self::Keep(tree) => {
-                let Measured { drama, leverage, .. } = &*measured?;
+                let Measurement { drama, leverage, .. } = &*measured?;
                 let Some(learned) = leverage.complexity.trees.get(tree) else { return Ok(()) };
                 let path = model.project.free_path(
                     FOLDER,
@@ -160,11 +162,11 @@ impl Request for Measure {
                 );
                 let status = format!("Saved {}", model.project.shorten(&path));
                 model.project.edit("keep a policy", Edit::text(path, learned.tree.to_json(drama)));
-                *app.status = status;
+                *cx.status = status;
             }
             Self::AskWhere => {
-                let form = ExportForm::new(&model.project, &measured?.drama.file().name);
-                app.ask(Box::new(form));
+                let form = ExportMeasuresForm::new(&model.project, &measured?.drama.file().name);
+                cx.ask(Box::new(form));
             }
             Self::Export(folder) => {
                 let measured = measured?;
@@ -173,8 +175,8 @@ impl Request for Measure {
                     output::write_all(&folder, &all, &[])?;
                     Ok(format!("Wrote {} files to {}", all.len(), folder.display()))
                 };
-                app.in_background("Exporting the measures", work, |app, status| {
-                    *app.status = status;
+                cx.in_background("Exporting the measures", work, |cx, status| {
+                    *cx.status = status;
                     Ok(())
                 });
             }
@@ -183,21 +185,21 @@ impl Request for Measure {
     }
 }
 
-fn run(state: &mut State, app: &mut CommandContext<'_>) -> Result<(), Error> {
-    let model = &mut *app.model;
+fn run(state: &mut State, cx: &mut CommandContext<'_>) -> Result<(), Error> {
+    let model = &mut *cx.model;
     state.page = Page::Leverage;
     let drama = state.drama()?;
     let path = state.open.as_ref().map(|open| open.path.clone());
-    let other = match &state.setup.against {
-        Against::Nothing => None,
-        Against::Original => {
+    let other = match &state.setup.baseline {
+        Baseline::Nothing => None,
+        Baseline::Original => {
             state.open.as_ref().and_then(|open| open.original.as_ref()).map(|original| {
                 let mut file = original.file().clone();
                 file.name += " as opened";
                 Drama::new(file)
             })
         }
-        Against::Other(path) => (model.project.text(path)).map(|text| {
+        Baseline::Other(path) => (model.project.text(path)).map(|text| {
             Drama::from_json(text).map_err(|error| error.in_file(model.project.shorten(path)))
         }),
     };
@@ -222,10 +224,10 @@ fn run(state: &mut State, app: &mut CommandContext<'_>) -> Result<(), Error> {
                 triggers.iter().flat_map(|trigger| trigger.lines()).map(line).collect(),
             ]
         });
-        Ok(Measured { texts: texts.collect(), leverage, drama })
+        Ok(Measurement { texts: texts.collect(), leverage, drama })
     };
-    app.cancel_named(MEASURING);
-    app.in_background_for(MEASURING, work, move |DramaWorkspace { state, .. }, _, measured| {
+    cx.cancel_named(MEASURING);
+    cx.in_background_for(MEASURING, work, move |DramaWorkspace { state, .. }, _, measured| {
         if let Some(open) = state.open.as_mut().filter(|open| Some(&open.path) == path.as_ref()) {
             open.measured = Some(Arc::new(measured));
         }

@@ -1,4 +1,5 @@
-//! The Drama workspace: the plot graph and the map, the measures of leverage, and the drama played on the stage.
+//! The Drama workspace: the plot graph and the map, the measures of leverage, and the drama played
+//! on the stage.
 
 mod canvas;
 mod charts;
@@ -22,17 +23,17 @@ use egui::{Key, Ui};
 use lucide_icons::Icon;
 
 use self::{
-    files::Files,
-    measuring::Measure,
-    play::Play,
-    state::{Open, Page, Show, State},
+    files::DramaFileCommand,
+    measuring::MeasureCommand,
+    play::DramaPlayback,
+    state::{Navigate, OpenDrama, Page, State},
 };
 use crate::{
     drama::Subject,
     editing::drama as rules,
     ide::{
-        command::{self, Binding},
-        context::{CommandContext, Desk},
+        command::{Binding, Command},
+        context::{CommandContext, ViewContext},
         model::Model,
         picture::Camera,
         widgets,
@@ -60,12 +61,12 @@ impl Workspace for DramaWorkspace {
         WorkspaceTab::new(ID, Icon::Drama)
     }
 
-    fn centre(&mut self, ui: &mut Ui, desk: Desk<'_>) {
-        self.view.centre(ui, desk.with_state(&self.state));
+    fn centre(&mut self, ui: &mut Ui, cx: ViewContext<'_>) {
+        self.view.centre(ui, cx.with_state(&self.state));
     }
 
-    fn inspector(&mut self, ui: &mut Ui, desk: Desk<'_>) {
-        self.view.inspector(ui, desk.with_state(&self.state));
+    fn inspector(&mut self, ui: &mut Ui, cx: ViewContext<'_>) {
+        self.view.inspector(ui, cx.with_state(&self.state));
     }
 
     fn bindings(&self, model: &Model) -> Vec<Binding> {
@@ -76,21 +77,21 @@ impl Workspace for DramaWorkspace {
         state::refresh(&mut self.state, model);
     }
 
-    fn advance(&mut self, app: &mut CommandContext<'_>, seconds: f32) {
-        measuring::keep_preview(&mut self.state, app);
-        play::advance(&mut self.state, app.model, seconds);
+    fn advance(&mut self, cx: &mut CommandContext<'_>, seconds: f32) {
+        measuring::keep_preview(&mut self.state, cx);
+        play::advance(&mut self.state, cx.model, seconds);
     }
 
-    fn list_files(&self, ui: &mut Ui, desk: Desk<'_>) {
-        files::list(ui, desk.with_state(&self.state));
+    fn list_files(&self, ui: &mut Ui, cx: ViewContext<'_>) {
+        files::list(ui, cx.with_state(&self.state));
     }
 
-    fn open_file(&self, path: &Path) -> Option<command::Command> {
-        folder::has_ending(path, DRAMA_ENDING).then(|| Show::Drama(path.into()).into())
+    fn open_file(&self, path: &Path) -> Option<Command> {
+        folder::has_ending(path, DRAMA_ENDING).then(|| Navigate::Drama(path.into()).into())
     }
 
-    fn import_file(&self, path: &Path, _: &Model) -> Option<command::Command> {
-        folder::has_ending(path, DRAMA_ENDING).then(|| Files::Copy(path.into()).into())
+    fn import_file(&self, path: &Path, _: &Model) -> Option<Command> {
+        folder::has_ending(path, DRAMA_ENDING).then(|| DramaFileCommand::Copy(path.into()).into())
     }
 }
 
@@ -101,11 +102,12 @@ fn bindings(state: &State, model: &Model) -> Vec<Binding> {
     let open = state.open.as_ref();
     let runs = open.is_some_and(|open| open.drama.is_some());
     let mut all = vec![
-        Binding::new("New drama", Files::New),
-        Binding::new("Add the sample dungeons", Files::Samples),
-        Binding::new("Measure the leverage", Measure::Run).when(runs),
-        Binding::new("Export the measures", Measure::AskWhere).when(state.measured().is_some()),
-        Binding::new("Play the drama on the stage", Play::Start).when(runs),
+        Binding::new("New drama", DramaFileCommand::New),
+        Binding::new("Add the sample dungeons", DramaFileCommand::Samples),
+        Binding::new("Measure the leverage", MeasureCommand::Run).when(runs),
+        Binding::new("Export the measures", MeasureCommand::AskWhere)
+            .when(state.measured().is_some()),
+        Binding::new("Play the drama on the stage", DramaPlayback::Start).when(runs),
     ];
     if let Some(file) = open.and_then(|open| open.file.as_ref().ok()) {
         let (removal, edits) = (rules::remove(file, state.subject), state.page.edits());
@@ -124,8 +126,8 @@ pub struct DramaView {
 }
 
 impl DramaView {
-    fn centre(&mut self, ui: &mut Ui, desk: Desk<'_, State>) {
-        let Desk { model, state, out, .. } = desk;
+    fn centre(&mut self, ui: &mut Ui, cx: ViewContext<'_, State>) {
+        let ViewContext { model, state, out, .. } = cx;
         let Some(open) = &state.open else {
             let advice = "A drama lists the plot points of a story, what a manager may do about them, and what makes \
                           a story good.";
@@ -133,11 +135,11 @@ impl DramaView {
                 widgets::empty(ui, Icon::Drama, "No drama yet", advice, |ui| {
                     out.on(
                         widgets::primary(ui, Icon::Castle, "Add the sample dungeons"),
-                        Files::Samples,
+                        DramaFileCommand::Samples,
                     );
                     out.on(
                         widgets::button(ui, Icon::Plus, "Start a drama of your own"),
-                        Files::New,
+                        DramaFileCommand::New,
                     );
                 });
             });
@@ -145,9 +147,9 @@ impl DramaView {
         widgets::toolbar(ui, "drama", |ui| {
             for page in Page::ALL {
                 let (icon, label) = page.label();
-                out.on(widgets::tab(ui, icon, label, page == state.page), Show::Page(page));
+                out.on(widgets::tab(ui, icon, label, page == state.page), Navigate::Page(page));
             }
-            widgets::ends(ui, |_| {}, |ui| tools(ui, desk, open));
+            widgets::ends(ui, |_| {}, |ui| tools(ui, cx, open));
         });
         widgets::canvas(ui, |ui| match (&open.file, state.page) {
             (Err(error), _) => {
@@ -157,8 +159,8 @@ impl DramaView {
                 );
                 widgets::empty(ui, Icon::FileX, "This drama cannot be read", &advice, |_| {});
             }
-            (Ok(file), Page::Plot) => graph::show(ui, desk, open, file),
-            (Ok(file), Page::Map) => map::show(ui, desk, open, file),
+            (Ok(file), Page::Plot) => graph::show(ui, cx, open, file),
+            (Ok(file), Page::Map) => map::show(ui, cx, open, file),
             (Ok(_), _) if open.drama.is_none() => {
                 widgets::empty(
                     ui,
@@ -168,18 +170,18 @@ impl DramaView {
                     |ui| {
                         out.on(
                             widgets::primary(ui, Icon::Workflow, "Show the errors"),
-                            Show::Page(Page::Plot),
+                            Navigate::Page(Page::Plot),
                         );
                     },
                 );
             }
-            (Ok(_), Page::Leverage) => self.leverage.show(ui, desk),
-            (Ok(_), Page::Play) => play::show(ui, desk, &mut self.camera),
+            (Ok(_), Page::Leverage) => self.leverage.show(ui, cx),
+            (Ok(_), Page::Play) => play::show(ui, cx, &mut self.camera),
         });
     }
 
-    fn inspector(&mut self, ui: &mut Ui, desk: Desk<'_, State>) {
-        let state = desk.state;
+    fn inspector(&mut self, ui: &mut Ui, cx: ViewContext<'_, State>) {
+        let state = cx.state;
         match (
             state.open.as_ref().and_then(|open| Some((open, open.file.as_ref().ok()?))),
             state.page,
@@ -187,15 +189,15 @@ impl DramaView {
             (None, _) => widgets::section(ui, "Drama", |ui| {
                 widgets::note(ui, "Open a drama to see its details here.")
             }),
-            (Some(_), Page::Leverage) => self.leverage.inspect(ui, desk),
-            (Some((_, file)), Page::Play) => play::inspect(ui, desk, file),
-            (Some((open, file)), _) => inspector::show(ui, desk, open, file),
+            (Some(_), Page::Leverage) => self.leverage.inspect(ui, cx),
+            (Some((_, file)), Page::Play) => play::inspect(ui, cx, file),
+            (Some((open, file)), _) => inspector::show(ui, cx, open, file),
         }
     }
 }
 
-/// From the right.
-fn tools(ui: &mut Ui, Desk { state, out, .. }: Desk<'_, State>, open: &Open) {
+/// The toolbar's buttons, laid out from the right.
+fn tools(ui: &mut Ui, ViewContext { state, out, .. }: ViewContext<'_, State>, open: &OpenDrama) {
     let Ok(file) = &open.file else { return };
     match state.page {
         Page::Plot if widgets::button(ui, Icon::Plus, "Add a plot point").clicked() => {
@@ -205,14 +207,17 @@ fn tools(ui: &mut Ui, Desk { state, out, .. }: Desk<'_, State>, open: &Open) {
             out.send(rules::add_room(file, state.subject));
         }
         Page::Leverage if state.measured().is_some() => {
-            out.on(widgets::button(ui, Icon::Download, "Export the measures"), Measure::AskWhere);
+            out.on(
+                widgets::button(ui, Icon::Download, "Export the measures"),
+                MeasureCommand::AskWhere,
+            );
         }
         _ => {}
     }
     if state.page.edits() && state.subject != Subject::Whole {
         out.on(
             widgets::button(ui, Icon::SlidersHorizontal, "Weights"),
-            Show::Subject(Subject::Whole),
+            Navigate::Subject(Subject::Whole),
         );
     }
 }

@@ -6,8 +6,8 @@ use egui::Ui;
 use lucide_icons::Icon;
 
 use super::{
-    DramaWorkspace, ID, State, canvas, fields, files::Files, measuring::QUICK_BUDGET, staging,
-    state::Page,
+    DramaWorkspace, ID, State, canvas, fields, files::DramaFileCommand, measuring::QUICK_BUDGET,
+    staging, state::Page,
 };
 use crate::{
     adapter,
@@ -15,7 +15,7 @@ use crate::{
     embed::{DramaManager, DramaPolicy},
     game::{Error, Name},
     ide::{
-        context::{CommandContext, Desk},
+        context::{CommandContext, ViewContext},
         games::stage,
         model::Model,
         picture::{Board, Camera},
@@ -33,12 +33,12 @@ use crate::{
     },
 };
 
-/// A dungeon is a long walk at the stage's own pace.
+/// Faster than the stage's usual speed, since walking through a dungeon takes long.
 const PACE: f32 = 1.5;
 const PREPARING: &str = "Preparing the manager";
 
 #[derive(Default)]
-pub(super) struct Playing {
+pub(super) struct PlayState {
     manager: Manager,
     performance: Option<Performance>,
     /// How far it is from the last tick to the next.
@@ -54,7 +54,7 @@ pub(super) enum Manager {
 }
 
 #[derive(Clone)]
-pub(super) enum Play {
+pub(super) enum DramaPlayback {
     Choose(Manager),
     Start,
     Stop,
@@ -63,21 +63,21 @@ pub(super) enum Play {
     Relent,
 }
 
-impl Request for Play {
+impl Request for DramaPlayback {
     type Workspace = DramaWorkspace;
 
     fn carry_out(
         self,
         workspace: &mut DramaWorkspace,
-        app: &mut CommandContext<'_>,
+        cx: &mut CommandContext<'_>,
     ) -> Result<(), Error> {
         let playing = &mut workspace.state.playing;
         match (self, &mut playing.performance) {
             (Self::Choose(manager), performance) => {
                 playing.manager = manager;
-                if performance.is_some() { start(&mut workspace.state, app) } else { Ok(()) }
+                if performance.is_some() { start(&mut workspace.state, cx) } else { Ok(()) }
             }
-            (Self::Start, _) => start(&mut workspace.state, app),
+            (Self::Start, _) => start(&mut workspace.state, cx),
             (Self::Stop, performance) => {
                 *performance = None;
                 Ok(())
@@ -93,8 +93,8 @@ impl Request for Play {
     }
 }
 
-fn start(state: &mut State, app: &mut CommandContext<'_>) -> Result<(), Error> {
-    let model = &mut *app.model;
+fn start(state: &mut State, cx: &mut CommandContext<'_>) -> Result<(), Error> {
+    let model = &mut *cx.model;
     state.page = Page::Play;
     let (drama, project) = (state.drama()?, &model.project);
     let name = &drama.file().name;
@@ -130,8 +130,8 @@ fn start(state: &mut State, app: &mut CommandContext<'_>) -> Result<(), Error> {
         Performance::new(&scene, library, manager)
             .map_err(|error| error.at(format!("scene {}", scene.name)))
     };
-    app.cancel_named(PREPARING);
-    app.in_background_for(PREPARING, work, |DramaWorkspace { state, .. }, _, performance| {
+    cx.cancel_named(PREPARING);
+    cx.in_background_for(PREPARING, work, |DramaWorkspace { state, .. }, _, performance| {
         if state.is_current(&performance.drama) {
             state.playing.performance = Some(performance);
         }
@@ -145,7 +145,7 @@ pub(super) fn advance(state: &mut State, model: &Model, seconds: f32) {
     if model.workspace != ID || state.page != Page::Play {
         return;
     }
-    let Playing { performance: Some(performance), share, .. } = &mut state.playing else {
+    let PlayState { performance: Some(performance), share, .. } = &mut state.playing else {
         return;
     };
     *share += seconds * PACE * TICKS_PER_SECOND as f32;
@@ -158,10 +158,10 @@ pub(super) fn advance(state: &mut State, model: &Model, seconds: f32) {
 
 pub(super) fn show(
     ui: &mut Ui,
-    Desk { state, out, jobs, .. }: Desk<'_, State>,
+    ViewContext { state, out, jobs, .. }: ViewContext<'_, State>,
     camera: &mut Camera,
 ) {
-    let Playing { performance: Some(performance), share, .. } = &state.playing else {
+    let PlayState { performance: Some(performance), share, .. } = &state.playing else {
         let is_staged = state.staged.is_some();
         let advice = match is_staged {
             true => {
@@ -176,10 +176,12 @@ pub(super) fn show(
                 true if jobs.iter().any(|job| job.name == PREPARING) => {
                     drop(widgets::note(ui, "The manager is rehearsing…"))
                 }
-                true => out.on(widgets::primary(ui, Icon::Play, "Begin the story"), Play::Start),
-                false => {
-                    out.on(widgets::button(ui, Icon::Castle, "Open dungeon-small"), Files::Samples)
-                }
+                true => out
+                    .on(widgets::primary(ui, Icon::Play, "Begin the story"), DramaPlayback::Start),
+                false => out.on(
+                    widgets::button(ui, Icon::Castle, "Open dungeon-small"),
+                    DramaFileCommand::Samples,
+                ),
             }
         });
     };
@@ -190,12 +192,12 @@ pub(super) fn show(
     let tokens = Tokens::of(ui);
     let mut picture = stage::paint(&performance.stage, *share, tokens);
     for thing in performance.manager.available().filter_map(|point| performance.thing(point)) {
-        if let Some(at) = picture.spot(thing) {
+        if let Some(at) = picture.anchor_of(thing) {
             picture.ring(at, tokens.warning);
         }
     }
     let hero = performance.stage.id(performance.player);
-    if let Some(at) = picture.spot(hero) {
+    if let Some(at) = picture.anchor_of(hero) {
         picture.brackets(at, tokens.keyword);
     }
     let board = Board::sense(ui, "The stage", &picture, camera, |id| performance.stage.title(id));
@@ -204,11 +206,10 @@ pub(super) fn show(
         response.on_hover_text(performance.stage.title(&id));
     }
     if let Some(click) = board.click.filter(|click| click.entity.as_ref() != Some(hero)) {
-        out.send(
-            click
-                .entity
-                .map_or_else(|| Play::Walk(picture.position(click.at).cell()), Play::Approach),
-        );
+        out.send(click.entity.map_or_else(
+            || DramaPlayback::Walk(picture.position(click.at).cell()),
+            DramaPlayback::Approach,
+        ));
     }
     if !performance.is_at_rest() || *share < 1.0 {
         ui.ctx().request_repaint();
@@ -217,14 +218,17 @@ pub(super) fn show(
 
 pub(super) fn inspect(
     ui: &mut Ui,
-    desk @ Desk { model, state, out, .. }: Desk<'_, State>,
+    cx @ ViewContext { model, state, out, .. }: ViewContext<'_, State>,
     file: &DramaFile,
 ) {
-    let (Playing { manager, performance, .. }, tokens) = (&state.playing, Tokens::of(ui));
+    let (PlayState { manager, performance, .. }, tokens) = (&state.playing, Tokens::of(ui));
     let restart = |ui: &mut Ui| {
         if performance.is_some() {
-            out.on(widgets::tool(ui, Icon::Square, "Stop, and change the staging"), Play::Stop);
-            out.on(widgets::tool(ui, Icon::RotateCcw, "Begin again"), Play::Start);
+            out.on(
+                widgets::tool(ui, Icon::Square, "Stop, and change the staging"),
+                DramaPlayback::Stop,
+            );
+            out.on(widgets::tool(ui, Icon::RotateCcw, "Begin again"), DramaPlayback::Start);
         }
     };
     widgets::section_with(ui, "Performance", restart, |ui| {
@@ -240,13 +244,13 @@ pub(super) fn inspect(
             .chain(kept)
             .map(|it| (it.clone(), words(&it)));
         if let Some(it) = fields::pick(ui, "Manager", &words(manager), choices) {
-            out.send(Play::Choose(it));
+            out.send(DramaPlayback::Choose(it));
         }
         if performance.as_ref().is_some_and(|performance| !state.is_current(&performance.drama)) {
             widgets::warning(ui, "The drama has changed. Begin again to play the new one.");
         }
     });
-    let Some(performance) = performance else { return staging::show(ui, desk, file) };
+    let Some(performance) = performance else { return staging::show(ui, cx, file) };
     let (manager, file) = (&performance.manager, performance.drama.file());
     widgets::section(ui, if manager.is_over() { "The end" } else { "What you can do" }, |ui| {
         ui.spacing_mut().item_spacing.y = 1.0;
@@ -269,11 +273,11 @@ pub(super) fn inspect(
             let row = widgets::row(ui, &format!("Go for {point}"), false, ROW, |ui| {
                 widgets::entry(ui, point, &title)
             });
-            out.on(row, Play::Approach(thing.clone()));
+            out.on(row, DramaPlayback::Approach(thing.clone()));
         }
         if !manager.is_over() && manager.denied().next().is_some() {
             ui.add_space(6.0);
-            out.on(widgets::button(ui, Icon::LockOpen, "I am stuck"), Play::Relent);
+            out.on(widgets::button(ui, Icon::LockOpen, "I am stuck"), DramaPlayback::Relent);
         }
     });
     widgets::section(ui, "The story so far, latest first", |ui| {

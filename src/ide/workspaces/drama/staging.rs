@@ -5,13 +5,13 @@ use std::path::PathBuf;
 use egui::Ui;
 use lucide_icons::Icon;
 
-use super::{DramaWorkspace, State, fields, forms::Ask};
+use super::{DramaWorkspace, State, fields, forms::DramaDialog};
 use crate::{
     drama::DramaFile,
-    editing::staging::{Staged, restaged},
+    editing::staging::{StagedScene, restaged},
     game::{Error, Name},
     ide::{
-        context::{CommandContext, Desk},
+        context::{CommandContext, ViewContext},
         games::stage,
         scenes::SceneCommand,
         widgets,
@@ -40,9 +40,9 @@ impl Request for Restage {
     fn carry_out(
         self,
         workspace: &mut DramaWorkspace,
-        app: &mut CommandContext<'_>,
+        cx: &mut CommandContext<'_>,
     ) -> Result<(), Error> {
-        let (model, state) = (&mut *app.model, &mut workspace.state);
+        let (model, state) = (&mut *cx.model, &mut workspace.state);
         let (project, staged) = (&mut model.project, state.staged.as_ref());
         match self {
             Self::In(_, path)
@@ -72,8 +72,8 @@ impl Request for Restage {
     }
 }
 
-pub(super) fn show(ui: &mut Ui, desk: Desk<'_, State>, file: &DramaFile) {
-    let (Desk { model, out, .. }, staged) = (desk, desk.state.staged.as_ref());
+pub(super) fn show(ui: &mut Ui, cx: ViewContext<'_, State>, file: &DramaFile) {
+    let (ViewContext { model, out, .. }, staged) = (cx, cx.state.staged.as_ref());
     let tools = |ui: &mut Ui| match staged {
         Some(staged) => out.on(
             widgets::tool(ui, Icon::Pencil, "Edit the scene"),
@@ -116,14 +116,14 @@ pub(super) fn show(ui: &mut Ui, desk: Desk<'_, State>, file: &DramaFile) {
             }
         }
     });
-    if let Some(Staged { scene, staging: Ok(staging), .. }) = staged {
+    if let Some(StagedScene { scene, staging: Ok(staging), .. }) = staged {
         widgets::section(ui, "Plot points", |ui| {
             widgets::note(
                 ui,
                 "Each needs a condition. Its thing is what the manager hides or moves.",
             );
             for index in 0..file.points.len() {
-                ui.push_id(index, |ui| point(ui, desk, file, index, scene, staging));
+                ui.push_id(index, |ui| point(ui, cx, file, index, scene, staging));
             }
         });
     }
@@ -131,7 +131,7 @@ pub(super) fn show(ui: &mut Ui, desk: Desk<'_, State>, file: &DramaFile) {
 
 fn point(
     ui: &mut Ui,
-    desk: Desk<'_, State>,
+    cx: ViewContext<'_, State>,
     file: &DramaFile,
     index: usize,
     scene: &Scene,
@@ -139,9 +139,9 @@ fn point(
 ) {
     let (name, has_condition) = (&file.points[index].name, file.points[index].when.is_some());
     let condition = |ui: &mut Ui| {
-        desk.out.on(
+        cx.out.on(
             widgets::tool(ui, Icon::Funnel, &format!("Condition of {name}")),
-            Ask::Condition(index),
+            DramaDialog::Condition(index),
         );
         (!has_condition).then(|| widgets::aside(ui, "no condition yet"))
     };
@@ -168,6 +168,6 @@ fn point(
         new.follow_point(name, None);
         new.waiting.extend((waits && thing.is_some()).then(|| name.clone()));
         new.things.extend(thing.map(|id| (name.clone(), id)));
-        desk.out.send(Restage::Change(format!("stage {name}"), new));
+        cx.out.send(Restage::Change(format!("stage {name}"), new));
     }
 }

@@ -1,15 +1,17 @@
+//! The drama that is open, and what is selected in it.
+
 use std::{path::PathBuf, sync::Arc};
 
 use lucide_icons::Icon;
 
 use super::{
     DramaWorkspace, ID,
-    measuring::{Measured, Preview, Setup},
-    play::Playing,
+    measuring::{ExperimentSetup, Measurement, Preview},
+    play::PlayState,
 };
 use crate::{
     drama::{Drama, DramaFile, Finding, Subject, check},
-    editing::{drama::Revise, staging::Staged},
+    editing::{drama::DramaEdit, staging::StagedScene},
     game::Error,
     ide::{command::Command, context::CommandContext, model::Model, workspace::Request},
     load::drama::DRAMA_ENDING,
@@ -17,17 +19,17 @@ use crate::{
 
 #[derive(Default)]
 pub struct State {
-    pub(super) open: Option<Open>,
+    pub(super) open: Option<OpenDrama>,
     pub(super) page: Page,
     pub(super) subject: Subject,
-    pub(super) setup: Setup,
-    pub(super) playing: Playing,
+    pub(super) setup: ExperimentSetup,
+    pub(super) playing: PlayState,
     /// The scene that stages the drama, while this workspace is shown.
-    pub(super) staged: Option<Staged>,
+    pub(super) staged: Option<StagedScene>,
 }
 
 /// The drama that is shown, and all that has been worked out from it.
-pub(super) struct Open {
+pub(super) struct OpenDrama {
     pub path: PathBuf,
     text: Arc<String>,
     pub file: Result<DramaFile, Error>,
@@ -37,7 +39,7 @@ pub(super) struct Open {
     /// As it was when it was opened, to measure a change against.
     pub original: Option<Arc<Drama>>,
     pub preview: Preview,
-    pub measured: Option<Arc<Measured>>,
+    pub measured: Option<Arc<Measurement>>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -72,7 +74,7 @@ impl State {
         drama.ok_or_else(|| Error::new("open a drama that has no errors first"))
     }
 
-    pub(super) fn measured(&self) -> Option<&Arc<Measured>> {
+    pub(super) fn measured(&self) -> Option<&Arc<Measurement>> {
         self.open.as_ref()?.measured.as_ref()
     }
 
@@ -92,15 +94,16 @@ impl State {
         {
             Some(open) => (open.original.or_else(|| drama.clone()), open.preview, open.measured),
             None => {
-                (self.subject, self.playing, self.setup.against) = Default::default();
+                (self.subject, self.playing, self.setup.baseline) = Default::default();
                 (drama.clone(), Preview::default(), None)
             }
         };
-        self.open = Some(Open { path, text, file, findings, drama, original, preview, measured });
+        self.open =
+            Some(OpenDrama { path, text, file, findings, drama, original, preview, measured });
     }
 }
 
-impl Open {
+impl OpenDrama {
     /// The worst finding about a part: whether it is an error.
     pub fn fault(&self, subject: Subject) -> Option<bool> {
         self.findings
@@ -122,7 +125,7 @@ pub(super) fn refresh(state: &mut State, Model { project, workspace, .. }: &Mode
     }
     let file = state.open.as_ref().and_then(|open| open.file.as_ref().ok());
     state.staged =
-        file.filter(|_| *workspace == ID).and_then(|file| Staged::find(project, &file.name));
+        file.filter(|_| *workspace == ID).and_then(|file| StagedScene::find(project, &file.name));
     let exists = file.is_some_and(|file| match state.subject {
         Subject::Point(index) => index < file.points.len(),
         Subject::Action(index) => index < file.actions.len(),
@@ -135,22 +138,22 @@ pub(super) fn refresh(state: &mut State, Model { project, workspace, .. }: &Mode
 }
 
 #[derive(Clone)]
-pub(super) enum Show {
+pub(super) enum Navigate {
     Drama(PathBuf),
     Page(Page),
     Subject(Subject),
 }
 
-impl Request for Show {
+impl Request for Navigate {
     type Workspace = DramaWorkspace;
 
     fn carry_out(
         self,
         workspace: &mut DramaWorkspace,
-        app: &mut CommandContext<'_>,
+        cx: &mut CommandContext<'_>,
     ) -> Result<(), Error> {
-        app.carry_out(ID)?;
-        let (project, state) = (&app.model.project, &mut workspace.state);
+        cx.carry_out(ID)?;
+        let (project, state) = (&cx.model.project, &mut workspace.state);
         match self {
             Self::Drama(path) if state.open.as_ref().is_some_and(|open| open.path == path) => {}
             Self::Drama(path) => {
@@ -165,12 +168,12 @@ impl Request for Show {
     }
 }
 
-impl From<Revise> for Command {
-    fn from(revise: Revise) -> Self {
-        Self::to_workspace(move |DramaWorkspace { state, .. }, app| {
+impl From<DramaEdit> for Command {
+    fn from(revise: DramaEdit) -> Self {
+        Self::to_workspace(move |DramaWorkspace { state, .. }, cx| {
             let Some(open) = &state.open else { return Ok(()) };
             let (old, staged) = (open.file.as_ref().ok(), state.staged.as_ref());
-            if revise.clone().apply(&mut app.model.project, &open.path, old, staged)? {
+            if revise.clone().apply(&mut cx.model.project, &open.path, old, staged)? {
                 state.subject = revise.select.unwrap_or(state.subject);
             }
             Ok(())

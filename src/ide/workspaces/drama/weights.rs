@@ -9,9 +9,9 @@ use crate::{
         DramaFile, Subject,
         file::{OwnFeature, Weights},
     },
-    editing::{drama as rules, drama::Revise},
+    editing::{drama as rules, drama::DramaEdit},
     game::{Expr, expr::Word},
-    ide::{context::Desk, widgets},
+    ide::{context::ViewContext, widgets},
 };
 
 /// In the order of [`Weights::NAMES`].
@@ -26,7 +26,7 @@ const FEATURES: [(&str, &str); 7] = [
 ];
 
 /// The formulas that menus can make: their words, and their text with A and B for plot points.
-const WISHES: [(&str, &str); 7] = [
+const TEMPLATES: [(&str, &str); 7] = [
     ("happens", "exists(A)"),
     ("does not happen", "not exists(A)"),
     ("comes late", "A / length"),
@@ -38,19 +38,19 @@ const WISHES: [(&str, &str); 7] = [
 
 /// A formula as its menus show it.
 #[derive(Clone, PartialEq)]
-struct Wish {
+struct FormulaTemplate {
     shape: usize,
     points: [String; 2],
 }
 
-impl Wish {
+impl FormulaTemplate {
     fn formula(&self) -> Option<Expr> {
         let word = |letter: char| match letter {
             'A' => Word(&self.points[0]).to_string(),
             'B' => Word(&self.points[1]).to_string(),
             other => other.into(),
         };
-        WISHES[self.shape].1.chars().map(word).collect::<String>().parse().ok()
+        TEMPLATES[self.shape].1.chars().map(word).collect::<String>().parse().ok()
     }
 
     fn of(formula: &Expr, file: &DramaFile) -> Option<Self> {
@@ -65,10 +65,10 @@ impl Wish {
         let second =
             named.find(|name| *name != first).or_else(other).unwrap_or_else(|| first.clone());
         let orders = [[first.clone(), second.clone()], [second, first]];
-        let mut wishes = orders.iter().flat_map(|points| {
-            (0..WISHES.len()).map(|shape| Self { shape, points: points.clone() })
+        let mut templates = orders.iter().flat_map(|points| {
+            (0..TEMPLATES.len()).map(|shape| Self { shape, points: points.clone() })
         });
-        wishes.find(|wish| wish.formula().as_ref() == Some(formula))
+        templates.find(|template| template.formula().as_ref() == Some(formula))
     }
 
     fn edit(&mut self, ui: &mut Ui, file: &DramaFile) {
@@ -81,45 +81,46 @@ impl Wish {
         };
         point(ui, "Good if", &mut self.points[0]);
         let shapes =
-            WISHES.iter().enumerate().map(|(shape, (words, _))| (shape, words.to_string()));
-        self.shape = fields::pick(ui, "it", WISHES[self.shape].0, shapes).unwrap_or(self.shape);
-        if WISHES[self.shape].1.contains('B') {
+            TEMPLATES.iter().enumerate().map(|(shape, (words, _))| (shape, words.to_string()));
+        self.shape = fields::pick(ui, "it", TEMPLATES[self.shape].0, shapes).unwrap_or(self.shape);
+        if TEMPLATES[self.shape].1.contains('B') {
             point(ui, "this one", &mut self.points[1]);
         }
     }
 }
 
-pub(super) fn show(ui: &mut Ui, desk: Desk<'_, State>, file: &DramaFile) {
-    let weight = |ui: &mut Ui, place: usize, name: &str| {
-        let value = file.weights().nth(place).map_or(0.0, |(_, weight)| weight);
+pub(super) fn show(ui: &mut Ui, cx: ViewContext<'_, State>, file: &DramaFile) {
+    let weight = |ui: &mut Ui, weight_index: usize, name: &str| {
+        let value = file.weights().nth(weight_index).map_or(0.0, |(_, weight)| weight);
         if let Some(moved) =
             fields::slider(ui, &format!("Weight of {name}"), value, 0.0..=10.0, 0.5)
         {
             let change = |file: &mut DramaFile| {
-                file.weights_mut().nth(place).into_iter().for_each(|it| *it = moved)
+                file.weights_mut().nth(weight_index).into_iter().for_each(|it| *it = moved)
             };
-            desk.out.send(Revise::new(format!("weigh {name}"), file, change).going_on());
+            cx.out.send(DramaEdit::new(format!("weigh {name}"), file, change).going_on());
         }
     };
     widgets::section(ui, "What makes a story good", |ui| {
         ui.spacing_mut().item_spacing.y = 2.0;
-        for (place, (name, about)) in FEATURES.into_iter().enumerate() {
+        for (weight_index, (name, about)) in FEATURES.into_iter().enumerate() {
             ui.horizontal(|ui| {
                 widgets::cell(ui, 92.0, name).on_hover_text(about);
-                weight(ui, place, &name.to_lowercase());
+                weight(ui, weight_index, &name.to_lowercase());
             });
         }
     });
     let tools = |ui: &mut Ui| {
         let first = || {
-            Wish { shape: 2, points: [file.points.first()?.name.clone(), String::new()] }.formula()
+            FormulaTemplate { shape: 2, points: [file.points.first()?.name.clone(), String::new()] }
+                .formula()
         };
         if widgets::tool(ui, Icon::Plus, "Add a feature").clicked()
             && let Some(score) = first()
         {
             let name =
                 rules::free_name("feature", |name| file.weights().any(|(known, _)| known == name));
-            desk.out.send(Revise::new("add a feature", file, |file| {
+            cx.out.send(DramaEdit::new("add a feature", file, |file| {
                 file.features.push(OwnFeature { name, weight: 1.0, score })
             }));
         }
@@ -127,7 +128,7 @@ pub(super) fn show(ui: &mut Ui, desk: Desk<'_, State>, file: &DramaFile) {
     widgets::section_with(ui, "Features of your own", tools, |ui| {
         for (index, feature) in file.features.iter().enumerate() {
             ui.push_id(index, |ui| {
-                own(ui, desk, file, index);
+                own(ui, cx, file, index);
                 widgets::field(ui, "Weight", |ui, _| {
                     weight(ui, Weights::NAMES.len() + index, &feature.name)
                 });
@@ -143,11 +144,16 @@ pub(super) fn show(ui: &mut Ui, desk: Desk<'_, State>, file: &DramaFile) {
     });
 }
 
-fn own(ui: &mut Ui, Desk { out, .. }: Desk<'_, State>, file: &DramaFile, index: usize) {
+fn own(
+    ui: &mut Ui,
+    ViewContext { out, .. }: ViewContext<'_, State>,
+    file: &DramaFile,
+    index: usize,
+) {
     let (OwnFeature { name, score, .. }, subject) =
         (&file.features[index], Subject::Feature(index));
     let rescore = |score: Expr| {
-        Revise::new(format!("change {name}"), file, |file| file.features[index].score = score)
+        DramaEdit::new(format!("change {name}"), file, |file| file.features[index].score = score)
     };
     let rename = |ui: &mut Ui| {
         let new = widgets::settled_text(
@@ -168,7 +174,7 @@ fn own(ui: &mut Ui, Desk { out, .. }: Desk<'_, State>, file: &DramaFile, index: 
             out.send(removal);
         }
     });
-    if let Some(old) = Wish::of(score, file) {
+    if let Some(old) = FormulaTemplate::of(score, file) {
         let mut new = old.clone();
         new.edit(ui, file);
         if let Some(score) = (new != old).then(|| new.formula()).flatten() {
@@ -176,6 +182,6 @@ fn own(ui: &mut Ui, Desk { out, .. }: Desk<'_, State>, file: &DramaFile, index: 
         }
     }
     if let Some(typed) = fields::text(ui, "Formula", &score.to_string(), "") {
-        out.send(typed.parse::<Expr>().map_or_else(Revise::refused, rescore));
+        out.send(typed.parse::<Expr>().map_or_else(DramaEdit::refused, rescore));
     }
 }

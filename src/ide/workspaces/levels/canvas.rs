@@ -1,13 +1,14 @@
-//! The map, and the strokes that are painted on it. A stroke shows as it is made, and is one edit when it is let go.
+//! The map, and the strokes that are painted on it. A stroke shows as it is made, and is one edit
+//! when it is let go.
 
 use egui::{Align2, Key, PointerButton, Pos2, Rect, Role, Sense, Ui, WidgetInfo};
 use lucide_icons::Icon;
 
-use super::{LevelsView, Plan, State, commands::Command};
+use super::{LevelsView, OpenMap, State, commands::MapCommand};
 use crate::{
     ide::{
-        context::Desk,
-        picture::{Camera, Projection, Scene, rts},
+        context::ViewContext,
+        picture::{Camera, Drawing, Projection, rts},
         theme::{GAP, Tokens, font},
         widgets,
         workspace::WorkspaceId,
@@ -67,7 +68,7 @@ impl Tool {
             crate::ide::timeline::GOAL_KEYS.map(Some).into_iter().chain(std::iter::repeat(None));
         let units = kinds
             .zip(keys)
-            .map(|((place, kind), key)| (Self::Unit(Kind(place)), kind.name.to_string(), key));
+            .map(|((index, kind), key)| (Self::Unit(Kind(index)), kind.name.to_string(), key));
         own.into_iter()
             .map(|(tool, name, key)| (tool, name.into(), Some(key)))
             .chain(units)
@@ -144,8 +145,8 @@ impl LevelsView {
     pub(super) fn toolbar(
         &mut self,
         ui: &mut Ui,
-        Desk { state, out, .. }: Desk<'_, State>,
-        plan: &Plan,
+        ViewContext { state, out, .. }: ViewContext<'_, State>,
+        open_map: &OpenMap,
     ) {
         let brush = state.brush;
         let symmetry = |ui: &mut Ui| {
@@ -162,18 +163,18 @@ impl LevelsView {
                 all.map(|(symmetry, label)| (symmetry, label.into())),
             );
             if let Some(symmetry) = chosen {
-                out.send(Command::Brush(Brush { symmetry, ..brush }));
+                out.send(MapCommand::Brush(Brush { symmetry, ..brush }));
             }
         };
         widgets::ends(ui, symmetry, |ui| {
-            ui.add_enabled_ui(plan.flaws.iter().all(|flaw| !flaw.fatal), |ui| {
+            ui.add_enabled_ui(open_map.flaws.iter().all(|flaw| !flaw.fatal), |ui| {
                 out.on(
                     widgets::primary(ui, Icon::Gamepad2, "Demonstrate here"),
-                    Command::PlayIn(WorkspaceId::DEMONSTRATE),
+                    MapCommand::PlayIn(WorkspaceId::DEMONSTRATE),
                 );
                 out.on(
                     widgets::button(ui, Icon::CirclePlay, "Rehearse here"),
-                    Command::PlayIn(WorkspaceId::REHEARSE),
+                    MapCommand::PlayIn(WorkspaceId::REHEARSE),
                 );
             });
             if self.camera != Camera::default()
@@ -187,14 +188,14 @@ impl LevelsView {
     pub(super) fn canvas(
         &mut self,
         ui: &mut Ui,
-        Desk { state, out, .. }: Desk<'_, State>,
-        plan: &Plan,
+        ViewContext { state, out, .. }: ViewContext<'_, State>,
+        open_map: &OpenMap,
     ) {
         const CAPTION: f32 = 26.0;
         let (tokens, brush, room) = (Tokens::of(ui), state.brush, ui.available_rect_before_wrap());
         let (rect, caption) = room.split_top_bottom_at_y(room.bottom() - CAPTION);
         let response = ui.allocate_rect(rect, Sense::CLICK | Sense::DRAG);
-        let [width, height] = plan.level.size();
+        let [width, height] = open_map.level.size();
         let bounds =
             Rect::from_min_size(Pos2::new(-0.5, -0.5), egui::vec2(width as f32, height as f32));
         let view = self.camera.follow(
@@ -217,29 +218,29 @@ impl LevelsView {
             used(PointerButton::Primary).then(|| brush.paint())
         };
         if let Some((paint, first)) = paint.zip(held.map(|held| cell_at(origin.unwrap_or(held)))) {
-            self.stroke = plan.level.at(first).map(|_| Stroke { paint, cells: vec![first] });
+            self.stroke = open_map.level.at(first).map(|_| Stroke { paint, cells: vec![first] });
         }
         self.stroke.take_if(|_| ui.input(|input| input.key_pressed(Key::Escape)));
         if let Some((stroke, pointer)) = self.stroke.as_mut().zip(held) {
-            stroke.reach(plan.world.ground().clamp(cell_at(pointer)));
+            stroke.reach(open_map.world.ground().clamp(cell_at(pointer)));
         }
         let painted = self
             .stroke
             .as_ref()
-            .map(|stroke| stroke.on(&plan.level, brush.symmetry, modifiers.shift));
+            .map(|stroke| stroke.on(&open_map.level, brush.symmetry, modifiers.shift));
         let world = painted.as_ref().and_then(|level| level.world().ok());
         let Some(mut scene) =
-            rts::from_world(world.as_ref().unwrap_or(&plan.world), &[], 1.0, 0, tokens)
+            rts::from_world(world.as_ref().unwrap_or(&open_map.world), &[], 1.0, 0, tokens)
         else {
             return;
         };
         let hovered =
-            response.hover_pos().map(cell_at).filter(|cell| plan.level.at(*cell).is_some());
-        self.mark(&mut scene, plan, hovered, brush, tokens);
+            response.hover_pos().map(cell_at).filter(|cell| open_map.level.at(*cell).is_some());
+        self.mark(&mut scene, open_map, hovered, brush, tokens);
         view.paint(&ui.painter_at(rect), &scene.figures);
-        name_things(ui, plan, view, rect);
+        name_things(ui, open_map, view, rect);
         let words =
-            hovered.and_then(|cell| describe(painted.as_ref().unwrap_or(&plan.level), cell));
+            hovered.and_then(|cell| describe(painted.as_ref().unwrap_or(&open_map.level), cell));
         let advice = "Drag to paint. Shift fills a box, and the right button erases. The wheel zooms, and Alt pans.";
         ui.painter_at(caption).text(
             caption.center_top(),
@@ -251,14 +252,14 @@ impl LevelsView {
         if let Some((stroke, level)) =
             self.stroke.take_if(|_| !response.is_pointer_button_down_on()).zip(painted)
         {
-            out.send(Command::Save(stroke.label(&level.table), level));
+            out.send(MapCommand::Save(stroke.label(&level.table), level));
         }
     }
 
     fn mark(
         &self,
-        scene: &mut Scene,
-        plan: &Plan,
+        scene: &mut Drawing,
+        open_map: &OpenMap,
         hovered: Option<Cell>,
         brush: Brush,
         tokens: &Tokens,
@@ -268,7 +269,8 @@ impl LevelsView {
         }
         if let Some(cell) = hovered {
             scene.brackets(rts::centre(cell), tokens.strong);
-            plan.level
+            open_map
+                .level
                 .twin(cell, brush.symmetry)
                 .inspect(|twin| scene.brackets(rts::centre(*twin), tokens.weak));
         }
@@ -276,7 +278,7 @@ impl LevelsView {
 }
 
 /// For screen readers: the ground, and what stands on it.
-fn name_things(ui: &Ui, Plan { level, world, .. }: &Plan, view: Projection, room: Rect) {
+fn name_things(ui: &Ui, OpenMap { level, world, .. }: &OpenMap, view: Projection, room: Rect) {
     let [width, height] = level.size();
     let cells = |from: Cell, to: Cell| {
         view.rect(Rect::from_min_max(rts::centre(from), rts::centre(to)).expand(0.5))
@@ -290,10 +292,10 @@ fn name_things(ui: &Ui, Plan { level, world, .. }: &Plan, view: Projection, room
         .iter()
         .take(MOST_NAMED)
         .map(|unit| (cells(unit.cell, unit.cell), describe(level, unit.cell)));
-    for (place, (rect, name)) in
+    for (index, (rect, name)) in
         [ground].into_iter().chain(units).enumerate().filter(|(_, (rect, _))| rect.intersects(room))
     {
-        let response = ui.interact(rect, ui.make_persistent_id(("thing", place)), Sense::hover());
+        let response = ui.interact(rect, ui.make_persistent_id(("thing", index)), Sense::hover());
         response.widget_info(|| {
             WidgetInfo::labeled(Role::Image, true, name.as_deref().unwrap_or_default())
         });

@@ -6,14 +6,14 @@ use egui::{DragValue, Ui};
 use lucide_icons::Icon;
 
 use super::{
-    commands::{Command, Start},
+    commands::{MapCommand, MapTemplate},
     inspector::SIDES,
 };
 use crate::{
     ide::{
         dialogs::{
             Buttons, Form,
-            path_field::{PathField, Wanted},
+            path_field::{PathField, PathKind},
         },
         theme::ROW,
         widgets,
@@ -53,7 +53,7 @@ impl NewMap {
             source: Source::Known(open.unwrap_or(BUILT_IN_MAPS[0].0.into())),
             sources: others.into_iter().chain(own).chain(built_in).collect(),
             size: [12, 12],
-            file: PathField::new(Wanted::File, project.folder(), ""),
+            file: PathField::new(PathKind::File, project.folder(), ""),
         }
     }
 }
@@ -89,12 +89,12 @@ impl Form for NewMap {
                     }
                     widgets::aside(ui, "cells across and down");
                 });
-                Some(Start::Empty(self.size))
+                Some(MapTemplate::Empty(self.size))
             }
-            Source::Known(path) => Some(Start::Copy(path.clone())),
+            Source::Known(path) => Some(MapTemplate::Copy(path.clone())),
             Source::File => {
                 self.file.show(ui, "Map file");
-                self.file.path().map(Start::Copy)
+                self.file.path().map(MapTemplate::Copy)
             }
         };
         widgets::note(
@@ -105,7 +105,7 @@ impl Form for NewMap {
         Buttons::confirm(
             Icon::MapPlus,
             "Make the map",
-            start.filter(|_| !name.is_empty()).map(|start| Command::New { name, start }),
+            start.filter(|_| !name.is_empty()).map(|start| MapCommand::New { name, start }),
         )
     }
 

@@ -6,13 +6,13 @@ use egui::{Align2, DragValue, Rect, Role, Sense, StrokeKind, Ui, Vec2, WidgetInf
 use lucide_icons::Icon;
 
 use super::{
-    LevelsView, Plan, State,
+    LevelsView, OpenMap, State,
     canvas::{Brush, Tool},
-    commands::Command,
+    commands::MapCommand,
 };
 use crate::{
     ide::{
-        context::Desk,
+        context::ViewContext,
         play::board,
         theme::{RADIUS, ROW, Tokens, font},
         widgets,
@@ -25,17 +25,17 @@ pub const SIDES: RangeInclusive<i32> = 2..=256;
 const AMOUNTS: RangeInclusive<i32> = 0..=100_000;
 
 impl LevelsView {
-    pub(super) fn sections(&mut self, ui: &mut Ui, desk: Desk<'_, State>, plan: &Plan) {
-        widgets::section(ui, "Brush", |ui| self.brush(ui, desk, &plan.level));
-        widgets::section(ui, "Map", |ui| self.settings(ui, desk, &plan.level));
-        let heading = match plan.flaws.first() {
+    pub(super) fn sections(&mut self, ui: &mut Ui, cx: ViewContext<'_, State>, open_map: &OpenMap) {
+        widgets::section(ui, "Brush", |ui| self.brush(ui, cx, &open_map.level));
+        widgets::section(ui, "Map", |ui| self.settings(ui, cx, &open_map.level));
+        let heading = match open_map.flaws.first() {
             None => "Ready to play",
             Some(flaw) if flaw.fatal => "Not playable yet",
             Some(_) => "Playable, with doubts",
         };
         let pointed = std::mem::take(&mut self.pointed);
         widgets::section(ui, heading, |ui| {
-            if plan.flaws.is_empty() {
+            if open_map.flaws.is_empty() {
                 widgets::callout(
                     ui,
                     Icon::CircleCheck,
@@ -43,7 +43,7 @@ impl LevelsView {
                     "Both sides can fight, and can get to each other.",
                 );
             }
-            for flaw in &plan.flaws {
+            for flaw in &open_map.flaws {
                 let shown = ui.scope(|ui| {
                     if flaw.fatal {
                         widgets::failure(ui, &flaw.text)
@@ -61,7 +61,12 @@ impl LevelsView {
         }
     }
 
-    fn brush(&mut self, ui: &mut Ui, Desk { state, out, .. }: Desk<'_, State>, level: &Level) {
+    fn brush(
+        &mut self,
+        ui: &mut Ui,
+        ViewContext { state, out, .. }: ViewContext<'_, State>,
+        level: &Level,
+    ) {
         const ACROSS: usize = 4;
         let (brush, tools) = (state.brush, Tool::all(Some(level)));
         let size = vec2((ui.available_width() - 4.0 * (ACROSS - 1) as f32) / ACROSS as f32, 52.0);
@@ -75,7 +80,7 @@ impl LevelsView {
                             key.map_or(name.clone(), |key| format!("{name} ({})", key.name()));
                         out.on(
                             response.on_hover_text(tip),
-                            Command::Brush(Brush { tool: *tool, ..brush }),
+                            MapCommand::Brush(Brush { tool: *tool, ..brush }),
                         );
                     }
                 });
@@ -95,18 +100,23 @@ impl LevelsView {
             }
         };
         if let Some(brush) = chosen {
-            out.send(Command::Brush(brush));
+            out.send(MapCommand::Brush(brush));
         }
     }
 
-    fn settings(&mut self, ui: &mut Ui, Desk { out, .. }: Desk<'_, State>, level: &Level) {
+    fn settings(
+        &mut self,
+        ui: &mut Ui,
+        ViewContext { out, .. }: ViewContext<'_, State>,
+        level: &Level,
+    ) {
         widgets::field(ui, "Size", |ui, _| {
             for (axis, name) in ["Width", "Height"].into_iter().enumerate() {
                 let mut size = level.size();
                 if let Some(side) = self.number(ui, name, size[axis], SIDES) {
                     size[axis] = side;
                     if let Ok(it) = level.resized(size[0], size[1]) {
-                        out.send(Command::Save("resize the map".into(), it));
+                        out.send(MapCommand::Save("resize the map".into(), it));
                     }
                 }
             }
@@ -117,12 +127,13 @@ impl LevelsView {
             {
                 let mut level = level.clone();
                 level.stock[side] = stock;
-                out.send(Command::Save("change the stock".into(), level));
+                out.send(MapCommand::Save("change the stock".into(), level));
             }
         }
     }
 
-    /// Gives the new number once it is let go, so that a map is not cut down by the first digit of a larger size.
+    /// Gives the new number once it is let go, so that a map is not cut down by the first digit of
+    /// a larger size.
     fn number(
         &mut self,
         ui: &mut Ui,

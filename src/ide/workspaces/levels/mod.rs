@@ -1,4 +1,5 @@
-//! Painting maps for the RTS. A map is a text document of the project, and each stroke writes it anew.
+//! Painting maps for the RTS. A map is a text document of the project, and each stroke writes it
+//! anew.
 
 mod canvas;
 mod commands;
@@ -15,13 +16,13 @@ use lucide_icons::Icon;
 
 use self::{
     canvas::{Brush, Stroke},
-    commands::Command,
+    commands::MapCommand,
 };
 use crate::{
     game::Error,
     ide::{
-        command::{self, Binding, Edit},
-        context::Desk,
+        command::{Binding, Command, ProjectCommand},
+        context::ViewContext,
         file_list,
         model::{Model, error_text},
         picture::Camera,
@@ -51,12 +52,12 @@ impl Workspace for LevelsWorkspace {
         WorkspaceTab { is_available: |game| game.has_maps(), ..WorkspaceTab::new(ID, Icon::Map) }
     }
 
-    fn centre(&mut self, ui: &mut Ui, desk: Desk<'_>) {
-        self.view.centre(ui, desk.with_state(&self.state));
+    fn centre(&mut self, ui: &mut Ui, cx: ViewContext<'_>) {
+        self.view.centre(ui, cx.with_state(&self.state));
     }
 
-    fn inspector(&mut self, ui: &mut Ui, desk: Desk<'_>) {
-        self.view.inspector(ui, desk.with_state(&self.state));
+    fn inspector(&mut self, ui: &mut Ui, cx: ViewContext<'_>) {
+        self.view.inspector(ui, cx.with_state(&self.state));
     }
 
     fn bindings(&self, model: &Model) -> Vec<Binding> {
@@ -67,17 +68,17 @@ impl Workspace for LevelsWorkspace {
         refresh(&mut self.state, model);
     }
 
-    fn list_files(&self, ui: &mut Ui, desk: Desk<'_>) {
-        list(ui, desk.with_state(&self.state));
+    fn list_files(&self, ui: &mut Ui, cx: ViewContext<'_>) {
+        list(ui, cx.with_state(&self.state));
     }
 
-    fn open_file(&self, path: &Path) -> Option<command::Command> {
-        folder::has_ending(path, folder::MAP_ENDING).then(|| Command::Select(path.into()).into())
+    fn open_file(&self, path: &Path) -> Option<Command> {
+        folder::has_ending(path, folder::MAP_ENDING).then(|| MapCommand::Select(path.into()).into())
     }
 
-    fn import_file(&self, path: &Path, model: &Model) -> Option<command::Command> {
+    fn import_file(&self, path: &Path, model: &Model) -> Option<Command> {
         (model.workspace == ID && folder::has_ending(path, folder::MAP_ENDING))
-            .then(|| Command::Import(path.into()).into())
+            .then(|| MapCommand::Import(path.into()).into())
     }
 }
 
@@ -85,12 +86,12 @@ impl Workspace for LevelsWorkspace {
 pub struct State {
     selected: Option<PathBuf>,
     /// The selected map's text, and what it holds.
-    open: Option<(Arc<String>, Result<Plan, Error>)>,
+    open: Option<(Arc<String>, Result<OpenMap, Error>)>,
     brush: Brush,
 }
 
 /// The map that is being painted.
-struct Plan {
+struct OpenMap {
     level: Level,
     world: World,
     flaws: Vec<Flaw>,
@@ -104,12 +105,13 @@ pub struct LevelsView {
     stroke: Option<Stroke>,
     /// The cells of the flaw that is pointed at.
     pointed: Vec<Cell>,
-    /// A number that is being typed or dragged, with its field's name. It is one edit, once it is let go.
+    /// A number that is being typed or dragged, with its field's name. It is one edit, once it is
+    /// let go.
     entering: Option<(&'static str, i32)>,
 }
 
 impl State {
-    fn plan(&self) -> Option<&Plan> {
+    fn open_map(&self) -> Option<&OpenMap> {
         self.open.as_ref()?.1.as_ref().ok()
     }
 }
@@ -129,14 +131,18 @@ fn refresh(state: &mut State, Model { project, workspace, .. }: &Model) {
                 .map_err(|error| error.in_file(path.display()));
             (
                 text.clone(),
-                world.map(|world| Plan { level: Level::of(&world), flaws: flaws(&world), world }),
+                world.map(|world| OpenMap {
+                    level: Level::of(&world),
+                    flaws: flaws(&world),
+                    world,
+                }),
             )
         })
     });
 }
 
-fn list(ui: &mut Ui, desk: Desk<'_, State>) {
-    let Desk { model, state, .. } = desk;
+fn list(ui: &mut Ui, cx: ViewContext<'_, State>) {
+    let ViewContext { model, state, .. } = cx;
     let shown = model.workspace == ID;
     if !model.project.adapter().has_maps() || !(shown || model.project.maps().next().is_some()) {
         return;
@@ -147,27 +153,25 @@ fn list(ui: &mut Ui, desk: Desk<'_, State>) {
         icon: Icon::Map,
         ending: folder::MAP_ENDING,
         advice: "Make one, or drop a microRTS map here.",
-        new: ("Make a map", Command::AskNew.into()),
-        open: |path| Command::Select(path).into(),
-        remove: |path| Edit::RemoveText(path).into(),
+        new: ("Make a map", MapCommand::AskNew.into()),
+        open: |path| MapCommand::Select(path).into(),
+        remove: |path| ProjectCommand::RemoveText(path).into(),
     };
-    listing.show(ui, desk, state.selected.as_deref().filter(|_| shown));
+    listing.show(ui, cx, state.selected.as_deref().filter(|_| shown));
 }
 
 impl LevelsView {
-    fn centre(&mut self, ui: &mut Ui, desk: Desk<'_, State>) {
-        let state = desk.state;
+    fn centre(&mut self, ui: &mut Ui, cx: ViewContext<'_, State>) {
+        let state = cx.state;
         if self.shown != state.selected {
             *self = Self { shown: state.selected.clone(), ..Self::default() };
         }
         let (heading, advice) = match &state.open {
-            Some((_, Ok(plan))) => {
-                widgets::toolbar(ui, "levels", |ui| self.toolbar(ui, desk, plan));
-                return widgets::canvas(ui, |ui| self.canvas(ui, desk, plan));
+            Some((_, Ok(open_map))) => {
+                widgets::toolbar(ui, "levels", |ui| self.toolbar(ui, cx, open_map));
+                return widgets::canvas(ui, |ui| self.canvas(ui, cx, open_map));
             }
-            Some((_, Err(error))) => {
-                ("This map cannot be read", error_text(Some(desk.model), error))
-            }
+            Some((_, Err(error))) => ("This map cannot be read", error_text(Some(cx.model), error)),
             None => (
                 "No map of your own yet",
                 "Paint one from nothing, from a built-in map or from a microRTS map file.".into(),
@@ -175,14 +179,14 @@ impl LevelsView {
         };
         widgets::canvas(ui, |ui| {
             widgets::empty(ui, Icon::Map, heading, &advice, |ui| {
-                desk.out.on(widgets::primary(ui, Icon::MapPlus, "New map…"), Command::AskNew);
+                cx.out.on(widgets::primary(ui, Icon::MapPlus, "New map…"), MapCommand::AskNew);
             });
         });
     }
 
-    fn inspector(&mut self, ui: &mut Ui, desk: Desk<'_, State>) {
-        match desk.state.plan() {
-            Some(plan) => self.sections(ui, desk, plan),
+    fn inspector(&mut self, ui: &mut Ui, cx: ViewContext<'_, State>) {
+        match cx.state.open_map() {
+            Some(open_map) => self.sections(ui, cx, open_map),
             None => widgets::section(ui, "Brush", |ui| {
                 widgets::note(ui, "With a map open, choose here what to paint on it.")
             }),

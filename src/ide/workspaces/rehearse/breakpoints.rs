@@ -8,19 +8,23 @@ use crate::{
     game::Error,
     ide::{
         condition::Vocabulary,
-        context::{CommandContext, Desk},
+        context::{CommandContext, ViewContext},
         dialogs::condition::ConditionForm,
-        play::Debug,
+        play::DebugCommand,
         theme::Tokens,
         widgets,
         workspace::Request,
     },
-    index::Reading,
+    index::LibraryIndex,
     library::{Behavior, Step, script},
     live::Breakpoint,
 };
 
-pub fn show(ui: &mut Ui, Desk { model, out, .. }: Desk<'_>, reading: &Reading) {
+pub fn show(
+    ui: &mut Ui,
+    ViewContext { model, out, .. }: ViewContext<'_>,
+    library_index: &LibraryIndex,
+) {
     let set = &model.games.breakpoints;
     widgets::section(ui, "Pause when", |ui| {
         if set.is_empty() {
@@ -30,14 +34,16 @@ pub fn show(ui: &mut Ui, Desk { model, out, .. }: Desk<'_>, reading: &Reading) {
             );
         }
         for breakpoint in set {
-            let words = words(breakpoint, reading);
+            let words = words(breakpoint, library_index);
             let leading = |ui: &mut Ui| {
                 widgets::icon(ui, Icon::CircleDot, Tokens::of(ui).bad);
                 ui.add(egui::Label::new(&words).truncate());
             };
             let remove =
                 |ui: &mut Ui| widgets::tool(ui, Icon::X, &format!("Remove breakpoint: {words}"));
-            widgets::line(ui, leading, |ui| out.on(remove(ui), Debug::Break(breakpoint.clone())));
+            widgets::line(ui, leading, |ui| {
+                out.on(remove(ui), DebugCommand::Break(breakpoint.clone()))
+            });
         }
     });
     widgets::section(ui, "Add a breakpoint", |ui| {
@@ -48,21 +54,21 @@ pub fn show(ui: &mut Ui, Desk { model, out, .. }: Desk<'_>, reading: &Reading) {
             .game()
             .goals
             .iter()
-            .filter(|goal| reading.library.behaviors_for(&goal.name).next().is_some());
+            .filter(|goal| library_index.library.behaviors_for(&goal.name).next().is_some());
         let goals = goals.map(|goal| (Breakpoint::Goal(goal.name.clone()), goal.name.to_string()));
         let goal = widgets::menu(ui, "Break on a goal", "On a goal…", width, goals.filter(is_new));
-        let steps = reading
+        let steps = library_index
             .steps()
             .map(|(behavior, step)| (Breakpoint::Step(step.id), step_name(behavior, step)));
         let step = widgets::menu(ui, "Break on a step", "On a step…", width, steps.filter(is_new));
         if let Some(breakpoint) = goal.or(step) {
-            out.send(Debug::Break(breakpoint));
+            out.send(DebugCommand::Break(breakpoint));
         }
         out.on(widgets::button(ui, Icon::Funnel, "On a condition…"), AskCondition);
         if !set.contains(&Breakpoint::Failure) {
             out.on(
                 widgets::button(ui, Icon::CircleX, "On any failure"),
-                Debug::Break(Breakpoint::Failure),
+                DebugCommand::Break(Breakpoint::Failure),
             );
         }
     });
@@ -72,10 +78,10 @@ fn step_name(behavior: &Behavior, step: &Step) -> String {
     format!("{} in {}", script::call(step), behavior.goal)
 }
 
-fn words(breakpoint: &Breakpoint, reading: &Reading) -> String {
+fn words(breakpoint: &Breakpoint, library_index: &LibraryIndex) -> String {
     match breakpoint {
         Breakpoint::Goal(goal) => format!("{goal} starts"),
-        Breakpoint::Step(id) => match reading.step(*id) {
+        Breakpoint::Step(id) => match library_index.step(*id) {
             Some((behavior, step)) => format!("{} starts", step_name(behavior, step)),
             None => "a step that this library no longer has".into(),
         },
@@ -93,21 +99,21 @@ impl Request for AskCondition {
     fn carry_out(
         self,
         _: &mut RehearseWorkspace,
-        app: &mut CommandContext<'_>,
+        cx: &mut CommandContext<'_>,
     ) -> Result<(), Error> {
-        let model = &mut *app.model;
+        let model = &mut *cx.model;
         let mut vocabulary = Vocabulary::of(model);
         if let Some(run) = &model.games.run {
-            vocabulary.note(&run.sight.state);
+            vocabulary.note(&run.summary.state);
         }
         let mut form = ConditionForm::new("Break on a condition", vocabulary, None, |it| {
-            Debug::Break(Breakpoint::Condition(it))
+            DebugCommand::Break(Breakpoint::Condition(it))
         });
         form.advice = Some(
             "The run pauses each time that this comes true. If it speaks of the actor, any actor counts.",
         );
         form.button = (Icon::CircleDot, "Add breakpoint");
-        app.ask(Box::new(form));
+        cx.ask(Box::new(form));
         Ok(())
     }
 }

@@ -1,4 +1,5 @@
-//! The parts of an explanation: a step's parameters, its conditions, and the behaviors that were considered.
+//! The parts of an explanation: a step's parameters, its conditions, and the behaviors that were
+//! considered.
 
 use egui::{Label, RichText, Sense, Ui, vec2};
 use lucide_icons::Icon;
@@ -7,9 +8,9 @@ use crate::{
     game::{Call, Expr, Name, Value, expr::Operator},
     ide::{
         command::Select,
-        context::Desk,
+        context::ViewContext,
         highlight::highlighted,
-        play::{Debug, Live},
+        play::{DebugCommand, LiveView},
         theme::Tokens,
         widgets,
         workspace::WorkspaceId,
@@ -23,21 +24,19 @@ const MOST_CASES: usize = 3;
 
 /// A question about one actor of a run.
 #[derive(Clone, Copy)]
-pub struct Inquiry<'a> {
-    pub desk: Desk<'a>,
-    pub run: &'a Live,
+pub struct WhyContext<'a> {
+    pub cx: ViewContext<'a>,
+    pub run: &'a LiveView,
     pub actor: &'a Name,
     /// As it was at the moment that is shown.
     pub library: &'a Library,
 }
 
-impl Inquiry<'_> {
+impl WhyContext<'_> {
     pub fn call(self, call: &Call) -> String {
         let is_skill =
             self.library.game.action(&call.name).is_some_and(|action| action.skill.is_some());
-        self.run
-            .roster
-            .call(if is_skill { &self.library.game } else { self.desk.model.game() }, call)
+        self.run.labels.call(if is_skill { &self.library.game } else { self.cx.model.game() }, call)
     }
 
     pub fn statement(self, ui: &mut Ui, text: &str) {
@@ -46,10 +45,10 @@ impl Inquiry<'_> {
 
     /// Going to a step, and breaking at it.
     pub fn step_tools(self, ui: &mut Ui, step: Id, name: &str) {
-        let Desk { model, out, .. } = self.desk;
+        let ViewContext { model, out, .. } = self.cx;
         ui.spacing_mut().item_spacing.x = 0.0;
         ui.add_enabled_ui(
-            model.reading.as_ref().is_some_and(|reading| reading.step(step).is_some()),
+            model.library_index.as_ref().is_some_and(|index| index.step(step).is_some()),
             |ui| {
                 if widgets::tool(ui, Icon::Workflow, &format!("Go to the step {name}")).clicked() {
                     out.send(Select::Step(step));
@@ -63,7 +62,7 @@ impl Inquiry<'_> {
                 };
                 out.on(
                     widgets::tool(ui, icon, &format!("{verb} when {name} starts")),
-                    Debug::Break(Breakpoint::Step(step)),
+                    DebugCommand::Break(Breakpoint::Step(step)),
                 );
             },
         );
@@ -75,7 +74,7 @@ impl Inquiry<'_> {
         for Parameter { name, description, taught, adapted } in parameters {
             let here = adapted
                 .as_ref()
-                .map_or("nothing fits".into(), |value| self.run.roster.value(value, true));
+                .map_or("nothing fits".into(), |value| self.run.labels.value(value, true));
             let words = match taught {
                 Some(taught) => format!("{name}: {} when taught, {here} here", self.taught(taught)),
                 None => format!("{name}: {here}"),
@@ -89,9 +88,10 @@ impl Inquiry<'_> {
         }
     }
 
-    /// An entity of a demonstration goes by its kind there, since its id means nothing in this game.
+    /// An entity of a demonstration goes by its kind there, since its id means nothing in this
+    /// game.
     fn taught(self, value: &Value) -> String {
-        let lessons = self.run.sight.explanation.iter().flat_map(|it| {
+        let lessons = self.run.summary.explanation.iter().flat_map(|it| {
             let levels = it.chain.iter().map(|level| &level.lesson);
             levels.chain(it.unstarted.iter().map(|step| &step.lesson)).flatten()
         });
@@ -100,7 +100,7 @@ impl Inquiry<'_> {
         let entity = lessons
             .find_map(|lesson| self.library.state_at(&lesson.moment)?.entity(value.as_text()?));
         entity.map_or_else(
-            || self.run.roster.value(value, false),
+            || self.run.labels.value(value, false),
             |entity| format!("{} {}", entity.kind, entity.id),
         )
     }
@@ -153,7 +153,7 @@ impl Inquiry<'_> {
             if !is_sum(part) {
                 widgets::note(
                     ui,
-                    format!("{} was {}", part.expr, self.run.roster.value(&part.value, true)),
+                    format!("{} was {}", part.expr, self.run.labels.value(&part.value, true)),
                 );
             }
             sums(ui, part);
@@ -190,8 +190,8 @@ impl Inquiry<'_> {
             let label = format!("{verdict}, with a score of {score:.2}");
             let row = widgets::row(ui, &label, false, 20.0, |ui| widgets::ends(ui, name, figure));
             if row.on_hover_text("Go to this behavior").clicked() {
-                self.desk.out.send(Select::Behavior(*behavior));
-                self.desk.out.send(WorkspaceId::BEHAVIORS);
+                self.cx.out.send(Select::Behavior(*behavior));
+                self.cx.out.send(WorkspaceId::BEHAVIORS);
             }
             ui.indent(behavior, |ui| {
                 ui.spacing_mut().item_spacing.y = 2.0;
@@ -250,7 +250,8 @@ pub fn sums(ui: &mut Ui, reading: &Reading) {
     );
 }
 
-/// A number or a direction, to three digits. Terms can be so small that two decimals would say nothing.
+/// A number or a direction, to three digits. Terms can be so small that two decimals would say
+/// nothing.
 pub fn figure(value: &Value) -> String {
     match value {
         Value::Number(number) if number.abs() >= 100.0 => format!("{number:.0}"),

@@ -5,18 +5,18 @@ use std::sync::Arc;
 use egui::{Rect, Role, Sense, Ui, WidgetInfo, vec2};
 use lucide_icons::Icon;
 
-use super::evidence::Inquiry;
+use super::evidence::WhyContext;
 use crate::{
     game::Tick,
     ide::{
         command::Select,
-        picture::{Moment, Projection, Screenshot},
+        picture::{MomentPicture, Projection, Screenshot},
         play::board,
         theme::{GAP, RADIUS, Tokens, font},
         widgets,
         workspace::WorkspaceId,
     },
-    index::Roster,
+    index::EntityLabels,
     library::Id,
     planner::Lesson,
     trace::{ActionId, Entry},
@@ -24,18 +24,18 @@ use crate::{
 
 const CAPTION: f32 = 17.0;
 
-pub fn show(ui: &mut Ui, inquiry: Inquiry<'_>, step: Id, lesson: &Lesson, pictured: bool) {
-    let (model, moment) = (inquiry.desk.model, &lesson.moment);
+pub fn show(ui: &mut Ui, why: WhyContext<'_>, step: Id, lesson: &Lesson, pictured: bool) {
+    let (model, moment) = (why.cx.model, &lesson.moment);
     if pictured {
-        pictures(ui, inquiry, lesson, ui.available_width()).on_hover_ui(|ui| {
+        pictures(ui, why, lesson, ui.available_width()).on_hover_ui(|ui| {
             ui.set_max_width(640.0);
-            pictures(ui, inquiry, lesson, 640.0);
+            pictures(ui, why, lesson, 640.0);
         });
     }
     let sources = model
-        .reading
+        .library_index
         .as_ref()
-        .and_then(|reading| reading.step(step))
+        .and_then(|library_index| library_index.step(step))
         .map(|(_, step)| &step.sources);
     let source = sources.and_then(|sources| {
         sources.iter().position(|it| it.trace == moment.trace && it.action == moment.action)
@@ -55,14 +55,14 @@ pub fn show(ui: &mut Ui, inquiry: Inquiry<'_>, step: Id, lesson: &Lesson, pictur
                 })
                 .inner;
             if let Some(source) = source.filter(|_| button.clicked()) {
-                inquiry.desk.out.send(Select::Source { step, source });
-                inquiry.desk.out.send(WorkspaceId::ANNOTATE);
+                why.cx.out.send(Select::Source { step, source });
+                why.cx.out.send(WorkspaceId::ANNOTATE);
             }
         },
     );
 }
 
-fn pictures(ui: &mut Ui, inquiry: Inquiry<'_>, lesson: &Lesson, width: f32) -> egui::Response {
+fn pictures(ui: &mut Ui, why: WhyContext<'_>, lesson: &Lesson, width: f32) -> egui::Response {
     let size = vec2(((width - GAP / 2.0) / 2.0).floor(), (width * 0.4).floor());
     let (rect, response) = ui.allocate_exact_size(vec2(width, size.y + CAPTION), Sense::hover());
     response.widget_info(|| {
@@ -72,9 +72,9 @@ fn pictures(ui: &mut Ui, inquiry: Inquiry<'_>, lesson: &Lesson, width: f32) -> e
         .map(|left| Rect::from_min_size(egui::pos2(left, rect.top() + CAPTION), size));
     if ui.is_rect_visible(rect) {
         let identity =
-            (&lesson.moment.trace, lesson.moment.action, inquiry.desk.model.project.revision());
-        inquiry.desk.gallery.paint(ui, then, identity, || taught(inquiry, lesson));
-        present(ui, inquiry, now);
+            (&lesson.moment.trace, lesson.moment.action, why.cx.model.project.revision());
+        why.cx.thumbnails.paint(ui, then, identity, || taught(why, lesson));
+        present(ui, why, now);
         for (rect, name) in [(then, "Taught"), (now, "Now")] {
             caption(ui, rect, name);
         }
@@ -83,8 +83,8 @@ fn pictures(ui: &mut Ui, inquiry: Inquiry<'_>, lesson: &Lesson, width: f32) -> e
 }
 
 /// From its trace, which may have a screenshot, or else from the library's own copy of the state.
-fn taught(Inquiry { desk, library, .. }: Inquiry<'_>, lesson: &Lesson) -> Moment {
-    let (project, id) = (&desk.model.project, ActionId(lesson.moment.action));
+fn taught(WhyContext { cx, library, .. }: WhyContext<'_>, lesson: &Lesson) -> MomentPicture {
+    let (project, id) = (&cx.model.project, ActionId(lesson.moment.action));
     let trace = project.traces().find(|trace| lesson.moment.trace == trace.content.name.as_str());
     let is_skill = lesson
         .call
@@ -92,10 +92,10 @@ fn taught(Inquiry { desk, library, .. }: Inquiry<'_>, lesson: &Lesson) -> Moment
         .and_then(|call| library.game.action(&call.name))
         .is_some_and(|it| it.skill.is_some());
     let found = trace.and_then(|trace| {
-        let (place, shown) = trace.content.actions().find(|(_, shown)| shown.id == id)?;
+        let (index, shown) = trace.content.actions().find(|(_, shown)| shown.id == id)?;
         // A lifted order has the id of its last key, and began before that.
-        let place = if is_skill { trace.content.entry_at(lesson.moment.time) } else { place };
-        Some((trace, &trace.content.entries[place], shown))
+        let index = if is_skill { trace.content.entry_at(lesson.moment.time) } else { index };
+        Some((trace, &trace.content.entries[index], shown))
     });
     let state = found
         .map(|(_, entry, _)| &entry.tick.state)
@@ -112,13 +112,14 @@ fn taught(Inquiry { desk, library, .. }: Inquiry<'_>, lesson: &Lesson) -> Moment
             image: entry.image.clone()?,
         })
     });
-    let mut roster = Roster::of(&[Entry { tick: Tick::new(0, state.clone()), ..Entry::default() }]);
-    roster.acting_kinds.extend(
+    let mut labels =
+        EntityLabels::of(&[Entry { tick: Tick::new(0, state.clone()), ..Entry::default() }]);
+    labels.acting_kinds.extend(
         action.iter().filter_map(|it| state.entity(&it.actor)).map(|actor| actor.kind.clone()),
     );
-    Moment {
-        game: desk.model.game_with_skills(),
-        roster: Arc::new(roster),
+    MomentPicture {
+        game: cx.model.game_with_skills(),
+        labels: Arc::new(labels),
         state,
         action,
         screenshot,
@@ -126,16 +127,16 @@ fn taught(Inquiry { desk, library, .. }: Inquiry<'_>, lesson: &Lesson) -> Moment
 }
 
 /// Painted straight into the window, since it changes with every step.
-fn present(ui: &Ui, Inquiry { run, actor, .. }: Inquiry<'_>, rect: Rect) {
+fn present(ui: &Ui, WhyContext { run, actor, .. }: WhyContext<'_>, rect: Rect) {
     let (tokens, painter) = (Tokens::of(ui), ui.painter_at(rect));
     let mut scene = run.scene(tokens);
-    let mut places = board::places(&scene, run, actor);
-    places.extend(super::motion::extent(&scene, run));
+    let mut positions = board::positions(&scene, run, actor);
+    positions.extend(super::motion::extent(&scene, run));
     super::motion::mark(&mut scene, run, tokens);
-    let wanted = if places.is_empty() {
+    let wanted = if positions.is_empty() {
         scene.bounds
     } else {
-        Rect::from_points(&places).expand(scene.unit * 1.3)
+        Rect::from_points(&positions).expand(scene.unit * 1.3)
     };
     let part =
         scene.framing(wanted.center(), rect.size() * (wanted.size() / rect.size()).max_elem());

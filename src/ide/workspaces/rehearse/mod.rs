@@ -15,26 +15,26 @@ use self::trial::TrialForm;
 use crate::{
     game::Name,
     ide::{
-        command::{Play, Select, Topic},
-        context::Desk,
+        command::{DialogKind, PlayCommand, Select},
+        context::ViewContext,
         picture::Camera,
-        pins::Pins,
-        play::{Console, Debug, Live, board},
+        pins::PinCommand,
+        play::{ControlPanel, DebugCommand, LiveView, board},
         theme::{GAP, Tokens, font},
         widgets,
-        workspace::{PINS, Place, TIMELINE, Workspace, WorkspaceId, WorkspaceTab},
+        workspace::{PINS, PanelLocation, TIMELINE, Workspace, WorkspaceId, WorkspaceTab},
     },
-    index::Reading,
-    live::Purpose,
+    index::LibraryIndex,
+    live::PlayMode,
     trace::ActionId,
 };
 
 #[derive(Default)]
 struct RehearseWorkspace {
     camera: Camera,
-    console: Console,
+    control_panel: ControlPanel,
     trial: TrialForm,
-    tree: tree::Tree,
+    tree: tree::GoalTree,
     tab: Tab,
     /// Whom the author was asking about in the last frame. Another question brings Why forward.
     asked: Option<(Name, Option<ActionId>)>,
@@ -50,52 +50,55 @@ enum Tab {
 }
 
 impl RehearseWorkspace {
-    fn footer(&self, ui: &mut Ui, desk: Desk<'_>, run: &Live) {
+    fn footer(&self, ui: &mut Ui, cx: ViewContext<'_>, run: &LiveView) {
         let advice = match run.rewinding() {
             Some(share) => format!("Rewinding: {:.0}%", share * 100.0),
-            None if run.take.is_some() => return board::prompt(ui, &self.console.prompt(run)),
-            None if run.halt.is_some() || run.is_in_past() => {
-                return board::footer(ui, |ui| notice(ui, desk, run));
+            None if run.take.is_some() => {
+                return board::prompt(ui, &self.control_panel.prompt(run));
+            }
+            None if run.pause_reason.is_some() || run.is_in_past() => {
+                return board::footer(ui, |ui| notice(ui, cx, run));
             }
             None if self.tab == Tab::Try => self.trial.prompt(),
             None => "Click an actor to ask why. Drag the timeline's ruler to rewind.".into(),
         };
         board::footer(ui, |ui| {
-            widgets::ends(ui, |ui| widgets::aside(ui, advice), |ui| pin(ui, desk))
+            widgets::ends(ui, |ui| widgets::aside(ui, advice), |ui| pin(ui, cx))
         });
     }
 
-    fn board(&mut self, ui: &mut Ui, desk: Desk<'_>) {
-        let run = desk.model.games.run.as_ref();
+    fn board(&mut self, ui: &mut Ui, cx: ViewContext<'_>) {
+        let run = cx.model.games.run.as_ref();
         let correcting = run.filter(|run| run.take.is_some());
         match run {
-            Some(run) if !run.is_awaited() => self.footer(ui, desk, run),
+            Some(run) if !run.is_awaited() => self.footer(ui, cx, run),
             None if self.tab == Tab::Try => board::prompt(ui, &self.trial.prompt()),
             _ => board::footer(ui, |_| {}),
         }
-        let Some((live, board, mut scene)) = board::board(ui, desk, &mut self.camera) else {
+        let Some((live, board, mut scene)) = board::board(ui, cx, &mut self.camera) else {
             return;
         };
         if correcting.is_some() {
-            self.console.point(ui, desk, live, &board, &mut scene);
+            self.control_panel.point(ui, cx, live, &board, &mut scene);
         } else if self.tab == Tab::Try {
-            self.trial.point(ui, desk, live, &board, &mut scene);
+            self.trial.point(ui, cx, live, &board, &mut scene);
         } else if let Some(run) = run {
             if let Some(click) = &board.click {
-                desk.out.send(Debug::Ask(click.entity.clone()));
+                cx.out.send(DebugCommand::Ask(click.entity.clone()));
                 self.asked = None;
             }
             motion::mark(&mut scene, run, Tokens::of(ui));
         }
         board.paint(ui, &scene);
-        let export =
-            |ui: &mut Ui| desk.out.on(widgets::button(ui, Icon::Share, "Export…"), Topic::Export);
+        let export = |ui: &mut Ui| {
+            cx.out.on(widgets::button(ui, Icon::Share, "Export…"), DialogKind::Export)
+        };
         board::result(ui, board.response.rect, live, export);
     }
 }
 
-fn toolbar(ui: &mut Ui, desk: Desk<'_>, run: &Live) {
-    let out = desk.out;
+fn toolbar(ui: &mut Ui, cx: ViewContext<'_>, run: &LiveView) {
+    let out = cx.out;
     let buttons = |ui: &mut Ui| {
         ui.spacing_mut().item_spacing.x = 2.0;
         if run.take.is_some() {
@@ -105,42 +108,47 @@ fn toolbar(ui: &mut Ui, desk: Desk<'_>, run: &Live) {
             );
             out.on(
                 widgets::primary(ui, Icon::GraduationCap, "Hand back").on_hover_text(tip),
-                Debug::HandBack,
+                DebugCommand::HandBack,
             );
             return out.on(
                 widgets::tool_with_tip(ui, Icon::Trash, "Discard", "Hand back, and keep nothing"),
-                Debug::Discard,
+                DebugCommand::Discard,
             );
         }
-        out.on(widgets::tool(ui, Icon::Square, "Stop"), Play::Finish);
+        out.on(widgets::tool(ui, Icon::Square, "Stop"), PlayCommand::Finish);
         out.on(
             widgets::tool_with_tip(ui, Icon::RotateCcw, "Restart", "Restart (Ctrl+R)"),
-            Play::Run,
+            PlayCommand::Run,
         );
         let actor = run.asked_actor();
-        let whom = actor.map_or("every actor".into(), |actor| run.roster.label(actor));
+        let whom = actor.map_or("every actor".into(), |actor| run.labels.label(actor));
         let tip = format!("Take over {whom}, and show what should be done (T)");
         let take = |ui: &mut Ui| match ui.available_width() > 400.0 {
             true => widgets::button(ui, Icon::Gamepad2, "Take over").on_hover_text(tip),
             false => widgets::tool_with_tip(ui, Icon::Gamepad2, "Take over", &tip),
         };
-        out.on(ui.add_enabled_ui(run.can_go_on(), take).inner, Debug::TakeOver(actor.cloned()));
+        out.on(
+            ui.add_enabled_ui(run.can_go_on(), take).inner,
+            DebugCommand::TakeOver(actor.cloned()),
+        );
     };
-    widgets::ends(ui, |ui| board::clock(ui, desk, run), buttons);
+    widgets::ends(ui, |ui| board::clock(ui, cx, run), buttons);
 }
 
-fn pin(ui: &mut Ui, desk: Desk<'_>) {
-    desk.out.on(
+fn pin(ui: &mut Ui, cx: ViewContext<'_>) {
+    cx.out.on(
         widgets::tool_with_tip(ui, Icon::Pin, "Pin the run here", "Pin this moment (P)"),
-        Pins::Ask,
+        PinCommand::Ask,
     );
 }
 
 /// What has stopped the run, or that it is not the present that is shown.
-fn notice(ui: &mut Ui, desk: Desk<'_>, run: &Live) {
-    let (tokens, out) = (Tokens::of(ui), desk.out);
-    let (icon, colour, text) = match &run.halt {
-        Some(halt) => (Icon::OctagonPause, tokens.bad, format!("Paused: {}", halt.words)),
+fn notice(ui: &mut Ui, cx: ViewContext<'_>, run: &LiveView) {
+    let (tokens, out) = (Tokens::of(ui), cx.out);
+    let (icon, colour, text) = match &run.pause_reason {
+        Some(pause_reason) => {
+            (Icon::OctagonPause, tokens.bad, format!("Paused: {}", pause_reason.words))
+        }
         None => (Icon::Rewind, tokens.warning, "This is the past.".into()),
     };
     ui.painter().rect_filled(
@@ -157,37 +165,37 @@ fn notice(ui: &mut Ui, desk: Desk<'_>, run: &Live) {
     };
     widgets::ends(ui, words, |ui| {
         ui.spacing_mut().item_spacing.x = 4.0;
-        pin(ui, desk);
+        pin(ui, cx);
         if run.is_in_past() {
             let present = widgets::button(ui, Icon::SkipForward, "Present");
-            out.on(present.on_hover_text("Return to the present (End)"), Debug::Present);
+            out.on(present.on_hover_text("Return to the present (End)"), DebugCommand::Present);
         }
         if run.is_in_past() && run.can_go_on() {
             let tip =
                 "Forget what came after this moment, and play on with the library as it is now";
             out.on(
                 widgets::button(ui, Icon::GitBranch, "Go on from here").on_hover_text(tip),
-                Debug::GoOnFromHere,
+                DebugCommand::GoOnFromHere,
             );
         }
     });
 }
 
-fn setup(ui: &mut Ui, desk: Desk<'_>, reading: &Reading) {
-    let Desk { model, out, .. } = desk;
+fn setup(ui: &mut Ui, cx: ViewContext<'_>, library_index: &LibraryIndex) {
+    let ViewContext { model, out, .. } = cx;
     widgets::section(ui, "Run a library", |ui| {
         widgets::field(ui, "Library", |ui, width| {
             let libraries =
                 model.project.libraries().map(|library| (library.path.clone(), library.name()));
-            let chosen = widgets::menu(ui, "Library", &reading.name, width, libraries);
+            let chosen = widgets::menu(ui, "Library", &library_index.name, width, libraries);
             if let Some(library) = chosen {
                 out.send(Select::Library(library));
             }
         });
-        model.setup().form(ui, desk, Purpose::Rehearse);
+        model.setup().form(ui, cx, PlayMode::Rehearse);
         ui.add_space(GAP / 2.0);
         if model.games.run.is_none() {
-            out.on(widgets::primary(ui, Icon::Play, "Run"), Play::Run);
+            out.on(widgets::primary(ui, Icon::Play, "Run"), PlayCommand::Run);
         }
         widgets::note(ui, "Edits to the library apply to the game as it runs.");
     });
@@ -202,9 +210,9 @@ impl Workspace for RehearseWorkspace {
         WorkspaceTab::new(WorkspaceId::REHEARSE, Icon::CirclePlay)
     }
 
-    fn centre(&mut self, ui: &mut Ui, desk: Desk<'_>) {
-        let Desk { model, out, .. } = desk;
-        let Some(reading) = &model.reading else {
+    fn centre(&mut self, ui: &mut Ui, cx: ViewContext<'_>) {
+        let ViewContext { model, out, .. } = cx;
+        let Some(library_index) = &model.library_index else {
             let advice =
                 "Learn a library, and then watch it play here, ask it why, and correct it.";
             return widgets::canvas(ui, |ui| {
@@ -217,21 +225,21 @@ impl Workspace for RehearseWorkspace {
             });
         };
         widgets::toolbar(ui, "rehearse", |ui| match &model.games.run {
-            Some(run) => toolbar(ui, desk, run),
+            Some(run) => toolbar(ui, cx, run),
             None => {
                 widgets::title(ui, model.setup().title());
-                widgets::aside(ui, format!("played by {}", reading.name));
+                widgets::aside(ui, format!("played by {}", library_index.name));
             }
         });
-        widgets::canvas(ui, |ui| self.board(ui, desk));
+        widgets::canvas(ui, |ui| self.board(ui, cx));
     }
 
-    fn inspector(&mut self, ui: &mut Ui, desk: Desk<'_>) {
-        let run = desk.model.games.run.as_ref();
+    fn inspector(&mut self, ui: &mut Ui, cx: ViewContext<'_>) {
+        let run = cx.model.games.run.as_ref();
         if let Some(run) = run.filter(|run| run.take.is_some()) {
-            return self.console.panel(ui, desk, run);
+            return self.control_panel.panel(ui, cx, run);
         }
-        let Some(reading) = &desk.model.reading else {
+        let Some(library_index) = &cx.model.library_index else {
             return widgets::section(ui, "Run a library", |ui| {
                 widgets::note(ui, "There is no library in this project yet.")
             });
@@ -262,18 +270,22 @@ impl Workspace for RehearseWorkspace {
             },
         );
         match (self.tab, run) {
-            (Tab::Why, Some(run)) => why::show(ui, desk, run),
-            (Tab::Breakpoints, _) => breakpoints::show(ui, desk, reading),
-            (Tab::Try, _) => self.trial.show(ui, desk, reading),
-            _ => setup(ui, desk, reading),
+            (Tab::Why, Some(run)) => why::show(ui, cx, run),
+            (Tab::Breakpoints, _) => breakpoints::show(ui, cx, library_index),
+            (Tab::Try, _) => self.trial.show(ui, cx, library_index),
+            _ => setup(ui, cx, library_index),
         }
     }
 
-    fn panels(&self) -> &'static [(&'static str, Place)] {
-        &[(TIMELINE, Place::Below), ("Goal tree", Place::Beside(0.4)), (PINS, Place::Below)]
+    fn panels(&self) -> &'static [(&'static str, PanelLocation)] {
+        &[
+            (TIMELINE, PanelLocation::Below),
+            ("Goal tree", PanelLocation::Beside(0.4)),
+            (PINS, PanelLocation::Below),
+        ]
     }
 
-    fn panel(&mut self, _: &str, ui: &mut Ui, desk: Desk<'_>) {
-        self.tree.show(ui, desk);
+    fn panel(&mut self, _: &str, ui: &mut Ui, cx: ViewContext<'_>) {
+        self.tree.show(ui, cx);
     }
 }

@@ -3,12 +3,12 @@
 use egui::{Color32, Pos2, Ui, Vec2};
 use lucide_icons::Icon;
 
-use super::evidence::{Inquiry, figure, remark};
+use super::evidence::{WhyContext, figure, remark};
 use crate::{
     game::{Value, controls::Skill},
     ide::{
-        picture::{Figure, Scene, place},
-        play::{Live, board},
+        picture::{Drawing, Figure, to_pos2},
+        play::{LiveView, board},
         theme::Tokens,
         widgets,
     },
@@ -18,12 +18,12 @@ use crate::{
 /// The length of the longest arrow, in widths of an entity.
 const LONGEST_PULL: f32 = 2.6;
 
-pub fn keys(ui: &mut Ui, inquiry: Inquiry<'_>, explanation: &Explanation) {
+pub fn keys(ui: &mut Ui, why: WhyContext<'_>, explanation: &Explanation) {
     let Some(inputs) = &explanation.inputs else { return };
     let tokens = Tokens::of(ui);
     if let [_, .., end] = explanation.course[..] {
         let legs =
-            explanation.course.windows(2).map(|pair| place(pair[0]).distance(place(pair[1])));
+            explanation.course.windows(2).map(|pair| to_pos2(pair[0]).distance(to_pos2(pair[1])));
         let words = format!(
             "A path of {} to {}",
             figure(&f64::from(legs.sum::<f32>()).into()),
@@ -31,7 +31,7 @@ pub fn keys(ui: &mut Ui, inquiry: Inquiry<'_>, explanation: &Explanation) {
         );
         remark(ui, Icon::Route, tokens.keyword, &words);
     }
-    let names: Vec<String> = inputs.iter().map(|call| inquiry.call(call)).collect();
+    let names: Vec<String> = inputs.iter().map(|call| why.call(call)).collect();
     let words = if names.is_empty() {
         "No key is down".into()
     } else {
@@ -61,23 +61,23 @@ fn total(level: &Level) -> Option<&Value> {
     level.adapted.args.first().filter(|_| !level.pulls.is_empty())
 }
 
-/// The places that a picture must include to show the path and the pulls.
-pub fn extent(scene: &Scene, run: &Live) -> Vec<Pos2> {
-    let Some(explanation) = &run.sight.explanation else { return Vec::new() };
+/// The positions that a picture must include to show the path and the pulls.
+pub fn extent(scene: &Drawing, run: &LiveView) -> Vec<Pos2> {
+    let Some(explanation) = &run.summary.explanation else { return Vec::new() };
     let steers =
         explanation.chain.iter().chain(&explanation.alongside).any(|level| !level.pulls.is_empty());
     let reach = Vec2::splat((LONGEST_PULL - 0.5) * scene.unit);
     let corners =
-        scene.spot(&explanation.actor).filter(|_| steers).map(|at| [at - reach, at + reach]);
-    explanation.course.iter().copied().map(place).chain(corners.into_iter().flatten()).collect()
+        scene.anchor_of(&explanation.actor).filter(|_| steers).map(|at| [at - reach, at + reach]);
+    explanation.course.iter().copied().map(to_pos2).chain(corners.into_iter().flatten()).collect()
 }
 
 /// Marks the actor that is asked about, with its path and its pulls.
-pub fn mark(scene: &mut Scene, run: &Live, tokens: &Tokens) -> Option<()> {
+pub fn mark(scene: &mut Drawing, run: &LiveView, tokens: &Tokens) -> Option<()> {
     let (actor, _) = run.asked.as_ref()?;
     board::mark(scene, run, actor, tokens);
-    let (explanation, at) = (run.sight.explanation.as_ref()?, scene.spot(actor)?);
-    let game = &run.pilot().planner_of(actor)?.library().game;
+    let (explanation, at) = (run.summary.explanation.as_ref()?, scene.anchor_of(actor)?);
+    let game = &run.controller().planner_of(actor)?.library().game;
     if let Activity::Acting(call) = &explanation.activity
         && matches!(game.action(&call.name)?.skill, Some(Skill::Go { .. }))
     {
@@ -86,13 +86,14 @@ pub fn mark(scene: &mut Scene, run: &Live, tokens: &Tokens) -> Option<()> {
         }
     }
     if let [_, rest @ .., end] = &explanation.course[..] {
-        let points = [at].into_iter().chain(rest.iter().chain([end]).copied().map(place)).collect();
+        let points =
+            [at].into_iter().chain(rest.iter().chain([end]).copied().map(to_pos2)).collect();
         scene.figures.push(Figure::Line {
             points,
             width: 0.07 * scene.unit,
             colour: tokens.keyword,
         });
-        scene.pen(place(*end)).disc(0.0, 0.0, 0.13, tokens.keyword);
+        scene.pen(to_pos2(*end)).disc(0.0, 0.0, 0.13, tokens.keyword);
     }
     for level in explanation.chain.iter().chain(&explanation.alongside) {
         let terms = level
@@ -103,7 +104,7 @@ pub fn mark(scene: &mut Scene, run: &Live, tokens: &Tokens) -> Option<()> {
         let all = total(level).map(|total| (total, tokens.strong, 0.11)).into_iter().chain(terms);
         let arrows: Vec<_> = all
             .filter_map(|(pull, colour, width)| {
-                Some((place(pull.as_point()?).to_vec2(), colour, width))
+                Some((to_pos2(pull.as_point()?).to_vec2(), colour, width))
             })
             .collect();
         let longest = arrows.iter().map(|(pull, ..)| pull.length()).fold(0.0, f32::max);
@@ -115,7 +116,7 @@ pub fn mark(scene: &mut Scene, run: &Live, tokens: &Tokens) -> Option<()> {
 }
 
 /// It starts at the edge of the entity, so that a short one is not hidden by it.
-fn arrow(scene: &mut Scene, from: Pos2, pull: Vec2, width: f32, colour: Color32) {
+fn arrow(scene: &mut Drawing, from: Pos2, pull: Vec2, width: f32, colour: Color32) {
     const EDGE: f32 = 0.6;
     if !pull.is_finite() || pull.length() < 0.02 {
         return;

@@ -9,8 +9,8 @@ use crate::{
     game::Call,
     ide::{
         command::Select,
-        context::Desk,
-        play::{Debug, Live},
+        context::ViewContext,
+        play::{DebugCommand, LiveView},
         theme::{Tokens, font},
         widgets,
     },
@@ -24,23 +24,23 @@ const ROW: f32 = 24.0;
 const INDENT: f32 = 12.0;
 
 #[derive(Default)]
-pub struct Tree {
+pub struct GoalTree {
     folded: HashSet<Id>,
 }
 
-struct Row<'a> {
+struct TreeRow<'a> {
     branch: &'a Branch,
     depth: usize,
     /// Stays the same while the node lives.
     key: Id,
 }
 
-impl Tree {
-    pub fn show(&mut self, ui: &mut Ui, desk: Desk<'_>) {
+impl GoalTree {
+    pub fn show(&mut self, ui: &mut Ui, cx: ViewContext<'_>) {
         ui.take_available_space();
-        let Some(run) = desk.model.games.run.as_ref().filter(|run| !run.sight.trees.is_empty())
+        let Some(run) = cx.model.games.run.as_ref().filter(|run| !run.summary.trees.is_empty())
         else {
-            let advice = match &desk.model.games.run {
+            let advice = match &cx.model.games.run {
                 Some(run) if run.game().remote().is_some() => {
                     "Your game's agents appear here once it starts them."
                 }
@@ -49,7 +49,7 @@ impl Tree {
             return widgets::empty(ui, Icon::ListTree, "No goal is live", advice, |_| {});
         };
         let mut rows = Vec::new();
-        for root in &run.sight.trees {
+        for root in &run.summary.trees {
             self.flatten(root, 0, Id::unique("goal tree"), &mut rows);
         }
         egui::Frame::new().inner_margin(6).show(ui, |ui| {
@@ -60,16 +60,22 @@ impl Tree {
                 rows.len(),
                 |ui, visible| {
                     for row in &rows[visible] {
-                        self.row(ui, desk, run, row);
+                        self.row(ui, cx, run, row);
                     }
                 },
             );
         });
     }
 
-    fn flatten<'a>(&self, branch: &'a Branch, depth: usize, above: Id, rows: &mut Vec<Row<'a>>) {
+    fn flatten<'a>(
+        &self,
+        branch: &'a Branch,
+        depth: usize,
+        above: Id,
+        rows: &mut Vec<TreeRow<'a>>,
+    ) {
         let key = above.with((&branch.label, &branch.actor, branch.step));
-        rows.push(Row { branch, depth, key });
+        rows.push(TreeRow { branch, depth, key });
         if !self.folded.contains(&key) {
             for child in &branch.children {
                 self.flatten(child, depth + 1, key, rows);
@@ -80,25 +86,27 @@ impl Tree {
     fn row(
         &mut self,
         ui: &mut Ui,
-        desk: Desk<'_>,
-        run: &Live,
-        &Row { branch, depth, key }: &Row<'_>,
+        cx: ViewContext<'_>,
+        run: &LiveView,
+        &TreeRow { branch, depth, key }: &TreeRow<'_>,
     ) {
-        let (tokens, game) = (Tokens::of(ui), desk.model.game());
+        let (tokens, game) = (Tokens::of(ui), cx.model.game());
         let (icon, colour, progress) = badge(branch, tokens);
         let is_call = matches!(branch.kind, BranchKind::Goal | BranchKind::Action);
         let call = branch.label.parse::<Call>().ok().filter(|_| is_call);
         // A rule's guard would push what it does out of sight, so that is left to the tooltip.
-        let step =
-            branch.step.zip(desk.model.reading.as_ref()).and_then(|(id, reading)| reading.step(id));
+        let step = branch
+            .step
+            .zip(cx.model.library_index.as_ref())
+            .and_then(|(id, library_index)| library_index.step(id));
         let label = call
-            .map(|call| run.roster.call(game, &call))
+            .map(|call| run.labels.call(game, &call))
             .or(step.map(|(_, step)| script::call(step)));
         let label = label.unwrap_or_else(|| branch.label.clone());
         let (is_folded, mut fold) = (self.folded.contains(&key), false);
         let words = |ui: &mut Ui| {
             ui.spacing_mut().item_spacing.x = 3.0;
-            gutter(ui, desk, branch, &label);
+            gutter(ui, cx, branch, &label);
             let (left, y) = (ui.cursor().left() + 6.0, ui.max_rect().y_range());
             for level in 0..depth {
                 ui.painter().vline(left + level as f32 * INDENT, y, tokens.line());
@@ -123,7 +131,7 @@ impl Tree {
         let actor = |ui: &mut Ui| {
             if let Some(actor) = branch.actor.as_ref().filter(|_| branch.kind == BranchKind::Action)
             {
-                widgets::aside(ui, run.roster.label(actor));
+                widgets::aside(ui, run.labels.label(actor));
             }
             if branch.note.is_some() {
                 widgets::icon(ui, Icon::Info, tokens.warning);
@@ -139,10 +147,10 @@ impl Tree {
         }
         if response.clicked() {
             if let Some(actor) = &branch.actor {
-                desk.out.send(Debug::Ask(Some(actor.clone())));
+                cx.out.send(DebugCommand::Ask(Some(actor.clone())));
             }
             if let Some(step) = branch.step {
-                desk.out.send(Select::Step(step));
+                cx.out.send(Select::Step(step));
             }
         }
         response.on_hover_ui(|ui| {
@@ -169,7 +177,7 @@ fn badge(branch: &Branch, tokens: &Tokens) -> (Icon, Color32, &'static str) {
 }
 
 /// The dot that sets a breakpoint on a goal or a step.
-fn gutter(ui: &mut Ui, desk: Desk<'_>, branch: &Branch, label: &str) {
+fn gutter(ui: &mut Ui, cx: ViewContext<'_>, branch: &Branch, label: &str) {
     let (tokens, row) = (Tokens::of(ui), ui.max_rect());
     let (rect, response) = ui.allocate_exact_size(vec2(11.0, ROW), Sense::click());
     let goal = branch.goal.clone().filter(|_| branch.kind == BranchKind::Goal);
@@ -177,7 +185,7 @@ fn gutter(ui: &mut Ui, desk: Desk<'_>, branch: &Branch, label: &str) {
         return;
     };
     let (is_set, name) =
-        (desk.model.games.breakpoints.contains(&breakpoint), format!("Break at {label}"));
+        (cx.model.games.breakpoints.contains(&breakpoint), format!("Break at {label}"));
     response.widget_info(|| WidgetInfo::selected(Role::CheckBox, true, is_set, &name));
     if is_set
         || response.has_focus()
@@ -189,7 +197,7 @@ fn gutter(ui: &mut Ui, desk: Desk<'_>, branch: &Branch, label: &str) {
             tokens.bad.gamma_multiply(if is_set { 1.0 } else { 0.35 }),
         );
     }
-    desk.out.on(response.on_hover_text("Pause when this starts"), Debug::Break(breakpoint));
+    cx.out.on(response.on_hover_text("Pause when this starts"), DebugCommand::Break(breakpoint));
 }
 
 /// Says whether it was clicked. A leaf has only the room for one.

@@ -6,13 +6,13 @@ use lucide_icons::Icon;
 use crate::{
     game::Name,
     ide::{
-        context::Desk,
-        picture::{Board, Scene},
-        play::{CallForm, Debug, Live, board},
+        context::ViewContext,
+        picture::{Board, Drawing},
+        play::{CallForm, DebugCommand, LiveView, board},
         theme::{GAP, Tokens},
         widgets,
     },
-    index::Reading,
+    index::LibraryIndex,
     planner::Status,
 };
 
@@ -33,14 +33,14 @@ impl TrialForm {
     pub fn point(
         &mut self,
         ui: &Ui,
-        desk: Desk<'_>,
-        live: &Live,
+        cx: ViewContext<'_>,
+        live: &LiveView,
         board: &Board,
-        scene: &mut Scene,
+        scene: &mut Drawing,
     ) {
         let picking = self.goal.as_ref().is_some_and(|goal| goal.prompt().is_some());
         self.goal.take_if(|_| {
-            picking && desk.has_keys && ui.input(|input| input.key_pressed(Key::Escape))
+            picking && cx.has_keys && ui.input(|input| input.key_pressed(Key::Escape))
         });
         if let Some(goal) = &mut self.goal {
             goal.point(ui, board, scene);
@@ -56,15 +56,16 @@ impl TrialForm {
         }
     }
 
-    pub fn show(&mut self, ui: &mut Ui, desk: Desk<'_>, reading: &Reading) {
-        let live = desk.model.live().or_else(|| desk.model.preview()?.ok());
+    pub fn show(&mut self, ui: &mut Ui, cx: ViewContext<'_>, library_index: &LibraryIndex) {
+        let live = cx.model.live().or_else(|| cx.model.preview()?.ok());
         widgets::section(ui, "Try a goal", |ui| match live {
-            Some(live) => self.fields(ui, desk, reading, live),
+            Some(live) => self.fields(ui, cx, library_index, live),
             None => {
                 drop(widgets::note(ui, "Press Run under Set-up, and let your game connect first."))
             }
         });
-        let Some((live, trial)) = live.and_then(|live| Some((live, live.pilot().trial()?))) else {
+        let Some((live, trial)) = live.and_then(|live| Some((live, live.controller().trial()?)))
+        else {
             return;
         };
         widgets::section(ui, "Trial", |ui| {
@@ -75,13 +76,19 @@ impl TrialForm {
                 _ => (Icon::CirclePlay, tokens.keyword, "is trying"),
             };
             let (actor, goal) =
-                (live.roster.label(&trial.actor), live.roster.call(desk.model.game(), &trial.goal));
+                (live.labels.label(&trial.actor), live.labels.call(cx.model.game(), &trial.goal));
             widgets::callout(ui, icon, colour, &format!("{actor} {verb} {goal}."));
-            desk.out.on(widgets::button(ui, Icon::Square, "End the trial"), Debug::EndTrial);
+            cx.out.on(widgets::button(ui, Icon::Square, "End the trial"), DebugCommand::EndTrial);
         });
     }
 
-    fn fields(&mut self, ui: &mut Ui, desk: Desk<'_>, reading: &Reading, live: &Live) {
+    fn fields(
+        &mut self,
+        ui: &mut Ui,
+        cx: ViewContext<'_>,
+        library_index: &LibraryIndex,
+        live: &LiveView,
+    ) {
         let actors = live.game().actors();
         self.actor = self
             .actor
@@ -90,17 +97,17 @@ impl TrialForm {
             .or(live.asked_actor().or(actors.first()).cloned());
         widgets::field(ui, "Actor", |ui, width| {
             let current =
-                self.actor.as_ref().map_or("Nobody".into(), |actor| live.roster.label(actor));
-            let choices = actors.iter().map(|actor| (actor.clone(), live.roster.label(actor)));
+                self.actor.as_ref().map_or("Nobody".into(), |actor| live.labels.label(actor));
+            let choices = actors.iter().map(|actor| (actor.clone(), live.labels.label(actor)));
             self.actor = widgets::menu(ui, "Actor", &current, width, choices).or(self.actor.take());
         });
         widgets::field(ui, "Goal", |ui, width| {
-            let known = reading
+            let known = library_index
                 .library
                 .game
                 .goals
                 .iter()
-                .filter(|goal| reading.behaviors.iter().any(|it| it.goal == goal.name));
+                .filter(|goal| library_index.behaviors.iter().any(|it| it.goal == goal.name));
             let current =
                 self.goal.as_ref().map_or("Choose…".into(), |goal| goal.name.to_string());
             let chosen = widgets::menu(
@@ -128,9 +135,9 @@ impl TrialForm {
             })
             .inner;
         if let Some((actor, goal)) = ready {
-            desk.out.on(button.clone(), Debug::Try { actor, goal });
+            cx.out.on(button.clone(), DebugCommand::Try { actor, goal });
         }
-        let others = if desk.model.games.run.is_some() {
+        let others = if cx.model.games.run.is_some() {
             "The others go on as they were."
         } else {
             "The others stand by."

@@ -4,15 +4,15 @@ use egui::{CollapsingHeader, Label, RichText, Ui};
 use lucide_icons::Icon;
 
 use super::{
-    evidence::{Inquiry, sums},
+    evidence::{WhyContext, sums},
     lesson, motion,
 };
 use crate::{
     game::{Call, capitalised},
     ide::{
-        context::Desk,
-        pins::Pins,
-        play::{Debug, Live, board},
+        context::ViewContext,
+        pins::PinCommand,
+        play::{DebugCommand, LiveView, board},
         theme::{Tokens, font},
         widgets,
     },
@@ -20,11 +20,11 @@ use crate::{
     trace::Status,
 };
 
-pub fn show(ui: &mut Ui, desk: Desk<'_>, run: &Live) {
-    let Some(explanation) = &run.sight.explanation else {
+pub fn show(ui: &mut Ui, cx: ViewContext<'_>, run: &LiveView) {
+    let Some(explanation) = &run.summary.explanation else {
         let advice = match &run.asked {
             Some((actor, _)) => {
-                format!("{} is not in the game at this moment.", run.roster.label(actor))
+                format!("{} is not in the game at this moment.", run.labels.label(actor))
             }
             None => {
                 "Click an actor on the board, a row of the goal tree, or an action in the timeline."
@@ -33,47 +33,48 @@ pub fn show(ui: &mut Ui, desk: Desk<'_>, run: &Live) {
         };
         return widgets::section(ui, "Why", |ui| widgets::note(ui, advice));
     };
-    let Some(planner) = run.pilot().planner_of(&explanation.actor) else { return };
-    let inquiry = Inquiry { desk, run, actor: &explanation.actor, library: planner.library() };
-    let name = run.roster.label(&explanation.actor);
+    let Some(planner) = run.controller().planner_of(&explanation.actor) else { return };
+    let why = WhyContext { cx, run, actor: &explanation.actor, library: planner.library() };
+    let name = run.labels.label(&explanation.actor);
     let tools = |ui: &mut Ui| {
         ui.spacing_mut().item_spacing.x = 0.0;
-        desk.out.on(widgets::tool(ui, Icon::X, "Stop asking"), Debug::Ask(None));
+        cx.out.on(widgets::tool(ui, Icon::X, "Stop asking"), DebugCommand::Ask(None));
         if run.asked_actor().is_some() {
-            desk.out.on(widgets::tool(ui, Icon::Pin, &format!("Pin what {name} does")), Pins::Ask);
+            cx.out.on(
+                widgets::tool(ui, Icon::Pin, &format!("Pin what {name} does")),
+                PinCommand::Ask,
+            );
         }
     };
-    widgets::section_with(ui, &name, tools, |ui| summary(ui, inquiry, explanation));
+    widgets::section_with(ui, &name, tools, |ui| summary(ui, why, explanation));
     // The innermost is the one most often asked about.
     for (depth, level) in explanation.chain.iter().enumerate().rev() {
-        ui.push_id(depth, |ui| {
-            self::level(ui, inquiry, level, depth + 1 == explanation.chain.len())
-        });
+        ui.push_id(depth, |ui| self::level(ui, why, level, depth + 1 == explanation.chain.len()));
     }
     for other in &explanation.alongside {
-        ui.push_id(other.step, |ui| level(ui, inquiry, other, false));
+        ui.push_id(other.step, |ui| level(ui, why, other, false));
     }
     if !explanation.unstarted.is_empty() {
         let idle = !matches!(explanation.activity, Activity::Acting(_));
         widgets::section(ui, if idle { "What it could do" } else { "What it does not do" }, |ui| {
             for step in &explanation.unstarted {
-                unstarted(ui, inquiry, step, idle);
+                unstarted(ui, why, step, idle);
             }
         });
     }
 }
 
-fn summary(ui: &mut Ui, inquiry: Inquiry<'_>, explanation: &Explanation) {
-    let Inquiry { desk, run, actor, .. } = inquiry;
+fn summary(ui: &mut Ui, why: WhyContext<'_>, explanation: &Explanation) {
+    let WhyContext { cx, run, actor, .. } = why;
     let words = match &explanation.activity {
         Activity::Acting(call) if explanation.inputs.is_some() => {
             let calls =
                 [call].into_iter().chain(explanation.alongside.iter().map(|level| &level.adapted));
-            calls.map(|call| inquiry.call(call)).collect::<Vec<_>>().join(" and ")
+            calls.map(|call| why.call(call)).collect::<Vec<_>>().join(" and ")
         }
         Activity::Acting(_) => board::doing(run, actor),
         Activity::Lingering(call) => {
-            format!("Goes on with {}, though no live goal asks for it", inquiry.call(call))
+            format!("Goes on with {}, though no live goal asks for it", why.call(call))
         }
         Activity::Pausing { until } => {
             format!("Waits until {}, as was shown", widgets::time(*until))
@@ -92,7 +93,7 @@ fn summary(ui: &mut Ui, inquiry: Inquiry<'_>, explanation: &Explanation) {
             ui.spacing_mut().interact_size.y = 20.0;
             for (depth, level) in explanation.chain.iter().enumerate() {
                 if ui.available_size_before_wrap().x
-                    < widgets::chip_width(ui, &inquiry.call(&level.goal)) + 20.0
+                    < widgets::chip_width(ui, &why.call(&level.goal)) + 20.0
                     && depth > 0
                 {
                     ui.end_row();
@@ -102,62 +103,62 @@ fn summary(ui: &mut Ui, inquiry: Inquiry<'_>, explanation: &Explanation) {
                     if depth == 0 { Icon::Flag } else { Icon::ChevronRight },
                     Tokens::of(ui).weak,
                 );
-                chip(ui, inquiry, &level.goal);
+                chip(ui, why, &level.goal);
             }
         });
     }
-    motion::keys(ui, inquiry, explanation);
+    motion::keys(ui, why, explanation);
     if explanation.activity == Activity::Unassigned {
-        run.sight.state.entity(actor).inspect(|entity| board::attributes(ui, run, entity));
-    } else if run.pilot().doing(actor).is_some() && run.game().remote().is_none() {
+        run.summary.state.entity(actor).inspect(|entity| board::attributes(ui, run, entity));
+    } else if run.controller().doing(actor).is_some() && run.game().remote().is_none() {
         let tip = "Rewind to just before this action was given, and show what should be done";
-        desk.out.on(
+        cx.out.on(
             widgets::button(ui, Icon::Gamepad2, "Show it otherwise").on_hover_text(tip),
-            Debug::TakeOverBefore,
+            DebugCommand::TakeOverBefore,
         );
     }
 }
 
-fn chip(ui: &mut Ui, inquiry: Inquiry<'_>, goal: &Call) {
+fn chip(ui: &mut Ui, why: WhyContext<'_>, goal: &Call) {
     widgets::chip(
         ui,
-        &inquiry.call(goal),
-        Tokens::of(ui).goal(inquiry.desk.model.game(), &goal.name),
+        &why.call(goal),
+        Tokens::of(ui).goal(why.cx.model.game(), &goal.name),
         Status::Authored,
     );
 }
 
-fn level(ui: &mut Ui, inquiry: Inquiry<'_>, level: &Level, innermost: bool) {
-    let tools = |ui: &mut Ui| inquiry.step_tools(ui, level.step, &level.adapted.name);
-    widgets::section_with(ui, &format!("For {}", inquiry.call(&level.goal)), tools, |ui| {
-        inquiry.statement(ui, &level.statement);
+fn level(ui: &mut Ui, why: WhyContext<'_>, level: &Level, innermost: bool) {
+    let tools = |ui: &mut Ui| why.step_tools(ui, level.step, &level.adapted.name);
+    widgets::section_with(ui, &format!("For {}", why.call(&level.goal)), tools, |ui| {
+        why.statement(ui, &level.statement);
         if let Some(forced) = &level.forced {
             widgets::warning(ui, &(capitalised(&forced.to_string()) + "."));
         }
         motion::pulls(ui, level);
-        inquiry.parameters(
+        why.parameters(
             ui,
             level.parameters.get(usize::from(!level.pulls.is_empty())..).unwrap_or_default(),
         );
         for (name, formula) in &level.formulas {
             ui.indent(name, |ui| sums(ui, formula));
         }
-        inquiry.checks(ui, &level.checks);
-        if level.time < inquiry.run.time() - 1.0 {
+        why.checks(ui, &level.checks);
+        if level.time < why.run.time() - 1.0 {
             widgets::note(
                 ui,
                 format!("As things stood when it started, at {}.", widgets::time(level.time)),
             );
         }
         if let Some(taught) = &level.lesson {
-            lesson::show(ui, inquiry, level.step, taught, innermost);
+            lesson::show(ui, why, level.step, taught, innermost);
         }
-        inquiry.considered(ui, &level.considered);
+        why.considered(ui, &level.considered);
     });
 }
 
-fn unstarted(ui: &mut Ui, inquiry: Inquiry<'_>, step: &Unstarted, idle: bool) {
-    let task = inquiry
+fn unstarted(ui: &mut Ui, why: WhyContext<'_>, step: &Unstarted, idle: bool) {
+    let task = why
         .library
         .behaviors
         .iter()
@@ -165,7 +166,7 @@ fn unstarted(ui: &mut Ui, inquiry: Inquiry<'_>, step: &Unstarted, idle: bool) {
         .map(|it| it.task.name());
     let task = task.unwrap_or(&step.statement);
     let cause = match &step.obstacle {
-        Obstacle::GivenTo(other) => format!("{} is doing it", inquiry.run.roster.label(other)),
+        Obstacle::GivenTo(other) => format!("{} is doing it", why.run.labels.label(other)),
         other => other.to_string(),
     };
     let heading = format!("{task}: {cause}");
@@ -179,20 +180,16 @@ fn unstarted(ui: &mut Ui, inquiry: Inquiry<'_>, step: &Unstarted, idle: bool) {
         idle,
     ));
     header.default_open(open).show_unindented(ui, |ui| {
-        widgets::line(
-            ui,
-            |ui| chip(ui, inquiry, &step.goal),
-            |ui| inquiry.step_tools(ui, step.step, task),
-        );
-        inquiry.statement(ui, &step.statement);
-        inquiry.checks(ui, &step.checks);
-        inquiry.parameters(ui, &step.parameters);
+        widgets::line(ui, |ui| chip(ui, why, &step.goal), |ui| why.step_tools(ui, step.step, task));
+        why.statement(ui, &step.statement);
+        why.checks(ui, &step.checks);
+        why.parameters(ui, &step.parameters);
         if let Some(taught) = &step.lesson {
-            lesson::show(ui, inquiry, step.step, taught, open && step.within.is_empty());
+            lesson::show(ui, why, step.step, taught, open && step.within.is_empty());
         }
         if !step.within.is_empty() {
             ui.indent("within", |ui| {
-                step.within.iter().for_each(|inner| unstarted(ui, inquiry, inner, idle))
+                step.within.iter().for_each(|inner| unstarted(ui, why, inner, idle))
             });
         }
         ui.add_space(4.0);

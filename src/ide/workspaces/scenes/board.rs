@@ -6,7 +6,7 @@ use super::commands::SceneEdit;
 use crate::{
     game::Name,
     ide::{
-        context::Desk,
+        context::ViewContext,
         games::stage::{call_fields, draw},
         picture::{self, Board, Camera},
         play,
@@ -26,10 +26,10 @@ pub struct EditBoard {
     /// What a click places.
     pub brush: Option<Piece>,
     camera: Camera,
-    drag: Option<(Drag, Cell)>,
+    drag: Option<(PieceDrag, Cell)>,
 }
 
-enum Drag {
+enum PieceDrag {
     /// Draws the brush out to a size.
     Draw,
     Move(Name),
@@ -47,7 +47,7 @@ fn between(a: Cell, b: Cell) -> Area {
     }
 }
 
-fn outline(picture: &mut picture::Scene, area: Area, colour: Color32) {
+fn outline(picture: &mut picture::Drawing, area: Area, colour: Color32) {
     let rect = draw::rect_of(area);
     let corners = [
         rect.left_top(),
@@ -71,7 +71,7 @@ impl EditBoard {
     pub fn show(
         &mut self,
         ui: &mut Ui,
-        desk: Desk<'_>,
+        cx: ViewContext<'_>,
         open: &OpenScene,
         scene: &Scene,
         selected: Option<&Piece>,
@@ -106,14 +106,14 @@ impl EditBoard {
             )
         };
         let board = Board::sense(ui, "Scene", &picture, &mut self.camera, label);
-        if desk.has_keys
+        if cx.has_keys
             && ui.input(|input| input.key_pressed(Key::Escape))
             && self.drag.take().is_none()
             && self.brush.take().is_none()
         {
-            desk.out.send(SceneEdit::Select(None));
+            cx.out.send(SceneEdit::Select(None));
         }
-        if desk.has_keys && ui.input(|input| input.key_pressed(Key::Home)) {
+        if cx.has_keys && ui.input(|input| input.key_pressed(Key::Home)) {
             self.camera = Camera::default();
         }
         let handle =
@@ -144,7 +144,7 @@ impl EditBoard {
                 .inspect(|area| outline(&mut picture, *area, tokens.accent));
             handle.inspect(|at| picture.pen(*at).slab([-0.2, -0.2, 0.2, 0.2], 0.06, tokens.accent));
         }
-        self.release(ui, desk, &board, scene, trial);
+        self.release(ui, cx, &board, scene, trial);
         grid(ui, &board, &picture, tokens);
         board.paint(ui, &picture);
         if scene.things.is_empty() && self.brush.is_none() {
@@ -166,7 +166,7 @@ impl EditBoard {
         selected: Option<&Piece>,
         board: &Board,
         scene: &Scene,
-        picture: &picture::Scene,
+        picture: &picture::Drawing,
         handle: Option<Pos2>,
     ) {
         let is_on_handle = |at: Pos2| handle.is_some_and(|handle| handle.distance(at) < 0.5);
@@ -183,16 +183,17 @@ impl EditBoard {
             return;
         };
         let spot = picture
-            .spots
+            .anchors
             .iter()
             .rfind(|spot| picture.room_at(spot.at).shrink(0.1).contains(at))
             .map(|spot| &spot.id);
         let drag = match (&self.brush, selected) {
-            (Some(_), _) => Some(Drag::Draw),
-            (None, Some(piece)) if is_on_handle(at) => Some(Drag::Resize(piece.id.clone())),
-            _ => {
-                spot.or(scene.piece_at(cell_at(at)).map(|piece| &piece.id)).cloned().map(Drag::Move)
-            }
+            (Some(_), _) => Some(PieceDrag::Draw),
+            (None, Some(piece)) if is_on_handle(at) => Some(PieceDrag::Resize(piece.id.clone())),
+            _ => spot
+                .or(scene.piece_at(cell_at(at)).map(|piece| &piece.id))
+                .cloned()
+                .map(PieceDrag::Move),
         };
         self.drag = drag.map(|drag| (drag, cell_at(at)));
     }
@@ -201,7 +202,7 @@ impl EditBoard {
     fn trial(&self, scene: &Scene, to: Cell) -> Option<(Scene, Piece)> {
         let mut changed = (self.drag.is_some() || self.brush.is_some()).then(|| scene.clone())?;
         let id = match (&self.drag, &self.brush) {
-            (Some((Drag::Move(id), from)), _) => {
+            (Some((PieceDrag::Move(id), from)), _) => {
                 let corner = scene.piece(id)?.at.unwrap_or(*from);
                 changed.shift(
                     id,
@@ -211,7 +212,7 @@ impl EditBoard {
                 );
                 id.clone()
             }
-            (Some((Drag::Resize(id), _)), _) => {
+            (Some((PieceDrag::Resize(id), _)), _) => {
                 let piece = changed.piece_mut(id)?;
                 piece.size = piece.at.map(|at| [0, 1].map(|axis| (to[axis] - at[axis] + 1).max(1)));
                 id.clone()
@@ -236,7 +237,7 @@ impl EditBoard {
     fn release(
         &mut self,
         ui: &Ui,
-        desk: Desk<'_>,
+        cx: ViewContext<'_>,
         board: &Board,
         scene: &Scene,
         trial: Option<(Scene, Piece)>,
@@ -244,22 +245,22 @@ impl EditBoard {
         let dropped = self.drag.take_if(|_| !board.response.dragged()).map(|(drag, _)| drag);
         match (dropped, &board.click, trial) {
             (None, Some(click), _) if click.button == PointerButton::Secondary => self.brush = None,
-            (Some(Drag::Draw), _, Some((_, piece))) | (None, Some(_), Some((_, piece))) => {
-                desk.out.send(SceneEdit::Add(piece.into()));
+            (Some(PieceDrag::Draw), _, Some((_, piece))) | (None, Some(_), Some((_, piece))) => {
+                cx.out.send(SceneEdit::Add(piece.into()));
                 self.brush.take_if(|_| !ui.input(|input| input.modifiers.shift));
             }
             (Some(drag), _, Some((changed, piece))) => {
                 let label = format!(
                     "{} {}",
-                    if matches!(drag, Drag::Move(_)) { "move" } else { "resize" },
+                    if matches!(drag, PieceDrag::Move(_)) { "move" } else { "resize" },
                     piece.title()
                 );
-                desk.out.send(SceneEdit::Change { label, scene: changed.into(), goes_on: false });
-                desk.out.send(SceneEdit::Select(Some(piece.id)));
+                cx.out.send(SceneEdit::Change { label, scene: changed.into(), goes_on: false });
+                cx.out.send(SceneEdit::Select(Some(piece.id)));
             }
             (None, Some(click), None) => {
                 let covering = || scene.piece_at(cell_at(click.at)).map(|piece| piece.id.clone());
-                desk.out.send(SceneEdit::Select(click.entity.clone().or_else(covering)));
+                cx.out.send(SceneEdit::Select(click.entity.clone().or_else(covering)));
             }
             _ => {}
         }
@@ -267,7 +268,7 @@ impl EditBoard {
 }
 
 /// A dot for each empty cell, where they are far enough apart to be told.
-fn grid(ui: &Ui, board: &Board, picture: &picture::Scene, tokens: &Tokens) {
+fn grid(ui: &Ui, board: &Board, picture: &picture::Drawing, tokens: &Tokens) {
     if board.view.scale >= 10.0 {
         let (rect, painter) = (board.response.rect, ui.painter_at(board.response.rect));
         let shown = between(

@@ -6,7 +6,7 @@ use lucide_icons::Icon;
 use super::{fields, script};
 use crate::{
     ide::{
-        context::Desk,
+        context::ViewContext,
         games::stage::{call_fields, draw},
         theme::{ROW, Tokens},
         widgets,
@@ -14,7 +14,7 @@ use crate::{
     sandbox::stage::{Kind, Passion, Piece, Scene},
 };
 
-pub fn sections(ui: &mut Ui, desk: Desk<'_>, scene: &Scene, piece: &mut Piece) {
+pub fn sections(ui: &mut Ui, cx: ViewContext<'_>, scene: &Scene, piece: &mut Piece) {
     widgets::section(ui, "Colours", |ui| colours(ui, piece));
     widgets::section(ui, "Feelings", |ui| feelings(ui, scene, piece));
     widgets::section(ui, "Known only to itself", |ui| {
@@ -23,12 +23,12 @@ pub fn sections(ui: &mut Ui, desk: Desk<'_>, scene: &Scene, piece: &mut Piece) {
     widgets::section(ui, "Knows of", |ui| {
         fields::references(ui, "Add to what it knows", scene, &mut piece.knows)
     });
-    widgets::section(ui, "Script", |ui| script::lines(ui, desk, scene, piece));
+    widgets::section(ui, "Script", |ui| script::lines(ui, cx, scene, piece));
 }
 
 fn colours(ui: &mut Ui, piece: &mut Piece) {
     let likeness = piece.likeness();
-    let before = draw::colours(draw::Seen(&likeness))
+    let before = draw::colours(draw::StageEntity(&likeness))
         .map(|colour: Color32| [colour.r(), colour.g(), colour.b()]);
     let mut colours = before;
     ui.horizontal(|ui| {

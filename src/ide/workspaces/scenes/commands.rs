@@ -21,7 +21,8 @@ use crate::{
 #[derive(Clone)]
 pub(super) enum SceneEdit {
     Select(Option<Name>),
-    /// Replaces the open scene. One that `goes_on`, as typing does, joins the last edit of the same label.
+    /// Replaces the open scene. One that `goes_on`, as typing does, joins the last edit of the same
+    /// label.
     Change {
         label: String,
         scene: Box<Scene>,
@@ -42,9 +43,9 @@ impl Request for SceneEdit {
     fn carry_out(
         self,
         workspace: &mut ScenesWorkspace,
-        app: &mut CommandContext<'_>,
+        cx: &mut CommandContext<'_>,
     ) -> Result<(), Error> {
-        let model = &mut *app.model;
+        let model = &mut *cx.model;
         let selected = workspace.selected_piece(model).cloned();
         match (self, selected) {
             (Self::Select(id), _) => workspace.selected = id,
@@ -92,7 +93,7 @@ impl Request for SceneEdit {
             (Self::AskCondition(line), Some(piece)) => {
                 let form = script::condition_form(model, &piece, line);
                 if let Some(form) = form {
-                    app.ask(Box::new(form));
+                    cx.ask(Box::new(form));
                 }
             }
         }

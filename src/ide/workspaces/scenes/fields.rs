@@ -7,7 +7,7 @@ use super::commands::SceneEdit;
 use crate::{
     game::{Name, Record, Value},
     ide::{
-        context::Desk,
+        context::ViewContext,
         games::stage::call_fields::{label, label_of, plain},
         theme::{GAP, ROW},
         widgets,
@@ -18,7 +18,7 @@ use crate::{
 /// Sends an edited copy of the scene, labelled by the first field in which `old` and `new` differ.
 pub fn send<T: serde::Serialize>(
     ui: &Ui,
-    desk: Desk<'_>,
+    cx: ViewContext<'_>,
     whose: &str,
     [old, new]: [&T; 2],
     scene: Scene,
@@ -37,8 +37,8 @@ pub fn send<T: serde::Serialize>(
         "open" | "locked" => "state",
         other => other,
     };
-    let goes_on = !desk.has_keys || ui.input(|input| input.pointer.any_down());
-    desk.out.send(SceneEdit::Change {
+    let goes_on = !cx.has_keys || ui.input(|input| input.pointer.any_down());
+    cx.out.send(SceneEdit::Change {
         label: format!("change the {field} of {whose}"),
         scene: scene.into(),
         goes_on,

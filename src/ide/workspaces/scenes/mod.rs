@@ -17,13 +17,13 @@ use lucide_icons::Icon;
 use crate::{
     game::Name,
     ide::{
-        command::{self, Binding, Edit},
-        context::Desk,
+        command::{Binding, Command, ProjectCommand},
+        context::ViewContext,
         file_list,
         model::{Model, error_text},
         scenes::SceneCommand,
         widgets,
-        workspace::{Event, Place, Workspace, WorkspaceId, WorkspaceTab},
+        workspace::{Event, PanelLocation, Workspace, WorkspaceId, WorkspaceTab},
     },
     project::{folder, scenes::SCENE_ENDING},
     sandbox::stage::{Piece, mystery},
@@ -64,8 +64,8 @@ impl Workspace for ScenesWorkspace {
         }
     }
 
-    fn list_files(&self, ui: &mut Ui, desk: Desk<'_>) {
-        let model = desk.model;
+    fn list_files(&self, ui: &mut Ui, cx: ViewContext<'_>) {
+        let model = cx.model;
         if !model.project.adapter().has_scenes() && model.scene().is_none() {
             return;
         }
@@ -78,23 +78,23 @@ impl Workspace for ScenesWorkspace {
             advice: "Make one, or drop a scene here.",
             new: ("New scene", SceneCommand::New.into()),
             open: |path| SceneCommand::Open(path).into(),
-            remove: |path| Edit::RemoveText(path).into(),
+            remove: |path| ProjectCommand::RemoveText(path).into(),
         };
-        listing.show(ui, desk, model.scene().filter(|_| is_shown).map(|open| open.path.as_path()));
+        listing.show(ui, cx, model.scene().filter(|_| is_shown).map(|open| open.path.as_path()));
     }
 
-    fn open_file(&self, path: &Path) -> Option<command::Command> {
+    fn open_file(&self, path: &Path) -> Option<Command> {
         folder::has_ending(path, SCENE_ENDING).then(|| SceneCommand::Open(path.into()).into())
     }
 
-    fn import_file(&self, path: &Path, _: &Model) -> Option<command::Command> {
+    fn import_file(&self, path: &Path, _: &Model) -> Option<Command> {
         path.to_string_lossy()
             .ends_with(SCENE_ENDING)
             .then(|| SceneCommand::Import(path.into()).into())
     }
 
-    fn centre(&mut self, ui: &mut Ui, desk: Desk<'_>) {
-        let Desk { model, out, .. } = desk;
+    fn centre(&mut self, ui: &mut Ui, cx: ViewContext<'_>) {
+        let ViewContext { model, out, .. } = cx;
         match model.scene().map(|open| (open, &open.scene)) {
             None => widgets::canvas(ui, |ui| {
                 widgets::empty(
@@ -119,33 +119,33 @@ impl Workspace for ScenesWorkspace {
                 widgets::empty(ui, Icon::CircleAlert, "This scene cannot be read", &advice, |_| {});
             }),
             Some((open, Ok(scene))) => {
-                widgets::toolbar(ui, "scenes", |ui| overview::toolbar(ui, desk, open));
+                widgets::toolbar(ui, "scenes", |ui| overview::toolbar(ui, cx, open));
                 let selected = self.selected_piece(model);
-                widgets::canvas(ui, |ui| self.board.show(ui, desk, open, scene, selected));
+                widgets::canvas(ui, |ui| self.board.show(ui, cx, open, scene, selected));
             }
         }
     }
 
-    fn inspector(&mut self, ui: &mut Ui, desk: Desk<'_>) {
-        let Some((open, scene)) = desk.model.scene().zip(desk.model.open_scene()) else {
+    fn inspector(&mut self, ui: &mut Ui, cx: ViewContext<'_>) {
+        let Some((open, scene)) = cx.model.scene().zip(cx.model.open_scene()) else {
             return widgets::section(ui, "Scene", |ui| {
                 widgets::note(ui, "Make or open a scene to edit its things here.")
             });
         };
-        match self.selected_piece(desk.model) {
+        match self.selected_piece(cx.model) {
             Some(piece) => {
-                drop(ui.push_id(&piece.id, |ui| piece::form(ui, desk, open, scene, piece)))
+                drop(ui.push_id(&piece.id, |ui| piece::form(ui, cx, open, scene, piece)))
             }
-            None => overview::form(ui, desk, open, scene),
+            None => overview::form(ui, cx, open, scene),
         }
     }
 
-    fn panels(&self) -> &'static [(&'static str, Place)] {
-        &[("Things to place", Place::Below)]
+    fn panels(&self) -> &'static [(&'static str, PanelLocation)] {
+        &[("Things to place", PanelLocation::Below)]
     }
 
-    fn panel(&mut self, _: &str, ui: &mut Ui, desk: Desk<'_>) {
-        ui.add_enabled_ui(desk.model.open_scene().is_some(), |ui| {
+    fn panel(&mut self, _: &str, ui: &mut Ui, cx: ViewContext<'_>) {
+        ui.add_enabled_ui(cx.model.open_scene().is_some(), |ui| {
             palette::show(ui, &mut self.board.brush)
         });
     }

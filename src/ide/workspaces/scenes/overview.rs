@@ -6,7 +6,7 @@ use lucide_icons::Icon;
 use super::{commands::SceneEdit, fields};
 use crate::{
     ide::{
-        context::Desk,
+        context::ViewContext,
         games::stage::{call_fields, portrait},
         scenes::{OpenScene, SceneCommand},
         theme::{ROW, Tokens},
@@ -16,7 +16,7 @@ use crate::{
     sandbox::stage::{Kind, Problem, Scene, Words},
 };
 
-pub fn toolbar(ui: &mut Ui, Desk { model, out, .. }: Desk<'_>, open: &OpenScene) {
+pub fn toolbar(ui: &mut Ui, ViewContext { model, out, .. }: ViewContext<'_>, open: &OpenScene) {
     let heading = |ui: &mut Ui| {
         let scenes = model
             .project
@@ -53,7 +53,7 @@ pub fn toolbar(ui: &mut Ui, Desk { model, out, .. }: Desk<'_>, open: &OpenScene)
     });
 }
 
-fn problems(ui: &mut Ui, desk: Desk<'_>, open: &OpenScene, scene: &Scene) {
+fn problems(ui: &mut Ui, cx: ViewContext<'_>, open: &OpenScene, scene: &Scene) {
     let mut show = |problem: &Problem, callout: fn(&mut Ui, &str)| {
         callout(ui, &problem.error.to_string());
         if let Some(id) = &problem.thing {
@@ -62,7 +62,7 @@ fn problems(ui: &mut Ui, desk: Desk<'_>, open: &OpenScene, scene: &Scene) {
                 Icon::Crosshair,
                 &format!("Show {}", call_fields::label_of(scene, id)),
             );
-            desk.out.on(button, SceneEdit::Select(Some(id.clone())));
+            cx.out.on(button, SceneEdit::Select(Some(id.clone())));
         }
     };
     for problem in &open.problems {
@@ -93,20 +93,17 @@ fn words(ui: &mut Ui, words: &mut Words) {
     }
 }
 
-pub fn form(ui: &mut Ui, desk: Desk<'_>, open: &OpenScene, scene: &Scene) {
+pub fn form(ui: &mut Ui, cx: ViewContext<'_>, open: &OpenScene, scene: &Scene) {
     let mut new = scene.clone();
     if !open.problems.is_empty() || !open.warnings.is_empty() {
-        widgets::section(ui, "Problems", |ui| problems(ui, desk, open, scene));
+        widgets::section(ui, "Problems", |ui| problems(ui, cx, open, scene));
     }
     widgets::section(ui, "Scene", |ui| {
         fields::text(ui, "Title", &mut new.name, "");
         fields::paragraph(ui, "About", &mut new.about, "What happens here");
         widgets::field(ui, "Library", |ui, width| {
-            let libraries = desk
-                .model
-                .project
-                .libraries()
-                .map(|library| (Some(library.name()), library.name()));
+            let libraries =
+                cx.model.project.libraries().map(|library| (Some(library.name()), library.name()));
             let choices = [(None, "None".into())].into_iter().chain(libraries);
             let chosen = widgets::menu(
                 ui,
@@ -138,11 +135,11 @@ pub fn form(ui: &mut Ui, desk: Desk<'_>, open: &OpenScene, scene: &Scene) {
                     widgets::entry(ui, &title, &remark);
                 }
             });
-            desk.out.on(row, SceneEdit::Select(Some(piece.id.clone())));
+            cx.out.on(row, SceneEdit::Select(Some(piece.id.clone())));
         }
     });
     widgets::section(ui, "Words", |ui| words(ui, &mut new.words));
     if new != *scene {
-        fields::send(ui, desk, "the scene", [scene, &new], new.clone());
+        fields::send(ui, cx, "the scene", [scene, &new], new.clone());
     }
 }

@@ -6,7 +6,7 @@ use lucide_icons::Icon;
 use super::{character, commands::SceneEdit, fields};
 use crate::{
     ide::{
-        context::Desk,
+        context::ViewContext,
         games::stage::{call_fields, draw},
         scenes::OpenScene,
         widgets,
@@ -14,8 +14,8 @@ use crate::{
     sandbox::stage::{Kind, Piece, Purpose, Scene},
 };
 
-pub fn form(ui: &mut Ui, desk: Desk<'_>, open: &OpenScene, scene: &Scene, piece: &Piece) {
-    let (mut new, out) = (piece.clone(), desk.out);
+pub fn form(ui: &mut Ui, cx: ViewContext<'_>, open: &OpenScene, scene: &Scene, piece: &Piece) {
+    let (mut new, out) = (piece.clone(), cx.out);
     let tools = |ui: &mut Ui| {
         ui.spacing_mut().item_spacing.x = 0.0;
         out.on(
@@ -52,15 +52,15 @@ pub fn form(ui: &mut Ui, desk: Desk<'_>, open: &OpenScene, scene: &Scene, piece:
                 new.look = look;
             }
         }
-        place(ui, scene, &mut new);
+        location(ui, scene, &mut new);
         flags(ui, scene, &mut new);
     });
     if matches!(piece.kind, Kind::Container | Kind::Character) {
-        contents(ui, desk, scene, piece);
+        contents(ui, cx, scene, piece);
     }
     widgets::section(ui, "Attributes", |ui| fields::record(ui, "attribute", &mut new.attributes));
     match piece.kind {
-        Kind::Character => character::sections(ui, desk, scene, &mut new),
+        Kind::Character => character::sections(ui, cx, scene, &mut new),
         Kind::Prop | Kind::Fixture => {
             widgets::section(ui, "When it is used", |ui| purpose(ui, scene, &mut new))
         }
@@ -75,14 +75,14 @@ pub fn form(ui: &mut Ui, desk: Desk<'_>, open: &OpenScene, scene: &Scene, piece:
         if let Some(old) = changed.piece_mut(&piece.id) {
             *old = new.clone();
         }
-        fields::send(ui, desk, &piece.id, [piece, &new], changed);
+        fields::send(ui, cx, &piece.id, [piece, &new], changed);
     }
     if let Some(id) = renamed {
         out.send(SceneEdit::Rename(id.into()));
     }
 }
 
-fn place(ui: &mut Ui, scene: &Scene, piece: &mut Piece) {
+fn location(ui: &mut Ui, scene: &Scene, piece: &mut Piece) {
     if piece.kind.moves() {
         let current = match (&piece.inside, piece.at) {
             (Some(holder), _) => call_fields::label_of(scene, holder),
@@ -105,8 +105,8 @@ fn place(ui: &mut Ui, scene: &Scene, piece: &mut Piece) {
         let chosen = widgets::field(ui, "Where", |ui, width| {
             widgets::menu(ui, "Where", &current, width, choices)
         });
-        if let Some(place) = chosen {
-            (piece.at, piece.inside) = place;
+        if let Some(location) = chosen {
+            (piece.at, piece.inside) = location;
         }
     }
     if piece.at.is_some() || !piece.kind.moves() {
@@ -147,7 +147,7 @@ fn flags(ui: &mut Ui, scene: &Scene, piece: &mut Piece) {
     }
 }
 
-fn contents(ui: &mut Ui, desk: Desk<'_>, scene: &Scene, holder: &Piece) {
+fn contents(ui: &mut Ui, cx: ViewContext<'_>, scene: &Scene, holder: &Piece) {
     widgets::section(ui, if holder.kind == Kind::Character { "Carries" } else { "Holds" }, |ui| {
         let held: Vec<&Piece> =
             scene.things.iter().filter(|piece| piece.inside.as_ref() == Some(&holder.id)).collect();
@@ -156,7 +156,7 @@ fn contents(ui: &mut Ui, desk: Desk<'_>, scene: &Scene, holder: &Piece) {
         }
         ui.horizontal_wrapped(|ui| {
             for prop in held {
-                desk.out.on(
+                cx.out.on(
                     widgets::button(ui, Icon::Package, prop.title()),
                     SceneEdit::Select(Some(prop.id.clone())),
                 );

@@ -8,7 +8,7 @@ use crate::{
     game::Expr,
     ide::{
         condition::Vocabulary,
-        context::Desk,
+        context::ViewContext,
         dialogs::condition::ConditionForm,
         games::stage::call_fields,
         model::Model,
@@ -18,29 +18,29 @@ use crate::{
     sandbox::stage::{Line, Piece, REPEATS_SCRIPT, Scene, Stage, is_key},
 };
 
-pub fn lines(ui: &mut Ui, desk: Desk<'_>, scene: &Scene, piece: &mut Piece) {
-    let (game, mut removed, mut raised) = (desk.model.game(), None, None);
+pub fn lines(ui: &mut Ui, cx: ViewContext<'_>, scene: &Scene, piece: &mut Piece) {
+    let (game, mut removed, mut raised) = (cx.model.game(), None, None);
     if piece.script.is_empty() {
         widgets::note(ui, "A character with a script plays it by itself, line after line.");
     }
-    for (place, line) in piece.script.iter_mut().enumerate() {
-        let name = format!("Line {}", place + 1);
-        ui.push_id(place, |ui| {
+    for (index, line) in piece.script.iter_mut().enumerate() {
+        let name = format!("Line {}", index + 1);
+        ui.push_id(index, |ui| {
             let heading =
-                |ui: &mut Ui| widgets::title(ui, format!("{}. {}", place + 1, line.call.name));
+                |ui: &mut Ui| widgets::title(ui, format!("{}. {}", index + 1, line.call.name));
             widgets::line(ui, heading, |ui| {
                 ui.spacing_mut().item_spacing.x = 0.0;
                 removed = widgets::tool(ui, Icon::X, &format!("Remove {name}"))
                     .clicked()
-                    .then_some(place)
+                    .then_some(index)
                     .or(removed);
-                let up = ui.add_enabled_ui(place > 0, |ui| {
+                let up = ui.add_enabled_ui(index > 0, |ui| {
                     widgets::tool(ui, Icon::ArrowUp, &format!("Move {name} up"))
                 });
-                raised = up.inner.clicked().then_some(place).or(raised);
-                desk.out.on(
+                raised = up.inner.clicked().then_some(index).or(raised);
+                cx.out.on(
                     widgets::tool(ui, Icon::Funnel, &format!("Condition of {name}")),
-                    SceneEdit::AskCondition(place),
+                    SceneEdit::AskCondition(index),
                 );
             });
             let params = game.action(&line.call.name).map_or(&[][..], |action| &action.params);
@@ -60,11 +60,11 @@ pub fn lines(ui: &mut Ui, desk: Desk<'_>, scene: &Scene, piece: &mut Piece) {
             }
         });
     }
-    if let Some(place) = raised {
-        piece.script.swap(place - 1, place);
+    if let Some(index) = raised {
+        piece.script.swap(index - 1, index);
     }
-    if let Some(place) = removed {
-        drop(piece.script.remove(place));
+    if let Some(index) = removed {
+        drop(piece.script.remove(index));
     }
     let actions = game
         .actions

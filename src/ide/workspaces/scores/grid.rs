@@ -6,17 +6,17 @@ use egui::{
 };
 use lucide_icons::Icon;
 
-use super::{Rehearse, State};
+use super::{ScoresCommand, State};
 use crate::{
     ide::{
-        command::{Command, Topic},
-        context::Desk,
+        command::{Command, DialogKind},
+        context::ViewContext,
         model::error_text,
         theme::{GAP, RADIUS, Tokens, font},
         widgets,
     },
     sandbox::rts::{Finish, Score},
-    scores::{Cell, Sheet},
+    scores::{ScoreCell, ScoreTable},
 };
 
 const NAMES_WIDTH: f32 = 104.0;
@@ -27,39 +27,46 @@ const GUTTER: f32 = 4.0;
 /// How many of a cell's games its menu offers.
 const MOST_OFFERED: usize = 16;
 
-pub fn show(ui: &mut Ui, desk: Desk<'_, State>) {
-    let Desk { model, state, out, .. } = desk;
-    let Some(reading) = &model.reading else {
+pub fn show(ui: &mut Ui, cx: ViewContext<'_, State>) {
+    let ViewContext { model, state, out, .. } = cx;
+    let Some(library_index) = &model.library_index else {
         let advice =
             "Learn a library first. It is then played on every map against every opponent.";
         return widgets::canvas(ui, |ui| {
             widgets::empty(ui, Icon::LayoutGrid, "Nothing to rehearse", advice, |ui| {
-                out.on(widgets::primary(ui, Icon::GraduationCap, "Learn behaviors"), Topic::Learn);
+                out.on(
+                    widgets::primary(ui, Icon::GraduationCap, "Learn behaviors"),
+                    DialogKind::Learn,
+                );
             });
         });
     };
-    widgets::toolbar(ui, "scores", |ui| toolbar(ui, desk, &reading.name));
+    widgets::toolbar(ui, "scores", |ui| toolbar(ui, cx, &library_index.name));
     widgets::canvas(ui, |ui| {
         ScrollArea::both().id_salt("scores").auto_shrink(false).show(ui, |ui| {
             Frame::new().inner_margin(Margin::same(16)).show(ui, |ui| {
-                for fault in state.faults.iter().flatten() {
-                    widgets::failure(ui, &error_text(Some(model), fault));
+                for error in state.errors.iter().flatten() {
+                    widgets::failure(ui, &error_text(Some(model), error));
                 }
-                summary(ui, state.sheet.as_ref(), &reading.name);
+                summary(ui, state.results_table.as_ref(), &library_index.name);
                 ui.add_space(GAP);
-                table(ui, desk);
+                table(ui, cx);
             });
         });
     });
 }
 
-fn toolbar(ui: &mut Ui, Desk { state, out, jobs, .. }: Desk<'_, State>, library: &str) {
+fn toolbar(
+    ui: &mut Ui,
+    ViewContext { state, out, jobs, .. }: ViewContext<'_, State>,
+    library: &str,
+) {
     let games = state.grid.games();
     let Some(job) = jobs.iter().find(|job| Some(job.id) == state.job) else {
         out.on(
             ui.add_enabled_ui(games > 0, |ui| widgets::primary(ui, Icon::Play, "Play the grid"))
                 .inner,
-            Rehearse::Start,
+            ScoresCommand::Start,
         );
         widgets::aside(
             ui,
@@ -75,10 +82,10 @@ fn toolbar(ui: &mut Ui, Desk { state, out, jobs, .. }: Desk<'_, State>, library:
     ui.ctx().request_repaint_after(std::time::Duration::from_millis(200));
 }
 
-fn summary(ui: &mut Ui, sheet: Option<&Sheet>, library: &str) {
+fn summary(ui: &mut Ui, results_table: Option<&ScoreTable>, library: &str) {
     let tokens = Tokens::of(ui);
-    let Some((sheet, Cell { score, change, .. })) =
-        sheet.and_then(|sheet| Some((sheet, sheet.cell(None, None)?)))
+    let Some((results_table, ScoreCell { score, change, .. })) = results_table
+        .and_then(|results_table| Some((results_table, results_table.cell(None, None)?)))
     else {
         widgets::title(ui, format!("{library} has not been rehearsed"));
         widgets::note(ui, "Choose maps and opponents at the right, and play the grid.");
@@ -104,7 +111,7 @@ fn summary(ui: &mut Ui, sheet: Option<&Sheet>, library: &str) {
             };
         });
     });
-    if sheet.is_stale {
+    if results_table.is_stale {
         widgets::warning(
             ui,
             &format!(
@@ -114,8 +121,8 @@ fn summary(ui: &mut Ui, sheet: Option<&Sheet>, library: &str) {
     }
 }
 
-fn table(ui: &mut Ui, desk: Desk<'_, State>) {
-    let (state, tokens) = (desk.state, Tokens::of(ui));
+fn table(ui: &mut Ui, cx: ViewContext<'_, State>) {
+    let (state, tokens) = (cx.state, Tokens::of(ui));
     if state.grid.games() == 0 {
         widgets::note(ui, "Choose at least one map and one opponent.");
         return;
@@ -137,7 +144,7 @@ fn table(ui: &mut Ui, desk: Desk<'_, State>) {
     );
     let corner =
         ui.allocate_exact_size(size, Sense::hover()).0.min + vec2(NAMES_WIDTH, HEADING_HEIGHT);
-    let place =
+    let index =
         |row: usize, column: usize| corner + vec2(column as f32 * width, row as f32 * CELL_HEIGHT);
     let heading = |ui: &mut Ui, rect: Rect, name: Option<&str>| {
         let text = egui::RichText::new(name.unwrap_or("All")).color(if name.is_some() {
@@ -148,7 +155,7 @@ fn table(ui: &mut Ui, desk: Desk<'_, State>) {
         widgets::within(ui, rect, |ui| ui.add(egui::Label::new(text).truncate()));
     };
     for (column, opponent) in opponents.iter().enumerate() {
-        let at = place(0, column) + vec2(GAP, -HEADING_HEIGHT);
+        let at = index(0, column) + vec2(GAP, -HEADING_HEIGHT);
         heading(
             ui,
             Rect::from_min_size(at, vec2(width - GAP * 1.5, HEADING_HEIGHT - GUTTER)),
@@ -156,21 +163,24 @@ fn table(ui: &mut Ui, desk: Desk<'_, State>) {
         );
     }
     for (row, map) in maps.iter().enumerate() {
-        let at = place(row, 0) - vec2(NAMES_WIDTH, 0.0);
+        let at = index(row, 0) - vec2(NAMES_WIDTH, 0.0);
         heading(ui, Rect::from_min_size(at, vec2(NAMES_WIDTH - GAP, CELL_HEIGHT - GUTTER)), *map);
         for (column, opponent) in opponents.iter().enumerate() {
             let rect = Rect::from_min_size(
-                place(row, column),
+                index(row, column),
                 vec2(width, CELL_HEIGHT) - Vec2::splat(GUTTER),
             );
             let name =
                 format!("{} against {}", map.unwrap_or("All maps"), opponent.unwrap_or("all"));
             cell(
                 ui,
-                desk,
+                cx,
                 rect,
                 &name,
-                state.sheet.as_ref().and_then(|sheet| sheet.cell(*map, *opponent)),
+                state
+                    .results_table
+                    .as_ref()
+                    .and_then(|results_table| results_table.cell(*map, *opponent)),
             );
         }
     }
@@ -178,10 +188,10 @@ fn table(ui: &mut Ui, desk: Desk<'_, State>) {
 
 fn cell(
     ui: &mut Ui,
-    Desk { out, .. }: Desk<'_, State>,
+    ViewContext { out, .. }: ViewContext<'_, State>,
     rect: Rect,
     name: &str,
-    cell: Option<&Cell>,
+    cell: Option<&ScoreCell>,
 ) {
     let (tokens, worst) = (Tokens::of(ui), cell.and_then(|cell| cell.games.first()));
     let response = ui.interact(
@@ -189,7 +199,7 @@ fn cell(
         ui.make_persistent_id(name),
         if worst.is_some() { Sense::click() } else { Sense::hover() },
     );
-    let words = cell.map_or("not played".into(), |Cell { score, change, .. }| {
+    let words = cell.map_or("not played".into(), |ScoreCell { score, change, .. }| {
         let change = change
             .filter(|it| it.better + it.worse > 0)
             .map(|it| format!(", {it}"))
@@ -222,18 +232,18 @@ fn cell(
                 "Watch as player {}, seed {}: {result} at {}",
                 game.side, game.seed, game.cycles
             );
-            out.on(widgets::button(ui, Icon::Eye, &label), Rehearse::Watch(game.clone()));
+            out.on(widgets::button(ui, Icon::Eye, &label), ScoresCommand::Watch(game.clone()));
         }
     });
     let tip = format!("{words}\nClick to watch the worst game, or right-click to choose one.");
     out.on(
         response.on_hover_text(tip).on_hover_cursor(egui::CursorIcon::PointingHand),
-        Rehearse::Watch(worst.clone()),
+        ScoresCommand::Watch(worst.clone()),
     );
 }
 
 /// The score, its change, its games, and its interval on a scale from 0 to 1.
-fn paint(ui: &Ui, response: &Response, Cell { score, change, games, .. }: &Cell) {
+fn paint(ui: &Ui, response: &Response, ScoreCell { score, change, games, .. }: &ScoreCell) {
     let (tokens, painter, inner) =
         (Tokens::of(ui), ui.painter(), response.rect.shrink2(vec2(GAP, 6.0)));
     let end = if score.mean < 0.5 { tokens.bad } else { tokens.good };

@@ -3,11 +3,11 @@
 use egui::Ui;
 use lucide_icons::Icon;
 
-use super::{Rehearse, State};
+use super::{ScoresCommand, State};
 use crate::{
     ide::{
         command::Select,
-        context::Desk,
+        context::ViewContext,
         file_list,
         theme::{ROW, Tokens},
         widgets,
@@ -24,25 +24,21 @@ use crate::{
 /// How many failing behaviors and steps are listed.
 const MOST_FAILING: usize = 6;
 
-pub fn show(ui: &mut Ui, desk: Desk<'_, State>) {
-    let (project, state) = (&desk.model.project, desk.state);
-    if let Some(sheet) = state.sheet.as_ref().filter(|sheet| !sheet.is_stale) {
-        let (coverage, tokens) = (&sheet.coverage, Tokens::of(ui));
+pub fn show(ui: &mut Ui, cx: ViewContext<'_, State>) {
+    let (project, state) = (&cx.model.project, cx.state);
+    if let Some(results_table) =
+        state.results_table.as_ref().filter(|results_table| !results_table.is_stale)
+    {
+        let (coverage, tokens) = (&results_table.coverage, Tokens::of(ui));
         findings(
             ui,
-            desk,
+            cx,
             ("Never ran", "Every behavior and step ran."),
             (Icon::CircleDashed, tokens.warning),
             &coverage.never_ran,
         );
         let failing = &coverage.failing[..coverage.failing.len().min(MOST_FAILING)];
-        findings(
-            ui,
-            desk,
-            ("Failed most", "Nothing failed."),
-            (Icon::CircleX, tokens.bad),
-            failing,
-        );
+        findings(ui, cx, ("Failed most", "Nothing failed."), (Icon::CircleX, tokens.bad), failing);
     }
     widgets::section(ui, "Seeds", |ui| {
         let mut seeds = state.grid.seeds as f64;
@@ -53,24 +49,20 @@ pub fn show(ui: &mut Ui, desk: Desk<'_, State>) {
         );
         let seeds = (seeds as u64).clamp(1, MOST_SEEDS);
         if seeds != state.grid.seeds {
-            desk.out.send(Rehearse::Seeds(seeds));
+            cx.out.send(ScoresCommand::Seeds(seeds));
         }
     });
-    choices(
-        ui,
-        desk,
-        "Maps",
-        scores::files::maps(project).map(|(name, _)| name).collect(),
-        |grid| &mut grid.maps,
-    );
-    choices(ui, desk, "Opponents", Opponent::all(project).map(|it| it.name()).collect(), |grid| {
+    choices(ui, cx, "Maps", scores::files::maps(project).map(|(name, _)| name).collect(), |grid| {
+        &mut grid.maps
+    });
+    choices(ui, cx, "Opponents", Opponent::all(project).map(|it| it.name()).collect(), |grid| {
         &mut grid.opponents
     });
 }
 
 fn findings(
     ui: &mut Ui,
-    Desk { out, .. }: Desk<'_, State>,
+    ViewContext { out, .. }: ViewContext<'_, State>,
     (heading, none): (&str, &str),
     icon: (Icon, egui::Color32),
     findings: &[Finding],
@@ -102,15 +94,16 @@ fn findings(
     );
 }
 
-/// A box for each name. One that is chosen and no longer in the project stays, so that it can be taken out.
+/// A box for each name. One that is chosen and no longer in the project stays, so that it can be
+/// taken out.
 fn choices(
     ui: &mut Ui,
-    desk: Desk<'_, State>,
+    cx: ViewContext<'_, State>,
     heading: &str,
     mut names: Vec<String>,
     chosen: fn(&mut Grid) -> &mut Vec<String>,
 ) {
-    let mut grid = desk.state.grid.clone();
+    let mut grid = cx.state.grid.clone();
     let gone: Vec<String> =
         chosen(&mut grid).iter().filter(|name| !names.contains(name)).cloned().collect();
     names.extend(gone.iter().cloned());
@@ -131,7 +124,7 @@ fn choices(
                 } else {
                     format!("take {name} off the grid")
                 };
-                desk.out.send(Rehearse::Choose { grid: grid.clone(), label });
+                cx.out.send(ScoresCommand::Choose { grid: grid.clone(), label });
             }
         }
     });

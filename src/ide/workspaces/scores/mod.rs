@@ -12,18 +12,18 @@ use crate::{
     game::Error,
     ide::{
         command::Binding,
-        context::{CommandContext, Desk},
+        context::{CommandContext, ViewContext},
         model::Model,
-        play::Play,
+        play::PlayCommand,
         widgets::count,
-        workspace::{PINS, Place, Request, Workspace, WorkspaceId, WorkspaceTab},
+        workspace::{PINS, PanelLocation, Request, Workspace, WorkspaceId, WorkspaceTab},
     },
     library::Library,
     live::rts::RtsSetup,
     project::{Edit, Progress},
     sandbox::rts::{Comparison, Played, Player, Score},
     scores::{
-        self, Sheet,
+        self, ScoreTable,
         files::{Grid, Scores},
     },
 };
@@ -47,16 +47,16 @@ impl Workspace for ScoresWorkspace {
         }
     }
 
-    fn centre(&mut self, ui: &mut Ui, desk: Desk<'_>) {
-        grid::show(ui, desk.with_state(&self.state));
+    fn centre(&mut self, ui: &mut Ui, cx: ViewContext<'_>) {
+        grid::show(ui, cx.with_state(&self.state));
     }
 
-    fn inspector(&mut self, ui: &mut Ui, desk: Desk<'_>) {
-        inspector::show(ui, desk.with_state(&self.state));
+    fn inspector(&mut self, ui: &mut Ui, cx: ViewContext<'_>) {
+        inspector::show(ui, cx.with_state(&self.state));
     }
 
-    fn panels(&self) -> &'static [(&'static str, Place)] {
-        &[(PINS, Place::Below)]
+    fn panels(&self) -> &'static [(&'static str, PanelLocation)] {
+        &[(PINS, PanelLocation::Below)]
     }
 
     fn bindings(&self, model: &Model) -> Vec<Binding> {
@@ -74,15 +74,15 @@ pub struct State {
     grid: Grid,
     grid_text: Option<Arc<String>>,
     /// The selected library's results.
-    sheet: Option<Sheet>,
-    sheet_of: Option<(Arc<Library>, Arc<String>)>,
+    results_table: Option<ScoreTable>,
+    table_source: Option<(Arc<Library>, Arc<String>)>,
     /// Why either file could not be read.
-    faults: [Option<Error>; 2],
+    errors: [Option<Error>; 2],
     job: Option<u64>,
 }
 
 #[derive(Clone)]
-enum Rehearse {
+enum ScoresCommand {
     /// `label` completes "Undo ...".
     Choose {
         grid: Grid,
@@ -93,15 +93,15 @@ enum Rehearse {
     Watch(Played),
 }
 
-impl Request for Rehearse {
+impl Request for ScoresCommand {
     type Workspace = ScoresWorkspace;
 
     fn carry_out(
         self,
         workspace: &mut ScoresWorkspace,
-        app: &mut CommandContext<'_>,
+        cx: &mut CommandContext<'_>,
     ) -> Result<(), Error> {
-        let project = &mut app.model.project;
+        let project = &mut cx.model.project;
         match self {
             Self::Choose { grid, label } => {
                 project.edit(label, Edit::text(Grid::path(project), grid.to_json()))
@@ -111,30 +111,31 @@ impl Request for Rehearse {
                 project
                     .edit_on("change the seeds", Edit::text(Grid::path(project), grid.to_json()));
             }
-            Self::Start => start(&mut workspace.state, app)?,
+            Self::Start => start(&mut workspace.state, cx)?,
             Self::Watch(Played { map, opponent, side, seed, .. }) => {
                 let (map, opponent) = (
                     scores::files::map(project, &map)?,
                     scores::files::opponent(project, &opponent)?,
                 );
-                app.carry_out(Play::Watch(Arc::new(RtsSetup { map, opponent, side, seed })))?;
+                cx.carry_out(PlayCommand::Watch(Arc::new(RtsSetup { map, opponent, side, seed })))?;
             }
         }
         Ok(())
     }
 }
 
-fn start(state: &mut State, app: &mut CommandContext<'_>) -> Result<(), Error> {
-    let model = &mut *app.model;
-    let (name, library) =
-        model.library().map(|reading| (reading.name.clone(), reading.library.clone()))?;
+fn start(state: &mut State, cx: &mut CommandContext<'_>) -> Result<(), Error> {
+    let model = &mut *cx.model;
+    let (name, library) = model
+        .library()
+        .map(|library_index| (library_index.name.clone(), library_index.library.clone()))?;
     let (rehearsal, earlier) = (state.grid.rehearsal(&model.project)?, state.job.take());
     if rehearsal.games() == 0 {
         return Err(Error::new("choose at least one map and one opponent"));
     }
     model.workspace = ID;
     if let Some(job) = earlier {
-        app.cancel(job);
+        cx.cancel(job);
     }
     let work = move |progress: &Progress| {
         progress.set_total(rehearsal.games());
@@ -142,7 +143,8 @@ fn start(state: &mut State, app: &mut CommandContext<'_>) -> Result<(), Error> {
             progress.add(1);
             !progress.is_cancelled()
         };
-        // A pool of its own, with a core to spare, so that the window and its other jobs never wait behind the games.
+        // A pool of its own, with a core to spare, so that the window and its other jobs never wait
+        // behind the games.
         let threads = std::thread::available_parallelism()
             .map_or(1, |cores| cores.get().saturating_sub(1).max(1));
         let pool =
@@ -155,48 +157,54 @@ fn start(state: &mut State, app: &mut CommandContext<'_>) -> Result<(), Error> {
             earlier: Vec::new(),
         })
     };
-    let job = app.in_background(format!("Rehearsing {name}"), work, move |app, scores| {
-        keep(app, &name, scores)
+    let job = cx.in_background(format!("Rehearsing {name}"), work, move |cx, scores| {
+        keep(cx, &name, scores)
     });
     state.job = Some(job);
     Ok(())
 }
 
-fn keep(app: &mut CommandContext<'_>, library: &str, mut scores: Scores) -> Result<(), Error> {
-    scores.store(&mut app.model.project, library);
+fn keep(cx: &mut CommandContext<'_>, library: &str, mut scores: Scores) -> Result<(), Error> {
+    scores.store(&mut cx.model.project, library);
     let games = &scores.results.games;
     let change = Comparison::of(games, &scores.earlier)
         .map(|change| format!(" ({change})"))
         .unwrap_or_default();
     let score = Score::of(games).map_or(0.0, |score| score.mean);
-    *app.status = format!("{library} scored {score:.2} in {}{change}", count(games.len(), "game"));
+    *cx.status = format!("{library} scored {score:.2} in {}{change}", count(games.len(), "game"));
     Ok(())
 }
 
 fn bindings(model: &Model) -> Vec<Binding> {
-    let rehearse = Binding::new("Play the grid", Rehearse::Start)
+    let rehearse = Binding::new("Play the grid", ScoresCommand::Start)
         .keys(Modifiers::COMMAND | Modifiers::SHIFT, Key::R);
-    model.offers(ID).then(|| rehearse.when(model.reading.is_some())).into_iter().collect()
+    model.offers(ID).then(|| rehearse.when(model.library_index.is_some())).into_iter().collect()
 }
 
-fn refresh(state: &mut State, Model { project, reading, .. }: &Model) {
-    let (path, [grid_fault, scores_fault]) = (Grid::path(project), &mut state.faults);
+fn refresh(state: &mut State, Model { project, library_index, .. }: &Model) {
+    let (path, [grid_error, scores_error]) = (Grid::path(project), &mut state.errors);
     let text = project.text(&path);
     if text.map(Arc::as_ptr) != state.grid_text.as_ref().map(Arc::as_ptr) {
         let grid = text.map(|text| Grid::from_json(text)).transpose();
-        *grid_fault = grid.as_ref().err().map(|error| error.clone().in_file(path.display()));
+        *grid_error = grid.as_ref().err().map(|error| error.clone().in_file(path.display()));
         (state.grid, state.grid_text) = (grid.ok().flatten().unwrap_or_default(), text.cloned());
     }
-    let path = Scores::path(project, reading.as_ref().map_or("", |reading| &reading.name));
-    let of =
-        reading.as_ref().map(|reading| reading.library.clone()).zip(project.text(&path).cloned());
+    let path = Scores::path(
+        project,
+        library_index.as_ref().map_or("", |library_index| &library_index.name),
+    );
+    let of = library_index
+        .as_ref()
+        .map(|library_index| library_index.library.clone())
+        .zip(project.text(&path).cloned());
     let identity = |of: &(Arc<Library>, Arc<String>)| (Arc::as_ptr(&of.0), Arc::as_ptr(&of.1));
-    if of.as_ref().map(identity) != state.sheet_of.as_ref().map(identity) {
-        let sheet = of
+    if of.as_ref().map(identity) != state.table_source.as_ref().map(identity) {
+        let results_table = of
             .as_ref()
-            .map(|(library, text)| Scores::from_json(text).map(|it| Sheet::of(&it, library)))
+            .map(|(library, text)| Scores::from_json(text).map(|it| ScoreTable::of(&it, library)))
             .transpose();
-        *scores_fault = sheet.as_ref().err().map(|error| error.clone().in_file(path.display()));
-        (state.sheet, state.sheet_of) = (sheet.ok().flatten(), of);
+        *scores_error =
+            results_table.as_ref().err().map(|error| error.clone().in_file(path.display()));
+        (state.results_table, state.table_source) = (results_table.ok().flatten(), of);
     }
 }

@@ -4,8 +4,8 @@ use egui::{Panel, Ui};
 use lucide_icons::Icon;
 
 use super::{
-    clauses::{Clauses, Sort},
-    forms::{Drafts, Forms, card, new_name, sheet},
+    clauses::{ClauseKind, Clauses},
+    forms::{FormContext, TypedNames, card, new_name, scrolled_cards},
 };
 use crate::{
     ide::{file_list, theme::Tokens, widgets},
@@ -28,15 +28,17 @@ impl ActionsView {
             .or_else(|| outline.actions().next())
     }
 
-    pub fn show(&mut self, ui: &mut Ui, forms: Forms<'_>, drafts: &mut Drafts) {
+    pub fn show(&mut self, ui: &mut Ui, forms: FormContext<'_>, typed_names: &mut TypedNames) {
         let frame = Tokens::of(ui).panel_frame(8);
         Panel::left("story actions")
             .exact_size(168.0)
             .resizable(false)
             .frame(frame)
-            .show(ui, |ui| self.list(ui, forms, drafts));
+            .show(ui, |ui| self.list(ui, forms, typed_names));
         match self.selected(forms.outline) {
-            Some((name, action)) => sheet(ui, name, |ui| form(ui, forms, name, action, drafts)),
+            Some((name, action)) => {
+                scrolled_cards(ui, name, |ui| form(ui, forms, name, action, typed_names))
+            }
             None => widgets::canvas(ui, |ui| {
                 let advice =
                     "Name one at the left. It needs some facts to be true, and changes others.";
@@ -45,10 +47,10 @@ impl ActionsView {
         }
     }
 
-    fn list(&mut self, ui: &mut Ui, forms: Forms<'_>, drafts: &mut Drafts) {
+    fn list(&mut self, ui: &mut Ui, forms: FormContext<'_>, typed_names: &mut TypedNames) {
         let (tokens, outline, selected) =
             (Tokens::of(ui), forms.outline, self.selected(forms.outline).map(|it| it.0));
-        if let Some(name) = new_name(ui, "action", "action", drafts, |name| {
+        if let Some(name) = new_name(ui, "action", "action", typed_names, |name| {
             outline.actions().any(|it| it.0 == name)
         }) {
             let player = outline
@@ -85,7 +87,13 @@ impl ActionsView {
     }
 }
 
-fn form(ui: &mut Ui, forms: Forms<'_>, name: &str, action: &Node, drafts: &mut Drafts) {
+fn form(
+    ui: &mut Ui,
+    forms: FormContext<'_>,
+    name: &str,
+    action: &Node,
+    typed_names: &mut TypedNames,
+) {
     let source = forms.outline.source(action.span);
     let removal = |ui: &mut Ui| {
         if widgets::tool(ui, Icon::Trash, &format!("Remove the action {name}")).clicked() {
@@ -106,17 +114,22 @@ fn form(ui: &mut Ui, forms: Forms<'_>, name: &str, action: &Node, drafts: &mut D
             ),
         };
         ui.horizontal_wrapped(|ui| {
-            forms.variables(ui, name, list.map_or(&[], |list| &list.items), add, drafts)
+            forms.variables(ui, name, list.map_or(&[], |list| &list.items), add, typed_names)
         });
     });
     let send =
         |label: String, splices: Vec<Splice>| forms.splice(format!("{label} of {name}"), splices);
-    for (heading, advice, key, sort) in [
-        ("Needs", "It can happen only when all of this holds.", ":precondition", Sort::Condition),
-        ("Effects", "What it changes.", ":effect", Sort::Effect),
+    for (heading, advice, key, kind) in [
+        (
+            "Needs",
+            "It can happen only when all of this holds.",
+            ":precondition",
+            ClauseKind::Condition,
+        ),
+        ("Effects", "What it changes.", ":effect", ClauseKind::Effect),
     ] {
         let (outline, scope) = (forms.outline, action.parameters());
-        let clauses = Clauses { outline, source, name: heading.into(), sort, scope, send: &send };
+        let clauses = Clauses { outline, source, name: heading.into(), kind, scope, send: &send };
         let create = |text: &str| Splice::append(source, action, &format!("{key} {text}"));
         card(ui, heading, advice, |ui| clauses.slot(ui, action.field(key), &create));
     }

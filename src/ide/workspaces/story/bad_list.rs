@@ -1,12 +1,13 @@
-//! All that the player can do now, what the mediator would make of each, and what has happened so far.
+//! All that the player can do now, what the mediator would make of each, and what has happened so
+//! far.
 
 use egui::{Color32, Label, Response, RichText, Role, Sense, Shape, Ui, UiBuilder, WidgetInfo};
 use lucide_icons::Icon;
 
-use super::{State, graph::fact, open::Study, play::Play};
+use super::{State, graph::fact, open::StoryAnalysis, play::StoryPlayback};
 use crate::{
     ide::{
-        context::Desk,
+        context::ViewContext,
         theme::{RADIUS, Tokens},
         widgets,
     },
@@ -67,7 +68,7 @@ pub fn entry(
     response
 }
 
-fn verdict(story: &Story, choice: &Choice, tokens: &Tokens) -> ((Icon, Color32), String) {
+fn ruling_summary(story: &Story, choice: &Choice, tokens: &Tokens) -> ((Icon, Color32), String) {
     let broken = choice
         .threatens
         .first()
@@ -96,7 +97,11 @@ fn verdict(story: &Story, choice: &Choice, tokens: &Tokens) -> ((Icon, Color32),
     }
 }
 
-pub fn show(ui: &mut Ui, desk: Desk<'_, State>, Study { story, session, .. }: &Study) {
+pub fn show(
+    ui: &mut Ui,
+    cx: ViewContext<'_, State>,
+    StoryAnalysis { story, session, .. }: &StoryAnalysis,
+) {
     let (tokens, mediator) = (Tokens::of(ui), &session.mediator);
     let (mut safe, threats): (Vec<&Choice>, Vec<&Choice>) =
         mediator.choices().iter().partition(|choice| !choice.is_listed);
@@ -116,13 +121,13 @@ pub fn show(ui: &mut Ui, desk: Desk<'_, State>, Study { story, session, .. }: &S
         widgets::section(ui, heading, |ui| {
             for choice in choices.iter().take(MOST_ROWS) {
                 let (words, (sign, remark)) =
-                    (story.sentence(choice.act), verdict(story, choice, tokens));
+                    (story.sentence(choice.act), ruling_summary(story, choice, tokens));
                 let row = ui
                     .push_id(choice.act, |ui| {
                         entry(ui, &format!("Try: {words}"), sign, &words, &remark)
                     })
                     .inner;
-                desk.out.on(row, Play::Try(choice.act));
+                cx.out.on(row, StoryPlayback::Try(choice.act));
             }
             match choices.len() {
                 0 => drop(widgets::note(ui, nothing)),
@@ -136,9 +141,9 @@ pub fn show(ui: &mut Ui, desk: Desk<'_, State>, Study { story, session, .. }: &S
     if session.show.is_none() && !mediator.cues().is_empty() {
         widgets::section(ui, "The others' turn", |ui| {
             for (act, words) in mediator.cues().into_iter().map(|act| (act, story.sentence(act))) {
-                desk.out.on(
+                cx.out.on(
                     entry(ui, &format!("Cue: {words}"), sign(None, tokens), &words, ""),
-                    Play::Cue(act),
+                    StoryPlayback::Cue(act),
                 );
             }
         });

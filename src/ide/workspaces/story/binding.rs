@@ -3,12 +3,12 @@
 use egui::Ui;
 use lucide_icons::Icon;
 
-use super::{State, forms::Forms, play::setting, requests::Change};
+use super::{State, forms::FormContext, play::setting, requests::StoryEdit};
 use crate::{
     game::{Call, Error, Expr, Game, GoalType, Param, ParamType, Value},
     ide::{
-        condition::Vocabulary, context::Desk, dialogs::condition::ConditionForm, model::Model,
-        widgets,
+        condition::Vocabulary, context::ViewContext, dialogs::condition::ConditionForm,
+        model::Model, widgets,
     },
     sandbox::stage::{self, Stage},
     story::{
@@ -28,8 +28,8 @@ fn first_call(goal: &GoalType, params: &[String]) -> Call {
     Call::new(goal.name.clone(), goal.params.iter().map(blank).collect())
 }
 
-pub fn goals(ui: &mut Ui, forms: Forms<'_>, name: &str, params: &[String]) {
-    let Desk { model, state, .. } = forms.desk;
+pub fn goals(ui: &mut Ui, forms: FormContext<'_>, name: &str, params: &[String]) {
+    let ViewContext { model, state, .. } = forms.cx;
     let is_elsewhere = forms.file.scene.is_some() && !model.project.adapter().has_scenes();
     let game: &Game =
         if is_elsewhere { state.stage_game.get_or_init(stage::game) } else { model.game() };
@@ -151,10 +151,10 @@ pub fn fact_form(state: &State, model: &Model, predicate: String) -> Result<Cond
         let mut file = file.clone();
         file.facts.remove(&predicate);
         file.facts.extend(condition.map(|condition| (predicate.clone(), condition.to_string())));
-        Change {
+        StoryEdit {
             label: format!("{verb} the fact {predicate}"),
             file: Some(file),
-            ..Change::default()
+            ..StoryEdit::default()
         }
     };
     let delete = is_bound.then(|| change("unbind", None).into());

@@ -3,13 +3,17 @@
 use egui::Ui;
 use lucide_icons::Icon;
 
-use super::{State, open::Study, requests::Ask};
-use crate::ide::{context::Desk, widgets};
+use super::{State, open::StoryAnalysis, requests::StoryCommand};
+use crate::ide::{context::ViewContext, widgets};
 
 pub const JOB: &str = "Checking the story";
 
-pub fn show(ui: &mut Ui, desk: Desk<'_, State>, Study { story, survey, .. }: &Study) {
-    let is_running = desk.jobs.iter().any(|job| job.name == JOB);
+pub fn show(
+    ui: &mut Ui,
+    cx: ViewContext<'_, State>,
+    StoryAnalysis { story, survey, .. }: &StoryAnalysis,
+) {
+    let is_running = cx.jobs.iter().any(|job| job.name == JOB);
     let summary = match survey {
         _ if is_running => "Trying what the player could do".into(),
         Some(survey) => survey
@@ -22,7 +26,7 @@ pub fn show(ui: &mut Ui, desk: Desk<'_, State>, Study { story, survey, .. }: &St
         let button = ui.add_enabled_ui(!is_running, |ui| {
             widgets::button(ui, Icon::SearchCheck, "Check the story")
         });
-        desk.out.on(button.inner, Ask::Check);
+        cx.out.on(button.inner, StoryCommand::Check);
     };
     widgets::scrolled(ui, "breaks", |ui| {
         egui::Frame::new().inner_margin(12).show(ui, |ui| {

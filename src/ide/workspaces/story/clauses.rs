@@ -15,7 +15,7 @@ use crate::{
 const MOST_ROWS: usize = 150;
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Sort {
+pub enum ClauseKind {
     Condition,
     Effect,
     /// Plain facts, as at the start.
@@ -29,7 +29,7 @@ pub struct Clauses<'a> {
     pub source: &'a str,
     /// What the names of the controls start with.
     pub name: String,
-    pub sort: Sort,
+    pub kind: ClauseKind,
     pub scope: Vec<Declared>,
     /// Takes a change, with its label.
     pub send: &'a dyn Fn(String, Vec<Splice>),
@@ -44,7 +44,7 @@ impl Clauses<'_> {
         Self { name: format!("{} {name}", self.name), ..self.clone() }
     }
 
-    /// The parts of a place that holds one formula. `create` gives it its first, if it has none.
+    /// Shows the parts of a formula such as a precondition. If there is none, `create` adds it.
     pub fn slot(&self, ui: &mut Ui, node: Option<&Node>, create: &dyn Fn(&str) -> Splice) {
         match node {
             None => self.rows(ui, &[], false, &|text| create(&format!("(and {text})"))),
@@ -99,15 +99,15 @@ impl Clauses<'_> {
             .map(|number| format!("?x{number}"))
             .find(|name| self.scope.iter().all(|it| it.name != *name));
         let variable = format!("({} - object) (and)", fresh.unwrap_or_default());
-        let groups = match self.sort {
-            Sort::Facts => vec![],
-            Sort::Effect => {
+        let groups = match self.kind {
+            ClauseKind::Facts => vec![],
+            ClauseKind::Effect => {
                 vec![
                     ("when…", "(when (and) (and))".into()),
                     ("for every…", format!("(forall {variable})")),
                 ]
             }
-            Sort::Condition => vec![
+            ClauseKind::Condition => vec![
                 ("any of…", "(or)".into()),
                 ("all of…", "(and)".into()),
                 ("if…, then…", "(imply (and) (and))".into()),
@@ -131,8 +131,8 @@ impl Clauses<'_> {
     fn atoms(&self, old: &[Node]) -> Vec<(String, String)> {
         let declared =
             self.outline.predicates().map(|it| (it.head(), it.head(), self.kinds(it.head(), None)));
-        let equality =
-            (self.sort == Sort::Condition).then(|| ("the same", "=", vec!["object".to_owned(); 2]));
+        let equality = (self.kind == ClauseKind::Condition)
+            .then(|| ("the same", "=", vec!["object".to_owned(); 2]));
         let write = |(label, head, kinds): (&str, &str, Vec<String>)| {
             let mut words = vec![head];
             for (at, kind) in kinds.iter().enumerate() {
@@ -186,7 +186,7 @@ impl Clauses<'_> {
             }
             (head @ ("imply" | "when"), [given, then]) => {
                 header(ui, if head == "when" { "when" } else { "if" }, true, &|_| {});
-                part(ui, Self { sort: Sort::Condition, ..self.inner("if") }, given);
+                part(ui, Self { kind: ClauseKind::Condition, ..self.inner("if") }, given);
                 header(ui, "then", false, &|_| {});
                 part(ui, self.inner("then"), then);
             }
@@ -226,9 +226,12 @@ impl Clauses<'_> {
         let text = &self.source[atom.span.range()];
         ui.horizontal_wrapped(|ui| {
             ui.spacing_mut().item_spacing.x = 4.0;
-            if self.sort != Sort::Facts {
-                let words =
-                    if self.sort == Sort::Effect { ["now", "no longer"] } else { ["is", "is not"] };
+            if self.kind != ClauseKind::Facts {
+                let words = if self.kind == ClauseKind::Effect {
+                    ["now", "no longer"]
+                } else {
+                    ["is", "is not"]
+                };
                 let signs = [text.to_owned(), format!("(not {text})")]
                     .into_iter()
                     .zip(words.map(String::from));

@@ -5,11 +5,11 @@ use std::path::{Path, PathBuf};
 use egui::Ui;
 use lucide_icons::Icon;
 
-use super::{ID, State, StoryWorkspace, requests::Ask};
+use super::{ID, State, StoryWorkspace, requests::StoryCommand};
 use crate::{
     game::Error,
     ide::{
-        context::{CommandContext, Desk},
+        context::{CommandContext, ViewContext},
         dialogs::{Buttons, Form},
         file_list, widgets,
         workspace::Request,
@@ -27,7 +27,7 @@ const DOMAIN: &str =
 const PROBLEM: &str = "(define (problem story)\n  (:domain story)\n  (:objects\n    hero - person)\n  (:goal (and)))\n";
 
 #[derive(Clone)]
-pub(super) enum Shelf {
+pub(super) enum StoryFileCommand {
     /// Copies in a story file with its PDDL, or a PDDL problem with the domain in its folder.
     Import(PathBuf),
     Blank(String),
@@ -35,15 +35,15 @@ pub(super) enum Shelf {
     Remove(PathBuf),
 }
 
-impl Request for Shelf {
+impl Request for StoryFileCommand {
     type Workspace = StoryWorkspace;
 
-    fn carry_out(self, _: &mut StoryWorkspace, app: &mut CommandContext<'_>) -> Result<(), Error> {
+    fn carry_out(self, _: &mut StoryWorkspace, cx: &mut CommandContext<'_>) -> Result<(), Error> {
         match self {
             Self::Blank(name) => {
                 let mut file = StoryFile::new("", "");
                 file.player = Some("hero".into());
-                add_story(app, &name, file, [DOMAIN, PROBLEM], Vec::new())
+                add_story(cx, &name, file, [DOMAIN, PROBLEM], Vec::new())
             }
             Self::Import(path) => {
                 let (file, sources) = match folder::has_ending(&path, ENDING) {
@@ -51,7 +51,7 @@ impl Request for Shelf {
                     false => (StoryFile::new("", ""), story::load_problem(&path)?),
                 };
                 add_story(
-                    app,
+                    cx,
                     &files::stem(&path),
                     file,
                     [&sources.texts[0], &sources.texts[1]],
@@ -59,7 +59,7 @@ impl Request for Shelf {
                 )
             }
             Self::Sample(index) => {
-                let (sample, project) = (&SAMPLES[index], &app.model.project);
+                let (sample, project) = (&SAMPLES[index], &cx.model.project);
                 let path = project.folder().join(format!("scenes/{}.scene.json", sample.name));
                 let scene = sample
                     .scene
@@ -67,7 +67,7 @@ impl Request for Shelf {
                     .map(|text| Edit::text(path, text));
                 let [domain, problem, story] = sample.texts;
                 add_story(
-                    app,
+                    cx,
                     sample.name,
                     StoryFile::from_json(story)?,
                     [domain, problem],
@@ -75,7 +75,7 @@ impl Request for Shelf {
                 )
             }
             Self::Remove(path) => {
-                let project = &mut app.model.project;
+                let project = &mut cx.model.project;
                 let pddl = |path: &Path| {
                     let file = project.text(path).and_then(|text| StoryFile::from_json(text).ok());
                     file.and_then(|file| {
@@ -97,8 +97,8 @@ impl Request for Shelf {
     }
 }
 
-pub fn list(ui: &mut Ui, desk: Desk<'_, State>) {
-    let Desk { model, state, .. } = desk;
+pub fn list(ui: &mut Ui, cx: ViewContext<'_, State>) {
+    let ViewContext { model, state, .. } = cx;
     let (open, is_shown) = (state.open.as_ref(), model.workspace == ID);
     if open.is_none() && !is_shown {
         return;
@@ -109,11 +109,11 @@ pub fn list(ui: &mut Ui, desk: Desk<'_, State>) {
         icon: Icon::BookOpen,
         ending: ENDING,
         advice: "Make one, or drop a PDDL problem here.",
-        new: ("Add a story", Ask::NewStory.into()),
-        open: |path| Ask::Open(path).into(),
-        remove: |path| Shelf::Remove(path).into(),
+        new: ("Add a story", StoryCommand::NewStory.into()),
+        open: |path| StoryCommand::Open(path).into(),
+        remove: |path| StoryFileCommand::Remove(path).into(),
     };
-    listing.show(ui, desk, open.filter(|_| is_shown).map(|open| open.path()));
+    listing.show(ui, cx, open.filter(|_| is_shown).map(|open| open.path()));
 }
 
 #[derive(Default)]
@@ -141,20 +141,20 @@ impl Form for NewStory {
         }
         let blank = Some(self.name.trim())
             .filter(|name| !name.is_empty())
-            .map(|name| Shelf::Blank(name.into()));
-        Buttons::confirm(Icon::Plus, "Create", self.sample.map(Shelf::Sample).or(blank))
+            .map(|name| StoryFileCommand::Blank(name.into()));
+        Buttons::confirm(Icon::Plus, "Create", self.sample.map(StoryFileCommand::Sample).or(blank))
     }
 }
 
 /// Gives a story a folder of its own.
 fn add_story(
-    app: &mut CommandContext<'_>,
+    cx: &mut CommandContext<'_>,
     name: &str,
     mut file: StoryFile,
     pddl: [&str; 2],
     mut edits: Vec<Edit>,
 ) -> Result<(), Error> {
-    let project = &mut app.model.project;
+    let project = &mut cx.model.project;
     let name = files::stem(&project.free_path("stories", name, ENDING));
     let is_taken = |folder: &Path| project.texts("").any(|text| text.path.starts_with(folder));
     let path = folder::free_path(&project.folder().join("stories"), &name, "", is_taken)
@@ -168,6 +168,6 @@ fn add_story(
     );
     edits.push(Edit::text(path.clone(), file.to_json()));
     project.edit(format!("add the story {name}"), Edit::All(edits));
-    app.send(Ask::Open(path));
+    cx.send(StoryCommand::Open(path));
     Ok(())
 }

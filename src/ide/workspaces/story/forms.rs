@@ -5,11 +5,11 @@ use std::collections::BTreeMap;
 use egui::{Frame, Key, Ui};
 use lucide_icons::Icon;
 
-use super::{State, open::Open, requests::Change};
+use super::{State, open::OpenStory, requests::StoryEdit};
 use crate::{
     game::expr::continues_word,
     ide::{
-        context::Desk,
+        context::ViewContext,
         theme::{GAP, RADIUS, Tokens},
         widgets,
     },
@@ -23,22 +23,22 @@ use crate::{
 };
 
 /// What has been typed into each field that names something new.
-pub type Drafts = BTreeMap<String, String>;
+pub type TypedNames = BTreeMap<String, String>;
 
 /// One of the maps of a story file.
 type Entries = fn(&mut StoryFile) -> &mut BTreeMap<String, String>;
 
 #[derive(Clone, Copy)]
-pub struct Forms<'a> {
-    pub desk: Desk<'a, State>,
-    pub open: &'a Open,
+pub struct FormContext<'a> {
+    pub cx: ViewContext<'a, State>,
+    pub open: &'a OpenStory,
     pub outline: &'a Outline,
     pub file: &'a StoryFile,
 }
 
-impl<'a> Forms<'a> {
-    pub fn of(desk: Desk<'a, State>, open: &'a Open) -> Option<Self> {
-        Some(Self { desk, open, outline: open.outline.as_ref()?, file: open.file.as_ref().ok()? })
+impl<'a> FormContext<'a> {
+    pub fn of(cx: ViewContext<'a, State>, open: &'a OpenStory) -> Option<Self> {
+        Some(Self { cx, open, outline: open.outline.as_ref()?, file: open.file.as_ref().ok()? })
     }
 
     fn change(
@@ -46,10 +46,10 @@ impl<'a> Forms<'a> {
         label: String,
         splices: Vec<Splice>,
         revise: impl FnOnce(&mut StoryFile),
-    ) -> Change {
+    ) -> StoryEdit {
         let mut file = self.file.clone();
         revise(&mut file);
-        Change {
+        StoryEdit {
             label,
             base: self.open.sources.texts.clone(),
             splices,
@@ -72,14 +72,14 @@ impl<'a> Forms<'a> {
         splices: impl IntoIterator<Item = Splice>,
         revise: impl FnOnce(&mut StoryFile),
     ) {
-        self.desk.out.send(self.change(label.into(), splices.into_iter().collect(), revise));
+        self.cx.out.send(self.change(label.into(), splices.into_iter().collect(), revise));
     }
 
     /// For typing and dragging, which are undone as a whole.
     pub fn keep_revising(self, label: impl Into<String>, revise: impl FnOnce(&mut StoryFile)) {
-        self.desk
+        self.cx
             .out
-            .send(Change { goes_on: true, ..self.change(label.into(), Vec::new(), revise) });
+            .send(StoryEdit { goes_on: true, ..self.change(label.into(), Vec::new(), revise) });
     }
 
     /// A field for one entry of a map in the story file. An empty one is taken out.
@@ -111,14 +111,15 @@ impl<'a> Forms<'a> {
         }
     }
 
-    /// The variables of an action or a predicate, and a field that adds one. `nodes` are those of the list.
+    /// The variables of an action or a predicate, and a field that adds one. `nodes` are those of
+    /// the list.
     pub fn variables(
         self,
         ui: &mut Ui,
         owner: &str,
         nodes: &[Node],
         add: impl Fn(&str, &str) -> Splice,
-        drafts: &mut Drafts,
+        typed_names: &mut TypedNames,
     ) {
         let all = Declared::all(nodes);
         for variable in &all {
@@ -136,7 +137,7 @@ impl<'a> Forms<'a> {
         }
         let is_taken = |name: &str| all.iter().any(|it| it.name.trim_start_matches('?') == name);
         if let Some(name) =
-            new_name(ui, &format!("parameter of {owner}"), "parameter", drafts, is_taken)
+            new_name(ui, &format!("parameter of {owner}"), "parameter", typed_names, is_taken)
         {
             self.splice(format!("add {name} to {owner}"), [add(&format!("?{name}"), "object")]);
         }
@@ -160,29 +161,29 @@ pub fn new_name(
     ui: &mut Ui,
     what: &str,
     hint: &str,
-    drafts: &mut Drafts,
+    typed_names: &mut TypedNames,
     is_taken: impl Fn(&str) -> bool,
 ) -> Option<String> {
     const RESERVED: [&str; 10] =
         ["and", "or", "not", "imply", "when", "forall", "exists", "either", "intends", "object"];
-    let draft = drafts.entry(what.into()).or_default();
+    let draft = typed_names.entry(what.into()).or_default();
     let name = together(ui, 150.0, |ui| {
         let field =
             widgets::text_field(ui, &format!("New {what}"), draft, &format!("new {hint}"), 116.0);
         let words = draft.split(|letter: char| !continues_word(letter)).filter(|it| !it.is_empty());
         let name = words.collect::<Vec<_>>().join("-").to_lowercase();
-        let is_sound = name.starts_with(char::is_alphabetic)
+        let is_valid = name.starts_with(char::is_alphabetic)
             && !is_taken(&name)
             && !RESERVED.contains(&name.as_str());
         let button = ui
-            .add_enabled_ui(is_sound, |ui| {
+            .add_enabled_ui(is_valid, |ui| {
                 widgets::tool(ui, Icon::Plus, &format!("Add the {what}"))
             })
             .inner;
         let button = button
             .on_disabled_hover_text("Type a name that starts with a letter, and is not in use.");
         let is_entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
-        (is_sound && (button.clicked() || is_entered)).then_some(name)
+        (is_valid && (button.clicked() || is_entered)).then_some(name)
     });
     name.inspect(|_| draft.clear())
 }
@@ -207,7 +208,7 @@ pub fn card(ui: &mut Ui, heading: &str, advice: &str, contents: impl FnOnce(&mut
 }
 
 /// Cards one below another, which scroll.
-pub fn sheet(ui: &mut Ui, id: &str, contents: impl FnOnce(&mut Ui)) {
+pub fn scrolled_cards(ui: &mut Ui, id: &str, contents: impl FnOnce(&mut Ui)) {
     widgets::canvas(ui, |ui| {
         widgets::scrolled(ui, id, |ui| drop(Frame::new().inner_margin(12).show(ui, contents)))
     });

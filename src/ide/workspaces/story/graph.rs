@@ -1,4 +1,5 @@
-//! The plan from left to right: a card for each step with what it needs, and a curve for each causal link.
+//! The plan from left to right: a card for each step with what it needs, and a curve for each
+//! causal link.
 
 use egui::{
     Color32, Pos2, Rect, Role, ScrollArea, Sense, Shape, Stroke, StrokeKind, Ui, Vec2, WidgetInfo,
@@ -8,13 +9,13 @@ use lucide_icons::Icon;
 
 use super::{
     State,
-    open::{Open, Study},
-    play::Play,
+    open::{OpenStory, StoryAnalysis},
+    play::StoryPlayback,
     view::advise,
 };
 use crate::{
     ide::{
-        context::Desk,
+        context::ViewContext,
         theme::{RADIUS, Tokens, font},
         widgets,
     },
@@ -89,19 +90,20 @@ fn curve(from: Pos2, to: Pos2, stroke: Stroke) -> CubicBezierShape {
     )
 }
 
-pub fn show(ui: &mut Ui, desk: Desk<'_, State>, open: &Open, compact: bool) {
+pub fn show(ui: &mut Ui, cx: ViewContext<'_, State>, open: &OpenStory, compact: bool) {
     let (icon, heading, advice) =
-        match open.study.as_ref().map(|study| (study, study.session.mediator.course())) {
-            Some((study, Course::Planned(plan))) if !plan.steps.is_empty() => {
+        match open.analysis.as_ref().map(|analysis| (analysis, analysis.session.mediator.course()))
+        {
+            Some((analysis, Course::Planned(plan))) if !plan.steps.is_empty() => {
                 let room = ui.available_size() - Vec2::splat(1.0);
                 let scroll = ScrollArea::both()
                     .id_salt("plan")
                     .auto_shrink(false)
                     .scroll_source(ScrollSource::ALL);
-                scroll.show(ui, |ui| Drawing { study, plan, compact }.show(ui, desk, room));
+                scroll.show(ui, |ui| PlanDrawing { analysis, plan, compact }.show(ui, cx, room));
                 return;
             }
-            Some((study, Course::Planned(_))) if study.session.log.is_empty() => (
+            Some((analysis, Course::Planned(_))) if analysis.session.log.is_empty() => (
                 Icon::Flag,
                 "The ending holds from the start",
                 "Under World, say what must be true at the end.".into(),
@@ -139,14 +141,14 @@ pub fn show(ui: &mut Ui, desk: Desk<'_, State>, open: &Open, compact: bool) {
     }
 }
 
-struct Drawing<'a> {
-    study: &'a Study,
+struct PlanDrawing<'a> {
+    analysis: &'a StoryAnalysis,
     plan: &'a Plan,
     /// The cards do not list their needs.
     compact: bool,
 }
 
-impl Drawing<'_> {
+impl PlanDrawing<'_> {
     fn port(&self, card: &Card, need: usize) -> Pos2 {
         card.rect.left_top()
             + vec2(
@@ -159,7 +161,7 @@ impl Drawing<'_> {
             )
     }
 
-    fn show(&self, ui: &mut Ui, desk: Desk<'_, State>, room: Vec2) {
+    fn show(&self, ui: &mut Ui, cx: ViewContext<'_, State>, room: Vec2) {
         let (tokens, (mut cards, size)) = (Tokens::of(ui), lay_out(self.plan, room, self.compact));
         let (whole, _) = ui.allocate_exact_size(size, Sense::hover());
         for card in &mut cards {
@@ -228,7 +230,7 @@ impl Drawing<'_> {
             tokens.strong,
         );
         for card in &cards {
-            self.card(ui, desk, card);
+            self.card(ui, cx, card);
         }
         ui.painter().extend(lit);
     }
@@ -238,7 +240,7 @@ impl Drawing<'_> {
         match link.from {
             Some(_) => tokens.keyword,
             None if self
-                .study
+                .analysis
                 .session
                 .mediator
                 .choices()
@@ -251,8 +253,8 @@ impl Drawing<'_> {
         }
     }
 
-    fn card(&self, ui: &Ui, desk: Desk<'_, State>, card: &Card) {
-        let (tokens, Study { story, session, .. }) = (Tokens::of(ui), self.study);
+    fn card(&self, ui: &Ui, cx: ViewContext<'_, State>, card: &Card) {
+        let (tokens, StoryAnalysis { story, session, .. }) = (Tokens::of(ui), self.analysis);
         let act = card.step.map(|step| self.plan.steps[step]);
         let words = act.map_or("The ending".into(), |act| story.sentence(act));
         let is_due = card
@@ -318,7 +320,10 @@ impl Drawing<'_> {
             }
         });
         if let Some(act) = request {
-            desk.out.on(response, if is_players { Play::Try(act) } else { Play::Cue(act) });
+            cx.out.on(
+                response,
+                if is_players { StoryPlayback::Try(act) } else { StoryPlayback::Cue(act) },
+            );
         }
     }
 }

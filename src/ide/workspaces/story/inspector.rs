@@ -3,21 +3,21 @@
 use egui::{DragValue, Ui};
 use lucide_icons::Icon;
 
-use super::{State, bad_list::entry, forms::Forms, open::Open};
+use super::{State, bad_list::entry, forms::FormContext, open::OpenStory};
 use crate::{
-    ide::{context::Desk, model::error_text, theme::Tokens, widgets},
+    ide::{context::ViewContext, model::error_text, theme::Tokens, widgets},
     project::scenes::SCENE_ENDING,
     story::{Span, StoryFile, Suspense},
 };
 
 const MOST_NOTES: usize = 30;
 
-/// Gives the place of the one that was clicked.
-pub fn notes(ui: &mut Ui, desk: Desk<'_, State>, open: &Open) -> Option<Span> {
+/// Lists the errors and warnings, and gives the location of one that was clicked.
+pub fn notes(ui: &mut Ui, cx: ViewContext<'_, State>, open: &OpenStory) -> Option<Span> {
     let (tokens, mut clicked) = (Tokens::of(ui), None);
     if let Err(error) = &open.file {
         widgets::section(ui, "Problems", |ui| {
-            widgets::failure(ui, &error_text(Some(desk.model), error))
+            widgets::failure(ui, &error_text(Some(cx.model), error))
         });
     } else if !open.notes.is_empty() {
         let mut notes: Vec<_> = open.notes.iter().collect();
@@ -30,13 +30,13 @@ pub fn notes(ui: &mut Ui, desk: Desk<'_, State>, open: &Open) -> Option<Span> {
                     (Icon::TriangleAlert, tokens.warning)
                 };
                 let (line, _) = note.span.position(open.sources.text(note.span.part));
-                let place = format!(
+                let location = format!(
                     "{}, line {line}",
                     ["Domain", "Problem", "Story file"][note.span.part as usize]
                 );
                 let row = ui
                     .push_id(index, |ui| {
-                        entry(ui, &format!("Go to {place}"), sign, &note.message, &place)
+                        entry(ui, &format!("Go to {location}"), sign, &note.message, &location)
                     })
                     .inner;
                 clicked = row.clicked().then_some(note.span).or(clicked);
@@ -66,7 +66,7 @@ fn optional(
     })
 }
 
-pub fn settings(ui: &mut Ui, forms: Forms<'_>) {
+pub fn settings(ui: &mut Ui, forms: FormContext<'_>) {
     let file = forms.file;
     widgets::section(ui, "Playing", |ui| {
         if let Some(player) = optional(
@@ -77,7 +77,7 @@ pub fn settings(ui: &mut Ui, forms: Forms<'_>) {
         ) {
             forms.revise("choose the player", |file| file.player = player);
         }
-        let scenes = forms.desk.model.project.texts(SCENE_ENDING).map(|scene| scene.name());
+        let scenes = forms.cx.model.project.texts(SCENE_ENDING).map(|scene| scene.name());
         if let Some(scene) = optional(ui, "Scene", file.scene.as_ref(), scenes) {
             forms.revise("choose the scene", |file| file.scene = scene);
         }
@@ -97,10 +97,11 @@ pub fn settings(ui: &mut Ui, forms: Forms<'_>) {
     widgets::section(ui, "Telling", |ui| telling(ui, forms));
 }
 
-fn telling(ui: &mut Ui, forms: Forms<'_>) {
-    let (own, study) = (&forms.file.suspense, forms.open.study.as_ref());
-    let [count, point, told] =
-        study.and_then(|it| Some(it.tension.as_ref()?.as_ref().ok()?.sizes())).unwrap_or_default();
+fn telling(ui: &mut Ui, forms: FormContext<'_>) {
+    let (own, analysis) = (&forms.file.suspense, forms.open.analysis.as_ref());
+    let [count, point, told] = analysis
+        .and_then(|it| Some(it.suspense.as_ref()?.as_ref().ok()?.sizes()))
+        .unwrap_or_default();
     let point = own.point.unwrap_or(point);
     type Field = fn(&mut Suspense) -> &mut Option<usize>;
     let rows: [(&str, &str, Field, usize, usize); 3] = [
@@ -138,12 +139,14 @@ fn telling(ui: &mut Ui, forms: Forms<'_>) {
             "The events are those of the plan. To tell others, try them in the bad list."
         },
     );
-    if let Some(study) = study.filter(|study| !study.session.log.is_empty())
+    if let Some(analysis) = analysis.filter(|analysis| !analysis.session.log.is_empty())
         && widgets::button(ui, Icon::ScrollText, "Tell what was played").clicked()
     {
-        let mediator = &study.session.mediator;
-        let plot =
-            study.story.task.act_texts(&[mediator.history(), mediator.course().steps()].concat());
+        let mediator = &analysis.session.mediator;
+        let plot = analysis
+            .story
+            .task
+            .act_texts(&[mediator.history(), mediator.course().steps()].concat());
         forms.revise("tell what was played", |file| {
             (file.suspense.plot, file.suspense.point) = (plot, None)
         });

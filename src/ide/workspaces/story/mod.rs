@@ -1,4 +1,5 @@
-//! The Story workspace: its PDDL in forms or as text, its plan, bad list and suspense, and playing it on the stage.
+//! The Story workspace: its PDDL in forms or as text, its plan, bad list and suspense, and playing
+//! it on the stage.
 
 mod actions;
 mod bad_list;
@@ -27,19 +28,19 @@ use egui::{Key, Ui};
 use lucide_icons::Icon;
 
 use self::{
-    files::Shelf,
-    open::Open,
-    play::Play,
-    requests::Ask,
+    files::StoryFileCommand,
+    open::OpenStory,
+    play::StoryPlayback,
+    requests::StoryCommand,
     view::{BAD_LIST, CHECK, COURSE, SUSPENSE, StoryView},
 };
 use crate::{
     game::Game,
     ide::{
-        command::{self, Binding},
-        context::{CommandContext, Desk},
+        command::{Binding, Command},
+        context::{CommandContext, ViewContext},
         model::Model,
-        workspace::{Event, Place, Workspace, WorkspaceId, WorkspaceTab},
+        workspace::{Event, PanelLocation, Workspace, WorkspaceId, WorkspaceTab},
     },
     project::folder,
     story::ENDING,
@@ -63,25 +64,25 @@ impl Workspace for StoryWorkspace {
         WorkspaceTab::new(ID, Icon::BookOpen)
     }
 
-    fn centre(&mut self, ui: &mut Ui, desk: Desk<'_>) {
-        self.view.centre(ui, desk.with_state(&self.state));
+    fn centre(&mut self, ui: &mut Ui, cx: ViewContext<'_>) {
+        self.view.centre(ui, cx.with_state(&self.state));
     }
 
-    fn inspector(&mut self, ui: &mut Ui, desk: Desk<'_>) {
-        self.view.inspector(ui, desk.with_state(&self.state));
+    fn inspector(&mut self, ui: &mut Ui, cx: ViewContext<'_>) {
+        self.view.inspector(ui, cx.with_state(&self.state));
     }
 
-    fn panels(&self) -> &'static [(&'static str, Place)] {
+    fn panels(&self) -> &'static [(&'static str, PanelLocation)] {
         &[
-            (SUSPENSE, Place::Below),
-            (COURSE, Place::Below),
-            (CHECK, Place::Below),
-            (BAD_LIST, Place::WithInspector),
+            (SUSPENSE, PanelLocation::Below),
+            (COURSE, PanelLocation::Below),
+            (CHECK, PanelLocation::Below),
+            (BAD_LIST, PanelLocation::WithInspector),
         ]
     }
 
-    fn panel(&mut self, title: &str, ui: &mut Ui, desk: Desk<'_>) {
-        self.view.panel(title, ui, desk.with_state(&self.state));
+    fn panel(&mut self, title: &str, ui: &mut Ui, cx: ViewContext<'_>) {
+        self.view.panel(title, ui, cx.with_state(&self.state));
     }
 
     fn bindings(&self, _: &Model) -> Vec<Binding> {
@@ -92,8 +93,8 @@ impl Workspace for StoryWorkspace {
         open::refresh(&mut self.state, model);
     }
 
-    fn advance(&mut self, app: &mut CommandContext<'_>, seconds: f32) {
-        self.state.advance(app, seconds);
+    fn advance(&mut self, cx: &mut CommandContext<'_>, seconds: f32) {
+        self.state.advance(cx, seconds);
     }
 
     fn on_event(&mut self, event: &Event, _: &mut Model) {
@@ -102,19 +103,19 @@ impl Workspace for StoryWorkspace {
         }
     }
 
-    fn list_files(&self, ui: &mut Ui, desk: Desk<'_>) {
-        files::list(ui, desk.with_state(&self.state));
+    fn list_files(&self, ui: &mut Ui, cx: ViewContext<'_>) {
+        files::list(ui, cx.with_state(&self.state));
     }
 
-    fn open_file(&self, path: &Path) -> Option<command::Command> {
-        folder::has_ending(path, ENDING).then(|| Ask::Open(path.into()).into())
+    fn open_file(&self, path: &Path) -> Option<Command> {
+        folder::has_ending(path, ENDING).then(|| StoryCommand::Open(path.into()).into())
     }
 
-    fn import_file(&self, path: &Path, _: &Model) -> Option<command::Command> {
+    fn import_file(&self, path: &Path, _: &Model) -> Option<Command> {
         [ENDING, ".pddl"]
             .iter()
             .any(|ending| folder::has_ending(path, ending))
-            .then(|| Shelf::Import(path.into()).into())
+            .then(|| StoryFileCommand::Import(path.into()).into())
     }
 }
 
@@ -122,7 +123,7 @@ impl Workspace for StoryWorkspace {
 pub struct State {
     /// It is kept while the story is gone, so that undoing its removal opens it again.
     chosen: Option<PathBuf>,
-    open: Option<Open>,
+    open: Option<OpenStory>,
     /// Whether the stage's clock runs.
     is_running: bool,
     /// The share of a tick that has passed since the last.
@@ -134,12 +135,14 @@ pub struct State {
 }
 
 fn bindings(state: &State) -> Vec<Binding> {
-    let is_read = state.open.as_ref().is_some_and(|open| open.study.is_some());
+    let is_read = state.open.as_ref().is_some_and(|open| open.analysis.is_some());
     let all = [
-        Binding::new("New story", Ask::NewStory),
-        Binding::new("Play or pause the story", Play::Toggle).key(Key::Space).when(is_read),
-        Binding::new("Start the story over", Play::Reset).when(is_read),
-        Binding::new("Check the story", Ask::Check).when(is_read),
+        Binding::new("New story", StoryCommand::NewStory),
+        Binding::new("Play or pause the story", StoryPlayback::Toggle)
+            .key(Key::Space)
+            .when(is_read),
+        Binding::new("Start the story over", StoryPlayback::Reset).when(is_read),
+        Binding::new("Check the story", StoryCommand::Check).when(is_read),
     ];
     all.into_iter().map(|binding| binding.within(&[ID])).collect()
 }

@@ -5,7 +5,7 @@ use std::{
     sync::Arc,
 };
 
-use super::{ID, State, StoryWorkspace, play, suspense::Tension};
+use super::{ID, State, StoryWorkspace, play, suspense::SuspenseCurves};
 use crate::{
     game::Error,
     ide::{context::CommandContext, model::Model},
@@ -17,30 +17,32 @@ use crate::{
     },
 };
 
-pub struct Open {
+pub struct OpenStory {
     /// In the order of [`Part`].
     pub paths: [PathBuf; 3],
     pub sources: Sources,
     /// An error also if the project lacks a file that it names.
     pub file: Result<StoryFile, Error>,
     pub outline: Option<Outline>,
-    /// Of the last texts that were read, which are these once `is_read`.
+    /// The errors and warnings of the last texts that were read. Those are the current texts once
+    /// `is_read` is set.
     pub notes: Vec<Note>,
     pub is_read: bool,
-    /// Of the last texts without errors, so that the plan stays in view while the author types.
-    pub study: Option<Study>,
-    /// Those that work on these texts. None means that they have yet to be read.
+    /// The analysis of the last texts that had no errors, so that the plan stays in view while the
+    /// author types.
+    pub analysis: Option<StoryAnalysis>,
+    /// The jobs that were started for these texts. If it is empty, the texts have yet to be read.
     pub jobs: Vec<u64>,
 }
 
-pub struct Study {
+pub struct StoryAnalysis {
     pub story: Arc<Story>,
     pub session: Session,
-    pub tension: Option<Result<Tension, String>>,
+    pub suspense: Option<Result<SuspenseCurves, String>>,
     pub survey: Option<Survey>,
 }
 
-impl Open {
+impl OpenStory {
     fn read(project: &Project, path: &Path, text: &Arc<String>) -> Self {
         let file = StoryFile::from_json(text).map_err(|error| error.in_file(path.display()));
         let named =
@@ -65,7 +67,7 @@ impl Open {
             outline,
             notes: Vec::new(),
             is_read: false,
-            study: None,
+            analysis: None,
             jobs: Vec::new(),
         }
     }
@@ -96,36 +98,40 @@ pub fn refresh(state: &mut State, Model { project, .. }: &Model) {
     state.open = Some(match old {
         Some(old) if old.is_current(project) => old,
         old => {
-            let (notes, study) = old.map(|old| (old.notes, old.study)).unwrap_or_default();
+            let (notes, analysis) = old.map(|old| (old.notes, old.analysis)).unwrap_or_default();
             state.is_running = false;
-            Open { notes, study, ..Open::read(project, &document.path, &document.content) }
+            OpenStory {
+                notes,
+                analysis,
+                ..OpenStory::read(project, &document.path, &document.content)
+            }
         }
     });
 }
 
 impl State {
-    pub(super) fn open_story(&mut self) -> Result<&mut Open, Error> {
+    pub(super) fn open_story(&mut self) -> Result<&mut OpenStory, Error> {
         self.open.as_mut().ok_or_else(|| Error::new("there is no story yet; make one first"))
     }
 
     /// Starts a job whose result is dropped if the texts change meanwhile.
     pub(super) fn work_on_story<T: Send + 'static>(
         &mut self,
-        app: &mut CommandContext<'_>,
+        cx: &mut CommandContext<'_>,
         name: &str,
         work: impl FnOnce(&Progress) -> T + Send + 'static,
         then: impl FnOnce(&mut Self, &mut CommandContext<'_>, T) -> Result<(), Error> + Send + 'static,
     ) -> Result<(), Error> {
         let texts = self.open_story()?.sources.texts.clone();
-        let job = app.in_background_for(
+        let job = cx.in_background_for(
             name,
             |progress| Ok(work(progress)),
-            move |StoryWorkspace { state, .. }, app, result| {
-                let is_same = |open: &Open| {
+            move |StoryWorkspace { state, .. }, cx, result| {
+                let is_same = |open: &OpenStory| {
                     open.sources.texts.iter().zip(&texts).all(|(now, then)| Arc::ptr_eq(now, then))
                 };
                 if state.open.as_ref().is_some_and(is_same) {
-                    then(state, app, result)
+                    then(state, cx, result)
                 } else {
                     Ok(())
                 }
@@ -135,58 +141,53 @@ impl State {
         self.open_story().map(|open| open.jobs.push(job))
     }
 
-    fn read_story(&mut self, app: &mut CommandContext<'_>) -> Result<(), Error> {
+    fn read_story(&mut self, cx: &mut CommandContext<'_>) -> Result<(), Error> {
         let open = self.open_story()?;
         let (Ok(file), true) = (&open.file, open.jobs.is_empty()) else { return Ok(()) };
         let (file, sources) = (file.clone(), open.sources.clone());
         for job in std::mem::take(&mut self.jobs) {
-            app.cancel(job);
+            cx.cancel(job);
         }
         let read = move |progress: &Progress| Story::read(file, &sources, &progress.cancelled);
-        self.work_on_story(
-            app,
-            "Reading the story",
-            read,
-            |state, app, Reading { value, notes }| {
-                let open = state.open_story()?;
-                (open.notes, open.is_read) = (notes, true);
-                let Some(story) = value.map(Arc::new) else { return Ok(()) };
-                open.study = Some(Study {
-                    story: story.clone(),
-                    session: Session::new(story.clone()),
-                    tension: None,
-                    survey: None,
-                });
-                let weigh = move |progress: &Progress| Tension::of(&story, &progress.cancelled);
-                state.work_on_story(app, "Measuring suspense", weigh, |state, _, tension| {
-                    if let Some(study) = state.study() {
-                        study.tension = Some(tension);
-                    }
-                    Ok(())
-                })
-            },
-        )
+        self.work_on_story(cx, "Reading the story", read, |state, cx, Reading { value, notes }| {
+            let open = state.open_story()?;
+            (open.notes, open.is_read) = (notes, true);
+            let Some(story) = value.map(Arc::new) else { return Ok(()) };
+            open.analysis = Some(StoryAnalysis {
+                story: story.clone(),
+                session: Session::new(story.clone()),
+                suspense: None,
+                survey: None,
+            });
+            let weigh = move |progress: &Progress| SuspenseCurves::of(&story, &progress.cancelled);
+            state.work_on_story(cx, "Measuring suspense", weigh, |state, _, suspense| {
+                if let Some(analysis) = state.analysis() {
+                    analysis.suspense = Some(suspense);
+                }
+                Ok(())
+            })
+        })
     }
 
-    pub(super) fn advance(&mut self, app: &mut CommandContext<'_>, seconds: f32) {
-        if app.model.workspace == ID && self.open.is_some() {
-            match self.read_story(app) {
-                Ok(()) => play::advance(self, app, seconds),
-                Err(error) => app.show_error(error),
+    pub(super) fn advance(&mut self, cx: &mut CommandContext<'_>, seconds: f32) {
+        if cx.model.workspace == ID && self.open.is_some() {
+            match self.read_story(cx) {
+                Ok(()) => play::advance(self, cx, seconds),
+                Err(error) => cx.show_error(error),
             }
         }
     }
 
-    pub(super) fn study(&mut self) -> Option<&mut Study> {
-        self.open.as_mut()?.study.as_mut()
+    pub(super) fn analysis(&mut self) -> Option<&mut StoryAnalysis> {
+        self.open.as_mut()?.analysis.as_mut()
     }
 }
 
-impl Open {
-    /// The study of the texts as they now are.
-    pub fn sound(&self) -> Result<&Study, Error> {
-        let study = self.study.as_ref().filter(|_| self.is_read && !self.has_errors());
-        study.ok_or_else(|| {
+impl OpenStory {
+    /// The analysis of the current texts, or why there is none.
+    pub fn valid_analysis(&self) -> Result<&StoryAnalysis, Error> {
+        let analysis = self.analysis.as_ref().filter(|_| self.is_read && !self.has_errors());
+        analysis.ok_or_else(|| {
             Error::new(if self.has_errors() {
                 "the story has errors; mend them first"
             } else {

@@ -5,12 +5,12 @@ use std::{sync::Arc, time::Duration};
 use egui::{Align2, Panel, RichText, Ui};
 use lucide_icons::Icon;
 
-use super::{State, StoryWorkspace, bad_list, open::Study, view::BAD_LIST};
+use super::{State, StoryWorkspace, bad_list, open::StoryAnalysis, view::BAD_LIST};
 use crate::{
     game::{Error, Name},
     ide::{
         command::Command,
-        context::{CommandContext, Desk},
+        context::{CommandContext, ViewContext},
         games::stage,
         picture::{Board, Camera},
         theme::Tokens,
@@ -30,7 +30,7 @@ use crate::{
 };
 
 #[derive(Clone)]
-pub(super) enum Play {
+pub(super) enum StoryPlayback {
     /// Takes the story to the stage, or pauses or resumes it there.
     Toggle,
     Reset,
@@ -56,24 +56,24 @@ pub fn setting(project: &Project, file: &StoryFile) -> Result<(Scene, Arc<Librar
     Ok((scene, library))
 }
 
-impl Request for Play {
+impl Request for StoryPlayback {
     type Workspace = StoryWorkspace;
 
     fn carry_out(
         self,
         workspace: &mut StoryWorkspace,
-        app: &mut CommandContext<'_>,
+        cx: &mut CommandContext<'_>,
     ) -> Result<(), Error> {
-        let (state, project) = (&mut workspace.state, &app.model.project);
+        let (state, project) = (&mut workspace.state, &cx.model.project);
         let Some(open) = &mut state.open else { return Ok(()) };
-        let soundness = open.sound().map(drop);
-        let is_worked_out =
-            open.is_read && open.study.as_ref().is_some_and(|study| study.tension.is_some());
+        let soundness = open.valid_analysis().map(drop);
+        let is_worked_out = open.is_read
+            && open.analysis.as_ref().is_some_and(|analysis| analysis.suspense.is_some());
         if matches!(self, Self::Reset) && !is_worked_out {
-            // What the author cancelled is taken up again.
+            // This makes the jobs that the author cancelled start again.
             open.jobs.clear();
         }
-        let Some(Study { story, session, .. }) = &mut open.study else { return Ok(()) };
+        let Some(StoryAnalysis { story, session, .. }) = &mut open.analysis else { return Ok(()) };
         match self {
             Self::Toggle if session.show.is_some() && !session.is_over() => {
                 state.is_running ^= true
@@ -82,7 +82,7 @@ impl Request for Play {
                 let (scene, library) = soundness.and_then(|()| setting(project, &story.file))?;
                 (*session, state.is_running) =
                     (Session::on_stage(story.clone(), &scene, library)?, true);
-                app.send(Command::ShowPanel(BAD_LIST));
+                cx.send(Command::ShowPanel(BAD_LIST));
             }
             Self::Reset => (*session, state.is_running) = (Session::new(story.clone()), false),
             Self::Try(act) => {
@@ -98,8 +98,9 @@ impl Request for Play {
     }
 }
 
-pub fn advance(state: &mut State, app: &mut CommandContext<'_>, seconds: f32) {
-    let Some(Study { session, .. }) = state.open.as_mut().and_then(|open| open.study.as_mut())
+pub fn advance(state: &mut State, cx: &mut CommandContext<'_>, seconds: f32) {
+    let Some(StoryAnalysis { session, .. }) =
+        state.open.as_mut().and_then(|open| open.analysis.as_mut())
     else {
         return;
     };
@@ -111,17 +112,17 @@ pub fn advance(state: &mut State, app: &mut CommandContext<'_>, seconds: f32) {
             session.step();
         }
         (state.share, state.is_running) = (state.share.fract(), !session.is_over());
-        app.egui.request_repaint();
+        cx.egui.request_repaint();
     }
     if session.wish.is_some() && session.show.is_none() {
-        app.egui.request_repaint_after(Duration::from_millis(50));
+        cx.egui.request_repaint_after(Duration::from_millis(50));
     }
     if let Some(speculation) = session.mediator.speculation() {
         let run = move |progress: &Progress| {
             speculation.run(&progress.cancelled);
             Ok(())
         };
-        app.in_background("Planning ahead", run, |_, ()| Ok(()));
+        cx.in_background("Planning ahead", run, |_, ()| Ok(()));
     }
 }
 
@@ -133,11 +134,17 @@ pub struct StageView {
 }
 
 impl StageView {
-    pub fn show(&mut self, ui: &mut Ui, desk: Desk<'_, State>, study: &Study, show: &Show) {
-        let (tokens, Study { story, session, .. }) = (Tokens::of(ui), study);
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        cx: ViewContext<'_, State>,
+        analysis: &StoryAnalysis,
+        show: &Show,
+    ) {
+        let (tokens, StoryAnalysis { story, session, .. }) = (Tokens::of(ui), analysis);
         let frame = tokens.panel_frame(egui::Margin::symmetric(12, 0));
         Panel::bottom("caption").exact_size(32.0).resizable(false).frame(frame).show(ui, |ui| {
-            ui.horizontal_centered(|ui| caption(ui, study));
+            ui.horizontal_centered(|ui| caption(ui, analysis));
         });
         let about = |id: &Name| -> Vec<ActId> {
             let acts = session.mediator.choices().iter().map(|choice| choice.act);
@@ -147,7 +154,7 @@ impl StageView {
             .collect()
         };
         widgets::canvas(ui, |ui| {
-            let mut picture = stage::paint(&show.stage, desk.state.share, tokens);
+            let mut picture = stage::paint(&show.stage, cx.state.share, tokens);
             let board =
                 Board::sense(ui, "Stage", &picture, &mut self.camera, |id| show.stage.title(id));
             if let Some(click) = &board.click {
@@ -157,7 +164,7 @@ impl StageView {
                 self.focus =
                     click.entity.clone().filter(|id| is_thing(id) && !about(id).is_empty());
                 if self.focus.is_none() {
-                    desk.out.send(Play::Walk(picture.position(click.at).cell()));
+                    cx.out.send(StoryPlayback::Walk(picture.position(click.at).cell()));
                 }
             }
             let offers = self.focus.as_ref().map(about).unwrap_or_default();
@@ -166,7 +173,7 @@ impl StageView {
                 (self.focus.as_ref().filter(|_| !offers.is_empty()), tokens.warning),
             ];
             for (id, colour) in marks {
-                if let Some(at) = id.and_then(|id| picture.spot(id)) {
+                if let Some(at) = id.and_then(|id| picture.anchor_of(id)) {
                     picture.brackets(at, colour);
                 }
             }
@@ -178,7 +185,7 @@ impl StageView {
                 ui.vertical(|ui| {
                     for act in offers {
                         if widgets::button(ui, Icon::Hand, &story.sentence(act)).clicked() {
-                            desk.out.send(Play::Try(act));
+                            cx.out.send(StoryPlayback::Try(act));
                             self.focus = None;
                         }
                     }
@@ -188,7 +195,7 @@ impl StageView {
     }
 }
 
-fn caption(ui: &mut Ui, Study { story, session, .. }: &Study) {
+fn caption(ui: &mut Ui, StoryAnalysis { story, session, .. }: &StoryAnalysis) {
     let tokens = Tokens::of(ui);
     let last = session.log.last();
     let (icon, colour) = bad_list::sign(last.and_then(|it| it.ruling), tokens);

@@ -11,7 +11,7 @@ use crate::{
 };
 
 #[derive(Clone)]
-pub(super) enum Ask {
+pub(super) enum StoryCommand {
     NewStory,
     Open(PathBuf),
     /// The dialog for the condition of a predicate.
@@ -19,26 +19,26 @@ pub(super) enum Ask {
     Check,
 }
 
-impl Request for Ask {
+impl Request for StoryCommand {
     type Workspace = StoryWorkspace;
 
     fn carry_out(
         self,
         workspace: &mut StoryWorkspace,
-        app: &mut CommandContext<'_>,
+        cx: &mut CommandContext<'_>,
     ) -> Result<(), Error> {
         match self {
-            Self::NewStory => app.ask(Box::new(NewStory::default())),
+            Self::NewStory => cx.ask(Box::new(NewStory::default())),
             Self::Open(path) => {
                 workspace.state.chosen = Some(path);
-                app.carry_out(ID)?;
+                cx.carry_out(ID)?;
             }
             Self::Bind(predicate) => {
-                let form = fact_form(&workspace.state, app.model, predicate)?;
-                app.ask(Box::new(form));
+                let form = fact_form(&workspace.state, cx.model, predicate)?;
+                cx.ask(Box::new(form));
             }
             Self::Check => {
-                let story = workspace.state.open_story()?.sound()?.story.clone();
+                let story = workspace.state.open_story()?.valid_analysis()?.story.clone();
                 story.player.ok_or_else(|| {
                     Error::new("the story has no player to check; choose one first")
                 })?;
@@ -46,17 +46,17 @@ impl Request for Ask {
                     Survey::of(&story, &mut Budget::new(Budget::USUAL, &progress.cancelled))
                 };
                 workspace.state.work_on_story(
-                    app,
+                    cx,
                     super::check::JOB,
                     survey,
                     |state, _, survey| {
-                        if let Some(study) = state.study() {
-                            study.survey = survey.ok();
+                        if let Some(analysis) = state.analysis() {
+                            analysis.survey = survey.ok();
                         }
                         Ok(())
                     },
                 )?;
-                app.send(Command::ShowPanel(CHECK));
+                cx.send(Command::ShowPanel(CHECK));
             }
         }
         Ok(())
@@ -65,7 +65,7 @@ impl Request for Ask {
 
 /// One step of undo.
 #[derive(Clone, Default)]
-pub(super) struct Change {
+pub(super) struct StoryEdit {
     pub label: String,
     /// The texts that the splices are for.
     pub base: [Arc<String>; 3],
@@ -75,13 +75,13 @@ pub(super) struct Change {
     pub goes_on: bool,
 }
 
-impl Request for Change {
+impl Request for StoryEdit {
     type Workspace = StoryWorkspace;
 
     fn carry_out(
         self,
         workspace: &mut StoryWorkspace,
-        app: &mut CommandContext<'_>,
+        cx: &mut CommandContext<'_>,
     ) -> Result<(), Error> {
         let open = workspace.state.open_story()?;
         let mut edits = Vec::new();
@@ -101,7 +101,7 @@ impl Request for Change {
         }
         let file = self.file.filter(|file| open.file.as_ref() != Ok(file));
         edits.extend(file.map(|file| Edit::text(open.path().into(), file.to_json())));
-        let (project, edit) = (&mut app.model.project, Edit::All(edits));
+        let (project, edit) = (&mut cx.model.project, Edit::All(edits));
         if self.goes_on {
             project.edit_on(self.label, edit);
         } else {

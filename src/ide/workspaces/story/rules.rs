@@ -3,7 +3,7 @@
 use egui::{TextEdit, Ui};
 use lucide_icons::Icon;
 
-use super::{binding, forms::Forms};
+use super::{binding, forms::FormContext};
 use crate::{
     ide::widgets,
     story::{
@@ -14,7 +14,7 @@ use crate::{
 
 type List = fn(&mut StoryFile) -> &mut Vec<String>;
 
-pub fn show(ui: &mut Ui, forms: Forms<'_>, name: &str, action: &Node) {
+pub fn show(ui: &mut Ui, forms: FormContext<'_>, name: &str, action: &Node) {
     let params: Vec<String> =
         action.parameters().iter().map(|param| plain_name(&param.name)).collect();
     let (file, owned) = (forms.file, name.to_owned());
@@ -41,7 +41,7 @@ pub fn show(ui: &mut Ui, forms: Forms<'_>, name: &str, action: &Node) {
     widgets::section(ui, "Carried out by", |ui| binding::goals(ui, forms, name, &params));
 }
 
-fn sentence(ui: &mut Ui, forms: Forms<'_>, name: &str, params: &[String]) {
+fn sentence(ui: &mut Ui, forms: FormContext<'_>, name: &str, params: &[String]) {
     let old = forms.file.templates.get(name).cloned().unwrap_or_default();
     let mut text = old.clone();
     let field =
@@ -66,7 +66,14 @@ fn sentence(ui: &mut Ui, forms: Forms<'_>, name: &str, params: &[String]) {
     }
 }
 
-fn mark(ui: &mut Ui, forms: Forms<'_>, name: &str, label: &str, marked: &[String], list: List) {
+fn mark(
+    ui: &mut Ui,
+    forms: FormContext<'_>,
+    name: &str,
+    label: &str,
+    marked: &[String],
+    list: List,
+) {
     let mut is_marked = marked.iter().any(|other| other == name);
     if ui.checkbox(&mut is_marked, label).changed() {
         forms.revise(format!("change how {name} is mediated"), |file| {
@@ -76,7 +83,13 @@ fn mark(ui: &mut Ui, forms: Forms<'_>, name: &str, label: &str, marked: &[String
     }
 }
 
-fn failure_modes(ui: &mut Ui, forms: Forms<'_>, name: &str, action: &Node, params: &[String]) {
+fn failure_modes(
+    ui: &mut Ui,
+    forms: FormContext<'_>,
+    name: &str,
+    action: &Node,
+    params: &[String],
+) {
     let (outline, old) =
         (forms.outline, forms.file.failure_modes.get(name).cloned().unwrap_or_default());
     let (mut modes, mut splices) = (old.clone(), Vec::new());

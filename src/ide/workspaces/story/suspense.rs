@@ -5,21 +5,21 @@ use std::sync::atomic::AtomicBool;
 use egui::{Label, Panel, RichText, Ui};
 use egui_plot::{GridMark, Line, LineStyle, Plot, Points, VLine};
 
-use super::{open::Study, view::advise};
+use super::{open::StoryAnalysis, view::advise};
 use crate::{
     ide::{theme::Tokens, widgets},
     story::{ActId, Budget, Count, Story, Teller, Telling},
 };
 
 #[derive(Clone)]
-pub struct Tension {
+pub struct SuspenseCurves {
     events: Vec<ActId>,
     telling: Telling,
     /// Before any event and after each: as it is told, and if all were told.
     curves: [Vec<Count>; 2],
 }
 
-impl Tension {
+impl SuspenseCurves {
     pub fn of(story: &Story, cancel: &AtomicBool) -> Result<Self, String> {
         let (budget, gave_up) = (&mut Budget::new(2 * Budget::USUAL, cancel), |_| {
             "the search gave up; let the reader look less far ahead".to_owned()
@@ -42,8 +42,8 @@ impl Tension {
     }
 }
 
-pub fn show(ui: &mut Ui, Study { story, tension, .. }: &Study) {
-    let tension = match tension {
+pub fn show(ui: &mut Ui, StoryAnalysis { story, suspense, .. }: &StoryAnalysis) {
+    let suspense = match suspense {
         None => {
             return advise(
                 ui,
@@ -54,9 +54,9 @@ pub fn show(ui: &mut Ui, Study { story, tension, .. }: &Study) {
         Some(Ok(it)) if it.events.is_empty() => {
             return advise(ui, "Nothing happens yet. Give the story an ending to reach.");
         }
-        Some(Ok(tension)) => tension,
+        Some(Ok(suspense)) => suspense,
     };
-    let (tokens, Tension { events, telling, curves }) = (Tokens::of(ui), tension);
+    let (tokens, SuspenseCurves { events, telling, curves }) = (Tokens::of(ui), suspense);
     let prose = Panel::right("prose")
         .exact_size(ui.available_width() * 0.48)
         .resizable(false)

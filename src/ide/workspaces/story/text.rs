@@ -8,10 +8,10 @@ use egui::{
     vec2,
 };
 
-use super::{State, open::Open, requests::Change};
+use super::{State, open::OpenStory, requests::StoryEdit};
 use crate::{
     ide::{
-        context::Desk,
+        context::ViewContext,
         theme::{Tokens, font},
         widgets,
     },
@@ -25,7 +25,7 @@ const CONNECTIVES: [&str; 9] =
 #[derive(Default)]
 pub struct TextView {
     part: Part,
-    /// A place to scroll to.
+    /// The span to scroll to in the next frame.
     wanted: Option<Span>,
 }
 
@@ -61,7 +61,7 @@ impl TextView {
         (self.part, self.wanted) = (span.part, Some(span));
     }
 
-    pub fn show(&mut self, ui: &mut Ui, desk: Desk<'_, State>, open: &Open) {
+    pub fn show(&mut self, ui: &mut Ui, cx: ViewContext<'_, State>, open: &OpenStory) {
         widgets::toolbar(ui, "story texts", |ui| {
             let parts =
                 [(Part::Domain, "Domain"), (Part::Problem, "Problem"), (Part::Story, "Story file")];
@@ -78,11 +78,17 @@ impl TextView {
             ScrollArea::both()
                 .id_salt(self.part)
                 .auto_shrink(false)
-                .show(ui, |ui| self.page(ui, desk, open, room));
+                .show(ui, |ui| self.page(ui, cx, open, room));
         });
     }
 
-    fn page(&mut self, ui: &mut Ui, desk: Desk<'_, State>, open: &Open, room: egui::Vec2) {
+    fn page(
+        &mut self,
+        ui: &mut Ui,
+        cx: ViewContext<'_, State>,
+        open: &OpenStory,
+        room: egui::Vec2,
+    ) {
         let (tokens, part, source) = (Tokens::of(ui), self.part, open.sources.text(self.part));
         let name = ["domain", "problem", "story file"][part as usize];
         let mut layouter = |ui: &Ui, text: &dyn TextBuffer, _: f32| {
@@ -113,7 +119,7 @@ impl TextView {
         if text != source {
             let splices = vec![Splice::replace(Span { part, start: 0, end: source.len() }, text)];
             let (label, base) = (format!("type in the {name}"), open.sources.texts.clone());
-            return desk.out.send(Change { label, base, splices, file: None, goes_on: true });
+            return cx.out.send(StoryEdit { label, base, splices, file: None, goes_on: true });
         }
         if let Some(rect) = self.wanted.take().and_then(|span| first_row(&output, source, span)) {
             ui.scroll_to_rect(rect, Some(Align::Center));

@@ -1,3 +1,5 @@
+//! The pages and panels of the Story workspace.
+
 use egui::Ui;
 use lucide_icons::Icon;
 
@@ -5,18 +7,18 @@ use super::{
     State,
     actions::ActionsView,
     bad_list, check,
-    files::Shelf,
-    forms::{Drafts, Forms},
+    files::StoryFileCommand,
+    forms::{FormContext, TypedNames},
     graph, inspector,
-    open::Open,
-    play::{Play, StageView},
-    requests::Ask,
+    open::OpenStory,
+    play::{StageView, StoryPlayback},
+    requests::StoryCommand,
     rules, suspense,
     text::TextView,
     world,
 };
 use crate::{
-    ide::{command::Command, context::Desk, theme::Tokens, widgets},
+    ide::{command::Command, context::ViewContext, theme::Tokens, widgets},
     story::{Part, Span},
 };
 
@@ -40,12 +42,18 @@ pub struct StoryView {
     actions: ActionsView,
     text: TextView,
     stage: StageView,
-    drafts: Drafts,
+    typed_names: TypedNames,
     was_staged: bool,
 }
 
 impl StoryView {
-    fn toolbar(&mut self, ui: &mut Ui, desk: Desk<'_, State>, open: &Open, is_staged: bool) {
+    fn toolbar(
+        &mut self,
+        ui: &mut Ui,
+        cx: ViewContext<'_, State>,
+        open: &OpenStory,
+        is_staged: bool,
+    ) {
         let pages = [
             (Page::Plan, Icon::Workflow, "Plan"),
             (Page::Actions, Icon::Zap, "Actions"),
@@ -71,58 +79,61 @@ impl StoryView {
         let mut plays = false;
         widgets::ends(ui, leading, |ui| {
             let (icon, label) =
-                if desk.state.is_running { (Icon::Pause, "Pause") } else { (Icon::Play, "Play") };
+                if cx.state.is_running { (Icon::Pause, "Pause") } else { (Icon::Play, "Play") };
             let has_scene = open.file.as_ref().is_ok_and(|file| file.scene.is_some());
             let play = ui
-                .add_enabled_ui(has_scene && open.sound().is_ok(), |ui| {
+                .add_enabled_ui(has_scene && open.valid_analysis().is_ok(), |ui| {
                     widgets::primary(ui, icon, label)
                 })
                 .inner;
             plays = play
                 .on_disabled_hover_text("To play a story, give it a scene and mend its errors.")
                 .clicked();
-            desk.out.on(widgets::button(ui, Icon::RotateCcw, "Start over"), Play::Reset);
+            cx.out.on(widgets::button(ui, Icon::RotateCcw, "Start over"), StoryPlayback::Reset);
         });
         if plays {
-            desk.out.send(Play::Toggle);
+            cx.out.send(StoryPlayback::Toggle);
             self.page = Page::Plan;
         }
     }
 
-    fn show_place(&mut self, span: Span) {
+    fn show_span(&mut self, span: Span) {
         self.page = Page::Text;
         self.text.go_to(span);
     }
 }
 
 impl StoryView {
-    pub fn centre(&mut self, ui: &mut Ui, desk: Desk<'_, State>) {
-        let Some(open) = &desk.state.open else {
+    pub fn centre(&mut self, ui: &mut Ui, cx: ViewContext<'_, State>) {
+        let Some(open) = &cx.state.open else {
             let advice = "A story is a world, what can be done in it, and an ending. Playact plans the way there.";
             return widgets::canvas(ui, |ui| {
                 widgets::empty(ui, Icon::BookOpen, "No story yet", advice, |ui| {
-                    desk.out.on(widgets::primary(ui, Icon::Plus, "New story"), Ask::NewStory);
-                    desk.out.on(
+                    cx.out
+                        .on(widgets::primary(ui, Icon::Plus, "New story"), StoryCommand::NewStory);
+                    cx.out.on(
                         widgets::button(ui, Icon::TreePalm, "Try the island"),
-                        Shelf::Sample(0),
+                        StoryFileCommand::Sample(0),
                     );
                 });
             });
         };
-        let staged =
-            open.study.as_ref().and_then(|study| Some((study, study.session.show.as_ref()?)));
+        let staged = open
+            .analysis
+            .as_ref()
+            .and_then(|analysis| Some((analysis, analysis.session.show.as_ref()?)));
         // The stage has taken the place of the plan.
         if !std::mem::replace(&mut self.was_staged, staged.is_some()) && staged.is_some() {
-            desk.out.send(Command::ShowPanel(COURSE));
+            cx.out.send(Command::ShowPanel(COURSE));
         }
-        widgets::toolbar(ui, "story", |ui| self.toolbar(ui, desk, open, staged.is_some()));
-        let forms = Forms::of(desk, open);
+        widgets::toolbar(ui, "story", |ui| self.toolbar(ui, cx, open, staged.is_some()));
+        let forms = FormContext::of(cx, open);
         match (self.page, forms, staged) {
-            (Page::Plan, _, Some((study, show))) => self.stage.show(ui, desk, study, show),
-            (Page::Plan, ..) => widgets::canvas(ui, |ui| graph::show(ui, desk, open, false)),
-            (Page::Actions, Some(forms), _) => self.actions.show(ui, forms, &mut self.drafts),
-            (Page::World, Some(forms), _) => world::show(ui, forms, &mut self.drafts),
-            (Page::Text, ..) => self.text.show(ui, desk, open),
+            (Page::Plan, _, Some((analysis, show))) => self.stage.show(ui, cx, analysis, show),
+            (Page::Plan, ..) => widgets::canvas(ui, |ui| graph::show(ui, cx, open, false)),
+            (Page::Actions, Some(forms), _) => self.actions.show(ui, forms, &mut self.typed_names),
+            (Page::World, Some(forms), _) => world::show(ui, forms, &mut self.typed_names),
+            (Page::Text, ..) => self.text.show(ui, cx, open),
             _ => widgets::canvas(ui, |ui| {
                 let advice =
                     "The forms need a text whose brackets match. The inspector says what is wrong.";
@@ -130,7 +141,7 @@ impl StoryView {
                     if widgets::primary(ui, Icon::Code, "Show the text").clicked() {
                         let error =
                             open.notes.iter().find(|note| note.is_error).map(|note| note.span);
-                        self.show_place(error.unwrap_or(Span {
+                        self.show_span(error.unwrap_or(Span {
                             part: Part::Story,
                             start: 0,
                             end: 0,
@@ -141,32 +152,30 @@ impl StoryView {
         }
     }
 
-    pub fn inspector(&mut self, ui: &mut Ui, desk: Desk<'_, State>) {
-        let Some(open) = &desk.state.open else {
+    pub fn inspector(&mut self, ui: &mut Ui, cx: ViewContext<'_, State>) {
+        let Some(open) = &cx.state.open else {
             return widgets::section(ui, "Story", |ui| {
                 widgets::note(ui, "Make a story, and its player and scene are set here.")
             });
         };
-        if let Some(span) = inspector::notes(ui, desk, open) {
-            self.show_place(span);
+        if let Some(span) = inspector::notes(ui, cx, open) {
+            self.show_span(span);
         }
-        let Some(forms) = Forms::of(desk, open) else { return };
+        let Some(forms) = FormContext::of(cx, open) else { return };
         match self.actions.selected(forms.outline).filter(|_| self.page == Page::Actions) {
             Some((name, action)) => rules::show(ui, forms, name, action),
             None => inspector::settings(ui, forms),
         }
     }
 
-    pub fn panel(&mut self, title: &str, ui: &mut Ui, desk: Desk<'_, State>) {
-        let open = desk.state.open.as_ref();
-        match (title, open.and_then(|open| Some((open, open.study.as_ref()?)))) {
-            (SUSPENSE, Some((_, study))) => suspense::show(ui, study),
-            (COURSE, Some((open, _))) => {
-                widgets::canvas(ui, |ui| graph::show(ui, desk, open, true))
-            }
-            (CHECK, Some((_, study))) => check::show(ui, desk, study),
-            (_, Some((_, study))) => {
-                widgets::scrolled(ui, "bad list", |ui| bad_list::show(ui, desk, study))
+    pub fn panel(&mut self, title: &str, ui: &mut Ui, cx: ViewContext<'_, State>) {
+        let open = cx.state.open.as_ref();
+        match (title, open.and_then(|open| Some((open, open.analysis.as_ref()?)))) {
+            (SUSPENSE, Some((_, analysis))) => suspense::show(ui, analysis),
+            (COURSE, Some((open, _))) => widgets::canvas(ui, |ui| graph::show(ui, cx, open, true)),
+            (CHECK, Some((_, analysis))) => check::show(ui, cx, analysis),
+            (_, Some((_, analysis))) => {
+                widgets::scrolled(ui, "bad list", |ui| bad_list::show(ui, cx, analysis))
             }
             (_, None) => advise(ui, "This is filled in once a story has been read without errors."),
         }

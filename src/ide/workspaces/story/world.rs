@@ -4,9 +4,9 @@ use egui::Ui;
 use lucide_icons::Icon;
 
 use super::{
-    clauses::{Clauses, Sort},
-    forms::{Drafts, Forms, card, new_name, sheet},
-    requests::Ask,
+    clauses::{ClauseKind, Clauses},
+    forms::{FormContext, TypedNames, card, new_name, scrolled_cards},
+    requests::StoryCommand,
 };
 use crate::{
     ide::{theme::Tokens, widgets},
@@ -19,17 +19,17 @@ use crate::{
     },
 };
 
-pub fn show(ui: &mut Ui, forms: Forms<'_>, drafts: &mut Drafts) {
-    sheet(ui, "world", |ui| {
+pub fn show(ui: &mut Ui, forms: FormContext<'_>, typed_names: &mut TypedNames) {
+    scrolled_cards(ui, "world", |ui| {
         card(
             ui,
             "Objects",
             "Each with its type, what prose calls it, and its id in the game.",
-            |ui| objects(ui, forms, drafts),
+            |ui| objects(ui, forms, typed_names),
         );
-        card(ui, "Types", "Each is a kind of another.", |ui| types(ui, forms, drafts));
+        card(ui, "Types", "Each is a kind of another.", |ui| types(ui, forms, typed_names));
         card(ui, "Facts", "What can be true, and how the game shows it.", |ui| {
-            predicates(ui, forms, drafts)
+            predicates(ui, forms, typed_names)
         });
         start_and_ending(ui, forms);
         card(ui, "Hope", "What the reader hopes for. Left empty, it is the ending.", |ui| {
@@ -40,7 +40,7 @@ pub fn show(ui: &mut Ui, forms: Forms<'_>, drafts: &mut Drafts) {
 
 const NAME_WIDTH: f32 = 120.0;
 
-fn objects(ui: &mut Ui, forms: Forms<'_>, drafts: &mut Drafts) {
+fn objects(ui: &mut Ui, forms: FormContext<'_>, typed_names: &mut TypedNames) {
     let (outline, file) = (forms.outline, forms.file);
     for object in &outline.objects {
         let name = &object.name;
@@ -75,7 +75,7 @@ fn objects(ui: &mut Ui, forms: Forms<'_>, drafts: &mut Drafts) {
             }
         });
     }
-    if let Some(name) = new_name(ui, "object", "object", drafts, |name| {
+    if let Some(name) = new_name(ui, "object", "object", typed_names, |name| {
         outline.objects.iter().any(|it| it.name == name)
     }) {
         forms.splice(
@@ -85,7 +85,7 @@ fn objects(ui: &mut Ui, forms: Forms<'_>, drafts: &mut Drafts) {
     }
 }
 
-fn types(ui: &mut Ui, forms: Forms<'_>, drafts: &mut Drafts) {
+fn types(ui: &mut Ui, forms: FormContext<'_>, typed_names: &mut TypedNames) {
     let outline = forms.outline;
     for (index, kind) in outline.types.iter().enumerate() {
         let name = &kind.name;
@@ -101,14 +101,14 @@ fn types(ui: &mut Ui, forms: Forms<'_>, drafts: &mut Drafts) {
         };
         ui.push_id(index, |ui| ui.horizontal(row));
     }
-    if let Some(name) = new_name(ui, "type", "type", drafts, |name| {
+    if let Some(name) = new_name(ui, "type", "type", typed_names, |name| {
         outline.type_names().iter().any(|it| it == name)
     }) {
         forms.splice(format!("add the type {name}"), [outline.declare(":types", &name, "object")]);
     }
 }
 
-fn predicates(ui: &mut Ui, forms: Forms<'_>, drafts: &mut Drafts) {
+fn predicates(ui: &mut Ui, forms: FormContext<'_>, typed_names: &mut TypedNames) {
     let (outline, tokens) = (forms.outline, Tokens::of(ui));
     for (index, predicate) in outline.predicates().enumerate() {
         let (name, source) = (predicate.head(), outline.source(predicate.span));
@@ -122,9 +122,9 @@ fn predicates(ui: &mut Ui, forms: Forms<'_>, drafts: &mut Drafts) {
                     drop(file.facts.remove(name))
                 });
             }
-            forms.desk.out.on(
+            forms.cx.out.on(
                 widgets::tool(ui, Icon::Link, &format!("Bind {name} to the game")),
-                Ask::Bind(name.into()),
+                StoryCommand::Bind(name.into()),
             );
             widgets::aside(
                 ui,
@@ -136,11 +136,13 @@ fn predicates(ui: &mut Ui, forms: Forms<'_>, drafts: &mut Drafts) {
         };
         ui.push_id(index, |ui| {
             widgets::line(ui, |ui| ui.colored_label(tokens.keyword, name), tools);
-            ui.horizontal_wrapped(|ui| forms.variables(ui, name, predicate.rest(), add, drafts));
+            ui.horizontal_wrapped(|ui| {
+                forms.variables(ui, name, predicate.rest(), add, typed_names)
+            });
             ui.separator();
         });
     }
-    if let Some(name) = new_name(ui, "fact", "fact", drafts, |name| {
+    if let Some(name) = new_name(ui, "fact", "fact", typed_names, |name| {
         outline.predicates().any(|it| it.head() == name)
     }) {
         forms.splice(
@@ -150,7 +152,7 @@ fn predicates(ui: &mut Ui, forms: Forms<'_>, drafts: &mut Drafts) {
     }
 }
 
-fn start_and_ending(ui: &mut Ui, forms: Forms<'_>) {
+fn start_and_ending(ui: &mut Ui, forms: FormContext<'_>) {
     let (outline, send) =
         (forms.outline, |label: String, splices: Vec<Splice>| forms.splice(label, splices));
     let section = |head| outline.sections(head).find(|section| section.span.part == Part::Problem);
@@ -159,7 +161,7 @@ fn start_and_ending(ui: &mut Ui, forms: Forms<'_>) {
         outline,
         source,
         name: "Start".into(),
-        sort: Sort::Facts,
+        kind: ClauseKind::Facts,
         scope: Vec::new(),
         send: &send,
     };
@@ -168,7 +170,7 @@ fn start_and_ending(ui: &mut Ui, forms: Forms<'_>) {
             outline.add(":init", text)
         });
     });
-    let ending = Clauses { name: "Ending".into(), sort: Sort::Condition, ..start };
+    let ending = Clauses { name: "Ending".into(), kind: ClauseKind::Condition, ..start };
     card(ui, "Ending", "What must be true at last.", |ui| {
         ending.slot(ui, section(":goal").and_then(|goal| goal.rest().first()), &|text| {
             outline.add(":goal", text)
@@ -176,7 +178,7 @@ fn start_and_ending(ui: &mut Ui, forms: Forms<'_>) {
     });
 }
 
-fn hope(ui: &mut Ui, forms: Forms<'_>) {
+fn hope(ui: &mut Ui, forms: FormContext<'_>) {
     let source = forms.file.suspense.hope.as_deref().unwrap_or("(and)");
     let send = |label: String, splices: Vec<Splice>| {
         forms.revise(label, |file| {
@@ -188,7 +190,7 @@ fn hope(ui: &mut Ui, forms: Forms<'_>) {
         outline: forms.outline,
         source,
         name: "Hope".into(),
-        sort: Sort::Condition,
+        kind: ClauseKind::Condition,
         scope: vec![],
         send: &send,
     };

@@ -2,10 +2,10 @@
 
 use egui::{Color32, Pos2, Rect, Vec2, pos2, vec2};
 
-use super::{INK, PAPER, SHADOW, Seen, darker};
+use super::{INK, PAPER, SHADOW, StageEntity, darker};
 use crate::{
     ide::{
-        picture::{Figure, Scene},
+        picture::{Drawing, Figure},
         theme::Tokens,
     },
     sandbox::stage::GESTURES,
@@ -53,9 +53,16 @@ fn wrapped(text: &str) -> Vec<String> {
     lines
 }
 
-/// Beneath its owner if there is room, and else above or to a side, wherever it hides the least of other names and people.
-fn name_tag(person: Seen<'_>, at: Pos2, people: &[(Seen<'_>, Pos2)], taken: &[Rect]) -> Rect {
-    // In a small picture, letters are drawn up to this much larger than they are laid out, so that they can be read.
+/// Beneath its owner if there is room, and else above or to a side, wherever it hides the least of
+/// other names and people.
+fn name_tag(
+    person: StageEntity<'_>,
+    at: Pos2,
+    people: &[(StageEntity<'_>, Pos2)],
+    taken: &[Rect],
+) -> Rect {
+    // In a small picture, letters are drawn up to this much larger than they are laid out, so that
+    // they can be read.
     const ENLARGED: f32 = 1.35;
     let size = vec2(width_of(person.name()) * NAME_SIZE * ENLARGED + 0.1, NAME_SIZE * ENLARGED);
     let (aside, beside) = ((size.x / 2.0 - 0.4).max(0.2), size.x / 2.0 + 0.3);
@@ -78,7 +85,12 @@ fn name_tag(person: Seen<'_>, at: Pos2, people: &[(Seen<'_>, Pos2)], taken: &[Re
 }
 
 /// `em` is the size of speech, in cells.
-pub fn captions(picture: &mut Scene, people: &[(Seen<'_>, Pos2)], em: f32, tokens: &Tokens) {
+pub fn captions(
+    picture: &mut Drawing,
+    people: &[(StageEntity<'_>, Pos2)],
+    em: f32,
+    tokens: &Tokens,
+) {
     let mut tags: Vec<Rect> = Vec::new();
     for (person, at) in people {
         let tag = name_tag(*person, *at, people, &tags);
@@ -110,7 +122,7 @@ pub fn captions(picture: &mut Scene, people: &[(Seen<'_>, Pos2)], em: f32, token
 
 /// Above or below the speaker, wherever it hides the least of what is `taken`. Says where it is.
 fn bubble(
-    picture: &mut Scene,
+    picture: &mut Drawing,
     speaker: Pos2,
     lines: &[String],
     em: f32,
@@ -126,7 +138,7 @@ fn bubble(
             .clamp(bounds.center().x - slack, bounds.center().x + slack);
         Rect::from_center_size(pos2(x, speaker.y + side * (size.y / 2.0 + 1.4)), size)
     };
-    let places =
+    let positions =
         [(-1.0, 0.0), (-1.0, 1.0), (-1.0, -1.0), (1.0, 0.0), (1.0, 1.0), (1.0, -1.0)].map(placed);
     let harm = |rect: &Rect| {
         let hidden: f32 = taken
@@ -138,7 +150,7 @@ fn bubble(
         (hidden * 6.0 + f32::from(rect.top() > speaker.y) * 1.5) as u32
             + 100 * u32::from(rect.top() < bounds.top() || rect.bottom() > bounds.bottom())
     };
-    let rect = places.into_iter().min_by_key(harm).unwrap_or(places[0]);
+    let rect = positions.into_iter().min_by_key(harm).unwrap_or(positions[0]);
     let (edge, tip) = if rect.center().y < speaker.y {
         (rect.bottom() - 0.03, -1.05)
     } else {

@@ -2,7 +2,7 @@
 
 use egui::{Color32, Vec2};
 
-use super::{GOLD, INK, PAPER, SHADOW, STEEL, Seen, WOOD, darker, lighter, rooms::padlock};
+use super::{GOLD, INK, PAPER, SHADOW, STEEL, StageEntity, WOOD, darker, lighter, rooms::padlock};
 use crate::{
     ide::{picture::Pen, theme::rgb},
     sandbox::stage::Kind,
@@ -14,7 +14,7 @@ const STONE: Color32 = rgb(0xa9a59d);
 const FLAME: Color32 = rgb(0xf08a2e);
 
 /// `half` is half its width and height, and `clock` is in ticks.
-pub fn draw(pen: &mut Pen<'_>, it: Seen<'_>, half: Vec2, clock: f32) {
+pub fn draw(pen: &mut Pen<'_>, it: StageEntity<'_>, half: Vec2, clock: f32) {
     if it.look() != "rug" {
         pen.slab([0.08 - half.x, half.y - 0.3, half.x - 0.04, half.y], 0.15, SHADOW);
     }
@@ -61,7 +61,7 @@ fn seat(pen: &mut Pen<'_>, look: &str) {
     }
 }
 
-fn container(pen: &mut Pen<'_>, it: Seen<'_>, Vec2 { x, y }: Vec2) {
+fn container(pen: &mut Pen<'_>, it: StageEntity<'_>, Vec2 { x, y }: Vec2) {
     let open = it.is("open");
     match it.look() {
         "table" | "counter" | "desk" => {
@@ -124,7 +124,7 @@ fn container(pen: &mut Pen<'_>, it: Seen<'_>, Vec2 { x, y }: Vec2) {
     }
 }
 
-fn fixture(pen: &mut Pen<'_>, it: Seen<'_>, Vec2 { x, y }: Vec2, clock: f32) {
+fn fixture(pen: &mut Pen<'_>, it: StageEntity<'_>, Vec2 { x, y }: Vec2, clock: f32) {
     match it.look() {
         "rug" => {
             let red = rgb(0x8c3b3f);
@@ -167,10 +167,10 @@ fn fixture(pen: &mut Pen<'_>, it: Seen<'_>, Vec2 { x, y }: Vec2, clock: f32) {
             pen.slab([-x, -y - 0.45, x, y - 0.1], 0.04, STONE);
             pen.slab([-x - 0.05, -y - 0.55, x + 0.05, -y - 0.35], 0.04, lighter(STONE, 0.35));
             pen.slab([-0.6 * x, -y - 0.2, 0.6 * x, y - 0.1], 0.15, INK);
-            for (place, at) in [-0.3, 0.3, 0.0].into_iter().enumerate() {
+            for (index, at) in [-0.3, 0.3, 0.0].into_iter().enumerate() {
                 let (at, base) = (at * x.min(1.2), y - 0.2);
                 let tall =
-                    0.5 + 0.1 * place as f32 + 0.08 * (clock * 0.9 + place as f32 * 2.0).sin();
+                    0.5 + 0.1 * index as f32 + 0.08 * (clock * 0.9 + index as f32 * 2.0).sin();
                 pen.polygon(&[[at - 0.22, base], [at, base - tall], [at + 0.22, base]], FLAME);
                 pen.polygon(
                     &[[at - 0.1, base], [at, base - tall * 0.55], [at + 0.1, base]],

@@ -1,4 +1,5 @@
-//! Pictures of the stage. They are drawn from entities alone, so a live scene, a recorded moment and a draft look alike.
+//! Pictures of the stage. They are drawn from entities alone, so a live scene, a recorded moment
+//! and a draft look alike.
 
 mod bubble;
 mod furniture;
@@ -10,11 +11,11 @@ use egui::{Color32, Pos2, Rect, Sense, Ui, Vec2, pos2, vec2};
 
 pub use people::colours;
 
-use self::people::Pose;
+use self::people::CharacterPose;
 use crate::{
     game::{Entity, Name, State, Value},
     ide::{
-        picture::{self, Figure, Pen, Projection, Spot},
+        picture::{self, EntityAnchor, Figure, Pen, Projection},
         theme::{Tokens, rgb},
     },
     sandbox::stage::{Area, CATCH_RADIUS, Kind, Stage, Who},
@@ -80,9 +81,9 @@ fn lighter(colour: Color32, share: f32) -> Color32 {
 
 /// An entity of the stage, with short ways to read it.
 #[derive(Clone, Copy)]
-pub struct Seen<'a>(pub &'a Entity);
+pub struct StageEntity<'a>(pub &'a Entity);
 
-impl<'a> Seen<'a> {
+impl<'a> StageEntity<'a> {
     pub fn kind(self) -> Option<Kind> {
         Kind::named(&self.0.kind)
     }
@@ -127,12 +128,12 @@ pub fn rect_of(Area { at: [x, y], size: [width, height] }: Area) -> Rect {
 }
 
 /// A stage in play, `share` of the way from its last tick.
-pub fn paint(stage: &Stage, share: f32, tokens: &Tokens) -> picture::Scene {
+pub fn paint(stage: &Stage, share: f32, tokens: &Tokens) -> picture::Drawing {
     picture_of(&stage.world(), Some((stage, share)), tokens)
 }
 
 /// As [`paint`], with only what one character knows. What it only remembers is dim.
-pub fn paint_for(stage: &Stage, who: Who, share: f32, tokens: &Tokens) -> picture::Scene {
+pub fn paint_for(stage: &Stage, who: Who, share: f32, tokens: &Tokens) -> picture::Drawing {
     let mut picture = picture_of(&stage.knowledge(who), Some((stage, share)), tokens);
     // The view must not jump as rooms are discovered.
     picture.bounds = bounds(stage.scene().of_kind(Kind::Room).filter_map(|room| room.area()));
@@ -140,7 +141,7 @@ pub fn paint_for(stage: &Stage, who: Who, share: f32, tokens: &Tokens) -> pictur
 }
 
 /// A recorded state, or `None` if it has no room.
-pub fn from_state(state: &State, tokens: &Tokens) -> Option<picture::Scene> {
+pub fn from_state(state: &State, tokens: &Tokens) -> Option<picture::Drawing> {
     state.of_kind(Some(&Kind::Room.as_str().into())).next().map(|_| picture_of(state, None, tokens))
 }
 
@@ -152,15 +153,22 @@ fn bounds(rooms: impl Iterator<Item = Area>) -> Rect {
         .expand2(vec2(0.6, 1.1))
 }
 
-pub fn picture_of(state: &State, live: Option<(&Stage, f32)>, tokens: &Tokens) -> picture::Scene {
-    let all =
-        state.entities().iter().filter_map(|entity| Some((Seen(entity), Seen(entity).area()?)));
+pub fn picture_of(state: &State, live: Option<(&Stage, f32)>, tokens: &Tokens) -> picture::Drawing {
+    let all = state
+        .entities()
+        .iter()
+        .filter_map(|entity| Some((StageEntity(entity), StageEntity(entity).area()?)));
     let (rooms, mut things): (Vec<_>, Vec<_>) =
         all.partition(|(it, _)| it.kind() == Some(Kind::Room));
     let bounds = bounds(rooms.iter().map(|(_, area)| *area));
-    let mut picture =
-        picture::Scene { bounds, figures: Vec::new(), spots: Vec::new(), unit: 1.0, gridded: true };
-    let stands_tall = |it: Seen<'_>| {
+    let mut picture = picture::Drawing {
+        bounds,
+        figures: Vec::new(),
+        anchors: Vec::new(),
+        unit: 1.0,
+        gridded: true,
+    };
+    let stands_tall = |it: StageEntity<'_>| {
         it.kind() == Some(Kind::Door)
             || ["cabinet", "fireplace", "clock", "tree", "lamp", "statue"].contains(&it.look())
     };
@@ -172,7 +180,7 @@ pub fn picture_of(state: &State, live: Option<(&Stage, f32)>, tokens: &Tokens) -
         Vec::new(),
     );
     things.retain(|(it, _)| it.text("holder").is_none());
-    let pose = |it: Seen<'_>, area: Area| {
+    let pose = |it: StageEntity<'_>, area: Area| {
         let live = live.filter(|_| !it.is_remembered());
         let spot = live.and_then(|(stage, share)| stage.spot(stage.who(&it.0.id)?, share));
         let (rest, clock) = (
@@ -180,17 +188,18 @@ pub fn picture_of(state: &State, live: Option<(&Stage, f32)>, tokens: &Tokens) -
             live.map_or(0.0, |(stage, share)| stage.time() as f32 + share),
         );
         let at = spot.map_or(rest, Pos2::from);
-        (at, Pose { clock, walking: at != rest })
+        (at, CharacterPose { clock, walking: at != rest })
     };
     let mut layers: Vec<_> =
         things.into_iter().map(|(it, area)| (it, area, pose(it, area))).collect();
-    let depth = |(it, area, (at, _)): &(Seen<'_>, Area, (Pos2, Pose))| match it.kind() {
-        _ if it.look() == "rug" => -2.0,
-        Some(Kind::Door) => -1.0,
-        Some(Kind::Character) => at.y + 0.1,
-        Some(Kind::Prop) => at.y + 0.05,
-        _ => rect_of(*area).bottom() - 0.5,
-    };
+    let depth =
+        |(it, area, (at, _)): &(StageEntity<'_>, Area, (Pos2, CharacterPose))| match it.kind() {
+            _ if it.look() == "rug" => -2.0,
+            Some(Kind::Door) => -1.0,
+            Some(Kind::Character) => at.y + 0.1,
+            Some(Kind::Prop) => at.y + 0.05,
+            _ => rect_of(*area).bottom() - 0.5,
+        };
     layers.sort_by(|a, b| depth(a).total_cmp(&depth(b)));
     for (it, _, (at, _)) in &layers {
         let radius =
@@ -210,7 +219,7 @@ pub fn picture_of(state: &State, live: Option<(&Stage, f32)>, tokens: &Tokens) -
         let first = picture.figures.len();
         match it.kind() {
             Some(Kind::Character) => {
-                let held = it.text("holding").and_then(|id| state.entity(id)).map(Seen);
+                let held = it.text("holding").and_then(|id| state.entity(id)).map(StageEntity);
                 people::draw(&mut picture.figures, at, it, held, pose);
                 people.push((it, at));
             }
@@ -229,7 +238,7 @@ pub fn picture_of(state: &State, live: Option<(&Stage, f32)>, tokens: &Tokens) -
             .collect();
         let shows = it.is("open") && !contents.is_empty();
         if it.kind() != Some(Kind::Character) {
-            picture.spots.push(Spot {
+            picture.anchors.push(EntityAnchor {
                 id: it.0.id.clone(),
                 at: at + vec2(0.0, if shows { 0.3 } else { 0.0 }),
             });
@@ -242,8 +251,10 @@ pub fn picture_of(state: &State, live: Option<(&Stage, f32)>, tokens: &Tokens) -
         }
     }
     // People come last, so that a click on one is not taken by the seat or the rug beneath.
-    picture.spots.extend(
-        people.iter().map(|(it, at)| Spot { id: it.0.id.clone(), at: *at - vec2(0.0, 0.15) }),
+    picture.anchors.extend(
+        people
+            .iter()
+            .map(|(it, at)| EntityAnchor { id: it.0.id.clone(), at: *at - vec2(0.0, 0.15) }),
     );
     // A recorded moment is shown smaller than a live one.
     bubble::captions(&mut picture, &people, if live.is_some() { 0.54 } else { 0.7 }, tokens);
@@ -251,14 +262,14 @@ pub fn picture_of(state: &State, live: Option<(&Stage, f32)>, tokens: &Tokens) -
 }
 
 /// Spreads what a container holds over its top.
-fn lay_out(picture: &mut picture::Scene, top: Rect, contents: &[Seen<'_>]) {
-    for (place, prop) in contents.iter().enumerate() {
+fn lay_out(picture: &mut picture::Drawing, top: Rect, contents: &[StageEntity<'_>]) {
+    for (index, prop) in contents.iter().enumerate() {
         let at = pos2(
-            top.left() + top.width() * (place as f32 + 0.5) / contents.len() as f32,
+            top.left() + top.width() * (index as f32 + 0.5) / contents.len() as f32,
             top.center().y - 0.35,
         );
         props::draw(&mut Pen::new(&mut picture.figures, at, 0.75), *prop);
-        picture.spots.push(Spot { id: prop.0.id.clone(), at });
+        picture.anchors.push(EntityAnchor { id: prop.0.id.clone(), at });
     }
 }
 
@@ -278,7 +289,7 @@ fn dim(figures: &mut [Figure]) {
 
 /// One thing by itself, as large as fits a rectangle.
 pub fn paint_tile(ui: &Ui, rect: Rect, entity: &Entity) {
-    let (it, mut figures) = (Seen(entity), Vec::new());
+    let (it, mut figures) = (StageEntity(entity), Vec::new());
     let size = it.area().map_or(Vec2::splat(1.0), |area| rect_of(area).size());
     let (mut pen, mut extent) =
         (Pen::new(&mut figures, Pos2::ZERO, 1.0), Rect::from_center_size(Pos2::ZERO, size));
@@ -287,7 +298,7 @@ pub fn paint_tile(ui: &Ui, rect: Rect, entity: &Entity) {
         Some(Kind::Door) => rooms::door(&mut pen, it, false),
         Some(Kind::Prop) => props::draw(&mut pen, it),
         Some(Kind::Character) => {
-            people::draw(&mut figures, Pos2::ZERO, it, None, Pose::default());
+            people::draw(&mut figures, Pos2::ZERO, it, None, CharacterPose::default());
             extent.min.y -= 0.55;
         }
         _ => {

@@ -2,7 +2,7 @@
 
 use egui::{Color32, Pos2, vec2};
 
-use super::{GOLD, INK, PAPER, SHADOW, STEEL, Seen, darker, lighter, props};
+use super::{GOLD, INK, PAPER, SHADOW, STEEL, StageEntity, darker, lighter, props};
 use crate::{
     game::stable_hash,
     ide::{
@@ -14,7 +14,7 @@ use crate::{
 const HEAD: f32 = 0.3;
 
 #[derive(Clone, Copy, Default)]
-pub struct Pose {
+pub struct CharacterPose {
     /// In ticks.
     pub clock: f32,
     pub walking: bool,
@@ -35,7 +35,7 @@ struct Person<'a> {
 }
 
 /// Clothes, hair and skin. Where the scene gives none, the id chooses.
-pub fn colours(it: Seen<'_>) -> [Color32; 3] {
+pub fn colours(it: StageEntity<'_>) -> [Color32; 3] {
     let usual: [&[u32]; 3] = [
         &[0x3f6b9a, 0x9a4a3f, 0x4f7d59, 0x7b4b94, 0xb58a3a, 0x3d7f86, 0x555b66],
         &[0x2a1d15, 0x7a3e1d, 0xb9822f, 0x1d1616, 0x8d8782],
@@ -52,7 +52,13 @@ pub fn colours(it: Seen<'_>) -> [Color32; 3] {
     })
 }
 
-pub fn draw(figures: &mut Vec<Figure>, at: Pos2, it: Seen<'_>, held: Option<Seen<'_>>, pose: Pose) {
+pub fn draw(
+    figures: &mut Vec<Figure>,
+    at: Pos2,
+    it: StageEntity<'_>,
+    held: Option<StageEntity<'_>>,
+    pose: CharacterPose,
+) {
     let ([clothes, hair, skin], facing) =
         (colours(it), it.text("facing").map_or("", |facing| facing.as_str()));
     let gesture = it.text("gesture").map_or("", |gesture| gesture.as_str());
@@ -167,7 +173,7 @@ impl Person<'_> {
         }
     }
 
-    /// Gives the place of the leading hand.
+    /// Gives the position of the leading hand.
     fn arms(&self, pen: &mut Pen<'_>, swing: f32) -> [f32; 2] {
         let (back, front) = ([-0.33, 0.04 + 0.08 * swing], [0.33, 0.04 - 0.08 * swing]);
         let hands = match self.gesture {

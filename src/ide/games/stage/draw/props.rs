@@ -1,9 +1,9 @@
 //! What can be carried, each drawn in a square.
 
-use super::{GOLD, INK, PAPER, STEEL, Seen, WOOD, darker, lighter};
+use super::{GOLD, INK, PAPER, STEEL, StageEntity, WOOD, darker, lighter};
 use crate::ide::{picture::Pen, theme::rgb};
 
-pub fn draw(pen: &mut Pen<'_>, prop: Seen<'_>) {
+pub fn draw(pen: &mut Pen<'_>, prop: StageEntity<'_>) {
     let (red, blue, green) = (rgb(0xc8323f), rgb(0x4fc3e8), rgb(0x2f7a49));
     match prop.look() {
         "key" => {

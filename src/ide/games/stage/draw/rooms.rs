@@ -2,10 +2,10 @@
 
 use egui::{Color32, Rect, pos2};
 
-use super::{GOLD, INK, PAPER, Seen, WOOD, bubble::width_of, darker, dim, lighter, rect_of};
+use super::{GOLD, INK, PAPER, StageEntity, WOOD, bubble::width_of, darker, dim, lighter, rect_of};
 use crate::{
     ide::{
-        picture::{Figure, Pen, Scene, Spot},
+        picture::{Drawing, EntityAnchor, Figure, Pen},
         theme::rgb,
     },
     sandbox::stage::Area,
@@ -31,7 +31,7 @@ fn colours(look: &str) -> [Color32; 2] {
     .map(rgb)
 }
 
-pub fn draw(picture: &mut Scene, rooms: &[(Seen<'_>, Area)], fittings: &[Area]) {
+pub fn draw(picture: &mut Drawing, rooms: &[(StageEntity<'_>, Area)], fittings: &[Area]) {
     for (_, area) in rooms {
         let rect = rect_of(*area).expand(0.52);
         picture.figures.push(Figure::Slab {
@@ -52,7 +52,7 @@ pub fn draw(picture: &mut Scene, rooms: &[(Seen<'_>, Area)], fittings: &[Area]) 
     }
 }
 
-fn wallpaper(picture: &mut Scene, room: Seen<'_>, area: Area, fittings: &[Area]) {
+fn wallpaper(picture: &mut Drawing, room: StageEntity<'_>, area: Area, fittings: &[Area]) {
     let (rect, [_, paper]) = (rect_of(area), colours(room.look()));
     let mut pen = picture.pen(rect.left_top());
     pen.slab([0.0, -0.78, rect.width(), 0.0], 0.0, paper);
@@ -63,16 +63,16 @@ fn wallpaper(picture: &mut Scene, room: Seen<'_>, area: Area, fittings: &[Area])
         (area.at[1] - 1..=area.at[1]).contains(&it.at[1])
             && rect_of(*it).x_range().intersects((x - half + 0.3..=x + half - 0.3).into())
     };
-    let places = [rect.left() + half, rect.right() - half, rect.center().x];
-    let x = places
+    let positions = [rect.left() + half, rect.right() - half, rect.center().x];
+    let x = positions
         .into_iter()
         .min_by_key(|x| fittings.iter().filter(|it| is_in_way(it, *x)).count())
-        .unwrap_or(places[0]);
+        .unwrap_or(positions[0]);
     pen.text(x - rect.left(), -0.45, room.name(), NAME_SIZE, lighter(paper, 0.75));
-    picture.spots.push(Spot { id: room.0.id.clone(), at: pos2(x, rect.top() - 0.5) });
+    picture.anchors.push(EntityAnchor { id: room.0.id.clone(), at: pos2(x, rect.top() - 0.5) });
 }
 
-fn ground(picture: &mut Scene, room: Seen<'_>, area: Area, _: &[Area]) {
+fn ground(picture: &mut Drawing, room: StageEntity<'_>, area: Area, _: &[Area]) {
     floor(&mut picture.figures, rect_of(area), room.look());
 }
 
@@ -120,7 +120,7 @@ pub fn floor(figures: &mut Vec<Figure>, rect: Rect, look: &str) {
 }
 
 /// `sideways` is for a door in a wall that runs up and down the picture.
-pub fn door(pen: &mut Pen<'_>, door: Seen<'_>, sideways: bool) {
+pub fn door(pen: &mut Pen<'_>, door: StageEntity<'_>, sideways: bool) {
     pen.slab([-0.5, -0.52, 0.5, 0.52], 0.0, SILL);
     match (door.is("open"), sideways) {
         (true, true) => pen.slab([-0.45, -0.5, 0.45, -0.34], 0.03, WOOD),

@@ -5,34 +5,40 @@ use lucide_icons::Icon;
 
 use super::{code, part, text_setting, warnings};
 use crate::{
-    editing::expression_slot::Subject,
+    editing::expression_slot::ExpressionSlot,
     ide::{
         command::Select,
-        context::Desk,
+        context::ViewContext,
         theme::{ROW, Tokens},
         widgets,
         workspace::WorkspaceId,
         workspaces::behaviors::{
-            commands::{Command, Target},
+            commands::{LibraryCommand, Target},
             menus,
         },
     },
-    index::Reading,
+    index::LibraryIndex,
     library::{Behavior, Case, Change, script},
     trace::{ActionId, Status},
 };
 
-pub(super) fn show(ui: &mut Ui, desk: Desk<'_>, reading: &Reading, behavior: &Behavior) {
-    let (target, game) = (Target { behavior: behavior.id, step: None }, &reading.library.game);
-    let make = |change| desk.out.send(Command::Make(target, change));
+pub(super) fn show(
+    ui: &mut Ui,
+    cx: ViewContext<'_>,
+    library_index: &LibraryIndex,
+    behavior: &Behavior,
+) {
+    let (target, game) =
+        (Target { behavior: behavior.id, step: None }, &library_index.library.game);
+    let make = |change| cx.out.send(LibraryCommand::Make(target, change));
     let tools = |ui: &mut Ui| {
         ui.spacing_mut().item_spacing.x = 0.0;
-        desk.out.on(
+        cx.out.on(
             widgets::tool(ui, Icon::Trash, "Remove the behavior"),
-            Command::Make(target, Change::Remove),
+            LibraryCommand::Make(target, Change::Remove),
         );
         Popup::menu(&widgets::tool(ui, Icon::Plus, "Add a step"))
-            .show(|ui| menus::tasks(ui, desk, target));
+            .show(|ui| menus::tasks(ui, cx, target));
     };
     widgets::section_with(ui, "Behavior", tools, |ui| {
         widgets::chip(
@@ -43,9 +49,9 @@ pub(super) fn show(ui: &mut Ui, desk: Desk<'_>, reading: &Reading, behavior: &Be
         );
         if let Some(success) = game.goal(&behavior.goal).and_then(|goal| goal.success.as_ref()) {
             widgets::note(ui, "Its goal is met when");
-            code(ui, reading, &success.to_string());
+            code(ui, library_index, &success.to_string());
         }
-        warnings(ui, desk, reading, target);
+        warnings(ui, cx, library_index, target);
         ui.spacing_mut().item_spacing.y = 2.0;
         if let Some(name) = text_setting(ui, "Name", behavior.id, &behavior.name) {
             make(Change::Name(name));
@@ -53,8 +59,8 @@ pub(super) fn show(ui: &mut Ui, desk: Desk<'_>, reading: &Reading, behavior: &Be
         if let Some(note) = text_setting(ui, "Comment", behavior.id, &behavior.note) {
             make(Change::Note(note));
         }
-        for subject in Subject::all_of(None) {
-            part(ui, desk, reading, target, subject);
+        for slot in ExpressionSlot::all_of(None) {
+            part(ui, cx, library_index, target, slot);
         }
         let has_rules = behavior.steps.iter().any(|step| step.repeat);
         if !has_rules
@@ -66,13 +72,13 @@ pub(super) fn show(ui: &mut Ui, desk: Desk<'_>, reading: &Reading, behavior: &Be
             make(Change::EndsEarly(!behavior.ends_early));
         }
     });
-    cases(ui, desk, reading, behavior);
+    cases(ui, cx, library_index, behavior);
 }
 
 /// Its own, and those of its goal that no behavior has.
-fn cases(ui: &mut Ui, desk: Desk<'_>, reading: &Reading, behavior: &Behavior) {
-    let (library, off) = (&reading.library, reading.library.cases_off());
-    let cases = reading.cases_of(behavior);
+fn cases(ui: &mut Ui, cx: ViewContext<'_>, library_index: &LibraryIndex, behavior: &Behavior) {
+    let (library, off) = (&library_index.library, library_index.library.cases_off());
+    let cases = library_index.cases_of(behavior);
     if cases.is_empty() {
         return;
     }
@@ -81,7 +87,7 @@ fn cases(ui: &mut Ui, desk: Desk<'_>, reading: &Reading, behavior: &Behavior) {
         ui.spacing_mut().item_spacing.y = 0.0;
         let list = ScrollArea::vertical().max_height(ROW * 8.0).min_scrolled_height(ROW * 8.0);
         list.show_rows(ui, ROW, cases.len(), |ui, rows| {
-            for case in cases[rows].iter().map(|place| &library.cases[*place]) {
+            for case in cases[rows].iter().map(|index| &library.cases[*index]) {
                 let on = !off.contains(&case.id);
                 let switch = |ui: &mut Ui| {
                     ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Truncate);
@@ -89,28 +95,28 @@ fn cases(ui: &mut Ui, desk: Desk<'_>, reading: &Reading, behavior: &Behavior) {
                         format!("{} at {}", case.start.trace, widgets::time(case.start.time));
                     let ticked =
                         ui.checkbox(&mut { on }, label).accessible_name(format!("Case {case}"));
-                    desk.out.on(
+                    cx.out.on(
                         ticked.on_hover_text(case.to_string()),
-                        Command::SwitchCase { case: case.id, on: !on },
+                        LibraryCommand::SwitchCase { case: case.id, on: !on },
                     );
                 };
-                widgets::line(ui, switch, |ui| show_case(ui, desk, case));
+                widgets::line(ui, switch, |ui| show_case(ui, cx, case));
             }
         });
     });
 }
 
-fn show_case(ui: &mut Ui, desk: Desk<'_>, case: &Case) {
+fn show_case(ui: &mut Ui, cx: ViewContext<'_>, case: &Case) {
     let trace =
-        desk.model.project.traces().find(|trace| case.start.trace == trace.content.name.as_str());
+        cx.model.project.traces().find(|trace| case.start.trace == trace.content.name.as_str());
     if let Some(trace) = trace
         && widgets::tool_with_tip(ui, Icon::Eye, &format!("Show {case}"), "Show it in its trace")
             .clicked()
     {
-        desk.out.send(Select::Trace(trace.path.clone()));
-        desk.out.send(Select::Actions(
+        cx.out.send(Select::Trace(trace.path.clone()));
+        cx.out.send(Select::Actions(
             case.steps.iter().map(|step| ActionId(step.moment.action)).collect(),
         ));
-        desk.out.send(WorkspaceId::ANNOTATE);
+        cx.out.send(WorkspaceId::ANNOTATE);
     }
 }

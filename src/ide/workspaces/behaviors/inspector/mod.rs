@@ -8,124 +8,131 @@ use lucide_icons::Icon;
 
 use super::{
     changes,
-    commands::{Command, Target},
+    commands::{LibraryCommand, Target},
 };
 use crate::{
-    editing::expression_slot::Subject,
+    editing::expression_slot::ExpressionSlot,
     ide::{
         command::Select,
-        context::Desk,
+        context::ViewContext,
         highlight::highlighted,
         theme::{ROW, Tokens},
         widgets,
         workspace::WorkspaceId,
     },
-    index::Reading,
+    index::LibraryIndex,
     library::{Evidence, Id, Step, script},
 };
 
-pub fn show(ui: &mut Ui, desk: Desk<'_>) {
-    let Some(reading) = &desk.model.reading else {
+pub fn show(ui: &mut Ui, cx: ViewContext<'_>) {
+    let Some(library_index) = &cx.model.library_index else {
         return widgets::section(ui, "Library", |ui| {
             widgets::note(ui, "Once you have learned, each step shows its evidence here.")
         });
     };
     let Some((target, behavior)) =
-        Target::selected(desk.model).and_then(|it| Some((it, reading.behavior(it.behavior)?)))
+        Target::selected(cx.model).and_then(|it| Some((it, library_index.behavior(it.behavior)?)))
     else {
-        return library(ui, desk, reading);
+        return library(ui, cx, library_index);
     };
     let edits = |ui: &mut Ui| {
-        changes::edits(ui, desk, reading, |it| {
+        changes::edits(ui, cx, library_index, |it| {
             (it.behavior, it.step) == (Some(behavior.id), target.step)
         })
     };
     match target.step.and_then(|id| behavior.step(id)) {
         Some(step) => {
-            step::show(ui, desk, reading, behavior, step);
+            step::show(ui, cx, library_index, behavior, step);
             edits(ui);
-            source(ui, desk, step);
-            step::manner(ui, desk, behavior, step);
+            source(ui, cx, step);
+            step::manner(ui, cx, behavior, step);
         }
         None => {
-            behavior::show(ui, desk, reading, behavior);
+            behavior::show(ui, cx, library_index, behavior);
             edits(ui);
         }
     }
 }
 
-fn code(ui: &mut Ui, reading: &Reading, text: &str) {
-    widgets::code_block(ui, highlighted(text, &reading.library.game, Tokens::of(ui)));
+fn code(ui: &mut Ui, library_index: &LibraryIndex, text: &str) {
+    widgets::code_block(ui, highlighted(text, &library_index.library.game, Tokens::of(ui)));
 }
 
-fn library(ui: &mut Ui, desk: Desk<'_>, reading: &Reading) {
-    widgets::section(ui, &reading.name, |ui| {
-        let (behaviors, steps) = (reading.behaviors.len(), reading.steps().count());
+fn library(ui: &mut Ui, cx: ViewContext<'_>, library_index: &LibraryIndex) {
+    widgets::section(ui, &library_index.name, |ui| {
+        let (behaviors, steps) = (library_index.behaviors.len(), library_index.steps().count());
         ui.label(format!(
             "{} with {}",
             widgets::count(behaviors, "behavior"),
             widgets::count(steps, "step")
         ));
-        let traces: Vec<&str> = reading.library.states.keys().map(String::as_str).collect();
+        let traces: Vec<&str> = library_index.library.states.keys().map(String::as_str).collect();
         if !traces.is_empty() {
             widgets::note(ui, format!("Learned from {}.", traces.join(", ")));
         }
         widgets::note(ui, "Select a step to change it, and to see the moments that taught it.");
     });
-    changes::warnings(ui, desk, reading);
+    changes::warnings(ui, cx, library_index);
     let questions: Vec<_> =
-        reading.behaviors.iter().flat_map(|behavior| &behavior.questions).collect();
+        library_index.behaviors.iter().flat_map(|behavior| &behavior.questions).collect();
     if !questions.is_empty() {
         widgets::section(ui, &widgets::count(questions.len(), "open question"), |ui| {
             ui.spacing_mut().item_spacing.y = 1.0;
             for question in questions {
-                let task = reading.step(question.step).map_or("", |(_, step)| step.task.name());
+                let task =
+                    library_index.step(question.step).map_or("", |(_, step)| step.task.name());
                 let text = format!("{task}: {}, or {}?", question.taken, question.other);
                 let response = widgets::row(ui, &text, false, ROW, |ui| {
                     widgets::icon(ui, Icon::CircleQuestionMark, Tokens::of(ui).warning);
                     ui.add(egui::Label::new(&text).truncate());
                 });
-                desk.out.on(response, Select::Step(question.step));
+                cx.out.on(response, Select::Step(question.step));
             }
         });
     }
 }
 
-fn warnings(ui: &mut Ui, desk: Desk<'_>, reading: &Reading, target: Target) {
-    for warning in
-        reading.warnings_on(target.behavior, target.step).filter(|warning| warning.edit.is_none())
+fn warnings(ui: &mut Ui, cx: ViewContext<'_>, library_index: &LibraryIndex, target: Target) {
+    for warning in library_index
+        .warnings_on(target.behavior, target.step)
+        .filter(|warning| warning.edit.is_none())
     {
         widgets::warning(ui, &super::sentence(&warning.text));
         if let Some(goal) = &warning.unlearned {
-            desk.out.on(
+            cx.out.on(
                 widgets::button(ui, Icon::PenLine, &format!("Write a behavior for {goal}")),
-                Command::Write(goal.clone()),
+                LibraryCommand::Write(goal.clone()),
             );
         }
     }
 }
 
 /// One part of a step or heading, with its evidence. A click opens the ways to change it.
-fn part(ui: &mut Ui, desk: Desk<'_>, reading: &Reading, target: Target, subject: Subject) {
-    let Some(behavior) = reading.behavior(target.behavior) else { return };
+fn part(
+    ui: &mut Ui,
+    cx: ViewContext<'_>,
+    library_index: &LibraryIndex,
+    target: Target,
+    slot: ExpressionSlot,
+) {
+    let Some(behavior) = library_index.behavior(target.behavior) else { return };
     let (tokens, game, step) =
-        (Tokens::of(ui), &reading.library.game, target.step.and_then(|id| behavior.step(id)));
-    let (text, evidence) =
-        match (subject, step, subject.expr(behavior, step).map(ToString::to_string)) {
-            (Subject::Actor, Some(step), _) => {
-                (Some(script::performer(&step.by, step.repeat)), None)
-            }
-            (Subject::Description(place), Some(step), text) => {
-                (text, step.args.get(place).map(|arg| arg.evidence))
-            }
-            (Subject::Guard, Some(step), text) => (text, Some(step.evidence)),
-            (.., text) => (text, None),
-        };
+        (Tokens::of(ui), &library_index.library.game, target.step.and_then(|id| behavior.step(id)));
+    let (text, evidence) = match (slot, step, slot.expr(behavior, step).map(ToString::to_string)) {
+        (ExpressionSlot::Actor, Some(step), _) => {
+            (Some(script::performer(&step.by, step.repeat)), None)
+        }
+        (ExpressionSlot::Description(index), Some(step), text) => {
+            (text, step.args.get(index).map(|arg| arg.evidence))
+        }
+        (ExpressionSlot::Guard, Some(step), text) => (text, Some(step.evidence)),
+        (.., text) => (text, None),
+    };
     let (name, evidence) =
-        (subject.name(step, game), evidence.filter(|it| *it != Evidence::default()));
+        (slot.name(step, game), evidence.filter(|it| *it != Evidence::default()));
     let value = match &text {
         Some(text) => egui::WidgetText::from(highlighted(text, game, tokens)),
-        None => RichText::new(subject.absence()).weak().into(),
+        None => RichText::new(slot.absence()).weak().into(),
     };
     let response = widgets::row(ui, &format!("Change the {name}"), false, 38.0, |ui| {
         let rect = ui.max_rect();
@@ -151,7 +158,7 @@ fn part(ui: &mut Ui, desk: Desk<'_>, reading: &Reading, target: Target, subject:
             widgets::ends(ui, |ui| ui.add(Label::new(value).truncate().selectable(false)), pencil);
         });
     });
-    desk.out.on(response.on_hover_text(subject.meaning()), Command::Choose(target, subject));
+    cx.out.on(response.on_hover_text(slot.meaning()), LibraryCommand::Choose(target, slot));
 }
 
 /// The demonstrated moments that agree, and those that do not.
@@ -201,45 +208,48 @@ fn settled_number(ui: &mut Ui, name: &str, current: f64, most: f64) -> Option<f6
         .then_some(number)
 }
 
-fn source(ui: &mut Ui, Desk { model, gallery, out, .. }: Desk<'_>, step: &Step) {
-    let (place, total) = (model.selection.source, step.sources.len());
-    let Some(source) = step.sources.get(place) else { return };
+fn source(ui: &mut Ui, ViewContext { model, thumbnails, out, .. }: ViewContext<'_>, step: &Step) {
+    let (index, total) = (model.selection.source, step.sources.len());
+    let Some(source) = step.sources.get(index) else { return };
     let paging = |ui: &mut Ui| {
         ui.spacing_mut().item_spacing.x = 2.0;
-        let turn = |by: usize| Select::Source { step: step.id, source: (place + by) % total };
+        let turn = |by: usize| Select::Source { step: step.id, source: (index + by) % total };
         ui.add_enabled_ui(total > 1, |ui| {
             out.on(widgets::tool(ui, Icon::ChevronRight, "Next moment"), turn(1));
-            widgets::aside(ui, format!("{} of {total}", place + 1));
+            widgets::aside(ui, format!("{} of {total}", index + 1));
             out.on(widgets::tool(ui, Icon::ChevronLeft, "Previous moment"), turn(total - 1));
         });
     };
     widgets::section_with(ui, "Taught by", paging, |ui| {
-        let study = model
-            .study
+        let trace_index = model
+            .trace_index
             .as_ref()
             .filter(|_| model.trace().is_some_and(|it| source.trace == it.content.name.as_str()));
-        let shown = study.and_then(|study| {
-            Some((study, study.row(study.shown_for(crate::trace::ActionId(source.action))?)?))
+        let shown = trace_index.and_then(|trace_index| {
+            Some((
+                trace_index,
+                trace_index.row(trace_index.shown_for(crate::trace::ActionId(source.action))?)?,
+            ))
         });
-        let pictured = shown.and_then(|(study, row)| {
-            Some((study, row, model.moment(row.entry, Some(row.shown(&study.trace)))?))
+        let pictured = shown.and_then(|(trace_index, row)| {
+            Some((trace_index, row, model.moment(row.entry, Some(row.shown(&trace_index.trace)))?))
         });
-        let place = format!("{}, at time {}", source.trace, widgets::time(source.time));
-        let Some((study, row, moment)) = pictured else {
-            widgets::note(ui, format!("{place}. That moment is no longer in the project."));
+        let index = format!("{}, at time {}", source.trace, widgets::time(source.time));
+        let Some((trace_index, row, moment)) = pictured else {
+            widgets::note(ui, format!("{index}. That moment is no longer in the project."));
             return;
         };
         if let Some(action) = &moment.action {
             ui.label(format!(
                 "{}: {}",
-                study.roster.label(&action.actor),
-                study.roster.action(&study.game, action)
+                trace_index.labels.label(&action.actor),
+                trace_index.labels.action(&trace_index.game, action)
             ));
         }
         let width = ui.available_width().floor();
         let (rect, _) = ui.allocate_exact_size(vec2(width, (width * 0.66).floor()), Sense::hover());
-        gallery.paint(ui, rect, (&study.identity, row.id), || moment);
-        widgets::note(ui, place);
+        thumbnails.paint(ui, rect, (&trace_index.identity, row.id), || moment);
+        widgets::note(ui, index);
         out.on(widgets::button(ui, Icon::Tags, "Show in the trace"), WorkspaceId::ANNOTATE);
     });
 }

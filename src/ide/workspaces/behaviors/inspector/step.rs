@@ -5,36 +5,36 @@ use lucide_icons::Icon;
 
 use super::{code, part, settled_number, text_setting, warnings};
 use crate::{
-    editing::expression_slot::Subject,
+    editing::expression_slot::ExpressionSlot,
     ide::{
-        context::Desk,
+        context::ViewContext,
         theme::Tokens,
         widgets,
         workspaces::behaviors::{
-            commands::{Command, Target},
+            commands::{LibraryCommand, Target},
             menus,
         },
     },
-    index::Reading,
+    index::LibraryIndex,
     library::{Behavior, Change, Flag, Performer, Step, Task, script},
 };
 
 pub(super) fn show(
     ui: &mut Ui,
-    desk: Desk<'_>,
-    reading: &Reading,
+    cx: ViewContext<'_>,
+    library_index: &LibraryIndex,
     behavior: &Behavior,
     step: &Step,
 ) {
     let target = Target { behavior: behavior.id, step: Some(step.id) };
     let tools = |ui: &mut Ui| {
         ui.spacing_mut().item_spacing.x = 0.0;
-        desk.out.on(
+        cx.out.on(
             widgets::tool(ui, Icon::Trash, "Remove the step"),
-            Command::Make(target, Change::Remove),
+            LibraryCommand::Make(target, Change::Remove),
         );
         Popup::menu(&widgets::tool(ui, Icon::Plus, "Add a step below"))
-            .show(|ui| menus::tasks(ui, desk, target));
+            .show(|ui| menus::tasks(ui, cx, target));
         for (icon, name, by) in
             [(Icon::ArrowDown, "Move the step down", 1), (Icon::ArrowUp, "Move the step up", -1)]
         {
@@ -42,16 +42,16 @@ pub(super) fn show(
             let button =
                 ui.add_enabled_ui(moved.is_some(), |ui| widgets::tool(ui, icon, name)).inner;
             if let Some(moved) = moved {
-                desk.out.on(button.clone(), moved);
+                cx.out.on(button.clone(), moved);
             }
         }
     };
     widgets::section_with(ui, if step.repeat { "Standing rule" } else { "Step" }, tools, |ui| {
-        code(ui, reading, &script::statement(step));
-        warnings(ui, desk, reading, target);
+        code(ui, library_index, &script::statement(step));
+        warnings(ui, cx, library_index, target);
         ui.spacing_mut().item_spacing.y = 2.0;
-        for subject in Subject::all_of(Some(step)) {
-            part(ui, desk, reading, target, subject);
+        for slot in ExpressionSlot::all_of(Some(step)) {
+            part(ui, cx, library_index, target, slot);
         }
         for question in behavior.questions.iter().filter(|question| question.step == step.id) {
             ui.add_space(4.0);
@@ -66,9 +66,9 @@ pub(super) fn show(
 }
 
 /// How and when it runs.
-pub(super) fn manner(ui: &mut Ui, desk: Desk<'_>, behavior: &Behavior, step: &Step) {
+pub(super) fn manner(ui: &mut Ui, cx: ViewContext<'_>, behavior: &Behavior, step: &Step) {
     let target = Target { behavior: behavior.id, step: Some(step.id) };
-    let make = |change| desk.out.send(Command::Make(target, change));
+    let make = |change| cx.out.send(LibraryCommand::Make(target, change));
     widgets::section(ui, "How it runs", |ui| {
         ui.spacing_mut().item_spacing.y = 2.0;
         let matters = |flag: &Flag| match flag {

@@ -1,11 +1,13 @@
+//! The form for one behavior of a role.
+
 use std::collections::BTreeMap;
 
 use egui::Ui;
 use lucide_icons::Icon;
 
 use super::{
-    Draft, Selected, compact, cue::tidied, formula::Scope, heading, name_field, number, optional,
-    replace, trimmed, whole,
+    CastDraft, Selected, compact, cue::tidied, formula::FormulaScope, heading, name_field, number,
+    optional, replace, trimmed, whole,
 };
 use crate::{
     cast::{Behavior, CueKind, Errand, Formula, Item, Place, Role},
@@ -18,33 +20,33 @@ use crate::{
 };
 
 pub struct BehaviorForm {
-    draft: Draft,
+    draft: CastDraft,
     role: Role,
     /// `None` for a new one.
-    place: Option<usize>,
+    index: Option<usize>,
     behavior: Behavior,
     trial: String,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Start {
+enum Trigger {
     Motives,
     Cue,
     Partner,
 }
 
 impl BehaviorForm {
-    pub fn new(draft: Draft, role: &Name, place: Option<usize>) -> Option<Self> {
+    pub fn new(draft: CastDraft, role: &Name, index: Option<usize>) -> Option<Self> {
         let role = draft.cast.role(role)?.clone();
-        let behavior = place.map_or_else(
+        let behavior = index.map_or_else(
             || Some(Behavior::default()),
-            |place| role.behaviors.get(place).cloned(),
+            |index| role.behaviors.get(index).cloned(),
         )?;
-        Some(Self { draft, role, place, behavior, trial: String::new() })
+        Some(Self { draft, role, index, behavior, trial: String::new() })
     }
 
-    fn scope(&self) -> Scope {
-        Scope::of(&self.role)
+    fn scope(&self) -> FormulaScope {
+        FormulaScope::of(&self.role)
             .with_cue(self.behavior.cue.as_ref())
             .with_partner(self.behavior.topic.is_some())
     }
@@ -52,22 +54,22 @@ impl BehaviorForm {
     fn start(&mut self, ui: &mut Ui) {
         let (behavior, draft) = (&mut self.behavior, &mut self.draft);
         let start = match (&behavior.cue, behavior.reactive) {
-            (Some(_), _) => Start::Cue,
-            (None, true) => Start::Partner,
-            (None, false) => Start::Motives,
+            (Some(_), _) => Trigger::Cue,
+            (None, true) => Trigger::Partner,
+            (None, false) => Trigger::Motives,
         };
         let choices = [
-            (Start::Motives, "By its motives"),
-            (Start::Cue, "On a cue"),
-            (Start::Partner, "When a partner asks"),
+            (Trigger::Motives, "By its motives"),
+            (Trigger::Cue, "On a cue"),
+            (Trigger::Partner, "When a partner asks"),
         ];
         let chosen = widgets::field(ui, "Begins", |ui, _| {
             widgets::segments(ui, &start, choices.map(|(it, label)| (it, label.into())))
         });
         if let Some(chosen) = chosen.filter(|chosen| *chosen != start) {
             behavior.cue =
-                (chosen == Start::Cue).then(|| draft.first_cue(CueKind::Said, &self.role));
-            behavior.reactive = chosen == Start::Partner;
+                (chosen == Trigger::Cue).then(|| draft.first_cue(CueKind::Said, &self.role));
+            behavior.reactive = chosen == Trigger::Partner;
             behavior.topic =
                 behavior.topic.take().or_else(|| behavior.reactive.then(Name::default));
         }
@@ -112,7 +114,7 @@ impl BehaviorForm {
             }
         });
         if let Some(it) = &mut behavior.within {
-            draft.amount(ui, ["Within", "Partner's range"], it, &Scope::of(&self.role));
+            draft.amount(ui, ["Within", "Partner's range"], it, &FormulaScope::of(&self.role));
         }
     }
 
@@ -125,8 +127,8 @@ impl BehaviorForm {
         };
         let choices = || goals.iter().map(|goal| (goal, goal.name.to_string()));
         let (mut removed, mut raised) = (None, None);
-        for (place, errand) in behavior.goals.iter_mut().enumerate() {
-            let name = format!("Goal {}", place + 1);
+        for (index, errand) in behavior.goals.iter_mut().enumerate() {
+            let name = format!("Goal {}", index + 1);
             widgets::field(ui, &name, |ui, width| {
                 if let Some(goal) =
                     widgets::menu(ui, &name, &errand.goal, width - 2.0 * (ROW + 10.0), choices())
@@ -135,14 +137,14 @@ impl BehaviorForm {
                     draft.builders.retain(|builder, _| !builder.starts_with(&name));
                 }
                 let up = ui
-                    .add_enabled_ui(place > 0, |ui| {
+                    .add_enabled_ui(index > 0, |ui| {
                         widgets::tool(ui, Icon::ArrowUp, &format!("Raise {name}"))
                     })
                     .inner;
-                raised = up.clicked().then_some(place).or(raised);
+                raised = up.clicked().then_some(index).or(raised);
                 removed = widgets::tool(ui, Icon::X, &format!("Remove {name}"))
                     .clicked()
-                    .then_some(place)
+                    .then_some(index)
                     .or(removed);
             });
             let Some(goal) = goals.iter().find(|goal| goal.name == errand.goal) else { continue };
@@ -160,11 +162,11 @@ impl BehaviorForm {
                 );
             }
         }
-        if let Some(place) = raised {
-            behavior.goals.swap(place - 1, place);
+        if let Some(index) = raised {
+            behavior.goals.swap(index - 1, index);
         }
-        if let Some(place) = removed {
-            drop(behavior.goals.remove(place));
+        if let Some(index) = removed {
+            drop(behavior.goals.remove(index));
         }
         if raised.or(removed).is_some() {
             draft.builders.retain(|builder, _| !builder.starts_with("Goal"));
@@ -214,7 +216,7 @@ impl BehaviorForm {
     }
 
     fn limits(&mut self, ui: &mut Ui) {
-        let (scope, plain) = (self.scope(), Scope::of(&self.role));
+        let (scope, plain) = (self.scope(), FormulaScope::of(&self.role));
         let (behavior, draft) = (&mut self.behavior, &mut self.draft);
         ui.horizontal(|ui| {
             optional(ui, "Only under a condition", &mut behavior.condition, Formula::default);
@@ -236,7 +238,7 @@ impl Form for BehaviorForm {
     fn title(&self) -> String {
         format!(
             "{} of {}",
-            if self.place.is_some() { "A behavior" } else { "A new behavior" },
+            if self.index.is_some() { "A behavior" } else { "A new behavior" },
             self.role.name
         )
     }
@@ -265,34 +267,34 @@ impl Form for BehaviorForm {
         (behavior.topic, behavior.cue) =
             (behavior.topic.as_ref().map(trimmed), behavior.cue.map(tidied));
         behavior.within.take_if(|_| behavior.topic.is_none());
-        let (name, role, place) = (
+        let (name, role, index) = (
             behavior.name.clone(),
             &self.role.name,
-            self.place.unwrap_or(self.role.behaviors.len()),
+            self.index.unwrap_or(self.role.behaviors.len()),
         );
         let is_complete =
             !name.is_empty() && behavior.topic.as_ref().is_none_or(|topic| !topic.is_empty());
         let casting = self.draft.with_role(role, |role| {
             let old: Vec<Behavior> = role
                 .behaviors
-                .splice(place..place + usize::from(self.place.is_some()), [behavior])
+                .splice(index..index + usize::from(self.index.is_some()), [behavior])
                 .collect();
             for old in &old {
                 role.follow_behavior(&old.name, &name);
             }
         });
-        let is_here = |at: &Place| matches!(at, Place::Role { role: of, item: Some(Item::Behavior(at, _)) } if of == role && *at == place);
+        let is_here = |at: &Place| matches!(at, Place::Role { role: of, item: Some(Item::Behavior(at, _)) } if of == role && *at == index);
         if is_complete {
             self.draft.warn(ui, &casting, is_here);
         }
         let then = || Some(Selected::Role(role.clone()));
-        let verb = if self.place.is_some() { "change" } else { "add" };
+        let verb = if self.index.is_some() { "change" } else { "add" };
         let save =
             is_complete.then(|| replace(format!("{verb} the behavior {name}"), casting, then()));
-        let delete = self.place.map(|place| {
-            let casting = self.draft.with_role(role, |role| drop(role.behaviors.remove(place)));
+        let delete = self.index.map(|index| {
+            let casting = self.draft.with_role(role, |role| drop(role.behaviors.remove(index)));
             replace(
-                format!("delete the behavior {}", self.role.behaviors[place].name),
+                format!("delete the behavior {}", self.role.behaviors[index].name),
                 casting,
                 then(),
             )

@@ -1,7 +1,11 @@
+//! The form for a change of role: its cue, and the options that it sets.
+
 use egui::Ui;
 use lucide_icons::Icon;
 
-use super::{Draft, Selected, compact, cue::tidied, formula::Scope, heading, optional, replace};
+use super::{
+    CastDraft, Selected, compact, cue::tidied, formula::FormulaScope, heading, optional, replace,
+};
 use crate::{
     cast::{Change, CueKind, Item, Place, Role},
     game::{Name, Param},
@@ -12,21 +16,21 @@ use crate::{
 };
 
 pub struct ChangeForm {
-    draft: Draft,
+    draft: CastDraft,
     role: Role,
     /// `None` for a new one.
-    place: Option<usize>,
+    index: Option<usize>,
     change: Change,
     trial: String,
 }
 
 impl ChangeForm {
-    pub fn new(draft: Draft, role: &Name, place: Option<usize>) -> Option<Self> {
+    pub fn new(draft: CastDraft, role: &Name, index: Option<usize>) -> Option<Self> {
         let role = draft.cast.role(role)?.clone();
         let new =
             || Some(Change { cue: draft.first_cue(CueKind::After, &role), ..Change::default() });
-        let change = place.map_or_else(new, |place| role.changes.get(place).cloned())?;
-        Some(Self { draft, role, place, change, trial: String::new() })
+        let change = index.map_or_else(new, |index| role.changes.get(index).cloned())?;
+        Some(Self { draft, role, index, change, trial: String::new() })
     }
 
     fn options(&mut self, ui: &mut Ui) {
@@ -39,7 +43,7 @@ impl ChangeForm {
                 "The character keeps the options that it has, unless they are set here.",
             );
         }
-        let scope = Scope::of(&self.role).with_cue(Some(&self.change.cue));
+        let scope = FormulaScope::of(&self.role).with_cue(Some(&self.change.cue));
         for option in &next.options {
             let (param, mut set) =
                 (Param::new(&option.name, option.kind), self.change.options.remove(&option.name));
@@ -77,16 +81,16 @@ impl Form for ChangeForm {
         ui.checkbox(&mut self.change.urgent, "At once, without finishing a cued behavior first");
         self.options(ui);
 
-        let (role, place) = (&self.role.name, self.place.unwrap_or(self.role.changes.len()));
+        let (role, index) = (&self.role.name, self.index.unwrap_or(self.role.changes.len()));
         let change = Change { cue: tidied(self.change.cue.clone()), ..self.change.clone() };
-        let replaced = place..place + usize::from(self.place.is_some());
+        let replaced = index..index + usize::from(self.index.is_some());
         let casting =
             self.draft.with_role(role, |role| drop(role.changes.splice(replaced, [change])));
         let is_complete = !self.change.role.is_empty();
         if is_complete {
             let is_here = |at: &Place| match at {
                 Place::Role { role: of, item: Some(Item::Change(at, _)) } => {
-                    of == role && *at == place
+                    of == role && *at == index
                 }
                 Place::Part { role: of, option, .. } => of == role && option.is_some(),
                 _ => false,
@@ -96,10 +100,10 @@ impl Form for ChangeForm {
         let then = || Some(Selected::Role(role.clone()));
         let save = is_complete
             .then(|| replace(format!("set the change to {}", self.change.role), casting, then()));
-        let delete = self.place.map(|place| {
-            let casting = self.draft.with_role(role, |role| drop(role.changes.remove(place)));
+        let delete = self.index.map(|index| {
+            let casting = self.draft.with_role(role, |role| drop(role.changes.remove(index)));
             replace(
-                format!("delete the change to {}", self.role.changes[place].role),
+                format!("delete the change to {}", self.role.changes[index].role),
                 casting,
                 then(),
             )

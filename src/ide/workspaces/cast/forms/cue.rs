@@ -1,7 +1,9 @@
+//! The fields of a cue, which the forms for behaviors and for changes of role share.
+
 use egui::Ui;
 use lucide_icons::Icon;
 
-use super::{Draft, formula::Scope, name_field, optional};
+use super::{CastDraft, formula::FormulaScope, name_field, optional};
 use crate::{
     cast::{Cue, CueKind, Formula, Lexicon, Role},
     game::{Name, Param, ParamType},
@@ -28,7 +30,7 @@ pub fn tidied(mut cue: Cue) -> Cue {
     cue
 }
 
-impl Draft {
+impl CastDraft {
     pub(super) fn first_cue(&self, kind: CueKind, role: &Role) -> Cue {
         let blank = Cue::default();
         match kind {
@@ -54,7 +56,7 @@ impl Draft {
 
     /// `trial` is a line that the author types to see whether it would match.
     pub(super) fn cue(&mut self, ui: &mut Ui, cue: &mut Cue, role: &Role, trial: &mut String) {
-        let (kind, scope) = (cue.kinds().first().copied(), Scope::of(role));
+        let (kind, scope) = (cue.kinds().first().copied(), FormulaScope::of(role));
         let kinds = CueKind::ALL.map(|kind| (kind, label(kind).into()));
         let chosen = widgets::field(ui, "When", |ui, width| {
             widgets::menu(ui, "Cue", kind.map_or("Choose…", label), width, kinds)
@@ -77,11 +79,11 @@ impl Draft {
                 }
             });
         }
-        if let Some(place) = &mut cue.near {
+        if let Some(position) = &mut cue.near {
             self.formula(
                 ui,
                 ["Place", "Cue place"],
-                place,
+                position,
                 &Param::new("", ParamType::Position),
                 &scope,
             );
@@ -91,7 +93,7 @@ impl Draft {
                 cue.within.get_or_insert_with(|| 3.0.into()),
                 &scope,
             );
-            self.comer(ui, cue);
+            self.who_comes_near(ui, cue);
         }
         for time in cue.after.iter_mut().chain(&mut cue.every) {
             self.amount(ui, ["Time", "Cue time"], time, &scope);
@@ -109,7 +111,7 @@ impl Draft {
         self.condition(ui, "Cue condition", &mut cue.condition, &scope);
     }
 
-    fn comer(&self, ui: &mut Ui, cue: &mut Cue) {
+    fn who_comes_near(&self, ui: &mut Ui, cue: &mut Cue) {
         let worded = |(kind, who): &(Option<Name>, Option<Formula>)| match (kind, who) {
             (_, Some(who)) if who.0 == "actor" => "The character itself".into(),
             (_, Some(who)) => who.to_string(),
@@ -135,9 +137,9 @@ impl Draft {
 
     fn phrases(&self, ui: &mut Ui, phrases: &mut Vec<String>, trial: &mut String) {
         let mut removed = None;
-        for (place, phrase) in phrases.iter_mut().enumerate() {
-            widgets::field(ui, if place == 0 { "Like" } else { "Or" }, |ui, width| {
-                let name = format!("Phrase {}", place + 1);
+        for (index, phrase) in phrases.iter_mut().enumerate() {
+            widgets::field(ui, if index == 0 { "Like" } else { "Or" }, |ui, width| {
+                let name = format!("Phrase {}", index + 1);
                 widgets::text_field(
                     ui,
                     &name,
@@ -147,12 +149,12 @@ impl Draft {
                 );
                 removed = widgets::tool(ui, Icon::X, &format!("Remove {name}"))
                     .clicked()
-                    .then_some(place)
+                    .then_some(index)
                     .or(removed);
             });
         }
-        if let Some(place) = removed {
-            drop(phrases.remove(place));
+        if let Some(index) = removed {
+            drop(phrases.remove(index));
         }
         widgets::field(ui, "", |ui, width| {
             phrases.extend(

@@ -3,7 +3,7 @@
 use egui::Ui;
 use lucide_icons::Icon;
 
-use super::{Draft, number};
+use super::{CastDraft, number};
 use crate::{
     cast::{Cue, Formula, Role},
     game::{Expr, Name, Param, ParamType, Value},
@@ -12,11 +12,11 @@ use crate::{
 
 /// The names that a formula may speak of where it stands.
 #[derive(Clone, Default)]
-pub struct Scope {
+pub struct FormulaScope {
     params: Vec<Param>,
 }
 
-impl Scope {
+impl FormulaScope {
     pub fn of(role: &Role) -> Self {
         let options = role.options.iter().map(|option| Param::new(&option.name, option.kind));
         let numbers = role.motives.iter().map(|motive| motive.name.clone()).chain(["roll".into()]);
@@ -67,15 +67,16 @@ impl Scope {
     }
 }
 
-impl Draft {
-    /// A labelled row, with the builder beneath it if that is open. `name` must be the form's only one.
+impl CastDraft {
+    /// A labelled row, with the builder beneath it if that is open. `name` must be the form's only
+    /// one.
     pub(super) fn formula(
         &mut self,
         ui: &mut Ui,
         [label, name]: [&str; 2],
         formula: &mut Formula,
         param: &Param,
-        scope: &Scope,
+        scope: &FormulaScope,
     ) {
         let is_building = self.builders.contains_key(name);
         let toggled = widgets::field(ui, label, |ui, width| {
@@ -112,7 +113,7 @@ impl Draft {
         ui: &mut Ui,
         names: [&str; 2],
         formula: &mut Formula,
-        scope: &Scope,
+        scope: &FormulaScope,
     ) {
         self.formula(ui, names, formula, &Param::new("", ParamType::Number), scope);
     }
@@ -122,10 +123,10 @@ impl Draft {
         ui: &mut Ui,
         name: &str,
         condition: &mut Option<Formula>,
-        scope: &Scope,
+        scope: &FormulaScope,
     ) {
         let Some(formula) = condition else { return drop(self.builders.remove(name)) };
-        // One that cannot be read stays as it is until the author mends it or starts afresh.
+        // One that cannot be read stays as it is until the author corrects it or starts afresh.
         if !formula.0.is_empty() && formula.expr().is_none() && !self.builders.contains_key(name) {
             return drop(widgets::text_field(ui, name, &mut formula.0, "", ui.available_width()));
         }
@@ -144,7 +145,7 @@ impl Draft {
         name: &str,
         formula: &mut Formula,
         param: &Param,
-        scope: &Scope,
+        scope: &FormulaScope,
         width: f32,
     ) {
         let constant =
@@ -166,7 +167,7 @@ impl Draft {
                 Some(menu - ui.spacing().item_spacing.x)
             }
             (ParamType::Number | ParamType::Text, ..) if param.choices.is_empty() => {
-                let typed = Scope::default().first(param);
+                let typed = FormulaScope::default().first(param);
                 choices.insert(
                     0,
                     (
@@ -200,30 +201,30 @@ impl Draft {
         }
     }
 
-    fn choices(&self, param: &Param, scope: &Scope) -> Vec<(Formula, String)> {
+    fn choices(&self, param: &Param, scope: &FormulaScope) -> Vec<(Formula, String)> {
         let mut names: Vec<String> =
             scope.names(param.kind).filter(|name| *name != "roll").map(Name::to_string).collect();
-        let is_place = matches!(param.kind, ParamType::Entity | ParamType::Position);
+        let is_spatial = matches!(param.kind, ParamType::Entity | ParamType::Position);
         if scope.params.iter().any(|param| param.name == "event") {
             let fits = |name: &&Name| {
                 if *name == "text" {
                     param.kind == ParamType::Text
                 } else {
-                    is_place && *name != "by"
+                    is_spatial && *name != "by"
                 }
             };
             names.extend(
                 self.event_attributes.iter().filter(fits).map(|name| format!("event.{name}")),
             );
         }
-        names.extend(is_place.then(|| "actor".into()));
+        names.extend(is_spatial.then(|| "actor".into()));
         names.extend(
             ["true", "false"]
                 .into_iter()
                 .filter(|_| param.kind == ParamType::Boolean)
                 .map(String::from),
         );
-        let things = self.cast.scene.iter().filter(|_| is_place).flat_map(|scene| &scene.things);
+        let things = self.cast.scene.iter().filter(|_| is_spatial).flat_map(|scene| &scene.things);
         let things =
             things.map(|piece| (piece.id.clone(), format!("{} ({})", piece.title(), piece.kind)));
         let constants =

@@ -6,7 +6,7 @@ mod cue;
 mod formula;
 mod part;
 mod role;
-mod small;
+mod short_forms;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -16,7 +16,7 @@ pub use behavior::BehaviorForm;
 pub use change::ChangeForm;
 pub use part::PartForm;
 pub use role::RoleForm;
-pub use small::{ExportForm, PatternForm, SettingsForm};
+pub use short_forms::{ExportCastForm, PatternForm, SettingsForm};
 
 use super::{Selected, commands::CastEdit};
 use crate::{
@@ -39,10 +39,10 @@ const STAGE_EVENTS: [&str; 15] = [
 ];
 
 /// The cast that a form began from, and all that its menus offer.
-pub struct Draft {
+pub struct CastDraft {
     cast: OpenCast,
     vocabulary: Vocabulary,
-    /// Those that have behaviors come first.
+    /// The game's goals, those that have behaviors first.
     goals: Vec<GoalType>,
     events: BTreeSet<Name>,
     event_attributes: BTreeSet<Name>,
@@ -51,7 +51,7 @@ pub struct Draft {
     checked: Option<(Casting, Vec<Fault>)>,
 }
 
-impl Draft {
+impl CastDraft {
     pub fn new(model: &Model, cast: &OpenCast) -> Self {
         let (mut vocabulary, mut events, mut event_attributes) =
             (Vocabulary::of(model), BTreeSet::new(), BTreeSet::new());
@@ -109,7 +109,7 @@ impl Draft {
         casting
     }
 
-    /// Shows what would be wrong at the places that the form is about. It can be saved all the same.
+    /// Shows the errors that the form's part of the cast would have. It can be saved all the same.
     fn warn(&mut self, ui: &mut Ui, casting: &Casting, is_here: impl Fn(&Place) -> bool) {
         if self.checked.as_ref().is_none_or(|(checked, _)| checked != casting) {
             self.checked =

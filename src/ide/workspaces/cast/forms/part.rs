@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use egui::Ui;
 use lucide_icons::Icon;
 
-use super::{Draft, Selected, compact, heading, name_field, number, replace, trimmed};
+use super::{CastDraft, Selected, compact, heading, name_field, number, replace, trimmed};
 use crate::{
     cast::{Motive, Part, Place, Role, RoleOption},
     game::{Name, ParamType, Point, Value},
@@ -18,7 +18,7 @@ use crate::{
 const CONTROL: f32 = 170.0;
 
 pub struct PartForm {
-    draft: Draft,
+    draft: CastDraft,
     /// Whose part it was, if it is not new.
     old: Option<Name>,
     actor: Name,
@@ -28,7 +28,7 @@ pub struct PartForm {
 }
 
 impl PartForm {
-    pub fn new(draft: Draft, actor: Option<Name>, role: Option<Name>) -> Self {
+    pub fn new(draft: CastDraft, actor: Option<Name>, role: Option<Name>) -> Self {
         let cast = &draft.cast;
         let uncast =
             || cast.characters().into_iter().find(|actor| cast.casting.part(actor).is_none());
@@ -164,7 +164,7 @@ impl Form for PartForm {
         let roles: Vec<Role> =
             casting.reached_from([&self.role], &catalogue).into_iter().cloned().collect();
         let mut shown: Vec<Name> = Vec::new();
-        for (place, role) in roles.iter().enumerate() {
+        for (index, role) in roles.iter().enumerate() {
             // What a change sets is not the author's to set here.
             let changes = || {
                 roles
@@ -173,7 +173,7 @@ impl Form for PartForm {
                     .filter(|change| change.role == role.name)
             };
             let is_set = |name: &Name| {
-                place > 0 && changes().all(|change| change.options.contains_key(name))
+                index > 0 && changes().all(|change| change.options.contains_key(name))
             };
             let options: Vec<_> = role
                 .options
@@ -183,7 +183,7 @@ impl Form for PartForm {
             if !options.is_empty() {
                 heading(
                     ui,
-                    &if place == 0 {
+                    &if index == 0 {
                         "Options".into()
                     } else {
                         format!("For when it becomes {}", role.name)
@@ -231,9 +231,9 @@ impl Form for PartForm {
         let (title, is_replaced) = (self.draft.cast.title(&actor), |it: &Part| {
             it.actor == actor || Some(&it.actor) == self.old.as_ref()
         });
-        let place = casting.parts.iter().position(is_replaced).unwrap_or(casting.parts.len());
+        let index = casting.parts.iter().position(is_replaced).unwrap_or(casting.parts.len());
         casting.parts.retain(|it| !is_replaced(it));
-        casting.parts.insert(place, part);
+        casting.parts.insert(index, part);
         let save = (!actor.is_empty() && !self.role.is_empty()).then(|| {
             self.draft.warn(
                 ui,

@@ -1,8 +1,11 @@
+//! The form for a role's name, options and motives.
+
 use egui::Ui;
 use lucide_icons::Icon;
 
 use super::{
-    Draft, Selected, compact, formula::Scope, heading, name_field, number, replace, trimmed, whole,
+    CastDraft, Selected, compact, formula::FormulaScope, heading, name_field, number, replace,
+    trimmed, whole,
 };
 use crate::{
     cast::{Casting, Item, Motive, Place, Role, RoleOption},
@@ -14,7 +17,7 @@ use crate::{
 };
 
 pub struct RoleForm {
-    draft: Draft,
+    draft: CastDraft,
     /// `None` for a new one.
     old: Option<Role>,
     role: Role,
@@ -31,7 +34,7 @@ enum Unset {
 }
 
 impl RoleForm {
-    pub fn new(draft: Draft, name: Option<Name>) -> Option<Self> {
+    pub fn new(draft: CastDraft, name: Option<Name>) -> Option<Self> {
         let old = match name {
             Some(name) => Some(draft.cast.role(&name)?.clone()),
             None => None,
@@ -43,9 +46,9 @@ impl RoleForm {
     }
 
     fn options(&mut self, ui: &mut Ui) {
-        let (mut removed, scope) = (None, Scope::of(&Role::default()));
-        for (place, option) in self.role.options.iter_mut().enumerate() {
-            let name = format!("Option {}", place + 1);
+        let (mut removed, scope) = (None, FormulaScope::of(&Role::default()));
+        for (index, option) in self.role.options.iter_mut().enumerate() {
+            let name = format!("Option {}", index + 1);
             ui.horizontal(|ui| {
                 name_field(ui, &name, &mut option.name, "Its name", 130.0);
                 kind_of(ui, &name, option, &self.draft);
@@ -60,7 +63,7 @@ impl RoleForm {
                 );
                 removed = widgets::tool(ui, Icon::X, &format!("Remove {name}"))
                     .clicked()
-                    .then_some(place)
+                    .then_some(index)
                     .or(removed);
             });
             let param = Param::new("", option.kind);
@@ -74,9 +77,9 @@ impl RoleForm {
                 );
             }
         }
-        if let Some(place) = removed {
-            self.role.options.remove(place);
-            self.option_names.remove(place);
+        if let Some(index) = removed {
+            self.role.options.remove(index);
+            self.option_names.remove(index);
             self.draft.builders.clear();
         }
         if widgets::button(ui, Icon::Plus, "Add an option").clicked() {
@@ -87,8 +90,8 @@ impl RoleForm {
 
     fn motives(&mut self, ui: &mut Ui) {
         let mut removed = None;
-        for (place, motive) in self.role.motives.iter_mut().enumerate() {
-            let name = format!("Motive {}", place + 1);
+        for (index, motive) in self.role.motives.iter_mut().enumerate() {
+            let name = format!("Motive {}", index + 1);
             ui.horizontal(|ui| {
                 name_field(ui, &name, &mut motive.name, "Its name", 130.0);
                 widgets::aside(ui, "starts at");
@@ -103,13 +106,13 @@ impl RoleForm {
                 );
                 removed = widgets::tool(ui, Icon::X, &format!("Remove {name}"))
                     .clicked()
-                    .then_some(place)
+                    .then_some(index)
                     .or(removed);
             });
         }
-        if let Some(place) = removed {
-            self.role.motives.remove(place);
-            self.motive_names.remove(place);
+        if let Some(index) = removed {
+            self.role.motives.remove(index);
+            self.motive_names.remove(index);
         }
         if widgets::button(ui, Icon::Plus, "Add a motive").clicked() {
             self.role.motives.push(Motive { name: Name::default(), start: 20.0, rate: 0.1 });
@@ -142,7 +145,7 @@ impl RoleForm {
         };
         let (now, were) = (names(&role), || self.option_names.iter().chain(&self.motive_names));
         let fate = |name: &Name| {
-            were().position(|was| was.as_ref() == Some(name)).map(|place| now[place].clone())
+            were().position(|was| was.as_ref() == Some(name)).map(|index| now[index].clone())
         };
         let fates: Vec<_> =
             names(old).into_iter().map(|name| (name.clone(), fate(&name))).collect();
@@ -156,7 +159,7 @@ impl RoleForm {
     }
 }
 
-fn kind_of(ui: &mut Ui, name: &str, option: &mut RoleOption, draft: &Draft) {
+fn kind_of(ui: &mut Ui, name: &str, option: &mut RoleOption, draft: &CastDraft) {
     let worded = |(kind, of): &(ParamType, Option<Name>)| {
         of.as_ref().map_or_else(|| kind.to_string(), |of| format!("a {of}"))
     };
@@ -177,7 +180,7 @@ fn kind_of(ui: &mut Ui, name: &str, option: &mut RoleOption, draft: &Draft) {
     }
 }
 
-fn when_unset(ui: &mut Ui, name: &str, option: &mut RoleOption, scope: &Scope) {
+fn when_unset(ui: &mut Ui, name: &str, option: &mut RoleOption, scope: &FormulaScope) {
     let choices = [
         (Unset::Refused, "Must be set"),
         (Unset::Allowed, "May be unset"),

@@ -1,10 +1,11 @@
-//! The keys that the author has down. A game may keep one until it is let go, or end it after each tick.
+//! The keys that the author has down. A game may keep one until it is let go, or end it after each
+//! tick.
 
 use std::borrow::Cow;
 
 use crate::{
     game::{Action, Ended, Name, Tick},
-    live::Pilot,
+    live::Controller,
 };
 
 #[derive(Clone)]
@@ -14,7 +15,7 @@ pub(super) struct HeldKey {
     pub is_down: bool,
 }
 
-impl Pilot {
+impl Controller {
     /// Replaces what the actor is doing, until it is released.
     pub(in crate::live) fn press(&mut self, action: Action) {
         self.give(action.clone());
@@ -27,7 +28,8 @@ impl Pilot {
         }
     }
 
-    /// Ends the keys that are up. Gives their actors, and the tick as if the game had reported those ends.
+    /// Ends the keys that are up. Gives their actors, and the tick as if the game had reported
+    /// those ends.
     pub(super) fn end_released<'a>(&mut self, tick: &'a Tick) -> (Vec<Name>, Cow<'a, Tick>) {
         let (mut released, mut tick) = (Vec::new(), Cow::Borrowed(tick));
         self.keys.retain(|actor, key| {

@@ -3,14 +3,14 @@
 use egui::Ui;
 use lucide_icons::Icon;
 
-use super::{CastEdit, Draft, heading, name_field, number, optional, replace, trimmed};
+use super::{CastDraft, CastEdit, heading, name_field, number, optional, replace, trimmed};
 use crate::{
     cast::Casting,
     game::Name,
     ide::{
         dialogs::{
             Buttons, Form,
-            path_field::{PathField, Wanted},
+            path_field::{PathField, PathKind},
         },
         model::Model,
         widgets,
@@ -20,13 +20,13 @@ use crate::{
 };
 
 pub struct PatternForm {
-    draft: Draft,
+    draft: CastDraft,
     role: Name,
     name: Name,
 }
 
 impl PatternForm {
-    pub fn new(draft: Draft, role: Name) -> Self {
+    pub fn new(draft: CastDraft, role: Name) -> Self {
         let name = Casting::default().free_name(&role, &draft.cast.built_in);
         Self { draft, role, name }
     }
@@ -65,7 +65,7 @@ pub struct SettingsForm {
 }
 
 impl SettingsForm {
-    pub fn new(draft: Draft) -> Self {
+    pub fn new(draft: CastDraft) -> Self {
         let groups: Vec<String> =
             draft.cast.casting.synonyms.iter().map(|group| group.join(", ")).collect();
         Self { casting: draft.cast.casting, synonyms: groups.join("\n") }
@@ -116,17 +116,17 @@ impl Form for SettingsForm {
     }
 }
 
-pub struct ExportForm {
+pub struct ExportCastForm {
     path: PathField,
     faults: usize,
 }
 
-impl ExportForm {
-    pub fn new(model: &Model, draft: &Draft) -> Self {
+impl ExportCastForm {
+    pub fn new(model: &Model, draft: &CastDraft) -> Self {
         let name = files::stem(&draft.cast.path);
         Self {
             path: PathField::for_new(
-                Wanted::FileToWrite,
+                PathKind::FileToWrite,
                 &model.project,
                 EXPORTS,
                 &name,
@@ -137,7 +137,7 @@ impl ExportForm {
     }
 }
 
-impl Form for ExportForm {
+impl Form for ExportCastForm {
     fn title(&self) -> String {
         "Export the cast".into()
     }

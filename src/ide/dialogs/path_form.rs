@@ -7,15 +7,15 @@ use lucide_icons::Icon;
 
 use super::{
     Buttons, Form,
-    path_field::{PathField, Wanted},
+    path_field::{PathField, PathKind},
 };
 use crate::ide::{
-    command::{Command, Play, Work},
+    command::{Command, JobCommand, PlayCommand},
     model::Model,
     widgets,
 };
 
-pub struct OnePath {
+pub struct PathForm {
     title: &'static str,
     advice: &'static str,
     label: &'static str,
@@ -25,7 +25,7 @@ pub struct OnePath {
     writes: bool,
 }
 
-impl OnePath {
+impl PathForm {
     pub fn project(model: Option<&Model>) -> Self {
         let beside = model
             .and_then(|model| model.project.folder().parent())
@@ -34,7 +34,7 @@ impl OnePath {
             title: "Open a project",
             advice: "A project is a folder with traces, behaviors and, for a game of your own, its game file.",
             label: "Folder",
-            field: PathField::new(Wanted::Folder, &beside, ""),
+            field: PathField::new(PathKind::Folder, &beside, ""),
             button: (Icon::FolderOpen, "Open"),
             command: Command::OpenProject,
             writes: false,
@@ -46,9 +46,9 @@ impl OnePath {
             title: "Open a microRTS map",
             advice: "The map is copied into the project's maps folder.",
             label: "Map file",
-            field: PathField::new(Wanted::File, model.project.folder(), ""),
+            field: PathField::new(PathKind::File, model.project.folder(), ""),
             button: (Icon::Map, "Open"),
-            command: |path| Play::Map(path).into(),
+            command: |path| PlayCommand::Map(path).into(),
             writes: false,
         }
     }
@@ -63,20 +63,20 @@ impl OnePath {
             advice: "A path that is not absolute starts at the project folder.",
             label: "File",
             field: PathField::for_new(
-                Wanted::FileToWrite,
+                PathKind::FileToWrite,
                 &model.project,
                 "pictures",
                 &moment.unwrap_or_default(),
                 ".png",
             ),
             button: (Icon::ImageDown, "Save"),
-            command: |path| Work::SavePicture(path).into(),
+            command: |path| JobCommand::SavePicture(path).into(),
             writes: true,
         }
     }
 }
 
-impl Form for OnePath {
+impl Form for PathForm {
     fn title(&self) -> String {
         self.title.into()
     }

@@ -1,5 +1,5 @@
-//! Thumbnails and screenshots as textures. They are made on a thread of their own, only when they come into view, and
-//! kept while they are used.
+//! Thumbnails and screenshots as textures. They are made on a thread of their own, only when they
+//! come into view, and kept while they are used.
 
 use std::{
     cell::RefCell,
@@ -16,7 +16,7 @@ use egui::{
 };
 use image::imageops;
 
-use super::{Moment, Projection, raster::Rasterizer};
+use super::{MomentPicture, Projection, raster::Rasterizer};
 use crate::{
     game::Error,
     ide::theme::{RADIUS, Tokens},
@@ -28,9 +28,9 @@ const MOST_PIXELS: usize = 25_000_000;
 /// Wider than any thumbnail.
 const LARGE: f32 = 256.0;
 
-struct Request {
+struct RenderRequest {
     key: u64,
-    moment: Moment,
+    moment: MomentPicture,
     size: [u32; 2],
     tokens: &'static Tokens,
     /// Gone once the picture has left the view, as most do during playback or a zoom.
@@ -38,31 +38,32 @@ struct Request {
 }
 
 #[derive(Default)]
-struct Exhibit {
+struct CachedImage {
     /// `None` until it is made.
     texture: Option<TextureHandle>,
     /// Why the game's screenshot is not what is shown.
     trouble: Option<Error>,
     last_shown: u64,
-    /// Held for its request to watch.
+    /// Its request holds a weak reference to this, and is skipped once this is dropped.
     _wanted: Arc<()>,
 }
 
-pub struct Gallery {
+pub struct ThumbnailCache {
     ctx: Context,
-    exhibits: RefCell<HashMap<u64, Exhibit>>,
-    /// Those that are asked for and not yet made.
+    exhibits: RefCell<HashMap<u64, CachedImage>>,
+    /// The pictures that are requested and not yet made.
     awaited: RefCell<Vec<u64>>,
     pixels: usize,
-    /// The last large picture that was made. It stands in for the next, so that playback does not flicker.
+    /// The last large picture that was made. It stands in for the next, so that playback does not
+    /// flicker.
     stand_in: Option<TextureHandle>,
-    requests: Sender<Request>,
+    requests: Sender<RenderRequest>,
     finished: Receiver<(u64, Option<TextureHandle>, Option<Error>)>,
 }
 
-impl Gallery {
+impl ThumbnailCache {
     pub fn new(ctx: Context) -> Self {
-        let ((requests, inbox), (outbox, finished)) = (channel::<Request>(), channel());
+        let ((requests, inbox), (outbox, finished)) = (channel::<RenderRequest>(), channel());
         let own = ctx.clone();
         std::thread::spawn(move || {
             let (mut rasterizer, mut waiting) = (Rasterizer::new(), Vec::new());
@@ -88,7 +89,7 @@ impl Gallery {
     /// Takes in what has been made, and drops what has been out of view longest.
     pub fn poll(&mut self) {
         let (exhibits, now) = (self.exhibits.get_mut(), self.ctx.cumulative_pass_nr());
-        let area = |exhibit: &Exhibit| {
+        let area = |exhibit: &CachedImage| {
             exhibit.texture.as_ref().map_or(0, |texture| texture.size().iter().product())
         };
         for (key, texture, trouble) in self.finished.try_iter() {
@@ -130,17 +131,18 @@ impl Gallery {
         self.awaited.borrow().is_empty()
     }
 
-    /// Paints a moment's screenshot, or else a close-up drawing, and says why if a screenshot could not be shown.
-    /// `identity` must differ wherever the picture does.
+    /// Paints a moment's screenshot, or else a close-up drawing, and says why if a screenshot could
+    /// not be shown. `identity` must differ wherever the picture does.
     pub fn paint(
         &self,
         ui: &Ui,
         rect: Rect,
         identity: impl Hash,
-        moment: impl FnOnce() -> Moment,
+        moment: impl FnOnce() -> MomentPicture,
     ) -> Option<Error> {
         let (tokens, pixels) = (Tokens::of(ui), rect.size() * ui.pixels_per_point());
-        // Large pictures come in a few sizes, so that resizing a panel does not make one for every frame.
+        // Large pictures come in a few sizes, so that resizing a panel does not make one for every
+        // frame.
         let size = [pixels.x, pixels.y].map(|side| {
             if side > 512.0 { (side as u32).next_multiple_of(256) } else { side as u32 }.max(1)
         });
@@ -149,7 +151,7 @@ impl Gallery {
         let (key, mut exhibits) = (hasher.finish(), self.exhibits.borrow_mut());
         let exhibit = exhibits.entry(key).or_insert_with(|| {
             let wanted = Arc::new(());
-            let sent = self.requests.send(Request {
+            let sent = self.requests.send(RenderRequest {
                 key,
                 moment: moment(),
                 size,
@@ -157,10 +159,10 @@ impl Gallery {
                 wanted: Arc::downgrade(&wanted),
             });
             self.awaited.borrow_mut().push(key);
-            Exhibit {
+            CachedImage {
                 trouble: sent.err().map(|_| Error::new("pictures can no longer be drawn")),
                 _wanted: wanted,
-                ..Exhibit::default()
+                ..CachedImage::default()
             }
         });
         exhibit.last_shown = ui.ctx().cumulative_pass_nr();
@@ -182,7 +184,7 @@ impl Gallery {
     }
 }
 
-impl Request {
+impl RenderRequest {
     fn make(&self, rasterizer: &mut Rasterizer) -> (Option<ColorImage>, Option<Error>) {
         let (image, trouble) =
             match self.moment.screenshot.as_ref().map(|screenshot| screenshot.load()).transpose() {

@@ -1,5 +1,5 @@
-//! The goals that the author's own actions serve: those that they declare, and those that were live when they took
-//! an actor over.
+//! The goals that the author's own actions serve: those that they declare, and those that were live
+//! when they took an actor over.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -10,22 +10,22 @@ use crate::{
 };
 
 #[derive(Clone, Default)]
-pub struct Intent {
+pub struct AuthorGoals {
     /// Oldest, and so outermost, first.
-    pub declared: Vec<Declared>,
+    pub declared: Vec<DeclaredGoal>,
     /// For each actor that was taken over, the goals of its last action.
     inherited: BTreeMap<Name, Vec<Call>>,
 }
 
 /// A goal that the author's actions serve until it is met or ended.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Declared {
+pub struct DeclaredGoal {
     pub goal: Call,
     /// With none, it holds for all.
     pub actors: Vec<Name>,
 }
 
-impl Intent {
+impl AuthorGoals {
     /// Ends the declared goals that are met.
     pub fn follow(&mut self, game: &Game, state: &State) {
         self.declared
@@ -43,14 +43,15 @@ impl Intent {
         }
     }
 
-    /// Outermost first. What the author declares comes beneath the library's top goal, in place of its others.
+    /// Outermost first. What the author declares comes beneath the library's top goal, in place of
+    /// its others.
     pub fn goals_of(
         &mut self,
         action: &Action,
         planner: Option<&Planner>,
         state: &State,
     ) -> Vec<Call> {
-        let holds = |declared: &&Declared| {
+        let holds = |declared: &&DeclaredGoal| {
             declared.actors.is_empty() || declared.actors.contains(&action.actor)
         };
         let declared: Vec<Call> =
@@ -72,8 +73,8 @@ impl Intent {
         let game = &planner.library().game;
         let over =
             chain.iter().skip(1).position(|goal| is_over(game, state, goal, Some(&action.actor)));
-        chain.truncate(over.map_or(chain.len(), |place| place + 1));
-        Fitting::new(planner.library(), action).fit(chain, planner);
+        chain.truncate(over.map_or(chain.len(), |index| index + 1));
+        GoalMatcher::new(planner.library(), action).fit(chain, planner);
         chain.clone()
     }
 }
@@ -94,14 +95,14 @@ pub fn top_goal(planner: &Planner, actor: &Name) -> Option<Call> {
 }
 
 /// Finds where an action of the author's belongs among a library's goals.
-struct Fitting<'a> {
+struct GoalMatcher<'a> {
     game: &'a Game,
     behaviors: Vec<Behavior>,
     name: &'a Name,
     args: Vec<Value>,
 }
 
-impl<'a> Fitting<'a> {
+impl<'a> GoalMatcher<'a> {
     fn new(library: &'a Library, action: &'a Action) -> Self {
         let args = library.game.conform_action(action).map(|call| call.args).unwrap_or_default();
         Self {
@@ -112,8 +113,8 @@ impl<'a> Fitting<'a> {
         }
     }
 
-    /// An action that the library never takes is a step that the live goals lack. Any other leaves the goals that have
-    /// no use for it, and goes to the one that has.
+    /// An action that the library never takes is a step that the live goals lack. Any other leaves
+    /// the goals that have no use for it, and goes to the one that has.
     fn fit(&self, chain: &mut Vec<Call>, planner: &Planner) {
         if !self
             .behaviors
@@ -173,7 +174,7 @@ impl<'a> Fitting<'a> {
                 .args
                 .iter()
                 .position(|arg| matches!(&arg.description, Expr::Name(it) if *it == param.name));
-            if let Some(value) = passed.and_then(|place| self.args.get(place)) {
+            if let Some(value) = passed.and_then(|index| self.args.get(index)) {
                 *slot = value.clone();
             }
         }

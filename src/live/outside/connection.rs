@@ -1,4 +1,5 @@
-//! The connection to an outside game. A thread reads its lines, and waits for the window to answer each.
+//! The connection to an outside game. A thread reads its lines, and waits for the window to answer
+//! each.
 
 use std::{
     cell::{Cell, RefCell},
@@ -21,15 +22,16 @@ use crate::{
 };
 
 const ACCEPT_EVERY: Duration = Duration::from_millis(25);
-/// How long a frame waits for the line after an answer. A game that sends at once is thus not held to the frame rate.
-const MOMENT: Duration = Duration::from_micros(500);
+/// How long a frame waits for the line after an answer. A game that sends at once is thus not held
+/// to the frame rate.
+const NEXT_LINE_WAIT: Duration = Duration::from_micros(500);
 
-pub struct Link {
+pub struct Connection {
     address: SocketAddr,
     shared: Arc<Shared>,
     lines: Receiver<String>,
     answers: Sender<Result<String, Error>>,
-    /// `None` where nobody looks back.
+    /// The lines so far. `None` in a demonstration, which cannot be rewound.
     spool: Option<RefCell<Spool>>,
     just_answered: Cell<bool>,
     closed: Cell<bool>,
@@ -95,7 +97,7 @@ impl Shared {
     }
 }
 
-impl Link {
+impl Connection {
     /// Listens on the loopback address, which no other computer can reach.
     pub fn listen(port: u16, keeps_lines: bool) -> Result<Self, Error> {
         let bound = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).and_then(|listener| {
@@ -147,7 +149,7 @@ impl Link {
             });
         }
         let received = self.lines.recv_timeout(if self.just_answered.take() {
-            MOMENT
+            NEXT_LINE_WAIT
         } else {
             Duration::ZERO
         });
@@ -172,7 +174,7 @@ impl Link {
     }
 }
 
-impl Remote for Link {
+impl Remote for Connection {
     fn wake_with(&self, waker: Waker) {
         self.shared.waker.get_or_init(|| waker);
     }
@@ -189,7 +191,7 @@ impl Remote for Link {
     }
 }
 
-impl Drop for Link {
+impl Drop for Connection {
     fn drop(&mut self) {
         if let Socket::Connected(stream, _) =
             std::mem::replace(&mut *self.shared.socket(), Socket::Closed)

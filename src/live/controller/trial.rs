@@ -3,7 +3,7 @@
 use super::{reasons, watched_planner};
 use crate::{
     game::{Call, Error, Name, Tick},
-    live::Pilot,
+    live::Controller,
     planner::{self, Actors, Decision, Planner},
     trace::Shown,
 };
@@ -30,7 +30,7 @@ impl Trial {
     }
 }
 
-impl Pilot {
+impl Controller {
     pub(in crate::live) fn begin_trial(&mut self, actor: &Name, goal: &Call) -> Result<(), Error> {
         let library =
             self.planner().ok_or_else(|| Error::new("no library is playing"))?.library().clone();
@@ -71,7 +71,7 @@ impl Pilot {
     pub(in crate::live) fn end_trial(&mut self) {
         if let Some((trial, planner)) = self.trial.take().zip(self.planner.as_mut()) {
             planner.hand_back(&trial.actor);
-            self.stirred = true;
+            self.needs_tick = true;
         }
     }
 }

@@ -9,7 +9,7 @@ use std::{
 };
 
 use self::{keys::HeldKey, trial::Trial};
-use super::intent::Intent;
+use super::author_goals::AuthorGoals;
 use crate::{
     game::{Action, Call, Context, Ended, Error, Game, History, Name, Tick},
     library::Library,
@@ -20,16 +20,16 @@ use crate::{
 const LONGEST_QUEUE: usize = 5;
 
 #[derive(Clone)]
-pub struct Pilot {
+pub struct Controller {
     pub(super) game: Arc<Game>,
     pub(super) planner: Option<Planner>,
-    pub(super) intent: Intent,
+    pub(super) author_goals: AuthorGoals,
     trial: Option<Trial>,
     in_control: bool,
-    /// Even actors that appear later are the author's.
+    /// The author has taken over all actors, including those that appear later.
     holds_all: bool,
-    /// The library has cause to think again, whatever the game does.
-    stirred: bool,
+    /// The planner must be ticked at the next step, even if the game reports nothing new.
+    needs_tick: bool,
     /// The author's actions for the next moment, at most one for each actor.
     orders: Vec<Action>,
     /// Those that wait for their actors to be free.
@@ -39,12 +39,12 @@ pub struct Pilot {
     last: Option<Tick>,
     history: History,
     actions: u32,
-    report: Report,
+    report: StepReport,
 }
 
 /// What happened in some steps.
 #[derive(Clone, Default)]
-pub struct Report {
+pub struct StepReport {
     pub entries: Vec<Entry>,
     /// The actions among them that the author gave.
     pub authored: BTreeSet<ActionId>,
@@ -53,7 +53,7 @@ pub struct Report {
 
 /// What a person did in a remote game itself, and the screenshot that it took.
 #[derive(Default)]
-pub struct Witnessed {
+pub struct RemoteInput {
     pub actions: Vec<(Action, Vec<Call>)>,
     pub image: Option<String>,
 }
@@ -64,16 +64,16 @@ pub fn watched_planner(library: Arc<Library>, seed: u64) -> Planner {
     planner
 }
 
-impl Pilot {
+impl Controller {
     /// Without a planner, the author is in control throughout.
     pub(super) fn new(game: Arc<Game>, planner: Option<Planner>) -> Self {
         Self {
             game,
             in_control: planner.is_none(),
             holds_all: false,
-            stirred: false,
+            needs_tick: false,
             planner,
-            intent: Intent::default(),
+            author_goals: AuthorGoals::default(),
             trial: None,
             orders: Vec::new(),
             queued: Vec::new(),
@@ -82,7 +82,7 @@ impl Pilot {
             last: None,
             history: History::default(),
             actions: 0,
-            report: Report::default(),
+            report: StepReport::default(),
         }
     }
 
@@ -90,13 +90,13 @@ impl Pilot {
         &self.game
     }
 
-    /// Whether it has something to say, even if nothing has happened.
+    /// Whether it must be asked to decide, even if nothing has happened in the game.
     pub fn has_orders(&self) -> bool {
         let has_released = self.keys.values().any(|key| !key.is_down);
         !self.orders.is_empty()
             || has_released
             || self.trial.as_ref().is_some_and(|trial| !trial.begun)
-            || self.stirred
+            || self.needs_tick
     }
 
     /// Whether a pause of a behavior has ended by this time.
@@ -178,39 +178,40 @@ impl Pilot {
         let mut planner = self.planner.take();
         // A planner refuses only time that runs backwards, which a built-in game's does not.
         let decision =
-            self.decide_with(planner.as_mut(), tick, Witnessed::default()).unwrap_or_default();
+            self.decide_with(planner.as_mut(), tick, RemoteInput::default()).unwrap_or_default();
         self.planner = planner;
         decision
     }
 
-    /// As [`Self::decide`], while the planner is lent out.
+    /// As [`Self::decide`], for a caller that holds the planner itself.
     pub(super) fn decide_with(
         &mut self,
         mut planner: Option<&mut Planner>,
         tick: &Tick,
-        witnessed: Witnessed,
+        remote_input: RemoteInput,
     ) -> Result<Decision, Error> {
         if self.last.as_ref().is_some_and(|last| tick.time < last.time) {
-            (self.doing, self.queued, self.intent, self.trial, self.history) = Default::default();
+            (self.doing, self.queued, self.author_goals, self.trial, self.history) =
+                Default::default();
         }
-        let seen = if self.in_control { witnessed.actions } else { Vec::new() };
+        let seen = if self.in_control { remote_input.actions } else { Vec::new() };
         let (mut released, tick) = self.end_released(tick);
         let tick = &*tick;
         self.take_in(tick);
         self.repeat_keys();
         if let Some(planner) = planner.as_deref_mut().filter(|_| self.holds_all) {
             for entity in tick.state.entities() {
-                self.intent.take_over(planner, &entity.id);
+                self.author_goals.take_over(planner, &entity.id);
             }
         }
         let given = self.orders.iter().map(|order| (order.clone(), Vec::new()));
         let mut shown = Vec::new();
         for (action, goals) in given.chain(seen).collect::<Vec<_>>() {
             if let Some(planner) = &mut planner {
-                self.intent.take_over(planner, &action.actor);
+                self.author_goals.take_over(planner, &action.actor);
             }
             let goals = if goals.is_empty() {
-                self.intent.goals_of(&action, planner.as_deref(), &tick.state)
+                self.author_goals.goals_of(&action, planner.as_deref(), &tick.state)
             } else {
                 goals
             };
@@ -255,17 +256,17 @@ impl Pilot {
         for actor in &decision.cancel {
             drop(self.doing.remove(actor));
         }
-        (self.last, self.stirred) = (Some(tick.clone()), false);
+        (self.last, self.needs_tick) = (Some(tick.clone()), false);
         self.report.entries.push(Entry {
             tick: recorded,
             actions: shown,
-            image: witnessed.image,
+            image: remote_input.image,
             unused: None,
         });
         Ok(decision)
     }
 
-    /// Forgets what is over, and lets the queues move up.
+    /// Drops the actions that have ended, and starts the queued actions of actors that are free.
     fn take_in(&mut self, tick: &Tick) {
         let present = |actor: &Name| tick.state.entity(actor).is_some();
         for ended in &tick.ended {
@@ -290,7 +291,7 @@ impl Pilot {
                 self.orders.push(action)
             }
         }
-        self.intent.follow(&self.game, &tick.state);
+        self.author_goals.follow(&self.game, &tick.state);
     }
 
     fn note(&mut self, action: Action, goals: Vec<Call>) -> Shown {
@@ -303,7 +304,7 @@ impl Pilot {
         shown
     }
 
-    pub(super) fn take_report(&mut self) -> Report {
+    pub(super) fn take_report(&mut self) -> StepReport {
         std::mem::take(&mut self.report)
     }
 
@@ -328,19 +329,19 @@ impl Pilot {
     /// Takes one actor, or all. Any other becomes the author's once they give it an action.
     pub(super) fn take_control(&mut self, actor: Option<&Name>) {
         self.end_trial();
-        (self.in_control, self.holds_all, self.stirred) = (true, actor.is_none(), true);
+        (self.in_control, self.holds_all, self.needs_tick) = (true, actor.is_none(), true);
         if let Some((planner, actor)) = self.planner.as_mut().zip(actor) {
-            self.intent.take_over(planner, actor);
+            self.author_goals.take_over(planner, actor);
         }
     }
 
     pub(super) fn hand_back(&mut self) {
-        (self.in_control, self.holds_all, self.orders, self.queued, self.intent) =
+        (self.in_control, self.holds_all, self.orders, self.queued, self.author_goals) =
             Default::default();
         for key in self.keys.values_mut() {
             key.is_down = false;
         }
-        self.stirred = true;
+        self.needs_tick = true;
         if let Some(planner) = &mut self.planner {
             for actor in &planner.taken_over().to_vec() {
                 planner.hand_back(actor);
@@ -349,7 +350,7 @@ impl Pilot {
     }
 
     pub(super) fn set_library(&mut self, library: &Arc<Library>) -> Result<(), Error> {
-        self.stirred = true;
+        self.needs_tick = true;
         let mut planners =
             self.planner.iter_mut().chain(self.trial.as_mut().map(|trial| &mut trial.planner));
         planners.try_for_each(|planner| planner.set_library(library.clone()))

@@ -1,5 +1,6 @@
-//! Mends what egui_dock offers to screen readers and to the keyboard. It gives its dividers no name, and beside a hidden
-//! tab bar it keeps controls to bring that back, which here have no size and no use.
+//! Fixes what egui_dock offers to screen readers and to the keyboard. Its dividers have no name.
+//! Beside a hidden tab bar it keeps controls for showing that bar, which here have no size and no
+//! use.
 
 use egui::{Context, Event, FocusDirection, Key, Role};
 
@@ -30,12 +31,12 @@ impl egui::Plugin for DockNames {
 }
 
 #[derive(Default)]
-pub struct Focus {
+pub struct FocusSkipper {
     /// The last Tab was with Shift.
     goes_back: bool,
 }
 
-impl Focus {
+impl FocusSkipper {
     /// Moves the keyboard on from a control that has no size. Call it before the dock is laid out.
     pub fn pass_over_unseen(&mut self, ctx: &Context) {
         let tab = |event: &Event| match event {
