@@ -3,10 +3,11 @@
 use std::{path::PathBuf, sync::Arc};
 
 use super::{
-    App,
-    command::{Request, Select},
-    model::{Model, Workspace},
+    command::Select,
+    context::CommandContext,
+    model::Model,
     widgets::count,
+    workspace::{Event, WorkspaceId},
 };
 use crate::{
     game::{Error, Game},
@@ -30,24 +31,24 @@ pub struct Learn {
     pub library: PathBuf,
 }
 
-impl Request for Suggest {
-    fn carry_out(self, app: &mut App) -> Result<(), Error> {
-        let model = app.model()?;
+impl Suggest {
+    pub fn carry_out(self, cx: &mut CommandContext<'_>) -> Result<(), Error> {
+        let model = &mut *cx.model;
         let document =
             model.trace().ok_or_else(|| Error::new("there is no trace to suggest goals for"))?;
         let (game, path, trace) =
             (model.project.game().clone(), document.path.clone(), document.content.clone());
         let name = format!("Suggesting goals for {}", trace.name);
-        app.in_background(
+        cx.in_background(
             name,
             move |_| Ok(Suggestions::of(&game, path, trace, learn::suggest)),
-            move |app, suggestions| {
-                let (found, project) = (suggestions.goals, &mut app.model()?.project);
+            move |cx, suggestions| {
+                let (found, project) = (suggestions.goals, &mut cx.model.project);
                 if let Some(edit) = suggestions.edit(project) {
                     project.edit("suggest goals", edit);
                 }
-                app.views.annotate.show_suggestions();
-                app.status = format!("Suggested {}", count(found, "goal"));
+                cx.send(Event::GoalsSuggested);
+                *cx.status = format!("Suggested {}", count(found, "goal"));
                 Ok(())
             },
         );
@@ -55,9 +56,9 @@ impl Request for Suggest {
     }
 }
 
-impl Request for Learn {
-    fn carry_out(self, app: &mut App) -> Result<(), Error> {
-        let (Self { traces, suggest, library: path }, project) = (self, &app.model()?.project);
+impl Learn {
+    pub fn carry_out(self, cx: &mut CommandContext<'_>) -> Result<(), Error> {
+        let (Self { traces, suggest, library: path }, project) = (self, &cx.model.project);
         let (game, documents) =
             (project.game().clone(), traces.iter().filter_map(|path| project.trace(path)));
         let sources: Vec<_> =
@@ -72,11 +73,11 @@ impl Request for Learn {
                 .map(|(path, trace)| Suggestions::of(&game, path, trace, learn::fill_gaps));
             Ok((library, suggested.collect::<Vec<_>>()))
         };
-        app.in_background(
+        cx.in_background(
             format!("Learning {}", files::stem(&path)),
             work,
-            |app, (library, suggested)| {
-                app.status = add_library(app.model()?, path, library, suggested);
+            |cx, (library, suggested)| {
+                *cx.status = add_library(cx.model, path, library, suggested);
                 Ok(())
             },
         );
@@ -136,7 +137,8 @@ impl Suggestions {
     }
 }
 
-/// The suggestions go onto their traces, so that the author can see what was learned from, and correct it.
+/// The suggestions go onto their traces, so that the author can see what was learned from, and
+/// correct it.
 fn add_library(
     model: &mut Model,
     path: PathBuf,
@@ -156,8 +158,8 @@ fn add_library(
         .chain([Edit::Library { path: path.clone(), library: Some(library.into()) }])
         .collect();
     model.project.edit(format!("learn {name}"), Edit::All(edits));
-    model.annotate.relearning.joined.clear();
+    model.annotation.relearning.joined.clear();
     model.select(Select::Library(path));
-    model.workspace = Workspace::Behaviors;
+    model.workspace = WorkspaceId::BEHAVIORS;
     format!("Learned {behaviors} into {name}")
 }

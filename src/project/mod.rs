@@ -24,6 +24,7 @@ mod recording;
 mod recovery;
 pub mod sample;
 mod saver;
+pub mod scenes;
 mod spare;
 mod stamps;
 mod texts;
@@ -52,9 +53,9 @@ pub use threads::Threads;
 
 use self::{edit::UndoHistory, recovery::Recovery, saver::Saver, stamps::Stamps, watcher::Watcher};
 use crate::{
+    adapter::{self, GameAdapter},
     game::{Error, Game, Name},
     library::Library,
-    sandbox::rts,
     trace::Trace,
 };
 
@@ -133,8 +134,9 @@ impl Project {
         &self.games[self.chosen_game].content
     }
 
-    pub fn is_rts(&self) -> bool {
-        self.game().name == rts::NAME
+    /// What the chosen game offers.
+    pub fn adapter(&self) -> &'static dyn GameAdapter {
+        adapter::of(&self.game().name)
     }
 
     pub fn game_names(&self) -> impl Iterator<Item = &Name> {

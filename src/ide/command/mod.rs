@@ -1,40 +1,39 @@
-//! All that the author can ask for. Views and keys send commands, and only `dispatch` acts on them.
+//! All that the author can ask for. Views, menus and keys send commands, and change nothing
+//! themselves.
 
-mod bindings;
+mod binding;
 
 use std::{cell::RefCell, path::PathBuf, rc::Rc};
 
-pub use bindings::{Binding, Menu, bindings, read_keys};
+pub use super::{
+    model::{Select, SelectMode},
+    play::PlayCommand,
+};
+pub use binding::{Binding, Menu, keys_text};
 
 use super::{
-    App,
-    dispatch::Finished,
-    model::{Model, Workspace},
-    picture::Gallery,
-};
-pub use super::{
-    live::Play,
-    model::{Reach, Select},
+    annotation::AnnotationCommand,
+    context::CommandContext,
+    learning::{Learn, Suggest},
+    pins::PinCommand,
+    play::DebugCommand,
+    scenes::SceneCommand,
+    tables::TableCommand,
+    timeline::TimelineCommand,
+    workspace::{Event, Request, Workspace, WorkspaceId, recipient},
 };
 use crate::{
     export::Format,
     game::{Error, Game, GoalType, Name},
-    project::Job,
+    project::Keep,
     sandbox::rts::Side,
     trace::Link,
 };
 
-/// A family of commands that one part of the IDE defines and carries out.
-pub trait Request: Clone + 'static {
-    fn carry_out(self, app: &mut App) -> Result<(), Error>;
-}
-
-type Deed = Rc<dyn Fn(&mut App) -> Result<(), Error>>;
-
+/// The shell carries out all but the last two variants itself.
 #[derive(Clone)]
 pub enum Command {
-    Show(Workspace),
-    Ask(Topic),
+    Ask(DialogKind),
     OpenProject(PathBuf),
     NewProject {
         folder: PathBuf,
@@ -49,21 +48,98 @@ pub enum Command {
     Quit,
     Palette,
     ToggleTheme,
-    /// So many sizes up or down, or with 0 to the usual one.
+    /// Scales the window up or down by this many steps, or with 0 back to the default.
     Rescale(isize),
     /// Brings the panel of this title to the front.
     ShowPanel(&'static str),
     ResetPanels,
-    /// Whatever needs an open project.
+    /// Zooms the timeline in by this factor, around the playhead.
+    ZoomTimeline(f64),
+    /// Starts a lesson of the guide, or with `None` closes the guide.
+    Guide(Option<Lesson>),
+    Notify(Event),
+    Shared(SharedCommand),
+    /// Made from a [`Request`].
+    ToWorkspace(Rc<Delivery>),
+}
+
+type Delivery = dyn Fn(&mut [Box<dyn Workspace>], &mut CommandContext<'_>) -> Result<(), Error>;
+
+impl Command {
+    /// A command that calls `handle` with the workspace of type `W`.
+    pub fn to_workspace<W: Workspace>(
+        handle: impl Fn(&mut W, &mut CommandContext<'_>) -> Result<(), Error> + 'static,
+    ) -> Self {
+        Self::ToWorkspace(Rc::new(move |all, cx| handle(recipient(all)?, cx)))
+    }
+}
+
+impl<R: Request> From<R> for Command {
+    fn from(request: R) -> Self {
+        Self::to_workspace(move |workspace, cx| request.clone().carry_out(workspace, cx))
+    }
+}
+
+impl From<DialogKind> for Command {
+    fn from(topic: DialogKind) -> Self {
+        Self::Ask(topic)
+    }
+}
+
+impl From<Event> for Command {
+    fn from(event: Event) -> Self {
+        Self::Notify(event)
+    }
+}
+
+macro_rules! shared_commands {
+    ($($variant:ident($family:ty),)*) => {
+        /// A command to a shared part, which any workspace may send.
+        #[derive(Clone)]
+        pub enum SharedCommand {
+            $($variant($family),)*
+        }
+
+        $(impl From<$family> for SharedCommand {
+            fn from(command: $family) -> Self {
+                Self::$variant(command)
+            }
+        }
+
+        impl From<$family> for Command {
+            fn from(command: $family) -> Self {
+                Self::Shared(command.into())
+            }
+        })*
+    };
+}
+
+shared_commands! {
+    Show(WorkspaceId),
     Select(Select),
-    Edit(Edit),
-    Start(Work),
-    Request(Deed),
+    Edit(ProjectCommand),
+    Work(JobCommand),
+    Play(PlayCommand),
+    Debug(DebugCommand),
+    Annotate(AnnotationCommand),
+    Timeline(TimelineCommand),
+    Suggest(Suggest),
+    Learn(Learn),
+    Pins(PinCommand),
+    Scene(SceneCommand),
+    Table(TableCommand),
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Lesson {
+    #[default]
+    First,
+    Keys,
 }
 
 /// What a dialog is about.
 #[derive(Clone, Debug)]
-pub enum Topic {
+pub enum DialogKind {
     NewProject,
     OpenProject,
     OpenMap,
@@ -78,8 +154,9 @@ pub enum Topic {
     Keys,
 }
 
+/// A change to the project.
 #[derive(Clone, Debug)]
-pub enum Edit {
+pub enum ProjectCommand {
     /// Overrides how two intervals relate, or with `None` leaves it to the trace again.
     Link {
         first: usize,
@@ -98,35 +175,22 @@ pub enum Edit {
     RemoveText(PathBuf),
     Undo,
     Redo,
-    /// Undoes so many edits, or redoes them if the number is positive.
+    /// Undoes this many edits if the number is negative, and redoes them if it is positive.
     Travel(isize),
     SaveAgain,
+    /// Restores the work that was unsaved when Playact last stopped.
+    Recover,
+    DiscardRecovery,
+    /// Chooses a version of a file that was also changed outside the window.
+    SettleConflict(PathBuf, Keep),
 }
 
 /// What is done in a background job.
 #[derive(Clone, Debug)]
-pub enum Work {
+pub enum JobCommand {
     Import { replay: PathBuf, side: Side },
     Export { format: Format, path: PathBuf },
     SavePicture(PathBuf),
-}
-
-macro_rules! commands_from {
-    ($($family:ident => $variant:ident),*) => {
-        $(impl From<$family> for Command {
-            fn from(command: $family) -> Self {
-                Self::$variant(command)
-            }
-        })*
-    };
-}
-
-commands_from!(Workspace => Show, Topic => Ask, Select => Select, Edit => Edit, Work => Start);
-
-impl<R: Request> From<R> for Command {
-    fn from(request: R) -> Self {
-        Self::Request(Rc::new(move |app| request.clone().carry_out(app)))
-    }
 }
 
 /// The commands of this frame.
@@ -148,15 +212,4 @@ impl Outbox {
     pub fn take(&self) -> Vec<Command> {
         self.0.take()
     }
-}
-
-/// What a view is given: the model to read, and the way to ask for a change.
-#[derive(Clone, Copy)]
-pub struct Desk<'a> {
-    pub model: &'a Model,
-    pub gallery: &'a Gallery,
-    pub out: &'a Outbox,
-    pub jobs: &'a [Job<Finished>],
-    /// No dialog or text field has the keyboard.
-    pub has_keys: bool,
 }

@@ -1,12 +1,17 @@
+//! The dialog that lists the keyboard shortcuts.
+
 use egui::Ui;
 
 use super::{Buttons, Form};
-use crate::ide::{command::Binding, shell::keys_text, widgets};
+use crate::ide::{
+    command::{Binding, keys_text},
+    widgets,
+};
 
 /// The list of keys, made from the bindings themselves.
-pub struct Keys(pub Vec<Binding>);
+pub struct KeysForm(pub Vec<Binding>);
 
-impl Form for Keys {
+impl Form for KeysForm {
     fn title(&self) -> String {
         "Keys".into()
     }

@@ -2,7 +2,6 @@
 
 mod form;
 mod panel;
-mod report;
 
 use std::{
     path::{Path, PathBuf},
@@ -11,40 +10,35 @@ use std::{
 
 use egui::Key;
 
-pub use panel::PinsView;
+pub use panel::show_panel;
 
-use self::{
-    form::PinForm,
-    report::{Inputs, Report},
-};
+use self::form::PinForm;
 use super::{
-    App,
-    command::{Binding, Command, Request},
-    model::{Model, Workspace},
-    parts::Part,
-    shell::PINS,
+    command::{Binding, Command},
+    context::CommandContext,
+    model::Model,
     widgets::count,
+    workspace::{PINS, WorkspaceId},
 };
 use crate::{
     game::Error,
+    index::pin_reports::{PinInputs, PinReport},
     pins::{ENDING, FOLDER, Pin},
     project::{Edit, files, folder, unused},
     trace::Trace,
 };
 
-pub const PART: Part = Part { bindings, refresh, advance, take_in, ..Part::NONE };
-
 #[derive(Default)]
 pub struct State {
-    reports: Vec<Arc<Report>>,
-    /// What the next check is to be of, or the last was.
-    inputs: Inputs,
+    reports: Vec<Arc<PinReport>>,
+    /// The inputs of the check that is due, or else of the last one.
+    inputs: PinInputs,
     due: bool,
     job: Option<u64>,
 }
 
 #[derive(Clone)]
-pub enum Pins {
+pub enum PinCommand {
     /// Asks what is expected at the moment that is shown, of a run or of a trace.
     Ask,
     Change(PathBuf),
@@ -55,27 +49,27 @@ pub enum Pins {
         replaces: Option<PathBuf>,
     },
     Remove(PathBuf),
+    /// Copies a pin's file into the project.
+    Import(PathBuf),
 }
 
-impl Request for Pins {
-    fn carry_out(self, app: &mut App) -> Result<(), Error> {
-        let model = app.model()?;
+impl PinCommand {
+    pub fn carry_out(self, cx: &mut CommandContext<'_>) -> Result<(), Error> {
+        let model = &mut *cx.model;
         match self {
             Self::Ask => {
-                let mut so_far = None;
+                let mut trace_so_far = None;
                 if let Some(run) =
-                    model.games.run.as_mut().filter(|_| model.workspace == Workspace::Rehearse)
+                    model.games.run.as_mut().filter(|_| model.workspace == WorkspaceId::REHEARSE)
                 {
-                    so_far = run.so_far();
-                    if run.put_off(Self::Ask) {
+                    trace_so_far = run.trace_so_far();
+                    if run.defer(Self::Ask) {
                         return Ok(());
                     }
                 }
-                let form = ask(model, so_far)?;
-                for part in &super::parts::PARTS {
-                    (part.pause)(model);
-                }
-                app.ask(Box::new(form));
+                let form = ask(model, trace_so_far)?;
+
+                cx.ask(Box::new(form));
             }
             Self::Change(path) => {
                 let text = model
@@ -84,7 +78,7 @@ impl Request for Pins {
                     .ok_or_else(|| Error::new("that pin is no longer in the project"))?;
                 let pin = Pin::from_json(text).map_err(|error| error.in_file(path.display()))?;
                 let form = PinForm::changing(model, pin, path);
-                app.ask(Box::new(form));
+                cx.ask(Box::new(form));
             }
             Self::Save { name, pin, replaces } => {
                 let same =
@@ -105,9 +99,10 @@ impl Request for Pins {
                     label,
                     Edit::All(renamed.into_iter().chain([Edit::text(path, text)]).collect()),
                 );
-                app.status = status;
-                app.carry_out(Command::ShowPanel(PINS))?;
+                *cx.status = status;
+                cx.send(Command::ShowPanel(PINS));
             }
+            Self::Import(path) => import(cx, &path)?,
             Self::Remove(path) => model.project.edit(
                 format!("remove the pin {}", name_of(&path)),
                 Edit::Text { path, text: None },
@@ -123,18 +118,22 @@ fn name_of(path: &Path) -> String {
 
 fn can_pin(model: &Model) -> bool {
     match model.workspace {
-        Workspace::Rehearse => model.games.run.is_some(),
+        WorkspaceId::REHEARSE => model.games.run.is_some(),
         workspace => {
             workspace.shows_trace()
-                && model.study.as_ref().is_some_and(|study| !study.trace.entries.is_empty())
+                && model
+                    .trace_index
+                    .as_ref()
+                    .is_some_and(|trace_index| !trace_index.trace.entries.is_empty())
         }
     }
 }
 
-/// Of the run, if its trace so far is given, and else of the selected trace.
-fn ask(model: &Model, so_far: Option<Trace>) -> Result<PinForm, Error> {
-    if let Some((run, trace)) = model.games.run.as_ref().zip(so_far.map(Arc::new)) {
-        let planner = run.pilot().planner();
+/// The form for a pin in the run, if its trace so far is given, and otherwise in the selected
+/// trace.
+fn ask(model: &Model, trace_so_far: Option<Trace>) -> Result<PinForm, Error> {
+    if let Some((run, trace)) = model.games.run.as_ref().zip(trace_so_far.map(Arc::new)) {
+        let planner = run.controller().planner();
         let agent = planner.and_then(|planner| {
             let (name, _) = planner.agents().next()?;
             let goal = planner
@@ -152,74 +151,79 @@ fn ask(model: &Model, so_far: Option<Trace>) -> Result<PinForm, Error> {
             agent,
         );
     }
-    let study = model
-        .study
+    let trace_index = model
+        .trace_index
         .as_ref()
         .ok_or_else(|| Error::new("open a trace or run a library, and choose a moment"))?;
     let focused = model
         .selection
         .focus
-        .and_then(|action| study.shown(action))
+        .and_then(|action| trace_index.shown(action))
         .map(|shown| &shown.action.actor);
-    let actors =
-        focused.into_iter().chain(study.trace.actions().map(|(_, shown)| &shown.action.actor));
-    PinForm::new(model, study.trace.clone(), model.selection.entry, actors.cloned().collect(), None)
+    let actors = focused
+        .into_iter()
+        .chain(trace_index.trace.actions().map(|(_, shown)| &shown.action.actor));
+    PinForm::new(
+        model,
+        trace_index.trace.clone(),
+        model.selection.entry,
+        actors.cloned().collect(),
+        None,
+    )
 }
 
-fn bindings(model: &Model) -> Vec<Binding> {
-    let pinning = Binding::new("Pin this moment", Pins::Ask).key(Key::P).when(can_pin(model));
-    vec![pinning.within(&[Workspace::Annotate, Workspace::Behaviors, Workspace::Rehearse])]
+pub fn bindings(model: &Model) -> Vec<Binding> {
+    let pinning = Binding::new("Pin this moment", PinCommand::Ask).key(Key::P).when(can_pin(model));
+    vec![pinning.within(&[WorkspaceId::ANNOTATE, WorkspaceId::BEHAVIORS, WorkspaceId::REHEARSE])]
 }
 
-fn refresh(model: &mut Model) {
-    let inputs = Inputs::of(&model.project);
+pub fn refresh(model: &mut Model) {
+    let inputs = PinInputs::of(&model.project);
     if !inputs.is_same(&model.pins.inputs) {
         model.pins.reports.retain(|report| model.project.text(&report.path).is_some());
         (model.pins.due, model.pins.inputs) = (inputs.has_pins(), inputs);
     }
 }
 
-fn advance(app: &mut App, _: f32) {
-    let Some(pins) = app.model.as_mut().map(|model| &mut model.pins).filter(|pins| pins.due) else {
+pub fn advance(cx: &mut CommandContext<'_>, _: f32) {
+    let pins = &mut cx.model.pins;
+    if !pins.due {
         return;
-    };
+    }
     let (inputs, known, stale) = (pins.inputs.clone(), pins.reports.clone(), pins.job.take());
     pins.due = false;
     if let Some(job) = stale {
-        app.jobs.cancel(job);
+        cx.cancel(job);
     }
-    let job = app.in_background(
+    let job = cx.in_background(
         "Checking pins",
         move |progress| Ok(inputs.check(&known, progress)),
-        |app, mut reports| {
-            let Model { pins, project, .. } = app.model()?;
+        |cx, mut reports| {
+            let Model { pins, project, .. } = &mut *cx.model;
             reports.retain(|report| project.text(&report.path).is_some());
-            let held = |report: &Report| {
+            let held = |report: &PinReport| {
                 pins.reports.iter().any(|was| was.path == report.path && was.holds())
             };
             let broke = reports.iter().filter(|report| !report.holds() && held(report)).count();
             (pins.reports, pins.job) = (reports, None);
             if broke > 0 {
-                app.status = format!("{}. That broke {}", app.status, count(broke, "pin"))
+                *cx.status = format!("{}. That broke {}", cx.status, count(broke, "pin"))
                     .trim_start_matches(". ")
                     .into();
             }
             Ok(())
         },
     );
-    if let Some(model) = &mut app.model {
-        model.pins.job = Some(job);
-    }
+    cx.model.pins.job = Some(job);
 }
 
-fn take_in(app: &mut App, path: &Path) -> Option<Result<(), Error>> {
-    folder::has_ending(path, ENDING).then(|| {
-        let (text, project) = (files::read_text(path)?, &mut app.model()?.project);
-        Pin::from_json(&text).map_err(|error| error.in_file(path.display()))?;
-        let copy = project.free_path(FOLDER, &name_of(path), ENDING);
-        let name = name_of(&copy);
-        project.edit(format!("pin {name}"), Edit::text(copy, text));
-        app.status = format!("Pinned {name}");
-        app.carry_out(Command::ShowPanel(PINS))
-    })
+fn import(cx: &mut CommandContext<'_>, path: &Path) -> Result<(), Error> {
+    let (text, project) = (files::read_text(path)?, &mut cx.model.project);
+    Pin::from_json(&text).map_err(|error| error.in_file(path.display()))?;
+    let copy = project.free_path(FOLDER, &name_of(path), ENDING);
+    let name = name_of(&copy);
+    project.edit(format!("pin {name}"), Edit::text(copy, text));
+    *cx.status = format!("Pinned {name}");
+    cx.send(Command::ShowPanel(PINS));
+    Ok(())
 }

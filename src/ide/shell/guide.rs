@@ -3,27 +3,27 @@
 use egui::Ui;
 use lucide_icons::Icon;
 
-use super::notices::strip;
+use super::{App, notices::strip};
 use crate::{
     game::Error,
     ide::{
-        App,
-        command::{Command, Outbox, Play, Request},
-        live::Ending,
-        model::{Model, Workspace},
-        stage::SceneEdit,
+        command::{Command, Lesson, Outbox, PlayCommand},
+        model::Model,
+        scenes::SceneCommand,
         theme::Tokens,
         widgets,
+        workspace::WorkspaceId,
     },
+    live::GameEnding,
     project::folder,
     sandbox::stage::heist,
     trace::Status,
 };
 
 /// What to do, and how to tell that it is done.
-type Step = (&'static str, fn(&Model) -> bool);
+type GuideStep = (&'static str, fn(&Model) -> bool);
 
-const FIRST_STEPS: [Step; 6] = [
+const FIRST_STEPS: [GuideStep; 6] = [
     (
         "You will teach a worker to win a fight by playing one yourself. Press Start recording, at the right.",
         |model| model.games.recording().is_some() || has_played(model),
@@ -42,7 +42,7 @@ const FIRST_STEPS: [Step; 6] = [
     ),
     (
         "Press Learn, and confirm. Playact works out whom you attacked and why, and writes it as a script.",
-        |model| model.reading.is_some() && model.workspace != Workspace::Annotate,
+        |model| model.library_index.is_some() && model.workspace != WorkspaceId::ANNOTATE,
     ),
     (
         "That script is your behavior. Now go to Rehearse, choose a map that it has never seen, and press Run.",
@@ -54,7 +54,7 @@ const FIRST_STEPS: [Step; 6] = [
     ),
 ];
 
-const KEYS_STEPS: [Step; 4] = [
+const KEYS_STEPS: [GuideStep; 4] = [
     (
         "You will teach a thief to reach a chest by playing her with the keys. Press Start recording, at the right.",
         |model| model.games.recording().is_some() || has_played(model),
@@ -64,25 +64,18 @@ const KEYS_STEPS: [Step; 4] = [
          a game in which you are caught.",
         |model| {
             model.project.traces().count() >= 3
-                && model.live().is_none_or(|it| it.ending() != Some(Ending::Lost))
+                && model.live().is_none_or(|it| it.ending() != Some(GameEnding::Lost))
         },
     ),
     (
         "Press Annotate this game, then Learn, and confirm. Playact works out where your keys were taking her.",
-        |model| model.reading.is_some() && model.workspace != Workspace::Annotate,
+        |model| model.library_index.is_some() && model.workspace != WorkspaceId::ANNOTATE,
     ),
     (
         "That script is your behavior. Now go to Rehearse, change where she starts, and press Run.",
         |model| model.games.run.is_some(),
     ),
 ];
-
-#[derive(Clone, Copy, Default, PartialEq)]
-pub enum Lesson {
-    #[default]
-    First,
-    Keys,
-}
 
 fn has_played(model: &Model) -> bool {
     model.project.traces().next().is_some()
@@ -98,23 +91,18 @@ pub struct Guide {
     step: usize,
 }
 
-#[derive(Clone)]
-pub enum Guidance {
-    Start(Lesson),
-    End,
-}
-
-impl Request for Guidance {
-    fn carry_out(self, app: &mut App) -> Result<(), Error> {
-        (app.guide, app.settings.has_seen_guide) = (Guide::default(), true);
-        if let Self::Start(lesson) = self {
+impl App {
+    /// Starts a lesson in a new project, or with `None` closes the guide.
+    pub(super) fn start_guide(&mut self, lesson: Option<Lesson>) -> Result<(), Error> {
+        (self.guide, self.settings.has_seen_guide) = (Guide::default(), true);
+        if let Some(lesson) = lesson {
             let (name, game) = match lesson {
                 Lesson::First => ("first-steps", folder::Start::Rts),
                 Lesson::Keys => (heist::NAME, folder::Start::Stage),
             };
-            let folder = folder::free_path(&app.home, name, "", |_| false);
-            app.carry_out(Command::NewProject { folder: folder.clone(), game })?;
-            (app.guide.project, app.guide.lesson) = (Some(folder), lesson);
+            let folder = folder::free_path(&self.home, name, "", |_| false);
+            self.carry_out(Command::NewProject { folder: folder.clone(), game })?;
+            (self.guide.project, self.guide.lesson) = (Some(folder), lesson);
         }
         Ok(())
     }
@@ -133,11 +121,11 @@ impl Guide {
                     |ui| {
                         out.on(
                             widgets::primary(ui, Icon::Play, "Start the guide"),
-                            Guidance::Start(Lesson::First),
+                            Command::Guide(Some(Lesson::First)),
                         );
                         out.on(
                             ui.button("No thanks").on_hover_text("It stays in the Help menu"),
-                            Guidance::End,
+                            Command::Guide(None),
                         );
                     },
                 );
@@ -146,21 +134,22 @@ impl Guide {
         }
         if !std::mem::replace(&mut self.has_begun, true) {
             match self.lesson {
-                Lesson::First => out.send(Play::AwaitOrders(true)),
+                Lesson::First => out.send(PlayCommand::AwaitOrders(true)),
                 Lesson::Keys => {
-                    out.send(SceneEdit::AddSample(heist::NAME, heist::SCENE_FILE));
-                    out.send(Workspace::Demonstrate);
+                    out.send(SceneCommand::AddSample(heist::NAME, heist::SCENE_FILE));
+                    out.send(WorkspaceId::DEMONSTRATE);
                 }
             }
         }
-        let steps: &[Step] = if self.lesson == Lesson::First { &FIRST_STEPS } else { &KEYS_STEPS };
+        let steps: &[GuideStep] =
+            if self.lesson == Lesson::First { &FIRST_STEPS } else { &KEYS_STEPS };
         // A recording that was ended with no order in it has left nothing to go on with.
         self.step = if has_played(model) { self.step } else { 0 };
         self.step += steps[self.step..].iter().take_while(|(_, is_done)| is_done(model)).count();
         let last = "You have taught a behavior. Where it goes wrong, pause and press Take over to show it the right thing.";
         let text = widgets::with_keys(ui, steps.get(self.step).map_or(last, |(text, _)| text));
         strip(ui, "guide", badge, &text, |ui| {
-            out.on(widgets::tool(ui, Icon::X, "Close the guide"), Guidance::End);
+            out.on(widgets::tool(ui, Icon::X, "Close the guide"), Command::Guide(None));
             if self.step < steps.len() {
                 widgets::aside(ui, format!("Step {} of {}", self.step + 1, steps.len()));
             }

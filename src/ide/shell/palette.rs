@@ -2,19 +2,19 @@
 
 use egui::{Align2, Context, Frame, Id, Key, Modal, Modifiers, ScrollArea, vec2};
 
-use super::menus::keys_text;
 use crate::ide::{
-    command::{Binding, Command, Outbox, Select, Topic},
-    model::{Model, Workspace},
+    command::{Binding, Command, DialogKind, Outbox, Select, keys_text},
+    model::Model,
     theme::{ROW, Tokens},
     widgets,
+    workspace::WorkspaceId,
 };
 
 pub struct Palette {
-    /// Each with what stands at the right of its row.
+    /// Each choice's name, the remark at the right of its row, and its commands.
     choices: Vec<(String, String, Vec<Command>)>,
     typed: String,
-    /// Among those that fit.
+    /// An index among the choices that match what was typed.
     chosen: usize,
 }
 
@@ -25,37 +25,44 @@ impl Palette {
         let mut choices: Vec<_> =
             usable.map(|it| (it.label.clone(), keys_text(ctx, &it), vec![it.command])).collect();
         if let Some(model) = model {
-            let mut add = |name: String, kind: &str, select: Select, workspace: Workspace| {
+            let mut add = |name: String, kind: &str, select: Select, workspace: WorkspaceId| {
                 choices.push((name, kind.into(), vec![select.into(), workspace.into()]));
             };
             for trace in model.project.traces() {
-                add(trace.name(), "Trace", Select::Trace(trace.path.clone()), Workspace::Annotate);
+                add(
+                    trace.name(),
+                    "Trace",
+                    Select::Trace(trace.path.clone()),
+                    WorkspaceId::ANNOTATE,
+                );
             }
             for library in model.project.libraries() {
                 add(
                     library.name(),
                     "Library",
                     Select::Library(library.path.clone()),
-                    Workspace::Behaviors,
+                    WorkspaceId::BEHAVIORS,
                 );
             }
-            for behavior in model.reading.iter().flat_map(|reading| reading.behaviors.iter()) {
+            for behavior in
+                model.library_index.iter().flat_map(|library_index| library_index.behaviors.iter())
+            {
                 add(
                     behavior.goal.to_string(),
                     "Behavior",
                     Select::Behavior(behavior.id),
-                    Workspace::Behaviors,
+                    WorkspaceId::BEHAVIORS,
                 );
             }
             let goals = model.game().goals.iter().map(|goal| &goal.name);
             choices.extend(goals.map(|it| {
-                (it.to_string(), "Goal".into(), vec![Topic::Goal(Some(it.clone())).into()])
+                (it.to_string(), "Goal".into(), vec![DialogKind::Goal(Some(it.clone())).into()])
             }));
         }
         Self { choices, typed: String::new(), chosen: 0 }
     }
 
-    /// Says whether it is to stay.
+    /// Shows it, and says whether it is to stay open.
     pub fn show(&mut self, ctx: &Context, out: &Outbox) -> bool {
         let (id, tokens) = (Id::unique("palette"), Tokens::of_theme(ctx.theme()));
         let [up, down, enter] = [Key::ArrowUp, Key::ArrowDown, Key::Enter]
@@ -76,10 +83,10 @@ impl Palette {
             ui.spacing_mut().item_spacing.y = 1.0;
             let tallest = (ctx.content_rect().height() - 180.0).min(380.0);
             ScrollArea::vertical().max_height(tallest).min_scrolled_height(tallest).show(ui, |ui| {
-                for (place, (_, (name, remark, commands))) in fitting.iter().enumerate() {
+                for (index, (_, (name, remark, commands))) in fitting.iter().enumerate() {
                     let row =
-                        widgets::row(ui, name, place == self.chosen, ROW + 2.0, |ui| widgets::entry(ui, name, remark));
-                    if place == self.chosen && (up + down > 0 || field.changed()) {
+                        widgets::row(ui, name, index == self.chosen, ROW + 2.0, |ui| widgets::entry(ui, name, remark));
+                    if index == self.chosen && (up + down > 0 || field.changed()) {
                         row.scroll_to_me(None);
                     }
                     taken = row.clicked().then_some(commands).or(taken);
@@ -95,11 +102,12 @@ impl Palette {
     }
 }
 
-/// How many letters of a name are passed over to find the typed ones in order; `None` if they are not there.
+/// How many letters of a name are passed over to find the typed ones in order; `None` if they are
+/// not there.
 fn misfit(typed: &str, name: &str) -> Option<usize> {
     let (typed, name) = (typed.trim().to_lowercase(), name.to_lowercase());
-    if let Some(place) = name.find(&typed) {
-        return Some(usize::from(place > 0));
+    if let Some(offset) = name.find(&typed) {
+        return Some(usize::from(offset > 0));
     }
     let mut rest = name.chars();
     let gaps = typed

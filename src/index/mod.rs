@@ -1,0 +1,16 @@
+//! Data that is derived from a project's documents for quick look-up: a trace's rows and lanes, a
+//! library's script and warnings, and the results of its pins. Nothing here changes a document.
+
+mod filter;
+mod labels;
+mod lanes;
+mod library;
+mod orders;
+pub mod pin_reports;
+mod trace;
+
+pub use filter::{ActionCategory, FilterMatches, TraceFilter};
+pub use labels::EntityLabels;
+pub use lanes::{Bar, BarSubject, Lane, Lanes};
+pub use library::LibraryIndex;
+pub use trace::{ActionRow, TraceIndex};

@@ -1,0 +1,98 @@
+//! Recording what the author plays.
+
+use std::{fs::File, path::PathBuf};
+
+use super::controller::StepReport;
+use crate::{
+    game::Error,
+    project::{Project, Recording, files, traces},
+    trace::{Correction, Thinner, Thrift, Trace},
+};
+
+/// A stretch in which the author is in control, which is written to its trace as it goes.
+pub struct Take {
+    pub path: PathBuf,
+    pub trace: Trace,
+    /// How many actions the author has given.
+    pub given: usize,
+    /// `None` once its file has failed.
+    recording: Option<Recording>,
+    /// Its file, to read the exact states from.
+    file: File,
+    written: usize,
+    thinner: Thinner,
+    interner: Thrift,
+    /// Thins the entries further once the file has them.
+    showing: Thinner,
+}
+
+impl Take {
+    pub fn start(
+        project: &Project,
+        name: &str,
+        about: String,
+        correction: Option<Correction>,
+    ) -> Result<Self, Error> {
+        let path = project.new_trace_path(name);
+        let mut trace = Trace::new(files::stem(&path), &project.game().name);
+        (trace.header.about, trace.header.correction) = (about, correction);
+        let recording = Some(Recording::start(path.clone(), &trace.header)?);
+        let file = File::open(&path).map_err(|error| files::io_error(&path, "read", &error))?;
+        let (given, written, interner) = Default::default();
+        let (thinner, showing) = (Thinner::for_recording(), Thinner::for_showing());
+        Ok(Self { path, trace, given, recording, file, written, thinner, interner, showing })
+    }
+
+    pub fn add(&mut self, report: StepReport) {
+        for mut entry in report.entries {
+            for shown in entry.actions.iter().filter(|shown| report.authored.contains(&shown.id)) {
+                self.given += 1;
+                // An empty list stands for the whole side.
+                let taken =
+                    self.trace.header.correction.as_mut().map(|correction| &mut correction.actors);
+                if let Some(taken) =
+                    taken.filter(|taken| !taken.is_empty() && !taken.contains(&shown.action.actor))
+                {
+                    taken.push(shown.action.actor.clone());
+                }
+            }
+            self.interner.share(&mut entry);
+            self.thinner.thin(&mut entry);
+            self.trace.entries.push(entry);
+        }
+    }
+
+    /// Writes what is new. If the file fails, the take goes on in memory.
+    pub fn write(&mut self) -> Result<(), Error> {
+        let new = &mut self.trace.entries[self.written..];
+        self.written += new.len();
+        let Some(recording) = &mut self.recording else { return Ok(()) };
+        recording.append(new).inspect_err(|_| self.recording = None)?;
+        for entry in new {
+            self.showing.thin(entry);
+        }
+        Ok(())
+    }
+
+    /// Makes its trace part of the project, unless it shows nothing. Says where it is.
+    pub fn close(mut self, project: &mut Project) -> Result<Option<PathBuf>, Error> {
+        // To let time pass in a correction is to show that nothing should be done.
+        let from = self.trace.header.correction.as_ref().and_then(|correction| correction.from);
+        let waited =
+            from.zip(self.trace.entries.last()).is_some_and(|(from, last)| last.tick.time > from);
+        if self.given == 0 && !waited {
+            return self.discard().map(|()| None);
+        }
+        // Its lock would keep the project from saving.
+        drop(self.recording);
+        if self.showing.has_thinned() {
+            self.trace.original = traces::original(&self.path, self.file);
+        }
+        project.add_recorded(self.path.clone(), self.trace);
+        Ok(Some(self.path))
+    }
+
+    pub fn discard(self) -> Result<(), Error> {
+        self.recording.map_or(Ok(()), Recording::discard)
+    }
+}
