@@ -7,6 +7,7 @@ use crate::{
     },
     library::{Behavior, Change, Deed, Id, Library, Step, Task},
 };
+use crate::library::Flag;
 
 /// The new step's id, and the change that adds it below the step `after`, or else at the end.
 pub fn new_step(
@@ -24,8 +25,9 @@ pub fn new_step(
         .map(|(index, param)| description(library, behavior, &task, index, param));
     let mut step = Step::new(Id::fresh(&mut library.ids()), task.clone(), descriptions);
     // Among standing rules, another is what is most likely meant.
-    step.repeat = !behavior.steps.is_empty() && behavior.steps.iter().all(|step| step.repeat);
-    step.after.extend(above.iter().rfind(|step| !step.repeat).map(|step| step.id));
+    let has_only_rules = !behavior.steps.is_empty() && behavior.steps.iter().all(Step::repeats);
+step.set_flag(Flag::Repeat, has_only_rules);
+    step.after.extend(above.iter().rfind(|step| !step.repeats()).map(|step| step.id));
     let below = above.iter().rev().map(|step| step.id).collect();
     (step.id, Change::Add { step: step.into(), below, in_sequence: false })
 }

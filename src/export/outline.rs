@@ -121,7 +121,7 @@ fn step_outline(
     StepOutline {
         id: step.id,
         lines: wrapped(&script::statement(step), room),
-        is_rule: step.repeat,
+        is_rule: step.repeats(),
         calls: step.task.goal().and_then(|goal| indices.get(goal)).copied(),
         after: step.after.iter().filter_map(index).collect(),
     }

@@ -99,7 +99,7 @@ impl Behavior {
         let mut last_once = None;
         self.steps
             .iter()
-            .map(|step| if step.repeat { None } else { last_once.replace(step.id) })
+            .map(|step| if step.repeats() { None } else { last_once.replace(step.id) })
             .collect()
     }
 

@@ -13,6 +13,7 @@ mod setting;
 mod situation;
 mod step;
 pub mod terms;
+mod timing;
 mod validate;
 mod warnings;
 
@@ -30,6 +31,7 @@ pub use report::{Divergence, Report, TraceFit};
 pub use setting::Setting;
 pub use situation::Situation;
 pub use step::{Argument, Evidence, Flag, Performer, Step, Task};
+pub use timing::{GuardEnd, Recurrence};
 pub use warnings::Warning;
 
 use crate::game::{

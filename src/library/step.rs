@@ -2,6 +2,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Id, Moment, Situation};
 use crate::game::{Expr, Game, Name, Param, ParamType, expr::Rank, json};
+use super::{GuardEnd, Recurrence};
 
 /// One line of a behavior.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -20,31 +21,20 @@ pub struct Step {
     /// The step's purpose. While this holds, there is no need for it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub unless: Option<Expr>,
-    /// A step that does not repeat waits for its guard to hold, and is not skipped.
-    #[serde(default, skip_serializing_if = "json::is_default")]
-    pub waits: bool,
-    /// A step that does not repeat may fail, and the behavior goes on.
-    #[serde(default, skip_serializing_if = "json::is_default")]
-    pub tentative: bool,
-    /// A step that does not repeat is passed over if the one that it follows was carried out, or was itself passed over
+    #[serde(flatten)]
+    pub recurrence: Recurrence,
+    /// It is passed over if the one that it follows was carried out, or was itself passed over
     /// for that reason.
     #[serde(default, skip_serializing_if = "json::is_default")]
     pub otherwise: bool,
-    /// A standing rule: it starts again and again, for every actor that fits.
-    #[serde(default, skip_serializing_if = "json::is_default")]
-    pub repeat: bool,
     /// It takes its actor from a less urgent step.
     #[serde(default, skip_serializing_if = "json::is_default")]
     pub interrupt: bool,
     /// While it runs, it changes over whenever its descriptions pick out another entity.
     #[serde(default, skip_serializing_if = "json::is_default")]
     pub retarget: bool,
-    /// While it runs, it gives way to any other rule once its guard stops holding.
-    #[serde(default, skip_serializing_if = "json::is_default")]
-    pub yields: bool,
-    /// It is ended as soon as its guard stops holding.
-    #[serde(default, skip_serializing_if = "json::is_default")]
-    pub stops: bool,
+    #[serde(flatten)]
+    pub guard_end: GuardEnd,
     /// How often it is taken when it could be. Otherwise the turn passes to the next step.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub chance: Option<f64>,
@@ -175,14 +165,10 @@ impl Step {
             by: Performer::Anyone,
             guard: None,
             unless: None,
-            waits: false,
-            tentative: false,
-            otherwise: false,
-            repeat: false,
+            recurrence: Recurrence::ONCE, otherwise: false,
             interrupt: false,
             retarget: false,
-            yields: false,
-            stops: false,
+            guard_end: GuardEnd::Continues,
             chance: None,
             group: None,
             longest: None,
@@ -195,29 +181,67 @@ impl Step {
         }
     }
 
+/// Whether it is a standing rule.
+    pub fn repeats(&self) -> bool {
+        self.recurrence == Recurrence::Rule
+    }
+
+    pub fn waits(&self) -> bool {
+        matches!(self.recurrence, Recurrence::Once { waits: true, .. })
+    }
+
+    pub fn is_tentative(&self) -> bool {
+        matches!(self.recurrence, Recurrence::Once { tentative: true, .. })
+    }
+
+    pub fn yields(&self) -> bool {
+        self.guard_end == GuardEnd::Yields
+    }
+
+    pub fn stops(&self) -> bool {
+        self.guard_end == GuardEnd::Stops
+    }
+
     pub fn flag(&self, flag: Flag) -> bool {
         match flag {
-            Flag::Repeat => self.repeat,
+            Flag::Repeat => self.repeats(),
             Flag::Interrupt => self.interrupt,
-            Flag::Waits => self.waits,
-            Flag::Yields => self.yields,
-            Flag::Stops => self.stops,
-            Flag::Tentative => self.tentative,
+            Flag::Waits => self.waits(),
+            Flag::Yields => self.yields(),
+            Flag::Stops => self.stops(),
+            Flag::Tentative => self.is_tentative(),
             Flag::Otherwise => self.otherwise,
             Flag::Retarget => self.retarget,
         }
     }
 
-    pub fn flag_mut(&mut self, flag: Flag) -> &mut bool {
+    /// Whether a flag means anything for this step as it is. A rule has no turn to wait or fail
+    /// in, and a step that stops has no need to yield.
+    pub fn can_have(&self, flag: Flag) -> bool {
         match flag {
-            Flag::Repeat => &mut self.repeat,
-            Flag::Interrupt => &mut self.interrupt,
-            Flag::Waits => &mut self.waits,
-            Flag::Yields => &mut self.yields,
-            Flag::Stops => &mut self.stops,
-            Flag::Tentative => &mut self.tentative,
-            Flag::Otherwise => &mut self.otherwise,
-            Flag::Retarget => &mut self.retarget,
+            Flag::Waits | Flag::Tentative => !self.repeats(),
+            Flag::Yields => !self.stops(),
+            _ => true,
+        }
+    }
+
+    /// Does nothing for a flag that the step [cannot have](Self::can_have).
+    pub fn set_flag(&mut self, flag: Flag, on: bool) {
+        if self.flag(flag) == on || !self.can_have(flag) {
+            return;
+        }
+        let (waits, tentative) = (self.waits(), self.is_tentative());
+        match flag {
+            Flag::Repeat if on => self.recurrence = Recurrence::Rule,
+            Flag::Repeat => (self.recurrence, self.group) = (Recurrence::ONCE, None),
+            Flag::Waits => self.recurrence = Recurrence::Once { waits: on, tentative },
+            Flag::Tentative => self.recurrence = Recurrence::Once { waits, tentative: on },
+            Flag::Yields if on => self.guard_end = GuardEnd::Yields,
+            Flag::Stops if on => self.guard_end = GuardEnd::Stops,
+            Flag::Yields | Flag::Stops => self.guard_end = GuardEnd::Continues,
+            Flag::Interrupt => self.interrupt = on,
+            Flag::Otherwise => self.otherwise = on,
+            Flag::Retarget => self.retarget = on,
         }
     }
 

@@ -123,7 +123,7 @@ fn step_problems(behavior: &Behavior, step: &Step, names: &[Name], game: &Game) 
 pub(super) fn group_problem(step: &Step) -> Option<&'static str> {
     match step.group? {
         0 | 1 => Some("a group has at least 2 actors"),
-        _ if !step.repeat => {
+        _ if !step.repeats() => {
             Some("only a standing rule can start in groups; begin it with \"repeat\"")
         }
         _ if step.by == Performer::Team => {

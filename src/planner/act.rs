@@ -57,7 +57,7 @@ impl<'a> TreeVisitor<'a> {
         // Once a tick, or a rule whose guard is made false by its own start would stop and start
         // without end.
         let is_first_pass = self.first_pass;
-        for step_ref in step_refs().filter(|step_ref| step_ref.step.stops && is_first_pass) {
+        for step_ref in step_refs().filter(|step_ref| step_ref.step.stops() && is_first_pass) {
             attempt.acted |= self.stop_jobs_whose_guard_fails(
                 node,
                 step_ref,
@@ -70,7 +70,7 @@ impl<'a> TreeVisitor<'a> {
             attempt.acted |=
                 self.update_continuous_jobs(node, step_ref, &mut attempt.steps[step_ref.index]);
         }
-        for step_ref in step_refs().filter(|step_ref| step_ref.step.yields) {
+        for step_ref in step_refs().filter(|step_ref| step_ref.step.yields()) {
             self.mark_yielding_jobs(node, step_ref, &attempt.steps[step_ref.index]);
         }
         for step_ref in step_refs() {
@@ -78,7 +78,7 @@ impl<'a> TreeVisitor<'a> {
             let replaced = step_ref.step.otherwise && attempt.is_replaced(behavior, step_ref.index);
             let run = &mut attempt.steps[step_ref.index];
             self.continue_jobs(node, step_ref, run);
-            if !ready || run.phase.is_over() || (!step_ref.step.repeat && !run.jobs.is_empty()) {
+            if !ready || run.phase.is_over() || (!step_ref.step.repeats() && !run.jobs.is_empty()) {
                 continue;
             }
             if replaced {
@@ -94,7 +94,7 @@ impl<'a> TreeVisitor<'a> {
         }
         let idle = attempt.steps.iter().all(|run| run.jobs.is_empty());
         let waiting = step_refs().any(|step_ref| {
-            step_ref.step.waits && attempt.steps[step_ref.index].phase == Phase::Pending
+            step_ref.step.waits() && attempt.steps[step_ref.index].phase == Phase::Pending
         });
         let holds_actor = self.path.last().is_some_and(|link| link.solo);
         attempt.stalled = if idle && holds_actor && !waiting {
@@ -174,7 +174,7 @@ impl<'a> TreeVisitor<'a> {
         let any_stopped = run.jobs.len() < before;
         if any_stopped {
             (run.phase, self.changed) =
-                (if step_ref.step.repeat { Phase::Pending } else { Phase::Done }, true);
+                (if step_ref.step.repeats() { Phase::Pending } else { Phase::Done }, true);
         }
         any_stopped
     }
@@ -324,13 +324,13 @@ impl<'a> TreeVisitor<'a> {
             let Ok(adapted) = fresh else { continue };
             if self.is_skipped_by_chance(step) {
                 blocker = blocker.max(Some(Blocker::GuardFails));
-                if step.repeat { continue } else { break }
+                if step.repeats() { continue } else { break }
             }
             match self.launch(node, step_ref, actor, adapted) {
                 Some(job) => run.jobs.push(job),
                 None => blocker = blocker.max(Some(Blocker::NotAllowed)),
             }
-            if !step.repeat && !run.jobs.is_empty() {
+            if !step.repeats() && !run.jobs.is_empty() {
                 break;
             }
         }
@@ -343,9 +343,9 @@ impl<'a> TreeVisitor<'a> {
         run.phase = match blocker {
             _ if !run.jobs.is_empty() => Phase::Pending,
             None | Some(Blocker::NotAllowed) => Phase::Pending,
-            Some(_) if step.repeat => Phase::Resting,
+            Some(_) if step.repeats() => Phase::Resting,
             Some(Blocker::NothingFits) => Phase::Lacking,
-            Some(Blocker::GuardFails) if step.waits => Phase::Pending,
+            Some(Blocker::GuardFails) if step.waits() => Phase::Pending,
             Some(Blocker::GuardFails | Blocker::AlreadyMet) => Phase::Skipped,
         };
     }
@@ -402,7 +402,7 @@ impl<'a> TreeVisitor<'a> {
             return None;
         };
         self.launches += 1;
-        if node.actor.is_none() && !behavior.team && behavior.steps.iter().all(|step| !step.repeat)
+        if node.actor.is_none() && !behavior.team && behavior.steps.iter().all(|step| !step.repeats())
         {
             node.lead.clone_from(&id);
         }
@@ -492,10 +492,10 @@ impl<'a> TreeVisitor<'a> {
             self.within(link, &mut child, Self::run);
         }
         match child.status {
-            Status::Succeeded if step_ref.step.repeat => return None,
+            Status::Succeeded if step_ref.step.repeats() => return None,
             Status::Succeeded | Status::Failed => self.changed = true,
             Status::Running if child.is_busy() => {}
-            Status::Running if step_ref.step.repeat || actor.is_some() => return None,
+            Status::Running if step_ref.step.repeats() || actor.is_some() => return None,
             Status::Running => {}
         }
         Some(child)

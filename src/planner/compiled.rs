@@ -69,7 +69,7 @@ impl CompiledBehavior {
     /// Whether, for a goal that is kept up, it goes round again, whatever may interrupt it.
     pub fn is_routine(&self) -> bool {
         let steps = || self.source.steps.iter();
-        steps().any(|step| !step.repeat) && steps().all(|step| !step.repeat || step.interrupt)
+        steps().any(|step| !step.repeats()) && steps().all(|step| !step.repeats() || step.interrupt)
     }
 }
 

@@ -178,7 +178,7 @@ impl<'a> TreeVisitor<'a> {
             }
         }
         let mut actors = ActorCandidates::new();
-        if step_ref.step.repeat || run.jobs.is_empty() {
+        if step_ref.step.repeats() || run.jobs.is_empty() {
             self.find_candidates(node, step_ref, run, &mut actors);
         }
         for actor in actors {

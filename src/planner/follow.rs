@@ -159,7 +159,7 @@ impl Planner {
         let (node, _) = descend(&mut self.agents, &links)?;
         let (last, attempt) = (links.last()?, node.attempt.as_mut()?);
         let step = &self.library.behaviors[attempt.behavior_index].source.steps[last.step];
-        (!step.repeat && step.unless.is_none()).then(|| {
+        (!step.repeats() && step.unless.is_none()).then(|| {
             (attempt.steps[last.step], attempt.acted) =
                 (StepRun { phase: Phase::Done, jobs: Vec::new() }, true);
             self.shared.assignments.dismiss(last.ticket, true);
@@ -213,7 +213,7 @@ impl Planner {
         let is_procedure = !self.library.behaviors[leaf.attempt.as_ref()?.behavior_index]
             .source
             .steps[links.last()?.step]
-            .repeat;
+            .repeats();
         let is_about = |node: &GoalNode| {
             node.params.iter().take(node.goal.args.len()).any(|it| it.entity && it.value == *own)
         };

@@ -64,7 +64,7 @@ impl TreeVisitor<'_> {
         if !attempt.is_over(behavior) {
             return;
         }
-        let has_rules = behavior.source.steps.iter().any(|step| step.repeat)
+        let has_rules = behavior.source.steps.iter().any(|step| step.repeats())
             && !(ongoing && behavior.is_routine());
         match (ongoing, success.is_none() || behavior.source.ends_early) {
             (false, true) => self.succeed(node),
@@ -121,15 +121,15 @@ impl TreeVisitor<'_> {
                     JobStatus::Succeeded => {
                         self.backoff.note(job.actor.as_ref(), &job.call, true);
                         (attempt.acted, attempt.failures_in_a_row) = (true, 0);
-                        run.phase = if step.repeat { Phase::Pending } else { Phase::Done };
+                        run.phase = if step.repeats() { Phase::Pending } else { Phase::Done };
                     }
-                    JobStatus::Failed(_) if step.tentative && !step.repeat => {
+                    JobStatus::Failed(_) if step.is_tentative() => {
                         run.phase = Phase::Done
                     }
                     JobStatus::Failed(why) => {
                         self.backoff.note(job.actor.as_ref(), &job.call, false);
                         attempt.failures_in_a_row = attempt.failures_in_a_row.saturating_add(1);
-                        failure = Some((why, step.repeat));
+                        failure = Some((why, step.repeats()));
                     }
                 }
                 self.shared.assignments.dismiss(job.ticket, cancel);
@@ -150,7 +150,7 @@ impl TreeVisitor<'_> {
         match &mut job.work {
             Work::Goal(node) => {
                 let finishes_action =
-                    finishes_action || (step.repeat && link.solo && !node.concerns_an_entity());
+                    finishes_action || (step.repeats() && link.solo && !node.concerns_an_entity());
                 self.within(link, node, |visitor, node| visitor.settle(node, finishes_action));
                 let present = job.actor.as_ref().is_none_or(|actor| self.actor(actor).is_some());
                 match node.status {
@@ -172,7 +172,7 @@ impl TreeVisitor<'_> {
                 if self.now >= *until { JobStatus::Succeeded } else { JobStatus::Running }
             }
             // A key that nothing keeps down is down for one tick.
-            Work::Action if link.continuous && !step.repeat && !step.stops => {
+            Work::Action if link.continuous && !step.repeats() && !step.stops() => {
                 self.needs_next_tick = true;
                 let is_down = |actor| {
                     self.shared.assignments.on(link.channel).is_under_way(
@@ -243,7 +243,7 @@ impl TreeVisitor<'_> {
         }
         let mut steps = behavior.source.steps.iter().zip(&attempt.steps);
         let lacking = steps
-            .find(|(step, run)| !step.repeat && run.phase == Phase::Lacking)
+            .find(|(step, run)| !step.repeats() && run.phase == Phase::Lacking)
             .map(|(step, _)| step);
         match lacking {
             Some(step) if idle && (self.has_untried(node) || attempt.stalled > MOST_IDLE_TICKS) => {
@@ -307,7 +307,7 @@ impl Attempt {
     /// Ends the `repeat` steps that this one follows. They do not start again once it has begun.
     pub fn end_loops_before(&mut self, behavior: &CompiledBehavior, index: usize) {
         for earlier in
-            behavior.after[index].iter().filter(|earlier| behavior.source.steps[**earlier].repeat)
+            behavior.after[index].iter().filter(|earlier| behavior.source.steps[**earlier].repeats())
         {
             self.steps[*earlier].phase = Phase::Done;
         }
@@ -334,7 +334,7 @@ impl Attempt {
 
     /// Whether a step that this one follows was carried out, or gave way to one that was.
     pub fn is_replaced(&self, behavior: &CompiledBehavior, index: usize) -> bool {
-        let is_once = |index: usize| !behavior.source.steps[index].repeat;
+        let is_once = |index: usize| !behavior.source.steps[index].repeats();
         let was_taken = |it: &usize| {
             is_once(*it) && matches!(self.steps[*it].phase, Phase::Done | Phase::Replaced)
         };

@@ -19,6 +19,7 @@ use crate::{
     game::{Action, Call, Context, Ended, Entity, Error, Expr, History, Name, Tick},
     library::Library,
 };
+use crate::library::GuardEnd;
 
 /// Runs goals that each have one actor, such as those of a cast's characters. It holds what they
 /// share: the library and the random generator.
@@ -349,7 +350,7 @@ fn widen_wake_condition(node: &mut GoalNode, library: &CompiledLibrary, wake: &m
         || behavior
             .steps
             .iter()
-            .any(|step| step.interrupt || step.retarget || step.yields || step.stops)
+            .any(|step| step.interrupt || step.retarget || step.guard_end != GuardEnd::Continues)
     {
         *wake = WakeCondition::Anything;
     }

@@ -168,12 +168,12 @@ impl LibrarySwap<'_> {
         let step = &behavior.source.steps[index];
         let is_same_work = does_the_same(was, step);
         let is_same_time =
-            (&was.guard, &was.unless, was.repeat, was.waits, was.otherwise, &was.after)
+            (&was.guard, &was.unless, was.repeats(), was.waits(), was.otherwise, &was.after)
                 == (
                     &step.guard,
                     &step.unless,
-                    step.repeat,
-                    step.waits,
+                    step.repeats(),
+                    step.waits(),
                     step.otherwise,
                     &step.after,
                 );
@@ -191,7 +191,7 @@ impl LibrarySwap<'_> {
             }
             true
         });
-        if !(is_same_work && is_same_time) && (run.phase != Phase::Done || step.repeat) {
+        if !(is_same_work && is_same_time) && (run.phase != Phase::Done || step.repeats()) {
             run.phase = Phase::Pending;
         }
         run
@@ -221,7 +221,7 @@ fn skip_what_is_past(behavior: &CompiledBehavior, steps: &mut [StepRun]) {
         let run = &mut steps[index];
         if run.phase == Phase::Pending
             && run.jobs.is_empty()
-            && !behavior.source.steps[index].repeat
+            && !behavior.source.steps[index].repeats()
         {
             run.phase = Phase::Skipped;
             earlier.extend(&behavior.after[index]);

@@ -119,7 +119,7 @@ impl Planner {
     fn step_branch(&self, step: &Step, run: &StepRun, over: bool) -> Branch {
         let mut jobs: Vec<Branch> =
             run.jobs.iter().filter(|_| !over).map(|job| self.job_branch(step, job)).collect();
-        if !step.repeat
+        if !step.repeats()
             && let Some(only) = jobs.pop()
         {
             return only;
@@ -127,13 +127,13 @@ impl Planner {
         let progress = match run.phase {
             Phase::Done => Progress::Succeeded,
             Phase::Replaced => Progress::Skipped,
-            _ if over && (step.repeat || !run.jobs.is_empty()) => Progress::Succeeded,
+            _ if over && (step.repeats() || !run.jobs.is_empty()) => Progress::Succeeded,
             _ if over => Progress::Skipped,
             Phase::Skipped => Progress::Skipped,
             _ if jobs.is_empty() => Progress::Waiting,
             _ => Progress::Running,
         };
-        let kind = if step.repeat { BranchKind::Rule } else { BranchKind::Step };
+        let kind = if step.repeats() { BranchKind::Rule } else { BranchKind::Step };
         let note = (run.phase == Phase::Lacking && !over)
             .then(|| "nothing here fits its description".into());
         let branch = Branch::new(kind, strongest::statement(step), progress);

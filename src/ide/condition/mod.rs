@@ -13,7 +13,7 @@ mod vocabulary;
 use egui::{TextEdit, Ui, vec2};
 use lucide_icons::Icon;
 
-pub use vocabulary::Vocabulary;
+pub use vocabulary::MenuVocabulary;
 
 use self::{scope::Scope, vocabulary::ValueType};
 use super::{highlight::highlighted, theme::Tokens, widgets};
@@ -22,7 +22,7 @@ use crate::game::{Expr, Name, Param, ParamType};
 pub struct ConditionEditor {
     /// What the accessible names of its controls start with.
     name: String,
-    vocabulary: Vocabulary,
+    vocabulary: MenuVocabulary,
     /// What a description is to give. `None` for a condition.
     gives: Option<ValueType>,
     chosen: Option<ValueType>,
@@ -35,7 +35,7 @@ pub struct ConditionEditor {
 }
 
 impl ConditionEditor {
-    pub fn new(name: impl Into<String>, vocabulary: Vocabulary, condition: Option<&Expr>) -> Self {
+    pub fn new(name: impl Into<String>, vocabulary: MenuVocabulary, condition: Option<&Expr>) -> Self {
         Self {
             name: name.into(),
             vocabulary,
@@ -50,7 +50,7 @@ impl ConditionEditor {
     /// For a description or a value of this type, in place of a condition.
     pub fn description(
         name: impl Into<String>,
-        vocabulary: Vocabulary,
+        vocabulary: MenuVocabulary,
         kind: ParamType,
         expr: Option<&Expr>,
     ) -> Self {
@@ -60,7 +60,7 @@ impl ConditionEditor {
     /// As [`Self::description`], offering the parameter's choices.
     pub fn argument(
         name: impl Into<String>,
-        vocabulary: Vocabulary,
+        vocabulary: MenuVocabulary,
         param: &Param,
         expr: Option<&Expr>,
     ) -> Self {

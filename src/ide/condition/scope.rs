@@ -1,7 +1,7 @@
 //! What can be named at one point of an expression, the type of each thing, and default values.
 
 use super::{
-    Vocabulary,
+    MenuVocabulary,
     vocabulary::{Attributes, ValueType},
 };
 use crate::game::{
@@ -11,7 +11,7 @@ use crate::game::{
 
 #[derive(Clone)]
 pub(super) struct Scope<'a> {
-    pub vocabulary: &'a Vocabulary,
+    pub vocabulary: &'a MenuVocabulary,
     /// Variables and parameters, innermost first.
     pub names: Vec<(Name, ValueType)>,
     pub it: Option<ValueType>,
@@ -23,10 +23,10 @@ fn of_kind(kind: &Option<Name>) -> ValueType {
 }
 
 impl<'a> Scope<'a> {
-    pub fn new(vocabulary: &'a Vocabulary, params: &[Param], chosen: Option<ValueType>) -> Self {
+    pub fn new(vocabulary: &'a MenuVocabulary, params: &[Param], chosen: Option<ValueType>) -> Self {
         let value_type = |param: &Param| match (
             ValueType::of_param(param),
-            vocabulary.params.get(&param.name),
+            vocabulary.param(&param.name),
         ) {
             (ValueType::Entity(_), Some(seen @ ValueType::Entity(_))) => seen.clone(),
             (declared, _) => declared,
@@ -74,7 +74,7 @@ impl<'a> Scope<'a> {
             }
             ValueType::Unknown => self.attributes(&ValueType::ANY_ENTITY),
             ValueType::Position => coordinates.into(),
-            ValueType::Event(name) => self.vocabulary.events.get(name).cloned().unwrap_or_default(),
+            ValueType::Event(name) => self.vocabulary.event(name),
             _ => Attributes::new(),
         }
     }
@@ -92,7 +92,7 @@ impl<'a> Scope<'a> {
                 .named(name)
                 .cloned()
                 .unwrap_or_else(|| attribute(&self.value_type(&Expr::It), name)),
-            Expr::Global(name) => self.vocabulary.globals.get(name).cloned().unwrap_or_default(),
+            Expr::Global(name) => self.vocabulary.global(name),
             Expr::Attribute(owner, name) => attribute(&self.value_type(owner), name),
             Expr::Binary(operator, left, right)
                 if ARITHMETIC.iter().any(|(it, _)| it == operator) =>
@@ -150,7 +150,7 @@ impl<'a> Scope<'a> {
             Function::Latest => (
                 "the latest event",
                 Unknown,
-                vec![("", ValueType::Text(self.vocabulary.events.keys().cloned().collect()))],
+                vec![("", ValueType::Text(self.vocabulary.seen.events.keys().cloned().collect()))],
             ),
             Function::Offset => (
                 "the place beside",

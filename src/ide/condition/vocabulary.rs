@@ -1,13 +1,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::{
-    game::{Context, Game, Name, Param, ParamType, Record, State, Value},
+    game::{Context, Game, Name, Param, ParamType, State, Value, vocabulary::{SeenValues, Vocabulary}},
     ide::model::Model,
     library::Library,
 };
-
-/// The most words that are offered for one attribute.
-const MOST_WORDS: usize = 30;
 
 /// What something is, as far as the menus need to know.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -27,19 +24,16 @@ pub(super) enum ValueType {
 
 pub(super) type Attributes = BTreeMap<Name, ValueType>;
 
-/// The words that a game's states use, for the menus of a condition. A game need not declare them,
-/// so they are gathered from states.
+/// What the menus of a condition offer: a game's [`Vocabulary`], with a type for each name.
 #[derive(Clone, Default)]
-pub struct Vocabulary {
+pub struct MenuVocabulary {
     pub(super) game: Game,
-    pub(super) kinds: BTreeMap<Name, Attributes>,
-    pub(super) globals: Attributes,
-    pub(super) events: BTreeMap<Name, Attributes>,
-    /// What the parameters were seen to be, which says more than their types.
-    pub(super) params: Attributes,
+    pub(super) seen: Vocabulary,
+    /// What the parameters were seen to be, which says more than their declared types.
+    params: BTreeMap<Name, SeenValues>,
 }
 
-impl Vocabulary {
+impl MenuVocabulary {
     /// From the project's traces and the open library.
     pub fn of(model: &Model) -> Self {
         const STATES_A_TRACE: usize = 40;
@@ -53,31 +47,27 @@ impl Vocabulary {
             }
             for tick in entries.iter().map(|entry| &entry.tick) {
                 for event in &tick.events {
-                    vocabulary.note_event(event, &tick.state);
+                    vocabulary.seen.add_event(event, &tick.state);
                 }
             }
         }
-        let shown = model
-            .library_index
-            .iter()
-            .flat_map(|library_index| library_index.library.states.values());
+        let shown = model.library_index.iter().flat_map(|index| index.library.states.values());
         for snapshot in shown.filter_map(|snapshots| snapshots.last()) {
             vocabulary.note(&snapshot.state);
         }
-        let declared = model.project.adapter().entity_kinds();
-        if !declared.is_empty() {
-            // Kinds that no state has shown yet are like those that one has.
-            let usual = vocabulary.attributes(&BTreeSet::new());
-            for kind in declared {
-                vocabulary.kinds.entry(kind).or_insert_with(|| usual.clone());
-            }
+        // Kinds that no state has shown yet are like those that one has.
+        let usual = vocabulary.seen.attributes(vocabulary.kinds());
+        for kind in model.project.adapter().entity_kinds() {
+            vocabulary.seen.kinds.entry(kind).or_insert_with(|| usual.clone());
         }
         vocabulary
     }
 
     pub fn of_states<'a>(game: &Game, states: impl IntoIterator<Item = &'a State>) -> Self {
-        let kinds = game.kinds.keys().map(|kind| (kind.clone(), Attributes::new())).collect();
-        let mut vocabulary = Self { game: game.clone(), kinds, ..Self::default() };
+        let mut vocabulary = Self { game: game.clone(), ..Self::default() };
+        for kind in game.kinds.keys() {
+            vocabulary.seen.kinds.entry(kind.clone()).or_default();
+        }
         for state in states {
             vocabulary.note(state);
         }
@@ -85,51 +75,28 @@ impl Vocabulary {
     }
 
     pub fn note(&mut self, state: &State) {
-        add(&mut self.globals, state.globals(), state);
-        let context = Context::new(&self.game, state);
-        for entity in state.entities() {
-            let known = self.kinds.entry(entity.kind.clone()).or_default();
-            add(known, &entity.attributes, state);
-            for derived in self
-                .game
-                .derived
-                .iter()
-                .filter(|it| it.kind.as_ref().is_none_or(|it| *it == entity.kind))
-            {
-                // Evaluating a derived attribute can be slow, and one value is enough to tell its
-                // type.
-                let value_type = known.entry(derived.name.clone()).or_default();
-                if *value_type == ValueType::Unknown {
-                    *value_type = ValueType::of(
-                        &context.attribute(entity, &derived.name).to_value(),
-                        Some(state),
-                    );
-                }
-            }
-        }
-    }
-
-    pub fn note_event(&mut self, event: &Record, state: &State) {
-        if let Some(name) = event.get("name").and_then(Value::as_text) {
-            add(self.events.entry(name.clone()).or_default(), event, state);
+        // A few values are enough to tell a derived attribute's type.
+        const ENTITIES_A_KIND: usize = 3;
+        self.seen.add_changes(&State::default(), state);
+        for derived in &self.game.derived {
+            self.seen.add_derived(derived, &Context::new(&self.game, state), ENTITIES_A_KIND);
         }
     }
 
     /// Narrows the menus to the kinds of entity that a goal's cases were about.
     pub fn note_cases(&mut self, library: &Library, goal: &Name) {
         let params = library.game.goal(goal).map_or(&[][..], |goal| &goal.params);
+        let unknown = State::default();
         for case in library.cases.iter().filter(|case| case.goal.name == *goal) {
+            let state = library.state_at(&case.start).unwrap_or(&unknown);
             for (param, value) in params.iter().zip(&case.goal.args) {
-                self.params
-                    .entry(param.name.clone())
-                    .or_default()
-                    .widen(ValueType::of(value, library.state_at(&case.start)));
+                self.params.entry(param.name.clone()).or_default().add(value, state);
             }
         }
     }
 
     pub fn kinds(&self) -> impl Iterator<Item = &Name> {
-        self.kinds.keys()
+        self.seen.kinds.keys()
     }
 
     /// The attributes that are numbers or words, each with the words that it was seen to be.
@@ -144,12 +111,20 @@ impl Vocabulary {
 
     /// Of these kinds, or with none, of all.
     pub(super) fn attributes(&self, kinds: &BTreeSet<Name>) -> Attributes {
-        let mut all = Attributes::new();
-        let own = self.kinds.iter().filter(|(kind, _)| kinds.is_empty() || kinds.contains(*kind));
-        for (name, value_type) in own.flat_map(|(_, own)| own) {
-            all.entry(name.clone()).or_default().widen(value_type.clone());
-        }
-        all
+        let wanted = self.kinds().filter(|kind| kinds.is_empty() || kinds.contains(*kind));
+        types_of(&self.seen.attributes(wanted))
+    }
+
+    pub(super) fn event(&self, name: &Name) -> Attributes {
+        self.seen.events.get(name).map(types_of).unwrap_or_default()
+    }
+
+    pub(super) fn global(&self, name: &Name) -> ValueType {
+        self.seen.globals.get(name).map(ValueType::of_seen).unwrap_or_default()
+    }
+
+    pub(super) fn param(&self, name: &Name) -> Option<ValueType> {
+        self.params.get(name).map(ValueType::of_seen)
     }
 
     /// The names of all that can be under way or have happened.
@@ -158,31 +133,34 @@ impl Vocabulary {
             self.game.actions.iter().map(|it| &it.name),
             self.game.goals.iter().map(|it| &it.name),
         );
-        ValueType::Text(actions.chain(goals).chain(self.events.keys()).cloned().collect())
+        ValueType::Text(actions.chain(goals).chain(self.seen.events.keys()).cloned().collect())
     }
 }
 
-fn add(known: &mut Attributes, record: &Record, state: &State) {
-    for (name, value) in record.iter() {
-        known.entry(name.clone()).or_default().widen(ValueType::of(value, Some(state)));
-    }
+fn types_of(attributes: &BTreeMap<Name, SeenValues>) -> Attributes {
+    attributes.iter().map(|(name, seen)| (name.clone(), ValueType::of_seen(seen))).collect()
 }
 
 impl ValueType {
     pub const ANY_ENTITY: Self = Self::Entity(BTreeSet::new());
     pub const ANY_TEXT: Self = Self::Text(BTreeSet::new());
 
-    pub fn of(value: &Value, state: Option<&State>) -> Self {
-        match value {
-            Value::Null => Self::Unknown,
-            Value::Bool(_) => Self::Flag,
-            Value::Number(_) => Self::Number,
-            Value::Text(text) => match state.and_then(|state| state.entity(text)) {
-                Some(entity) => Self::Entity([entity.kind.clone()].into()),
-                None => Self::Text([text.clone()].into()),
-            },
-            Value::List(_) if value.as_point().is_some() => Self::Position,
-            Value::List(_) => Self::List,
+    pub fn of(value: &Value) -> Self {
+        let mut seen = SeenValues::default();
+        seen.add(value, &State::default());
+        Self::of_seen(&seen)
+    }
+
+    fn of_seen(seen: &SeenValues) -> Self {
+        match seen {
+            // This comes first, since the id of an entity that has gone looks like text.
+            _ if seen.refers() => Self::Entity(seen.referred_kinds.iter().cloned().collect()),
+            SeenValues { numbers: Some(_), .. } => Self::Number,
+            SeenValues { truths: [true, _] | [_, true], .. } => Self::Flag,
+            SeenValues { positions: true, .. } => Self::Position,
+            SeenValues { lists: true, .. } => Self::List,
+            _ if seen.words.is_empty() => Self::Unknown,
+            _ => Self::Text(seen.words.iter().cloned().collect()),
         }
     }
 
@@ -193,16 +171,6 @@ impl ValueType {
             ParamType::Number => Self::Number,
             ParamType::Text => Self::Text(param.choices.iter().cloned().collect()),
             ParamType::Boolean => Self::Flag,
-        }
-    }
-
-    /// A reference to an entity that has gone looks like text.
-    fn widen(&mut self, seen: Self) {
-        match (&mut *self, seen) {
-            (Self::Text(known), Self::Text(new)) if known.len() < MOST_WORDS => known.extend(new),
-            (Self::Entity(known), Self::Entity(new)) => known.extend(new),
-            (Self::Unknown, seen) | (Self::Text(_), seen @ Self::Entity(_)) => *self = seen,
-            _ => {}
         }
     }
 

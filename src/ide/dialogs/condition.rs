@@ -8,7 +8,7 @@ use crate::{
     game::{Expr, Param},
     ide::{
         command::Command,
-        condition::{ConditionEditor, Vocabulary},
+        condition::{ConditionEditor, MenuVocabulary},
         widgets,
     },
 };
@@ -28,7 +28,7 @@ pub struct ConditionForm {
 impl ConditionForm {
     pub fn new<C: Into<Command>>(
         title: impl Into<String>,
-        vocabulary: Vocabulary,
+        vocabulary: MenuVocabulary,
         old: Option<&Expr>,
         save: impl Fn(Expr) -> C + 'static,
     ) -> Self {

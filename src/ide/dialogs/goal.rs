@@ -8,7 +8,7 @@ use crate::{
     game::{GoalType, Name, Param, ParamType, capitalised},
     ide::{
         command::ProjectCommand,
-        condition::{ConditionEditor, Vocabulary},
+        condition::{ConditionEditor, MenuVocabulary},
         model::Model,
         theme::{GAP, ROW},
         widgets,
@@ -50,7 +50,7 @@ impl GoalForm {
             },
             condition: ConditionEditor::new(
                 "Condition",
-                Vocabulary::of(model),
+                MenuVocabulary::of(model),
                 goal.success.as_ref(),
             ),
             about: goal.about,

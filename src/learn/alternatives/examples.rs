@@ -109,7 +109,7 @@ impl<'a> StepExamples<'a> {
             let fitting = args.filter(|((arg, param), value)| {
                 fits(corpus, param.kind, &arg.description, &Example { point: &point, value })
             });
-            let is_due = step.repeat
+            let is_due = step.repeats()
                 || !self.examples.iter().any(|it| (it.case, it.step) == (index, step.id));
             (
                 taught,

@@ -166,7 +166,7 @@ impl AlternativeSearch<'_> {
             actors.iter().map(|actor| actor.map(|it| it.id.clone()).into()).collect();
         let examples: Vec<Example<'_>> =
             points.iter().zip(&ids).map(|(point, value)| Example { point, value }).collect();
-        if self.behavior.team && !self.step.repeat && actors.iter().all(Option::is_some) {
+        if self.behavior.team && !self.step.repeats() && actors.iter().all(Option::is_some) {
             let described =
                 describe::candidates(self.corpus, ParamType::Entity, &examples, &Hints::default());
             found.extend(

@@ -13,6 +13,7 @@ use crate::{
     library::{Step, Task},
     planner::Frame,
 };
+use crate::library::Recurrence;
 
 /// For giving work to an actor that was idle, which can do little harm.
 const LITTLE_CAUTION: Caution = Caution { bits: 1.0, allowed: 0.25 };
@@ -31,11 +32,11 @@ impl Dispute<'_> {
         let Some(step) = self.step_for(new, &params) else { return Vec::new() };
         // A step that runs once is not due again after the author's action has ended.
         let is_due =
-            |row: &ReplayRow| old.repeat || !row.follows_dispute || row.label != RowLabel::Agreed;
+            |row: &ReplayRow| old.repeats() || !row.follows_dispute || row.label != RowLabel::Agreed;
         let view = |row: &ReplayRow| self.with_choice(params(row).filter(|_| is_due(row))?, &step);
         let scopes = self.scopes(Some(old.id), &view, &StepTraits::of(&step), CAUTION);
         let bits = ADDING_A_STEP + self.task_cost(new);
-        let needs = self.needs(&step, &params).filter(|_| !old.repeat);
+        let needs = self.needs(&step, &params).filter(|_| !old.repeats());
         let guarded = |scope: &ChangeScope, also: Option<&Expr>| Step {
             guard: Expr::all(also.into_iter().chain(&needs).chain(&scope.condition).cloned()),
             ..step.clone()
@@ -43,10 +44,10 @@ impl Dispute<'_> {
         // A step that replaces another keeps that step's guard.
         let reasons =
             old.guard.as_ref().filter(|guard| !guard.contains(|part| *part == Expr::Chosen));
-        if old.repeat {
+        if old.repeats() {
             return self.per_scope(&scopes, |scope| {
                 let step =
-                    Step { repeat: true, interrupt: old.interrupt, ..guarded(scope, reasons) };
+                    Step { recurrence: Recurrence::Rule, interrupt: old.interrupt, ..guarded(scope, reasons) };
                 Some(self.change(
                     frame.behavior,
                     step,
@@ -82,7 +83,7 @@ impl Dispute<'_> {
         let is_last = self
             .behavior(last.behavior)
             .and_then(|it| it.steps.last())
-            .is_some_and(|it| Some(it.id) == id(last) && !it.repeat);
+            .is_some_and(|it| Some(it.id) == id(last) && !it.repeats());
         let Some(step) = is_last.then(|| self.step_for(new, &params)).flatten() else {
             return Vec::new();
         };
@@ -140,12 +141,12 @@ impl Dispute<'_> {
         let newer: Vec<&Name> =
             self.corpus.demos[..self.anchor.demo].iter().map(|demo| &demo.name).collect();
         let is_newer =
-            |step: &&Step| step.repeat && step.corrections.iter().any(|name| newer.contains(&name));
+            |step: &&Step| step.repeats() && step.corrections.iter().any(|name| newer.contains(&name));
         let placement = Placement::Rule(behavior.steps.iter().take_while(is_newer).count());
         let rule = |interrupt: bool, placement: Placement, caution: Caution| {
             let (scopes, step) = (
                 self.scopes(None, &view, &traits, caution),
-                Step { repeat: true, interrupt, ..step.clone() },
+                Step { recurrence: Recurrence::Rule, interrupt, ..step.clone() },
             );
             let bits = ADDING_A_RULE + self.task_cost(new) + STRONGER_FORM * f64::from(interrupt);
             let guarded = |it: &ChangeScope| {

@@ -166,7 +166,7 @@ fn insert(behavior: &mut Behavior, mut step: Step, placement: Placement) {
         }
         Placement::Last => {
             let is_last =
-                |it: &&Step| !it.repeat && steps.iter().all(|other| !other.after.contains(&it.id));
+                |it: &&Step| !it.repeats() && steps.iter().all(|other| !other.after.contains(&it.id));
             step.after = steps.iter().filter(is_last).map(|it| it.id).collect();
             steps.push(step);
         }

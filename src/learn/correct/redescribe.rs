@@ -264,12 +264,12 @@ impl Dispute<'_> {
         // A rule that finds no target lets the next rule start, but any other step would wait, and
         // so needs a guard.
         let some = narrower
-            .filter(|_| !old.repeat)
+            .filter(|_| !old.repeats())
             .map(|it| Expr::quantified(Quantifier::Any, it.kind.clone(), it.filter.clone()));
         new.guard =
             Expr::all(new.guard.take().into_iter().chain(some).chain(scope.condition.clone()));
         let placement =
-            if old.repeat { Placement::Above(old.id) } else { Placement::InsteadOf(old.id) };
+            if old.repeats() { Placement::Above(old.id) } else { Placement::InsteadOf(old.id) };
         self.change(frame.behavior, new, placement, bits + 0.5)
     }
 

@@ -18,6 +18,7 @@ use crate::{
     library::{Id, Performer, Step},
     planner::Frame,
 };
+use crate::library::Flag;
 
 /// For adding a step or replacing one.
 pub(super) const CAUTION: Caution = Caution { bits: 2.5, allowed: 0.1 };
@@ -93,10 +94,10 @@ impl Dispute<'_> {
         changes.extend(self.per_scope(&scopes, |scope| Some(narrowed(scope))));
         changes.extend(self.per_scope(&scopes, |scope| {
             let step =
-                filtered(step, &scope.negation).filter(|it| it.repeat || self.shown.is_some())?;
+                filtered(step, &scope.negation).filter(|it| it.repeats() || self.shown.is_some())?;
             Some(self.change(frame.behavior, step, Placement::Replace, NARROWING - STRONGER_FORM))
         }));
-        if step.repeat && step.corrections.is_empty() {
+        if step.repeats() && step.corrections.is_empty() {
             let proof = step.evidence.support.saturating_sub(step.evidence.against) as f64;
             changes.push(self.change(
                 frame.behavior,
@@ -105,15 +106,13 @@ impl Dispute<'_> {
                 REMOVING + PER_SUPPORT * proof,
             ));
         }
-        if !step.repeat && step.guard.is_none() {
+        if !step.repeats() && step.guard.is_none() {
             changes.extend(self.per_scope(&scopes, |scope| {
                 // Where the author went on to nothing else, the step was put off rather than left
                 // out.
                 let mut change = narrowed(scope);
-                (change.step.waits, change.bits) = (
-                    true,
-                    NARROWING + if self.shown.is_some() { STRONGER_FORM } else { -STRONGER_FORM },
-                );
+                change.step.set_flag(Flag::Waits, true);
+change.bits = NARROWING + if self.shown.is_some() { STRONGER_FORM } else { -STRONGER_FORM };
                 Some(change)
             }));
         }

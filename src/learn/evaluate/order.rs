@@ -11,7 +11,7 @@ use crate::{
 pub(super) fn reorderings(game: &Game, behaviors: &[Behavior]) -> Vec<Vec<Behavior>> {
     let spends = |step: &Step| {
         let mut costly = game.actions.iter().filter(|action| action.cost.is_some());
-        step.repeat
+        step.repeats()
             && !matches!(step.task, Task::Wait(_))
             && costly.any(|it| super::leads_to(behaviors, step, &it.name))
     };

@@ -124,9 +124,9 @@ fn finalists_of(whole: &TrainingSet<'_>, is_flat: bool) -> Vec<Finalist> {
         // own behavior. A guard with one example counts as none, since almost anything separates
         // one case from the rest.
         let rests_on_one =
-            |step: &Step| step.guard.is_some() && !step.waits && step.evidence.support < 2;
+            |step: &Step| step.guard.is_some() && !step.waits() && step.evidence.support < 2;
         let is_unexplained =
-            |step: &&Step| !step.repeat && (step.chance.is_some() || rests_on_one(step));
+            |step: &&Step| !step.repeats() && (step.chance.is_some() || rests_on_one(step));
         if behavior.steps.iter().filter(is_unexplained).count() < 2 {
             as_shown.push((behavior, length, training.clone()));
             continue;
@@ -158,7 +158,7 @@ fn finalists_of(whole: &TrainingSet<'_>, is_flat: bool) -> Vec<Finalist> {
             vec![as_rules(training, clusters)]
         };
     // If nothing loops, rules that leave a step out are just an incomplete sequence.
-    let loops = as_shown.behaviors.iter().flat_map(|it| &it.steps).any(|step| step.repeat);
+    let loops = as_shown.behaviors.iter().flat_map(|it| &it.steps).any(|step| step.repeats());
     if !loops && rules.iter().any(|(behavior, _)| !behavior.left_out.is_empty()) {
         return vec![as_shown];
     }
@@ -184,6 +184,6 @@ fn may_be_rules(whole: &TrainingSet<'_>, as_shown: &Finalist) -> bool {
     let ends_by_itself = whole.goal.success.is_some() || whole.goal.ongoing;
     let branches = as_shown.behaviors.len() > 1
         || steps().any(|step| step.guard.is_some() || step.chance.is_some());
-    let loops = steps().any(|step| step.repeat);
-    !whole.is_wrapper && steps().any(|step| !step.repeat) && (loops || (ends_by_itself && branches))
+    let loops = steps().any(|step| step.repeats());
+    !whole.is_wrapper && steps().any(|step| !step.repeats()) && (loops || (ends_by_itself && branches))
 }

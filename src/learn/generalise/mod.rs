@@ -149,10 +149,10 @@ impl TrainingSet<'_> {
         let mut drafts = order::arrange(self, once::learn(self, &clusters), rules.drafts);
         let patience = fallback::prepare(self, &mut drafts);
         let is_rule =
-            |id: &Id| drafts.iter().any(|draft| draft.step.id == *id && draft.step.repeat);
+            |id: &Id| drafts.iter().any(|draft| draft.step.id == *id && draft.step.repeats());
         let rule_links = drafts
             .iter()
-            .flat_map(|it| it.step.after.iter().filter(|id| it.step.repeat || is_rule(id)))
+            .flat_map(|it| it.step.after.iter().filter(|id| it.step.repeats() || is_rule(id)))
             .count();
         let length =
             drafts.iter().map(|draft| draft.length).sum::<f64>() + bits::LINK * rule_links as f64;

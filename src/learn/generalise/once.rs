@@ -14,6 +14,7 @@ use crate::{
     learn::{describe::Description, sample_evenly},
     library::Id,
 };
+use crate::library::Flag;
 
 /// Limits the aliases, since each is one more term for every later search to try.
 const MAX_NAMES: usize = 8;
@@ -71,9 +72,10 @@ fn drafts(
         let goes_on = |index: &usize| {
             occurrences.get(index + 1).is_some_and(|next| next.case == occurrences[*index].case)
         };
-        step.tentative = slot.occurrences.iter().any(|occurrence| {
+        let has_failed = slot.occurrences.iter().any(|occurrence| {
             occurrences[*occurrence].has_failed(training.corpus) && goes_on(occurrence)
         });
+step.set_flag(Flag::Tentative, has_failed);
         if !training.is_wrapper {
             let is_earlier =
                 |occurrence: usize| earlier[occurrence].is_some_and(|turn| turn <= index);

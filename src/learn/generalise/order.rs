@@ -44,7 +44,7 @@ pub(super) fn arrange(
     // A team's rule is ordered only against subgoals, which the author annotated. Any other order
     // may be chance.
     let is_free =
-        |draft: &StepDraft| draft.step.repeat && training.team && draft.step.by != Performer::Team;
+        |draft: &StepDraft| draft.step.repeats() && training.team && draft.step.by != Performer::Team;
     let binds =
         |a: &StepDraft, b: &StepDraft| !is_free(a) || training.is_deliberate(b.occurrences[0]);
     let mut earlier: Vec<Vec<usize>> = vec![Vec::new(); drafts.len()];
@@ -53,7 +53,7 @@ pub(super) fn arrange(
     for (b, second) in drafts.iter().enumerate().skip(first_ordered) {
         for (a, first) in drafts.iter().enumerate().skip(first_ordered) {
             let counts = a != b
-                && !(first.step.repeat && second.step.repeat)
+                && !(first.step.repeats() && second.step.repeats())
                 && binds(first, second)
                 && binds(second, first);
             // One actor does one thing at a time, so steps that never occurred in the same case can
@@ -85,7 +85,7 @@ pub(super) fn arrange(
         let must_take_over = |other: &StepDraft| {
             is_free(other) && training.kinds(&other.occurrences) == training.kinds(&own.occurrences)
         };
-        if !own.step.repeat
+        if !own.step.repeats()
             && training.team
             && (drafts[index + 1..].iter().any(must_take_over) || is_called_away(training, own))
         {

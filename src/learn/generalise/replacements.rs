@@ -12,6 +12,7 @@ use crate::{
     learn::{Prior, corpus::Corpus, distinct, leads_to},
     library::{Behavior, Id, Performer, Question, Step, Task},
 };
+use crate::library::Recurrence;
 
 /// Puts such rules on top of each of the top goal's behaviors that is a team's.
 pub(in crate::learn) fn add_replacements(corpus: &Corpus<'_>, behaviors: &mut [Behavior]) {
@@ -23,7 +24,7 @@ pub(in crate::learn) fn add_replacements(corpus: &Corpus<'_>, behaviors: &mut [B
         if behavior.goal != corpus.top.name || !behavior.team {
             continue;
         }
-        let needed = distinct(behavior.steps.iter().filter(|it| it.repeat).flat_map(performers));
+        let needed = distinct(behavior.steps.iter().filter(|it| it.repeats()).flat_map(performers));
         let mut rules = Vec::new();
         for action in making_actions(corpus) {
             let users = behavior.steps.iter().filter(|it| leads_to(behaviors, it, &action.name));
@@ -95,7 +96,7 @@ fn rule(
     let step = Step {
         by: Performer::Kinds(makers),
         guard: Some(guard.clone()),
-        repeat: true,
+        recurrence: Recurrence::Rule,
         ..Step::new(id, Task::Action(action.name.clone()), [word(kind)])
     };
     let advice =

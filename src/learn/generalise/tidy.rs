@@ -102,7 +102,7 @@ fn merge_kinds(steps: &mut Vec<Step>) {
             .rev()
             .take_while(|it| has_other_kinds(&steps[*it]))
             .find(|it| comparable(&steps[*it]) == comparable(step));
-        let Some(duplicate) = duplicate.filter(|_| step.repeat && !is_awaited) else {
+        let Some(duplicate) = duplicate.filter(|_| step.repeats() && !is_awaited) else {
             later += 1;
             continue;
         };

@@ -14,6 +14,7 @@ use crate::{
     },
     library::{Evidence, Id, Step, Task},
 };
+use crate::library::Flag;
 
 /// A step without a guard that occurs in fewer than this share of the cases is treated as noise.
 const MIN_CHANCE: f64 = 0.15;
@@ -126,8 +127,8 @@ pub(super) fn pause_before(
     // A step that waits for ever is worse than one that starts early.
     let is_sure = guard.explains && evidence.support * 10 >= waits.len() * 9;
     if let Some(condition) = guard.condition.filter(|it| is_sure && !is_clock(it)) {
-        (draft.step.guard, draft.step.waits, draft.step.evidence) =
-            (Some(condition), true, evidence);
+        (draft.step.guard, draft.step.evidence) = (Some(condition), evidence);
+draft.step.set_flag(Flag::Waits, true);
         (draft.length, draft.is_awaited) = (draft.length + guard.bits, true);
         return None;
     }

@@ -301,7 +301,7 @@ impl Reader<'_> {
                     format!("a step above has the number {number} too"),
                 );
             }
-            let implied = if step.repeat { None } else { last_once.replace(step.id) };
+            let implied = if step.repeats() { None } else { last_once.replace(step.id) };
             step.after.extend(implied.filter(|_| number.is_none() && after.is_empty()));
             for (offset, wanted) in after.iter() {
                 match numbers.iter().find(|(number, _)| number.as_ref() == Some(wanted)) {

@@ -11,6 +11,7 @@ use crate::{
         validate::{group_problem, range_problem},
     },
 };
+use crate::library::GuardEnd;
 
 /// A parsed step whose `after` numbers have not been resolved to ids yet.
 pub(super) struct Numbered {
@@ -27,9 +28,7 @@ pub(super) fn step(parser: &mut Parser<'_>, game: &Game, version: u32, id: Id) -
     }
     let mut step = Step::new(id, Task::Wait(0.0), []);
     timing(parser, &mut step)?;
-    if version == 1 {
-        step.yields = std::mem::take(&mut step.stops);
-    }
+    if version == 1 && step.stops() { step.guard_end = GuardEnd::Yields; }
     call(parser, game, &mut step)?;
     let offset = parser.offset();
     if parser.eat("by") {
@@ -53,7 +52,7 @@ pub(super) fn step(parser: &mut Parser<'_>, game: &Game, version: u32, id: Id) -
             ("waiting", Flag::Waits),
         ];
         if let Some((_, flag)) = endings.into_iter().find(|(word, _)| parser.eat(word)) {
-            *step.flag_mut(flag) = true;
+            step.set_flag(flag, true);
             continue;
         }
         if parser.sees(0, "in") {
@@ -88,12 +87,14 @@ fn timing(parser: &mut Parser<'_>, step: &mut Step) -> Parsed<()> {
     step.otherwise = parser.eat("otherwise");
     let modes = [("repeat", true, false), ("interrupt", true, true), ("urgently", false, true)];
     if let Some((_, repeat, interrupt)) = modes.into_iter().find(|(word, ..)| parser.eat(word)) {
-        (step.repeat, step.interrupt) = (repeat, interrupt);
+        step.set_flag(Flag::Repeat, repeat);
+step.interrupt = interrupt;
     }
     let word = ["if", "when", "while"].into_iter().find(|word| parser.eat(word));
     if let Some(word) = word {
-        (step.guard, step.waits, step.stops) =
-            (Some(parser.expression()?), word == "when", word == "while");
+        step.guard = Some(parser.expression()?);
+step.set_flag(Flag::Waits, word == "when");
+step.set_flag(Flag::Stops, word == "while");
     }
     if if word.is_some() { parser.eat(",") } else { parser.sees(1, "%") } {
         let offset = parser.offset();
@@ -106,7 +107,7 @@ fn timing(parser: &mut Parser<'_>, step: &mut Step) -> Parsed<()> {
     if word.is_some() || step.chance.is_some() {
         parser.need(":")?;
     }
-    step.tentative = parser.eat("try");
+    step.set_flag(Flag::Tentative, parser.eat("try"));
     Ok(())
 }
 

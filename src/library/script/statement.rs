@@ -43,7 +43,7 @@ pub(super) fn full_heading(game: &Game, behavior: &Behavior) -> String {
             code += &format!(" {word} {condition}");
         }
     }
-    if behavior.team && behavior.steps.iter().all(|step| !step.repeat) {
+    if behavior.team && behavior.steps.iter().all(|step| !step.repeats()) {
         code += " as a team";
     }
     if behavior.ends_early { code + ", over when its steps are" } else { code }
@@ -88,13 +88,13 @@ pub fn statement(step: &Step) -> String {
 /// The statement with `keyword` before the call.
 fn qualified(step: &Step, keyword: &str) -> String {
     let mut text = String::from(if step.otherwise { "otherwise " } else { "" });
-    text += match (step.repeat, step.interrupt) {
+    text += match (step.repeats(), step.interrupt) {
         (true, true) => "interrupt ",
         (true, false) => "repeat ",
         (false, true) => "urgently ",
         (false, false) => "",
     };
-    let word = match (&step.guard, step.stops, step.waits) {
+    let word = match (&step.guard, step.stops(), step.waits()) {
         (Some(_), true, _) => "while",
         (Some(_), false, true) => "when",
         _ => "if",
@@ -105,12 +105,12 @@ fn qualified(step: &Step, keyword: &str) -> String {
     if !conditions.is_empty() {
         text += &(conditions.join(", ") + ": ");
     }
-    if step.tentative {
+    if step.is_tentative() {
         text += "try ";
     }
     text += &format!("{keyword}{}", call(step));
     if step.by != Performer::Anyone {
-        text += &format!(" by {}", performer(&step.by, step.repeat));
+        text += &format!(" by {}", performer(&step.by, step.repeats()));
     }
     if let Some(purpose) = &step.unless {
         text += &format!(" unless {purpose}");
@@ -120,9 +120,9 @@ fn qualified(step: &Step, keyword: &str) -> String {
     }
     let endings = [
         (step.retarget, ", retargeting"),
-        (step.yields, ", yielding"),
-        (step.stops && word != "while", ", stopping"),
-        (step.waits && word != "when", ", waiting"),
+        (step.yields(), ", yielding"),
+        (step.stops() && word != "while", ", stopping"),
+        (step.waits() && word != "when", ", waiting"),
     ];
     endings
         .into_iter()

@@ -168,7 +168,7 @@ impl<'a> Linter<'a> {
         }
         let earlier = earlier_steps(behavior, step);
         let waits_for_good = |step: &&&Step| {
-            step.waits && !step.repeat && step.guard.as_ref().is_some_and(never_holds)
+            step.waits() && step.guard.as_ref().is_some_and(never_holds)
         };
         if let Some(stuck) = earlier.iter().find(waits_for_good) {
             return Some(format!("it follows {}, which waits for ever", script::call(stuck)));
@@ -246,7 +246,7 @@ fn earlier_steps<'a>(behavior: &'a Behavior, step: &'a Step) -> Vec<&'a Step> {
 /// A rule gets no actor if a more urgent one does the same for the same actors, whenever it would.
 fn shadowed(above: &[Step], rule: &Step) -> Option<String> {
     let covers = |other: &&Step| {
-        let is_plain = other.repeat
+        let is_plain = other.repeats()
             && other.chance.is_none()
             && other.unless.is_none()
             && other.after.is_empty();
@@ -257,6 +257,6 @@ fn shadowed(above: &[Step], rule: &Step) -> Option<String> {
             && other.guard.as_ref().is_none_or(|guard| implies(rule.guard.as_ref(), guard))
     };
     let index =
-        above.iter().position(|other| rule.repeat && rule.after.is_empty() && covers(&other))?;
+        above.iter().position(|other| rule.repeats() && rule.after.is_empty() && covers(&other))?;
     Some(format!("step {} does the same whenever this would", index + 1))
 }

@@ -10,6 +10,7 @@ use playact::{
 use serde_json::json;
 
 use super::fixture::{World, casting, chore, library, once, reflex, with};
+use playact::internal::library::Flag;
 
 #[test]
 fn an_interrupted_behavior_resumes_at_the_step_that_was_cut_short() {
@@ -214,7 +215,8 @@ fn a_character_whose_behavior_stalls_falls_back_on_time() {
     let mut library = library();
     let say = library.behaviors.iter_mut().find(|behavior| behavior.goal == "Say").unwrap();
     (say.patience, say.steps[0].precedents) = (Some(5.0), vec![Situation::default()]);
-    (say.steps[0].guard, say.steps[0].waits) = ("actor.keen".parse().ok(), true);
+    say.steps[0].guard = "actor.keen".parse().ok();
+say.steps[0].set_flag(Flag::Waits, true);
     let role = json!({"name": "R", "behaviors": [{"name": "Greet", "goals": ["Say('hi')"]}]});
     let cast = casting(&json!({"roles": [role], "parts": [{"actor": "ann", "role": "R"}]}));
     let mut troupe = Troupe::new(library.into(), &cast, &Catalogue::default(), 0);

@@ -11,6 +11,7 @@ use playact::internal::{
     },
     trace::Entry,
 };
+use playact::internal::library::Recurrence;
 
 pub fn kind(name: &str) -> Kind {
     UnitTable::standard().kind(name).unwrap()
@@ -192,7 +193,7 @@ pub fn rule(by: &str, action: &str, args: &[&str]) -> Step {
     let descriptions = args.iter().map(|text| text.parse::<Expr>().unwrap());
     let step =
         Step::new(Id::of(format!("{by} {action}")), Task::Action(action.into()), descriptions);
-    Step { by: Performer::Kinds(vec![Name::new(by)]), repeat: true, retarget: true, ..step }
+    Step { by: Performer::Kinds(vec![Name::new(by)]), recurrence: Recurrence::Rule, retarget: true, ..step }
 }
 
 /// A library with one behavior for WinGame for each list of rules.

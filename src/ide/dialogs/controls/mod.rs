@@ -16,7 +16,7 @@ use crate::{
     game::{Game, Name},
     ide::{
         command::ProjectCommand,
-        condition::{ConditionEditor, Vocabulary},
+        condition::{ConditionEditor, MenuVocabulary},
         model::Model,
         theme::ROW,
         widgets,
@@ -39,7 +39,7 @@ pub struct ControlsForm {
     stated: Game,
     /// The game as it is played now.
     learned: Arc<Game>,
-    vocabulary: Vocabulary,
+    vocabulary: MenuVocabulary,
     /// For the stated obstacles that can sometimes be entered, by kind.
     conditions: BTreeMap<Name, ConditionEditor>,
     tab: Tab,
@@ -50,7 +50,7 @@ impl ControlsForm {
         Self {
             stated: model.game().clone(),
             learned: model.game_with_skills(),
-            vocabulary: Vocabulary::of(model),
+            vocabulary: MenuVocabulary::of(model),
             conditions: BTreeMap::new(),
             tab: Tab::Actions,
         }

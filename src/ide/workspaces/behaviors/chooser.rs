@@ -13,7 +13,7 @@ use crate::{
     editing::expression_slot::ExpressionSlot,
     game::{Error, Expr, Name, Param, ParamType, controls::Skill},
     ide::{
-        condition::{ConditionEditor, Vocabulary},
+        condition::{ConditionEditor, MenuVocabulary},
         context::ViewContext,
         highlight::highlighted,
         model::Model,
@@ -55,7 +55,7 @@ impl Chooser {
     pub fn new(model: &Model, target: Target, slot: ExpressionSlot) -> Result<Self, Error> {
         let (game, behavior) = (&model.library()?.library.game, behavior_of(model, target)?);
         let (step, mut vocabulary) =
-            (target.step.and_then(|id| behavior.step(id)), Vocabulary::of(model));
+            (target.step.and_then(|id| behavior.step(id)), MenuVocabulary::of(model));
         vocabulary.note_cases(&model.library()?.library, &behavior.goal);
         let (expr, kinds) = (slot.expr(behavior, step), vocabulary.kinds().cloned().collect());
         // A heading's conditions are judged before any step has named anything.
@@ -162,7 +162,7 @@ impl Chooser {
             .target
             .step
             .and_then(|id| library_index.step(id))
-            .is_some_and(|(_, step)| step.repeat);
+            .is_some_and(|(_, step)| step.repeats());
         match (change, expr_of(change)) {
             (_, Some(expr)) => expr.to_string(),
             (Change::Actor(by), _) => script::performer(by, repeat),

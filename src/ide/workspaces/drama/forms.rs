@@ -9,7 +9,7 @@ use crate::{
     editing::drama::DramaEdit,
     game::{Call, Error, Expr, Game, Param, ParamType, Point, Value},
     ide::{
-        condition::Vocabulary,
+        condition::MenuVocabulary,
         context::CommandContext,
         dialogs::{
             Buttons, Form,
@@ -50,8 +50,8 @@ impl Request for DramaDialog {
                 let world =
                     scene.and_then(|scene| Stage::new(scene).ok()).map(|stage| stage.world());
                 let vocabulary = world.map_or_else(
-                    || Vocabulary::of(model),
-                    |world| Vocabulary::of_states(&game, [&world]),
+                    || MenuVocabulary::of(model),
+                    |world| MenuVocabulary::of_states(&game, [&world]),
                 );
                 Box::new(condition_form(file, point, vocabulary))
             }
@@ -78,7 +78,7 @@ impl Request for DramaDialog {
     }
 }
 
-fn condition_form(file: DramaFile, point: usize, vocabulary: Vocabulary) -> ConditionForm {
+fn condition_form(file: DramaFile, point: usize, vocabulary: MenuVocabulary) -> ConditionForm {
     let (name, old) = (file.points[point].name.clone(), file.points[point].when.clone());
     let title = format!("{name} has happened when");
     let set = move |when: Option<Expr>| {

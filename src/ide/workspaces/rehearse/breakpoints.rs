@@ -7,7 +7,7 @@ use super::RehearseWorkspace;
 use crate::{
     game::Error,
     ide::{
-        condition::Vocabulary,
+        condition::MenuVocabulary,
         context::{CommandContext, ViewContext},
         dialogs::condition::ConditionForm,
         play::DebugCommand,
@@ -102,7 +102,7 @@ impl Request for AskCondition {
         cx: &mut CommandContext<'_>,
     ) -> Result<(), Error> {
         let model = &mut *cx.model;
-        let mut vocabulary = Vocabulary::of(model);
+        let mut vocabulary = MenuVocabulary::of(model);
         if let Some(run) = &model.games.run {
             vocabulary.note(&run.summary.state);
         }

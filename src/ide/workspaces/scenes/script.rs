@@ -7,7 +7,7 @@ use super::commands::SceneEdit;
 use crate::{
     game::Expr,
     ide::{
-        condition::Vocabulary,
+        condition::MenuVocabulary,
         context::ViewContext,
         dialogs::condition::ConditionForm,
         games::stage::call_fields,
@@ -103,7 +103,7 @@ pub fn condition_form(model: &Model, piece: &Piece, line: usize) -> Option<Condi
             goes_on: false,
         }
     };
-    let (vocabulary, delete) = (Vocabulary::of_states(model.game(), [&world]), change(None));
+    let (vocabulary, delete) = (MenuVocabulary::of_states(model.game(), [&world]), change(None));
     let mut form =
         ConditionForm::new(format!("Line {} waits until", line + 1), vocabulary, old, move |it| {
             change(Some(it))

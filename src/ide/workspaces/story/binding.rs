@@ -7,7 +7,7 @@ use super::{State, forms::FormContext, play::setting, requests::StoryEdit};
 use crate::{
     game::{Call, Error, Expr, Game, GoalType, Param, ParamType, Value},
     ide::{
-        condition::Vocabulary, context::ViewContext, dialogs::condition::ConditionForm,
+        condition::MenuVocabulary, context::ViewContext, dialogs::condition::ConditionForm,
         model::Model, widgets,
     },
     sandbox::stage::{self, Stage},
@@ -140,9 +140,9 @@ pub fn fact_form(state: &State, model: &Model, predicate: String) -> Result<Cond
     let vocabulary = match file.scene {
         Some(_) => {
             let (scene, library) = setting(&model.project, &file)?;
-            Vocabulary::of_states(&library.game, [&Stage::new(&scene)?.world()])
+            MenuVocabulary::of_states(&library.game, [&Stage::new(&scene)?.world()])
         }
-        None => Vocabulary::of(model),
+        None => MenuVocabulary::of(model),
     };
     let old: Option<Expr> = file.facts.get(&predicate).and_then(|text| text.parse().ok());
     let (title, is_bound) =

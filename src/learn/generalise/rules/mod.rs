@@ -16,6 +16,7 @@ use super::{
     wrapper::WrapperCall,
 };
 use crate::learn::distinct;
+use crate::library::Recurrence;
 
 pub(super) struct Rules {
     /// The list of each kind of actor in turn, most urgent first.
@@ -68,7 +69,7 @@ fn plain(training: &TrainingSet<'_>, cluster: &StepCluster) -> StepDraft {
     if let Some(wrapper) = WrapperCall::of(training, &cluster.occurrences, false) {
         wrapper.apply(training, &mut draft.step);
     }
-    draft.step.repeat = true;
+    draft.step.recurrence = Recurrence::Rule;
     draft.step.unless = occurrences::member_condition(training.corpus, training.cases[0]);
     draft
 }

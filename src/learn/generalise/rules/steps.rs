@@ -17,6 +17,8 @@ use crate::{
     },
     library::Evidence,
 };
+use crate::library::Recurrence;
+use crate::library::Flag;
 
 /// A step that replaces a rule's step this often, with no guard to explain when, is a random
 /// choice.
@@ -123,8 +125,9 @@ impl Writer<'_> {
         }
         step.interrupt = rule.interrupts;
         step.retarget = candidate.retargets && !step.is_random();
-        step.yields = self.yielding && candidate.may_yield && self.needs_to_yield(rule.candidate);
-        draft.is_awaited = step.yields || self.is_awaited(rule.candidate);
+        let yields = self.yielding && candidate.may_yield && self.needs_to_yield(rule.candidate);
+step.set_flag(Flag::Yields, yields);
+        draft.is_awaited = step.yields() || self.is_awaited(rule.candidate);
         draft
     }
 
@@ -140,7 +143,7 @@ impl Writer<'_> {
         let id = training.step_id(cluster, format_args!("rule {kind}{}", "+".repeat(number)));
         let mut draft = calls::draft(training, id, occurrences, args);
         draft.occurrences.clone_from(&candidate.occurrences);
-        draft.step.repeat = true;
+        draft.step.recurrence = Recurrence::Rule;
         draft
     }
 

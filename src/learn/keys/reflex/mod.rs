@@ -34,6 +34,8 @@ use crate::{
     library::{Behavior, Deed, Id, Library, Performer, Step, Task},
     trace::Trace,
 };
+use crate::library::Recurrence;
+use crate::library::GuardEnd;
 
 /// A kind's rules are learned from about this many frames at most, in runs of this length.
 const MAX_FRAMES: usize = 3000;
@@ -322,7 +324,7 @@ fn step_for(game: &mut Game, behavior: Id, kind: &Name, rule: ReflexRule) -> Ste
         "{behavior} {kind} {name} {}",
         rule.guard.as_ref().is_some_and(|it| matches!(it, Expr::Not(_)))
     ));
-    Step { guard: rule.guard, repeat: true, ..Step::new(id, Task::Action(name), rule.args) }
+    Step { guard: rule.guard, recurrence: Recurrence::Rule, ..Step::new(id, Task::Action(name), rule.args) }
 }
 
 /// `host` is the action whose other parameters are passed on.
@@ -383,8 +385,8 @@ fn stop_endless_keys(library: &mut Library) {
         library.behaviors.iter().filter(is_endless).map(|behavior| behavior.goal.clone()).collect();
     for step in library.behaviors.iter_mut().flat_map(|behavior| &mut behavior.steps) {
         if step.guard.is_some() && step.task.goal().is_some_and(|goal| endless.contains(goal)) {
-            (step.stops, step.yields) = (true, false);
-            step.interrupt |= step.repeat;
+            step.guard_end = GuardEnd::Stops;
+            step.interrupt |= step.repeats();
         }
     }
 }

@@ -16,6 +16,7 @@ use playact::internal::{
 };
 
 use super::fixture::{Rules, World};
+use playact::internal::library::Recurrence;
 
 fn rules() -> Rules {
     Rules::new()
@@ -57,7 +58,7 @@ fn step(text: &str) -> Step {
 }
 
 fn rule(text: &str) -> Step {
-    Step { repeat: true, ..step(text) }
+    Step { recurrence: Recurrence::Rule, ..step(text) }
 }
 
 /// With no order among the steps.

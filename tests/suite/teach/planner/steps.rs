@@ -7,6 +7,7 @@ use playact::internal::{
 
 use super::{expr, field, in_order, library, rule, step, together};
 use crate::teach::fixture::{Run, assert_mentions};
+use playact::internal::library::GuardEnd;
 
 /// Runs a behavior of `Spend()` for six ticks. After the first, `newcomers` arrive and the bean
 /// turns `ripe`.
@@ -66,7 +67,7 @@ fn an_urgent_step_takes_a_busy_actor_once() {
 
 #[test]
 fn a_yielding_rule_gives_way_once_its_guard_lapses() {
-    let pick = Step { guard: expr("not any(weed)"), yields: true, ..rule("Pick(first plant)") };
+    let pick = Step { guard: expr("not any(weed)"), guard_end: GuardEnd::Yields, ..rule("Pick(first plant)") };
     let behavior = together("Spend", [pick, rule("Water(any weed where not wet)")]);
     check(
         behavior,

@@ -82,9 +82,9 @@ fn step() -> impl Strategy<Value = (Step, u8)> {
                 ..Step::new(Id::default(), task, [])
             };
             for (bit, flag) in (0..).zip(Flag::ALL) {
-                *step.flag_mut(flag) = (bits[0] & bits[1]) >> bit & 1 == 1;
+                step.set_flag(flag, (bits[0] & bits[1]) >> bit & 1 == 1);
             }
-            if step.repeat && step.by != Performer::Team && bits[0] % 2 == 0 {
+            if step.repeats() && step.by != Performer::Team && bits[0] % 2 == 0 {
                 step.group = Some(2 + u32::from(bits[1]));
             }
             if let Task::Wait(time) = step.task {
@@ -177,7 +177,7 @@ fn running(library: &Library) -> (Metric, Vec<Behavior>) {
         }
     };
     let bare = |it: Behavior| Behavior {
-        team: it.team && it.steps.iter().all(|step| !step.repeat),
+        team: it.team && it.steps.iter().all(|step| !step.repeats()),
         steps: it.steps.into_iter().map(bare).collect(),
         demonstrations: 0,
         cases: Vec::new(),

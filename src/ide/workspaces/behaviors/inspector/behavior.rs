@@ -62,7 +62,7 @@ pub(super) fn show(
         for slot in ExpressionSlot::all_of(None) {
             part(ui, cx, library_index, target, slot);
         }
-        let has_rules = behavior.steps.iter().any(|step| step.repeat);
+        let has_rules = behavior.steps.iter().any(|step| step.repeats());
         if !has_rules
             && ui.checkbox(&mut { behavior.team }, "Any actor may take any step").changed()
         {

@@ -120,7 +120,7 @@ fn part(
         (Tokens::of(ui), &library_index.library.game, target.step.and_then(|id| behavior.step(id)));
     let (text, evidence) = match (slot, step, slot.expr(behavior, step).map(ToString::to_string)) {
         (ExpressionSlot::Actor, Some(step), _) => {
-            (Some(script::performer(&step.by, step.repeat)), None)
+            (Some(script::performer(&step.by, step.repeats())), None)
         }
         (ExpressionSlot::Description(index), Some(step), text) => {
             (text, step.args.get(index).map(|arg| arg.evidence))

@@ -46,7 +46,7 @@ pub(super) fn show(
             }
         }
     };
-    widgets::section_with(ui, if step.repeat { "Standing rule" } else { "Step" }, tools, |ui| {
+    widgets::section_with(ui, if step.repeats() { "Standing rule" } else { "Step" }, tools, |ui| {
         code(ui, library_index, &script::statement(step));
         warnings(ui, cx, library_index, target);
         ui.spacing_mut().item_spacing.y = 2.0;
@@ -72,8 +72,9 @@ pub(super) fn manner(ui: &mut Ui, cx: ViewContext<'_>, behavior: &Behavior, step
     widgets::section(ui, "How it runs", |ui| {
         ui.spacing_mut().item_spacing.y = 2.0;
         let matters = |flag: &Flag| match flag {
-            Flag::Waits | Flag::Tentative | Flag::Otherwise => !step.repeat || step.flag(*flag),
-            Flag::Stops => step.guard.is_some() || step.stops,
+            _ if !step.can_have(*flag) => false,
+Flag::Otherwise => !step.repeats() || step.otherwise,
+            Flag::Stops => step.guard.is_some() || step.stops(),
             _ => true,
         };
         for flag in Flag::ALL.into_iter().filter(matters) {
@@ -89,7 +90,7 @@ pub(super) fn manner(ui: &mut Ui, cx: ViewContext<'_>, behavior: &Behavior, step
             }
             ui.weak("% of the time");
         });
-        if step.repeat && step.by != Performer::Team {
+        if step.repeats() && step.by != Performer::Team {
             group(ui, step).into_iter().for_each(make);
         }
         if let Task::Wait(time) = step.task {

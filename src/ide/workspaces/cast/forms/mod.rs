@@ -24,7 +24,7 @@ use crate::{
     editing::cast::OpenCast,
     game::{Entity, GoalType, Name, State, Value},
     ide::{
-        condition::{ConditionEditor, Vocabulary},
+        condition::{ConditionEditor, MenuVocabulary},
         model::Model,
         theme::ROW,
         widgets,
@@ -41,7 +41,7 @@ const STAGE_EVENTS: [&str; 15] = [
 /// The cast that a form began from, and all that its menus offer.
 pub struct CastDraft {
     cast: OpenCast,
-    vocabulary: Vocabulary,
+    vocabulary: MenuVocabulary,
     /// The game's goals, those that have behaviors first.
     goals: Vec<GoalType>,
     events: BTreeSet<Name>,
@@ -54,7 +54,7 @@ pub struct CastDraft {
 impl CastDraft {
     pub fn new(model: &Model, cast: &OpenCast) -> Self {
         let (mut vocabulary, mut events, mut event_attributes) =
-            (Vocabulary::of(model), BTreeSet::new(), BTreeSet::new());
+            (MenuVocabulary::of(model), BTreeSet::new(), BTreeSet::new());
         let ticks = model
             .project
             .traces()
