@@ -29,7 +29,7 @@ mod cast;
 mod drama;
 mod embed;
 mod game;
-mod learn;
+
 mod library;
 mod planner;
 mod story;
@@ -51,6 +51,8 @@ mod export;
 mod ide;
 #[cfg(feature = "cli")]
 mod index;
+#[cfg(feature = "cli")]
+mod learn;
 #[cfg(feature = "cli")]
 mod live;
 #[cfg(feature = "cli")]
@@ -87,13 +89,13 @@ pub mod internal {
         };
     }
 
-    expose!(cast, drama, game, learn, library, planner, story, trace);
+    expose!(cast, drama, game, library, planner, story, trace);
     #[cfg(feature = "c")]
     expose!(c, messages);
     #[cfg(feature = "cli")]
     expose!(check, cli, export, load, microrts, pins, project, sandbox, schema, server, tables);
     #[cfg(feature = "cli")]
-    expose!(adapter, editing, index, live, scores);
+    expose!(adapter, editing, index, learn, live, scores);
     #[cfg(feature = "ide")]
     expose!(ide);
 }

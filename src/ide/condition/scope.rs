@@ -28,7 +28,7 @@ impl<'a> Scope<'a> {
             ValueType::of_param(param),
             vocabulary.param(&param.name),
         ) {
-            (ValueType::Entity(_), Some(seen @ ValueType::Entity(_))) => seen.clone(),
+            (ValueType::Entity(_), Some(seen @ ValueType::Entity(_))) => seen,
             (declared, _) => declared,
         };
         let names = params.iter().map(|param| (param.name.clone(), value_type(param))).collect();
@@ -84,7 +84,7 @@ impl<'a> Scope<'a> {
             self.attributes(owner).remove(name).unwrap_or_default()
         };
         match expr {
-            Expr::Const(value) => ValueType::of(value, None),
+            Expr::Const(value) => ValueType::of(value),
             Expr::Actor => ValueType::ANY_ENTITY,
             Expr::It => self.it.clone().unwrap_or(ValueType::ANY_ENTITY),
             Expr::Chosen => self.chosen.clone().unwrap_or(ValueType::ANY_ENTITY),
