@@ -2,11 +2,8 @@
 
 use super::{FileSet, Report};
 use crate::{
-    game::Error,
-    library::{
-        Library, script,
-        terms::{Term, terms_of},
-    },
+    game::{Error, vocabulary::Term},
+    library::{Library, script, terms::terms_of},
 };
 
 impl FileSet<'_> {

@@ -5,9 +5,8 @@ use crate::{
         Expr, Name, Param, ParamType, Point,
         expr::{Pick, Rank},
     },
-    library::{Behavior, Change, Deed, Id, Library, Step, Task},
+    library::{Behavior, Change, Deed, Flag, Id, Library, Step, Task},
 };
-use crate::library::Flag;
 
 /// The new step's id, and the change that adds it below the step `after`, or else at the end.
 pub fn new_step(
@@ -26,7 +25,7 @@ pub fn new_step(
     let mut step = Step::new(Id::fresh(&mut library.ids()), task.clone(), descriptions);
     // Among standing rules, another is what is most likely meant.
     let has_only_rules = !behavior.steps.is_empty() && behavior.steps.iter().all(Step::repeats);
-step.set_flag(Flag::Repeat, has_only_rules);
+    step.set_flag(Flag::Repeat, has_only_rules);
     step.after.extend(above.iter().rfind(|step| !step.repeats()).map(|step| step.id));
     let below = above.iter().rev().map(|step| step.id).collect();
     (step.id, Change::Add { step: step.into(), below, in_sequence: false })

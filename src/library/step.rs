@@ -1,8 +1,7 @@
 use serde::{Deserialize, Serialize};
 
-use super::{Id, Moment, Situation};
+use super::{GuardEnd, Id, Moment, Recurrence, Situation};
 use crate::game::{Expr, Game, Name, Param, ParamType, expr::Rank, json};
-use super::{GuardEnd, Recurrence};
 
 /// One line of a behavior.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -165,7 +164,8 @@ impl Step {
             by: Performer::Anyone,
             guard: None,
             unless: None,
-            recurrence: Recurrence::ONCE, otherwise: false,
+            recurrence: Recurrence::ONCE,
+            otherwise: false,
             interrupt: false,
             retarget: false,
             guard_end: GuardEnd::Continues,
@@ -181,7 +181,7 @@ impl Step {
         }
     }
 
-/// Whether it is a standing rule.
+    /// Whether it is a standing rule.
     pub fn repeats(&self) -> bool {
         self.recurrence == Recurrence::Rule
     }

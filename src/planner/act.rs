@@ -402,7 +402,9 @@ impl<'a> TreeVisitor<'a> {
             return None;
         };
         self.launches += 1;
-        if node.actor.is_none() && !behavior.team && behavior.steps.iter().all(|step| !step.repeats())
+        if node.actor.is_none()
+            && !behavior.team
+            && behavior.steps.iter().all(|step| !step.repeats())
         {
             node.lead.clone_from(&id);
         }

@@ -123,9 +123,7 @@ impl TreeVisitor<'_> {
                         (attempt.acted, attempt.failures_in_a_row) = (true, 0);
                         run.phase = if step.repeats() { Phase::Pending } else { Phase::Done };
                     }
-                    JobStatus::Failed(_) if step.is_tentative() => {
-                        run.phase = Phase::Done
-                    }
+                    JobStatus::Failed(_) if step.is_tentative() => run.phase = Phase::Done,
                     JobStatus::Failed(why) => {
                         self.backoff.note(job.actor.as_ref(), &job.call, false);
                         attempt.failures_in_a_row = attempt.failures_in_a_row.saturating_add(1);
@@ -306,8 +304,9 @@ impl Attempt {
 
     /// Ends the `repeat` steps that this one follows. They do not start again once it has begun.
     pub fn end_loops_before(&mut self, behavior: &CompiledBehavior, index: usize) {
-        for earlier in
-            behavior.after[index].iter().filter(|earlier| behavior.source.steps[**earlier].repeats())
+        for earlier in behavior.after[index]
+            .iter()
+            .filter(|earlier| behavior.source.steps[**earlier].repeats())
         {
             self.steps[*earlier].phase = Phase::Done;
         }

@@ -17,9 +17,8 @@ use super::{
 };
 use crate::{
     game::{Action, Call, Context, Ended, Entity, Error, Expr, History, Name, Tick},
-    library::Library,
+    library::{GuardEnd, Library},
 };
-use crate::library::GuardEnd;
 
 /// Runs goals that each have one actor, such as those of a cast's characters. It holds what they
 /// share: the library and the random generator.

@@ -166,8 +166,11 @@ impl<'a> TreeVisitor<'a> {
             .iter()
             .filter(|earlier| !attempt.lets_pass(behavior, **earlier, node));
         let awaited: Vec<_> = awaited.map(|earlier| behavior.source.steps[*earlier].id).collect();
-        let holder =
-            run.jobs.first().and_then(|job| job.actor.as_ref()).filter(|_| !step_ref.step.repeats());
+        let holder = run
+            .jobs
+            .first()
+            .and_then(|job| job.actor.as_ref())
+            .filter(|_| !step_ref.step.repeats());
         let lead = node
             .lead
             .as_ref()

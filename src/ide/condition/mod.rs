@@ -35,7 +35,11 @@ pub struct ConditionEditor {
 }
 
 impl ConditionEditor {
-    pub fn new(name: impl Into<String>, vocabulary: MenuVocabulary, condition: Option<&Expr>) -> Self {
+    pub fn new(
+        name: impl Into<String>,
+        vocabulary: MenuVocabulary,
+        condition: Option<&Expr>,
+    ) -> Self {
         Self {
             name: name.into(),
             vocabulary,

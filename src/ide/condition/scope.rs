@@ -23,14 +23,16 @@ fn of_kind(kind: &Option<Name>) -> ValueType {
 }
 
 impl<'a> Scope<'a> {
-    pub fn new(vocabulary: &'a MenuVocabulary, params: &[Param], chosen: Option<ValueType>) -> Self {
-        let value_type = |param: &Param| match (
-            ValueType::of_param(param),
-            vocabulary.param(&param.name),
-        ) {
-            (ValueType::Entity(_), Some(seen @ ValueType::Entity(_))) => seen,
-            (declared, _) => declared,
-        };
+    pub fn new(
+        vocabulary: &'a MenuVocabulary,
+        params: &[Param],
+        chosen: Option<ValueType>,
+    ) -> Self {
+        let value_type =
+            |param: &Param| match (ValueType::of_param(param), vocabulary.param(&param.name)) {
+                (ValueType::Entity(_), Some(seen @ ValueType::Entity(_))) => seen,
+                (declared, _) => declared,
+            };
         let names = params.iter().map(|param| (param.name.clone(), value_type(param))).collect();
         Self { vocabulary, names, it: None, chosen }
     }

@@ -180,7 +180,8 @@ fn starts(ui: &mut Ui, current: &Expr, scope: &Scope<'_>, wanted: &ValueType) ->
         .chain(named)
         .chain(scope.chosen.iter().map(|_| Expr::Chosen));
     let mut chosen = menus::items(ui, labelled(own.chain([Expr::Actor]).collect()));
-    let globals = labelled(scope.vocabulary.seen.globals.keys().cloned().map(Expr::Global).collect());
+    let globals =
+        labelled(scope.vocabulary.seen.globals.keys().cloned().map(Expr::Global).collect());
     chosen = menus::submenu(
         ui,
         "the game's",

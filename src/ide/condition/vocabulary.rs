@@ -1,7 +1,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::{
-    game::{Context, Game, Name, Param, ParamType, State, Value, vocabulary::{SeenValues, Vocabulary}},
+    game::{
+        Context, Game, Name, Param, ParamType, State, Value,
+        vocabulary::{SeenValues, Vocabulary},
+    },
     ide::model::Model,
     library::Library,
 };

@@ -10,10 +10,9 @@ use super::{
 use crate::{
     game::{Expr, Name, ParamType, expr::Quantifier},
     learn::{corpus::DecisionPoint, guard::StepTraits},
-    library::{Step, Task},
+    library::{Recurrence, Step, Task},
     planner::Frame,
 };
-use crate::library::Recurrence;
 
 /// For giving work to an actor that was idle, which can do little harm.
 const LITTLE_CAUTION: Caution = Caution { bits: 1.0, allowed: 0.25 };
@@ -31,8 +30,9 @@ impl Dispute<'_> {
         };
         let Some(step) = self.step_for(new, &params) else { return Vec::new() };
         // A step that runs once is not due again after the author's action has ended.
-        let is_due =
-            |row: &ReplayRow| old.repeats() || !row.follows_dispute || row.label != RowLabel::Agreed;
+        let is_due = |row: &ReplayRow| {
+            old.repeats() || !row.follows_dispute || row.label != RowLabel::Agreed
+        };
         let view = |row: &ReplayRow| self.with_choice(params(row).filter(|_| is_due(row))?, &step);
         let scopes = self.scopes(Some(old.id), &view, &StepTraits::of(&step), CAUTION);
         let bits = ADDING_A_STEP + self.task_cost(new);
@@ -46,8 +46,11 @@ impl Dispute<'_> {
             old.guard.as_ref().filter(|guard| !guard.contains(|part| *part == Expr::Chosen));
         if old.repeats() {
             return self.per_scope(&scopes, |scope| {
-                let step =
-                    Step { recurrence: Recurrence::Rule, interrupt: old.interrupt, ..guarded(scope, reasons) };
+                let step = Step {
+                    recurrence: Recurrence::Rule,
+                    interrupt: old.interrupt,
+                    ..guarded(scope, reasons)
+                };
                 Some(self.change(
                     frame.behavior,
                     step,
@@ -140,8 +143,9 @@ impl Dispute<'_> {
         let is_harmless = !spends && self.similar.iter().all(|row| row.intent.wanted.is_none());
         let newer: Vec<&Name> =
             self.corpus.demos[..self.anchor.demo].iter().map(|demo| &demo.name).collect();
-        let is_newer =
-            |step: &&Step| step.repeats() && step.corrections.iter().any(|name| newer.contains(&name));
+        let is_newer = |step: &&Step| {
+            step.repeats() && step.corrections.iter().any(|name| newer.contains(&name))
+        };
         let placement = Placement::Rule(behavior.steps.iter().take_while(is_newer).count());
         let rule = |interrupt: bool, placement: Placement, caution: Caution| {
             let (scopes, step) = (

@@ -165,8 +165,9 @@ fn insert(behavior: &mut Behavior, mut step: Step, placement: Placement) {
             behavior.left_out.push((Name::new(step.task.name()), step.sources.len()));
         }
         Placement::Last => {
-            let is_last =
-                |it: &&Step| !it.repeats() && steps.iter().all(|other| !other.after.contains(&it.id));
+            let is_last = |it: &&Step| {
+                !it.repeats() && steps.iter().all(|other| !other.after.contains(&it.id))
+            };
             step.after = steps.iter().filter(is_last).map(|it| it.id).collect();
             steps.push(step);
         }

@@ -15,10 +15,9 @@ use crate::{
         expr::{Bound, Operator},
     },
     learn::{corpus::DecisionPoint, generalise::possible, guard::StepTraits, leads_to},
-    library::{Id, Performer, Step},
+    library::{Flag, Id, Performer, Step},
     planner::Frame,
 };
-use crate::library::Flag;
 
 /// For adding a step or replacing one.
 pub(super) const CAUTION: Caution = Caution { bits: 2.5, allowed: 0.1 };
@@ -93,8 +92,8 @@ impl Dispute<'_> {
         };
         changes.extend(self.per_scope(&scopes, |scope| Some(narrowed(scope))));
         changes.extend(self.per_scope(&scopes, |scope| {
-            let step =
-                filtered(step, &scope.negation).filter(|it| it.repeats() || self.shown.is_some())?;
+            let step = filtered(step, &scope.negation)
+                .filter(|it| it.repeats() || self.shown.is_some())?;
             Some(self.change(frame.behavior, step, Placement::Replace, NARROWING - STRONGER_FORM))
         }));
         if step.repeats() && step.corrections.is_empty() {
@@ -112,7 +111,8 @@ impl Dispute<'_> {
                 // out.
                 let mut change = narrowed(scope);
                 change.step.set_flag(Flag::Waits, true);
-change.bits = NARROWING + if self.shown.is_some() { STRONGER_FORM } else { -STRONGER_FORM };
+                change.bits =
+                    NARROWING + if self.shown.is_some() { STRONGER_FORM } else { -STRONGER_FORM };
                 Some(change)
             }));
         }

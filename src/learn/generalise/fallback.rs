@@ -48,7 +48,8 @@ fn can_be_held_back(step: &Step) -> bool {
         let description = &arg.description;
         matches!(description, Expr::Pick(pick) if pick.filter.is_some())
     };
-    let is_guarded = (step.guard.is_some() || step.group.is_some()) && (step.repeats() || step.waits());
+    let is_guarded =
+        (step.guard.is_some() || step.group.is_some()) && (step.repeats() || step.waits());
     is_guarded || step.args.iter().any(is_filtered) || matches!(step.task, Task::Goal(_))
 }
 

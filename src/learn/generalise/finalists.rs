@@ -185,5 +185,7 @@ fn may_be_rules(whole: &TrainingSet<'_>, as_shown: &Finalist) -> bool {
     let branches = as_shown.behaviors.len() > 1
         || steps().any(|step| step.guard.is_some() || step.chance.is_some());
     let loops = steps().any(|step| step.repeats());
-    !whole.is_wrapper && steps().any(|step| !step.repeats()) && (loops || (ends_by_itself && branches))
+    !whole.is_wrapper
+        && steps().any(|step| !step.repeats())
+        && (loops || (ends_by_itself && branches))
 }

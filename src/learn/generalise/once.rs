@@ -12,9 +12,8 @@ use super::{
 use crate::{
     game::{Expr, Name, ParamType, expr::Bound},
     learn::{describe::Description, sample_evenly},
-    library::Id,
+    library::{Flag, Id},
 };
-use crate::library::Flag;
 
 /// Limits the aliases, since each is one more term for every later search to try.
 const MAX_NAMES: usize = 8;
@@ -75,7 +74,7 @@ fn drafts(
         let has_failed = slot.occurrences.iter().any(|occurrence| {
             occurrences[*occurrence].has_failed(training.corpus) && goes_on(occurrence)
         });
-step.set_flag(Flag::Tentative, has_failed);
+        step.set_flag(Flag::Tentative, has_failed);
         if !training.is_wrapper {
             let is_earlier =
                 |occurrence: usize| earlier[occurrence].is_some_and(|turn| turn <= index);

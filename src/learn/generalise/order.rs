@@ -43,8 +43,9 @@ pub(super) fn arrange(
     let mut drafts: Vec<StepDraft> = [urgent, once, rules, closing].into_iter().flatten().collect();
     // A team's rule is ordered only against subgoals, which the author annotated. Any other order
     // may be chance.
-    let is_free =
-        |draft: &StepDraft| draft.step.repeats() && training.team && draft.step.by != Performer::Team;
+    let is_free = |draft: &StepDraft| {
+        draft.step.repeats() && training.team && draft.step.by != Performer::Team
+    };
     let binds =
         |a: &StepDraft, b: &StepDraft| !is_free(a) || training.is_deliberate(b.occurrences[0]);
     let mut earlier: Vec<Vec<usize>> = vec![Vec::new(); drafts.len()];

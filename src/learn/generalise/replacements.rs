@@ -10,9 +10,8 @@ use crate::{
         expr::{Function, Operator, Quantifier},
     },
     learn::{Prior, corpus::Corpus, distinct, leads_to},
-    library::{Behavior, Id, Performer, Question, Step, Task},
+    library::{Behavior, Id, Performer, Question, Recurrence, Step, Task},
 };
-use crate::library::Recurrence;
 
 /// Puts such rules on top of each of the top goal's behaviors that is a team's.
 pub(in crate::learn) fn add_replacements(corpus: &Corpus<'_>, behaviors: &mut [Behavior]) {

@@ -12,9 +12,8 @@ use crate::{
         priors::bits,
         sample_evenly, share,
     },
-    library::{Evidence, Id, Step, Task},
+    library::{Evidence, Flag, Id, Step, Task},
 };
-use crate::library::Flag;
 
 /// A step without a guard that occurs in fewer than this share of the cases is treated as noise.
 const MIN_CHANCE: f64 = 0.15;
@@ -128,7 +127,7 @@ pub(super) fn pause_before(
     let is_sure = guard.explains && evidence.support * 10 >= waits.len() * 9;
     if let Some(condition) = guard.condition.filter(|it| is_sure && !is_clock(it)) {
         (draft.step.guard, draft.step.evidence) = (Some(condition), evidence);
-draft.step.set_flag(Flag::Waits, true);
+        draft.step.set_flag(Flag::Waits, true);
         (draft.length, draft.is_awaited) = (draft.length + guard.bits, true);
         return None;
     }

@@ -127,9 +127,12 @@ pub(super) fn edited(learned: &Behavior, edits: &[&Edit]) -> Behavior {
     let (mut behavior, mut sequence, mut added) =
         (learned.clone(), learned.is_in_sequence(), Vec::new());
     // These two flags decide which others a step can have, so they are set first.
-    let (first, rest): (Vec<&Edit>, Vec<&Edit>) =
-        edits.iter().partition(|edit| matches!(edit.change, Change::Flag(Flag::Repeat | Flag::Stops, _)));
-    for edit in first.into_iter().chain(rest) { match (&edit.change, edit.step) { (Change::Remove, Some(step)) => behavior.remove_step(step),
+    let (first, rest): (Vec<&Edit>, Vec<&Edit>) = edits
+        .iter()
+        .partition(|edit| matches!(edit.change, Change::Flag(Flag::Repeat | Flag::Stops, _)));
+    for edit in first.into_iter().chain(rest) {
+        match (&edit.change, edit.step) {
+            (Change::Remove, Some(step)) => behavior.remove_step(step),
             (Change::InSequence, _) => sequence = true,
             (Change::Order { steps, in_sequence }, _) => {
                 arrange(&mut behavior.steps, steps, |step| step.id);
@@ -214,7 +217,6 @@ pub(super) fn change_step(step: &mut Step, change: &Change) {
         Change::Chance(chance) => step.chance = chance,
         Change::Group(size) => step.group = size,
         // Only a rule has a group.
-        
         Change::Flag(flag, on) => step.set_flag(flag, on),
         _ => {}
     }

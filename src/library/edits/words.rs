@@ -98,7 +98,10 @@ impl Library {
                 format!("change {it} to between {shortest} and {longest}")
             }
             Change::Actor(by) => {
-                format!("give {it} to {}", script::performer(by, step.is_some_and(|it| it.repeats())))
+                format!(
+                    "give {it} to {}",
+                    script::performer(by, step.is_some_and(|it| it.repeats()))
+                )
             }
             Change::Guard(to) => condition("guard", to),
             Change::Unless(to) => condition("purpose", to),

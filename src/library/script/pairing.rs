@@ -61,7 +61,8 @@ impl Script {
             let (new, old) = (&mut written.behavior, old.map(|old| &known[old]));
             new.id = old.map_or_else(|| Id::fresh(&mut taken), |old| old.id);
             // With a standing rule it makes no difference, and so the script does not say.
-            new.team |= new.steps.iter().any(|step| step.repeats()) && old.is_some_and(|old| old.team);
+            new.team |=
+                new.steps.iter().any(|step| step.repeats()) && old.is_some_and(|old| old.team);
             let mut steps: Vec<&Step> = old.iter().flat_map(|old| &old.steps).collect();
             let running = steps.len();
             let learned =

@@ -7,11 +7,10 @@ use crate::{
         expr::{Parsed, Parser},
     },
     library::{
-        Argument, Evidence, Flag, Id, Performer, Step, Task,
+        Argument, Evidence, Flag, GuardEnd, Id, Performer, Step, Task,
         validate::{group_problem, range_problem},
     },
 };
-use crate::library::GuardEnd;
 
 /// A parsed step whose `after` numbers have not been resolved to ids yet.
 pub(super) struct Numbered {
@@ -28,7 +27,9 @@ pub(super) fn step(parser: &mut Parser<'_>, game: &Game, version: u32, id: Id) -
     }
     let mut step = Step::new(id, Task::Wait(0.0), []);
     timing(parser, &mut step)?;
-    if version == 1 && step.stops() { step.guard_end = GuardEnd::Yields; }
+    if version == 1 && step.stops() {
+        step.guard_end = GuardEnd::Yields;
+    }
     call(parser, game, &mut step)?;
     let offset = parser.offset();
     if parser.eat("by") {
@@ -88,13 +89,13 @@ fn timing(parser: &mut Parser<'_>, step: &mut Step) -> Parsed<()> {
     let modes = [("repeat", true, false), ("interrupt", true, true), ("urgently", false, true)];
     if let Some((_, repeat, interrupt)) = modes.into_iter().find(|(word, ..)| parser.eat(word)) {
         step.set_flag(Flag::Repeat, repeat);
-step.interrupt = interrupt;
+        step.interrupt = interrupt;
     }
     let word = ["if", "when", "while"].into_iter().find(|word| parser.eat(word));
     if let Some(word) = word {
         step.guard = Some(parser.expression()?);
-step.set_flag(Flag::Waits, word == "when");
-step.set_flag(Flag::Stops, word == "while");
+        step.set_flag(Flag::Waits, word == "when");
+        step.set_flag(Flag::Stops, word == "while");
     }
     if if word.is_some() { parser.eat(",") } else { parser.sees(1, "%") } {
         let offset = parser.offset();

@@ -167,9 +167,8 @@ impl<'a> Linter<'a> {
             return Some(format!("it waits for a group of {size}, and is given to one actor"));
         }
         let earlier = earlier_steps(behavior, step);
-        let waits_for_good = |step: &&&Step| {
-            step.waits() && step.guard.as_ref().is_some_and(never_holds)
-        };
+        let waits_for_good =
+            |step: &&&Step| step.waits() && step.guard.as_ref().is_some_and(never_holds);
         if let Some(stuck) = earlier.iter().find(waits_for_good) {
             return Some(format!("it follows {}, which waits for ever", script::call(stuck)));
         }

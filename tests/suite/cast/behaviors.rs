@@ -216,7 +216,7 @@ fn a_character_whose_behavior_stalls_falls_back_on_time() {
     let say = library.behaviors.iter_mut().find(|behavior| behavior.goal == "Say").unwrap();
     (say.patience, say.steps[0].precedents) = (Some(5.0), vec![Situation::default()]);
     say.steps[0].guard = "actor.keen".parse().ok();
-say.steps[0].set_flag(Flag::Waits, true);
+    say.steps[0].set_flag(Flag::Waits, true);
     let role = json!({"name": "R", "behaviors": [{"name": "Greet", "goals": ["Say('hi')"]}]});
     let cast = casting(&json!({"roles": [role], "parts": [{"actor": "ann", "role": "R"}]}));
     let mut troupe = Troupe::new(library.into(), &cast, &Catalogue::default(), 0);

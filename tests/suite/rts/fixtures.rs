@@ -4,14 +4,13 @@ use std::sync::Arc;
 
 use playact::internal::{
     game::{Expr, Name},
-    library::{Behavior, Id, Library, Performer, Step, Task},
+    library::{Behavior, Id, Library, Performer, Recurrence, Step, Task},
     sandbox::rts::{
         self, Cell, ClashRule, Engine, Ground, Kind, Player, Primitive, Seat, Unit, UnitId,
         UnitTable, World,
     },
     trace::Entry,
 };
-use playact::internal::library::Recurrence;
 
 pub fn kind(name: &str) -> Kind {
     UnitTable::standard().kind(name).unwrap()
@@ -193,7 +192,12 @@ pub fn rule(by: &str, action: &str, args: &[&str]) -> Step {
     let descriptions = args.iter().map(|text| text.parse::<Expr>().unwrap());
     let step =
         Step::new(Id::of(format!("{by} {action}")), Task::Action(action.into()), descriptions);
-    Step { by: Performer::Kinds(vec![Name::new(by)]), recurrence: Recurrence::Rule, retarget: true, ..step }
+    Step {
+        by: Performer::Kinds(vec![Name::new(by)]),
+        recurrence: Recurrence::Rule,
+        retarget: true,
+        ..step
+    }
 }
 
 /// A library with one behavior for WinGame for each list of rules.

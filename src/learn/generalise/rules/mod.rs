@@ -15,8 +15,7 @@ use super::{
     occurrences,
     wrapper::WrapperCall,
 };
-use crate::learn::distinct;
-use crate::library::Recurrence;
+use crate::{learn::distinct, library::Recurrence};
 
 pub(super) struct Rules {
     /// The list of each kind of actor in turn, most urgent first.

@@ -15,10 +15,8 @@ use crate::{
             wrapper::WrapperCall,
         },
     },
-    library::Evidence,
+    library::{Evidence, Flag, Recurrence},
 };
-use crate::library::Recurrence;
-use crate::library::Flag;
 
 /// A step that replaces a rule's step this often, with no guard to explain when, is a random
 /// choice.
@@ -126,7 +124,7 @@ impl Writer<'_> {
         step.interrupt = rule.interrupts;
         step.retarget = candidate.retargets && !step.is_random();
         let yields = self.yielding && candidate.may_yield && self.needs_to_yield(rule.candidate);
-step.set_flag(Flag::Yields, yields);
+        step.set_flag(Flag::Yields, yields);
         draft.is_awaited = step.yields() || self.is_awaited(rule.candidate);
         draft
     }

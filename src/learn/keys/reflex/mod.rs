@@ -31,11 +31,9 @@ use crate::{
         corpus::{Corpus, DemoCase},
         grouped, sample_evenly,
     },
-    library::{Behavior, Deed, Id, Library, Performer, Step, Task},
+    library::{Behavior, Deed, GuardEnd, Id, Library, Performer, Recurrence, Step, Task},
     trace::Trace,
 };
-use crate::library::Recurrence;
-use crate::library::GuardEnd;
 
 /// A kind's rules are learned from about this many frames at most, in runs of this length.
 const MAX_FRAMES: usize = 3000;
@@ -324,7 +322,11 @@ fn step_for(game: &mut Game, behavior: Id, kind: &Name, rule: ReflexRule) -> Ste
         "{behavior} {kind} {name} {}",
         rule.guard.as_ref().is_some_and(|it| matches!(it, Expr::Not(_)))
     ));
-    Step { guard: rule.guard, recurrence: Recurrence::Rule, ..Step::new(id, Task::Action(name), rule.args) }
+    Step {
+        guard: rule.guard,
+        recurrence: Recurrence::Rule,
+        ..Step::new(id, Task::Action(name), rule.args)
+    }
 }
 
 /// `host` is the action whose other parameters are passed on.

@@ -7,7 +7,7 @@ use playact::internal::{
 
 use super::{expr, field, in_order, library, rule, step, together};
 use crate::teach::fixture::{Run, assert_mentions};
-use playact::internal::library::GuardEnd;
+use playact::internal::library::{GuardEnd, Recurrence};
 
 /// Runs a behavior of `Spend()` for six ticks. After the first, `newcomers` arrive and the bean
 /// turns `ripe`.
@@ -25,7 +25,11 @@ fn check(behavior: Behavior, words: &str, newcomers: &str, orders: &[&str], stat
 fn if_skips_a_step_and_when_waits_for_it() {
     let steps = |waits| {
         [
-            Step { guard: expr("any(plant where ripe)"), waits, ..step("Pull(first plant)") },
+            Step {
+                guard: expr("any(plant where ripe)"),
+                recurrence: Recurrence::Once { waits, tentative: false },
+                ..step("Pull(first plant)")
+            },
             step("Water(last plant)"),
         ]
     };
@@ -67,7 +71,11 @@ fn an_urgent_step_takes_a_busy_actor_once() {
 
 #[test]
 fn a_yielding_rule_gives_way_once_its_guard_lapses() {
-    let pick = Step { guard: expr("not any(weed)"), guard_end: GuardEnd::Yields, ..rule("Pick(first plant)") };
+    let pick = Step {
+        guard: expr("not any(weed)"),
+        guard_end: GuardEnd::Yields,
+        ..rule("Pick(first plant)")
+    };
     let behavior = together("Spend", [pick, rule("Water(any weed where not wet)")]);
     check(
         behavior,

@@ -73,7 +73,7 @@ pub(super) fn manner(ui: &mut Ui, cx: ViewContext<'_>, behavior: &Behavior, step
         ui.spacing_mut().item_spacing.y = 2.0;
         let matters = |flag: &Flag| match flag {
             _ if !step.can_have(*flag) => false,
-Flag::Otherwise => !step.repeats() || step.otherwise,
+            Flag::Otherwise => !step.repeats() || step.otherwise,
             Flag::Stops => step.guard.is_some() || step.stops(),
             _ => true,
         };

@@ -136,10 +136,6 @@ impl ListSearch<'_> {
             (0..=last).rev().filter(|it| self.rules[*it].candidate == candidate).collect::<Vec<_>>()
         {
             let others = [&self.rules[..index], &self.rules[index + 1..]].concat();
-            // It may also have been stretched over what the new rule covers, so it is fitted again.
-            let refitted =
-                self.with_rule_at(&others, index, candidate, self.rules[index].interrupts);
-            self.keep_if_better(refitted);
             // What the earlier rule still explains may be a single episode, so its gain is
             // discounted.
             let payoffs = self.list(&others).payoffs(
@@ -150,7 +146,13 @@ impl ListSearch<'_> {
             );
             let overfit_cost =
                 self.search(candidate).overfit_cost(&self.rules[index].conjunction, &payoffs);
-            self.keep_if_better_at_mean_cost(others, overfit_cost);
+            let interrupts = self.rules[index].interrupts;
+            self.keep_if_better_at_mean_cost(others.clone(), overfit_cost);
+            if self.rules.len() > others.len() {
+                // It may have been stretched over what the new rule covers, so it is fitted again.
+                let refitted = self.with_rule_at(&others, index, candidate, interrupts);
+                self.keep_if_better(refitted);
+            }
         }
     }
 }
