@@ -26,7 +26,8 @@
 // A file's text, a request or a path was refused, or a search was cancelled. Nothing has changed.
 #define PLAYACT_REFUSED 2
 
-// A fault in Playact itself. The session that had it fails every later call, and can still be freed.
+// A fault in Playact itself. The session that had it fails every later call, and can still be
+// freed.
 #define PLAYACT_BROKEN 3
 
 // A JSON object that Playact answered with.
@@ -54,21 +55,24 @@ extern "C" {
 // The library's version, such as "1.2.0". The text is static.
 const char *playact_version(void);
 
-// The part of an answer at a path, which is a JSON pointer such as "/actions/0/name". A string is given as its own
-// text, and anything else as JSON, so the path "" gives the whole answer. The text is valid until the answer is freed.
-// Fails if there is nothing at the path, or null.
+// The part of an answer at a path, which is a JSON pointer such as "/actions/0/name". A string is
+// given as its own text, and anything else as JSON, so the path "" gives the whole answer. The
+// text is valid until the answer is freed. Fails if there is nothing at the path, or null.
 const char *playact_answer_text(const PlayactAnswer *answer, const char *path);
 
-// The number at a path, whatever the C locale, with 1 and 0 for true and false. Fails with NaN if there is none.
+// The number at a path, whatever the C locale, with 1 and 0 for true and false. Fails with NaN if
+// there is none.
 double playact_answer_number(const PlayactAnswer *answer, const char *path);
 
-// The length of the list at a path. It is 0 if there is none, since answers leave some empty lists out.
+// The length of the list at a path. It is 0 if there is none, since answers leave some empty lists
+// out.
 size_t playact_answer_count(const PlayactAnswer *answer, const char *path);
 
 void playact_answer_free(PlayactAnswer *answer);
 
-// Why the last call that failed on this thread did, or "" if none has. The text is valid until another call fails on
-// this thread, or the thread ends. Its wording is for people, and may change.
+// Why the last call that failed on this thread did, or "" if none has. The text is valid until
+// another call fails on this thread, or the thread ends. Its wording is for people, and may
+// change.
 const char *playact_last_error(void);
 
 // The kind of that failure: one of the PLAYACT_ codes. Later versions may add codes.
@@ -96,11 +100,11 @@ void playact_cast_free(PlayactCast *cast);
 // Reads the texts of a story file, and of the domain and the problem that it names.
 PlayactStory *playact_story_read(const char *json, const char *domain, const char *problem);
 
-// Answers {"warnings": [the slips that were read past]}.
+// Answers {"warnings": [the minor mistakes that did not stop it from being read]}.
 PlayactAnswer *playact_story_about(const PlayactStory *story);
 
-// For an action such as "(go bob beach drawbridge)", answers {"sentence": the author's words for it, "goals": [the
-// goals by which its first argument carries it out, one after another]}.
+// For an action such as "(go bob beach drawbridge)", answers {"sentence": the author's words for
+// it, "goals": [the goals by which its first argument carries it out, one after another]}.
 PlayactAnswer *playact_story_describe(const PlayactStory *story, const char *action);
 
 void playact_story_free(PlayactStory *story);
@@ -122,31 +126,36 @@ PlayactSession *playact_mediator_new(const PlayactStory *story);
 // A session that manages a drama by the text that `playact drama compile` wrote.
 PlayactSession *playact_manager_with_policy(const PlayactDrama *drama, const char *policy);
 
-// A session that manages a drama by search, playing out about `budget` plot points for each decision. The commands use
-// 30000. It rehearses first, which can take seconds: make it once, and ask it to restart.
+// A session that manages a drama by search, playing out about `budget` plot points for each
+// decision. The commands use 30000. It rehearses first, which can take seconds: make it once, and
+// ask it to restart.
 PlayactSession *playact_manager_with_search(const PlayactDrama *drama, uint64_t budget);
 
-// A session that records one demonstration of the game that has this name in its game file. Its requests are a trace's
-// entries. It answers each with {"append": text}, which the caller adds to the end of the trace's file.
+// A session that records one demonstration of the game that has this name in its game file. Its
+// requests are a trace's entries. It answers each with {"append": text}, which the caller adds to
+// the end of the trace's file.
 PlayactSession *playact_recorder_new(const char *game);
 
-// Answers a request, which is a JSON object as in the line protocol and may have line breaks. A request that is
-// refused fails, and changes nothing.
+// Answers a request, which is a JSON object as in the line protocol and may have line breaks. A
+// request that is refused fails, and changes nothing.
 PlayactAnswer *playact_ask(PlayactSession *session, const char *request);
 
 // Answers {"saved": text to keep in the game's own save}. Any session but a recorder can be saved.
 PlayactAnswer *playact_save(PlayactSession *session);
 
-// Goes on from such a text, in any session of the same kind and content. Returns PLAYACT_OK or the error's code.
+// Goes on from such a text, in any session of the same kind and content. Returns PLAYACT_OK or the
+// error's code.
 int32_t playact_restore(PlayactSession *session, const char *saved);
 
-// Has a mediator make one decision ahead of time: a plan, or its ruling on something that the player may do next.
-// Returns 1 if there was one to make, 0 if there is none until the story moves on, and -1 on failure. It holds up no
-// other call while it searches, so a thread of the game's own can call it over and over.
+// Has a mediator make one decision ahead of time: a plan, or its ruling on something that the
+// player may do next. Returns 1 if there was one to make, 0 if there is none until the story moves
+// on, and -1 on failure. It holds up no other call while it searches, so a thread of the game's
+// own can call it over and over.
 int32_t playact_think(PlayactSession *mediator);
 
-// Cuts short the searches that other threads have under way in a mediator, without waiting for them. Later calls, and
-// other kinds of session, are not affected. Returns PLAYACT_OK or the error's code.
+// Cuts short the searches that other threads have under way in a mediator, without waiting for
+// them. Later calls, and other kinds of session, are not affected. Returns PLAYACT_OK or the
+// error's code.
 int32_t playact_cancel(PlayactSession *session);
 
 void playact_session_free(PlayactSession *session);
