@@ -26,7 +26,7 @@ pub(crate) use self::{
     cast::CastAnswer,
     drama::DramaAnswer,
     reply::{OrderedMap, Reply, WireId},
-    story::StoryAnswer,
+    story::{StoryAnswer, TurnAnswer},
 };
 use crate::game::{Error, json};
 

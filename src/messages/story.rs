@@ -1,4 +1,4 @@
-//! The requests and answers of a story's mediator, which only the C interface carries.
+//! The requests and answers of a story's mediator.
 
 use std::sync::{Arc, atomic::AtomicBool};
 
@@ -106,6 +106,23 @@ pub(crate) struct StoryAnswer {
     choices: Vec<String>,
     /// Why there is no plan.
     failure: Option<String>,
+}
+
+// A line of `story play --stdio`.
+#[cfg(feature = "cli")]
+#[derive(Serialize, schemars::JsonSchema)]
+pub(crate) struct TurnAnswer {
+    pub ruling: Ruling,
+    /// The action that took place, if any did.
+    pub happened: Option<String>,
+    /// All that remains to be done after it.
+    pub plan: Vec<String>,
+    /// Why the ending is out of reach.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub lost: Option<String>,
+    /// Why the line could not be read.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub error: Option<String>,
 }
 
 impl StorySession {

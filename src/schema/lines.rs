@@ -4,12 +4,9 @@ use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde_json::{Value as Json, json};
 
 use super::Subject;
-use crate::{
-    messages::{
-        AgentsAnswer, CastAnswer, CastSession, DramaAnswer, DramaSession, Reply, Session,
-        StoryAnswer, StorySession,
-    },
-    server::story::TurnAnswer,
+use crate::messages::{
+    AgentsAnswer, CastAnswer, CastSession, DramaAnswer, DramaSession, Reply, Session, StoryAnswer,
+    StorySession, TurnAnswer,
 };
 
 pub const LINES: &[Subject] = &[

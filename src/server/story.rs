@@ -2,10 +2,9 @@
 
 use std::sync::atomic::AtomicBool;
 
-use serde::Serialize;
-
 use crate::{
     game::json,
+    messages::TurnAnswer,
     story::{Mediator, Outcome, Ruling},
 };
 
@@ -33,21 +32,6 @@ pub fn take_turn(mediator: &mut Mediator, line: &str) -> Turn {
         outcome: outcome.clone().ok().flatten().unwrap_or(Outcome::IMPOSSIBLE),
         error: outcome.err(),
     }
-}
-
-#[derive(Serialize, schemars::JsonSchema)]
-pub(crate) struct TurnAnswer {
-    ruling: Ruling,
-    /// The action that took place, if any did.
-    happened: Option<String>,
-    /// All that remains to be done after it.
-    plan: Vec<String>,
-    /// Why the ending is out of reach.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    lost: Option<String>,
-    /// Why the line could not be read.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    error: Option<String>,
 }
 
 /// The line that answers a turn, without its line break.
