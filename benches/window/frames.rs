@@ -97,7 +97,7 @@ pub fn steady(windows: &mut [Window; 2], long: usize) {
     }
 }
 
-/// From the key to the end of the last job that it causes: saving, studying and learning again.
+/// From the key to the end of the last job that it causes: saving, indexing and learning again.
 pub fn edits(windows: &mut [Window; 2], long: usize) {
     heading("The costliest frame after an edit, ms", long);
     let undo = (Modifiers::COMMAND, Key::Z);

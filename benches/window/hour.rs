@@ -27,7 +27,7 @@ fn write_map(folder: &Path) {
     for y in 0..SIDE {
         level.paint(Cell::new(SIDE / 2, y), Paint::Wall, Symmetry::None);
     }
-    for (x, y) in (0..100).map(|place| (place % 10, place / 10)) {
+    for (x, y) in (0..100).map(|index| (index % 10, index / 10)) {
         level.paint(Cell::new(1 + 2 * x, 10 + 2 * y), Paint::Unit(worker, 0), Symmetry::LeftRight);
     }
     let written = fs::create_dir(folder.join("maps"))

@@ -81,7 +81,7 @@ impl Window {
     /// Runs frames until no job is left.
     pub fn settle(&mut self) -> Vec<Frame> {
         let (mut frames, mut idle) = (Vec::new(), 0);
-        // A row that scrolls into view has no place until the frame after.
+        // A row that scrolls into view has no position until the frame after.
         while idle < 6 {
             frames.push(self.frame());
             idle = if self.harness.state().is_busy() { 0 } else { idle + 1 };

@@ -20,7 +20,7 @@ pub struct DramaEdit {
     /// What to select once it is made.
     pub select: Option<Subject>,
     /// It is part of a drag, and is undone with the rest of it.
-    goes_on: bool,
+    joins_last_edit: bool,
     /// A plot point that it renames, or with `None` removes.
     point: Option<(String, Option<String>)>,
 }
@@ -34,15 +34,27 @@ impl DramaEdit {
     ) -> Self {
         let mut file = Box::new(file.clone());
         change(&mut file);
-        Self { label: label.into(), file: Ok(file), select: None, goes_on: false, point: None }
+        Self {
+            label: label.into(),
+            file: Ok(file),
+            select: None,
+            joins_last_edit: false,
+            point: None,
+        }
     }
 
     pub fn refused(error: Error) -> Self {
-        Self { label: String::new(), file: Err(error), select: None, goes_on: false, point: None }
+        Self {
+            label: String::new(),
+            file: Err(error),
+            select: None,
+            joins_last_edit: false,
+            point: None,
+        }
     }
 
-    pub fn going_on(self) -> Self {
-        Self { goes_on: true, ..self }
+    pub fn joining_last_edit(self) -> Self {
+        Self { joins_last_edit: true, ..self }
     }
 
     /// Has the drama's scene follow a plot point to its new name. Nothing else is named there but
@@ -82,7 +94,7 @@ impl DramaEdit {
         if let Some(restaged) = restaged {
             edit = Edit::All(vec![edit, restaged]);
         }
-        if self.goes_on {
+        if self.joins_last_edit {
             project.edit_on(self.label, edit)
         } else {
             project.edit(self.label, edit)

@@ -65,13 +65,22 @@ impl Model {
     }
 
     /// Edits the open scene, as one step to undo.
-    pub fn change_scene(&mut self, label: String, goes_on: bool, change: impl FnOnce(&mut Scene)) {
+    pub fn change_scene(
+        &mut self,
+        label: String,
+        joins_last_edit: bool,
+        change: impl FnOnce(&mut Scene),
+    ) {
         let Some((open, before)) = self.scene().zip(self.open_scene()) else { return };
         let (mut scene, path) = (before.clone(), open.path.clone());
         change(&mut scene);
         if scene != *before {
             let edit = Edit::text(path, scene.to_json());
-            if goes_on { self.project.edit_on(label, edit) } else { self.project.edit(label, edit) }
+            if joins_last_edit {
+                self.project.edit_on(label, edit)
+            } else {
+                self.project.edit(label, edit)
+            }
         }
     }
 }

@@ -128,7 +128,7 @@ impl Lanes {
         }
         self.end_unserved_goals();
         for shown in &entry.actions {
-            let serves = self.pursue(game, shown, labels);
+            let serves = self.extend_goal_bars(game, shown, labels);
             self.begin(game, shown, labels, serves);
             if game.action(&shown.action.name).is_some_and(ActionType::is_key)
                 && let Some(lane) = self.lane_for(game, &shown.action)
@@ -273,7 +273,7 @@ impl Lanes {
 
     /// Goes on with the bars of an action's goals where they are the last of their lanes, and
     /// otherwise opens new ones.
-    fn pursue(&mut self, game: &Game, shown: &Shown, labels: &EntityLabels) -> u8 {
+    fn extend_goal_bars(&mut self, game: &Game, shown: &Shown, labels: &EntityLabels) -> u8 {
         let (mut serves, mut highest) = (0, 0);
         for goal in shown.goals() {
             let label = labels.call(game, goal);

@@ -145,7 +145,7 @@ impl LiveSession {
     }
 
     /// Goes on towards the step that is sought.
-    pub(super) fn pursue(&mut self, budget: &mut StepBudget) -> Result<(), Error> {
+    pub(super) fn continue_seeking(&mut self, budget: &mut StepBudget) -> Result<(), Error> {
         let shown = self.shown().step;
         let Some(past) = &mut self.past else { return Ok(()) };
         if let Some((mut lead_up, mut trace)) = past.collected.take() {
@@ -178,7 +178,7 @@ impl LiveSession {
 
     pub(super) fn finish_seeking(&mut self) -> Result<(), Error> {
         while self.is_seeking() {
-            self.pursue(&mut StepBudget::new())?;
+            self.continue_seeking(&mut StepBudget::new())?;
         }
         Ok(())
     }

@@ -229,7 +229,7 @@ impl LiveSession {
         awaits_orders: bool,
     ) -> Result<(), Error> {
         let (mut budget, before) = (StepBudget::new(), self.shown().step);
-        let mut outcome = self.pursue(&mut budget);
+        let mut outcome = self.continue_seeking(&mut budget);
         while self.share > 1.0 && outcome.is_ok() && !self.is_seeking() && self.next_level.is_none()
         {
             if !budget.spend() {

@@ -71,8 +71,8 @@ impl AnnotationCommand {
                 let goal = bar(model)?.1.goal.clone();
                 open_form(cx, Event::GoalChangeRequested(goal))?;
             }
-            Self::Accept => judge(model, "accept", bars::accept)?,
-            Self::Reject => judge(model, "reject", bars::reject)?,
+            Self::Accept => review_suggestion(model, "accept", bars::accept)?,
+            Self::Reject => review_suggestion(model, "reject", bars::reject)?,
             Self::NextSuggestion => {
                 let next =
                     suggestion_after(model, model.selection.interval).ok_or_else(no_suggestion)?;
@@ -104,10 +104,8 @@ impl AnnotationCommand {
                     &model.selection.actions,
                     model.trace_index.as_ref().filter(|it| it.shows_orders()),
                 );
-                let actions = trace_index.map_or_else(
-                    || chosen.clone(),
-                    |trace_index| trace_index.orders.stored(chosen),
-                );
+                let actions =
+                    trace_index.map_or_else(|| chosen.clone(), |index| index.orders.stored(chosen));
                 let dropped = count(chosen.len(), "action");
                 model.revise(format!("drop {dropped}"), move |trace| trace.dropping(&actions))?;
                 *cx.status = format!("Dropped {dropped}");
@@ -160,7 +158,11 @@ fn suggestion_after(model: &Model, interval: Option<usize>) -> Option<usize> {
     suggested_intervals.iter().find(is_next).or(suggested_intervals.first()).copied()
 }
 
-fn judge(model: &mut Model, verb: &str, changes: fn(&Interval) -> Changes) -> Result<(), Error> {
+fn review_suggestion(
+    model: &mut Model,
+    verb: &str,
+    changes: fn(&Interval) -> Changes,
+) -> Result<(), Error> {
     let trace_index = model.trace_index.as_ref().ok_or_else(no_suggestion)?;
     let selected = model
         .selection

@@ -23,7 +23,7 @@ use crate::{
 #[derive(Default)]
 pub struct Relearning {
     /// The author has turned off learning again after each change.
-    pub held: bool,
+    pub is_off: bool,
     /// The library that is kept up to date, as it was last seen. Without one, a preview is learned
     /// from every trace.
     library: Option<(PathBuf, Version<Library>)>,
@@ -47,8 +47,8 @@ pub struct Relearning {
     pub derived_job: DerivedJob<u64>,
     pub preview: Vec<script::Line>,
     /// The lines of the script that are new since the last learning.
-    pub fresh: HashSet<String>,
-    trouble: Option<Error>,
+    pub new_lines: HashSet<String>,
+    error: Option<Error>,
     /// The author asked for this round, perhaps from where the script is not shown, and so is told
     /// if it fails.
     awaited: bool,
@@ -57,7 +57,7 @@ pub struct Relearning {
 impl Relearning {
     pub fn ask(&mut self) {
         self.rounds += 1;
-        (self.round, self.stale, self.trouble) = (Some(self.rounds), true, None);
+        (self.round, self.stale, self.error) = (Some(self.rounds), true, None);
     }
 
     /// Replaces each missing source with the trace that has its contents, if there is one.
@@ -120,7 +120,7 @@ impl Model {
             Ok(traces) if traces.is_empty() => {
                 "the project has none of the traces that it was learned from".into()
             }
-            Ok(_) => return self.annotation.relearning.trouble.clone(),
+            Ok(_) => return self.annotation.relearning.error.clone(),
         };
         Some(Error::new(cause))
     }
@@ -139,7 +139,7 @@ impl Model {
         let (replaced, mut lacks_one) = (own.library != seen, false);
         if replaced {
             if own.library.as_ref().map(|(path, _)| path) != library.map(|it| &it.path) {
-                (own.inputs, own.round, own.stale, own.trouble, own.fresh, own.joined) =
+                (own.inputs, own.round, own.stale, own.error, own.new_lines, own.joined) =
                     Default::default();
             }
             (own.sources, own.library) =
@@ -160,8 +160,8 @@ impl Model {
         if library.is_some() && replaced && !lacks_one {
             // The library and its traces changed together, as by Learn or by undoing that, so they
             // match.
-            (own.round, own.stale, own.trouble) = (None, false, None);
-        } else if own.held && library.is_some() {
+            (own.round, own.stale, own.error) = (None, false, None);
+        } else if own.is_off && library.is_some() {
             own.stale = true;
         } else {
             own.ask();
@@ -171,21 +171,18 @@ impl Model {
     /// `earlier` is the library whose edits it has inherited.
     fn take_relearned(&mut self, earlier: Option<Version<Library>>, new: LibraryIndex) {
         let own = &mut self.annotation.relearning;
-        if earlier
-            != self.library_index.as_ref().map(|library_index| Version::of(&library_index.library))
-        {
+        if earlier != self.library_index.as_ref().map(|index| Version::of(&index.library)) {
             discard(new);
             return own.ask();
         }
-        let before =
-            self.library_index.as_ref().map_or(&own.preview, |library_index| &library_index.lines);
+        let before = self.library_index.as_ref().map_or(&own.preview, |index| &index.lines);
         let before: HashSet<&String> = before.iter().map(|line| &line.code).collect();
-        let fresh = new
+        let new_lines = new
             .lines
             .iter()
             .map(|line| &line.code)
             .filter(|code| !before.is_empty() && !before.contains(code));
-        (own.fresh, own.stale, own.awaited) = (fresh.cloned().collect(), false, false);
+        (own.new_lines, own.stale, own.awaited) = (new_lines.cloned().collect(), false, false);
         let Some(path) = self.selection.library.clone() else {
             own.preview.clone_from(&new.lines);
             return discard(new);
@@ -230,15 +227,13 @@ pub fn advance(cx: &mut CommandContext<'_>) {
     // A preview is not worth learning until it would be seen.
     let wanted = model.library_index.is_some() || model.workspace == WorkspaceId::ANNOTATE;
     let round = model.annotation.relearning.round.filter(|_| wanted);
-    let version =
-        model.library_index.as_ref().map(|library_index| Version::of(&library_index.library));
+    let version = model.library_index.as_ref().map(|index| Version::of(&index.library));
     let work = |model: &Model| {
         let traces: Vec<Arc<Trace>> =
             model.sources().ok().filter(|it| !it.is_empty())?.into_iter().cloned().collect();
         let (game, path) =
             (model.project.game().clone(), model.selection.library.clone().unwrap_or_default());
-        let earlier =
-            model.library_index.as_ref().map(|library_index| library_index.library.clone());
+        let earlier = model.library_index.as_ref().map(|index| index.library.clone());
         let work = move |progress: &Progress| {
             let content = learn_again(&game, &traces, earlier.as_deref(), progress)?.into();
             Ok(LibraryIndex::of(&Document { path, content, unread: Vec::new() }))
@@ -250,8 +245,8 @@ pub fn advance(cx: &mut CommandContext<'_>) {
     };
     let then = move |model: &mut Model, learned: Result<LibraryIndex, Error>| {
         // The author sees the trouble beside the script, and is not interrupted by it at each edit.
-        model.annotation.relearning.trouble =
-            learned.map(|library_index| model.take_relearned(version, library_index)).err();
+        model.annotation.relearning.error =
+            learned.map(|index| model.take_relearned(version, index)).err();
     };
     cx.keep_derived(|model| &mut model.annotation.relearning.derived_job, round, work, then);
 

@@ -69,14 +69,13 @@ impl Model {
         changes: Vec<(Change, BTreeSet<ActionId>)>,
     ) -> Result<(), Error> {
         let game = self.project.game().clone();
-        let changes =
-            match self.trace_index.as_ref().filter(|trace_index| trace_index.shows_orders()) {
-                Some(trace_index) => changes
-                    .into_iter()
-                    .map(|(change, ids)| trace_index.orders.stored_change(change, &ids))
-                    .collect(),
-                None => changes,
-            };
+        let changes = match self.trace_index.as_ref().filter(|index| index.shows_orders()) {
+            Some(trace_index) => changes
+                .into_iter()
+                .map(|(change, ids)| trace_index.orders.stored_change(change, &ids))
+                .collect(),
+            None => changes,
+        };
         self.revise(label, move |trace| annotate::revision(&game, trace, &changes))
     }
 }

@@ -23,7 +23,7 @@ pub struct Search {
 pub fn advance(cx: &mut CommandContext<'_>) {
     let Model { trace_index, annotation: super::State { search, .. }, .. } = &mut *cx.model;
     let indexed = trace_index.as_ref().filter(|_| search.filter != TraceFilter::default());
-    let key = indexed.map(|trace_index| (Version::of(&trace_index.trace), search.filter.clone()));
+    let key = indexed.map(|index| (Version::of(&index.trace), search.filter.clone()));
     search.found.take_if(|_| key.is_none());
     let work = |model: &Model| {
         let (trace_index, filter) =

@@ -41,7 +41,7 @@ pub enum Command {
     },
     Reload,
     /// A file or folder from outside, of any kind that Playact reads.
-    TakeIn(PathBuf),
+    ImportDropped(PathBuf),
     CancelJob(u64),
     DismissError,
     OpenSample,

@@ -57,10 +57,7 @@ impl Vocabulary {
                 }
             }
         }
-        let shown = model
-            .library_index
-            .iter()
-            .flat_map(|library_index| library_index.library.states.values());
+        let shown = model.library_index.iter().flat_map(|index| index.library.states.values());
         for snapshot in shown.filter_map(|snapshots| snapshots.last()) {
             vocabulary.note(&snapshot.state);
         }

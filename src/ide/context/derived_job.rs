@@ -11,12 +11,12 @@ pub struct DerivedJob<K> {
     job: Option<u64>,
     /// Locked while the job works. A cancelled job takes a while to stop, and rapid edits must not
     /// pile up such jobs.
-    turn: Arc<Mutex<()>>,
+    lock: Arc<Mutex<()>>,
 }
 
 impl<K> Default for DerivedJob<K> {
     fn default() -> Self {
-        Self { key: None, job: None, turn: Arc::default() }
+        Self { key: None, job: None, lock: Arc::default() }
     }
 }
 
@@ -67,21 +67,21 @@ impl CommandContext<'_> {
             return;
         }
         let work = key.as_ref().and_then(|_| prepare(model));
-        let DerivedJob { key: begun, job, turn } = derived_job(model);
+        let DerivedJob { key: begun, job, lock } = derived_job(model);
         *begun = key;
         if let Some(stale) = job.take() {
             self.jobs.cancel(stale);
         }
-        let (Some((name, work)), turn) = (work, turn.clone()) else { return };
-        let in_turn = move |progress: &Progress| {
-            let _turn = turn.lock();
+        let (Some((name, work)), lock) = (work, lock.clone()) else { return };
+        let work_alone = move |progress: &Progress| {
+            let _guard = lock.lock();
             if progress.is_cancelled() {
                 Err(Error::new("it was cancelled"))
             } else {
                 Ok(work(progress))
             }
         };
-        let job = self.in_background(name, in_turn, |cx, result| {
+        let job = self.in_background(name, work_alone, |cx, result| {
             then(cx.model, result);
             Ok(())
         });

@@ -103,7 +103,7 @@ impl<'a> CommandContext<'a> {
     }
 
     /// Opens a dialog.
-    pub fn ask(&mut self, form: Box<dyn Form>) {
+    pub fn open_dialog(&mut self, form: Box<dyn Form>) {
         self.pause_all();
         self.alerts.dialog = Some(Dialog::new(form));
     }

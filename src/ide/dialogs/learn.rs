@@ -60,10 +60,10 @@ impl LearnForm {
         });
         let traces: Vec<_> = traces.collect();
         Ok(Self {
-            suggest: again.is_some_and(|library_index| library_index.library.suggested)
+            suggest: again.is_some_and(|index| index.library.suggested)
                 || traces.iter().any(|trace| trace.chosen && trace.annotated == 0),
             traces,
-            name: again.map_or_else(|| selected.name(), |library_index| library_index.name.clone()),
+            name: again.map_or_else(|| selected.name(), |index| index.name.clone()),
             libraries: model.project.libraries().map(|library| library.path.clone()).collect(),
             folder: model.project.folder().join(BEHAVIORS),
         })

@@ -62,7 +62,7 @@ impl Model {
         let learned = self
             .library_index
             .as_ref()
-            .map(|library_index| &library_index.library.game)
+            .map(|index| &index.library.game)
             .filter(|it| it.has_controls());
         learned.map_or_else(|| game.clone(), |learned| Arc::new(game.with_controls_of(learned)))
     }

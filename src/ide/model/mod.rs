@@ -24,13 +24,13 @@ use crate::{
 
 pub struct Model {
     pub project: Project,
-    /// The one that is shown.
+    /// The workspace that is shown.
     pub workspace: WorkspaceId,
     tabs: Vec<WorkspaceTab>,
     pub selection: Selection,
-    /// Of the selected trace.
+    /// The selected trace's index. `None` while a job is building it.
     pub trace_index: Option<TraceIndex>,
-    /// Of the selected library.
+    /// The selected library's index. `None` if the project has no library.
     pub library_index: Option<LibraryIndex>,
     controls: controls::LearnedControls,
     pub games: LiveGames,

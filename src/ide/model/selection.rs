@@ -195,8 +195,8 @@ impl Model {
     /// Whether the index of the selected trace is missing or out of date.
     pub fn awaits_trace_index(&self) -> bool {
         self.trace().is_some_and(|trace| {
-            self.trace_index.as_ref().is_none_or(|trace_index| {
-                !trace_index.is_of(trace, self.game_with_controls(), self.annotation.shows_keys)
+            self.trace_index.as_ref().is_none_or(|index| {
+                !index.is_of(trace, self.game_with_controls(), self.annotation.shows_keys)
             })
         })
     }
@@ -212,7 +212,7 @@ impl Model {
             .or_else(|| project.traces().next());
         selection.trace = trace.map(|trace| trace.path.clone());
         if let Some(other) =
-            trace_index.take_if(|trace_index| Some(&trace_index.path) != selection.trace.as_ref())
+            trace_index.take_if(|index| Some(&index.path) != selection.trace.as_ref())
         {
             other.discard();
             (selection.actions, selection.focus, selection.anchor, selection.interval) =
@@ -430,11 +430,10 @@ impl Model {
         let kept = self
             .library_index
             .take()
-            .filter(|library_index| library.is_some_and(|library| library_index.is_of(library)));
+            .filter(|index| library.is_some_and(|library| index.is_of(library)));
         self.library_index = kept.or_else(|| library.map(LibraryIndex::of));
         let library_index = self.library_index.as_ref();
-        let now = library_index
-            .map(|library_index| (library_index.name.clone(), library_index.library.clone()));
+        let now = library_index.map(|index| (index.name.clone(), index.library.clone()));
         let earlier = std::mem::replace(&mut self.selected_in, now);
         // Learning again can give what is selected another id.
         if let Some((library_index, (name, earlier))) = library_index.zip(earlier)
@@ -445,11 +444,11 @@ impl Model {
                 *id = library_index.library.heir(&earlier, *id).unwrap_or(*id);
             }
         }
-        selection.step.take_if(|step| {
-            library_index.is_none_or(|library_index| library_index.step(*step).is_none())
-        });
+        selection
+            .step
+            .take_if(|step| library_index.is_none_or(|index| index.step(*step).is_none()));
         selection.behavior.take_if(|behavior| {
-            library_index.is_none_or(|library_index| library_index.behavior(*behavior).is_none())
+            library_index.is_none_or(|index| index.behavior(*behavior).is_none())
         });
         let sources = selection
             .step

@@ -57,7 +57,7 @@ pub fn from_state(state: &State, tokens: &Tokens) -> Option<Drawing> {
         })
     });
     let pieces = pieces.collect();
-    stand(&mut scene, pieces, tokens);
+    draw_units(&mut scene, pieces, tokens);
     Some(scene)
 }
 
@@ -82,7 +82,7 @@ pub fn from_world(
         piece(world, unit, at, side, time)
     });
     let pieces = pieces.collect();
-    stand(&mut scene, pieces, tokens);
+    draw_units(&mut scene, pieces, tokens);
     for unit in world.units() {
         work(&mut scene, world, unit, team(unit.owner == Some(side)), time);
     }
@@ -178,7 +178,7 @@ pub(super) fn walls(scene: &mut Drawing, terrain: &Terrain, tokens: &Tokens) {
     }
 }
 
-fn stand(scene: &mut Drawing, mut pieces: Vec<DrawnUnit>, tokens: &Tokens) {
+fn draw_units(scene: &mut Drawing, mut pieces: Vec<DrawnUnit>, tokens: &Tokens) {
     pieces.sort_by(|a, b| a.at.y.total_cmp(&b.at.y));
     for DrawnUnit { id, kind, at, mine, health, pose, faces_left } in pieces {
         let mirrored = faces_left && !matches!(kind.as_str(), "Resource" | "Base" | "Barracks");

@@ -42,7 +42,7 @@ struct CachedImage {
     /// `None` until it is made.
     texture: Option<TextureHandle>,
     /// Why the game's screenshot is not what is shown.
-    trouble: Option<Error>,
+    screenshot_error: Option<Error>,
     last_shown: u64,
     /// Its request holds a weak reference to this, and is skipped once this is dropped.
     _wanted: Arc<()>,
@@ -50,7 +50,7 @@ struct CachedImage {
 
 pub struct ThumbnailCache {
     ctx: Context,
-    exhibits: RefCell<HashMap<u64, CachedImage>>,
+    images: RefCell<HashMap<u64, CachedImage>>,
     /// The pictures that are requested and not yet made.
     awaited: RefCell<Vec<u64>>,
     pixels: usize,
@@ -72,55 +72,55 @@ impl ThumbnailCache {
                 if request.wanted.strong_count() == 0 {
                     continue;
                 }
-                let (image, trouble) = request.make(&mut rasterizer);
+                let (image, screenshot_error) = request.make(&mut rasterizer);
                 let texture =
                     image.map(|image| ctx.load_texture("moment", image, TextureOptions::LINEAR));
-                if outbox.send((request.key, texture, trouble)).is_err() {
+                if outbox.send((request.key, texture, screenshot_error)).is_err() {
                     break;
                 }
                 ctx.request_repaint();
                 waiting.extend(inbox.try_iter());
             }
         });
-        let (exhibits, awaited, stand_in) = Default::default();
-        Self { ctx: own, exhibits, awaited, pixels: 0, stand_in, requests, finished }
+        let (images, awaited, stand_in) = Default::default();
+        Self { ctx: own, images, awaited, pixels: 0, stand_in, requests, finished }
     }
 
     /// Takes in what has been made, and drops what has been out of view longest.
     pub fn poll(&mut self) {
-        let (exhibits, now) = (self.exhibits.get_mut(), self.ctx.cumulative_pass_nr());
-        let area = |exhibit: &CachedImage| {
-            exhibit.texture.as_ref().map_or(0, |texture| texture.size().iter().product())
+        let (images, now) = (self.images.get_mut(), self.ctx.cumulative_pass_nr());
+        let area = |cached: &CachedImage| {
+            cached.texture.as_ref().map_or(0, |texture| texture.size().iter().product())
         };
-        for (key, texture, trouble) in self.finished.try_iter() {
+        for (key, texture, screenshot_error) in self.finished.try_iter() {
             if let Some(large) = texture.as_ref().filter(|texture| texture.size()[0] as f32 > LARGE)
             {
                 self.stand_in = Some(large.clone());
             }
-            let exhibit = exhibits.entry(key).or_default();
-            self.pixels -= area(exhibit);
-            (exhibit.texture, exhibit.trouble) = (texture, trouble);
-            self.pixels += area(exhibit);
+            let cached = images.entry(key).or_default();
+            self.pixels -= area(cached);
+            (cached.texture, cached.screenshot_error) = (texture, screenshot_error);
+            self.pixels += area(cached);
         }
         self.awaited.get_mut().retain(|key| {
-            let Some(exhibit) =
-                exhibits.get(key).filter(|it| it.texture.is_none() && it.trouble.is_none())
+            let Some(cached) =
+                images.get(key).filter(|it| it.texture.is_none() && it.screenshot_error.is_none())
             else {
                 return false;
             };
-            let in_view = exhibit.last_shown + 2 >= now;
+            let in_view = cached.last_shown + 2 >= now;
             if !in_view {
-                exhibits.remove(key);
+                images.remove(key);
             }
             in_view
         });
         if self.pixels > MOST_PIXELS {
             let mut by_age: Vec<_> =
-                exhibits.iter().map(|(key, exhibit)| (exhibit.last_shown, *key)).collect();
+                images.iter().map(|(key, cached)| (cached.last_shown, *key)).collect();
             by_age.sort_unstable();
             for (_, key) in by_age {
                 if self.pixels > MOST_PIXELS / 4 * 3 {
-                    self.pixels -= exhibits.remove(&key).as_ref().map_or(0, area);
+                    self.pixels -= images.remove(&key).as_ref().map_or(0, area);
                 }
             }
         }
@@ -148,8 +148,8 @@ impl ThumbnailCache {
         });
         let mut hasher = DefaultHasher::new();
         (identity, size, tokens.dark).hash(&mut hasher);
-        let (key, mut exhibits) = (hasher.finish(), self.exhibits.borrow_mut());
-        let exhibit = exhibits.entry(key).or_insert_with(|| {
+        let (key, mut images) = (hasher.finish(), self.images.borrow_mut());
+        let cached = images.entry(key).or_insert_with(|| {
             let wanted = Arc::new(());
             let sent = self.requests.send(RenderRequest {
                 key,
@@ -160,15 +160,15 @@ impl ThumbnailCache {
             });
             self.awaited.borrow_mut().push(key);
             CachedImage {
-                trouble: sent.err().map(|_| Error::new("pictures can no longer be drawn")),
+                screenshot_error: sent.err().map(|_| Error::new("pictures can no longer be drawn")),
                 _wanted: wanted,
                 ..CachedImage::default()
             }
         });
-        exhibit.last_shown = ui.ctx().cumulative_pass_nr();
+        cached.last_shown = ui.ctx().cumulative_pass_nr();
         ui.painter().rect_filled(rect, RADIUS, tokens.canvas);
         if let Some(texture) =
-            exhibit.texture.as_ref().or(self.stand_in.as_ref().filter(|_| pixels.x > LARGE))
+            cached.texture.as_ref().or(self.stand_in.as_ref().filter(|_| pixels.x > LARGE))
         {
             let whole = Rect::from_min_size(Pos2::ZERO, texture.size_vec2());
             let shape = egui::epaint::RectShape::filled(
@@ -180,13 +180,13 @@ impl ThumbnailCache {
                 shape.with_texture(texture.id(), Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0))),
             );
         }
-        exhibit.trouble.clone()
+        cached.screenshot_error.clone()
     }
 }
 
 impl RenderRequest {
     fn make(&self, rasterizer: &mut Rasterizer) -> (Option<ColorImage>, Option<Error>) {
-        let (image, trouble) =
+        let (image, screenshot_error) =
             match self.moment.screenshot.as_ref().map(|screenshot| screenshot.load()).transpose() {
                 Ok(Some(whole)) => {
                     let size = Vec2::new(whole.width() as f32, whole.height() as f32);
@@ -198,6 +198,9 @@ impl RenderRequest {
             };
         let image = image.or_else(|| Some(image::RgbaImage::new(1, 1)));
         let size = |image: &image::RgbaImage| [image.width() as usize, image.height() as usize];
-        (image.map(|image| ColorImage::from_rgba_unmultiplied(size(&image), &image)), trouble)
+        (
+            image.map(|image| ColorImage::from_rgba_unmultiplied(size(&image), &image)),
+            screenshot_error,
+        )
     }
 }

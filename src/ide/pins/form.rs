@@ -54,8 +54,7 @@ impl PinForm {
         let first =
             present.first().ok_or_else(|| Error::new("there is no actor to pin at this moment"))?;
         let mut pin = Pin::at(&trace, entry, first)?;
-        pin.terms.library =
-            model.library_index.as_ref().map(|library_index| library_index.name.clone());
+        pin.terms.library = model.library_index.as_ref().map(|index| index.name.clone());
         if let Some(agent) = agent {
             (pin.terms.goal, pin.terms.actors) = agent;
         }

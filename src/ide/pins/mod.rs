@@ -69,7 +69,7 @@ impl PinCommand {
                 }
                 let form = ask(model, trace_so_far)?;
 
-                cx.ask(Box::new(form));
+                cx.open_dialog(Box::new(form));
             }
             Self::Change(path) => {
                 let text = model
@@ -78,7 +78,7 @@ impl PinCommand {
                     .ok_or_else(|| Error::new("that pin is no longer in the project"))?;
                 let pin = Pin::from_json(text).map_err(|error| error.in_file(path.display()))?;
                 let form = PinForm::changing(model, pin, path);
-                cx.ask(Box::new(form));
+                cx.open_dialog(Box::new(form));
             }
             Self::Save { name, pin, replaces } => {
                 let same =
@@ -121,10 +121,7 @@ fn can_pin(model: &Model) -> bool {
         WorkspaceId::REHEARSE => model.games.run.is_some(),
         workspace => {
             workspace.shows_trace()
-                && model
-                    .trace_index
-                    .as_ref()
-                    .is_some_and(|trace_index| !trace_index.trace.entries.is_empty())
+                && model.trace_index.as_ref().is_some_and(|index| !index.trace.entries.is_empty())
         }
     }
 }

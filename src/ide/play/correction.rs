@@ -13,7 +13,6 @@ impl Model {
     pub(super) fn take_over(&mut self, actor: Option<Name>) -> Result<(), Error> {
         let (Self { project, games, .. }, no_run) = (self, || Error::new("run a library first"));
         let run = games.run.as_mut().filter(|run| run.take.is_none()).ok_or_else(no_run)?;
-
         let library = games.library.as_deref().map(files::stem).unwrap_or_default();
         let about = format!(
             "A correction of {library}, played in the IDE {}.",

@@ -38,7 +38,7 @@ pub struct FocusSkipper {
 
 impl FocusSkipper {
     /// Moves the keyboard on from a control that has no size. Call it before the dock is laid out.
-    pub fn pass_over_unseen(&mut self, ctx: &Context) {
+    pub fn skip_empty_controls(&mut self, ctx: &Context) {
         let tab = |event: &Event| match event {
             Event::Key { key: Key::Tab, pressed: true, modifiers, .. } => Some(modifiers.shift),
             _ => None,

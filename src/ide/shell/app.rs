@@ -207,7 +207,7 @@ impl App {
         }) {
             match &mut self.services.alerts.dialog {
                 Some(dialog) => dialog.take_dropped(path),
-                None => out.send(Command::TakeIn(path)),
+                None => out.send(Command::ImportDropped(path)),
             }
         }
         if self.palette.take_if(|palette| !palette.show(ui.ctx(), out)).is_some() {

@@ -112,7 +112,7 @@ impl App {
                 let folder = self.model()?.project.folder().into();
                 self.open(folder)?;
             }
-            Command::TakeIn(path) => self.take_in(path)?,
+            Command::ImportDropped(path) => self.import_dropped(path)?,
             Command::CancelJob(job) => self.services.jobs.cancel(job),
             Command::DismissError => {
                 self.services.alerts.errors.pop();

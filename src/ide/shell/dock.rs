@@ -77,7 +77,7 @@ impl Docks {
             // The workspace's own tab, in the bar above, names the centre.
             leaf.tab_bar_hidden = leaf.tabs == [CENTRE];
         }
-        self.focus.pass_over_unseen(ui.ctx());
+        self.focus.skip_empty_controls(ui.ctx());
         DockArea::new(&mut dock.state)
             .id(Id::unique(("dock", workspace.name)))
             .style(style(ui))

@@ -52,13 +52,13 @@ impl App {
             _ if folder::files(project.folder()).iter().any(|own| own == path) => {
                 self.workspaces.iter().filter_map(|it| it.open_file(path)).collect()
             }
-            _ => vec![Command::TakeIn(path.into())],
+            _ => vec![Command::ImportDropped(path.into())],
         };
         commands.into_iter().try_for_each(|command| self.carry_out(command))
     }
 
     /// Does the obvious thing with a file or folder that was dropped on the window.
-    pub(super) fn take_in(&mut self, path: PathBuf) -> Result<(), Error> {
+    pub(super) fn import_dropped(&mut self, path: PathBuf) -> Result<(), Error> {
         if path.is_dir() || folder::has_ending(&path, GAME_ENDING) {
             return self.open(path.parent().filter(|_| !path.is_dir()).unwrap_or(&path).into());
         }

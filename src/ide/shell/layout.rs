@@ -72,14 +72,14 @@ impl Tile {
             titles.sort_unstable();
             titles
         });
-        mine == theirs && self.is_sound()
+        mine == theirs && self.is_valid()
     }
 
-    fn is_sound(&self) -> bool {
+    fn is_valid(&self) -> bool {
         match self {
             Self::Tabs(titles) => !titles.is_empty(),
             Self::Row(share, both) | Self::Column(share, both) => {
-                (0.0..=1.0).contains(share) && both.iter().all(Self::is_sound)
+                (0.0..=1.0).contains(share) && both.iter().all(Self::is_valid)
             }
         }
     }

@@ -44,9 +44,7 @@ impl Palette {
                     WorkspaceId::BEHAVIORS,
                 );
             }
-            for behavior in
-                model.library_index.iter().flat_map(|library_index| library_index.behaviors.iter())
-            {
+            for behavior in model.library_index.iter().flat_map(|index| index.behaviors.iter()) {
                 add(
                     behavior.goal.to_string(),
                     "Behavior",
@@ -74,9 +72,9 @@ impl Palette {
             ui.set_width(480.0);
             let field = widgets::text_field(ui, "Search", &mut self.typed, "A command, a file or a behavior", 480.0);
             field.request_focus();
-            let scored = self.choices.iter().filter_map(|choice| Some((misfit(&self.typed, &choice.0)?, choice)));
+            let scored = self.choices.iter().filter_map(|choice| Some((match_cost(&self.typed, &choice.0)?, choice)));
             let mut fitting: Vec<_> = scored.collect();
-            fitting.sort_by_key(|(misfit, _)| *misfit);
+            fitting.sort_by_key(|(match_cost, _)| *match_cost);
             let moved = (self.chosen + down).saturating_sub(up).min(fitting.len().saturating_sub(1));
             self.chosen = if field.changed() { 0 } else { moved };
             let mut taken = fitting.get(self.chosen).filter(|_| enter > 0).map(|(_, choice)| &choice.2);
@@ -104,7 +102,7 @@ impl Palette {
 
 /// How many letters of a name are passed over to find the typed ones in order; `None` if they are
 /// not there.
-fn misfit(typed: &str, name: &str) -> Option<usize> {
+fn match_cost(typed: &str, name: &str) -> Option<usize> {
     let (typed, name) = (typed.trim().to_lowercase(), name.to_lowercase());
     if let Some(offset) = name.find(&typed) {
         return Some(usize::from(offset > 0));

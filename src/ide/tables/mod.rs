@@ -85,7 +85,7 @@ impl TableCommand {
         match self {
             Self::Ask(task) => {
                 let form = FileForm::new(cx.model, task);
-                cx.ask(Box::new(form));
+                cx.open_dialog(Box::new(form));
             }
             Self::Open(path) => open(cx, path, false)?,
             Self::OpenAnnotations(path) => open(cx, path, true)?,
@@ -149,8 +149,8 @@ fn open(
     let read = move |_: &Progress| read(&path).map_err(|error| error.in_file(path.display()));
     cx.in_background(job, read, |cx, opened| {
         match opened {
-            OpenedTable::Actions(form) => cx.ask(form),
-            OpenedTable::Dashes(form) => cx.ask(Box::new(form)),
+            OpenedTable::Actions(form) => cx.open_dialog(form),
+            OpenedTable::Dashes(form) => cx.open_dialog(Box::new(form)),
             OpenedTable::Returned(returned) => revise(cx, returned)?,
         }
         Ok(())

@@ -129,7 +129,7 @@ impl TimelineCommand {
                 if model
                     .trace_index
                     .as_ref()
-                    .is_some_and(|trace_index| model.selection.time >= trace_index.lanes.time.end)
+                    .is_some_and(|index| model.selection.time >= index.lanes.time.end)
                 {
                     model.play_to(f64::NEG_INFINITY);
                 }
@@ -169,7 +169,7 @@ impl TimelineCommand {
             Self::LearnFrom(trace) => model.learn_from(trace),
             Self::Follow(follows) => {
                 let own = &mut model.annotation.relearning;
-                own.held = !follows;
+                own.is_off = !follows;
                 if follows && own.stale {
                     own.ask();
                 }

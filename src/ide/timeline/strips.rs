@@ -92,7 +92,7 @@ pub fn film(ui: &mut Ui, frame: &TimelineFrame<'_>, rect: Rect) {
             trace_index.is_none().then(|| (&trace.name, own.tick.state.entities().as_ptr()));
         let identity = (
             "film",
-            trace_index.map(|trace_index| &trace_index.identity),
+            trace_index.map(|index| &index.identity),
             running,
             entry,
             shown.map(|shown| shown.id),

@@ -197,7 +197,7 @@ impl Controller {
         let seen = if self.in_control { remote_input.actions } else { Vec::new() };
         let (mut released, tick) = self.end_released(tick);
         let tick = &*tick;
-        self.take_in(tick);
+        self.drop_ended(tick);
         self.repeat_keys();
         if let Some(planner) = planner.as_deref_mut().filter(|_| self.holds_all) {
             for entity in tick.state.entities() {
@@ -267,7 +267,7 @@ impl Controller {
     }
 
     /// Drops the actions that have ended, and starts the queued actions of actors that are free.
-    fn take_in(&mut self, tick: &Tick) {
+    fn drop_ended(&mut self, tick: &Tick) {
         let present = |actor: &Name| tick.state.entity(actor).is_some();
         for ended in &tick.ended {
             let done = self.doing.remove(&ended.actor).filter(|_| ended.ok);

@@ -98,12 +98,12 @@ fn a_relation_can_be_overruled_and_given_back() {
 #[test]
 fn an_action_leads_to_the_step_that_it_taught() {
     let mut window = Window::on_sample();
-    let place = window
+    let index = window
         .trace(SAMPLE_TRACE)
         .actions()
         .position(|(_, shown)| shown.action.name == "Harvest")
         .unwrap();
-    window.click(&format!("Action {}:*", place + 1));
+    window.click(&format!("Action {}:*", index + 1));
     window.click("Taught Harvest(*");
     window.expect("Taught by");
     window.expect("light-rush-canyon, at time");

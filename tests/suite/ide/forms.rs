@@ -69,21 +69,22 @@ fn a_condition_that_is_wrong_is_refused_in_the_form() {
 #[test]
 fn a_new_project_is_made_and_opened_but_never_over_another() {
     let mut window = Window::on_sample();
-    let place = window.scratch.path().to_owned();
+    let parent = window.scratch.path().to_owned();
     window.choose("Project menu", "New project");
-    window.fill("Inside", &place);
+    window.fill("Inside", &parent);
     window.fill("Project name", "project");
     window.click("Create");
     window.expect("this folder is not empty");
     window.fill("Project name", "Castle siege");
     window.click("Create");
     assert!(
-        place.join("Castle-siege/traces").is_dir() && place.join("Castle-siege/behaviors").is_dir()
+        parent.join("Castle-siege/traces").is_dir()
+            && parent.join("Castle-siege/behaviors").is_dir()
     );
     window.expect("Start recording");
     assert!(!window.shows("light-rush-canyon"));
 
-    window.drop_file(&place.join("project"));
+    window.drop_file(&parent.join("project"));
     window.expect("Trace light-rush-canyon");
 }
 

@@ -93,9 +93,9 @@ fn the_theme_the_scale_and_the_last_projects_are_remembered() {
 #[test]
 fn a_panel_that_is_docked_elsewhere_stays_there_until_it_is_put_back() {
     let mut window = Window::on_sample();
-    let place = |window: &Window| window.control("Inspector").rect().center();
+    let position = |window: &Window| window.control("Inspector").rect().center();
     let (usual, target) =
-        (place(&window), window.control("Project").rect().right_center() + vec2(40.0, 0.0));
+        (position(&window), window.control("Project").rect().right_center() + vec2(40.0, 0.0));
     let button = |pos, pressed| Event::PointerButton {
         pos,
         button: PointerButton::Primary,
@@ -109,13 +109,13 @@ fn a_panel_that_is_docked_elsewhere_stays_there_until_it_is_put_back() {
     window.settle();
     window.harness.event(button(target, false));
     window.settle();
-    let moved = place(&window);
+    let moved = position(&window);
     assert!(moved.x < 300.0, "{moved:?}");
 
     let mut window = window.restart();
-    assert!(place(&window).distance(moved) < 1.0);
+    assert!(position(&window).distance(moved) < 1.0);
     window.choose("View menu", "Put the panels back");
-    assert!(place(&window).distance(usual) < 1.0);
+    assert!(position(&window).distance(usual) < 1.0);
 }
 
 #[test]

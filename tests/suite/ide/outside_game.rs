@@ -25,7 +25,7 @@ fn write_game(folder: &Path, name: &str, image: Option<&str>) {
     let mut lines = vec![json!({"format": "playact-trace/1", "game": name})];
     let plants = ["e90c1f7a2b", "e17b3d55c0"];
     for time in 0..3 {
-        let plant = |place: usize| json!({"id": plants[place], "kind": "plant", "x": 2 + 4 * place, "y": 4, "wet": time > place});
+        let plant = |index: usize| json!({"id": plants[index], "kind": "plant", "x": 2 + 4 * index, "y": 4, "wet": time > index});
         let gardener = json!({"id": "e4410aa9f3", "kind": "gardener", "x": 0, "y": 0});
         let water = plants
             .get(time)

@@ -153,7 +153,7 @@ impl Window {
         self.settle();
     }
 
-    /// Presses at one place and lets go at another, or at the same for a click.
+    /// Presses at one position and lets go at another, or at the same for a click.
     pub fn gesture(&mut self, button: PointerButton, from: Pos2, to: Pos2) {
         let event = |pos, pressed| Event::PointerButton {
             pos,

@@ -100,7 +100,7 @@ impl RtsControls {
                     for _ in 0..self.button(ui, cx, game, controller, ability) {
                         let able =
                             mine.iter().filter(|unit| Ability::of(world, unit).contains(&ability));
-                        self.exercise(cx, game, ability, able.copied());
+                        self.use_ability(cx, game, ability, able.copied());
                         ui.ctx().request_repaint();
                     }
                 }
@@ -151,7 +151,7 @@ impl RtsControls {
         usize::from(clicked) + key.filter(|_| cx.has_keys).map_or(0, presses)
     }
 
-    fn exercise<'a>(
+    fn use_ability<'a>(
         &mut self,
         cx: ViewContext<'_>,
         game: &RtsGame,

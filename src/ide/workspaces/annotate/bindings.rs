@@ -61,8 +61,7 @@ pub fn bindings(model: &Model) -> Vec<Binding> {
             .keys(shift, Key::O)
             .when(open),
     ];
-    let has_keys =
-        model.trace_index.as_ref().is_some_and(|trace_index| !trace_index.orders.is_empty());
+    let has_keys = model.trace_index.as_ref().is_some_and(|index| !index.orders.is_empty());
     let keys = Binding::new(
         "Show the raw keys, or hide them",
         AnnotationCommand::ShowKeys(!model.annotation.shows_keys),

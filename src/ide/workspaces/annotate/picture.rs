@@ -38,9 +38,13 @@ impl AnnotateWorkspace {
             (&trace_index.identity, entry, focus),
             || moment,
         ) {
-            Some(trouble) => widgets::overlay(ui, "trouble", rect, Align2::CENTER_TOP, |ui| {
-                ui.vertical(|ui| widgets::warning(ui, &error_text(Some(cx.model), &trouble)));
-            }),
+            Some(screenshot_error) => {
+                widgets::overlay(ui, "trouble", rect, Align2::CENTER_TOP, |ui| {
+                    ui.vertical(|ui| {
+                        widgets::warning(ui, &error_text(Some(cx.model), &screenshot_error))
+                    });
+                })
+            }
             None => response.widget_info(|| {
                 egui::WidgetInfo::labeled(egui::Role::Image, true, "The game's screenshot")
             }),

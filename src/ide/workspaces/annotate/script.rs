@@ -29,7 +29,7 @@ impl AnnotateWorkspace {
         let (ViewContext { model, out, .. }, own) = (cx, &cx.model.annotation.relearning);
         let tools = |ui: &mut Ui| {
             if model.library_index.is_some() {
-                let mut follows = !own.held;
+                let mut follows = !own.is_off;
                 let tip = "Learn the library again whenever the goals on its traces change.";
                 if ui
                     .checkbox(&mut follows, "Follow")
@@ -64,10 +64,7 @@ impl AnnotateWorkspace {
                     TimelineCommand::Relearn,
                 );
             }
-            let lines = model
-                .library_index
-                .as_ref()
-                .map_or(&own.preview, |library_index| &library_index.lines);
+            let lines = model.library_index.as_ref().map_or(&own.preview, |index| &index.lines);
             let mut code = lines
                 .iter()
                 .filter(|line| line.behavior.is_some() && !line.code.trim().is_empty())
@@ -83,7 +80,7 @@ impl AnnotateWorkspace {
                 ui.spacing_mut().item_spacing.y = 3.0;
                 for (index, line) in code.by_ref().take(MOST_LINES).enumerate() {
                     ui.add_space(if index > 0 && !line.code.starts_with(' ') { GAP } else { 0.0 });
-                    self::line(ui, cx, line, own.fresh.contains(&line.code));
+                    self::line(ui, cx, line, own.new_lines.contains(&line.code));
                 }
             });
             if model.library_index.is_none() {

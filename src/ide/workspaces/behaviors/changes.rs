@@ -16,8 +16,7 @@ pub(super) fn show(ui: &mut Ui, cx: ViewContext<'_>) {
         if let Some(library_index) = library_index {
             warnings(ui, cx, library_index);
         }
-        match library_index.filter(|library_index| !library_index.library.edits.changes.is_empty())
-        {
+        match library_index.filter(|index| !index.library.edits.changes.is_empty()) {
             Some(library_index) => edits(ui, cx, library_index, |_| true),
             None => widgets::section(ui, "No edits", |ui| {
                 widgets::note(

@@ -100,10 +100,8 @@ pub(super) fn bindings(model: &Model, has_draft: bool) -> Vec<Binding> {
         all.push(Binding::new("Discard the changes to the script", LibraryCommand::DiscardScript));
     }
     if let Some(target) = Target::selected(model)
-        && let Some(behavior) = model
-            .library_index
-            .as_ref()
-            .and_then(|library_index| library_index.behavior(target.behavior))
+        && let Some(behavior) =
+            model.library_index.as_ref().and_then(|index| index.behavior(target.behavior))
     {
         let (what, condition) = if target.step.is_some() {
             ("step", ExpressionSlot::Guard)
@@ -144,7 +142,7 @@ fn neighbours(model: &Model) -> Vec<Binding> {
     let all: Vec<Target> = model
         .library_index
         .iter()
-        .flat_map(|library_index| &library_index.behaviors)
+        .flat_map(|index| &index.behaviors)
         .flat_map(of_behavior)
         .collect();
     let index = all.iter().position(|target| Some(*target) == Target::selected(model));

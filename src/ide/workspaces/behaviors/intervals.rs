@@ -41,8 +41,7 @@ impl Columns {
 }
 
 pub fn show(ui: &mut Ui, cx: ViewContext<'_>, reveal: bool) {
-    let Some(trace_index) =
-        cx.model.trace_index.as_ref().filter(|trace_index| !trace_index.tree.is_empty())
+    let Some(trace_index) = cx.model.trace_index.as_ref().filter(|index| !index.tree.is_empty())
     else {
         let advice = "An interval is a goal, from its first action to its last. Give some actions goals to see them.";
         return widgets::empty(ui, Icon::ChartNoAxesGantt, "No intervals", advice, |ui| {

@@ -50,8 +50,7 @@ pub(super) fn on_right_click(
 /// The items of a menu that adds a step.
 pub(super) fn tasks(ui: &mut Ui, cx: ViewContext<'_>, target: Target) {
     let game = cx.model.game();
-    let learned =
-        cx.model.library_index.iter().flat_map(|library_index| &library_index.library.game.actions);
+    let learned = cx.model.library_index.iter().flat_map(|index| &index.library.game.actions);
     let skills =
         learned.filter(|action| action.skill.is_some() && game.action(&action.name).is_none());
     let actions: Vec<Task> =
@@ -77,12 +76,8 @@ pub(super) fn tasks(ui: &mut Ui, cx: ViewContext<'_>, target: Target) {
 /// The items of a menu that begins a behavior.
 pub(super) fn goals(ui: &mut Ui, cx: ViewContext<'_>) {
     let game = cx.model.game();
-    let top = cx
-        .model
-        .library_index
-        .iter()
-        .flat_map(|library_index| &library_index.library.top)
-        .map(|top| &top.name);
+    let top =
+        cx.model.library_index.iter().flat_map(|index| &index.library.top).map(|top| &top.name);
     list(ui, |ui| {
         widgets::aside(ui, "For the goal");
         for goal in top

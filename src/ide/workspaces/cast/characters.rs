@@ -6,7 +6,7 @@ use egui::{
 use lucide_icons::Icon;
 
 use super::{
-    Selected, State,
+    CastState, Selected,
     commands::{CastDialog, CastEdit},
 };
 use crate::{
@@ -26,7 +26,7 @@ const LINE: f32 = 17.0;
 /// A card has room for so many motives and behaviors together. The inspector shows them all.
 const LINES_A_CARD: usize = 5;
 
-pub fn cards(ui: &mut Ui, cx: ViewContext<'_, State>, cast: &OpenCast) {
+pub fn cards(ui: &mut Ui, cx: ViewContext<'_, CastState>, cast: &OpenCast) {
     let parts = &cast.casting.parts;
     if parts.is_empty() {
         return widgets::section(ui, "Nobody has a role yet", |ui| {
@@ -57,7 +57,7 @@ pub fn cards(ui: &mut Ui, cx: ViewContext<'_, State>, cast: &OpenCast) {
 
 fn card(
     ui: &mut Ui,
-    ViewContext { state, out, .. }: ViewContext<'_, State>,
+    ViewContext { state, out, .. }: ViewContext<'_, CastState>,
     cast: &OpenCast,
     part: &Part,
     width: f32,

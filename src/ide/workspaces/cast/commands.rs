@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{CAST_ENDING, CastWorkspace, FOLDER, PATTERN_ENDING, Selected, State, forms};
+use super::{CAST_ENDING, CastState, CastWorkspace, FOLDER, PATTERN_ENDING, Selected, forms};
 use crate::{
     cast::{Casting, Production, Role},
     editing::cast::OpenCast,
@@ -159,7 +159,7 @@ impl Request for CastDialog {
             Self::Settings => Box::new(forms::SettingsForm::new(draft)),
             Self::Export => Box::new(forms::ExportCastForm::new(model, &draft)),
         };
-        cx.ask(form);
+        cx.open_dialog(form);
         Ok(())
     }
 }
@@ -209,7 +209,7 @@ fn save_pattern(model: &mut Model, cast: &OpenCast, role: &Name, name: Name) {
 
 /// Of an exported cast, only the roles and parts are taken: its library has no demonstrations to go
 /// on from.
-fn import(state: &mut State, model: &mut Model, path: &Path) -> Result<(), Error> {
+fn import(state: &mut CastState, model: &mut Model, path: &Path) -> Result<(), Error> {
     let is_cast = path.to_string_lossy().ends_with(CAST_ENDING);
     let text = files::read_text(path)?;
     let (ending, read) = match is_cast {

@@ -2,7 +2,7 @@
 
 use egui::{Frame, ScrollArea, Ui};
 
-use super::{Selected, State, commands::CastEdit};
+use super::{CastState, Selected, commands::CastEdit};
 use crate::{
     cast::{Beat, Happening, Outcome},
     editing::cast::OpenCast,
@@ -15,7 +15,11 @@ use crate::{
 };
 
 /// Newest first.
-pub fn show(ui: &mut Ui, ViewContext { state, out, .. }: ViewContext<'_, State>, cast: &OpenCast) {
+pub fn show(
+    ui: &mut Ui,
+    ViewContext { state, out, .. }: ViewContext<'_, CastState>,
+    cast: &OpenCast,
+) {
     let Some(run) = state.run.as_ref().filter(|run| !run.log.is_empty()) else {
         return file_list::advise(
             ui,
@@ -31,7 +35,7 @@ pub fn show(ui: &mut Ui, ViewContext { state, out, .. }: ViewContext<'_, State>,
             |ui, shown| {
                 for happening in run.log.iter().rev().take(shown.end).skip(shown.start) {
                     let (words, is_own) =
-                        (told(cast, happening), state.actor() == Some(&happening.actor));
+                        (describe(cast, happening), state.actor() == Some(&happening.actor));
                     let row = widgets::row(ui, &words, false, 22.0, |ui| {
                         ui.add_sized(
                             [44.0, 18.0],
@@ -52,7 +56,7 @@ pub fn show(ui: &mut Ui, ViewContext { state, out, .. }: ViewContext<'_, State>,
     });
 }
 
-fn told(
+fn describe(
     cast: &OpenCast,
     Happening { actor, event, name, with, outcome, .. }: &Happening,
 ) -> String {

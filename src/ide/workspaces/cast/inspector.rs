@@ -4,7 +4,7 @@ use egui::{Label, RichText, Ui};
 use lucide_icons::Icon;
 
 use super::{
-    Selected, State,
+    CastState, Selected,
     commands::{CastDialog, CastEdit},
     why,
 };
@@ -15,7 +15,7 @@ use crate::{
     ide::{context::ViewContext, theme::Tokens, widgets},
 };
 
-pub fn show(ui: &mut Ui, cx: ViewContext<'_, State>) {
+pub fn show(ui: &mut Ui, cx: ViewContext<'_, CastState>) {
     let state = cx.state;
     match state.cast().zip(state.selected.as_ref()) {
         Some((cast, Selected::Actor(actor))) => character(ui, cx, cast, actor),
@@ -30,7 +30,7 @@ pub fn show(ui: &mut Ui, cx: ViewContext<'_, State>) {
     }
 }
 
-fn character(ui: &mut Ui, cx: ViewContext<'_, State>, cast: &OpenCast, actor: &Name) {
+fn character(ui: &mut Ui, cx: ViewContext<'_, CastState>, cast: &OpenCast, actor: &Name) {
     let (ViewContext { state, out, .. }, title) = (cx, cast.title(actor));
     let form = || CastDialog::Part(Some(actor.clone()), None);
     let Some(part) = cast.casting.part(actor) else {
@@ -84,7 +84,7 @@ fn options_of(cast: &OpenCast, part: &Part) -> String {
 
 fn role(
     ui: &mut Ui,
-    ViewContext { out, .. }: ViewContext<'_, State>,
+    ViewContext { out, .. }: ViewContext<'_, CastState>,
     cast: &OpenCast,
     role: &Role,
 ) {
@@ -142,7 +142,7 @@ fn role(
         for (index, behavior) in role.behaviors.iter().enumerate() {
             let topic =
                 behavior.topic.as_ref().map(|topic| format!(" ({topic})")).unwrap_or_default();
-            let (icon, when) = occasion(behavior);
+            let (icon, when) = trigger_summary(behavior);
             let row = two_lines(ui, "Behavior", icon, &format!("{}{topic}", behavior.name), &when);
             out.on(row, CastDialog::Behavior(name(), Some(index)));
             warn(ui, &|item| matches!(item, Some(Item::Behavior(at, _)) if *at == index));
@@ -176,7 +176,7 @@ fn role(
     });
 }
 
-fn occasion(behavior: &Behavior) -> (Icon, String) {
+fn trigger_summary(behavior: &Behavior) -> (Icon, String) {
     let urges: Vec<&str> = behavior
         .urges
         .iter()

@@ -51,7 +51,7 @@ pub(super) fn create() -> Box<dyn Workspace> {
 #[derive(Default)]
 struct CastWorkspace {
     /// What commands change, and views only read.
-    state: State,
+    state: CastState,
     view: CastView,
 }
 
@@ -115,7 +115,7 @@ impl Workspace for CastWorkspace {
 }
 
 #[derive(Default)]
-pub struct State {
+pub struct CastState {
     /// The cast's own file that the author chose, in a game that has no scenes.
     chosen: Option<PathBuf>,
     /// `None` if there is no cast, and `Err` if its file cannot be read.
@@ -133,7 +133,7 @@ enum Selected {
     Role(Name),
 }
 
-impl State {
+impl CastState {
     fn cast(&self) -> Option<&OpenCast> {
         self.open.as_ref()?.as_ref().ok()
     }
@@ -153,15 +153,15 @@ pub struct CastView {
 }
 
 impl CastView {
-    fn centre(&mut self, ui: &mut Ui, cx: ViewContext<'_, State>) {
+    fn centre(&mut self, ui: &mut Ui, cx: ViewContext<'_, CastState>) {
         stage_view::show(ui, cx, &mut self.camera);
     }
 
-    fn inspector(&mut self, ui: &mut Ui, cx: ViewContext<'_, State>) {
+    fn inspector(&mut self, ui: &mut Ui, cx: ViewContext<'_, CastState>) {
         inspector::show(ui, cx);
     }
 
-    fn panel(&mut self, title: &str, ui: &mut Ui, cx: ViewContext<'_, State>) {
+    fn panel(&mut self, title: &str, ui: &mut Ui, cx: ViewContext<'_, CastState>) {
         match (title, cx.state.cast()) {
             (_, None) => widgets::section(ui, "No cast is open", |ui| {
                 widgets::note(ui, "Open a scene, or make a cast.")
@@ -173,7 +173,7 @@ impl CastView {
     }
 }
 
-fn bindings(state: &State) -> Vec<Binding> {
+fn bindings(state: &CastState) -> Vec<Binding> {
     let (is_open, runs) = (state.cast().is_some(), state.run.is_some());
     let bindings = [
         Binding::new("Play or pause the cast", Playback::Toggle).key(Key::Space).when(runs),
@@ -186,7 +186,7 @@ fn bindings(state: &State) -> Vec<Binding> {
     bindings.into_iter().map(|binding| binding.within(&[WorkspaceId::CAST])).collect()
 }
 
-fn list_files(ui: &mut Ui, cx: ViewContext<'_, State>) {
+fn list_files(ui: &mut Ui, cx: ViewContext<'_, CastState>) {
     let ViewContext { model, state, .. } = cx;
     if model.project.adapter().has_scenes() || model.project.texts(CAST_ENDING).next().is_none() {
         return;

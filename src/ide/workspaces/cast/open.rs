@@ -6,7 +6,7 @@ use std::{
     sync::Arc,
 };
 
-use super::{CAST_ENDING, PATTERN_ENDING, Selected, State, run::SceneRun};
+use super::{CAST_ENDING, CastState, PATTERN_ENDING, Selected, run::SceneRun};
 use crate::{
     cast::{Catalogue, Production, Role},
     editing::cast::OpenCast,
@@ -17,7 +17,7 @@ use crate::{
     sandbox::casting::patterns,
 };
 
-pub fn current_path<'a>(state: &State, model: &'a Model) -> Option<&'a PathBuf> {
+pub fn current_path<'a>(state: &CastState, model: &'a Model) -> Option<&'a PathBuf> {
     if model.project.adapter().has_scenes() {
         return model.scene().map(|open| &open.path);
     }
@@ -25,7 +25,7 @@ pub fn current_path<'a>(state: &State, model: &'a Model) -> Option<&'a PathBuf> 
     paths().find(|path| Some(*path) == state.chosen.as_ref()).or_else(|| paths().next())
 }
 
-pub fn refresh(state: &mut State, model: &Model) {
+pub fn refresh(state: &mut CastState, model: &Model) {
     if model.workspace != WorkspaceId::CAST {
         state.read_at = None;
         return;
@@ -77,8 +77,7 @@ fn read(model: &Model, path: &Path) -> Result<OpenCast, Error> {
             let text = model.project.text(path).map_or("", |text| text.as_str());
             let (casting, _) =
                 Production::parts(text).map_err(|error| error.in_file(path.display()))?;
-            let learned =
-                model.library_index.as_ref().map(|library_index| library_index.library.clone());
+            let learned = model.library_index.as_ref().map(|index| index.library.clone());
             (
                 casting,
                 Catalogue::default(),

@@ -4,7 +4,7 @@ use egui::{Response, Ui};
 use lucide_icons::Icon;
 
 use super::{
-    Selected, State,
+    CastState, Selected,
     commands::{CastDialog, CastEdit},
 };
 use crate::{
@@ -20,7 +20,7 @@ use crate::{
     },
 };
 
-pub fn show(ui: &mut Ui, cx: ViewContext<'_, State>, cast: &OpenCast) {
+pub fn show(ui: &mut Ui, cx: ViewContext<'_, CastState>, cast: &OpenCast) {
     let out = cx.out;
     widgets::scrolled(ui, "roles", |ui| {
         let tools = |ui: &mut Ui| {
@@ -73,7 +73,7 @@ pub fn show(ui: &mut Ui, cx: ViewContext<'_, State>, cast: &OpenCast) {
 
 fn entry(
     ui: &mut Ui,
-    ViewContext { state, out, .. }: ViewContext<'_, State>,
+    ViewContext { state, out, .. }: ViewContext<'_, CastState>,
     cast: &OpenCast,
     what: &str,
     role: &Role,

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use super::{CastWorkspace, State};
+use super::{CastState, CastWorkspace};
 use crate::{
     cast::Happening,
     editing::cast::OpenCast,
@@ -74,7 +74,7 @@ impl SceneRun {
     }
 }
 
-pub fn advance(state: &mut State, seconds: f32) {
+pub fn advance(state: &mut CastState, seconds: f32) {
     let playback = &state.playback;
     if let Some(run) = state.run.as_mut().filter(|_| playback.playing) {
         run.share += seconds * (TICKS_PER_SECOND * playback.speed) as f32;

@@ -4,7 +4,7 @@ use egui::Ui;
 use lucide_icons::Icon;
 
 use super::{
-    Selected, State,
+    CastState, Selected,
     commands::{CastDialog, CastEdit},
     run::{Playback, SPEEDS, SceneRun},
 };
@@ -23,7 +23,7 @@ use crate::{
     },
 };
 
-pub fn show(ui: &mut Ui, cx: ViewContext<'_, State>, camera: &mut Camera) {
+pub fn show(ui: &mut Ui, cx: ViewContext<'_, CastState>, camera: &mut Camera) {
     let ViewContext { model, state, out, .. } = cx;
     if let Some((cast, run)) = state.cast().zip(state.run.as_ref()) {
         widgets::toolbar(ui, "cast transport", |ui| playback(ui, cx, cast, run));
@@ -72,7 +72,7 @@ pub fn show(ui: &mut Ui, cx: ViewContext<'_, State>, camera: &mut Camera) {
 
 fn playback(
     ui: &mut Ui,
-    ViewContext { state, out, .. }: ViewContext<'_, State>,
+    ViewContext { state, out, .. }: ViewContext<'_, CastState>,
     cast: &OpenCast,
     run: &SceneRun,
 ) {
@@ -109,7 +109,7 @@ fn playback(
 
 fn picture(
     ui: &mut Ui,
-    ViewContext { state, out, .. }: ViewContext<'_, State>,
+    ViewContext { state, out, .. }: ViewContext<'_, CastState>,
     cast: &OpenCast,
     run: &SceneRun,
     camera: &mut Camera,

@@ -6,7 +6,7 @@ use egui::{
 use lucide_icons::Icon;
 
 use super::{
-    State,
+    DramaState,
     state::{Navigate, OpenDrama},
 };
 use crate::{
@@ -60,7 +60,7 @@ pub(super) fn caption(ui: &mut Ui, words: &str) {
 /// A box that stands for a part of the drama, and selects it.
 pub(super) fn card(
     ui: &Ui,
-    cx: ViewContext<'_, State>,
+    cx: ViewContext<'_, DramaState>,
     open: &OpenDrama,
     rect: Rect,
     subject: Subject,

@@ -4,7 +4,7 @@ use egui::{Color32, Rect, Sense, Ui, vec2};
 use egui_plot::{AxisHints, HoverPosition, Line, Plot};
 use lucide_icons::Icon;
 
-use super::{State, measuring::MeasureCommand, state::OpenDrama};
+use super::{DramaState, measuring::MeasureCommand, state::OpenDrama};
 use crate::{
     drama::leverage::{BINS, Summary},
     ide::{
@@ -75,7 +75,7 @@ pub(super) fn key(ui: &mut Ui, colour: Color32, name: &str, remark: &str) {
 
 /// The histograms of no manager and of the search, which are dim while they are of an earlier
 /// version.
-pub(super) fn preview(ui: &mut Ui, cx: ViewContext<'_, State>, open: &OpenDrama) {
+pub(super) fn preview(ui: &mut Ui, cx: ViewContext<'_, DramaState>, open: &OpenDrama) {
     const HEIGHT: f32 = 96.0;
     let is_current =
         open.preview.found.as_ref().is_some_and(|found| cx.state.is_current(&found.drama));

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use egui::Ui;
 use lucide_icons::Icon;
 
-use super::{DramaWorkspace, ID, State, state::Navigate};
+use super::{DramaState, DramaWorkspace, ID, state::Navigate};
 use crate::{
     drama::DramaFile,
     game::Error,
@@ -80,7 +80,7 @@ impl Request for DramaFileCommand {
     }
 }
 
-pub(super) fn list(ui: &mut Ui, cx: ViewContext<'_, State>) {
+pub(super) fn list(ui: &mut Ui, cx: ViewContext<'_, DramaState>) {
     let (open, is_shown) = (cx.state.open.as_ref(), cx.model.workspace == ID);
     if open.is_none() && !is_shown {
         return;

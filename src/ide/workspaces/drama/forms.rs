@@ -73,7 +73,7 @@ impl Request for DramaDialog {
                 })
             }
         };
-        cx.ask(form);
+        cx.open_dialog(form);
         Ok(())
     }
 }

@@ -8,7 +8,7 @@ use egui::{
 use lucide_icons::Icon;
 
 use super::{
-    State, canvas,
+    DramaState, canvas,
     state::{Navigate, OpenDrama},
 };
 use crate::{
@@ -53,7 +53,12 @@ fn columns(file: &DramaFile) -> Vec<usize> {
     (0..file.points.len()).map(|point| column(file, point, &mut known)).collect()
 }
 
-pub(super) fn show(ui: &mut Ui, cx: ViewContext<'_, State>, open: &OpenDrama, file: &DramaFile) {
+pub(super) fn show(
+    ui: &mut Ui,
+    cx: ViewContext<'_, DramaState>,
+    open: &OpenDrama,
+    file: &DramaFile,
+) {
     let help = "Solid: comes after. Dashed: after any one. Dotted: motivated by. Drag from one plot point to another \
                 to order them.";
     canvas::caption(ui, help);
@@ -194,7 +199,7 @@ fn links(ui: &Ui, file: &DramaFile, cards: &[Rect], selected: Subject) {
 /// inspector.
 fn actions(
     ui: &Ui,
-    cx: ViewContext<'_, State>,
+    cx: ViewContext<'_, DramaState>,
     open: &OpenDrama,
     file: &DramaFile,
     point: &str,

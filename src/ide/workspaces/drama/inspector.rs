@@ -4,7 +4,7 @@ use egui::Ui;
 use lucide_icons::Icon;
 
 use super::{
-    State,
+    DramaState,
     canvas::{self, EFFECTS},
     charts, fields,
     forms::DramaDialog,
@@ -26,7 +26,12 @@ use crate::{
 
 const ANYWHERE: &str = "wherever the player is";
 
-pub(super) fn show(ui: &mut Ui, cx: ViewContext<'_, State>, open: &OpenDrama, file: &DramaFile) {
+pub(super) fn show(
+    ui: &mut Ui,
+    cx: ViewContext<'_, DramaState>,
+    open: &OpenDrama,
+    file: &DramaFile,
+) {
     let subject = cx.state.subject;
     if open.drama.is_some() {
         widgets::section(ui, "Quality of the stories", |ui| charts::preview(ui, cx, open));
@@ -50,7 +55,7 @@ pub(super) fn show(ui: &mut Ui, cx: ViewContext<'_, State>, open: &OpenDrama, fi
     });
 }
 
-fn problems(ui: &mut Ui, cx: ViewContext<'_, State>, open: &OpenDrama) {
+fn problems(ui: &mut Ui, cx: ViewContext<'_, DramaState>, open: &OpenDrama) {
     const MOST_SHOWN: usize = 6;
     if open.findings.is_empty() {
         return;
@@ -76,7 +81,7 @@ fn problems(ui: &mut Ui, cx: ViewContext<'_, State>, open: &OpenDrama) {
 /// A section that starts with the part's name, and has the button that removes it.
 fn part(
     ui: &mut Ui,
-    cx: ViewContext<'_, State>,
+    cx: ViewContext<'_, DramaState>,
     file: &DramaFile,
     (heading, subject): (&str, Subject),
     rest: impl FnOnce(&mut Ui),
@@ -99,7 +104,7 @@ fn part(
     });
 }
 
-fn point(ui: &mut Ui, cx: ViewContext<'_, State>, file: &DramaFile, index: usize) {
+fn point(ui: &mut Ui, cx: ViewContext<'_, DramaState>, file: &DramaFile, index: usize) {
     let (old, out) = (&file.points[index], cx.out);
     let mut new: PlotPoint = old.clone();
     let others = || file.points.iter().map(|point| &point.name).filter(|name| **name != old.name);
@@ -171,7 +176,7 @@ fn point(ui: &mut Ui, cx: ViewContext<'_, State>, file: &DramaFile, index: usize
     }
 }
 
-fn action(ui: &mut Ui, cx: ViewContext<'_, State>, file: &DramaFile, index: usize) {
+fn action(ui: &mut Ui, cx: ViewContext<'_, DramaState>, file: &DramaFile, index: usize) {
     let (old, out) = (&file.actions[index], cx.out);
     let (mut new, mut slid) = (old.clone(), None);
     let mut slider = |ui: &mut Ui, label, value: f64, range, step| {
@@ -242,11 +247,11 @@ fn action(ui: &mut Ui, cx: ViewContext<'_, State>, file: &DramaFile, index: usiz
             format!("set the {} of {}", what.to_lowercase(), old.name)
         });
         let revision = DramaEdit::new(label, file, |file| file.actions[index] = new);
-        out.send(if slid.is_some() { revision.going_on() } else { revision });
+        out.send(if slid.is_some() { revision.joining_last_edit() } else { revision });
     }
 }
 
-fn room(ui: &mut Ui, cx: ViewContext<'_, State>, file: &DramaFile, index: usize) {
+fn room(ui: &mut Ui, cx: ViewContext<'_, DramaState>, file: &DramaFile, index: usize) {
     let (name, out) = (&file.rooms[index].name, cx.out);
     part(ui, cx, file, ("Room", Subject::Room(index)), |ui| {
         let old = rules::room_positions(file)[index].map(f64::from);
@@ -258,7 +263,7 @@ fn room(ui: &mut Ui, cx: ViewContext<'_, State>, file: &DramaFile, index: usize)
             let at = Some(at.map(|along| along.clamp(-1e4, 1e4) as f32));
             out.send(
                 DramaEdit::new(format!("move {name}"), file, |file| file.rooms[index].at = at)
-                    .going_on(),
+                    .joining_last_edit(),
             );
         }
         let is_start = file.start.as_ref().map_or(index == 0, |start| start == name);

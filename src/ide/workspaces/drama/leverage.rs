@@ -6,7 +6,7 @@ use egui::{Frame, RichText, ScrollArea, Ui};
 use lucide_icons::Icon;
 
 use super::{
-    State,
+    DramaState,
     charts::{self, Series},
     fields,
     measuring::{Baseline, ExperimentSetup, MEASURING, MeasureCommand, Measurement},
@@ -52,7 +52,7 @@ impl LeverageView {
             .unwrap_or(0)
     }
 
-    pub fn show(&mut self, ui: &mut Ui, cx: ViewContext<'_, State>) {
+    pub fn show(&mut self, ui: &mut Ui, cx: ViewContext<'_, DramaState>) {
         let Some(measured) = cx.state.measured() else {
             let advice = "See how many triggers would do the manager's work, how many an edit changes, and how varied \
                           the stories stay.";
@@ -89,7 +89,12 @@ impl LeverageView {
         });
     }
 
-    fn complexity(&mut self, ui: &mut Ui, cx: ViewContext<'_, State>, measured: &Arc<Measurement>) {
+    fn complexity(
+        &mut self,
+        ui: &mut Ui,
+        cx: ViewContext<'_, DramaState>,
+        measured: &Arc<Measurement>,
+    ) {
         let (found, tree, tokens) =
             (&measured.leverage.complexity, self.tree(measured), Tokens::of(ui));
         let series = found.policies().enumerate().map(|(index, (name, summary))| Series {
@@ -165,7 +170,7 @@ impl LeverageView {
         );
     }
 
-    pub fn inspect(&mut self, ui: &mut Ui, cx: ViewContext<'_, State>) {
+    pub fn inspect(&mut self, ui: &mut Ui, cx: ViewContext<'_, DramaState>) {
         let ViewContext { model, state, out, .. } = cx;
         widgets::section(ui, "Experiment", |ui| {
             let setup = &state.setup;
@@ -240,7 +245,7 @@ fn colour(tokens: &Tokens, index: usize, tree: usize) -> egui::Color32 {
     }
 }
 
-fn button(ui: &mut Ui, cx: ViewContext<'_, State>) {
+fn button(ui: &mut Ui, cx: ViewContext<'_, DramaState>) {
     match cx.jobs.iter().find(|job| job.name == MEASURING) {
         Some(job) => drop(
             ui.add(egui::ProgressBar::new(job.progress.share().unwrap_or(0.0)).text("Measuring…")),

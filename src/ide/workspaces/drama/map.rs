@@ -6,7 +6,7 @@ use egui::{Rect, Role, ScrollArea, Sense, Stroke, Ui, Vec2, WidgetInfo, pos2, ve
 use lucide_icons::Icon;
 
 use super::{
-    State, canvas,
+    DramaState, canvas,
     state::{Navigate, OpenDrama},
 };
 use crate::{
@@ -19,7 +19,12 @@ use crate::{
     },
 };
 
-pub(super) fn show(ui: &mut Ui, cx: ViewContext<'_, State>, open: &OpenDrama, file: &DramaFile) {
+pub(super) fn show(
+    ui: &mut Ui,
+    cx: ViewContext<'_, DramaState>,
+    open: &OpenDrama,
+    file: &DramaFile,
+) {
     if file.rooms.is_empty() {
         let advice = "With a map, the simulated player finds near things first, and the manager can move them.";
         return widgets::empty(ui, Icon::Map, "No rooms yet", advice, |ui| {

@@ -3,7 +3,9 @@
 
 use std::{path::PathBuf, sync::Arc, time::Duration};
 
-use super::{DramaWorkspace, ID, State, files::FOLDER, forms::ExportMeasuresForm, state::Page};
+use super::{
+    DramaState, DramaWorkspace, ID, files::FOLDER, forms::ExportMeasuresForm, state::DramaPage,
+};
 use crate::{
     drama::{
         Cancelled, Drama, Part, Policy, Search, Simulation,
@@ -38,7 +40,7 @@ pub(super) struct Preview {
 
 impl Preview {
     /// Whether its job has ended. If there is no result, the author cancelled it.
-    pub fn was_cancelled(&self, cx: ViewContext<'_, State>) -> bool {
+    pub fn was_cancelled(&self, cx: ViewContext<'_, DramaState>) -> bool {
         self.asked.as_ref().is_some_and(|(_, asked)| cx.jobs.iter().all(|job| job.id != *asked))
     }
 }
@@ -73,7 +75,7 @@ pub(super) struct Measurement {
 }
 
 /// Starts on the histogram of a version that has none, while the author can see it.
-pub(super) fn keep_preview(state: &mut State, cx: &mut CommandContext<'_>) {
+pub(super) fn keep_preview(state: &mut DramaState, cx: &mut CommandContext<'_>) {
     if cx.model.workspace != ID || !state.page.edits() {
         return;
     }
@@ -166,7 +168,7 @@ impl Request for MeasureCommand {
             }
             Self::AskWhere => {
                 let form = ExportMeasuresForm::new(&model.project, &measured?.drama.file().name);
-                cx.ask(Box::new(form));
+                cx.open_dialog(Box::new(form));
             }
             Self::Export(folder) => {
                 let measured = measured?;
@@ -185,9 +187,9 @@ impl Request for MeasureCommand {
     }
 }
 
-fn run(state: &mut State, cx: &mut CommandContext<'_>) -> Result<(), Error> {
+fn run(state: &mut DramaState, cx: &mut CommandContext<'_>) -> Result<(), Error> {
     let model = &mut *cx.model;
-    state.page = Page::Leverage;
+    state.page = DramaPage::Leverage;
     let drama = state.drama()?;
     let path = state.open.as_ref().map(|open| open.path.clone());
     let other = match &state.setup.baseline {

@@ -26,7 +26,7 @@ use self::{
     files::DramaFileCommand,
     measuring::MeasureCommand,
     play::DramaPlayback,
-    state::{Navigate, OpenDrama, Page, State},
+    state::{DramaPage, DramaState, Navigate, OpenDrama},
 };
 use crate::{
     drama::Subject,
@@ -52,7 +52,7 @@ pub(super) fn create() -> Box<dyn Workspace> {
 #[derive(Default)]
 struct DramaWorkspace {
     /// What commands change, and views only read.
-    state: State,
+    state: DramaState,
     view: DramaView,
 }
 
@@ -95,7 +95,7 @@ impl Workspace for DramaWorkspace {
     }
 }
 
-fn bindings(state: &State, model: &Model) -> Vec<Binding> {
+fn bindings(state: &DramaState, model: &Model) -> Vec<Binding> {
     if model.workspace != ID {
         return Vec::new();
     }
@@ -126,7 +126,7 @@ pub struct DramaView {
 }
 
 impl DramaView {
-    fn centre(&mut self, ui: &mut Ui, cx: ViewContext<'_, State>) {
+    fn centre(&mut self, ui: &mut Ui, cx: ViewContext<'_, DramaState>) {
         let ViewContext { model, state, out, .. } = cx;
         let Some(open) = &state.open else {
             let advice = "A drama lists the plot points of a story, what a manager may do about them, and what makes \
@@ -145,9 +145,12 @@ impl DramaView {
             });
         };
         widgets::toolbar(ui, "drama", |ui| {
-            for page in Page::ALL {
+            for page in DramaPage::ALL {
                 let (icon, label) = page.label();
-                out.on(widgets::tab(ui, icon, label, page == state.page), Navigate::Page(page));
+                out.on(
+                    widgets::tab(ui, icon, label, page == state.page),
+                    Navigate::DramaPage(page),
+                );
             }
             widgets::ends(ui, |_| {}, |ui| tools(ui, cx, open));
         });
@@ -159,8 +162,8 @@ impl DramaView {
                 );
                 widgets::empty(ui, Icon::FileX, "This drama cannot be read", &advice, |_| {});
             }
-            (Ok(file), Page::Plot) => graph::show(ui, cx, open, file),
-            (Ok(file), Page::Map) => map::show(ui, cx, open, file),
+            (Ok(file), DramaPage::Plot) => graph::show(ui, cx, open, file),
+            (Ok(file), DramaPage::Map) => map::show(ui, cx, open, file),
             (Ok(_), _) if open.drama.is_none() => {
                 widgets::empty(
                     ui,
@@ -170,17 +173,17 @@ impl DramaView {
                     |ui| {
                         out.on(
                             widgets::primary(ui, Icon::Workflow, "Show the errors"),
-                            Navigate::Page(Page::Plot),
+                            Navigate::DramaPage(DramaPage::Plot),
                         );
                     },
                 );
             }
-            (Ok(_), Page::Leverage) => self.leverage.show(ui, cx),
-            (Ok(_), Page::Play) => play::show(ui, cx, &mut self.camera),
+            (Ok(_), DramaPage::Leverage) => self.leverage.show(ui, cx),
+            (Ok(_), DramaPage::Play) => play::show(ui, cx, &mut self.camera),
         });
     }
 
-    fn inspector(&mut self, ui: &mut Ui, cx: ViewContext<'_, State>) {
+    fn inspector(&mut self, ui: &mut Ui, cx: ViewContext<'_, DramaState>) {
         let state = cx.state;
         match (
             state.open.as_ref().and_then(|open| Some((open, open.file.as_ref().ok()?))),
@@ -189,24 +192,28 @@ impl DramaView {
             (None, _) => widgets::section(ui, "Drama", |ui| {
                 widgets::note(ui, "Open a drama to see its details here.")
             }),
-            (Some(_), Page::Leverage) => self.leverage.inspect(ui, cx),
-            (Some((_, file)), Page::Play) => play::inspect(ui, cx, file),
+            (Some(_), DramaPage::Leverage) => self.leverage.inspect(ui, cx),
+            (Some((_, file)), DramaPage::Play) => play::inspect(ui, cx, file),
             (Some((open, file)), _) => inspector::show(ui, cx, open, file),
         }
     }
 }
 
 /// The toolbar's buttons, laid out from the right.
-fn tools(ui: &mut Ui, ViewContext { state, out, .. }: ViewContext<'_, State>, open: &OpenDrama) {
+fn tools(
+    ui: &mut Ui,
+    ViewContext { state, out, .. }: ViewContext<'_, DramaState>,
+    open: &OpenDrama,
+) {
     let Ok(file) = &open.file else { return };
     match state.page {
-        Page::Plot if widgets::button(ui, Icon::Plus, "Add a plot point").clicked() => {
+        DramaPage::Plot if widgets::button(ui, Icon::Plus, "Add a plot point").clicked() => {
             out.send(rules::add_point(file, state.subject));
         }
-        Page::Map if widgets::button(ui, Icon::Plus, "Add a room").clicked() => {
+        DramaPage::Map if widgets::button(ui, Icon::Plus, "Add a room").clicked() => {
             out.send(rules::add_room(file, state.subject));
         }
-        Page::Leverage if state.measured().is_some() => {
+        DramaPage::Leverage if state.measured().is_some() => {
             out.on(
                 widgets::button(ui, Icon::Download, "Export the measures"),
                 MeasureCommand::AskWhere,

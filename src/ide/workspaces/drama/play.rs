@@ -6,8 +6,8 @@ use egui::Ui;
 use lucide_icons::Icon;
 
 use super::{
-    DramaWorkspace, ID, State, canvas, fields, files::DramaFileCommand, measuring::QUICK_BUDGET,
-    staging, state::Page,
+    DramaState, DramaWorkspace, ID, canvas, fields, files::DramaFileCommand,
+    measuring::QUICK_BUDGET, staging, state::DramaPage,
 };
 use crate::{
     adapter,
@@ -93,9 +93,9 @@ impl Request for DramaPlayback {
     }
 }
 
-fn start(state: &mut State, cx: &mut CommandContext<'_>) -> Result<(), Error> {
+fn start(state: &mut DramaState, cx: &mut CommandContext<'_>) -> Result<(), Error> {
     let model = &mut *cx.model;
-    state.page = Page::Play;
+    state.page = DramaPage::Play;
     let (drama, project) = (state.drama()?, &model.project);
     let name = &drama.file().name;
     let staged = state
@@ -141,8 +141,8 @@ fn start(state: &mut State, cx: &mut CommandContext<'_>) -> Result<(), Error> {
 }
 
 /// The stage runs only while somebody on it is doing something, so a window left alone is idle.
-pub(super) fn advance(state: &mut State, model: &Model, seconds: f32) {
-    if model.workspace != ID || state.page != Page::Play {
+pub(super) fn advance(state: &mut DramaState, model: &Model, seconds: f32) {
+    if model.workspace != ID || state.page != DramaPage::Play {
         return;
     }
     let PlayState { performance: Some(performance), share, .. } = &mut state.playing else {
@@ -158,7 +158,7 @@ pub(super) fn advance(state: &mut State, model: &Model, seconds: f32) {
 
 pub(super) fn show(
     ui: &mut Ui,
-    ViewContext { state, out, jobs, .. }: ViewContext<'_, State>,
+    ViewContext { state, out, jobs, .. }: ViewContext<'_, DramaState>,
     camera: &mut Camera,
 ) {
     let PlayState { performance: Some(performance), share, .. } = &state.playing else {
@@ -218,7 +218,7 @@ pub(super) fn show(
 
 pub(super) fn inspect(
     ui: &mut Ui,
-    cx @ ViewContext { model, state, out, .. }: ViewContext<'_, State>,
+    cx @ ViewContext { model, state, out, .. }: ViewContext<'_, DramaState>,
     file: &DramaFile,
 ) {
     let (PlayState { manager, performance, .. }, tokens) = (&state.playing, Tokens::of(ui));

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use egui::Ui;
 use lucide_icons::Icon;
 
-use super::{DramaWorkspace, State, fields, forms::DramaDialog};
+use super::{DramaState, DramaWorkspace, fields, forms::DramaDialog};
 use crate::{
     drama::DramaFile,
     editing::staging::{StagedScene, restaged},
@@ -72,7 +72,7 @@ impl Request for Restage {
     }
 }
 
-pub(super) fn show(ui: &mut Ui, cx: ViewContext<'_, State>, file: &DramaFile) {
+pub(super) fn show(ui: &mut Ui, cx: ViewContext<'_, DramaState>, file: &DramaFile) {
     let (ViewContext { model, out, .. }, staged) = (cx, cx.state.staged.as_ref());
     let tools = |ui: &mut Ui| match staged {
         Some(staged) => out.on(
@@ -131,7 +131,7 @@ pub(super) fn show(ui: &mut Ui, cx: ViewContext<'_, State>, file: &DramaFile) {
 
 fn point(
     ui: &mut Ui,
-    cx: ViewContext<'_, State>,
+    cx: ViewContext<'_, DramaState>,
     file: &DramaFile,
     index: usize,
     scene: &Scene,

@@ -18,9 +18,9 @@ use crate::{
 };
 
 #[derive(Default)]
-pub struct State {
+pub struct DramaState {
     pub(super) open: Option<OpenDrama>,
-    pub(super) page: Page,
+    pub(super) page: DramaPage,
     pub(super) subject: Subject,
     pub(super) setup: ExperimentSetup,
     pub(super) playing: PlayState,
@@ -43,7 +43,7 @@ pub(super) struct OpenDrama {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) enum Page {
+pub(super) enum DramaPage {
     #[default]
     Plot,
     Map,
@@ -51,7 +51,7 @@ pub(super) enum Page {
     Play,
 }
 
-impl Page {
+impl DramaPage {
     pub const ALL: [Self; 4] = [Self::Plot, Self::Map, Self::Leverage, Self::Play];
 
     pub fn label(self) -> (Icon, &'static str) {
@@ -68,7 +68,7 @@ impl Page {
     }
 }
 
-impl State {
+impl DramaState {
     pub(super) fn drama(&self) -> Result<Arc<Drama>, Error> {
         let drama = self.open.as_ref().and_then(|open| open.drama.clone());
         drama.ok_or_else(|| Error::new("open a drama that has no errors first"))
@@ -113,7 +113,7 @@ impl OpenDrama {
     }
 }
 
-pub(super) fn refresh(state: &mut State, Model { project, workspace, .. }: &Model) {
+pub(super) fn refresh(state: &mut DramaState, Model { project, workspace, .. }: &Model) {
     let same = state.open.as_ref().and_then(|open| Some((&open.path, project.text(&open.path)?)));
     match same
         .or_else(|| project.texts(DRAMA_ENDING).next().map(|first| (&first.path, &first.content)))
@@ -140,7 +140,7 @@ pub(super) fn refresh(state: &mut State, Model { project, workspace, .. }: &Mode
 #[derive(Clone)]
 pub(super) enum Navigate {
     Drama(PathBuf),
-    Page(Page),
+    DramaPage(DramaPage),
     Subject(Subject),
 }
 
@@ -161,7 +161,7 @@ impl Request for Navigate {
                     state.read(path.clone(), text.clone());
                 }
             }
-            Self::Page(page) => state.page = page,
+            Self::DramaPage(page) => state.page = page,
             Self::Subject(subject) => state.subject = subject,
         }
         Ok(())

@@ -3,7 +3,7 @@
 use egui::Ui;
 use lucide_icons::Icon;
 
-use super::{State, fields};
+use super::{DramaState, fields};
 use crate::{
     drama::{
         DramaFile, Subject,
@@ -89,7 +89,7 @@ impl FormulaTemplate {
     }
 }
 
-pub(super) fn show(ui: &mut Ui, cx: ViewContext<'_, State>, file: &DramaFile) {
+pub(super) fn show(ui: &mut Ui, cx: ViewContext<'_, DramaState>, file: &DramaFile) {
     let weight = |ui: &mut Ui, weight_index: usize, name: &str| {
         let value = file.weights().nth(weight_index).map_or(0.0, |(_, weight)| weight);
         if let Some(moved) =
@@ -98,7 +98,7 @@ pub(super) fn show(ui: &mut Ui, cx: ViewContext<'_, State>, file: &DramaFile) {
             let change = |file: &mut DramaFile| {
                 file.weights_mut().nth(weight_index).into_iter().for_each(|it| *it = moved)
             };
-            cx.out.send(DramaEdit::new(format!("weigh {name}"), file, change).going_on());
+            cx.out.send(DramaEdit::new(format!("weigh {name}"), file, change).joining_last_edit());
         }
     };
     widgets::section(ui, "What makes a story good", |ui| {
@@ -146,7 +146,7 @@ pub(super) fn show(ui: &mut Ui, cx: ViewContext<'_, State>, file: &DramaFile) {
 
 fn own(
     ui: &mut Ui,
-    ViewContext { out, .. }: ViewContext<'_, State>,
+    ViewContext { out, .. }: ViewContext<'_, DramaState>,
     file: &DramaFile,
     index: usize,
 ) {

@@ -4,7 +4,7 @@
 use egui::{Align2, Key, PointerButton, Pos2, Rect, Role, Sense, Ui, WidgetInfo};
 use lucide_icons::Icon;
 
-use super::{LevelsView, OpenMap, State, commands::MapCommand};
+use super::{LevelsState, LevelsView, OpenMap, commands::MapCommand};
 use crate::{
     ide::{
         context::ViewContext,
@@ -145,7 +145,7 @@ impl LevelsView {
     pub(super) fn toolbar(
         &mut self,
         ui: &mut Ui,
-        ViewContext { state, out, .. }: ViewContext<'_, State>,
+        ViewContext { state, out, .. }: ViewContext<'_, LevelsState>,
         open_map: &OpenMap,
     ) {
         let brush = state.brush;
@@ -188,7 +188,7 @@ impl LevelsView {
     pub(super) fn canvas(
         &mut self,
         ui: &mut Ui,
-        ViewContext { state, out, .. }: ViewContext<'_, State>,
+        ViewContext { state, out, .. }: ViewContext<'_, LevelsState>,
         open_map: &OpenMap,
     ) {
         const CAPTION: f32 = 26.0;

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use egui::Key;
 
 use super::{
-    ID, LevelsWorkspace, State,
+    ID, LevelsState, LevelsWorkspace,
     canvas::{Brush, Tool},
     forms::NewMap,
 };
@@ -50,7 +50,7 @@ pub enum MapTemplate {
     Copy(PathBuf),
 }
 
-pub fn bindings(state: &State, model: &Model) -> Vec<Binding> {
+pub fn bindings(state: &LevelsState, model: &Model) -> Vec<Binding> {
     let (brush, open) = (state.brush, state.open_map().is_some());
     let tools = Tool::all(state.open_map().map(|open_map| &open_map.level)).into_iter().map(
         |(tool, name, key)| {
@@ -88,7 +88,7 @@ impl Request for MapCommand {
         match self {
             Self::AskNew => {
                 let form = NewMap::new(project, selected.ok());
-                cx.ask(Box::new(form));
+                cx.open_dialog(Box::new(form));
             }
             Self::New { name, start } => {
                 let level = match start {

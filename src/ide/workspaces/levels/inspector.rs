@@ -6,7 +6,7 @@ use egui::{Align2, DragValue, Rect, Role, Sense, StrokeKind, Ui, Vec2, WidgetInf
 use lucide_icons::Icon;
 
 use super::{
-    LevelsView, OpenMap, State,
+    LevelsState, LevelsView, OpenMap,
     canvas::{Brush, Tool},
     commands::MapCommand,
 };
@@ -25,7 +25,12 @@ pub const SIDES: RangeInclusive<i32> = 2..=256;
 const AMOUNTS: RangeInclusive<i32> = 0..=100_000;
 
 impl LevelsView {
-    pub(super) fn sections(&mut self, ui: &mut Ui, cx: ViewContext<'_, State>, open_map: &OpenMap) {
+    pub(super) fn sections(
+        &mut self,
+        ui: &mut Ui,
+        cx: ViewContext<'_, LevelsState>,
+        open_map: &OpenMap,
+    ) {
         widgets::section(ui, "Brush", |ui| self.brush(ui, cx, &open_map.level));
         widgets::section(ui, "Map", |ui| self.settings(ui, cx, &open_map.level));
         let heading = match open_map.flaws.first() {
@@ -64,7 +69,7 @@ impl LevelsView {
     fn brush(
         &mut self,
         ui: &mut Ui,
-        ViewContext { state, out, .. }: ViewContext<'_, State>,
+        ViewContext { state, out, .. }: ViewContext<'_, LevelsState>,
         level: &Level,
     ) {
         const ACROSS: usize = 4;
@@ -107,7 +112,7 @@ impl LevelsView {
     fn settings(
         &mut self,
         ui: &mut Ui,
-        ViewContext { out, .. }: ViewContext<'_, State>,
+        ViewContext { out, .. }: ViewContext<'_, LevelsState>,
         level: &Level,
     ) {
         widgets::field(ui, "Size", |ui, _| {

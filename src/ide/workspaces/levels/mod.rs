@@ -43,7 +43,7 @@ pub(super) fn create() -> Box<dyn Workspace> {
 #[derive(Default)]
 struct LevelsWorkspace {
     /// What commands change, and views only read.
-    state: State,
+    state: LevelsState,
     view: LevelsView,
 }
 
@@ -83,7 +83,7 @@ impl Workspace for LevelsWorkspace {
 }
 
 #[derive(Default)]
-pub struct State {
+pub struct LevelsState {
     selected: Option<PathBuf>,
     /// The selected map's text, and what it holds.
     open: Option<(Arc<String>, Result<OpenMap, Error>)>,
@@ -110,13 +110,13 @@ pub struct LevelsView {
     entering: Option<(&'static str, i32)>,
 }
 
-impl State {
+impl LevelsState {
     fn open_map(&self) -> Option<&OpenMap> {
         self.open.as_ref()?.1.as_ref().ok()
     }
 }
 
-fn refresh(state: &mut State, Model { project, workspace, .. }: &Model) {
+fn refresh(state: &mut LevelsState, Model { project, workspace, .. }: &Model) {
     if *workspace != ID {
         return;
     }
@@ -141,7 +141,7 @@ fn refresh(state: &mut State, Model { project, workspace, .. }: &Model) {
     });
 }
 
-fn list(ui: &mut Ui, cx: ViewContext<'_, State>) {
+fn list(ui: &mut Ui, cx: ViewContext<'_, LevelsState>) {
     let ViewContext { model, state, .. } = cx;
     let shown = model.workspace == ID;
     if !model.project.adapter().has_maps() || !(shown || model.project.maps().next().is_some()) {
@@ -161,7 +161,7 @@ fn list(ui: &mut Ui, cx: ViewContext<'_, State>) {
 }
 
 impl LevelsView {
-    fn centre(&mut self, ui: &mut Ui, cx: ViewContext<'_, State>) {
+    fn centre(&mut self, ui: &mut Ui, cx: ViewContext<'_, LevelsState>) {
         let state = cx.state;
         if self.shown != state.selected {
             *self = Self { shown: state.selected.clone(), ..Self::default() };
@@ -184,7 +184,7 @@ impl LevelsView {
         });
     }
 
-    fn inspector(&mut self, ui: &mut Ui, cx: ViewContext<'_, State>) {
+    fn inspector(&mut self, ui: &mut Ui, cx: ViewContext<'_, LevelsState>) {
         match cx.state.open_map() {
             Some(open_map) => self.sections(ui, cx, open_map),
             None => widgets::section(ui, "Brush", |ui| {

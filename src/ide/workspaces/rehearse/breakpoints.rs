@@ -113,7 +113,7 @@ impl Request for AskCondition {
             "The run pauses each time that this comes true. If it speaks of the actor, any actor counts.",
         );
         form.button = (Icon::CircleDot, "Add breakpoint");
-        cx.ask(Box::new(form));
+        cx.open_dialog(Box::new(form));
         Ok(())
     }
 }

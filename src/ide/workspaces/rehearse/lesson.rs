@@ -35,7 +35,7 @@ pub fn show(ui: &mut Ui, why: WhyContext<'_>, step: Id, lesson: &Lesson, picture
     let sources = model
         .library_index
         .as_ref()
-        .and_then(|library_index| library_index.step(step))
+        .and_then(|index| index.step(step))
         .map(|(_, step)| &step.sources);
     let source = sources.and_then(|sources| {
         sources.iter().position(|it| it.trace == moment.trace && it.action == moment.action)

@@ -255,7 +255,11 @@ impl EditBoard {
                     if matches!(drag, PieceDrag::Move(_)) { "move" } else { "resize" },
                     piece.title()
                 );
-                cx.out.send(SceneEdit::Change { label, scene: changed.into(), goes_on: false });
+                cx.out.send(SceneEdit::Change {
+                    label,
+                    scene: changed.into(),
+                    joins_last_edit: false,
+                });
                 cx.out.send(SceneEdit::Select(Some(piece.id)));
             }
             (None, Some(click), None) => {

@@ -21,12 +21,12 @@ use crate::{
 #[derive(Clone)]
 pub(super) enum SceneEdit {
     Select(Option<Name>),
-    /// Replaces the open scene. One that `goes_on`, as typing does, joins the last edit of the same
+    /// Replaces the open scene. One that `joins_last_edit`, as typing does, joins the last edit of the same
     /// label.
     Change {
         label: String,
         scene: Box<Scene>,
-        goes_on: bool,
+        joins_last_edit: bool,
     },
     Add(Box<Piece>),
     Rename(Name),
@@ -49,8 +49,8 @@ impl Request for SceneEdit {
         let selected = workspace.selected_piece(model).cloned();
         match (self, selected) {
             (Self::Select(id), _) => workspace.selected = id,
-            (Self::Change { label, scene, goes_on }, _) => {
-                model.change_scene(label, goes_on, |old| *old = *scene)
+            (Self::Change { label, scene, joins_last_edit }, _) => {
+                model.change_scene(label, joins_last_edit, |old| *old = *scene)
             }
             (Self::Add(piece), _) => workspace.add_piece(model, *piece),
 
@@ -93,7 +93,7 @@ impl Request for SceneEdit {
             (Self::AskCondition(line), Some(piece)) => {
                 let form = script::condition_form(model, &piece, line);
                 if let Some(form) = form {
-                    cx.ask(Box::new(form));
+                    cx.open_dialog(Box::new(form));
                 }
             }
         }

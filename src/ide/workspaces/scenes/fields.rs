@@ -37,11 +37,11 @@ pub fn send<T: serde::Serialize>(
         "open" | "locked" => "state",
         other => other,
     };
-    let goes_on = !cx.has_keys || ui.input(|input| input.pointer.any_down());
+    let joins_last_edit = !cx.has_keys || ui.input(|input| input.pointer.any_down());
     cx.out.send(SceneEdit::Change {
         label: format!("change the {field} of {whose}"),
         scene: scene.into(),
-        goes_on,
+        joins_last_edit,
     });
 }
 

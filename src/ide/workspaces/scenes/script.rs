@@ -100,7 +100,7 @@ pub fn condition_form(model: &Model, piece: &Piece, line: usize) -> Option<Condi
         SceneEdit::Change {
             label: format!("change the script of {actor}"),
             scene: scene.into(),
-            goes_on: false,
+            joins_last_edit: false,
         }
     };
     let (vocabulary, delete) = (Vocabulary::of_states(model.game(), [&world]), change(None));

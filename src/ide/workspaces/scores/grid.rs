@@ -6,7 +6,7 @@ use egui::{
 };
 use lucide_icons::Icon;
 
-use super::{ScoresCommand, State};
+use super::{ScoresCommand, ScoresState};
 use crate::{
     ide::{
         command::{Command, DialogKind},
@@ -27,7 +27,7 @@ const GUTTER: f32 = 4.0;
 /// How many of a cell's games its menu offers.
 const MOST_OFFERED: usize = 16;
 
-pub fn show(ui: &mut Ui, cx: ViewContext<'_, State>) {
+pub fn show(ui: &mut Ui, cx: ViewContext<'_, ScoresState>) {
     let ViewContext { model, state, out, .. } = cx;
     let Some(library_index) = &model.library_index else {
         let advice =
@@ -58,7 +58,7 @@ pub fn show(ui: &mut Ui, cx: ViewContext<'_, State>) {
 
 fn toolbar(
     ui: &mut Ui,
-    ViewContext { state, out, jobs, .. }: ViewContext<'_, State>,
+    ViewContext { state, out, jobs, .. }: ViewContext<'_, ScoresState>,
     library: &str,
 ) {
     let games = state.grid.games();
@@ -121,7 +121,7 @@ fn summary(ui: &mut Ui, results_table: Option<&ScoreTable>, library: &str) {
     }
 }
 
-fn table(ui: &mut Ui, cx: ViewContext<'_, State>) {
+fn table(ui: &mut Ui, cx: ViewContext<'_, ScoresState>) {
     let (state, tokens) = (cx.state, Tokens::of(ui));
     if state.grid.games() == 0 {
         widgets::note(ui, "Choose at least one map and one opponent.");
@@ -188,7 +188,7 @@ fn table(ui: &mut Ui, cx: ViewContext<'_, State>) {
 
 fn cell(
     ui: &mut Ui,
-    ViewContext { out, .. }: ViewContext<'_, State>,
+    ViewContext { out, .. }: ViewContext<'_, ScoresState>,
     rect: Rect,
     name: &str,
     cell: Option<&ScoreCell>,

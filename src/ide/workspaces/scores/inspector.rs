@@ -3,7 +3,7 @@
 use egui::Ui;
 use lucide_icons::Icon;
 
-use super::{ScoresCommand, State};
+use super::{ScoresCommand, ScoresState};
 use crate::{
     ide::{
         command::Select,
@@ -24,7 +24,7 @@ use crate::{
 /// How many failing behaviors and steps are listed.
 const MOST_FAILING: usize = 6;
 
-pub fn show(ui: &mut Ui, cx: ViewContext<'_, State>) {
+pub fn show(ui: &mut Ui, cx: ViewContext<'_, ScoresState>) {
     let (project, state) = (&cx.model.project, cx.state);
     if let Some(results_table) =
         state.results_table.as_ref().filter(|results_table| !results_table.is_stale)
@@ -62,7 +62,7 @@ pub fn show(ui: &mut Ui, cx: ViewContext<'_, State>) {
 
 fn findings(
     ui: &mut Ui,
-    ViewContext { out, .. }: ViewContext<'_, State>,
+    ViewContext { out, .. }: ViewContext<'_, ScoresState>,
     (heading, none): (&str, &str),
     icon: (Icon, egui::Color32),
     findings: &[Finding],
@@ -98,7 +98,7 @@ fn findings(
 /// taken out.
 fn choices(
     ui: &mut Ui,
-    cx: ViewContext<'_, State>,
+    cx: ViewContext<'_, ScoresState>,
     heading: &str,
     mut names: Vec<String>,
     chosen: fn(&mut Grid) -> &mut Vec<String>,

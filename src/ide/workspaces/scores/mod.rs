@@ -36,7 +36,7 @@ pub(super) fn create() -> Box<dyn Workspace> {
 
 #[derive(Default)]
 struct ScoresWorkspace {
-    state: State,
+    state: ScoresState,
 }
 
 impl Workspace for ScoresWorkspace {
@@ -70,7 +70,7 @@ impl Workspace for ScoresWorkspace {
 
 /// What is worked out from the files, each with what it was worked out from.
 #[derive(Default)]
-pub struct State {
+pub struct ScoresState {
     grid: Grid,
     grid_text: Option<Arc<String>>,
     /// The selected library's results.
@@ -124,11 +124,10 @@ impl Request for ScoresCommand {
     }
 }
 
-fn start(state: &mut State, cx: &mut CommandContext<'_>) -> Result<(), Error> {
+fn start(state: &mut ScoresState, cx: &mut CommandContext<'_>) -> Result<(), Error> {
     let model = &mut *cx.model;
-    let (name, library) = model
-        .library()
-        .map(|library_index| (library_index.name.clone(), library_index.library.clone()))?;
+    let (name, library) =
+        model.library().map(|index| (index.name.clone(), index.library.clone()))?;
     let (rehearsal, earlier) = (state.grid.rehearsal(&model.project)?, state.job.take());
     if rehearsal.games() == 0 {
         return Err(Error::new("choose at least one map and one opponent"));
@@ -181,7 +180,7 @@ fn bindings(model: &Model) -> Vec<Binding> {
     model.offers(ID).then(|| rehearse.when(model.library_index.is_some())).into_iter().collect()
 }
 
-fn refresh(state: &mut State, Model { project, library_index, .. }: &Model) {
+fn refresh(state: &mut ScoresState, Model { project, library_index, .. }: &Model) {
     let (path, [grid_error, scores_error]) = (Grid::path(project), &mut state.errors);
     let text = project.text(&path);
     if text.map(Arc::as_ptr) != state.grid_text.as_ref().map(Arc::as_ptr) {
@@ -189,14 +188,9 @@ fn refresh(state: &mut State, Model { project, library_index, .. }: &Model) {
         *grid_error = grid.as_ref().err().map(|error| error.clone().in_file(path.display()));
         (state.grid, state.grid_text) = (grid.ok().flatten().unwrap_or_default(), text.cloned());
     }
-    let path = Scores::path(
-        project,
-        library_index.as_ref().map_or("", |library_index| &library_index.name),
-    );
-    let of = library_index
-        .as_ref()
-        .map(|library_index| library_index.library.clone())
-        .zip(project.text(&path).cloned());
+    let path = Scores::path(project, library_index.as_ref().map_or("", |index| &index.name));
+    let of =
+        library_index.as_ref().map(|index| index.library.clone()).zip(project.text(&path).cloned());
     let identity = |of: &(Arc<Library>, Arc<String>)| (Arc::as_ptr(&of.0), Arc::as_ptr(&of.1));
     if of.as_ref().map(identity) != state.table_source.as_ref().map(identity) {
         let results_table = of

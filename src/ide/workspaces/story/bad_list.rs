@@ -4,7 +4,7 @@
 use egui::{Color32, Label, Response, RichText, Role, Sense, Shape, Ui, UiBuilder, WidgetInfo};
 use lucide_icons::Icon;
 
-use super::{State, graph::fact, open::StoryAnalysis, play::StoryPlayback};
+use super::{StoryState, graph::fact, open::StoryAnalysis, play::StoryPlayback};
 use crate::{
     ide::{
         context::ViewContext,
@@ -99,7 +99,7 @@ fn ruling_summary(story: &Story, choice: &Choice, tokens: &Tokens) -> ((Icon, Co
 
 pub fn show(
     ui: &mut Ui,
-    cx: ViewContext<'_, State>,
+    cx: ViewContext<'_, StoryState>,
     StoryAnalysis { story, session, .. }: &StoryAnalysis,
 ) {
     let (tokens, mediator) = (Tokens::of(ui), &session.mediator);

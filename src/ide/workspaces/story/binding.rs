@@ -3,7 +3,7 @@
 use egui::Ui;
 use lucide_icons::Icon;
 
-use super::{State, forms::FormContext, play::setting, requests::StoryEdit};
+use super::{StoryState, forms::FormContext, play::setting, requests::StoryEdit};
 use crate::{
     game::{Call, Error, Expr, Game, GoalType, Param, ParamType, Value},
     ide::{
@@ -126,7 +126,11 @@ fn argument(
 }
 
 /// Asks when a predicate holds in the game.
-pub fn fact_form(state: &State, model: &Model, predicate: String) -> Result<ConditionForm, Error> {
+pub fn fact_form(
+    state: &StoryState,
+    model: &Model,
+    predicate: String,
+) -> Result<ConditionForm, Error> {
     let open = state.open.as_ref().ok_or_else(|| Error::new("no story is open"))?;
     let file = open.file.clone()?;
     let declared = open

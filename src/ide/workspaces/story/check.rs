@@ -3,14 +3,14 @@
 use egui::Ui;
 use lucide_icons::Icon;
 
-use super::{State, open::StoryAnalysis, requests::StoryCommand};
+use super::{StoryState, open::StoryAnalysis, requests::StoryCommand};
 use crate::ide::{context::ViewContext, widgets};
 
 pub const JOB: &str = "Checking the story";
 
 pub fn show(
     ui: &mut Ui,
-    cx: ViewContext<'_, State>,
+    cx: ViewContext<'_, StoryState>,
     StoryAnalysis { story, survey, .. }: &StoryAnalysis,
 ) {
     let is_running = cx.jobs.iter().any(|job| job.name == JOB);

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use egui::Ui;
 use lucide_icons::Icon;
 
-use super::{ID, State, StoryWorkspace, requests::StoryCommand};
+use super::{ID, StoryState, StoryWorkspace, requests::StoryCommand};
 use crate::{
     game::Error,
     ide::{
@@ -97,7 +97,7 @@ impl Request for StoryFileCommand {
     }
 }
 
-pub fn list(ui: &mut Ui, cx: ViewContext<'_, State>) {
+pub fn list(ui: &mut Ui, cx: ViewContext<'_, StoryState>) {
     let ViewContext { model, state, .. } = cx;
     let (open, is_shown) = (state.open.as_ref(), model.workspace == ID);
     if open.is_none() && !is_shown {

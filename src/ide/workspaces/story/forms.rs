@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use egui::{Frame, Key, Ui};
 use lucide_icons::Icon;
 
-use super::{State, open::OpenStory, requests::StoryEdit};
+use super::{StoryState, open::OpenStory, requests::StoryEdit};
 use crate::{
     game::expr::continues_word,
     ide::{
@@ -30,14 +30,14 @@ type Entries = fn(&mut StoryFile) -> &mut BTreeMap<String, String>;
 
 #[derive(Clone, Copy)]
 pub struct FormContext<'a> {
-    pub cx: ViewContext<'a, State>,
+    pub cx: ViewContext<'a, StoryState>,
     pub open: &'a OpenStory,
     pub outline: &'a Outline,
     pub file: &'a StoryFile,
 }
 
 impl<'a> FormContext<'a> {
-    pub fn of(cx: ViewContext<'a, State>, open: &'a OpenStory) -> Option<Self> {
+    pub fn of(cx: ViewContext<'a, StoryState>, open: &'a OpenStory) -> Option<Self> {
         Some(Self { cx, open, outline: open.outline.as_ref()?, file: open.file.as_ref().ok()? })
     }
 
@@ -54,7 +54,7 @@ impl<'a> FormContext<'a> {
             base: self.open.sources.texts.clone(),
             splices,
             file: Some(file),
-            goes_on: false,
+            joins_last_edit: false,
         }
     }
 
@@ -77,9 +77,10 @@ impl<'a> FormContext<'a> {
 
     /// For typing and dragging, which are undone as a whole.
     pub fn keep_revising(self, label: impl Into<String>, revise: impl FnOnce(&mut StoryFile)) {
-        self.cx
-            .out
-            .send(StoryEdit { goes_on: true, ..self.change(label.into(), Vec::new(), revise) });
+        self.cx.out.send(StoryEdit {
+            joins_last_edit: true,
+            ..self.change(label.into(), Vec::new(), revise)
+        });
     }
 
     /// A field for one entry of a map in the story file. An empty one is taken out.

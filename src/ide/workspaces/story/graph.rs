@@ -8,7 +8,7 @@ use egui::{
 use lucide_icons::Icon;
 
 use super::{
-    State,
+    StoryState,
     open::{OpenStory, StoryAnalysis},
     play::StoryPlayback,
     view::advise,
@@ -90,7 +90,7 @@ fn curve(from: Pos2, to: Pos2, stroke: Stroke) -> CubicBezierShape {
     )
 }
 
-pub fn show(ui: &mut Ui, cx: ViewContext<'_, State>, open: &OpenStory, compact: bool) {
+pub fn show(ui: &mut Ui, cx: ViewContext<'_, StoryState>, open: &OpenStory, compact: bool) {
     let (icon, heading, advice) =
         match open.analysis.as_ref().map(|analysis| (analysis, analysis.session.mediator.course()))
         {
@@ -161,7 +161,7 @@ impl PlanDrawing<'_> {
             )
     }
 
-    fn show(&self, ui: &mut Ui, cx: ViewContext<'_, State>, room: Vec2) {
+    fn show(&self, ui: &mut Ui, cx: ViewContext<'_, StoryState>, room: Vec2) {
         let (tokens, (mut cards, size)) = (Tokens::of(ui), lay_out(self.plan, room, self.compact));
         let (whole, _) = ui.allocate_exact_size(size, Sense::hover());
         for card in &mut cards {
@@ -253,7 +253,7 @@ impl PlanDrawing<'_> {
         }
     }
 
-    fn card(&self, ui: &Ui, cx: ViewContext<'_, State>, card: &Card) {
+    fn card(&self, ui: &Ui, cx: ViewContext<'_, StoryState>, card: &Card) {
         let (tokens, StoryAnalysis { story, session, .. }) = (Tokens::of(ui), self.analysis);
         let act = card.step.map(|step| self.plan.steps[step]);
         let words = act.map_or("The ending".into(), |act| story.sentence(act));

@@ -55,7 +55,7 @@ pub(super) fn create() -> Box<dyn Workspace> {
 #[derive(Default)]
 struct StoryWorkspace {
     /// What commands change, and views only read.
-    state: State,
+    state: StoryState,
     view: StoryView,
 }
 
@@ -120,7 +120,7 @@ impl Workspace for StoryWorkspace {
 }
 
 #[derive(Default)]
-pub struct State {
+pub struct StoryState {
     /// It is kept while the story is gone, so that undoing its removal opens it again.
     chosen: Option<PathBuf>,
     open: Option<OpenStory>,
@@ -134,7 +134,7 @@ pub struct State {
     jobs: Vec<u64>,
 }
 
-fn bindings(state: &State) -> Vec<Binding> {
+fn bindings(state: &StoryState) -> Vec<Binding> {
     let is_read = state.open.as_ref().is_some_and(|open| open.analysis.is_some());
     let all = [
         Binding::new("New story", StoryCommand::NewStory),

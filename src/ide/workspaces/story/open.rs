@@ -5,7 +5,7 @@ use std::{
     sync::Arc,
 };
 
-use super::{ID, State, StoryWorkspace, play, suspense::SuspenseCurves};
+use super::{ID, StoryState, StoryWorkspace, play, suspense::SuspenseCurves};
 use crate::{
     game::Error,
     ide::{context::CommandContext, model::Model},
@@ -88,7 +88,7 @@ impl OpenStory {
     }
 }
 
-pub fn refresh(state: &mut State, Model { project, .. }: &Model) {
+pub fn refresh(state: &mut StoryState, Model { project, .. }: &Model) {
     let chosen = project.texts(ENDING).find(|text| Some(&text.path) == state.chosen.as_ref());
     let Some(document) = chosen.or_else(|| project.texts(ENDING).next()) else {
         state.open = None;
@@ -109,7 +109,7 @@ pub fn refresh(state: &mut State, Model { project, .. }: &Model) {
     });
 }
 
-impl State {
+impl StoryState {
     pub(super) fn open_story(&mut self) -> Result<&mut OpenStory, Error> {
         self.open.as_mut().ok_or_else(|| Error::new("there is no story yet; make one first"))
     }

@@ -5,7 +5,7 @@ use std::{sync::Arc, time::Duration};
 use egui::{Align2, Panel, RichText, Ui};
 use lucide_icons::Icon;
 
-use super::{State, StoryWorkspace, bad_list, open::StoryAnalysis, view::BAD_LIST};
+use super::{StoryState, StoryWorkspace, bad_list, open::StoryAnalysis, view::BAD_LIST};
 use crate::{
     game::{Error, Name},
     ide::{
@@ -98,7 +98,7 @@ impl Request for StoryPlayback {
     }
 }
 
-pub fn advance(state: &mut State, cx: &mut CommandContext<'_>, seconds: f32) {
+pub fn advance(state: &mut StoryState, cx: &mut CommandContext<'_>, seconds: f32) {
     let Some(StoryAnalysis { session, .. }) =
         state.open.as_mut().and_then(|open| open.analysis.as_mut())
     else {
@@ -137,7 +137,7 @@ impl StageView {
     pub fn show(
         &mut self,
         ui: &mut Ui,
-        cx: ViewContext<'_, State>,
+        cx: ViewContext<'_, StoryState>,
         analysis: &StoryAnalysis,
         show: &Show,
     ) {

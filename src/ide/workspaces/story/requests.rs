@@ -28,14 +28,14 @@ impl Request for StoryCommand {
         cx: &mut CommandContext<'_>,
     ) -> Result<(), Error> {
         match self {
-            Self::NewStory => cx.ask(Box::new(NewStory::default())),
+            Self::NewStory => cx.open_dialog(Box::new(NewStory::default())),
             Self::Open(path) => {
                 workspace.state.chosen = Some(path);
                 cx.carry_out(ID)?;
             }
             Self::Bind(predicate) => {
                 let form = fact_form(&workspace.state, cx.model, predicate)?;
-                cx.ask(Box::new(form));
+                cx.open_dialog(Box::new(form));
             }
             Self::Check => {
                 let story = workspace.state.open_story()?.valid_analysis()?.story.clone();
@@ -72,7 +72,7 @@ pub(super) struct StoryEdit {
     pub splices: Vec<Splice>,
     pub file: Option<StoryFile>,
     /// It joins the last step if that has the same label, as typing does.
-    pub goes_on: bool,
+    pub joins_last_edit: bool,
 }
 
 impl Request for StoryEdit {
@@ -102,7 +102,7 @@ impl Request for StoryEdit {
         let file = self.file.filter(|file| open.file.as_ref() != Ok(file));
         edits.extend(file.map(|file| Edit::text(open.path().into(), file.to_json())));
         let (project, edit) = (&mut cx.model.project, Edit::All(edits));
-        if self.goes_on {
+        if self.joins_last_edit {
             project.edit_on(self.label, edit);
         } else {
             project.edit(self.label, edit);

@@ -8,7 +8,7 @@ use egui::{
     vec2,
 };
 
-use super::{State, open::OpenStory, requests::StoryEdit};
+use super::{StoryState, open::OpenStory, requests::StoryEdit};
 use crate::{
     ide::{
         context::ViewContext,
@@ -61,7 +61,7 @@ impl TextView {
         (self.part, self.wanted) = (span.part, Some(span));
     }
 
-    pub fn show(&mut self, ui: &mut Ui, cx: ViewContext<'_, State>, open: &OpenStory) {
+    pub fn show(&mut self, ui: &mut Ui, cx: ViewContext<'_, StoryState>, open: &OpenStory) {
         widgets::toolbar(ui, "story texts", |ui| {
             let parts =
                 [(Part::Domain, "Domain"), (Part::Problem, "Problem"), (Part::Story, "Story file")];
@@ -85,7 +85,7 @@ impl TextView {
     fn page(
         &mut self,
         ui: &mut Ui,
-        cx: ViewContext<'_, State>,
+        cx: ViewContext<'_, StoryState>,
         open: &OpenStory,
         room: egui::Vec2,
     ) {
@@ -119,7 +119,13 @@ impl TextView {
         if text != source {
             let splices = vec![Splice::replace(Span { part, start: 0, end: source.len() }, text)];
             let (label, base) = (format!("type in the {name}"), open.sources.texts.clone());
-            return cx.out.send(StoryEdit { label, base, splices, file: None, goes_on: true });
+            return cx.out.send(StoryEdit {
+                label,
+                base,
+                splices,
+                file: None,
+                joins_last_edit: true,
+            });
         }
         if let Some(rect) = self.wanted.take().and_then(|span| first_row(&output, source, span)) {
             ui.scroll_to_rect(rect, Some(Align::Center));

@@ -4,7 +4,7 @@ use egui::Ui;
 use lucide_icons::Icon;
 
 use super::{
-    State,
+    StoryState,
     actions::ActionsView,
     bad_list, check,
     files::StoryFileCommand,
@@ -28,7 +28,7 @@ pub const COURSE: &str = "Course";
 pub const CHECK: &str = "Breaks";
 
 #[derive(Clone, Copy, Default, PartialEq)]
-enum Page {
+enum StoryPage {
     #[default]
     Plan,
     Actions,
@@ -38,7 +38,7 @@ enum Page {
 
 #[derive(Default)]
 pub struct StoryView {
-    page: Page,
+    page: StoryPage,
     actions: ActionsView,
     text: TextView,
     stage: StageView,
@@ -50,19 +50,19 @@ impl StoryView {
     fn toolbar(
         &mut self,
         ui: &mut Ui,
-        cx: ViewContext<'_, State>,
+        cx: ViewContext<'_, StoryState>,
         open: &OpenStory,
         is_staged: bool,
     ) {
         let pages = [
-            (Page::Plan, Icon::Workflow, "Plan"),
-            (Page::Actions, Icon::Zap, "Actions"),
-            (Page::World, Icon::Globe, "World"),
-            (Page::Text, Icon::Code, "Text"),
+            (StoryPage::Plan, Icon::Workflow, "Plan"),
+            (StoryPage::Actions, Icon::Zap, "Actions"),
+            (StoryPage::World, Icon::Globe, "World"),
+            (StoryPage::Text, Icon::Code, "Text"),
         ];
         let leading = |ui: &mut Ui| {
             for (page, icon, label) in pages {
-                let (icon, label) = if is_staged && page == Page::Plan {
+                let (icon, label) = if is_staged && page == StoryPage::Plan {
                     (Icon::Theater, "On stage")
                 } else {
                     (icon, label)
@@ -93,18 +93,18 @@ impl StoryView {
         });
         if plays {
             cx.out.send(StoryPlayback::Toggle);
-            self.page = Page::Plan;
+            self.page = StoryPage::Plan;
         }
     }
 
     fn show_span(&mut self, span: Span) {
-        self.page = Page::Text;
+        self.page = StoryPage::Text;
         self.text.go_to(span);
     }
 }
 
 impl StoryView {
-    pub fn centre(&mut self, ui: &mut Ui, cx: ViewContext<'_, State>) {
+    pub fn centre(&mut self, ui: &mut Ui, cx: ViewContext<'_, StoryState>) {
         let Some(open) = &cx.state.open else {
             let advice = "A story is a world, what can be done in it, and an ending. Playact plans the way there.";
             return widgets::canvas(ui, |ui| {
@@ -129,11 +129,13 @@ impl StoryView {
         widgets::toolbar(ui, "story", |ui| self.toolbar(ui, cx, open, staged.is_some()));
         let forms = FormContext::of(cx, open);
         match (self.page, forms, staged) {
-            (Page::Plan, _, Some((analysis, show))) => self.stage.show(ui, cx, analysis, show),
-            (Page::Plan, ..) => widgets::canvas(ui, |ui| graph::show(ui, cx, open, false)),
-            (Page::Actions, Some(forms), _) => self.actions.show(ui, forms, &mut self.typed_names),
-            (Page::World, Some(forms), _) => world::show(ui, forms, &mut self.typed_names),
-            (Page::Text, ..) => self.text.show(ui, cx, open),
+            (StoryPage::Plan, _, Some((analysis, show))) => self.stage.show(ui, cx, analysis, show),
+            (StoryPage::Plan, ..) => widgets::canvas(ui, |ui| graph::show(ui, cx, open, false)),
+            (StoryPage::Actions, Some(forms), _) => {
+                self.actions.show(ui, forms, &mut self.typed_names)
+            }
+            (StoryPage::World, Some(forms), _) => world::show(ui, forms, &mut self.typed_names),
+            (StoryPage::Text, ..) => self.text.show(ui, cx, open),
             _ => widgets::canvas(ui, |ui| {
                 let advice =
                     "The forms need a text whose brackets match. The inspector says what is wrong.";
@@ -152,7 +154,7 @@ impl StoryView {
         }
     }
 
-    pub fn inspector(&mut self, ui: &mut Ui, cx: ViewContext<'_, State>) {
+    pub fn inspector(&mut self, ui: &mut Ui, cx: ViewContext<'_, StoryState>) {
         let Some(open) = &cx.state.open else {
             return widgets::section(ui, "Story", |ui| {
                 widgets::note(ui, "Make a story, and its player and scene are set here.")
@@ -162,13 +164,13 @@ impl StoryView {
             self.show_span(span);
         }
         let Some(forms) = FormContext::of(cx, open) else { return };
-        match self.actions.selected(forms.outline).filter(|_| self.page == Page::Actions) {
+        match self.actions.selected(forms.outline).filter(|_| self.page == StoryPage::Actions) {
             Some((name, action)) => rules::show(ui, forms, name, action),
             None => inspector::settings(ui, forms),
         }
     }
 
-    pub fn panel(&mut self, title: &str, ui: &mut Ui, cx: ViewContext<'_, State>) {
+    pub fn panel(&mut self, title: &str, ui: &mut Ui, cx: ViewContext<'_, StoryState>) {
         let open = cx.state.open.as_ref();
         match (title, open.and_then(|open| Some((open, open.analysis.as_ref()?)))) {
             (SUSPENSE, Some((_, analysis))) => suspense::show(ui, analysis),

@@ -64,7 +64,7 @@ impl Farm {
     }
 
     pub fn tick(&mut self) -> Json {
-        let plant = |place: usize| json!({"id": format!("p{place}"), "kind": "plant", "x": 2 + 2 * place, "y": 4, "dry": self.dry[place], "picked": self.picked[place]});
+        let plant = |index: usize| json!({"id": format!("p{index}"), "kind": "plant", "x": 2 + 2 * index, "y": 4, "dry": self.dry[index], "picked": self.picked[index]});
         let entities = [json!({"id": 1, "kind": "farmer", "x": 0, "y": 0})]
             .into_iter()
             .chain((0..self.dry.len()).map(plant));

@@ -88,7 +88,7 @@ pub fn bars(window: &Window) -> Vec<String> {
         .collect()
 }
 
-/// The place of a time, level with a control, while all 60 units are in view.
+/// The position of a time, level with a control, while all 60 units are in view.
 pub fn at(window: &Window, time: f32, level_with: &str) -> Pos2 {
     let ruler = window.control("Time ruler").rect();
     pos2(ruler.left() + ruler.width() * time / 60.0, window.control(level_with).rect().center().y)

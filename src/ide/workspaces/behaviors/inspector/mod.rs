@@ -45,7 +45,7 @@ pub fn show(ui: &mut Ui, cx: ViewContext<'_>) {
             step::show(ui, cx, library_index, behavior, step);
             edits(ui);
             source(ui, cx, step);
-            step::manner(ui, cx, behavior, step);
+            step::run_options(ui, cx, behavior, step);
         }
         None => {
             behavior::show(ui, cx, library_index, behavior);
@@ -225,11 +225,8 @@ fn source(ui: &mut Ui, ViewContext { model, thumbnails, out, .. }: ViewContext<'
             .trace_index
             .as_ref()
             .filter(|_| model.trace().is_some_and(|it| source.trace == it.content.name.as_str()));
-        let shown = trace_index.and_then(|trace_index| {
-            Some((
-                trace_index,
-                trace_index.row(trace_index.shown_for(crate::trace::ActionId(source.action))?)?,
-            ))
+        let shown = trace_index.and_then(|index| {
+            Some((index, index.row(index.shown_for(crate::trace::ActionId(source.action))?)?))
         });
         let pictured = shown.and_then(|(trace_index, row)| {
             Some((trace_index, row, model.moment(row.entry, Some(row.shown(&trace_index.trace)))?))

@@ -66,7 +66,7 @@ pub(super) fn show(
 }
 
 /// How and when it runs.
-pub(super) fn manner(ui: &mut Ui, cx: ViewContext<'_>, behavior: &Behavior, step: &Step) {
+pub(super) fn run_options(ui: &mut Ui, cx: ViewContext<'_>, behavior: &Behavior, step: &Step) {
     let target = Target { behavior: behavior.id, step: Some(step.id) };
     let make = |change| cx.out.send(LibraryCommand::Make(target, change));
     widgets::section(ui, "How it runs", |ui| {

@@ -85,7 +85,7 @@ impl BehaviorForm {
         }
     }
 
-    fn company(&mut self, ui: &mut Ui) {
+    fn partner_fields(&mut self, ui: &mut Ui) {
         let (behavior, draft) = (&mut self.behavior, &mut self.draft);
         if !behavior.reactive {
             optional(ui, "With a partner", &mut behavior.topic, Name::default);
@@ -253,7 +253,7 @@ impl Form for BehaviorForm {
             name_field(ui, "Name", &mut self.behavior.name, "What it is called", width)
         });
         self.start(ui);
-        self.company(ui);
+        self.partner_fields(ui);
         heading(ui, "What it does");
         self.goals(ui);
         if self.behavior.is_spontaneous() || !self.role.motives.is_empty() {
