@@ -7,7 +7,7 @@ use std::{error::Error, hint::black_box, time::Instant};
 
 use playact::internal::{
     drama::{
-        Alone, Drama, Policy, Search, Simulation,
+        Drama, Policy, Search, Sequential, Simulation,
         leverage::{Qualities, Summary, mean_quality, share_of_gain},
         tree::Compilation,
     },
@@ -26,7 +26,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     );
     for (name, text) in BUILT_IN_DRAMAS {
         let drama = Drama::from_json(text)?;
-        let search = Search::new(&drama, Search::USUAL_BUDGET, &workers)?;
+        let search = Search::new(&drama, Search::DEFAULT_BUDGET, &workers)?;
         let tree = Compilation::default().run(&drama, &search, &workers)?.tree;
         // Another seed than the one that the tree was learned and chosen with.
         let fresh = Simulation::new(&drama, STORIES, 1);
@@ -41,7 +41,7 @@ fn main() -> Result<(), Box<dyn Error>> {
 
         let start = Instant::now();
         for example in &examples[..TIMED] {
-            black_box(search.decide(&drama, &example.course, &Alone)?);
+            black_box(search.decide(&drama, &example.course, &Sequential)?);
         }
         let searching = start.elapsed().as_secs_f64() / TIMED as f64;
         let start = Instant::now();

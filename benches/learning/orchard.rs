@@ -2,7 +2,7 @@
 
 use playact::internal::{
     game::{Action, Call, Ended, Entity, Game, Name, State, Tick, Value},
-    trace::{ActionId, Entry, Shown, Status, Trace},
+    trace::{ActionId, Entry, ShownAction, Status, Trace},
 };
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
@@ -188,7 +188,7 @@ impl Harvest {
             let mut tick = Tick::new(time, State::new(entities.clone()));
             tick.ended = ended.iter().map(|actor| Ended::new(actor, true)).collect();
             let shown = |((action, tree), id): (&(Action, Name), u32)| {
-                let mut shown = Shown::new(ActionId(id), action.clone());
+                let mut shown = ShownAction::new(ActionId(id), action.clone());
                 let goals = [
                     Call::new("Harvest", Vec::new()),
                     Call::new("Clear", vec![tree.clone().into()]),

@@ -4,7 +4,7 @@
 
 use playact::internal::{
     game::{Action, Call, Entity, Game, State, Tick},
-    trace::{ActionId, Entry, Shown, Status, Trace},
+    trace::{ActionId, Entry, ShownAction, Status, Trace},
 };
 use rand::{RngExt, SeedableRng, seq::SliceRandom};
 use rand_chacha::ChaCha8Rng;
@@ -88,7 +88,7 @@ fn trace(kinds: usize, rounds: usize, seed: u64, annotated: bool) -> Trace {
         } else {
             alarm = format!("alarm{kind}");
         }
-        let mut shown = Shown::new(ActionId(id), action);
+        let mut shown = ShownAction::new(ActionId(id), action);
         if annotated {
             shown.annotate(Call::new("Operate", Vec::new()), Status::Authored);
         }

@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, ops::RangeInclusive};
 
 use playact::internal::{
     game::{Call, Entity, Name, Tick},
-    trace::{ActionId, Entry, Shown, Status, Trace},
+    trace::{ActionId, Entry, ShownAction, Status, Trace},
 };
 use rand::{RngExt, SeedableRng, seq::SliceRandom};
 use rand_chacha::ChaCha8Rng;
@@ -83,7 +83,8 @@ pub fn demonstrate(simulation: &mut Simulation<'_>, style: &Style) -> Trace {
         let mut actions = Vec::new();
         while let Some(inputs) = demonstrator.next_order(simulation) {
             for Input { actor, order, goal } in inputs {
-                let mut shown = Shown::new(ActionId(next_id), game.action_for(&actor, &order));
+                let mut shown =
+                    ShownAction::new(ActionId(next_id), game.action_for(&actor, &order));
                 next_id += 1;
                 // A slip gets the goal that was meant, as when an author drags over a stretch of the timeline.
                 if style.annotates {

@@ -1,7 +1,7 @@
 //! One game with one demonstrator: several sets of demonstrations, each learned from and tested by itself.
 
 use playact::internal::{
-    game::workers::Alone,
+    game::workers::Sequential,
     learn::{Options, Prior, Settings, learn_with},
     library::script,
     trace::Trace,
@@ -65,7 +65,7 @@ impl Row<'_> {
     fn trial(&self, set: &[Trace], settings: &Settings) -> Trial {
         let traces: Vec<&Trace> = set.iter().collect();
         let start = clock::seconds();
-        let library = learn_with(&self.exam.game, &traces, settings, &Alone)
+        let library = learn_with(&self.exam.game, &traces, settings, &Sequential)
             .expect("the traces fit the game");
         Trial {
             seconds_to_learn: clock::seconds() - start,

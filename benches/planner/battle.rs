@@ -74,7 +74,7 @@ fn play(library: &Arc<Library>, map: &Map) -> Vec<f64> {
         seconds.extend((!decision.actions.is_empty()).then(|| start.elapsed().as_secs_f64()));
         decision
     };
-    while game.verdict().is_none() && game.world().units().len() >= FEWEST_UNITS {
+    while game.result().is_none() && game.world().units().len() >= FEWEST_UNITS {
         game.step_guided(0, Guide { eager: false, decide: &mut decide });
     }
     seconds

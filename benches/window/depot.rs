@@ -5,7 +5,7 @@ use std::{fs, path::Path, sync::atomic::AtomicBool};
 use playact::internal::{
     game::{Action, Call, Entity, Game, State, Tick},
     learn::{Options, learn},
-    trace::{ActionId, Entry, Shown, Status, Trace},
+    trace::{ActionId, Entry, ShownAction, Status, Trace},
 };
 
 const GAME: &str = r#"{
@@ -44,7 +44,7 @@ fn trace(entries: usize) -> Trace {
             if phase == 0 || phase == SHELVING {
                 let action = Action::new(porter, if phase == 0 { "Lift" } else { "Shelve" })
                     .with("crate", load.as_str());
-                let mut shown = Shown::new(ActionId(actions), action);
+                let mut shown = ShownAction::new(ActionId(actions), action);
                 shown.annotate(Call::new("RunDepot", Vec::new()), Status::Authored);
                 shown.annotate(Call::new("Store", vec![load.into()]), Status::Authored);
                 entry.actions.push(shown);

@@ -3,10 +3,10 @@
 use std::sync::{Arc, atomic::AtomicBool};
 
 use crate::{
-    drama::Alone,
+    drama::Sequential,
     embed::Speculation,
     game::Error,
-    messages::{CastSession, DramaSession, Session, StorySession, TraceSession},
+    messages::{AgentsSession, CastSession, DramaSession, StorySession, TraceSession},
 };
 
 /// Answers the requests of one session.
@@ -24,7 +24,7 @@ pub trait RequestHandler: Send {
     }
 }
 
-impl RequestHandler for Session {
+impl RequestHandler for AgentsSession {
     fn respond(&mut self, request: &str, _: &AtomicBool) -> Result<String, Error> {
         self.answer(request)
     }
@@ -38,7 +38,7 @@ impl RequestHandler for CastSession {
 
 impl RequestHandler for DramaSession {
     fn respond(&mut self, request: &str, _: &AtomicBool) -> Result<String, Error> {
-        self.answer(request, &Alone)
+        self.answer(request, &Sequential)
     }
 }
 

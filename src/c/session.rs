@@ -17,7 +17,7 @@ use super::{
 };
 use crate::{
     embed::DramaManager,
-    messages::{self, CastSession, DramaSession, Session, StorySession, TraceSession},
+    messages::{self, AgentsSession, CastSession, DramaSession, StorySession, TraceSession},
 };
 
 /// A runtime, a troupe, a mediator, a drama manager or a recorder.
@@ -86,7 +86,7 @@ pub unsafe extern "C" fn playact_runtime_new(
     seed: u64,
 ) -> *mut PlayactSession {
     create(|| {
-        Ok(PlayactSession::new(Session::new(
+        Ok(PlayactSession::new(AgentsSession::new(
             &unsafe { handle(library, "library") }?.library.0,
             seed,
         )))

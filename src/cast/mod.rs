@@ -10,10 +10,13 @@ mod script;
 mod speech;
 mod troupe;
 
-pub use compiled::{Fault, Item, Place, faults};
+pub use compiled::{CastFault, FaultLocation, RoleItem, faults};
 pub use script::{
-    Behavior, Casting, Catalogue, Change, Cue, CueKind, Errand, Formula, Motive, Part, Production,
-    Role, RoleOption,
+    CastWithLibrary, Casting, Catalogue, Cue, CueKind, Formula, GoalCall, Motive, Part, Role,
+    RoleBehavior, RoleChange, RoleOption,
 };
 pub use speech::Lexicon;
-pub use troupe::{Beat, Choice, Gauge, Happening, Layer, Outcome, Portrait, Standing, Troupe};
+pub use troupe::{
+    Beat, BehaviorChoice, BehaviorStatus, CharacterSnapshot, Happening, MotiveLevel, Outcome,
+    StackEntry, Troupe,
+};

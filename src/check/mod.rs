@@ -26,8 +26,8 @@ use crate::{
     game::{Error, Game},
     library::Library,
     load::drama::is_drama,
-    project::{Kind, files, folder, traces::Budget},
-    schema::Subject,
+    project::{FileKind, files, folder, traces::MemoryBudget},
+    schema::SchemaEntry,
     trace::Trace,
 };
 
@@ -108,12 +108,12 @@ pub struct Checked {
 
 /// A folder stands for its project's files. Where there are several files of one game, the first is
 /// the one to fit. `subjects` are the formats that this build knows.
-pub fn check(given: &[impl AsRef<Path>], subjects: &[&Subject]) -> Checked {
+pub fn check(given: &[impl AsRef<Path>], subjects: &[&SchemaEntry]) -> Checked {
     let given: Vec<&Path> = given.iter().map(AsRef::as_ref).collect();
     let paths: Vec<PathBuf> = given.iter().flat_map(|path| files_at(path)).collect();
     let mut reports: Vec<Report> = paths.iter().map(|_| Report::default()).collect();
     let mut documents = Vec::new();
-    let budget = Budget::for_reading(&paths);
+    let budget = MemoryBudget::for_reading(&paths);
     for (path, report) in paths.iter().zip(&mut reports) {
         documents.push(
             read(path, subjects, &budget, report).map_err(|error| report.errors([error])).ok(),
@@ -167,8 +167,8 @@ fn games_around(paths: &[PathBuf]) -> Vec<Game> {
 
 fn read(
     path: &Path,
-    subjects: &[&Subject],
-    budget: &Budget,
+    subjects: &[&SchemaEntry],
+    budget: &MemoryBudget,
     report: &mut Report,
 ) -> Result<Document, Error> {
     if path.is_dir() {
@@ -185,23 +185,23 @@ fn read(
         return Ok(Document::Trace(traces::read(budget.load(path, true)?, report).into()));
     }
     let text = files::read_text(path)?;
-    match Kind::of(path, &text) {
-        Kind::Script => Ok(Document::Script(text)),
+    match FileKind::of(path, &text) {
+        FileKind::Script => Ok(Document::Script(text)),
         // A script with a mistake in its first line.
-        Kind::Other if text.lines().any(|line| line.trim_start().starts_with("behavior ")) => {
+        FileKind::Other if text.lines().any(|line| line.trim_start().starts_with("behavior ")) => {
             Ok(Document::Script(text))
         }
-        Kind::Tagged(kind) if kind == "game" => {
+        FileKind::Tagged(kind) if kind == "game" => {
             by_field::game(&text, report).map(|game| Document::Game(Box::new(game)))
         }
-        Kind::Tagged(kind) if kind == "trace" => Ok(Document::Trace(
+        FileKind::Tagged(kind) if kind == "trace" => Ok(Document::Trace(
             traces::read(budget.loader(path, true).load_text(&files::stem(path), &text)?, report)
                 .into(),
         )),
-        Kind::Tagged(kind) if kind == "library" => {
+        FileKind::Tagged(kind) if kind == "library" => {
             by_field::library(&text, report).map(|it| Document::Library(it.into()))
         }
-        Kind::Tagged(kind) if kind == "policy" => Ok(Document::Policy(text)),
+        FileKind::Tagged(kind) if kind == "policy" => Ok(Document::Policy(text)),
         kind => others::check(&kind, path, &text, subjects, report).map(|()| Document::Checked),
     }
 }

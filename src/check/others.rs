@@ -7,21 +7,21 @@ use serde::de::IgnoredAny;
 
 use super::{FileSet, Report};
 use crate::{
-    cast::Production,
+    cast::CastWithLibrary,
     drama,
     drama::{Drama, DramaFile, tree::Tree},
     export::leverage::arff,
     game::{Error, json},
     load::{
-        cast::{Loaded, library_of},
+        cast::{LoadedCast, library_of},
         drama::read_drama,
         story,
     },
     microrts::read_map,
-    project::{Kind, files, folder},
+    project::{FileKind, files, folder},
     sandbox::{drama::Staging, stage::Scene},
-    schema::Subject,
-    story::{Part, Story, pddl},
+    schema::SchemaEntry,
+    story::{SourceKind, Story, pddl},
     tables,
     tables::Annotations,
 };
@@ -32,7 +32,7 @@ pub(super) fn by_name(path: &Path, report: &mut Report) -> Option<Result<(), Err
     if is(".pddl") {
         Some(story::read_pddl(path).and_then(|text| pddl_file(&text)))
     } else if is(".png") {
-        Some(files::read_bytes(path).map(|_| unread(&Kind::Png, report)))
+        Some(files::read_bytes(path).map(|_| unread(&FileKind::Png, report)))
     } else if is(".csv") || tables::is_named_as_workbook(path) {
         Some(
             files::read_bytes(path)
@@ -44,14 +44,14 @@ pub(super) fn by_name(path: &Path, report: &mut Report) -> Option<Result<(), Err
 }
 
 pub(super) fn check(
-    kind: &Kind,
+    kind: &FileKind,
     path: &Path,
     text: &str,
-    subjects: &[&Subject],
+    subjects: &[&SchemaEntry],
     report: &mut Report,
 ) -> Result<(), Error> {
     match kind {
-        Kind::Tagged(name) => match name.as_str() {
+        FileKind::Tagged(name) => match name.as_str() {
             "scene" => scene(path, text, report),
             "cast" => cast(text, report),
             "story" => story_file(path, report),
@@ -62,21 +62,26 @@ pub(super) fn check(
                 None => Err(Error::new(format!("this Playact knows no format called {name}"))),
             },
         },
-        Kind::Annotations => table_file(text, report),
-        Kind::Arff => arff::read(text).map(drop),
-        Kind::Other if text.trim().is_empty() => Err(Error::new("the file is empty")),
-        Kind::Other if folder::has_ending(path, folder::MAP_ENDING) => {
+        FileKind::Annotations => table_file(text, report),
+        FileKind::Arff => arff::read(text).map(drop),
+        FileKind::Other if text.trim().is_empty() => Err(Error::new("the file is empty")),
+        FileKind::Other if folder::has_ending(path, folder::MAP_ENDING) => {
             read_map(&files::stem(path), text).map(drop)
         }
-        Kind::Other => Err(Error::new("this is no Playact file, nor a map, PDDL or an export")),
-        Kind::Script | Kind::Schema | Kind::Svg | Kind::Dot | Kind::Png | Kind::Report => {
+        FileKind::Other => Err(Error::new("this is no Playact file, nor a map, PDDL or an export")),
+        FileKind::Script
+        | FileKind::Schema
+        | FileKind::Svg
+        | FileKind::Dot
+        | FileKind::Png
+        | FileKind::Report => {
             unread(kind, report);
             Ok(())
         }
     }
 }
 
-fn unread(kind: &Kind, report: &mut Report) {
+fn unread(kind: &FileKind, report: &mut Report) {
     report
         .note(format!("this is {kind}, which Playact does not read, so nothing in it is checked"));
 }
@@ -94,7 +99,7 @@ fn table_file(text: &str, report: &mut Report) -> Result<(), Error> {
 
 /// For a format that can only be read together with what it was made from, as a save with its
 /// library.
-fn outline(subject: &Subject, text: &str, report: &mut Report) -> Result<(), Error> {
+fn outline(subject: &SchemaEntry, text: &str, report: &mut Report) -> Result<(), Error> {
     let mut values = serde_json::Deserializer::from_str(text).into_iter::<IgnoredAny>();
     values.try_for_each(|value| value.map(drop).map_err(|error| json::located(&error, 1)))?;
     let first = text.lines().next().filter(|line| serde_json::from_str::<IgnoredAny>(line).is_ok());
@@ -112,15 +117,15 @@ fn scene(path: &Path, text: &str, report: &mut Report) -> Result<(), Error> {
     report.errors(scene.other.contains_key("drama").then(|| Staging::of(&scene).err()).flatten());
     if problems.is_empty() {
         let library = library_of(&scene, path)?;
-        faults(Loaded::of_scene(scene, &library), report);
+        faults(LoadedCast::of_scene(scene, &library), report);
     }
     report.errors(problems.into_iter().map(|problem| problem.error));
     Ok(())
 }
 
 fn cast(text: &str, report: &mut Report) -> Result<(), Error> {
-    match Production::parts(text)? {
-        (casting, Some(library)) => faults(Loaded::of_cast(casting, library), report),
+    match CastWithLibrary::parts(text)? {
+        (casting, Some(library)) => faults(LoadedCast::of_cast(casting, library), report),
         (_, None) => report.note(
             "it holds no library; `cast check --library` checks its roles against one".into(),
         ),
@@ -129,7 +134,7 @@ fn cast(text: &str, report: &mut Report) -> Result<(), Error> {
 }
 
 /// Reports a cast's faults as warnings, since it plays in spite of them.
-fn faults(cast: Loaded, report: &mut Report) {
+fn faults(cast: LoadedCast, report: &mut Report) {
     for fault in cast.faults {
         report.warn(fault.into_error());
     }
@@ -146,7 +151,9 @@ fn story_file(path: &Path, report: &mut Report) -> Result<(), Error> {
 /// Its sense is checked with the story that names it.
 fn pddl_file(text: &str) -> Result<(), Error> {
     let read = |part| pddl::define(text, part, &mut Vec::new()).map(drop);
-    read(Part::Problem).or_else(|_| read(Part::Domain)).map_err(|note| note.located(text))
+    read(SourceKind::Problem)
+        .or_else(|_| read(SourceKind::Domain))
+        .map_err(|note| note.located(text))
 }
 
 pub(super) fn drama(path: &Path, report: &mut Report) -> Result<DramaFile, Error> {

@@ -5,14 +5,14 @@ use rustc_hash::FxHashSet;
 use super::Report;
 use crate::{
     game::{Call, DistinctErrors, Error, Game, Name, Param, ParamType, State},
-    project::Reach,
-    trace::{Entry, Loaded, Trace},
+    project::PathScope,
+    trace::{Entry, LoadedTrace, Trace},
 };
 
 pub const NO_POSITIONS: &str = "no entity has a position, so distance plays no part; a position is \"x\" and \"y\", or \"position\"";
 
 /// Tells of the lines that could not be read.
-pub(super) fn read(loaded: Loaded, report: &mut Report) -> Trace {
+pub(super) fn read(loaded: LoadedTrace, report: &mut Report) -> Trace {
     report.errors(loaded.problems);
     if let Some(cut) = loaded.cut {
         report.warn(cut);
@@ -61,11 +61,11 @@ pub(super) fn check(trace: &Trace, game: Option<&Game>, path: &Path, report: &mu
             "no action has a goal, so it teaches nothing until it is annotated or learned with --suggest",
         ));
     }
-    images(trace, &Reach::of(path), report);
+    images(trace, &PathScope::of(path), report);
 }
 
 /// Names the first that is refused and the first that is missing.
-fn images(trace: &Trace, reach: &Reach, report: &mut Report) {
+fn images(trace: &Trace, reach: &PathScope, report: &mut Report) {
     let (mut refused, mut missing) = (Vec::new(), Vec::new());
     for (index, entry) in trace.entries.iter().enumerate() {
         let Some(image) = &entry.image else { continue };
@@ -95,7 +95,7 @@ fn unknown_entities(trace: &Trace, game: Option<&Game>) -> Vec<Error> {
     let (nothing, mut known) = (State::default(), FxHashSet::<&Name>::default());
     let mut before = &nothing;
     for state in trace.entries.iter().map(|entry| &entry.tick.state) {
-        if !state.shares_cast_with(before) {
+        if !state.has_same_members_as(before) {
             known
                 .extend(state.difference(before).changed.into_iter().map(|(_, entity)| &entity.id));
         }

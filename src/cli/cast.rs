@@ -5,13 +5,13 @@ use std::{
 
 use super::{Answer, print, tell, write};
 use crate::{
-    cast::{Catalogue, Fault, Production},
+    cast::{CastFault, CastWithLibrary, Catalogue},
     game::{Error, json},
-    load::cast::{Loaded, read_scene},
-    project::{Kind, Output},
+    load::cast::{LoadedCast, read_scene},
+    project::{FileKind, Output},
     sandbox::{
         casting,
-        casting::{Performance, patterns},
+        casting::{CastPerformance, patterns},
         stage::Stage,
     },
 };
@@ -70,7 +70,7 @@ impl Command {
                 simulate(&source, ticks, seed, narrate, why)
             }
             Self::Check(source) => {
-                let Loaded { casting, faults, .. } = source.load()?;
+                let LoadedCast { casting, faults, .. } = source.load()?;
                 faults
                     .iter()
                     .try_for_each(|fault| print(format_args!("{}\n", source.located(fault))))?;
@@ -86,7 +86,7 @@ impl Command {
             Self::Export { source, output } => export(&source, output.as_deref()),
             Self::Patterns { name } => show_patterns(name.as_deref()),
             Self::LearnPatterns { output } => write(
-                Output::new(&output, &Kind::tagged("library"), &[])?,
+                Output::new(&output, &FileKind::tagged("library"), &[])?,
                 patterns::learn_library()?.to_json(),
             ),
         }
@@ -95,18 +95,18 @@ impl Command {
 }
 
 impl Source {
-    fn located(&self, fault: &Fault) -> Error {
+    fn located(&self, fault: &CastFault) -> Error {
         fault.clone().into_error().in_file(self.file.display())
     }
 
-    fn warn(&self, faults: &[Fault]) {
+    fn warn(&self, faults: &[CastFault]) {
         for fault in faults {
             tell(format_args!("warning: {}", self.located(fault)));
         }
     }
 
-    fn load(&self) -> Result<Loaded, Error> {
-        Loaded::read(&self.file, self.library.as_deref())
+    fn load(&self) -> Result<LoadedCast, Error> {
+        LoadedCast::read(&self.file, self.library.as_deref())
     }
 }
 
@@ -123,7 +123,7 @@ fn simulate(
         tell(format_args!("warning: {}: nobody in this scene has a role", source.file.display()));
     }
     let mut stage = Stage::new(&scene).map_err(|error| error.in_file(source.file.display()))?;
-    let mut performance = Performance::new(&scene, Arc::new(library), seed);
+    let mut performance = CastPerformance::new(&scene, Arc::new(library), seed);
     if let Some(actor) = &why {
         performance.troupe().why(&actor.as_str().into()).map_err(|error| error.at("--why"))?;
         performance.troupe_mut().keep_choices();
@@ -145,11 +145,11 @@ fn simulate(
 }
 
 fn export(source: &Source, output: Option<&Path>) -> Result<(), Error> {
-    let Loaded { casting, catalogue, library, faults } = source.load()?;
+    let LoadedCast { casting, catalogue, library, faults } = source.load()?;
     source.warn(&faults);
-    let text = Production::for_shipping(&casting, &catalogue, &library).to_json();
+    let text = CastWithLibrary::for_shipping(&casting, &catalogue, &library).to_json();
     let Some(output) = output else { return print(text) };
-    write(Output::new(output, &Kind::tagged("cast"), &[&source.file])?, text)
+    write(Output::new(output, &FileKind::tagged("cast"), &[&source.file])?, text)
 }
 
 fn show_patterns(name: Option<&str>) -> Result<(), Error> {

@@ -7,7 +7,7 @@ use super::{Answer, print, refuse, tell, write_trace};
 use crate::{
     game::{Call, Error},
     planner::Status,
-    project::{Kind, Output, files, naming},
+    project::{FileKind, Output, files, naming},
     sandbox::stage::{Lessons, Pursuits, Scene, Stage},
 };
 
@@ -73,7 +73,7 @@ fn demonstrate(scene: &Path, lessons: &Path, folder: &Path) -> Result<Answer, Er
         .iter()
         .map(|it| folder.join(format!("{}{}", it.name, files::TRACE_ENDING)))
         .collect();
-    let outputs = paths.iter().map(|path| Output::new(path, &Kind::tagged("trace"), &[]));
+    let outputs = paths.iter().map(|path| Output::new(path, &FileKind::tagged("trace"), &[]));
     for ((output, trace), path) in
         outputs.collect::<Result<Vec<_>, _>>()?.into_iter().zip(&traces).zip(&paths)
     {
@@ -96,8 +96,9 @@ fn check(path: &Path) -> Result<Answer, Error> {
 impl Try {
     fn run(self) -> Result<Answer, Error> {
         let mut stage = Stage::new(&load(&self.scene, Scene::from_json)?)?;
-        let who =
-            stage.cast_as(&self.character).map_err(|error| error.in_file(self.scene.display()))?;
+        let who = stage
+            .require_character(&self.character)
+            .map_err(|error| error.in_file(self.scene.display()))?;
         let goal: Call = self.goal.parse()?;
         let mut pursuits = Pursuits::new(Arc::new(files::load_library(&self.library)?), self.seed);
         pursuits.pursue(&mut stage, who, &goal)?;

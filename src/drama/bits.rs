@@ -2,13 +2,13 @@ use std::ops::{BitAnd, BitOr, Sub};
 
 use crate::game::limits;
 
-pub const MAX_POINTS: usize = limits::PLOT_POINTS.most;
+pub const MAX_POINTS: usize = limits::PLOT_POINTS.max;
 
 /// A set of plot points, by their indices in the drama.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Points(pub(super) u64);
+pub struct PointSet(pub(super) u64);
 
-impl Points {
+impl PointSet {
     pub const NONE: Self = Self(0);
 
     pub fn only(point: usize) -> Self {
@@ -44,13 +44,13 @@ impl Points {
     }
 }
 
-impl FromIterator<usize> for Points {
+impl FromIterator<usize> for PointSet {
     fn from_iter<I: IntoIterator<Item = usize>>(points: I) -> Self {
         points.into_iter().fold(Self::NONE, |set, point| set | Self::only(point))
     }
 }
 
-impl BitOr for Points {
+impl BitOr for PointSet {
     type Output = Self;
 
     fn bitor(self, other: Self) -> Self {
@@ -58,7 +58,7 @@ impl BitOr for Points {
     }
 }
 
-impl BitAnd for Points {
+impl BitAnd for PointSet {
     type Output = Self;
 
     fn bitand(self, other: Self) -> Self {
@@ -66,7 +66,7 @@ impl BitAnd for Points {
     }
 }
 
-impl Sub for Points {
+impl Sub for PointSet {
     type Output = Self;
 
     fn sub(self, other: Self) -> Self {

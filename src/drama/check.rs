@@ -3,7 +3,7 @@
 use std::fmt::Display;
 
 use super::{
-    DramaFile, Map, Points,
+    DramaFile, PointSet, RoomMap,
     compiled::Ordering,
     file::{Action, Does},
     formula::Formula,
@@ -27,7 +27,7 @@ pub enum Subject {
 
 /// An error or a warning about a drama.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Finding {
+pub struct DramaFinding {
     pub subject: Subject,
     /// Otherwise it is a warning, and the drama runs.
     pub is_error: bool,
@@ -35,11 +35,11 @@ pub struct Finding {
 }
 
 /// All findings, errors first.
-pub fn check(file: &DramaFile) -> Vec<Finding> {
+pub fn check(file: &DramaFile) -> Vec<DramaFinding> {
     let mut checker = Checker { file, findings: Vec::new() };
     checker.sizes();
     if checker.findings.is_empty() {
-        let (map, ordering) = (Map::new(file), Ordering::new(file));
+        let (map, ordering) = (RoomMap::new(file), Ordering::new(file));
         checker.names();
         checker.rooms();
         checker.points(&map);
@@ -56,7 +56,7 @@ pub fn check(file: &DramaFile) -> Vec<Finding> {
 
 struct Checker<'a> {
     file: &'a DramaFile,
-    findings: Vec<Finding>,
+    findings: Vec<DramaFinding>,
 }
 
 impl Checker<'_> {
@@ -69,7 +69,7 @@ impl Checker<'_> {
             Subject::Room(index) => error.at(format!("room {}", file.rooms[index].name)),
             Subject::Feature(index) => error.at(format!("feature {}", file.features[index].name)),
         };
-        self.findings.push(Finding { subject, is_error, error });
+        self.findings.push(DramaFinding { subject, is_error, error });
     }
 
     fn error(&mut self, subject: Subject, cause: impl Display) {
@@ -83,7 +83,7 @@ impl Checker<'_> {
             (file.actions.len(), limits::DRAMA_ACTIONS),
             (file.rooms.len(), limits::ROOMS),
         ];
-        for (_, limit) in sizes.into_iter().filter(|(count, limit)| *count > limit.most) {
+        for (_, limit) in sizes.into_iter().filter(|(count, limit)| *count > limit.max) {
             self.error(Subject::Whole, limit.cause());
         }
     }
@@ -147,7 +147,13 @@ impl Checker<'_> {
         room
     }
 
-    fn reached_room(&mut self, subject: Subject, field: &str, name: Option<&String>, map: &Map) {
+    fn reached_room(
+        &mut self,
+        subject: Subject,
+        field: &str,
+        name: Option<&String>,
+        map: &RoomMap,
+    ) {
         if let Some(name) = name
             && self.known_room(subject, field, name).is_some_and(|room| !map.is_reached(room))
         {
@@ -167,7 +173,7 @@ impl Checker<'_> {
         }
     }
 
-    fn points(&mut self, map: &Map) {
+    fn points(&mut self, map: &RoomMap) {
         for (index, point) in self.file.points.iter().enumerate() {
             let subject = Subject::Point(index);
             self.reached_room(subject, "location", point.location.as_ref(), map);
@@ -202,14 +208,14 @@ impl Checker<'_> {
         if ordering.endings.is_empty() {
             self.error(Subject::Whole, "no plot point is an ending, so no story can finish");
         }
-        let reached = ordering.reach(Points::NONE, Points::NONE);
+        let reached = ordering.reach(PointSet::NONE, PointSet::NONE);
         let unreached = ordering.all() - reached;
         let unmet = |point: usize| {
             ordering.needs[point].iter().filter(|need| !need.meets(reached - ordering.endings))
         };
         let blockers =
-            |point: usize| unmet(point).fold(Points::NONE, |all, need| all | *need) & unreached;
-        let mut in_cycles = Points::NONE;
+            |point: usize| unmet(point).fold(PointSet::NONE, |all, need| all | *need) & unreached;
+        let mut in_cycles = PointSet::NONE;
         for point in unreached.iter() {
             if !in_cycles.has(point)
                 && let Some(cycle) = shortest_cycle(point, blockers)
@@ -236,7 +242,7 @@ impl Checker<'_> {
         }
     }
 
-    fn action(&mut self, subject: Subject, action: &Action, map: &Map) {
+    fn action(&mut self, subject: Subject, action: &Action, map: &RoomMap) {
         self.known_point(subject, "point", &action.point);
         self.reached_room(subject, "to", action.to.as_ref(), map);
         let does = action.does;
@@ -274,8 +280,8 @@ impl Checker<'_> {
             self.note(false, subject, format!("no action denies {name}, so this is never taken"));
         }
         if action.does == Does::Deny && action.lasts.is_none() && !another(Does::ReEnable) {
-            let finishes = |barred| ordering.reach(Points::NONE, barred).meets(ordering.endings);
-            let is_needed = finishes(Points::NONE) && !finishes(Points::only(point));
+            let finishes = |barred| ordering.reach(PointSet::NONE, barred).meets(ordering.endings);
+            let is_needed = finishes(PointSet::NONE) && !finishes(PointSet::only(point));
             let stakes =
                 if is_needed { "no story ends without it" } else { "stories can end without it" };
             let cure = "add an action that re-enables it, or deny it only for a time";
@@ -307,9 +313,9 @@ impl Checker<'_> {
 }
 
 /// The shortest way from a plot point back to itself, starting with it.
-fn shortest_cycle(start: usize, next: impl Fn(usize) -> Points) -> Option<Vec<usize>> {
+fn shortest_cycle(start: usize, next: impl Fn(usize) -> PointSet) -> Option<Vec<usize>> {
     let (mut ways, mut seen) =
-        (std::collections::VecDeque::from([(start, vec![start])]), Points::only(start));
+        (std::collections::VecDeque::from([(start, vec![start])]), PointSet::only(start));
     while let Some((end, way)) = ways.pop_front() {
         if next(end).has(start) {
             return Some(way);

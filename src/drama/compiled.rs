@@ -1,5 +1,5 @@
 use super::{
-    Choice, DramaFile, Map, Points, check,
+    DramaFile, ManagerChoice, PointSet, RoomMap, check,
     evaluation::Evaluation,
     file::{Action, Does, Need},
 };
@@ -9,7 +9,7 @@ use crate::game::{Error, did_you_mean};
 #[derive(Clone, Debug)]
 pub struct Drama {
     file: DramaFile,
-    pub map: Map,
+    pub map: RoomMap,
     pub(super) ordering: Ordering,
     pub(super) points: Vec<Point>,
     pub(super) effects: Vec<Effect>,
@@ -20,9 +20,9 @@ pub struct Drama {
 pub(super) struct Point {
     pub quest: usize,
     pub room: Option<u16>,
-    pub motives: Points,
+    pub motives: PointSet,
     /// The plot points whose ordering constraints name this one.
-    pub followers: Points,
+    pub followers: PointSet,
     pub actions: Vec<u8>,
 }
 
@@ -42,11 +42,11 @@ pub(super) struct Effect {
 #[derive(Clone, Debug)]
 pub(super) struct Ordering {
     /// For each plot point, the sets of which one member each must come first.
-    pub needs: Vec<Vec<Points>>,
-    pub endings: Points,
+    pub needs: Vec<Vec<PointSet>>,
+    pub endings: PointSet,
 }
 
-fn known(file: &DramaFile, names: &[String]) -> Points {
+fn known(file: &DramaFile, names: &[String]) -> PointSet {
     names.iter().filter_map(|name| file.point(name)).collect()
 }
 
@@ -66,20 +66,20 @@ impl Ordering {
         }
     }
 
-    pub fn all(&self) -> Points {
+    pub fn all(&self) -> PointSet {
         (0..self.needs.len()).collect()
     }
 
-    pub fn allows(&self, point: usize, happened: Points) -> bool {
+    pub fn allows(&self, point: usize, happened: PointSet) -> bool {
         self.needs[point].iter().all(|need| need.meets(happened))
     }
 
     /// All that has happened or still can, if nothing in `barred` does. Nothing follows an ending.
-    pub fn reach(&self, happened: Points, barred: Points) -> Points {
+    pub fn reach(&self, happened: PointSet, barred: PointSet) -> PointSet {
         let (candidates, mut reached) = (self.all() - barred, happened);
         loop {
             let allowed = |point: &usize| self.allows(*point, reached - self.endings);
-            let more: Points = (candidates - reached).iter().filter(allowed).collect();
+            let more: PointSet = (candidates - reached).iter().filter(allowed).collect();
             if more.is_empty() {
                 return reached;
             }
@@ -127,7 +127,7 @@ impl Drama {
         });
         let points: Vec<Point> = points.collect();
         Ok(Self {
-            map: Map::new(&file),
+            map: RoomMap::new(&file),
             evaluation: Evaluation::new(&file, &points)?,
             ordering,
             points,
@@ -152,13 +152,13 @@ impl Drama {
         &self.file.actions[usize::from(action)]
     }
 
-    pub fn choice_name(&self, choice: Choice) -> &str {
+    pub fn choice_name(&self, choice: ManagerChoice) -> &str {
         choice.action().map_or(Action::NONE, |action| &self.action(action).name)
     }
 
     /// Doing nothing, then every action.
-    pub fn choices(&self) -> impl ExactSizeIterator<Item = Choice> + use<> {
-        (0..self.effects.len() + 1).map(|index| Choice(index as u8))
+    pub fn choices(&self) -> impl ExactSizeIterator<Item = ManagerChoice> + use<> {
+        (0..self.effects.len() + 1).map(|index| ManagerChoice(index as u8))
     }
 
     pub fn point_named(&self, name: &str) -> Result<usize, Error> {
@@ -168,7 +168,7 @@ impl Drama {
         })
     }
 
-    pub fn choice_named(&self, name: &str) -> Result<Choice, Error> {
+    pub fn choice_named(&self, name: &str) -> Result<ManagerChoice, Error> {
         self.choices().find(|choice| self.choice_name(*choice) == name).ok_or_else(|| {
             let known = self.choices().map(|choice| self.choice_name(choice));
             Error::new(format!("there is no action {name}; {}", did_you_mean(name, known)))

@@ -1,6 +1,8 @@
 //! A story's quality: the weighted mean of features that each run from 0 to 1.
 
-use super::{Course, Drama, DramaFile, Points, compiled::Point, formula::Formula, rng::StateHash};
+use super::{
+    Drama, DramaFile, Playthrough, PointSet, compiled::Point, formula::Formula, rng::StateHash,
+};
 use crate::game::Error;
 
 /// With this many plot points to choose from, a player has all the choice that counts.
@@ -25,7 +27,7 @@ impl FeatureTotals {
     pub fn after(
         mut self,
         drama: &Drama,
-        before: &Course,
+        before: &Playthrough,
         point: usize,
         doors: u16,
         options: usize,
@@ -50,7 +52,7 @@ pub(super) struct Evaluation {
     weights: Vec<f64>,
     formulas: Vec<Formula>,
     /// The plot points whose positions the formulas read.
-    positioned: Points,
+    positioned: PointSet,
     /// How many plot points make a story's opening, and its close.
     act: usize,
     quests: usize,
@@ -60,7 +62,7 @@ pub(super) struct Evaluation {
 
 /// One feature of one story.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Score<'a> {
+pub struct FeatureScore<'a> {
     pub feature: &'a str,
     pub value: f64,
 }
@@ -72,23 +74,23 @@ impl Evaluation {
         let formulas = formulas.collect::<Result<Vec<_>, _>>()?;
         Ok(Self {
             weights: file.weights().map(|(_, weight)| weight / total).collect(),
-            positioned: formulas.iter().fold(Points::NONE, |all, formula| all | formula.points()),
+            positioned: formulas.iter().fold(PointSet::NONE, |all, formula| all | formula.points()),
             formulas,
             act: points.len().div_ceil(3).max(2),
-            quests: points.iter().map(|point| point.quest).collect::<Points>().len(),
+            quests: points.iter().map(|point| point.quest).collect::<PointSet>().len(),
             turns: (points.len().max(2) - 1) as f64,
         })
     }
 
-    fn quests_in(drama: &Drama, points: &[u8]) -> Points {
+    fn quests_in(drama: &Drama, points: &[u8]) -> PointSet {
         points.iter().map(|point| drama.points[usize::from(*point)].quest).collect()
     }
 
-    fn opening<'a>(&self, course: &'a Course) -> &'a [u8] {
+    fn opening<'a>(&self, course: &'a Playthrough) -> &'a [u8] {
         &course.order()[..self.act.min(course.order().len())]
     }
 
-    fn built_in(&self, drama: &Drama, course: &Course) -> [f64; 7] {
+    fn built_in(&self, drama: &Drama, course: &Playthrough) -> [f64; 7] {
         let (order, tally) = (course.order(), &course.tally);
         let length = order.len() as f64;
         let share = |part: f64, whole: f64, otherwise: f64| {
@@ -114,12 +116,12 @@ impl Evaluation {
     }
 
     /// The quality already lost to manipulation, however the story goes on.
-    pub fn sunk(&self, course: &Course) -> f64 {
+    pub fn sunk(&self, course: &Playthrough) -> f64 {
         self.weights[6] * course.manipulation / self.turns
     }
 
     /// Adds to `key` everything in the past that can affect the quality, except the manipulation.
-    pub fn add_past(&self, drama: &Drama, course: &Course, key: &mut StateHash) {
+    pub fn add_past(&self, drama: &Drama, course: &Playthrough, key: &mut StateHash) {
         let FeatureTotals { motivation, kept_to_quest, spare_options, doors, .. } = course.tally;
         key.add(u64::from(motivation) << 32 | u64::from(doors));
         key.add(u64::from(kept_to_quest) << 32 | u64::from(spare_options));
@@ -130,19 +132,19 @@ impl Evaluation {
             key.add(Self::quests_in(drama, &course.order()[course.order().len() - count..]).0);
         }
         for point in self.positioned.iter() {
-            key.add(course.place(point).unwrap_or(0) as u64);
+            key.add(course.position(point).unwrap_or(0) as u64);
         }
     }
 }
 
 impl Drama {
-    fn features<'a>(&'a self, course: &'a Course) -> impl Iterator<Item = f64> + 'a {
+    fn features<'a>(&'a self, course: &'a Playthrough) -> impl Iterator<Item = f64> + 'a {
         let own = self.evaluation.formulas.iter().map(|formula| formula.score(course));
         self.evaluation.built_in(self, course).into_iter().chain(own)
     }
 
     /// From 0 to 1.
-    pub fn quality(&self, course: &Course) -> f64 {
+    pub fn quality(&self, course: &Playthrough) -> f64 {
         let weighted = self
             .features(course)
             .zip(&self.evaluation.weights)
@@ -150,11 +152,11 @@ impl Drama {
         weighted.sum::<f64>().clamp(0.0, 1.0)
     }
 
-    pub fn scores(&self, course: &Course) -> Vec<Score<'_>> {
+    pub fn scores(&self, course: &Playthrough) -> Vec<FeatureScore<'_>> {
         self.file()
             .weights()
             .zip(self.features(course))
-            .map(|((feature, _), value)| Score { feature, value })
+            .map(|((feature, _), value)| FeatureScore { feature, value })
             .collect()
     }
 }

@@ -1,7 +1,7 @@
 //! The formula of an author's own feature: the numeric part of the condition language, compiled to
 //! run fast in a search.
 
-use super::{Course, DramaFile};
+use super::{DramaFile, Playthrough};
 use crate::game::{
     Error, Expr, Value, did_you_mean,
     expr::{Function, Operator},
@@ -86,16 +86,16 @@ impl Formula {
     }
 
     /// From 0 to 1.
-    pub fn score(&self, course: &Course) -> f64 {
+    pub fn score(&self, course: &Playthrough) -> f64 {
         let value = self.value(course);
         if value.is_nan() { 0.0 } else { value.clamp(0.0, 1.0) }
     }
 
-    fn value(&self, course: &Course) -> f64 {
+    fn value(&self, course: &Playthrough) -> f64 {
         match self {
             Self::Number(number) => *number,
             Self::Position(point) => {
-                course.place(*point).map_or(f64::NAN, |position| position as f64)
+                course.position(*point).map_or(f64::NAN, |position| position as f64)
             }
             Self::Length => course.order().len() as f64,
             Self::Unary(operation, inner) => operation(inner.value(course)),
@@ -106,10 +106,10 @@ impl Formula {
     }
 
     /// The plot points whose positions it reads.
-    pub fn points(&self) -> super::Points {
+    pub fn points(&self) -> super::PointSet {
         match self {
-            Self::Number(_) | Self::Length => super::Points::NONE,
-            Self::Position(point) => super::Points::only(*point),
+            Self::Number(_) | Self::Length => super::PointSet::NONE,
+            Self::Position(point) => super::PointSet::only(*point),
             Self::Unary(_, inner) => inner.points(),
             Self::Binary(_, sides) => sides[0].points() | sides[1].points(),
         }

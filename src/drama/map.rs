@@ -6,7 +6,7 @@ const NO_WAY: u16 = u16::MAX;
 
 /// The rooms, and how many doors lie between any two. A drama without rooms has one.
 #[derive(Clone, Debug)]
-pub struct Map {
+pub struct RoomMap {
     pub start: usize,
     neighbours: Vec<Vec<usize>>,
     distances: Vec<u16>,
@@ -14,7 +14,7 @@ pub struct Map {
     pub span: usize,
 }
 
-impl Map {
+impl RoomMap {
     /// Builds the map, ignoring doors to unknown rooms.
     pub fn new(file: &DramaFile) -> Self {
         let count = file.rooms.len().max(1);

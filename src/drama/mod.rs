@@ -1,7 +1,7 @@
 //! Declarative optimization-based drama management, and measures of the work that it saves an
 //! author.
 //!
-//! An author's [`DramaFile`] is checked and compiled into a [`Drama`]. A [`Course`] is one story so
+//! An author's [`DramaFile`] is checked and compiled into a [`Drama`]. A [`Playthrough`] is one story so
 //! far, and holds the rules. After each plot point a [`Policy`] picks an action or none: the
 //! [`Search`], or a [`tree::Tree`] learned from it.
 
@@ -20,14 +20,14 @@ mod search;
 mod simulate;
 pub mod tree;
 
-pub use bits::Points;
-pub use check::{Finding, Subject, check};
+pub use bits::PointSet;
+pub use check::{DramaFinding, Subject, check};
 pub use compiled::Drama;
-pub use evaluation::Score;
+pub use evaluation::FeatureScore;
 pub use file::DramaFile;
-pub use map::Map;
-pub use playthrough::{Choice, Course};
-pub use search::{Search, Verdict};
-pub use simulate::{Example, Policy, Simulation, Story};
+pub use map::RoomMap;
+pub use playthrough::{ManagerChoice, Playthrough};
+pub use search::{Search, SearchDecision};
+pub use simulate::{Example, FinishedStory, Policy, Simulation};
 
-pub use crate::game::workers::{Alone, Cancelled, Part, Workers};
+pub use crate::game::workers::{Cancelled, Sequential, Subtask, Workers};

@@ -1,15 +1,15 @@
 //! The simulated players.
 
-use super::{Course, Drama, file::Player, rng::SplitMix64};
+use super::{Drama, Playthrough, file::Player, rng::SplitMix64};
 
 impl Player {
     /// How likely the player is to bring a plot point about next, against the others that can
     /// happen.
-    pub fn weight(self, drama: &Drama, course: &Course, point: usize) -> f32 {
+    pub fn weight(self, drama: &Drama, course: &Playthrough, point: usize) -> f32 {
         match self {
             Self::Even => 1.0,
             Self::Explorer | Self::Wanderer => {
-                course.pull(point)
+                course.hint_factor(point)
                     / (1.0 + f32::from(drama.map.distance(course.room(), course.room_of(point))))
             }
         }
@@ -18,13 +18,13 @@ impl Player {
     pub(super) fn weights(
         self,
         drama: &Drama,
-        course: &Course,
+        course: &Playthrough,
     ) -> impl Iterator<Item = (usize, f32)> + Clone {
         course.next().iter().map(move |point| (point, self.weight(drama, course, point)))
     }
 
     /// Each plot point that can happen next, with its probability.
-    pub fn odds(self, drama: &Drama, course: &Course) -> impl Iterator<Item = (usize, f64)> {
+    pub fn odds(self, drama: &Drama, course: &Playthrough) -> impl Iterator<Item = (usize, f64)> {
         let total: f64 = self.weights(drama, course).map(|(_, weight)| f64::from(weight)).sum();
         self.weights(drama, course).map(move |(point, weight)| (point, f64::from(weight) / total))
     }
@@ -45,7 +45,7 @@ impl SimulatedPlayer {
     }
 
     /// The next plot point; `None` when the story is over.
-    pub fn next(&mut self, drama: &Drama, course: &Course) -> Option<usize> {
+    pub fn next(&mut self, drama: &Drama, course: &Playthrough) -> Option<usize> {
         match self.player {
             Player::Wanderer if course.next().len() > 1 => self.wander(drama, course),
             player => self.rng.pick(player.weights(drama, course)),
@@ -53,15 +53,18 @@ impl SimulatedPlayer {
     }
 
     /// Every room with a plot point can be reached, and every door has a chance, so the walk ends.
-    fn wander(&mut self, drama: &Drama, course: &Course) -> Option<usize> {
+    fn wander(&mut self, drama: &Drama, course: &Playthrough) -> Option<usize> {
         let (map, mut room) = (&drama.map, course.room());
         self.visits.resize(map.rooms(), 0);
         loop {
             self.visits[room] = self.visits[room].saturating_add(1);
             let is_here =
                 |point: &usize| course.is_anywhere(*point) || course.room_of(*point) == room;
-            let here =
-                course.next().iter().filter(is_here).map(|point| (point, course.pull(point)));
+            let here = course
+                .next()
+                .iter()
+                .filter(is_here)
+                .map(|point| (point, course.hint_factor(point)));
             if let Some(point) = self.rng.pick(here) {
                 return Some(point);
             }
@@ -74,7 +77,7 @@ impl SimulatedPlayer {
                     .next()
                     .iter()
                     .filter(nears)
-                    .map(|point| course.pull(point))
+                    .map(|point| course.hint_factor(point))
                     .fold(1.0, f32::max);
                 (next, pull / (1.0 + f32::from(self.visits[next])))
             };

@@ -6,15 +6,15 @@
 //! story.
 
 use super::{
-    Drama, Points, bits::MAX_POINTS, compiled::Effect, evaluation::FeatureTotals, file::Does,
+    Drama, PointSet, bits::MAX_POINTS, compiled::Effect, evaluation::FeatureTotals, file::Does,
     rng::StateHash,
 };
 
 /// The manager's choice after a plot point: one action, or none.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Choice(pub(super) u8);
+pub struct ManagerChoice(pub(super) u8);
 
-impl Choice {
+impl ManagerChoice {
     pub const NONE: Self = Self(0);
 
     pub fn of(action: u8) -> Self {
@@ -36,18 +36,18 @@ const ANYWHERE: u16 = u16::MAX;
 /// One story so far: what has happened, what is denied, and which actions are used. It holds
 /// nothing on the heap, so a search copies it cheaply.
 #[derive(Clone, Debug)]
-pub struct Course {
-    happened: Points,
+pub struct Playthrough {
+    happened: PointSet,
     /// Not yet happened, and with their ordering constraints met.
-    open: Points,
-    denied: Points,
+    open: PointSet,
+    denied: PointSet,
     /// The denied ones whose denial runs out.
-    timed: Points,
+    timed: PointSet,
     /// Everything that an action has caused. A game may be slow to carry a cause out, and no other
     /// action may interfere meanwhile.
-    caused: Points,
+    caused: PointSet,
     /// What the last action caused.
-    forced: Points,
+    forced: PointSet,
     is_over: bool,
     length: u8,
     room: u16,
@@ -64,22 +64,22 @@ pub struct Course {
     hint_factors: [f32; MAX_POINTS],
 }
 
-impl Course {
+impl Playthrough {
     pub fn new(drama: &Drama) -> Self {
         let room =
             |point: usize| drama.points.get(point).and_then(|point| point.room).unwrap_or(ANYWHERE);
         Self {
-            happened: Points::NONE,
+            happened: PointSet::NONE,
             open: drama
                 .ordering
                 .all()
                 .iter()
-                .filter(|point| drama.ordering.allows(*point, Points::NONE))
+                .filter(|point| drama.ordering.allows(*point, PointSet::NONE))
                 .collect(),
-            denied: Points::NONE,
-            timed: Points::NONE,
-            caused: Points::NONE,
-            forced: Points::NONE,
+            denied: PointSet::NONE,
+            timed: PointSet::NONE,
+            caused: PointSet::NONE,
+            forced: PointSet::NONE,
             is_over: false,
             length: 0,
             room: drama.map.start as u16,
@@ -94,7 +94,7 @@ impl Course {
         }
     }
 
-    pub fn happened(&self) -> Points {
+    pub fn happened(&self) -> PointSet {
         self.happened
     }
 
@@ -107,7 +107,7 @@ impl Course {
     }
 
     /// A plot point's position in the story, counted from 1. `None` if it has not happened.
-    pub fn place(&self, point: usize) -> Option<usize> {
+    pub fn position(&self, point: usize) -> Option<usize> {
         Some(self.positions[point].into()).filter(|position| *position > 0)
     }
 
@@ -116,21 +116,21 @@ impl Course {
     }
 
     /// The plot points that the ordering allows next, denied or not.
-    pub fn open(&self) -> Points {
+    pub fn open(&self) -> PointSet {
         self.open
     }
 
-    pub fn denied(&self) -> Points {
+    pub fn denied(&self) -> PointSet {
         self.denied
     }
 
     /// The plot points that the player can bring about.
-    pub fn available(&self) -> Points {
+    pub fn available(&self) -> PointSet {
         self.open - self.denied
     }
 
     /// The plot points of which one happens next.
-    pub fn next(&self) -> Points {
+    pub fn next(&self) -> PointSet {
         if self.forced.is_empty() { self.available() } else { self.forced }
     }
 
@@ -156,12 +156,12 @@ impl Course {
         self.rooms[point] == ANYWHERE
     }
 
-    pub fn pull(&self, point: usize) -> f32 {
+    pub fn hint_factor(&self, point: usize) -> f32 {
         self.hint_factors[point]
     }
 
     /// Makes an open plot point happen. Returns the plot points whose denials ran out.
-    pub fn happen(&mut self, drama: &Drama, point: usize) -> Points {
+    pub fn happen(&mut self, drama: &Drama, point: usize) -> PointSet {
         let room = self.room_of(point);
         let options = if self.forced.has(point) { 1 } else { self.available().len() };
         self.tally =
@@ -169,13 +169,13 @@ impl Course {
         self.order[usize::from(self.length)] = point as u8;
         self.length += 1;
         self.positions[point] = self.length;
-        (self.room, self.forced) = (room as u16, Points::NONE);
+        (self.room, self.forced) = (room as u16, PointSet::NONE);
         self.happened.insert(point);
         self.open.remove(point);
-        self.lift(Points::only(point));
+        self.lift(PointSet::only(point));
         if drama.ordering.endings.has(point) {
-            (self.is_over, self.open) = (true, Points::NONE);
-            return Points::NONE;
+            (self.is_over, self.open) = (true, PointSet::NONE);
+            return PointSet::NONE;
         }
         for follower in (drama.points[point].followers - self.happened - self.open).iter() {
             if drama.ordering.allows(follower, self.happened) {
@@ -183,9 +183,9 @@ impl Course {
             }
         }
         if self.timed.is_empty() {
-            return Points::NONE;
+            return PointSet::NONE;
         }
-        let due: Points =
+        let due: PointSet =
             self.timed.iter().filter(|point| self.denial_ends[*point] <= self.length).collect();
         self.lift(due);
         // Time is counted in plot points, so a player with nothing else to do would wait for ever.
@@ -193,7 +193,7 @@ impl Course {
     }
 
     /// Ends the timed denial of an open plot point that would run out first, if there is one.
-    pub fn wait_out(&mut self) -> Points {
+    pub fn wait_out(&mut self) -> PointSet {
         let first = (self.timed & self.open)
             .iter()
             .min_by_key(|point| self.denial_ends[*point])
@@ -203,11 +203,11 @@ impl Course {
         first
     }
 
-    fn lift(&mut self, points: Points) {
+    fn lift(&mut self, points: PointSet) {
         (self.denied, self.timed) = (self.denied - points, self.timed - points);
     }
 
-    pub fn is_legal(&self, drama: &Drama, choice: Choice) -> bool {
+    pub fn is_legal(&self, drama: &Drama, choice: ManagerChoice) -> bool {
         let available = self.available();
         let Some(action) = choice.action() else { return !available.is_empty() };
         let Effect { does, point, lasts, to, early, .. } = drama.effects[usize::from(action)];
@@ -225,53 +225,54 @@ impl Course {
             }
             Does::Deny => {
                 is_free
-                    && available != Points::only(point)
+                    && available != PointSet::only(point)
                     && (lasts.is_some() || self.can_do_without(drama, point))
             }
         }
     }
 
     /// An unused action that re-enables the plot point.
-    pub fn way_back(&self, drama: &Drama, point: usize) -> Option<Choice> {
+    pub fn re_enabling_action(&self, drama: &Drama, point: usize) -> Option<ManagerChoice> {
         let fits = |action: &&u8| {
             drama.effects[usize::from(**action)].does == Does::ReEnable && !self.has_used(**action)
         };
-        drama.points[point].actions.iter().find(fits).map(|action| Choice::of(*action))
+        drama.points[point].actions.iter().find(fits).map(|action| ManagerChoice::of(*action))
     }
 
     fn can_do_without(&self, drama: &Drama, point: usize) -> bool {
-        let is_lost = |point: &usize| self.way_back(drama, *point).is_none();
-        let lost =
-            || ((self.denied - self.timed) | Points::only(point)).iter().filter(is_lost).collect();
+        let is_lost = |point: &usize| self.re_enabling_action(drama, *point).is_none();
+        let lost = || {
+            ((self.denied - self.timed) | PointSet::only(point)).iter().filter(is_lost).collect()
+        };
         !is_lost(&point)
             || drama.ordering.reach(self.happened, lost()).meets(drama.ordering.endings)
     }
 
     /// In the order of [`Drama::choices`].
-    pub fn legal<'a>(&'a self, drama: &'a Drama) -> impl Iterator<Item = Choice> + 'a {
+    pub fn legal<'a>(&'a self, drama: &'a Drama) -> impl Iterator<Item = ManagerChoice> + 'a {
         drama.choices().filter(|choice| self.is_legal(drama, *choice))
     }
 
     /// The action that re-enables an open plot point, and an ending only if there is no other.
-    pub fn rescue(&self, drama: &Drama) -> Option<Choice> {
+    pub fn rescue(&self, drama: &Drama) -> Option<ManagerChoice> {
         let (blocked, endings) = (self.denied & self.open, drama.ordering.endings);
         (blocked - endings)
             .iter()
             .chain((blocked & endings).iter())
-            .find_map(|point| self.way_back(drama, point))
+            .find_map(|point| self.re_enabling_action(drama, point))
     }
 
     /// The choice that interferes least: nothing, unless the player is stuck.
-    pub fn least(&self, drama: &Drama) -> Choice {
+    pub fn least_intrusive(&self, drama: &Drama) -> ManagerChoice {
         if self.available().is_empty() {
             self.rescue(drama).unwrap_or_default()
         } else {
-            Choice::NONE
+            ManagerChoice::NONE
         }
     }
 
     /// Takes a legal choice.
-    pub fn take(&mut self, drama: &Drama, choice: Choice) {
+    pub fn take(&mut self, drama: &Drama, choice: ManagerChoice) {
         let Some(action) = choice.action() else { return };
         let Effect { does, point, lasts, to, strength, manipulation, .. } =
             drama.effects[usize::from(action)];
@@ -280,11 +281,11 @@ impl Course {
         match does {
             Does::Cause => {
                 (self.forced, self.caused) =
-                    (Points::only(point), self.caused | Points::only(point))
+                    (PointSet::only(point), self.caused | PointSet::only(point))
             }
             Does::Hint => self.hint_factors[point] = (self.hint_factors[point] * strength).min(1e6),
             Does::Relocate => self.rooms[point] = to.unwrap_or(ANYWHERE),
-            Does::ReEnable => self.lift(Points::only(point)),
+            Does::ReEnable => self.lift(PointSet::only(point)),
             Does::Deny => {
                 self.denied.insert(point);
                 if let Some(lasts) = lasts {

@@ -8,10 +8,10 @@ use std::{
 use rustc_hash::FxHashMap;
 
 use super::{
-    Cancelled, Choice, Course, Drama, Search, Verdict, Workers, player::SimulatedPlayer,
-    rng::SplitMix64, tree::Tree,
+    Cancelled, Drama, ManagerChoice, Playthrough, Search, SearchDecision, Workers,
+    player::SimulatedPlayer, rng::SplitMix64, tree::Tree,
 };
-use crate::game::workers::{Part, Within};
+use crate::game::workers::{Nested, Subtask};
 
 /// How many stories are played side by side, which bounds the memory.
 const BATCH: u64 = 50_000;
@@ -26,10 +26,10 @@ pub enum Policy<'a> {
 
 /// A finished story.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Story {
+pub struct FinishedStory {
     pub points: Vec<u8>,
     /// One after each plot point but the last.
-    pub choices: Vec<Choice>,
+    pub choices: Vec<ManagerChoice>,
     pub quality: f64,
 }
 
@@ -38,8 +38,8 @@ pub struct Story {
 pub struct Example {
     /// The story's number.
     pub story: u64,
-    pub course: Course,
-    pub verdict: Verdict,
+    pub course: Playthrough,
+    pub decision: SearchDecision,
 }
 
 /// A run of simulated stories. Each story's number seeds its own random stream, so it is the same
@@ -56,8 +56,8 @@ pub struct Simulation<'a> {
 struct RunningStory {
     number: u64,
     simulated_player: SimulatedPlayer,
-    course: Course,
-    choices: Vec<Choice>,
+    course: Playthrough,
+    choices: Vec<ManagerChoice>,
 }
 
 impl RunningStory {
@@ -68,13 +68,13 @@ impl RunningStory {
         next.map(|point| self.course.happen(drama, point)).is_some() && !self.course.is_over()
     }
 
-    fn take(&mut self, drama: &Drama, choice: Choice) {
+    fn take(&mut self, drama: &Drama, choice: ManagerChoice) {
         self.course.take(drama, choice);
         self.choices.push(choice);
     }
 
-    fn finish(self, drama: &Drama) -> Story {
-        Story {
+    fn finish(self, drama: &Drama) -> FinishedStory {
+        FinishedStory {
             points: self.course.order().into(),
             quality: drama.quality(&self.course),
             choices: self.choices,
@@ -101,13 +101,13 @@ impl<'a> Simulation<'a> {
         &self,
         policy: Policy<'_>,
         workers: &impl Workers,
-    ) -> Result<Vec<Story>, Cancelled> {
+    ) -> Result<Vec<FinishedStory>, Cancelled> {
         let mut stories = Vec::new();
         let batches = self.batches().count();
         for (index, batch) in self.batches().enumerate() {
-            let workers = &Part::nth(workers, index, batches);
+            let workers = &Subtask::nth(workers, index, batches);
             stories.extend(match policy {
-                Policy::None => batch.each_alone(|_| Choice::NONE, workers)?,
+                Policy::None => batch.each_alone(|_| ManagerChoice::NONE, workers)?,
                 Policy::Tree(tree) => {
                     batch.each_alone(|course| tree.decide(self.drama, course), workers)?
                 }
@@ -124,7 +124,7 @@ impl<'a> Simulation<'a> {
         &self,
         search: &Search,
         workers: &impl Workers,
-    ) -> Result<(Vec<Story>, Vec<Example>), Cancelled> {
+    ) -> Result<(Vec<FinishedStory>, Vec<Example>), Cancelled> {
         self.examples_along(search, |_, verdict| verdict.choice, workers)
     }
 
@@ -132,15 +132,15 @@ impl<'a> Simulation<'a> {
     pub(super) fn examples_along(
         &self,
         search: &Search,
-        mut steer: impl FnMut(&Course, &Verdict) -> Choice,
+        mut steer: impl FnMut(&Playthrough, &SearchDecision) -> ManagerChoice,
         workers: &impl Workers,
-    ) -> Result<(Vec<Story>, Vec<Example>), Cancelled> {
+    ) -> Result<(Vec<FinishedStory>, Vec<Example>), Cancelled> {
         let mut examples = Vec::new();
-        let choose = |story: &RunningStory, verdict: &Verdict| {
+        let choose = |story: &RunningStory, verdict: &SearchDecision| {
             examples.push(Example {
                 story: story.number,
                 course: story.course.clone(),
-                verdict: verdict.clone(),
+                decision: verdict.clone(),
             });
             steer(&story.course, verdict)
         };
@@ -155,18 +155,18 @@ impl<'a> Simulation<'a> {
         RunningStory {
             number,
             simulated_player,
-            course: Course::new(self.drama),
+            course: Playthrough::new(self.drama),
             choices: Vec::new(),
         }
     }
 
     fn each_alone(
         &self,
-        choose: impl Fn(&Course) -> Choice + Sync,
+        choose: impl Fn(&Playthrough) -> ManagerChoice + Sync,
         workers: &impl Workers,
-    ) -> Result<Vec<Story>, Cancelled> {
+    ) -> Result<Vec<FinishedStory>, Cancelled> {
         let play = |index: usize| {
-            workers.go_on()?;
+            workers.check_cancelled()?;
             let mut story = self.begin(self.stories.start + index as u64);
             while story.advance(self.drama) {
                 story.take(self.drama, choose(&story.course));
@@ -181,9 +181,9 @@ impl<'a> Simulation<'a> {
     fn in_lockstep(
         &self,
         search: &Search,
-        mut choose: impl FnMut(&RunningStory, &Verdict) -> Choice,
+        mut choose: impl FnMut(&RunningStory, &SearchDecision) -> ManagerChoice,
         workers: &impl Workers,
-    ) -> Result<Vec<Story>, Cancelled> {
+    ) -> Result<Vec<FinishedStory>, Cancelled> {
         let drama = self.drama;
         let mut stories: Vec<RunningStory> =
             self.stories.clone().map(|number| self.begin(number)).collect();
@@ -203,16 +203,16 @@ impl<'a> Simulation<'a> {
             }
             let done = AtomicUsize::new(0);
             let decide = |twin: usize| {
-                workers.go_on()?;
+                workers.check_cancelled()?;
                 let share = done.fetch_add(1, Relaxed) as f64 / distinct.len() as f64;
                 workers.report(self.doing, (step as f64 + share) / steps as f64);
                 search.decide(
                     drama,
                     &stories[distinct[twin]].course,
-                    &Within(&|| workers.is_cancelled()),
+                    &Nested(&|| workers.is_cancelled()),
                 )
             };
-            let verdicts: Vec<Verdict> = match distinct.as_slice() {
+            let verdicts: Vec<SearchDecision> = match distinct.as_slice() {
                 [only] => vec![search.decide(drama, &stories[*only].course, workers)?],
                 _ => workers.map(distinct.len(), decide).into_iter().collect::<Result<_, _>>()?,
             };

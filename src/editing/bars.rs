@@ -6,11 +6,11 @@ use crate::{
     game::{Error, Game},
     index::{Bar, TraceIndex},
     learn::Interval,
-    project::annotate::Change,
+    project::annotate::AnnotationChange,
     trace::{ActionId, Seam},
 };
 
-pub type Changes = Vec<(Change, BTreeSet<ActionId>)>;
+pub type Changes = Vec<(AnnotationChange, BTreeSet<ActionId>)>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Edge {
@@ -23,11 +23,11 @@ fn all(actions: &[ActionId]) -> BTreeSet<ActionId> {
 }
 
 pub fn accept(interval: &Interval) -> Changes {
-    vec![(Change::Accept(interval.goal.clone()), all(&interval.actions))]
+    vec![(AnnotationChange::Accept(interval.goal.clone()), all(&interval.actions))]
 }
 
 pub fn reject(interval: &Interval) -> Changes {
-    vec![(Change::Reject(interval.goal.clone()), all(&interval.actions))]
+    vec![(AnnotationChange::Reject(interval.goal.clone()), all(&interval.actions))]
 }
 
 /// What was only suggested is rejected, or it would be proposed again.
@@ -37,8 +37,8 @@ fn take_off(trace_index: &TraceIndex, interval: &Interval, actions: &[ActionId])
     };
     let (authored, suggested) = actions.iter().copied().partition(is_authored);
     vec![
-        (Change::Remove(interval.goal.clone()), authored),
-        (Change::Reject(interval.goal.clone()), suggested),
+        (AnnotationChange::Remove(interval.goal.clone()), authored),
+        (AnnotationChange::Reject(interval.goal.clone()), suggested),
     ]
 }
 
@@ -107,9 +107,9 @@ fn as_one(trace_index: &TraceIndex, interval: &Interval, actions: &[ActionId]) -
         .find(|id| trace_index.row_of(**id) > trace_index.row_of(*last));
     let begin = [*first].into_iter().chain(later.copied()).collect();
     vec![
-        (Change::Add(goal.clone()), members),
-        (Change::Seam(goal.clone(), Seam::Continues), all(rest)),
-        (Change::Seam(goal.clone(), Seam::Begins), begin),
+        (AnnotationChange::Add(goal.clone()), members),
+        (AnnotationChange::Seam(goal.clone(), Seam::Continues), all(rest)),
+        (AnnotationChange::Seam(goal.clone(), Seam::Begins), begin),
     ]
 }
 
@@ -139,7 +139,7 @@ pub fn split(
     let nearest =
         nearest.ok_or_else(|| Error::new("this bar has one action, and so cannot be split"))?;
     let mut changes = accept(interval);
-    changes.push((Change::Seam(interval.goal.clone(), Seam::Begins), [*nearest].into()));
+    changes.push((AnnotationChange::Seam(interval.goal.clone(), Seam::Begins), [*nearest].into()));
     Ok(changes)
 }
 

@@ -3,7 +3,7 @@
 use std::{path::PathBuf, sync::Arc};
 
 use crate::{
-    cast::{self, Casting, Catalogue, Fault, Place, Production, Role},
+    cast::{self, CastFault, CastWithLibrary, Casting, Catalogue, FaultLocation, Role},
     game::{Error, Name},
     library::Library,
     sandbox::{
@@ -23,7 +23,7 @@ pub struct OpenCast {
     pub saved: Vec<(PathBuf, Result<Role, Error>)>,
     /// The project's library, without the built-in patterns' behaviors.
     pub library: Arc<Library>,
-    pub faults: Vec<Fault>,
+    pub faults: Vec<CastFault>,
 }
 
 impl OpenCast {
@@ -34,7 +34,7 @@ impl OpenCast {
     }
 
     /// What would be wrong if the cast were this one.
-    pub fn faults_of(&self, casting: &Casting) -> Vec<Fault> {
+    pub fn faults_of(&self, casting: &Casting) -> Vec<CastFault> {
         match &self.scene {
             Some(scene) => casting::faults(
                 &Scene { cast: casting.clone(), ..Scene::clone(scene) },
@@ -44,10 +44,10 @@ impl OpenCast {
         }
     }
 
-    pub fn for_shipping(&self) -> Production {
+    pub fn for_shipping(&self) -> CastWithLibrary {
         let supplemented =
             self.scene.as_ref().map(|_| patterns::supplemented(&self.library, &self.casting));
-        Production::for_shipping(
+        CastWithLibrary::for_shipping(
             &self.casting,
             &self.built_in,
             supplemented.as_ref().unwrap_or(&self.library),
@@ -116,15 +116,15 @@ impl OpenCast {
             .into()
     }
 
-    pub fn faults_in_role<'a>(&'a self, name: &'a Name) -> impl Iterator<Item = &'a Fault> {
+    pub fn faults_in_role<'a>(&'a self, name: &'a Name) -> impl Iterator<Item = &'a CastFault> {
         self.faults
             .iter()
-            .filter(move |fault| matches!(&fault.place, Place::Role { role, .. } if role == name))
+            .filter(move |fault| matches!(&fault.location, FaultLocation::Role { role, .. } if role == name))
     }
 
-    pub fn faults_in_part<'a>(&'a self, id: &'a Name) -> impl Iterator<Item = &'a Fault> {
+    pub fn faults_in_part<'a>(&'a self, id: &'a Name) -> impl Iterator<Item = &'a CastFault> {
         self.faults
             .iter()
-            .filter(move |fault| matches!(&fault.place, Place::Part { actor, .. } if actor == id))
+            .filter(move |fault| matches!(&fault.location, FaultLocation::Part { actor, .. } if actor == id))
     }
 }

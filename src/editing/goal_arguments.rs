@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use crate::{
     game::{Call, Context, Game, GoalType, Param, ParamType, Value, expr::Bound},
     index::TraceIndex,
-    trace::{ActionId, Shown, Status},
+    trace::{ActionId, ShownAction, Status},
 };
 
 /// Of a long selection, only this many actions are looked at.
@@ -21,7 +21,7 @@ pub fn guess(
     let mut rows: Vec<usize> =
         actions.iter().take(MOST_ACTIONS).filter_map(|id| trace_index.row_of(*id)).collect();
     rows.sort_unstable();
-    let shown: Vec<&Shown> =
+    let shown: Vec<&ShownAction> =
         rows.iter().map(|index| trace_index.rows[*index].shown(&trace_index.trace)).collect();
     let suggested = shown
         .iter()
@@ -52,7 +52,7 @@ pub fn guess(
 
 fn given<'a>(
     game: &'a Game,
-    shown: &'a Shown,
+    shown: &'a ShownAction,
     param: &'a Param,
     by_name: bool,
 ) -> impl Iterator<Item = Value> + 'a {
@@ -68,7 +68,7 @@ fn reached(
     game: &Game,
     trace_index: &TraceIndex,
     (goal, param, args): (&GoalType, &Param, &[Value]),
-    last: &Shown,
+    last: &ShownAction,
 ) -> Option<f64> {
     let measure = goal.measure(&param.name)?;
     let start = trace_index.trace.entries[trace_index.row(last.id)?.entry].tick.time;

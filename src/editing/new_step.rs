@@ -5,7 +5,7 @@ use crate::{
         Expr, Name, Param, ParamType, Point,
         expr::{Pick, Rank},
     },
-    library::{Behavior, Change, Deed, Flag, Id, Library, Step, Task},
+    library::{Behavior, CaseTask, Change, Flag, Id, Library, Step, Task},
 };
 
 /// The new step's id, and the change that adds it below the step `after`, or else at the end.
@@ -73,7 +73,7 @@ fn description(
 /// The kind of entity that an action was first seen done to.
 fn shown_kind(library: &Library, task: &Task, param: &Param) -> Option<Name> {
     library.cases.iter().flat_map(|case| &case.steps).find_map(|step| match &step.deed {
-        Deed::Action(action) if action.name == task.name() => Some(
+        CaseTask::Action(action) if action.name == task.name() => Some(
             library
                 .state_at(&step.moment)?
                 .entity(&action.args.value(&param.name)?.as_id()?)?

@@ -9,7 +9,7 @@ use super::{
     runtime::{check_ids, check_moment, follow},
 };
 use crate::{
-    cast::{self, Catalogue, Happening, Part, Production},
+    cast::{self, CastWithLibrary, Catalogue, Happening, Part},
     game::{
         Ended, Error, Name, Record, State, StateReader, Tick,
         json::{self, Format},
@@ -19,7 +19,7 @@ use crate::{
 
 /// Roles, who plays them, and the library that they draw on. Clones share it.
 #[derive(Clone, Debug)]
-pub struct Cast(Arc<Production>);
+pub struct Cast(Arc<CastWithLibrary>);
 
 impl Cast {
     /// Reads what `playact cast export` wrote.
@@ -27,14 +27,14 @@ impl Cast {
     /// # Errors
     /// If the text is not a cast, is of a newer version, or holds a library that cannot be read.
     pub fn from_json(text: &str) -> Result<Self, Error> {
-        Production::from_json(text).map(|production| Self(Arc::new(production)))
+        CastWithLibrary::from_json(text).map(|production| Self(Arc::new(production)))
     }
 
     /// What is wrong in its roles and parts, such as a goal that the library lacks. All else still
     /// runs.
     pub fn faults(&self) -> Vec<Error> {
         let faults = cast::faults(&self.0.casting, &Catalogue::default(), &self.0.library, None);
-        faults.into_iter().map(cast::Fault::into_error).collect()
+        faults.into_iter().map(cast::CastFault::into_error).collect()
     }
 
     /// Its library, to run agents beside the characters.
@@ -186,19 +186,19 @@ impl Troupe {
 
     /// The role that an actor plays now; `None` if it has no part.
     pub fn role(&self, actor: &str) -> Option<Name> {
-        Some(self.troupe.portrait(&actor.into()).ok()?.role)
+        Some(self.troupe.snapshot(&actor.into()).ok()?.role)
     }
 
     /// An actor's behaviors: the one on top, and then those that it interrupted.
     pub fn behaviors(&self, actor: &str) -> Vec<Name> {
         let stack =
-            self.troupe.portrait(&actor.into()).map(|portrait| portrait.stack).unwrap_or_default();
+            self.troupe.snapshot(&actor.into()).map(|portrait| portrait.stack).unwrap_or_default();
         stack.into_iter().map(|layer| layer.behavior).collect()
     }
 
     /// From 0 to 100; `None` if the actor's role has no such motive.
     pub fn motive(&self, actor: &str, motive: &str) -> Option<f64> {
-        let motives = self.troupe.portrait(&actor.into()).ok()?.motives;
+        let motives = self.troupe.snapshot(&actor.into()).ok()?.motives;
         motives.into_iter().find(|gauge| gauge.name == motive).map(|gauge| gauge.level)
     }
 
@@ -242,7 +242,7 @@ impl Troupe {
     }
 
     #[cfg(feature = "c")]
-    pub(crate) fn portrait(&self, actor: &str) -> Result<cast::Portrait, Error> {
-        self.troupe.portrait(&actor.into())
+    pub(crate) fn portrait(&self, actor: &str) -> Result<cast::CharacterSnapshot, Error> {
+        self.troupe.snapshot(&actor.into())
     }
 }

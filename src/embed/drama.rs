@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 pub use crate::drama::file::Does as DramaEffect;
 use crate::{
-    drama::{self, Alone, Choice, Course, Points, Search, Workers, tree::Tree},
+    drama::{self, ManagerChoice, Playthrough, PointSet, Search, Sequential, Workers, tree::Tree},
     game::{
         Context, Error, Game, State,
         json::{self, Format},
@@ -49,7 +49,7 @@ impl Drama {
 pub struct DramaManager {
     drama: Arc<drama::Drama>,
     policy: Arc<DramaPolicy>,
-    course: Course,
+    course: Playthrough,
     events: Vec<SavedEvent>,
 }
 
@@ -113,7 +113,12 @@ struct Saved {
 
 impl DramaManager {
     pub(crate) fn new(drama: Arc<drama::Drama>, policy: DramaPolicy) -> Self {
-        Self { course: Course::new(&drama), drama, policy: Arc::new(policy), events: Vec::new() }
+        Self {
+            course: Playthrough::new(&drama),
+            drama,
+            policy: Arc::new(policy),
+            events: Vec::new(),
+        }
     }
 
     /// A manager that runs what `playact drama compile` wrote.
@@ -131,7 +136,8 @@ impl DramaManager {
     pub fn with_search(drama: &Drama, budget: u64) -> Self {
         Self::new(
             drama.0.clone(),
-            Search::new(&drama.0, budget, &Alone).map_or(DramaPolicy::None, DramaPolicy::Search),
+            Search::new(&drama.0, budget, &Sequential)
+                .map_or(DramaPolicy::None, DramaPolicy::Search),
         )
     }
 
@@ -141,13 +147,13 @@ impl DramaManager {
     }
 
     #[cfg(feature = "ide")]
-    pub(crate) fn scores(&self) -> Vec<drama::Score<'_>> {
+    pub(crate) fn scores(&self) -> Vec<drama::FeatureScore<'_>> {
         self.drama.scores(&self.course)
     }
 
     /// Begins a new story.
     pub fn restart(&mut self) {
-        (self.course, self.events) = (Course::new(&self.drama), Vec::new());
+        (self.course, self.events) = (Playthrough::new(&self.drama), Vec::new());
     }
 
     /// Takes in a plot point by name. The game has the last word, so a denied one is accepted.
@@ -156,7 +162,7 @@ impl DramaManager {
     /// If there is no such plot point, it has happened, its ordering constraints are not met, or
     /// the story is over.
     pub fn report(&mut self, point: &str) -> Result<DramaDirection, Error> {
-        self.report_with(point, &Alone)
+        self.report_with(point, &Sequential)
     }
 
     pub(crate) fn report_with(
@@ -172,7 +178,7 @@ impl DramaManager {
     /// Takes in every plot point whose `when` holds in this state and whose ordering constraints
     /// are met, and then decides once. If there is none, the direction is empty.
     pub fn observe(&mut self, state: &State) -> DramaDirection {
-        self.observe_with(state, &Alone)
+        self.observe_with(state, &Sequential)
     }
 
     pub(crate) fn observe_with(&mut self, state: &State, workers: &impl Workers) -> DramaDirection {
@@ -243,12 +249,12 @@ impl DramaManager {
             DramaPolicy::Tree(tree) => Some(tree.decide(drama, course)),
         };
         DramaDirection {
-            action: self.take(choice.unwrap_or_else(|| course.least(drama))),
+            action: self.take(choice.unwrap_or_else(|| course.least_intrusive(drama))),
             ..direction
         }
     }
 
-    fn take(&mut self, choice: Choice) -> Option<DramaAction> {
+    fn take(&mut self, choice: ManagerChoice) -> Option<DramaAction> {
         let action = self.drama.action(choice.action()?).clone();
         self.course.take(&self.drama, choice);
         self.events.push(SavedEvent::Took(action.name.clone()));
@@ -263,7 +269,7 @@ impl DramaManager {
         })
     }
 
-    fn names(&self, points: Points) -> impl Iterator<Item = &str> {
+    fn names(&self, points: PointSet) -> impl Iterator<Item = &str> {
         points.iter().map(|point| self.drama.point_name(point))
     }
 

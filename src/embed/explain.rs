@@ -6,7 +6,7 @@ use super::{Runtime, runtime::no_agent};
 use crate::{
     game::Error,
     library::script,
-    planner::{Branch, Obstacle, Progress},
+    planner::{Branch, BranchStatus, StepObstacle},
 };
 
 impl Runtime {
@@ -47,7 +47,7 @@ impl Runtime {
         let mut steps = self.planner.explain(&actor.into(), level.state()).unstarted;
         let mut text = String::new();
         while let Some(step) = steps.pop() {
-            if matches!(step.obstacle, Obstacle::Gathering { .. }) {
+            if matches!(step.obstacle, StepObstacle::Gathering { .. }) {
                 text.insert_str(0, &format!("{}: {}\n", step.statement, step.obstacle));
             }
             steps.extend(step.within);
@@ -68,13 +68,13 @@ impl Runtime {
 }
 
 fn write_branch(text: &mut String, branch: &Branch, indent: usize) {
-    let progress = match branch.progress {
-        Progress::Waiting => "waiting",
-        Progress::Running => "running",
-        Progress::Interrupted => "interrupted",
-        Progress::Succeeded => "succeeded",
-        Progress::Skipped => "skipped",
-        Progress::Failed => "failed",
+    let progress = match branch.status {
+        BranchStatus::Waiting => "waiting",
+        BranchStatus::Running => "running",
+        BranchStatus::Interrupted => "interrupted",
+        BranchStatus::Succeeded => "succeeded",
+        BranchStatus::Skipped => "skipped",
+        BranchStatus::Failed => "failed",
     };
     let actor = branch.actor.as_ref().map(|actor| format!(" by {actor}")).unwrap_or_default();
     let note = branch.note.as_ref().map(|note| format!(": {note}")).unwrap_or_default();

@@ -53,7 +53,7 @@ impl LevelState {
     }
 
     pub fn has_had(&self, id: &Name) -> bool {
-        self.states.has_had(id)
+        self.states.has_seen(id)
     }
 
     /// Moves on to the state that `read` gives, unless `check` misses an id that neither it nor an

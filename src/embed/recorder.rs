@@ -3,7 +3,7 @@ use std::io::{self, Write};
 use super::runtime::{check_ids, check_moment};
 use crate::{
     game::{Action, Error, Tick},
-    trace::{ActionId, Entry, EntryWriter, Shown, Status, Trace},
+    trace::{ActionId, Entry, EntryWriter, ShownAction, Status, Trace},
 };
 
 /// Writes a demonstration as a trace, a line at a time, so that a crash loses nothing that was
@@ -70,7 +70,7 @@ impl<W: Write> Recorder<W> {
         check_ids(&tick.state)?;
         let mut entry = Entry { tick: tick.clone(), ..Entry::default() };
         for Annotated { action, goals } in actions {
-            let mut shown = Shown::new(ActionId::default(), action.clone());
+            let mut shown = ShownAction::new(ActionId::default(), action.clone());
             for goal in goals {
                 shown.annotate(goal.parse()?, Status::Authored);
             }

@@ -3,7 +3,7 @@ use std::sync::{Arc, atomic::AtomicBool};
 pub use crate::story::Ruling;
 use crate::{
     game::{Error, Game, State},
-    story::{self, ActId, Literal, Outcome, Sources, StoryFile},
+    story::{self, ActId, Literal, RulingOutcome, Sources, StoryFile},
 };
 
 /// A story with its PDDL, ready to be mediated. Clones share it.
@@ -134,7 +134,7 @@ impl Mediator {
         self.0.take_new_plan();
         let choice = self.0.find(action).map_err(Error::new)?;
         let outcome =
-            choice.map_or(Some(Outcome::IMPOSSIBLE), |choice| self.0.attempt(choice, now));
+            choice.map_or(Some(RulingOutcome::IMPOSSIBLE), |choice| self.0.attempt(choice, now));
         Ok(outcome.map(|outcome| self.verdict(outcome)))
     }
 
@@ -146,7 +146,8 @@ impl Mediator {
         self.0.find(action).map_err(Error::new)?;
         self.replan(cancel)?;
         let choice = self.0.find(action).map_err(Error::new)?;
-        let outcome = choice.map_or(Ok(Outcome::IMPOSSIBLE), |choice| self.0.rule(choice, cancel));
+        let outcome =
+            choice.map_or(Ok(RulingOutcome::IMPOSSIBLE), |choice| self.0.rule(choice, cancel));
         outcome.map(|outcome| self.verdict(outcome)).map_err(|_| cancelled())
     }
 
@@ -158,7 +159,7 @@ impl Mediator {
         self.0.settle(cancel).map_err(|_| cancelled())
     }
 
-    fn verdict(&self, outcome: Outcome) -> Verdict {
+    fn verdict(&self, outcome: RulingOutcome) -> Verdict {
         Verdict {
             ruling: outcome.ruling,
             happened: outcome.happened.map(|act| self.0.story().task.act_text(act)),
@@ -197,7 +198,7 @@ impl Mediator {
         self.0.sense(
             &story
                 .bound_facts()
-                .filter_map(|fact| story.shown(fact, &game, state))
+                .filter_map(|fact| story.literal_in_game(fact, &game, state))
                 .collect::<Vec<_>>(),
         );
     }

@@ -15,7 +15,7 @@ use crate::{
     game::Error,
     library::{Library, script},
     project::{
-        Kind,
+        FileKind,
         files::{self, LIBRARY_ENDING},
         unused,
     },
@@ -46,12 +46,12 @@ impl Format {
         }
     }
 
-    pub fn kind(self) -> Kind {
+    pub fn kind(self) -> FileKind {
         match self {
-            Self::Json | Self::Shipping => Kind::tagged(Library::FORMAT.kind),
-            Self::Script => Kind::Script,
-            Self::Dot => Kind::Dot,
-            Self::Svg => Kind::Svg,
+            Self::Json | Self::Shipping => FileKind::tagged(Library::FORMAT.kind),
+            Self::Script => FileKind::Script,
+            Self::Dot => FileKind::Dot,
+            Self::Svg => FileKind::Svg,
         }
     }
 

@@ -54,15 +54,15 @@ impl History {
     }
 
     /// Records the state at `time`, which must not be earlier than the last one recorded.
-    pub fn saw(&mut self, time: f64, state: &State) {
+    pub fn record_state(&mut self, time: f64, state: &State) {
         self.states.pop_if(|(last, _)| *last >= time);
         self.states.push((time, state.clone()));
     }
 
     /// As [`Self::record_state`], but keeps only the last two states, which is all that a running
     /// game needs.
-    pub fn saw_lately(&mut self, time: f64, state: &State) {
-        self.saw(time, state);
+    pub fn record_recent_state(&mut self, time: f64, state: &State) {
+        self.record_state(time, state);
         self.states.drain(..self.states.len().saturating_sub(2));
     }
 

@@ -19,7 +19,7 @@ impl Game {
         // Derived attributes that each use the next many times are short to write, but take
         // exponential time to evaluate.
         let mut sizes: BTreeMap<&Name, Size> = BTreeMap::new();
-        for _ in 0..limits::DERIVING.most {
+        for _ in 0..limits::DERIVING.max {
             let inner = std::mem::take(&mut sizes);
             for derived in &self.derived {
                 let size = sizes.entry(&derived.name).or_default();
@@ -37,7 +37,7 @@ impl Game {
     /// that carries the attribute itself ends the recursion.
     fn check_deriving(&self) -> Result<(), Error> {
         let mut open: BTreeSet<&Name> = self.derived.iter().map(|derived| &derived.name).collect();
-        for level in 1..=limits::DERIVING.most + 1 {
+        for level in 1..=limits::DERIVING.max + 1 {
             let is_open = |part: &Expr| matches!(part, Expr::Attribute(_, it) | Expr::Name(it) if open.contains(it));
             let deeper = self.derived.iter().filter(|derived| derived.value.contains(is_open));
             let deeper: BTreeSet<&Name> = deeper.map(|derived| &derived.name).collect();

@@ -87,7 +87,7 @@ impl EntityReader {
     fn parse(&mut self, text: &str) -> Result<BuiltInFields, Error> {
         self.reader.built_in = Some(BuiltIn::default());
         let mut parser =
-            JiterDeserializer::new(text.as_bytes()).with_recursion_limit(limits::JSON_DEPTH.most);
+            JiterDeserializer::new(text.as_bytes()).with_recursion_limit(limits::JSON_DEPTH.max);
         parser.deserialize_map(&mut self.reader).map_err(json::from_jiter)?;
         self.head()
     }

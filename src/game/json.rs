@@ -33,7 +33,7 @@ impl Format {
             format: Option<&'a RawValue>,
         }
 
-        let text = unmarked(text);
+        let text = without_bom(text);
         limits::of_kind(self.kind).check(text.len())?;
         if text.trim().is_empty() {
             return Err(Error::new(format!(
@@ -86,7 +86,7 @@ impl Format {
 
 /// The text without a leading byte-order mark. This is for text that a game hands in; Playact's own
 /// readers of files and streams strip the mark already.
-pub fn unmarked(text: &str) -> &str {
+pub fn without_bom(text: &str) -> &str {
     text.trim_start_matches('\u{feff}')
 }
 
@@ -102,7 +102,7 @@ pub fn finite(line: &str) -> Cow<'_, str> {
         found: &mut Vec<(usize, usize)>,
     ) -> JiterResult<()> {
         match jiter.peek()? {
-            peek if depth > limits::JSON_DEPTH.most => jiter.known_skip(peek)?,
+            peek if depth > limits::JSON_DEPTH.max => jiter.known_skip(peek)?,
             Peek::Array => {
                 let mut has_more = jiter.known_array()?.is_some();
                 while has_more {

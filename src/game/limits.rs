@@ -13,7 +13,7 @@ use super::{Error, Record, State, Value};
 pub struct Limit {
     /// What is limited, as a sentence starts with it.
     pub subject: &'static str,
-    pub most: usize,
+    pub max: usize,
     unit: &'static str,
 }
 
@@ -122,12 +122,12 @@ limits! {
 
 impl Limit {
     const fn new(subject: &'static str, most: usize, unit: &'static str) -> Self {
-        Self { subject, most, unit }
+        Self { subject, max: most, unit }
     }
 
     #[inline]
     pub fn check(self, count: usize) -> Result<(), Error> {
-        if count > self.most { Err(self.error()) } else { Ok(()) }
+        if count > self.max { Err(self.error()) } else { Ok(()) }
     }
 
     #[cold]
@@ -144,7 +144,7 @@ impl Limit {
 impl fmt::Display for Limit {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (amount, unit) =
-            if self.unit == BYTES { (self.most / MIB, "MiB") } else { (self.most, self.unit) };
+            if self.unit == BYTES { (self.max / MIB, "MiB") } else { (self.max, self.unit) };
         let digits = amount.to_string();
         for (index, digit) in digits.char_indices() {
             let comma = if index > 0 && (digits.len() - index) % 3 == 0 { "," } else { "" };
@@ -171,13 +171,13 @@ pub fn is_memory_free(bytes: usize) -> bool {
 /// Running totals that keep a sequence of states within the limits of a trace, as it is read or
 /// written.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Tally {
+pub struct TraceTotals {
     entries: usize,
     entities: usize,
     blocked: usize,
 }
 
-impl Tally {
+impl TraceTotals {
     /// Empty totals, or an error at once if `entries` is already too many.
     pub fn of(entries: usize) -> Result<Self, Error> {
         ENTRIES.check(entries).map(|()| Self::default())

@@ -259,7 +259,7 @@ impl Population {
     }
 
     #[inline]
-    pub fn shares_cast_with(&self, other: &Self) -> bool {
+    pub fn has_same_members_as(&self, other: &Self) -> bool {
         let is_patched = self.patch.is_some() || other.patch.is_some();
         Arc::ptr_eq(&self.index, &other.index)
             && (!is_patched || self.membership_changes().eq(other.membership_changes()))
@@ -277,7 +277,7 @@ impl Population {
 
     /// Whether both share the same list and patch. It compares pointers only.
     #[inline]
-    pub fn is(&self, other: &Self) -> bool {
+    pub fn ptr_eq(&self, other: &Self) -> bool {
         let address = |it: &Self| it.patch.as_ref().map(Arc::as_ptr);
         Arc::ptr_eq(&self.list, &other.list) && address(self) == address(other)
     }
@@ -294,7 +294,7 @@ impl Population {
 impl PartialEq for Population {
     fn eq(&self, other: &Self) -> bool {
         let pairs = || self.of_kind(None).zip(other.of_kind(None));
-        self.is(other) || (self.len() == other.len() && pairs().all(|(a, b)| same(a, b)))
+        self.ptr_eq(other) || (self.len() == other.len() && pairs().all(|(a, b)| same(a, b)))
     }
 }
 

@@ -82,7 +82,7 @@ pub(crate) fn arguments<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Re
     let owners: Vec<&str> = given
         .iter()
         .filter_map(|(name, _)| owner(name))
-        .take(super::limits::PARAMETERS.most)
+        .take(super::limits::PARAMETERS.max)
         .collect();
     if owners.is_empty() {
         return Ok(given);

@@ -136,7 +136,7 @@ impl State {
 
     /// The index in [`Self::entities`] of the entity with this id.
     #[inline]
-    pub(crate) fn place_of(&self, id: &Name) -> Option<usize> {
+    pub(crate) fn index_of(&self, id: &Name) -> Option<usize> {
         self.locate(id).map(|(slot, _)| self.population.index_of(slot))
     }
 
@@ -166,11 +166,11 @@ impl State {
     /// A fast check that no entity differs. It compares pointers, so `false` proves nothing.
     #[inline]
     pub(crate) fn shares_entities_with(&self, other: &Self) -> bool {
-        self.population.is(&other.population)
+        self.population.ptr_eq(&other.population)
     }
 
     /// A fast check that nothing differs. It compares pointers, so `false` proves nothing.
-    pub(crate) fn is(&self, other: &Self) -> bool {
+    pub(crate) fn ptr_eq(&self, other: &Self) -> bool {
         self.shares_entities_with(other)
             && same(&self.globals, &other.globals)
             && Arc::ptr_eq(&self.terrain, &other.terrain)
@@ -183,8 +183,8 @@ impl State {
 
     /// A fast check that both hold the same ids. It compares pointers, so `false` proves nothing.
     #[inline]
-    pub(crate) fn shares_cast_with(&self, other: &Self) -> bool {
-        self.population.shares_cast_with(&other.population)
+    pub(crate) fn has_same_members_as(&self, other: &Self) -> bool {
+        self.population.has_same_members_as(&other.population)
     }
 
     pub(crate) fn repeated_id(&self) -> Option<&Name> {

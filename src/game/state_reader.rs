@@ -83,7 +83,7 @@ struct EntityTexts {
 
 impl StateReader {
     /// A reader for states that will all stay in memory. It interns their attributes.
-    pub fn keeping() -> Self {
+    pub fn interning() -> Self {
         let mut reader = Self::default();
         reader.entities.records = Some(RecordInterner::default());
         reader
@@ -105,7 +105,7 @@ impl StateReader {
                 let entity = self.entities.update(update, &self.last);
                 changed.push(entity.map_err(|error| error.at(format!("update {}", index + 1)))?);
             }
-            if self.last.entity_count() + changed.len() > limits::ENTITIES.most {
+            if self.last.entity_count() + changed.len() > limits::ENTITIES.max {
                 limits::ENTITIES.check(
                     self.last.patched(&changed, &raw.gone, Record::default()).entity_count(),
                 )?;
@@ -119,7 +119,7 @@ impl StateReader {
         } else {
             let entities = self.read_whole(&raw.entities)?;
             let state = self.last.next(entities, globals.unwrap_or_default());
-            if !state.shares_cast_with(&self.last) {
+            if !state.has_same_members_as(&self.last) {
                 refuse_repeated(state.repeated_id())?;
             }
             self.vanished.after_whole(&self.last, state)
@@ -144,7 +144,7 @@ impl StateReader {
 
     /// Reads just the state of a refused line, since the game's next changes start from it. Returns
     /// the line's time.
-    pub fn pass_over(&mut self, line: &str) -> Option<f64> {
+    pub fn skip_line(&mut self, line: &str) -> Option<f64> {
         #[derive(Default, Deserialize)]
         struct Timed {
             time: Option<f64>,
@@ -192,7 +192,7 @@ impl StateReader {
     }
 
     /// Whether an entity is in the last state, or is remembered as gone.
-    pub fn has_had(&self, id: &Name) -> bool {
+    pub fn has_seen(&self, id: &Name) -> bool {
         self.last.entity(id).is_some() || self.vanished.contains(id)
     }
 

@@ -105,7 +105,7 @@ impl Vanished {
         self.mentions = None;
         self.named.clear();
         let mut any_went = false;
-        if !state.shares_cast_with(last) {
+        if !state.has_same_members_as(last) {
             self.forget(&state);
             for entity in last.of_kind(None).filter(|entity| state.entity(&entity.id).is_none()) {
                 self.add(entity.id.clone());

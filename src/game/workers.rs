@@ -16,30 +16,30 @@ pub trait Workers: Sync {
     /// Reports what is being done, and the fraction of it that is finished.
     fn report(&self, _doing: &str, _share: f64) {}
 
-    fn go_on(&self) -> Result<(), Cancelled> {
+    fn check_cancelled(&self) -> Result<(), Cancelled> {
         if self.is_cancelled() { Err(Cancelled) } else { Ok(()) }
     }
 }
 
 /// Runs everything on the calling thread, and is never cancelled.
 #[derive(Clone, Copy, Debug)]
-pub struct Alone;
+pub struct Sequential;
 
-impl Workers for Alone {
+impl Workers for Sequential {
     fn map<T: Send>(&self, count: usize, work: impl Fn(usize) -> T + Sync + Send) -> Vec<T> {
         (0..count).map(work).collect()
     }
 }
 
 /// Type-erased [`Workers`], so that generic code that uses them is compiled only once.
-pub struct Shared<'a> {
+pub struct DynWorkers<'a> {
     each: Box<dyn Fn(usize, Work<'_>) + Sync + 'a>,
     is_cancelled: Box<dyn Fn() -> bool + Sync + 'a>,
 }
 
 type Work<'a> = &'a (dyn Fn(usize) + Sync);
 
-impl<'a> Shared<'a> {
+impl<'a> DynWorkers<'a> {
     pub fn new(workers: &'a impl Workers) -> Self {
         Self {
             each: Box::new(|count, work| drop(workers.map(count, work))),
@@ -48,10 +48,10 @@ impl<'a> Shared<'a> {
     }
 }
 
-impl Workers for Shared<'_> {
+impl Workers for DynWorkers<'_> {
     fn map<T: Send>(&self, count: usize, work: impl Fn(usize) -> T + Sync + Send) -> Vec<T> {
         if count < 2 {
-            return Alone.map(count, work);
+            return Sequential.map(count, work);
         }
         let results: Vec<Mutex<Option<T>>> = (0..count).map(|_| Mutex::new(None)).collect();
         (self.each)(count, &|index| {
@@ -70,12 +70,12 @@ impl Workers for Shared<'_> {
 
 /// The workers for one stage of a job. The stage's progress is reported as a range of the whole
 /// job's.
-pub struct Part<'a, W> {
+pub struct Subtask<'a, W> {
     workers: &'a W,
     shares: Range<f64>,
 }
 
-impl<'a, W: Workers> Part<'a, W> {
+impl<'a, W: Workers> Subtask<'a, W> {
     pub fn new(workers: &'a W, shares: Range<f64>) -> Self {
         Self { workers, shares }
     }
@@ -86,7 +86,7 @@ impl<'a, W: Workers> Part<'a, W> {
     }
 }
 
-impl<W: Workers> Workers for Part<'_, W> {
+impl<W: Workers> Workers for Subtask<'_, W> {
     fn map<T: Send>(&self, count: usize, work: impl Fn(usize) -> T + Sync + Send) -> Vec<T> {
         self.workers.map(count, work)
     }
@@ -102,11 +102,11 @@ impl<W: Workers> Workers for Part<'_, W> {
 }
 
 /// The workers for code that already runs on a worker thread: sequential, but cancellable.
-pub(crate) struct Within<'a>(pub &'a (dyn Fn() -> bool + Sync));
+pub(crate) struct Nested<'a>(pub &'a (dyn Fn() -> bool + Sync));
 
-impl Workers for Within<'_> {
+impl Workers for Nested<'_> {
     fn map<T: Send>(&self, count: usize, work: impl Fn(usize) -> T + Sync + Send) -> Vec<T> {
-        Alone.map(count, work)
+        Sequential.map(count, work)
     }
 
     fn is_cancelled(&self) -> bool {

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use super::EntityLabels;
 use crate::{
     game::{Game, Name},
-    trace::{ActionId, Ending, Span, Status, Trace},
+    trace::{ActionEnding, ActionId, ActionSpan, Status, Trace},
 };
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -60,15 +60,15 @@ impl ActionCategory {
 impl TraceFilter {
     pub fn find(&self, game: &Game, trace: &Trace, labels: &EntityLabels) -> FilterMatches {
         let (root, words) = (game.root_goal(), self.words.to_lowercase());
-        let passes = |Span { shown, ending, .. }: &Span<'_>| {
+        let passes = |ActionSpan { shown, ending, .. }: &ActionSpan<'_>| {
             let is_in_category = match self.category {
                 ActionCategory::All => true,
                 ActionCategory::Unexplained => {
                     shown.goals().all(|goal| Some(goal) == root.as_ref())
                 }
                 ActionCategory::Suggested => shown.with_status(Status::Suggested).next().is_some(),
-                ActionCategory::Failed => *ending == Ending::Failed,
-                ActionCategory::CutShort => matches!(ending, Ending::Replaced(_)),
+                ActionCategory::Failed => *ending == ActionEnding::Failed,
+                ActionCategory::CutShort => matches!(ending, ActionEnding::Replaced(_)),
             };
             let has_words = || {
                 let goals = shown.annotations.iter().filter(|it| it.status != Status::Rejected);

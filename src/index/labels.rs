@@ -41,7 +41,7 @@ impl EntityLabels {
         let mut last: Option<&State> = None;
         for Entry { tick, actions, .. } in entries {
             let state = &tick.state;
-            if last.is_none_or(|last| !last.shares_cast_with(state)) {
+            if last.is_none_or(|last| !last.has_same_members_as(state)) {
                 for entity in state.of_kind(None) {
                     self.add_entity(entity);
                 }

@@ -7,7 +7,7 @@ use super::EntityLabels;
 use crate::{
     game::{Action, ActionType, Game, Name, State},
     learn::Outline,
-    trace::{ActionId, Entry, Shown, Status, Trace},
+    trace::{ActionId, Entry, ShownAction, Status, Trace},
 };
 
 /// In a running game, where there is no outline to nest them by, goals beyond so many at once get
@@ -208,7 +208,7 @@ impl Lanes {
         if self
             .last
             .replace(tick.state.clone())
-            .is_none_or(|last| !last.shares_cast_with(&tick.state))
+            .is_none_or(|last| !last.has_same_members_as(&tick.state))
         {
             let is_gone = |lane: &usize| {
                 self.actors[*lane].actor.as_ref().is_some_and(|it| tick.state.entity(it).is_none())
@@ -229,7 +229,7 @@ impl Lanes {
     fn begin(
         &mut self,
         game: &Game,
-        Shown { id, action, annotations, .. }: &Shown,
+        ShownAction { id, action, annotations, .. }: &ShownAction,
         labels: &EntityLabels,
         serves: u8,
     ) {
@@ -273,7 +273,7 @@ impl Lanes {
 
     /// Goes on with the bars of an action's goals where they are the last of their lanes, and
     /// otherwise opens new ones.
-    fn extend_goal_bars(&mut self, game: &Game, shown: &Shown, labels: &EntityLabels) -> u8 {
+    fn extend_goal_bars(&mut self, game: &Game, shown: &ShownAction, labels: &EntityLabels) -> u8 {
         let (mut serves, mut highest) = (0, 0);
         for goal in shown.goals() {
             let label = labels.call(game, goal);

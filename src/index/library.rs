@@ -30,7 +30,8 @@ pub struct LibraryIndex {
 impl LibraryIndex {
     pub fn of(document: &Document<Library>) -> Self {
         let library = document.content.clone();
-        let (Revision { behaviors, stray }, lines) = (library.revision(), script::lines(&library));
+        let (Revision { behaviors, unapplied: stray }, lines) =
+            (library.revision(), script::lines(&library));
         let cases = behaviors.iter().map(|behavior| (behavior.id, OnceLock::new())).collect();
         let (warnings, findings) = (library.warnings(), library.findings());
         Self { name: document.name(), warnings, findings, library, behaviors, lines, stray, cases }

@@ -6,8 +6,8 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use crate::{
     game::{ActionType, Ended, Game, Name},
     learn::{Lifted, lift},
-    project::annotate::Change,
-    trace::{ActionId, Ending, Seam, Shown, Span, Trace},
+    project::annotate::AnnotationChange,
+    trace::{ActionEnding, ActionId, ActionSpan, Seam, ShownAction, Trace},
 };
 
 /// Which of a stored trace's actions each order stands for. An action that stands for itself is not
@@ -73,12 +73,12 @@ impl LiftedOrders {
     /// A change to the goals of orders, as one to their keys.
     pub fn stored_change(
         &self,
-        change: Change,
+        change: AnnotationChange,
         orders: &BTreeSet<ActionId>,
-    ) -> (Change, BTreeSet<ActionId>) {
+    ) -> (AnnotationChange, BTreeSet<ActionId>) {
         let keys = match change {
             // Only the main key is marked, since otherwise the goal would begin anew at every key.
-            Change::Seam(_, Seam::Begins) => {
+            AnnotationChange::Seam(_, Seam::Begins) => {
                 orders.iter().map(|order| self.main_key(*order)).collect()
             }
             _ => self.stored(orders),
@@ -94,10 +94,10 @@ fn join_repeats(game: &Game, trace: &Trace) -> Option<Lifted> {
         return None;
     }
     let mut keys: BTreeMap<ActionId, Vec<ActionId>> = BTreeMap::new();
-    let mut latest: HashMap<(&Name, Option<&Name>), (ActionId, Span<'_>)> = HashMap::new();
+    let mut latest: HashMap<(&Name, Option<&Name>), (ActionId, ActionSpan<'_>)> = HashMap::new();
     let (spans, mut repeats) = (trace.spans_in(game), HashSet::new());
     for span in &spans {
-        let Shown { id, action, .. } = span.shown;
+        let ShownAction { id, action, .. } = span.shown;
         let (first, before) =
             latest.entry((&action.actor, game.channel_of(&action.name))).or_insert((*id, *span));
         if before.shown.id != *id
@@ -122,20 +122,24 @@ fn join_repeats(game: &Game, trace: &Trace) -> Option<Lifted> {
         entry.tick.ended.clear();
     }
     // An ending may have been for all of an actor's keys, so those that really end are named.
-    let ends = spans.iter().filter(|span| matches!(span.ending, Ending::Finished | Ending::Failed));
-    for Span { shown, end, ending, .. } in ends.filter(|span| !continued.contains(&span.shown.id)) {
-        let ended =
-            Ended::new(&shown.action.actor, *ending == Ending::Finished).only(&shown.action.name);
+    let ends = spans
+        .iter()
+        .filter(|span| matches!(span.ending, ActionEnding::Finished | ActionEnding::Failed));
+    for ActionSpan { shown, end, ending, .. } in
+        ends.filter(|span| !continued.contains(&span.shown.id))
+    {
+        let ended = Ended::new(&shown.action.actor, *ending == ActionEnding::Finished)
+            .only(&shown.action.name);
         joined.entries[*end].tick.ended.push(ended);
     }
     Some(Lifted { trace: joined, keys })
 }
 
-fn goes_on(before: &Span<'_>, next: &Span<'_>) -> bool {
+fn goes_on(before: &ActionSpan<'_>, next: &ActionSpan<'_>) -> bool {
     let [own, theirs] =
         [before, next].map(|span| span.shown.annotations.iter().map(|it| (&it.goal, it.status)));
     before.end == next.start
-        && before.ending != Ending::Failed
+        && before.ending != ActionEnding::Failed
         && before.shown.action == next.shown.action
         && own.eq(theirs)
         && next.shown.annotations.iter().all(|it| it.seam != Seam::Begins)

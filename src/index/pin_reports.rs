@@ -7,7 +7,7 @@ use super::EntityLabels;
 use crate::{
     game::{Error, Name},
     library::Library,
-    pins::{Breach, ENDING, Pin},
+    pins::{ENDING, Pin, PinFailure},
     project::{Progress, Project, files},
     trace::Entry,
 };
@@ -32,7 +32,7 @@ pub struct PinReport {
 pub struct LibraryCheck {
     pub path: PathBuf,
     library: Arc<Library>,
-    pub breach: Result<Option<Breach>, Error>,
+    pub breach: Result<Option<PinFailure>, Error>,
 }
 
 impl PinInputs {

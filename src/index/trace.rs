@@ -14,7 +14,7 @@ use crate::{
     game::{Call, Error, Game},
     learn::{Interval, Outline},
     project::{Document, Project, annotate::discard},
-    trace::{ActionId, Shown, Status, Trace},
+    trace::{ActionId, ShownAction, Status, Trace},
 };
 
 /// What is computed from a trace once, so that a frame costs the same however long the trace is.
@@ -64,7 +64,7 @@ pub struct ActionRow {
 
 impl ActionRow {
     /// `trace` must be the one that the index holds.
-    pub fn shown(self, trace: &Trace) -> &Shown {
+    pub fn shown(self, trace: &Trace) -> &ShownAction {
         &trace.entries[self.entry].actions[self.index]
     }
 }
@@ -201,7 +201,7 @@ impl TraceIndex {
         self.row_of(id).map(|index| self.rows[index])
     }
 
-    pub fn shown(&self, id: ActionId) -> Option<&Shown> {
+    pub fn shown(&self, id: ActionId) -> Option<&ShownAction> {
         self.row(id).map(|row| row.shown(&self.trace))
     }
 

@@ -7,7 +7,7 @@ use std::{
 
 use super::corpus::{Corpus, DemoCase};
 use crate::{
-    library::{Case, CaseStep, Deed, Id, Snapshot},
+    library::{Case, CaseStep, CaseTask, Id, Snapshot},
     trace::{Link, Thinner},
 };
 
@@ -48,12 +48,12 @@ fn stored(corpus: &Corpus<'_>, case: &DemoCase) -> Case {
     let actions = case.own.iter().map(|index| {
         let act = &demo.acts[*index];
         let id = Id::of(format_args!("{} {}", case.id, act.shown.id.0));
-        (*index, act.start..act.end, None, id, Deed::Action(act.shown.action.clone()))
+        (*index, act.start..act.end, None, id, CaseTask::Action(act.shown.action.clone()))
     });
     let subgoals = case.children.iter().map(|child| {
         let child = &corpus.cases[*child];
         let id = Id::of(format_args!("{} {}", case.id, child.id));
-        let deed = Deed::Subgoal { goal: child.goal.clone(), case: child.id };
+        let deed = CaseTask::Subgoal { goal: child.goal.clone(), case: child.id };
         (child.acts[0], child.entries.clone(), Some(child.interval), id, deed)
     });
     let mut parts: Vec<_> = actions.chain(subgoals).collect();

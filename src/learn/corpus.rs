@@ -18,7 +18,7 @@ use crate::{
         vocabulary::Vocabulary,
     },
     library::Id,
-    trace::{Ending, Trace},
+    trace::{ActionEnding, Trace},
 };
 
 /// All the demonstrations of one game, prepared for learning. Every later stage reads from it.
@@ -137,7 +137,7 @@ impl<'a> Corpus<'a> {
         if let Some(side) = &own_side {
             statistics.keep_to_side(side);
         }
-        let finished = acts().filter(|(_, act)| act.ending == Ending::Finished);
+        let finished = acts().filter(|(_, act)| act.ending == ActionEnding::Finished);
         Self {
             game,
             top: top.clone(),
@@ -287,7 +287,7 @@ fn cases_of(demo: &Demo<'_>, index: usize, outline: &Outline, first: usize) -> V
         // A slip that was corrected by an action for another goal does not belong to this case.
         let is_false_start = |act: &&usize| {
             let next = |act: &usize| {
-                if let (true, Ending::Replaced(next)) =
+                if let (true, ActionEnding::Replaced(next)) =
                     (demo.acts[*act].slip, demo.acts[*act].ending)
                 {
                     Some(next)

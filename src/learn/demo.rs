@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use crate::{
     game::{Call, Context, Entity, Game, History, Name, State},
     library::Moment,
-    trace::{Ending, Shown, Span, Trace},
+    trace::{ActionEnding, ActionSpan, ShownAction, Trace},
 };
 
 /// A demonstration: a trace with its actions resolved into [`Act`]s, and with estimates of the
@@ -36,13 +36,13 @@ struct ActorTimeline {
 
 /// One action of a demonstration, with the entries over which it ran.
 pub(super) struct Act<'a> {
-    pub shown: &'a Shown,
+    pub shown: &'a ShownAction,
     pub call: Call,
     /// The entries over which it ran, half-open and never empty.
     pub start: usize,
     pub end: usize,
     /// `Replaced` holds an index into the demonstration's acts.
-    pub ending: Ending,
+    pub ending: ActionEnding,
     /// A misclick: it was replaced as soon as the demonstrator could react.
     pub slip: bool,
     /// How many actors were given this same order at once.
@@ -73,7 +73,7 @@ impl<'a> Demo<'a> {
 
     fn write_history(&mut self) {
         let mut finished: Vec<&Act<'_>> =
-            self.acts.iter().filter(|act| act.ending == Ending::Finished).collect();
+            self.acts.iter().filter(|act| act.ending == ActionEnding::Finished).collect();
         finished.sort_by_key(|act| act.end);
         let mut history = History::default();
         for act in finished {
@@ -84,7 +84,7 @@ impl<'a> Demo<'a> {
                 history.happened(tick.time, event);
             }
             if self.game.has_controls() {
-                history.saw(tick.time, &tick.state);
+                history.record_state(tick.time, &tick.state);
             }
         }
         self.history = history;
@@ -178,7 +178,7 @@ fn acts<'a>(game: &Game, trace: &'a Trace) -> Vec<Act<'a>> {
         together.sort_by_cached_key(|index| {
             // An actor's orders within one entry stay in order, and are sorted by the last of them.
             let mut last = *index;
-            while let Ending::Replaced(next) = spans[last].ending
+            while let ActionEnding::Replaced(next) = spans[last].ending
                 && spans[next].start == spans[last].start
             {
                 last = next;
@@ -198,9 +198,11 @@ fn acts<'a>(game: &Game, trace: &'a Trace) -> Vec<Act<'a>> {
         indices[*span] = Some(index);
     }
     let act = |index: &usize| {
-        let Span { shown, start, end, ending } = spans[*index];
+        let ActionSpan { shown, start, end, ending } = spans[*index];
         let ending = match ending {
-            Ending::Replaced(next) => indices[next].map_or(Ending::Open, Ending::Replaced),
+            ActionEnding::Replaced(next) => {
+                indices[next].map_or(ActionEnding::Open, ActionEnding::Replaced)
+            }
             other => other,
         };
         let (call, end) = (calls[*index].clone()?, end.max(start + 1));
@@ -234,7 +236,7 @@ fn timelines<'a>(trace: &Trace, acts: &[Act<'a>]) -> FxHashMap<&'a Name, ActorTi
         timelines.entry(act.actor()).or_default().acts.push(index);
     }
     let mut start = 0;
-    for run in trace.entries.chunk_by(|a, b| a.tick.state.shares_cast_with(&b.tick.state)) {
+    for run in trace.entries.chunk_by(|a, b| a.tick.state.has_same_members_as(&b.tick.state)) {
         for entity in run[0].tick.state.of_kind(None) {
             if let Some(ActorTimeline { entries, .. }) = timelines.get_mut(&entity.id) {
                 *entries = if entries.end == 0 { start } else { entries.start }..start + run.len();

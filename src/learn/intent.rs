@@ -4,7 +4,7 @@
 use std::collections::HashMap;
 
 use super::{demo::Demo, generalise::is_affordable, quantile};
-use crate::{game::Name, trace::Ending};
+use crate::{game::Name, trace::ActionEnding};
 
 /// With fewer delays than this, a trace takes the reaction time of all the traces together.
 const FEW_DELAYS: usize = 8;
@@ -89,7 +89,7 @@ impl Demo<'_> {
         for index in 0..self.acts.len() {
             let act = &self.acts[index];
             let before = previous.insert(act.actor(), index).map(|before| &self.acts[before]);
-            if before.is_some_and(|before| matches!(before.ending, Ending::Replaced(_))) {
+            if before.is_some_and(|before| matches!(before.ending, ActionEnding::Replaced(_))) {
                 continue;
             }
             let free = before.map_or(self.lifetime(act.actor()).start, |before| before.end);
@@ -129,8 +129,8 @@ impl Demo<'_> {
         for act in &self.acts {
             let own = counts.entry(act.call.name.clone()).or_default();
             own.begun += 1;
-            own.finished += usize::from(act.ending == Ending::Finished);
-            if let Ending::Replaced(next) = act.ending {
+            own.finished += usize::from(act.ending == ActionEnding::Finished);
+            if let ActionEnding::Replaced(next) = act.ending {
                 let name = &self.acts[next].call.name;
                 counts.entry(name.clone()).or_default().in_place_of_another +=
                     usize::from(*name != act.call.name);
@@ -138,7 +138,7 @@ impl Demo<'_> {
         }
         for index in 0..self.acts.len() {
             let act = &self.acts[index];
-            let Ending::Replaced(next) = act.ending else { continue };
+            let ActionEnding::Replaced(next) = act.ending else { continue };
             let next = &self.acts[next];
             let is_brief =
                 self.time(next.start) - self.time(act.start) <= self.reaction.max(self.tick_length);

@@ -50,7 +50,7 @@ use std::{
 pub use alternatives::{Alternative, Alternatives, alternatives};
 pub use evaluate::leads_to;
 pub use keys::{Lifted, lift, with_controls};
-pub use outline::{Allen, Interval, Outline, Reduced};
+pub use outline::{Allen, Interval, IntervalLink, Outline};
 pub use priors::Prior;
 pub use suggest::{fill_gaps, suggest};
 
@@ -66,7 +66,7 @@ use self::{
 use crate::{
     game::{
         Error, Game,
-        workers::{Shared, Within, Workers},
+        workers::{DynWorkers, Nested, Workers},
     },
     library::{Id, Library},
     trace::Trace,
@@ -101,7 +101,7 @@ pub fn learn(
         game,
         traces,
         &Settings { options, ..Settings::default() },
-        &Within(&|| cancel.load(Ordering::Relaxed)),
+        &Nested(&|| cancel.load(Ordering::Relaxed)),
     )
 }
 
@@ -112,7 +112,7 @@ pub fn learn_with(
     settings: &Settings,
     workers: &impl Workers,
 ) -> Result<Library, Error> {
-    learn_in_stages(game, traces, settings, &Shared::new(workers), &|doing, share| {
+    learn_in_stages(game, traces, settings, &DynWorkers::new(workers), &|doing, share| {
         workers.report(doing, share)
     })
 }
@@ -121,12 +121,12 @@ fn learn_in_stages(
     game: &Game,
     traces: &[&Trace],
     Settings { options, cases_off, without }: &Settings,
-    workers: &Shared<'_>,
+    workers: &DynWorkers<'_>,
     report: &dyn Fn(&str, f64),
 ) -> Result<Library, Error> {
     let begin = |stage: &str, share: f64| {
         report(stage, share);
-        workers.go_on().map_err(|_| Error::new("learning was cancelled"))
+        workers.check_cancelled().map_err(|_| Error::new("learning was cancelled"))
     };
     begin("reading the demonstrations", 0.0)?;
     let mut traces = traces.to_vec();
@@ -182,7 +182,7 @@ fn prepared<'a>(
     orders: &OrderView,
     traces: &[&'a Trace],
     options: Options,
-    workers: &Shared<'_>,
+    workers: &DynWorkers<'_>,
 ) -> Result<Vec<(Cow<'a, Trace>, &'a Trace)>, Error> {
     let prepare = |index: usize| {
         if let Some(problem) = traces[index].problems(&orders.game).into_iter().next() {

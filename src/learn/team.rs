@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     game::{Doing, Name},
-    trace::Ending,
+    trace::ActionEnding,
 };
 
 /// What an actor sees its team-mates doing. It is a range of a list that all the actors of one
@@ -73,7 +73,8 @@ impl TeamActivity {
             for activity in &mut entries[act.start..act.end] {
                 activity.active.push(index);
             }
-            if let (Ending::Replaced(next), Some(activity)) = (act.ending, entries.get_mut(act.end))
+            if let (ActionEnding::Replaced(next), Some(activity)) =
+                (act.ending, entries.get_mut(act.end))
             {
                 activity.replaced.push((next, index));
             }

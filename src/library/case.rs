@@ -32,7 +32,7 @@ impl std::fmt::Display for Case {
 pub struct CaseStep {
     pub id: Id,
     #[serde(flatten)]
-    pub deed: Deed,
+    pub deed: CaseTask,
     pub moment: Moment,
     /// The places of the steps that it had to follow.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -42,7 +42,7 @@ pub struct CaseStep {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
-pub enum Deed {
+pub enum CaseTask {
     Action(Action),
     Subgoal { goal: Call, case: Id },
 }
@@ -74,7 +74,7 @@ pub(super) mod snapshots {
     use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
     use super::Snapshot;
-    use crate::game::{Detail, RawState, StateReader, json, limits::Tally};
+    use crate::game::{Detail, RawState, StateReader, json, limits::TraceTotals};
 
     type ByTrace = BTreeMap<String, Vec<Snapshot>>;
 
@@ -108,7 +108,7 @@ pub(super) mod snapshots {
     pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<ByTrace, D::Error> {
         let traces = Vec::<(String, Vec<(usize, RawState<'de>)>)>::deserialize(deserializer)?;
         let read = |(trace, states): (String, Vec<(usize, RawState<'de>)>)| {
-            let (mut reader, mut tally) = (StateReader::keeping(), Tally::default());
+            let (mut reader, mut tally) = (StateReader::interning(), TraceTotals::default());
             let snapshots = states.into_iter().map(|(entry, raw)| {
                 let (before, state) = (reader.last().clone(), reader.read(raw)?);
                 tally.add(&state, Some(&before)).map(|()| Snapshot { entry, state })

@@ -37,7 +37,7 @@ pub struct Finding {
     pub text: String,
     /// The behavior's goal, and the step as the script has it. A divergence has none, since its
     /// text says where it is.
-    pub place: Option<String>,
+    pub location: Option<String>,
     /// Both are among those that run.
     pub behavior: Option<Id>,
     pub step: Option<Id>,
@@ -198,7 +198,7 @@ impl Finding {
         Self {
             kind,
             text,
-            place: Some(location),
+            location: Some(location),
             behavior: Some(behavior.id),
             step: step.map(|it| it.id),
             moment: None,
@@ -208,7 +208,7 @@ impl Finding {
 
 impl fmt::Display for Finding {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match &self.place {
+        match &self.location {
             Some(location) => write!(f, "{} (in {location})", self.text),
             None => f.write_str(&self.text),
         }
@@ -263,7 +263,7 @@ fn divergence_finding(divergence: &Divergence, behaviors: &[Behavior]) -> Findin
     Finding {
         kind: FindingKind::Divergence,
         text: format!("{} at {time}: you {shown}; the library {wanted}{because}", moment.trace),
-        place: None,
+        location: None,
         behavior: behavior.map(|behavior| behavior.id),
         step: step.filter(|_| behavior.is_some()),
         moment: Some(moment.clone()),

@@ -22,7 +22,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 pub use behavior::{Behavior, Question};
-pub use case::{Case, CaseStep, Deed, Moment, Snapshot};
+pub use case::{Case, CaseStep, CaseTask, Moment, Snapshot};
 pub use edits::{Change, Edit, Edits, Renames, Revision};
 pub use findings::{Finding, FindingKind, Findings, Fit};
 pub use id::Id;

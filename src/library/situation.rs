@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::game::{
     Context, Entity, Name, Record, Value,
-    expr::{Datum, likeness},
+    expr::{Datum, similarity},
 };
 
 /// A summary of the state in which a goal was taken up, with no ids in it, so that it compares across levels.
@@ -63,7 +63,7 @@ impl Situation {
         let parts = [
             agreement(&self.counts, &other.counts),
             agreement(&self.globals, &other.globals),
-            likeness(&self.spread, &other.spread),
+            similarity(&self.spread, &other.spread),
         ];
         let world = parts.iter().sum::<f64>() / parts.len() as f64;
         if self.goal.is_empty() && other.goal.is_empty() {
@@ -121,12 +121,13 @@ fn world(context: &Context<'_>) -> Situation {
 /// The mean similarity over the names that either record has. A missing value counts as zero.
 fn agreement(a: &Record, b: &Record) -> f64 {
     let against = |value: &Value, other: Option<&Value>| {
-        likeness(value, other.unwrap_or(&Value::Number(0.0)))
+        similarity(value, other.unwrap_or(&Value::Number(0.0)))
     };
     let shared = a.iter().map(|(name, value)| against(value, b.value(name)));
     let only_b =
         b.iter().filter(|(name, _)| a.value(name).is_none()).map(|(_, value)| against(value, None));
-    let (sum, count) =
-        shared.chain(only_b).fold((0.0, 0), |(sum, count), likeness| (sum + likeness, count + 1));
+    let (sum, count) = shared
+        .chain(only_b)
+        .fold((0.0, 0), |(sum, count), similarity| (sum + similarity, count + 1));
     if count == 0 { 1.0 } else { sum / f64::from(count) }
 }

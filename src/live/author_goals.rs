@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use crate::{
     game::{Action, Call, Context, Expr, Game, Name, State, Value},
     library::{Behavior, Library, Step, Task},
-    planner::{Actors, Branch, BranchKind, Planner, Progress},
+    planner::{Actors, Branch, BranchKind, BranchStatus, Planner},
 };
 
 #[derive(Clone, Default)]
@@ -204,7 +204,9 @@ impl<'a> GoalMatcher<'a> {
     fn path_within(&self, branch: &Branch) -> Option<Vec<Call>> {
         let below = || branch.children.iter().find_map(|child| self.path_within(child));
         match branch.kind {
-            BranchKind::Goal if branch.progress == Progress::Running && branch.actor.is_none() => {
+            BranchKind::Goal
+                if branch.status == BranchStatus::Running && branch.actor.is_none() =>
+            {
                 let goal: Call = branch.label.parse().ok()?;
                 let takes_it = self.steps(&goal.name).any(|step| self.is_like(step));
                 let rest = if takes_it { Vec::new() } else { below()? };

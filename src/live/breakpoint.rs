@@ -5,7 +5,7 @@ use crate::{
     game::{Context, Expr, Name},
     index::EntityLabels,
     library::Id,
-    planner::{Event, EventKind},
+    planner::{PlannerEvent, PlannerEventKind},
 };
 
 #[derive(Clone, Debug, PartialEq)]
@@ -50,20 +50,21 @@ impl Breakpoint {
     pub(super) fn pause_reason(
         &self,
         frame: &GameFrame,
-        events: &[Event],
+        events: &[PlannerEvent],
         held: &[Option<Name>],
         labels: &EntityLabels,
     ) -> Option<PauseReason> {
         let by = |actor: &Option<Name>| {
             actor.as_ref().map(|it| format!(" for {}", labels.label(it))).unwrap_or_default()
         };
-        let is_of = |event: &Event, id| event.step.as_ref().is_some_and(|(step, _)| step == id);
+        let is_of =
+            |event: &PlannerEvent, id| event.step.as_ref().is_some_and(|(step, _)| step == id);
         let event = match self {
-            Self::Goal(goal) => {
-                events.iter().find(|it| it.kind == EventKind::GoalStarted && it.goal.name == *goal)
-            }
+            Self::Goal(goal) => events
+                .iter()
+                .find(|it| it.kind == PlannerEventKind::GoalStarted && it.goal.name == *goal),
             Self::Step(id) => {
-                events.iter().find(|it| it.kind == EventKind::StepStarted && is_of(it, id))
+                events.iter().find(|it| it.kind == PlannerEventKind::StepStarted && is_of(it, id))
             }
             Self::Failure => events.iter().find(|event| event.kind.is_failure()),
             Self::Condition(condition) => {

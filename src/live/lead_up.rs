@@ -3,7 +3,7 @@
 use super::history::{GameFrame, RunHistory};
 use crate::{
     game::Error,
-    trace::{Entry, Shown},
+    trace::{Entry, ShownAction},
 };
 
 /// Plays the end of a run again, as the entries of a trace.
@@ -27,10 +27,10 @@ impl LeadUp {
             entries.clear();
         }
         if !self.has_begun && !entries.is_empty() {
-            let is_older = |shown: &&Shown| {
+            let is_older = |shown: &&ShownAction| {
                 entries.iter().flat_map(|it| &it.actions).all(|new| new.id != shown.id)
             };
-            let carried: Vec<Shown> =
+            let carried: Vec<ShownAction> =
                 self.frame.controller.under_way().filter(is_older).cloned().collect();
             entries[0].actions.splice(..0, carried);
             entries[0].tick.ended.clear();

@@ -112,7 +112,7 @@ impl LiveGame for RtsGame {
     }
 
     fn ending(&self) -> Option<GameEnding> {
-        Some(Finish::of(self.game.verdict()?, self.side).into())
+        Some(Finish::of(self.game.result()?, self.side).into())
     }
 }
 

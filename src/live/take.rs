@@ -6,7 +6,7 @@ use super::controller::StepReport;
 use crate::{
     game::Error,
     project::{Project, Recording, files, traces},
-    trace::{Correction, Thinner, Thrift, Trace},
+    trace::{AttributeInterner, Correction, Thinner, Trace},
 };
 
 /// A stretch in which the author is in control, which is written to its trace as it goes.
@@ -21,7 +21,7 @@ pub struct Take {
     file: File,
     written: usize,
     thinner: Thinner,
-    interner: Thrift,
+    interner: AttributeInterner,
     /// Thins the entries further once the file has them.
     showing: Thinner,
 }

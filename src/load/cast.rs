@@ -3,10 +3,10 @@
 use std::path::Path;
 
 use crate::{
-    cast::{self, Casting, Catalogue, Fault, Production},
+    cast::{self, CastFault, CastWithLibrary, Casting, Catalogue},
     game::Error,
     library::Library,
-    project::{Reach, files, folder},
+    project::{PathScope, files, folder},
     sandbox::{
         casting::{self, patterns},
         stage::{self, Scene},
@@ -14,14 +14,14 @@ use crate::{
 };
 
 /// A cast with all that it needs.
-pub struct Loaded {
+pub struct LoadedCast {
     pub casting: Casting,
     pub catalogue: Catalogue,
     pub library: Library,
-    pub faults: Vec<Fault>,
+    pub faults: Vec<CastFault>,
 }
 
-impl Loaded {
+impl LoadedCast {
     pub fn of_scene(scene: Scene, library: &Library) -> Self {
         let (faults, library) =
             (casting::faults(&scene, library), patterns::supplemented(library, &scene.cast));
@@ -41,12 +41,12 @@ impl Loaded {
     /// Reads a cast or a scene. `library` replaces the one that the file names or holds.
     pub fn read(path: &Path, library: Option<&Path>) -> Result<Self, Error> {
         let text = files::read_text(path)?;
-        if !Production::is_in(&text) {
+        if !CastWithLibrary::is_in(&text) {
             return read_scene(path, library)
                 .map(|(scene, library)| Self::of_scene(scene, &library));
         }
         let (casting, held) =
-            Production::parts(&text).map_err(|error| error.in_file(path.display()))?;
+            CastWithLibrary::parts(&text).map_err(|error| error.in_file(path.display()))?;
         let lack = || {
             Error::new("this cast has no library in it; name one with --library")
                 .in_file(path.display())
@@ -69,7 +69,7 @@ pub fn read_scene(path: &Path, library: Option<&Path>) -> Result<(Scene, Library
 /// The library that the scene at this path names.
 pub fn library_of(scene: &Scene, path: &Path) -> Result<Library, Error> {
     let Some(name) = scene.library.as_deref() else { return Ok(Library::empty(stage::game())) };
-    let reach = Reach::of(path);
+    let reach = PathScope::of(path);
     let beside = reach.find(name).map_err(|error| error.at("\"library\""))?;
     let in_project =
         reach.find(&format!("../{}/{name}{}", folder::BEHAVIORS, files::LIBRARY_ENDING));

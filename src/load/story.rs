@@ -9,13 +9,13 @@ use std::{
 
 use crate::{
     game::{Error, limits},
-    project::{Reach, files, folder},
-    story::{Part, Sources, StoryFile, pddl},
+    project::{PathScope, files, folder},
+    story::{SourceKind, Sources, StoryFile, pddl},
 };
 
 /// Reads no more than it takes to know that a file is too long, even in UTF-16.
 pub(crate) fn read_pddl(path: &Path) -> Result<String, Error> {
-    let (mut bytes, too_many) = (Vec::new(), 2 * limits::PDDL_SIZE.most + 4);
+    let (mut bytes, too_many) = (Vec::new(), 2 * limits::PDDL_SIZE.max + 4);
     let read = File::open(path).and_then(|file| file.take(too_many as u64).read_to_end(&mut bytes));
     if read.map_err(|error| files::io_error(path, "read", &error))? == too_many {
         return Err(limits::PDDL_SIZE.error().in_file(path.display()));
@@ -48,7 +48,8 @@ pub fn load_pddl(domain: &Path, problem: &Path) -> Result<Sources, Error> {
 /// A problem, with the only domain in its folder.
 pub fn load_problem(problem: &Path) -> Result<Sources, Error> {
     let is_domain = |path: &Path| {
-        read_pddl(path).is_ok_and(|text| pddl::define(&text, Part::Domain, &mut vec![]).is_ok())
+        read_pddl(path)
+            .is_ok_and(|text| pddl::define(&text, SourceKind::Domain, &mut vec![]).is_ok())
     };
     let folder = std::fs::read_dir(problem.with_file_name("."))
         .map_err(|error| files::io_error(problem, "read", &error))?;
@@ -68,7 +69,7 @@ pub fn load_problem(problem: &Path) -> Result<Sources, Error> {
 }
 
 /// Where the domain and the problem are that a story file names.
-pub fn pddl_paths(file: &StoryFile, reach: &Reach) -> Result<[PathBuf; 2], Error> {
+pub fn pddl_paths(file: &StoryFile, reach: &PathScope) -> Result<[PathBuf; 2], Error> {
     let find = |field: &str, name: &str| {
         reach.find(name).map_err(|error| error.at(format!("\"{field}\"")))
     };
@@ -78,7 +79,7 @@ pub fn pddl_paths(file: &StoryFile, reach: &Reach) -> Result<[PathBuf; 2], Error
 pub fn load(path: &Path) -> Result<(StoryFile, Sources), Error> {
     let text = files::read_text(path)?;
     let file = StoryFile::from_json(&text).map_err(|error| error.in_file(path.display()))?;
-    let [domain, problem] = pddl_paths(&file, &Reach::of(path))?;
+    let [domain, problem] = pddl_paths(&file, &PathScope::of(path))?;
     for (field, named) in [("domain", &domain), ("problem", &problem)] {
         if named.is_dir() || !named.exists() {
             let cause = format!("there is no such file as {}", named.display());

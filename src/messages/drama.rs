@@ -79,7 +79,7 @@ impl DramaSession {
         let line = json::finite(line);
         self.respond(&line, workers)
             .map(|reply| json::line(&reply))
-            .inspect_err(|_| _ = self.states.pass_over(&line))
+            .inspect_err(|_| _ = self.states.skip_line(&line))
     }
 
     fn respond(&mut self, line: &str, workers: &impl Workers) -> Result<Reply<DramaAnswer>, Error> {

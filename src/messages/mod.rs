@@ -12,7 +12,7 @@ mod trace;
 
 use serde::Deserialize;
 
-pub use agents::Session;
+pub use agents::AgentsSession;
 pub use cast::CastSession;
 pub use drama::DramaSession;
 #[cfg(feature = "cli")]
@@ -33,7 +33,7 @@ use crate::game::{Error, json};
 /// A request without what may surround it. Some runtimes, .NET among them, begin a stream with a
 /// byte-order mark.
 pub fn trimmed(line: &str) -> Result<&str, Error> {
-    match json::unmarked(line).trim_end() {
+    match json::without_bom(line).trim_end() {
         "" => Err(Error::new("the line is empty")),
         line if line.trim_start().starts_with('{') => Ok(line),
         _ => Err(Error::new("the line is not a JSON object, which starts with {")),

@@ -34,7 +34,7 @@ impl RefusedStates {
     pub fn note_refused(&mut self, line: &str, accepted: Option<&State>) {
         if line.contains("\"state\"") {
             let start = || StateReader::resume(accepted.cloned().unwrap_or_default(), Vec::new());
-            let time = self.ahead.get_or_insert_with(start).pass_over(&json::finite(line));
+            let time = self.ahead.get_or_insert_with(start).skip_line(&json::finite(line));
             self.since = self.since.or(time);
         }
     }

@@ -140,7 +140,7 @@ impl StorySession {
         let line = json::finite(line);
         self.respond(&line, cancel)
             .map(|reply| json::line(&reply))
-            .inspect_err(|_| _ = self.states.pass_over(&line))
+            .inspect_err(|_| _ = self.states.skip_line(&line))
     }
 
     fn respond(&mut self, line: &str, cancel: &AtomicBool) -> Result<Reply<StoryAnswer>, Error> {

@@ -167,7 +167,7 @@ impl<'a> Node<'a> {
     }
 
     fn from_tag(tag: &BytesStart<'_>, line: usize) -> Result<Self, Error> {
-        if tag.len() > limits::XML_TAG.most {
+        if tag.len() > limits::XML_TAG.max {
             limits::XML_TAG.check(tag.chars().count())?;
         }
         let mut node = Self {
@@ -240,7 +240,7 @@ impl<'a> Node<'a> {
     pub fn amount(&self, name: &str, least: i32) -> Result<i32, Error> {
         let size = self.word(name)?.trim().parse::<f64>().map_or(0.0, f64::abs);
         limits::AMOUNT.check(size as usize).map_err(|error| self.locate(error.at(name)))?;
-        self.number(name, least..=limits::AMOUNT.most as i32)
+        self.number(name, least..=limits::AMOUNT.max as i32)
     }
 
     /// As [`Self::number`], for one that may be left out.

@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, fmt::Write, sync::Arc};
 use crate::{
     export::escaped,
     game::{Error, limits},
-    sandbox::rts::{Cell, Ground, Kind, Side, Unit, UnitId, UnitTable, World},
+    sandbox::rts::{Cell, Ground, Side, Unit, UnitId, UnitKind, UnitTable, World},
 };
 
 /// What can be put on a cell.
@@ -15,7 +15,7 @@ pub enum Paint {
     Wall,
     /// With the amount that it holds.
     Resource(i32),
-    Unit(Kind, Side),
+    Unit(UnitKind, Side),
 }
 
 /// How whatever is painted is repeated for the other side.
@@ -126,13 +126,13 @@ impl Level {
             return;
         }
         self.units.remove(&cell);
-        let resource = self.table.types.iter().position(|kind| kind.is_resource).map(Kind);
+        let resource = self.table.types.iter().position(|kind| kind.is_resource).map(UnitKind);
         let (kind, owner, resources) = match (paint, resource) {
             (Paint::Resource(amount), Some(kind)) => (kind, None, amount),
             (Paint::Unit(kind, side), _) => (kind, Some(side), 0),
             _ => return,
         };
-        if self.units.len() == limits::ENTITIES.most {
+        if self.units.len() == limits::ENTITIES.max {
             return;
         }
         *last_id += 1;

@@ -8,7 +8,7 @@ use super::document::Node;
 use crate::{
     game::{Error, limits},
     sandbox::rts::{
-        Cell, ClashRule, Direction, Ground, Kind, Primitive, Unit, UnitId, UnitTable, UnitType,
+        Cell, ClashRule, Direction, Ground, Primitive, Unit, UnitId, UnitKind, UnitTable, UnitType,
         World,
     },
 };
@@ -16,7 +16,7 @@ use crate::{
 pub(super) const TABLE: &str = "rts.units.UnitTypeTable";
 pub(super) const STATE: &str = "rts.PhysicalGameState";
 
-const MAX_AMOUNT: i32 = limits::AMOUNT.most as i32;
+const MAX_AMOUNT: i32 = limits::AMOUNT.max as i32;
 /// Greater ids do not survive a reader that holds numbers as floats.
 const GREATEST_ID: UnitId = 1 << 52;
 
@@ -37,7 +37,7 @@ pub(super) fn table(node: &Node<'_>) -> Result<UnitTable, Error> {
     let mut table =
         UnitTable { types: nodes.iter().map(unit_type).collect::<Result<_, _>>()?, clash_rule };
     for (index, node) in nodes.iter().enumerate() {
-        if table.kind(&table.types[index].name)? != Kind(index) {
+        if table.kind(&table.types[index].name)? != UnitKind(index) {
             return Err(
                 node.error(format!("two unit types are called {}", table.types[index].name))
             );
@@ -111,7 +111,7 @@ fn walls(terrain: &str, area: usize) -> Result<Vec<bool>, Error> {
         let wall =
             |letter: char| letter.to_digit(2).map(|digit| digit == 1).ok_or_else(|| stray(letter));
         let walls: Result<_, _> =
-            letters.by_ref().take(limits::MAP_SIDE.most.pow(2)).map(wall).collect();
+            letters.by_ref().take(limits::MAP_SIDE.max.pow(2)).map(wall).collect();
         return if letters.next().is_some() { walls.and(Err(excess())) } else { walls };
     }
     let mut walls = Vec::with_capacity(area);
@@ -176,7 +176,7 @@ fn cell(node: &Node<'_>) -> Result<Cell, Error> {
 /// same length.
 pub(super) fn primitive(
     node: &Node<'_>,
-    kind: Kind,
+    kind: UnitKind,
     table: &UnitTable,
 ) -> Result<Primitive, Error> {
     let parameter = node.number_or("parameter", i32::MIN..=i32::MAX, -1)?;

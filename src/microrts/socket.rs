@@ -56,9 +56,9 @@ impl<R: BufRead> Lines<R> {
         loop {
             let mut line = String::new();
             self.number += 1;
-            match self.reader.by_ref().take(limits::LINE.most as u64 + 1).read_line(&mut line) {
+            match self.reader.by_ref().take(limits::LINE.max as u64 + 1).read_line(&mut line) {
                 Ok(0) => return Ok(None),
-                Ok(length) if length > limits::LINE.most && !line.ends_with('\n') => {
+                Ok(length) if length > limits::LINE.max && !line.ends_with('\n') => {
                     return Err(limits::LINE.error());
                 }
                 Ok(_) if line.trim().is_empty() => {}

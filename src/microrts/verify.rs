@@ -18,7 +18,7 @@ pub enum Verification {
 
 /// Re-simulates a replay. Fails if its rules are random, since the random numbers are not recorded.
 pub fn verify(replay: &Replay) -> Result<Verification, Error> {
-    if let Some(luck) = replay.table.luck() {
+    if let Some(luck) = replay.table.randomness() {
         return Err(Error::new(format!("it cannot be re-simulated, because {luck}")));
     }
     let first = &replay.entries[0];

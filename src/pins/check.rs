@@ -7,7 +7,7 @@ use crate::{
     game::{Action, Call, Error, Game, Value, did_you_mean},
     learn::leads_to,
     library::{Id, Library},
-    planner::{Activity, Explanation, Obstacle, Planner, Unstarted},
+    planner::{ActorActivity, Explanation, Planner, StepObstacle, UnstartedStep},
 };
 
 /// A library may choose at random, so a pin must hold with each of this many seeds.
@@ -15,7 +15,7 @@ const SEEDS: u64 = 4;
 
 /// How a library broke a pin: what it did instead, and why.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Breach {
+pub struct PinFailure {
     pub instead: Option<Call>,
     /// The steps that gave that action, and those that could have given the expected one.
     pub causes: Vec<Cause>,
@@ -30,12 +30,12 @@ pub struct Cause {
     pub step: Id,
     pub statement: String,
     /// Why it did not start. `None` for a step that did.
-    pub obstacle: Option<Obstacle>,
+    pub obstacle: Option<StepObstacle>,
 }
 
 impl Pin {
     /// `None` if the pin holds. It is an error for the pin to make no sense in the library's game.
-    pub fn check(&self, library: &Arc<Library>) -> Result<Option<Breach>, Error> {
+    pub fn check(&self, library: &Arc<Library>) -> Result<Option<PinFailure>, Error> {
         let (game, Terms { expect, .. }) = (&library.game, &self.terms);
         if self.terms.game != game.name {
             return Err(Error::new(format!(
@@ -63,7 +63,7 @@ impl Pin {
         }
         let held = SEEDS - breaches.len() as u64;
         let first = breaches.into_iter().next();
-        Ok(first.map(|(instead, explanation)| Breach {
+        Ok(first.map(|(instead, explanation)| PinFailure {
             instead,
             causes: causes(library, expect, &explanation),
             held,
@@ -99,8 +99,8 @@ impl Pin {
         planner.tick_after_following(&self.moment)?;
         let explanation = planner.explain(actor, &self.moment.state);
         let action = match &explanation.activity {
-            Activity::Acting(action) => Some(action.clone()),
-            Activity::Lingering(action) if !is_astray => Some(action.clone()),
+            ActorActivity::Acting(action) => Some(action.clone()),
+            ActorActivity::Lingering(action) if !is_astray => Some(action.clone()),
             _ => None,
         };
         Ok((action, explanation))
@@ -138,7 +138,7 @@ fn causes(library: &Library, expect: &Expected, explanation: &Explanation) -> Ve
         statement: level.statement.clone(),
         obstacle: None,
     });
-    let is_wanted = |it: &&Unstarted| {
+    let is_wanted = |it: &&UnstartedStep| {
         let step = behaviors
             .iter()
             .find(|behavior| behavior.id == it.behavior)
@@ -158,7 +158,7 @@ fn causes(library: &Library, expect: &Expected, explanation: &Explanation) -> Ve
 }
 
 /// As `does Attack(7)`.
-impl fmt::Display for Breach {
+impl fmt::Display for PinFailure {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.instead {
             Some(action) => write!(f, "does {action}")?,

@@ -9,7 +9,7 @@ mod file;
 
 use serde::{Deserialize, Serialize};
 
-pub use check::{Breach, Cause};
+pub use check::{Cause, PinFailure};
 
 use crate::{
     game::{Call, Error, Game, Name, Record, Tick},

@@ -4,7 +4,7 @@ use rand::RngExt;
 use smallvec::SmallVec;
 
 use super::{
-    EventKind, Status,
+    PlannerEventKind, Status,
     adapt::{Adapted, Blocker},
     assignments::JobLink,
     compiled::{Callee, CompiledBehavior},
@@ -166,7 +166,13 @@ impl<'a> TreeVisitor<'a> {
             let goes_on = goes_on(self, job);
             if !goes_on {
                 let ids = [step_ref.behavior.source.id, step_ref.step.id];
-                self.note_step(EventKind::StepSucceeded, ids, job.actor.as_ref(), &job.call, None);
+                self.note_step(
+                    PlannerEventKind::StepSucceeded,
+                    ids,
+                    job.actor.as_ref(),
+                    &job.call,
+                    None,
+                );
                 self.shared.assignments.dismiss(job.ticket, true);
             }
             goes_on
@@ -390,7 +396,7 @@ impl<'a> TreeVisitor<'a> {
             self.shared.log.this_tick.len(),
         );
         self.note_step(
-            EventKind::StepStarted,
+            PlannerEventKind::StepStarted,
             [behavior.id, step_ref.step.id],
             id.as_ref(),
             &call,
@@ -488,7 +494,7 @@ impl<'a> TreeVisitor<'a> {
         if let Some(why) = self.endless(&child) {
             (child.status, child.failure) =
                 (Status::Failed, Some(GoalFailure { why, hopeless: true }));
-            self.note_goal(EventKind::GoalFailed, &child);
+            self.note_goal(PlannerEventKind::GoalFailed, &child);
         } else {
             self.expansions_left -= 1;
             self.within(link, &mut child, Self::run);

@@ -10,7 +10,7 @@ use crate::{
 
 /// How much a planner notes. Each level includes those before it, and none changes a decision.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Watch {
+pub enum WatchLevel {
     #[default]
     Nothing,
     /// For [`Planner::tallies`].
@@ -21,9 +21,9 @@ pub enum Watch {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Event {
+pub struct PlannerEvent {
     pub time: f64,
-    pub kind: EventKind,
+    pub kind: PlannerEventKind,
     /// The goal that it happened to, or whose behavior has the step.
     pub goal: Call,
     /// `None` for the team.
@@ -36,7 +36,7 @@ pub struct Event {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum EventKind {
+pub enum PlannerEventKind {
     /// A behavior was retrieved for a goal. If that one fails, the next starts the goal again.
     GoalStarted,
     GoalSucceeded,
@@ -48,7 +48,7 @@ pub enum EventKind {
     StepFailed,
 }
 
-impl EventKind {
+impl PlannerEventKind {
     pub fn is_failure(self) -> bool {
         matches!(self, Self::BehaviorFailed | Self::GoalFailed | Self::StepFailed)
     }
@@ -59,13 +59,13 @@ impl EventKind {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 #[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[serde(rename = "Tally")]
-pub struct Tally {
+pub struct RunCounts {
     pub ran: u64,
     pub succeeded: u64,
     pub failed: u64,
 }
 
-impl std::ops::AddAssign for Tally {
+impl std::ops::AddAssign for RunCounts {
     fn add_assign(&mut self, other: Self) {
         self.ran += other.ran;
         self.succeeded += other.succeeded;
@@ -75,12 +75,12 @@ impl std::ops::AddAssign for Tally {
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct EventLog {
-    pub watch: Watch,
+    pub watch: WatchLevel,
     /// This tick's events. Those of a subgoal that was tried out and came to nothing are taken
     /// back.
-    pub this_tick: Vec<Event>,
-    events: Vec<Event>,
-    tallies: BTreeMap<Id, Tally>,
+    pub this_tick: Vec<PlannerEvent>,
+    events: Vec<PlannerEvent>,
+    tallies: BTreeMap<Id, RunCounts>,
 }
 
 impl EventLog {
@@ -91,13 +91,17 @@ impl EventLog {
             };
             let tally = self.tallies.entry(id).or_default();
             match event.kind {
-                EventKind::GoalStarted | EventKind::StepStarted => tally.ran += 1,
-                EventKind::GoalSucceeded | EventKind::StepSucceeded => tally.succeeded += 1,
-                EventKind::BehaviorFailed | EventKind::StepFailed => tally.failed += 1,
-                EventKind::GoalFailed => {}
+                PlannerEventKind::GoalStarted | PlannerEventKind::StepStarted => tally.ran += 1,
+                PlannerEventKind::GoalSucceeded | PlannerEventKind::StepSucceeded => {
+                    tally.succeeded += 1
+                }
+                PlannerEventKind::BehaviorFailed | PlannerEventKind::StepFailed => {
+                    tally.failed += 1
+                }
+                PlannerEventKind::GoalFailed => {}
             }
         }
-        if self.watch == Watch::Everything {
+        if self.watch == WatchLevel::Everything {
             self.events.append(&mut self.this_tick);
         }
         self.this_tick.clear();
@@ -105,17 +109,17 @@ impl EventLog {
 }
 
 impl Planner {
-    pub fn watch(&mut self, watch: Watch) {
+    pub fn watch(&mut self, watch: WatchLevel) {
         self.shared.log.watch = watch;
     }
 
     /// What happened since the last call, in order. They pile up until they are taken.
-    pub fn take_events(&mut self) -> Vec<Event> {
+    pub fn take_events(&mut self) -> Vec<PlannerEvent> {
         std::mem::take(&mut self.shared.log.events)
     }
 
     /// By the ids of behaviors and of steps. One that never ran has no entry.
-    pub fn tallies(&self) -> &BTreeMap<Id, Tally> {
+    pub fn run_counts(&self) -> &BTreeMap<Id, RunCounts> {
         &self.shared.log.tallies
     }
 }
@@ -123,14 +127,14 @@ impl Planner {
 impl TreeVisitor<'_> {
     #[inline]
     pub fn is_watched(&self) -> bool {
-        self.shared.log.watch != Watch::Nothing
+        self.shared.log.watch != WatchLevel::Nothing
     }
 
     /// Notes an event of a goal and its present behavior.
     #[inline]
-    pub fn note_goal(&mut self, kind: EventKind, node: &GoalNode) {
+    pub fn note_goal(&mut self, kind: PlannerEventKind, node: &GoalNode) {
         if self.is_watched() {
-            self.shared.log.this_tick.push(Event {
+            self.shared.log.this_tick.push(PlannerEvent {
                 time: self.now,
                 kind,
                 goal: Call::clone(&node.goal),
@@ -153,7 +157,7 @@ impl TreeVisitor<'_> {
     #[inline]
     pub fn note_step(
         &mut self,
-        kind: EventKind,
+        kind: PlannerEventKind,
         ids: [Id; 2],
         actor: Option<&Name>,
         call: &Call,
@@ -161,7 +165,7 @@ impl TreeVisitor<'_> {
     ) {
         if let Some((goal, _)) = self.goals.last().filter(|_| self.is_watched()) {
             let [behavior, step] = ids;
-            self.shared.log.this_tick.push(Event {
+            self.shared.log.this_tick.push(PlannerEvent {
                 time: self.now,
                 kind,
                 goal: Call::clone(goal),

@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use super::{
-    Activity, Check, CheckKind, Considered, Explanation, Level, Parameter, Planner, Reading,
-    Standing, Status,
+    ActorActivity, ConditionCheck, ConditionKind, ConsideredBehavior, EvaluatedExpr,
+    ExplainedParameter, Explanation, GoalLevel, Planner, RetrievalResult, Status,
     assignments::JobLink,
     snapshot::{self, DecisionSnapshot},
     strongest,
@@ -13,7 +13,7 @@ use super::{
 };
 use crate::{
     game::{Call, Context, Expr, Name, ParamType, State, Tick, controls::Skill},
-    library::{Behavior, Case, Deed, Id, Library, Situation, Task},
+    library::{Behavior, Case, CaseTask, Id, Library, Situation, Task},
 };
 
 impl Planner {
@@ -21,11 +21,11 @@ impl Planner {
     pub fn explain(&self, actor: &Name, state: &State) -> Explanation {
         let mut explanation = Explanation {
             actor: actor.clone(),
-            activity: Activity::Unassigned,
+            activity: ActorActivity::Unassigned,
             chain: Vec::new(),
             alongside: Vec::new(),
             inputs: self.library.has_controls.then(|| self.inputs(actor).to_vec()),
-            course: self.course(actor).to_vec(),
+            route: self.route(actor).to_vec(),
             unstarted: Vec::new(),
         };
         let (tick, assignments) =
@@ -50,17 +50,18 @@ impl Planner {
                 &mut backoff,
                 &mut spent,
             );
-            if explanation.activity == Activity::Unassigned {
-                explanation.activity = assignments
-                    .doing(actor)
-                    .map_or(Activity::Idle, |doing| Activity::Lingering(doing.action.clone()));
+            if explanation.activity == ActorActivity::Unassigned {
+                explanation.activity =
+                    assignments.doing(actor).map_or(ActorActivity::Idle, |doing| {
+                        ActorActivity::Lingering(doing.action.clone())
+                    });
             }
             for links in chains
                 .iter()
                 .filter(|links| links.first().is_some_and(|link| link.ticket == agent.ticket))
             {
                 let jobs = agent.root.along(&links[1..]);
-                if matches!(explanation.activity, Activity::Acting(_)) {
+                if matches!(explanation.activity, ActorActivity::Acting(_)) {
                     explanation.alongside.extend(
                         jobs.last().and_then(|(node, index, job)| visitor.level(node, index, job)),
                     );
@@ -70,8 +71,12 @@ impl Planner {
                 for (node, index, job) in jobs {
                     explanation.chain.extend(visitor.level(node, index, job));
                     match job.work {
-                        Work::Action => explanation.activity = Activity::Acting(job.call.clone()),
-                        Work::Wait { until } => explanation.activity = Activity::Pausing { until },
+                        Work::Action => {
+                            explanation.activity = ActorActivity::Acting(job.call.clone())
+                        }
+                        Work::Wait { until } => {
+                            explanation.activity = ActorActivity::Pausing { until }
+                        }
                         Work::Goal(_) | Work::Stored => {}
                     }
                 }
@@ -82,7 +87,7 @@ impl Planner {
             }
         }
         if assignments.is_reserved(actor) {
-            explanation.activity = Activity::TakenOver;
+            explanation.activity = ActorActivity::TakenOver;
         }
         explanation
     }
@@ -105,7 +110,7 @@ impl GoalNode {
 }
 
 impl TreeVisitor<'_> {
-    fn level(&self, node: &GoalNode, index: usize, job: &Job) -> Option<Level> {
+    fn level(&self, node: &GoalNode, index: usize, job: &Job) -> Option<GoalLevel> {
         let (library, attempt) = (&*self.library.source, node.attempt.as_ref()?);
         let behavior = &self.library.behaviors[attempt.behavior_index].source;
         let step = behavior.steps.get(index)?;
@@ -128,7 +133,7 @@ impl TreeVisitor<'_> {
         let formulas = numbers.filter(|(_, arg)| arg.description.contains(Expr::is_sum));
         let lesson = snapshot.lesson(library, step, &node.goal);
         let retrieval = attempt.snapshot.clone().unwrap_or_else(|| self.take_snapshot(node, None));
-        Some(Level {
+        Some(GoalLevel {
             goal: Call::clone(&node.goal),
             behavior: behavior.id,
             considered: self.considered(node, attempt, &retrieval),
@@ -137,15 +142,17 @@ impl TreeVisitor<'_> {
             adapted: job.call.clone(),
             forced: job.forced.as_deref().cloned(),
             time: snapshot.now,
-            parameters: Parameter::all(library, step, &job.call.args, lesson.as_ref()),
+            parameters: ExplainedParameter::all(library, step, &job.call.args, lesson.as_ref()),
             pulls: pull
-                .map(|pull| Reading::of_terms(&context, &pull.description))
+                .map(|pull| EvaluatedExpr::of_terms(&context, &pull.description))
                 .unwrap_or_default(),
             formulas: formulas
-                .map(|(param, arg)| (param.name.clone(), Reading::of(&context, &arg.description)))
+                .map(|(param, arg)| {
+                    (param.name.clone(), EvaluatedExpr::of(&context, &arg.description))
+                })
                 .collect(),
             checks: snapshot.checks(library, step, &job.call.args),
-            lesson,
+            nearest_moment: lesson,
         })
     }
 
@@ -154,7 +161,7 @@ impl TreeVisitor<'_> {
         node: &GoalNode,
         attempt: &Attempt,
         snapshot: &DecisionSnapshot,
-    ) -> Vec<Considered> {
+    ) -> Vec<ConsideredBehavior> {
         let (context, behaviors) =
             (snapshot.context(&self.library.source), &self.library.behaviors);
         let situation = Situation::of(&context);
@@ -162,23 +169,23 @@ impl TreeVisitor<'_> {
             let behavior = &behaviors[*index];
             let source = &behavior.source;
             let standing = match behavior.entry.as_ref() {
-                _ if *index == attempt.behavior_index => Standing::Chosen,
-                _ if node.tried.contains(index) => Standing::Failed,
+                _ if *index == attempt.behavior_index => RetrievalResult::Chosen,
+                _ if node.tried.contains(index) => RetrievalResult::Failed,
                 _ if !behavior.is_for(context.actor.filter(|_| node.actor.is_some())) => {
-                    Standing::OtherActor
+                    RetrievalResult::OtherActor
                 }
-                Some(condition) if !context.holds(condition) => Standing::Barred,
+                Some(condition) if !context.holds(condition) => RetrievalResult::Barred,
                 _ if behavior.preference(&context)
                     < behaviors[attempt.behavior_index].preference(&context) =>
                 {
-                    Standing::LessSuited
+                    RetrievalResult::LessSuited
                 }
-                _ => Standing::Outscored,
+                _ => RetrievalResult::Outscored,
             };
             let conditions = [
-                (CheckKind::Precondition, &source.precondition),
-                (CheckKind::Preference, &source.suits),
-                (CheckKind::Alive, &source.alive),
+                (ConditionKind::Precondition, &source.precondition),
+                (ConditionKind::Preference, &source.suits),
+                (ConditionKind::Alive, &source.alive),
             ];
             let likeness = |case: &Id| {
                 Some((*case, self.case_situation(source, *case)?.similarity(&situation)))
@@ -187,20 +194,20 @@ impl TreeVisitor<'_> {
             cases.sort_by(|a, b| b.1.total_cmp(&a.1));
             let experience = behavior.experience(&situation);
             let (similarity, record) = (experience.similarity, experience.success_rate());
-            let checks = Check::all(&context, conditions);
-            Considered {
+            let checks = ConditionCheck::all(&context, conditions);
+            ConsideredBehavior {
                 behavior: source.id,
-                standing,
+                result: standing,
                 similarity,
-                record,
+                success_rate: record,
                 score: similarity * record,
                 checks,
                 cases,
             }
         };
-        let mut considered: Vec<Considered> =
+        let mut considered: Vec<ConsideredBehavior> =
             self.library.behaviors_for(&node.goal.name).iter().map(consider).collect();
-        considered.sort_by(|a, b| a.standing.cmp(&b.standing).then(b.score.total_cmp(&a.score)));
+        considered.sort_by(|a, b| a.result.cmp(&b.result).then(b.score.total_cmp(&a.score)));
         considered
     }
 
@@ -224,8 +231,8 @@ fn actors_of<'a>(library: &'a Library, case: &'a Case) -> impl Iterator<Item = &
     std::iter::from_fn(move || {
         loop {
             match pending.pop()? {
-                Deed::Action(action) => return Some(&action.actor),
-                Deed::Subgoal { case, .. } => {
+                CaseTask::Action(action) => return Some(&action.actor),
+                CaseTask::Subgoal { case, .. } => {
                     let part = library.case(*case).filter(|part| seen.insert(part.id));
                     pending.extend(
                         part.into_iter().flat_map(|part| &part.steps).map(|step| &step.deed),

@@ -12,22 +12,22 @@ use crate::{
 #[derive(Clone, Debug, PartialEq)]
 pub struct Explanation {
     pub actor: Name,
-    pub activity: Activity,
+    pub activity: ActorActivity,
     /// From the agent's goal down to the actor's action. For an idle actor, down to the goal that
     /// keeps it, if any.
-    pub chain: Vec<Level>,
+    pub chain: Vec<GoalLevel>,
     /// The steps that it carries out at the same time, on other channels.
-    pub alongside: Vec<Level>,
+    pub alongside: Vec<GoalLevel>,
     /// The keys that are down, where the actor is played with keys.
     pub inputs: Option<Vec<Call>>,
     /// The route that it will take. Empty unless Playact does the walking.
-    pub course: Vec<Point>,
+    pub route: Vec<Point>,
     /// The steps of the live goals that this actor could do and is not doing, most urgent first.
-    pub unstarted: Vec<Unstarted>,
+    pub unstarted: Vec<UnstartedStep>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Activity {
+pub enum ActorActivity {
     Acting(Call),
     /// It goes on with an action whose goal is over, or that it was given while it was taken over.
     Lingering(Call),
@@ -42,11 +42,11 @@ pub enum Activity {
 
 /// A goal, the behavior that was retrieved for it, and the step that leads on.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Level {
+pub struct GoalLevel {
     pub goal: Call,
     pub behavior: Id,
     /// Every behavior for the goal, as retrieval saw it. The chosen one is first.
-    pub considered: Vec<Considered>,
+    pub considered: Vec<ConsideredBehavior>,
     pub step: Id,
     /// The step as the script has it.
     pub statement: String,
@@ -57,34 +57,34 @@ pub struct Level {
     /// When the parameters and checks were read: at the step's start if the planner was watched
     /// then, or else now. A key or steering is decided in every tick, and so is always read now.
     pub time: f64,
-    pub parameters: Vec<Parameter>,
+    pub parameters: Vec<ExplainedParameter>,
     /// For steering, each term of the sum that gives its direction.
-    pub pulls: Vec<Reading>,
+    pub pulls: Vec<EvaluatedExpr>,
     /// The arguments that are numbers and are worked out, each with its parameter.
-    pub formulas: Vec<(Name, Reading)>,
-    pub checks: Vec<Check>,
+    pub formulas: Vec<(Name, EvaluatedExpr)>,
+    pub checks: Vec<ConditionCheck>,
     /// `None` for a step that the author wrote, or in a library without its demonstrations.
-    pub lesson: Option<Lesson>,
+    pub nearest_moment: Option<NearestMoment>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Considered {
+pub struct ConsideredBehavior {
     pub behavior: Id,
-    pub standing: Standing,
+    pub result: RetrievalResult,
     /// How like its nearest case the situation was, from 0 to 1.
     pub similarity: f64,
     /// How it has fared in like situations, from 0 to 1. A half if it has no record.
-    pub record: f64,
+    pub success_rate: f64,
     /// The product of those two.
     pub score: f64,
     /// Its precondition, preference and alive condition.
-    pub checks: Vec<Check>,
+    pub checks: Vec<ConditionCheck>,
     /// Its cases with their similarities, most alike first.
     pub cases: Vec<(Id, f64)>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Standing {
+pub enum RetrievalResult {
     Chosen,
     /// Another scored more, or won the random choice among near ties.
     Outscored,
@@ -99,7 +99,7 @@ pub enum Standing {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Parameter {
+pub struct ExplainedParameter {
     pub name: Name,
     pub description: Expr,
     /// Its value at the moment of a demonstration that is most like the present.
@@ -110,15 +110,15 @@ pub struct Parameter {
 
 /// A condition that helped to decide whether a step or a behavior starts.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Check {
-    pub kind: CheckKind,
+pub struct ConditionCheck {
+    pub kind: ConditionKind,
     /// Whether it speaks for going ahead. An `unless` does when it does not hold.
     pub passed: bool,
-    pub reading: Reading,
+    pub evaluated: EvaluatedExpr,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum CheckKind {
+pub enum ConditionKind {
     Guard,
     /// That no rule below it has a greater value of `strongest`.
     Strongest,
@@ -135,16 +135,16 @@ pub enum CheckKind {
 /// An expression with its value, and those of its parts that are not constants. A sum's parts are
 /// all its terms.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Reading {
+pub struct EvaluatedExpr {
     pub expr: Expr,
     pub value: Value,
     pub holds: bool,
-    pub parts: Vec<Reading>,
+    pub parts: Vec<EvaluatedExpr>,
 }
 
 /// Of the moments that taught a step, the one most like the present.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Lesson {
+pub struct NearestMoment {
     pub moment: Moment,
     /// From 0 to 1.
     pub similarity: f64,
@@ -155,22 +155,22 @@ pub struct Lesson {
 
 /// A step that is not starting for an actor.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Unstarted {
+pub struct UnstartedStep {
     pub goal: Call,
     pub behavior: Id,
     pub step: Id,
     pub statement: String,
-    pub obstacle: Obstacle,
-    pub parameters: Vec<Parameter>,
-    pub checks: Vec<Check>,
-    pub lesson: Option<Lesson>,
-    /// For [`Obstacle::NothingToDo`], the steps of the subgoal.
-    pub within: Vec<Unstarted>,
+    pub obstacle: StepObstacle,
+    pub parameters: Vec<ExplainedParameter>,
+    pub checks: Vec<ConditionCheck>,
+    pub nearest_moment: Option<NearestMoment>,
+    /// For [`StepObstacle::NothingToDo`], the steps of the subgoal.
+    pub within: Vec<UnstartedStep>,
 }
 
 /// Prints as a clause for the author, such as "its guard does not hold".
 #[derive(Clone, Debug, PartialEq)]
-pub enum Obstacle {
+pub enum StepObstacle {
     Done,
     Skipped,
     /// It follows these steps, which are not over.
@@ -203,7 +203,7 @@ pub enum Obstacle {
     Ready,
 }
 
-impl fmt::Display for Obstacle {
+impl fmt::Display for StepObstacle {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
             Self::Done => "it is done",

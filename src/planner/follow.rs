@@ -23,17 +23,17 @@ const MOST_SKIPPED: usize = 40;
 
 /// What the planner wanted of one actor at one moment.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Intent {
+pub struct ActorIntent {
     pub actor: Name,
     /// What it was doing as the moment began.
     pub was: Option<Doing>,
     /// What it would be doing after the decision, which may be the same.
     pub wanted: Option<Call>,
     /// The goals that it serves, from the agent's down, and then the team's other live goals.
-    pub frames: Vec<Frame>,
+    pub goals: Vec<LiveGoal>,
 }
 
-impl Intent {
+impl ActorIntent {
     /// Whether the planner would start something.
     pub fn is_eager(&self) -> bool {
         self.wanted.is_some() && self.wanted.as_ref() != self.was.as_ref().map(|was| &was.action)
@@ -46,7 +46,7 @@ impl Intent {
 
 /// A live goal.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Frame {
+pub struct LiveGoal {
     pub behavior: Id,
     /// The goal's parameters, then the arguments that its steps have named.
     pub params: Vec<Bound>,
@@ -60,7 +60,7 @@ impl Planner {
     /// Takes a recorded moment in place of a tick. There is no intent for an actor that is in the
     /// middle of an action which the planner would not have begun, unless it is [handed
     /// back](Self::hand_back) first.
-    pub fn follow(&mut self, tick: &Tick, shown: &[Action]) -> Result<Vec<Intent>, Error> {
+    pub fn follow(&mut self, tick: &Tick, shown: &[Action]) -> Result<Vec<ActorIntent>, Error> {
         let has_ended = |actor: &Name| tick.ended.iter().any(|ended| ended.actor == *actor);
         for actor in self.taken_over() {
             if has_ended(&actor) || shown.iter().any(|action| action.actor == actor) {
@@ -75,7 +75,7 @@ impl Planner {
         let (last_ticket, library) = (self.shared.tickets, self.library.clone());
         self.idle.invalidate();
         self.tick_trees(tick)?;
-        let (game, mut intents) = (&library.source.game, Vec::<Intent>::new());
+        let (game, mut intents) = (&library.source.game, Vec::<ActorIntent>::new());
         for agent in &self.agents {
             for actor in agent
                 .actors
@@ -89,16 +89,11 @@ impl Planner {
                 {
                     continue;
                 }
-                intents.push(Intent {
+                intents.push(ActorIntent {
                     actor: actor.clone(),
                     was: before.iter().find(|doing| doing.actor == *actor).cloned(),
                     wanted: self.shared.assignments.doing(actor).map(|doing| doing.action.clone()),
-                    frames: frames(
-                        &library,
-                        agent,
-                        links.get(1..).unwrap_or_default(),
-                        last_ticket,
-                    ),
+                    goals: frames(&library, agent, links.get(1..).unwrap_or_default(), last_ticket),
                 });
             }
         }
@@ -166,8 +161,8 @@ impl Planner {
         })
     }
 
-    fn apply_recorded(&mut self, intent: &Intent, shown: Option<Call>) {
-        let Intent { actor, was, wanted, .. } = intent;
+    fn apply_recorded(&mut self, intent: &ActorIntent, shown: Option<Call>) {
+        let ActorIntent { actor, was, wanted, .. } = intent;
         let Some(shown) = shown else {
             // A recording does not show cancellations, so one that the planner wants is assumed to
             // have happened.
@@ -299,10 +294,10 @@ fn frames(
     agent: &Agent,
     links: &[JobLink],
     last_ticket: u64,
-) -> Vec<Frame> {
+) -> Vec<LiveGoal> {
     let frame = |node: &GoalNode, job: Option<(usize, &Job)>| {
         let behavior = &library.behaviors[node.attempt.as_ref()?.behavior_index].source;
-        Some(Frame {
+        Some(LiveGoal {
             behavior: behavior.id,
             params: node.params.clone(),
             step: job.map(|(index, job)| (behavior.steps[index].id, job.call.clone())),
@@ -310,7 +305,7 @@ fn frames(
         })
     };
     let served: Vec<_> = agent.root.along(links).collect();
-    let mut frames: Vec<Frame> =
+    let mut frames: Vec<LiveGoal> =
         served.iter().filter_map(|(node, index, job)| frame(node, Some((*index, job)))).collect();
     let mut open: Vec<&GoalNode> =
         [&agent.root].into_iter().chain(served.last().and_then(|(.., job)| job.node())).collect();

@@ -50,7 +50,7 @@ impl IdleTracker {
 
     /// Whether no entity has come or gone since the idle period began. `false` proves nothing.
     pub fn has_same_entities(&self, state: &State) -> bool {
-        self.period.as_ref().is_some_and(|period| period.state.shares_cast_with(state))
+        self.period.as_ref().is_some_and(|period| period.state.has_same_members_as(state))
     }
 
     pub fn end_period(&mut self) {

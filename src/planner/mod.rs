@@ -54,15 +54,16 @@ use rustc_hash::FxHasher;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-pub use events::{Event, EventKind, Tally, Watch};
+pub use events::{PlannerEvent, PlannerEventKind, RunCounts, WatchLevel};
 pub use explanation::{
-    Activity, Check, CheckKind, Considered, Explanation, Lesson, Level, Obstacle, Parameter,
-    Reading, Standing, Unstarted,
+    ActorActivity, ConditionCheck, ConditionKind, ConsideredBehavior, EvaluatedExpr,
+    ExplainedParameter, Explanation, GoalLevel, NearestMoment, RetrievalResult, StepObstacle,
+    UnstartedStep,
 };
 pub use fallback::{Fallback, Forced};
-pub use follow::{Frame, Intent};
+pub use follow::{ActorIntent, LiveGoal};
 pub use solo::{GoalRun, SavedGoalRun, SoloMotor, SoloPlanner};
-pub use view::{Branch, BranchKind, Progress, Reason};
+pub use view::{Branch, BranchKind, BranchStatus, Reason};
 
 use self::{
     assignments::ActorAssignments, backoff::FailureBackoff, compiled::CompiledLibrary,
@@ -71,7 +72,7 @@ use self::{
 use crate::{
     game::{
         Action, Call, Context, Doing, Entity, Error, Expr, History, Name, Point, Tick,
-        expr::{Places, Tracker},
+        expr::{PositionCache, Tracker},
     },
     library::{Id, Library, Outcome},
 };
@@ -365,7 +366,7 @@ impl Planner {
 
     /// The route that an actor will take to where its order is carried out. Empty unless Playact
     /// does the walking.
-    pub fn course(&self, actor: &Name) -> &[Point] {
+    pub fn route(&self, actor: &Name) -> &[Point] {
         self.shared.motor.course(actor)
     }
 
@@ -383,7 +384,7 @@ impl Planner {
         }
         self.shared.time = Some(tick.time);
         if self.library.uses_velocity {
-            self.shared.history.saw_lately(tick.time, &tick.state);
+            self.shared.history.record_recent_state(tick.time, &tick.state);
         }
         Ok(())
     }
@@ -418,7 +419,7 @@ impl Planner {
             UpdateResult { needs_next_tick: self.library.uses_history, launched: false },
             Vec::new(),
         );
-        let positions = Places::default();
+        let positions = PositionCache::default();
         for agent in self.agents.iter_mut().filter(|agent| agent.root.status == Status::Running) {
             let actors = agent.actors.among(&Context {
                 tracker,

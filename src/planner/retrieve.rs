@@ -8,7 +8,7 @@ use rand::RngExt;
 use smallvec::SmallVec;
 
 use super::{
-    EventKind, Status,
+    PlannerEventKind, Status,
     compiled::CompiledBehavior,
     group::GroupMembers,
     tree::{Attempt, GoalFailure, GoalNode, StepRun},
@@ -80,7 +80,7 @@ impl<'a> TreeVisitor<'a> {
             node.failure
                 .get_or_insert_with(|| GoalFailure::new(format!("no behavior fits {}", node.goal)));
             (node.status, self.changed) = (Status::Failed, true);
-            return self.note_goal(EventKind::GoalFailed, node);
+            return self.note_goal(PlannerEventKind::GoalFailed, node);
         };
         let behavior = &self.library.behaviors[index].source;
         node.attempt = Some(Attempt {
@@ -95,7 +95,7 @@ impl<'a> TreeVisitor<'a> {
             at_written_wait: false,
             snapshot: self.snapshot_if_watched(node, None),
         });
-        self.note_goal(EventKind::GoalStarted, node);
+        self.note_goal(PlannerEventKind::GoalStarted, node);
         self.changed |= behavior.steps.is_empty();
     }
 }

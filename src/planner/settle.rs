@@ -1,7 +1,7 @@
 //! The pass that takes in what happened.
 
 use super::{
-    EventKind, Status,
+    PlannerEventKind, Status,
     assignments::JobLink,
     compiled::CompiledBehavior,
     tree::{Attempt, GoalFailure, GoalNode, Job, Phase, Work},
@@ -28,10 +28,10 @@ enum JobStatus {
 }
 
 impl JobStatus {
-    fn event(&self) -> Option<(EventKind, Option<&str>)> {
+    fn event(&self) -> Option<(PlannerEventKind, Option<&str>)> {
         match self {
-            Self::Succeeded => Some((EventKind::StepSucceeded, None)),
-            Self::Failed(failure) => Some((EventKind::StepFailed, Some(&failure.why))),
+            Self::Succeeded => Some((PlannerEventKind::StepSucceeded, None)),
+            Self::Failed(failure) => Some((PlannerEventKind::StepFailed, Some(&failure.why))),
             Self::Running | Self::Dropped => None,
         }
     }
@@ -258,7 +258,7 @@ impl TreeVisitor<'_> {
     fn succeed(&mut self, node: &mut GoalNode) {
         self.record_outcome(node, 1.0);
         node.status = Status::Succeeded;
-        self.note_goal(EventKind::GoalSucceeded, node);
+        self.note_goal(PlannerEventKind::GoalSucceeded, node);
     }
 
     /// Ends the behavior, so that the next best is tried.
@@ -268,11 +268,11 @@ impl TreeVisitor<'_> {
             self.shared.assignments.dismiss(job.ticket, true);
         }
         (node.failure, node.lead) = (Some(failure), None);
-        self.note_goal(EventKind::BehaviorFailed, node);
+        self.note_goal(PlannerEventKind::BehaviorFailed, node);
         node.tried.extend(node.attempt.take().map(|attempt| attempt.behavior_index));
         if !self.has_untried(node) {
             node.status = Status::Failed;
-            self.note_goal(EventKind::GoalFailed, node);
+            self.note_goal(PlannerEventKind::GoalFailed, node);
         }
     }
 

@@ -4,15 +4,15 @@
 use std::sync::Arc;
 
 use super::{
-    Check, CheckKind, Lesson, Parameter, Reading, Watch, assignments::TeamActions, strongest,
-    tree::GoalNode, visitor::TreeVisitor,
+    ConditionCheck, ConditionKind, EvaluatedExpr, ExplainedParameter, NearestMoment, WatchLevel,
+    assignments::TeamActions, strongest, tree::GoalNode, visitor::TreeVisitor,
 };
 use crate::{
     game::{
         Call, Context, Entity, Expr, History, Name, Param, State, Value,
         expr::{Bound, Operator, Term},
     },
-    library::{Case, CaseStep, Deed, Library, Moment, Situation, Step, Task},
+    library::{Case, CaseStep, CaseTask, Library, Moment, Situation, Step, Task},
 };
 
 /// All that the conditions of a step or a goal could read at one moment.
@@ -29,14 +29,14 @@ pub(super) struct DecisionSnapshot {
 }
 
 impl TreeVisitor<'_> {
-    /// `None` unless the planner is watched with [`Watch::Everything`].
+    /// `None` unless the planner is watched with [`WatchLevel::Everything`].
     #[inline]
     pub fn snapshot_if_watched(
         &self,
         node: &GoalNode,
         actor: Option<&Entity>,
     ) -> Option<Arc<DecisionSnapshot>> {
-        (self.shared.log.watch == Watch::Everything).then(|| self.take_snapshot(node, actor))
+        (self.shared.log.watch == WatchLevel::Everything).then(|| self.take_snapshot(node, actor))
     }
 
     /// With no actor, as the goal's own conditions see it.
@@ -67,16 +67,16 @@ impl DecisionSnapshot {
     }
 
     /// A step's conditions, given the arguments that it has or would have.
-    pub fn checks(&self, library: &Library, step: &Step, args: &[Value]) -> Vec<Check> {
+    pub fn checks(&self, library: &Library, step: &Step, args: &[Value]) -> Vec<ConditionCheck> {
         let params = step.task.params(&library.game).unwrap_or_default();
         let context = Context { chosen: Param::chosen(params, args), ..self.context(library) };
         let (guard, rivals) = strongest::split_guard(step);
         let own = [
-            (CheckKind::Guard, &guard),
-            (CheckKind::Strongest, &rivals),
-            (CheckKind::Unless, &step.unless),
+            (ConditionKind::Guard, &guard),
+            (ConditionKind::Strongest, &rivals),
+            (ConditionKind::Unless, &step.unless),
         ];
-        let mut checks = Check::all(&context, own);
+        let mut checks = ConditionCheck::all(&context, own);
         let Task::Action(name) = &step.task else { return checks };
         let Some(action) = library.game.action(name).filter(|_| args.len() == params.len()) else {
             return checks;
@@ -97,22 +97,25 @@ impl DecisionSnapshot {
             };
             left.binary(Operator::AtLeast, cost.amount.clone())
         });
-        checks.extend(Check::all(
+        checks.extend(ConditionCheck::all(
             &context,
-            [(CheckKind::Allowed, &action.precondition), (CheckKind::Affordable, &affordable)],
+            [
+                (ConditionKind::Allowed, &action.precondition),
+                (ConditionKind::Affordable, &affordable),
+            ],
         ));
         checks
     }
 
     /// Of the moments that taught a step, the one most like this.
-    pub fn lesson(&self, library: &Library, step: &Step, goal: &Call) -> Option<Lesson> {
+    pub fn lesson(&self, library: &Library, step: &Step, goal: &Call) -> Option<NearestMoment> {
         let context = self.context(library);
         let own = &self.params[..goal.args.len().min(self.params.len())];
         let present = Situation::of(&Context { params: own, ..context });
         let lesson = |moment: &Moment| {
             let shown = || steps_at(library, moment);
             let action = shown().find_map(|(_, it)| {
-                if let Deed::Action(action) = &it.deed { Some(action) } else { None }
+                if let CaseTask::Action(action) = &it.deed { Some(action) } else { None }
             });
             let actor = action.map(|action| action.actor.clone());
             let call = match &step.task {
@@ -130,7 +133,7 @@ impl DecisionSnapshot {
                 actor.as_ref().filter(|_| context.actor.is_some()),
             );
             let similarity = there.map_or(0.0, |there| there.similarity(&present));
-            Lesson { moment: moment.clone(), similarity, actor, call }
+            NearestMoment { moment: moment.clone(), similarity, actor, call }
         };
         step.sources.iter().rev().map(lesson).max_by(|a, b| a.similarity.total_cmp(&b.similarity))
     }
@@ -163,12 +166,12 @@ pub(super) fn situation_at(
     }))
 }
 
-impl Parameter {
+impl ExplainedParameter {
     pub(super) fn all(
         library: &Library,
         step: &Step,
         args: &[Value],
-        lesson: Option<&Lesson>,
+        lesson: Option<&NearestMoment>,
     ) -> Vec<Self> {
         let taught = lesson.and_then(|lesson| lesson.call.as_ref());
         let params = step.task.params(&library.game).unwrap_or_default().iter().zip(&step.args);
@@ -184,20 +187,24 @@ impl Parameter {
     }
 }
 
-impl Check {
+impl ConditionCheck {
     pub(super) fn all<const N: usize>(
         context: &Context<'_>,
-        conditions: [(CheckKind, &Option<Expr>); N],
+        conditions: [(ConditionKind, &Option<Expr>); N],
     ) -> Vec<Self> {
-        let check = |(kind, condition): (CheckKind, &Option<Expr>)| {
-            let reading = Reading::of(context, condition.as_ref()?);
-            Some(Self { kind, passed: reading.holds != (kind == CheckKind::Unless), reading })
+        let check = |(kind, condition): (ConditionKind, &Option<Expr>)| {
+            let reading = EvaluatedExpr::of(context, condition.as_ref()?);
+            Some(Self {
+                kind,
+                passed: reading.holds != (kind == ConditionKind::Unless),
+                evaluated: reading,
+            })
         };
         conditions.into_iter().filter_map(check).collect()
     }
 }
 
-impl Reading {
+impl EvaluatedExpr {
     pub(super) fn of_terms(context: &Context<'_>, sum: &Expr) -> Vec<Self> {
         sum.terms().iter().map(Term::to_expr).map(|term| Self::of(context, &term)).collect()
     }

@@ -162,7 +162,7 @@ impl SoloPlanner {
     /// Remembers the state for those who have no history of their own.
     pub fn see(&mut self, tick: &Tick) {
         if self.uses_velocity() {
-            self.0.shared.history.saw_lately(tick.time, &tick.state);
+            self.0.shared.history.record_recent_state(tick.time, &tick.state);
         }
     }
 

@@ -1,7 +1,7 @@
 //! Why the steps that an actor could do are not starting.
 
 use super::{
-    CheckKind, Obstacle, Parameter, Status, Unstarted,
+    ConditionKind, ExplainedParameter, Status, StepObstacle, UnstartedStep,
     act::StepRef,
     adapt::{Blocker, StepArgs},
     assignments::JobLink,
@@ -24,7 +24,7 @@ impl<'a> TreeVisitor<'a> {
         link: JobLink,
         node: &GoalNode,
         actor: &'a Entity,
-    ) -> Vec<Unstarted> {
+    ) -> Vec<UnstartedStep> {
         self.unstarted_within(link, node, actor, MOST_TRIAL_DEPTH)
     }
 
@@ -34,7 +34,7 @@ impl<'a> TreeVisitor<'a> {
         node: &GoalNode,
         actor: &'a Entity,
         trials: usize,
-    ) -> Vec<Unstarted> {
+    ) -> Vec<UnstartedStep> {
         let Some(attempt) = &node.attempt else { return Vec::new() };
         let (behavior, mut found) = (&self.library.behaviors[attempt.behavior_index], Vec::new());
         self.path.push(link);
@@ -85,7 +85,7 @@ impl<'a> TreeVisitor<'a> {
         step_ref: StepRef<'a>,
         actor: &'a Entity,
         trials: usize,
-    ) -> Unstarted {
+    ) -> UnstartedStep {
         let (library, step) = (&*self.library.source, step_ref.step);
         let performer = (step.by != Performer::Team).then_some(actor);
         let snapshot = self.take_snapshot(node, performer);
@@ -97,45 +97,51 @@ impl<'a> TreeVisitor<'a> {
         let (checks, lesson) =
             (snapshot.checks(library, step, &args), snapshot.lesson(library, step, &node.goal));
         let fails =
-            |kind: CheckKind| checks.iter().any(|check| check.kind == kind && !check.passed);
+            |kind: ConditionKind| checks.iter().any(|check| check.kind == kind && !check.passed);
         let link = JobLink::to(step_ref.behavior, step_ref.index, 0, performer.is_some());
         let mut within = Vec::new();
         let obstacle =
             self.out_of_turn(node, attempt, step_ref, actor).unwrap_or_else(|| {
                 match self.adapt(node, step_ref, performer, 0) {
-                    Err(Blocker::GuardFails) => Obstacle::Guard,
-                    Err(Blocker::NothingFits) => Obstacle::NothingFits(
+                    Err(Blocker::GuardFails) => StepObstacle::Guard,
+                    Err(Blocker::NothingFits) => StepObstacle::NothingFits(
                         params.get(args.len()).map(|param| param.name.clone()).unwrap_or_default(),
                     ),
-                    Err(Blocker::AlreadyMet) => Obstacle::Needless,
-                    Err(Blocker::NotAllowed) if fails(CheckKind::Allowed) => Obstacle::NotAllowed,
-                    Err(Blocker::NotAllowed) if fails(CheckKind::Affordable) => Obstacle::CannotPay,
-                    Err(Blocker::NotAllowed) => Obstacle::FailedLately,
-                    Ok(_) if performer.is_some() && !self.can_take(actor, link) => Obstacle::Busy,
+                    Err(Blocker::AlreadyMet) => StepObstacle::Needless,
+                    Err(Blocker::NotAllowed) if fails(ConditionKind::Allowed) => {
+                        StepObstacle::NotAllowed
+                    }
+                    Err(Blocker::NotAllowed) if fails(ConditionKind::Affordable) => {
+                        StepObstacle::CannotPay
+                    }
+                    Err(Blocker::NotAllowed) => StepObstacle::FailedLately,
+                    Ok(_) if performer.is_some() && !self.can_take(actor, link) => {
+                        StepObstacle::Busy
+                    }
                     Ok(_)
                         if let Some(gathering) = self.gathering(node, attempt, step_ref, actor) =>
                     {
                         gathering
                     }
-                    Ok(_) if step.chance.is_some() => Obstacle::Chance,
+                    Ok(_) if step.chance.is_some() => StepObstacle::Chance,
                     Ok(adapted) if matches!(step.task, Task::Goal(_)) => {
                         let obstacle;
                         (obstacle, within) =
                             self.try_out(node, link, adapted.into_call(), actor, trials);
                         obstacle
                     }
-                    Ok(_) => Obstacle::Ready,
+                    Ok(_) => StepObstacle::Ready,
                 }
             });
-        Unstarted {
+        UnstartedStep {
             goal: Call::clone(&node.goal),
             behavior: step_ref.behavior.source.id,
             step: step.id,
             statement: strongest::statement(step),
             obstacle,
-            parameters: Parameter::all(library, step, &args, lesson.as_ref()),
+            parameters: ExplainedParameter::all(library, step, &args, lesson.as_ref()),
             checks,
-            lesson,
+            nearest_moment: lesson,
             within,
         }
     }
@@ -146,11 +152,11 @@ impl<'a> TreeVisitor<'a> {
         attempt: &Attempt,
         step_ref: StepRef<'a>,
         actor: &Entity,
-    ) -> Option<Obstacle> {
+    ) -> Option<StepObstacle> {
         let size =
             step_ref.step.group.filter(|_| !attempt.members.has(step_ref.index, Some(actor)))?;
         let ready = self.ready_newcomers(node, attempt, step_ref);
-        (ready < size as usize).then_some(Obstacle::Gathering { size, ready })
+        (ready < size as usize).then_some(StepObstacle::Gathering { size, ready })
     }
 
     /// What stands in a step's way whatever the state is.
@@ -160,7 +166,7 @@ impl<'a> TreeVisitor<'a> {
         attempt: &Attempt,
         step_ref: StepRef<'a>,
         actor: &Entity,
-    ) -> Option<Obstacle> {
+    ) -> Option<StepObstacle> {
         let (run, behavior) = (&attempt.steps[step_ref.index], step_ref.behavior);
         let awaited = behavior.after[step_ref.index]
             .iter()
@@ -176,14 +182,14 @@ impl<'a> TreeVisitor<'a> {
             .as_ref()
             .filter(|lead| step_ref.step.by != Performer::Team && self.actor(lead).is_some());
         match run.phase {
-            Phase::Done => Some(Obstacle::Done),
-            Phase::Skipped => Some(Obstacle::Skipped),
-            Phase::Replaced => Some(Obstacle::Replaced),
-            _ if !awaited.is_empty() => Some(Obstacle::Follows(awaited)),
+            Phase::Done => Some(StepObstacle::Done),
+            Phase::Skipped => Some(StepObstacle::Skipped),
+            Phase::Replaced => Some(StepObstacle::Replaced),
+            _ if !awaited.is_empty() => Some(StepObstacle::Follows(awaited)),
             _ => holder
                 .or(lead)
                 .filter(|other| **other != actor.id)
-                .map(|other| Obstacle::GivenTo(other.clone())),
+                .map(|other| StepObstacle::GivenTo(other.clone())),
         }
     }
 
@@ -195,7 +201,7 @@ impl<'a> TreeVisitor<'a> {
         goal: Call,
         actor: &'a Entity,
         trials: usize,
-    ) -> (Obstacle, Vec<Unstarted>) {
+    ) -> (StepObstacle, Vec<UnstartedStep>) {
         let before = (self.shared.clone(), self.spent.clone());
         let link = JobLink { ticket: self.shared.ticket(), ..link };
         let mut child = GoalNode::new(
@@ -205,14 +211,14 @@ impl<'a> TreeVisitor<'a> {
         );
         self.within(link, &mut child, Self::run);
         let outcome = if child.is_busy() && child.status == Status::Running {
-            (Obstacle::Ready, Vec::new())
+            (StepObstacle::Ready, Vec::new())
         } else if child.attempt.is_none() && child.tried.is_empty() {
-            (Obstacle::NoBehavior, Vec::new())
+            (StepObstacle::NoBehavior, Vec::new())
         } else {
             let within = trials
                 .checked_sub(1)
                 .map(|trials| self.unstarted_within(link, &child, actor, trials));
-            (Obstacle::NothingToDo, within.unwrap_or_default())
+            (StepObstacle::NothingToDo, within.unwrap_or_default())
         };
         (*self.shared, *self.spent) = before;
         outcome

@@ -20,7 +20,7 @@ pub struct Branch {
     /// The goal that it is or calls.
     pub goal: Option<Name>,
     pub actor: Option<Name>,
-    pub progress: Progress,
+    pub status: BranchStatus,
     /// The behavior that was retrieved for a goal.
     pub behavior: Option<Id>,
     /// The step that it comes from.
@@ -40,7 +40,7 @@ pub enum BranchKind {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Progress {
+pub enum BranchStatus {
     Waiting,
     Running,
     /// Its actor was called away, and will come back to it.
@@ -95,9 +95,9 @@ impl Planner {
 
     fn goal_branch(&self, node: &GoalNode) -> Branch {
         let progress = match node.status {
-            Status::Running => Progress::Running,
-            Status::Succeeded => Progress::Succeeded,
-            Status::Failed => Progress::Failed,
+            Status::Running => BranchStatus::Running,
+            Status::Succeeded => BranchStatus::Succeeded,
+            Status::Failed => BranchStatus::Failed,
         };
         let mut branch = Branch::new(BranchKind::Goal, node.goal.to_string(), progress);
         (branch.goal, branch.actor) = (Some(node.goal.name.clone()), node.actor.clone());
@@ -125,13 +125,13 @@ impl Planner {
             return only;
         }
         let progress = match run.phase {
-            Phase::Done => Progress::Succeeded,
-            Phase::Replaced => Progress::Skipped,
-            _ if over && (step.repeats() || !run.jobs.is_empty()) => Progress::Succeeded,
-            _ if over => Progress::Skipped,
-            Phase::Skipped => Progress::Skipped,
-            _ if jobs.is_empty() => Progress::Waiting,
-            _ => Progress::Running,
+            Phase::Done => BranchStatus::Succeeded,
+            Phase::Replaced => BranchStatus::Skipped,
+            _ if over && (step.repeats() || !run.jobs.is_empty()) => BranchStatus::Succeeded,
+            _ if over => BranchStatus::Skipped,
+            Phase::Skipped => BranchStatus::Skipped,
+            _ if jobs.is_empty() => BranchStatus::Waiting,
+            _ => BranchStatus::Running,
         };
         let kind = if step.repeats() { BranchKind::Rule } else { BranchKind::Step };
         let note = (run.phase == Phase::Lacking && !over)
@@ -149,11 +149,11 @@ impl Planner {
     fn job_branch(&self, step: &Step, job: &Job) -> Branch {
         let mut branch = match &job.work {
             Work::Goal(node) => self.goal_branch(node),
-            _ => Branch::new(BranchKind::Action, job.call.to_string(), Progress::Running),
+            _ => Branch::new(BranchKind::Action, job.call.to_string(), BranchStatus::Running),
         };
         if job.actor.as_ref().is_some_and(|actor| !self.shared.assignments.holds(actor, job.ticket))
         {
-            branch.progress = Progress::Interrupted;
+            branch.status = BranchStatus::Interrupted;
         }
         if job.forced.is_some() {
             branch.note.get_or_insert_with(|| "forced as a fall-back".into());
@@ -163,13 +163,13 @@ impl Planner {
 }
 
 impl Branch {
-    fn new(kind: BranchKind, label: String, progress: Progress) -> Self {
+    fn new(kind: BranchKind, label: String, progress: BranchStatus) -> Self {
         Self {
             kind,
             label,
             goal: None,
             actor: None,
-            progress,
+            status: progress,
             behavior: None,
             step: None,
             note: None,

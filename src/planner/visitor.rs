@@ -15,7 +15,7 @@ use super::{
 use crate::{
     game::{
         Call, Context, Entity, Game, Name, State, Tick,
-        expr::{Places, Tracker},
+        expr::{PositionCache, Tracker},
     },
     library::Id,
 };
@@ -36,7 +36,7 @@ pub(super) struct TreeVisitor<'a> {
     pub actors: &'a [&'a Entity],
     /// Is told what the conditions read.
     pub tracker: Option<&'a Tracker>,
-    pub positions: Option<&'a Places>,
+    pub positions: Option<&'a PositionCache>,
     /// The actors by id, once one of many is asked for.
     by_id: OnceCell<FxHashMap<Name, usize>>,
     pub shared: &'a mut SharedState,
@@ -151,7 +151,7 @@ impl<'a> TreeVisitor<'a> {
             now: self.now,
             metric: self.library.source.nearest,
             tracker: self.tracker,
-            places: self.positions,
+            position_cache: self.positions,
             ..Context::new(self.game, self.state)
         }
     }

@@ -5,12 +5,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::{Document, Edit};
 use crate::{
     game::{Call, Game},
-    trace::{ActionId, Revision, Seam, Shown, Status, Trace},
+    trace::{ActionId, Revision, Seam, ShownAction, Status, Trace},
 };
 
 /// A change to the goal annotations of some actions.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Change {
+pub enum AnnotationChange {
     Add(Call),
     Remove(Call),
     /// Gives the actions that have the first goal the second in its place.
@@ -22,7 +22,7 @@ pub enum Change {
     Seam(Call, Seam),
 }
 
-impl Change {
+impl AnnotationChange {
     /// Completes "Undo ...".
     pub fn label(&self) -> String {
         match self {
@@ -37,7 +37,7 @@ impl Change {
         }
     }
 
-    fn make(&self, shown: &mut Shown) {
+    fn make(&self, shown: &mut ShownAction) {
         let status = |goal: &Call| shown.annotation(goal).map(|it| it.status);
         match self {
             Self::Add(goal) => shown.annotate(goal.clone(), Status::Authored),
@@ -79,9 +79,14 @@ impl Change {
 }
 
 /// The revision that applies these changes in order, each to its own actions.
-pub fn revision(game: &Game, trace: &Trace, changes: &[(Change, BTreeSet<ActionId>)]) -> Revision {
+pub fn revision(
+    game: &Game,
+    trace: &Trace,
+    changes: &[(AnnotationChange, BTreeSet<ActionId>)],
+) -> Revision {
     let root = game.root_goal();
-    let is_changed = |shown: &Shown| changes.iter().any(|(_, actions)| actions.contains(&shown.id));
+    let is_changed =
+        |shown: &ShownAction| changes.iter().any(|(_, actions)| actions.contains(&shown.id));
     rewrite(trace, is_changed, |shown| {
         let id = shown.id;
         for (change, _) in changes.iter().filter(|(_, actions)| actions.contains(&id)) {
@@ -101,7 +106,7 @@ pub fn take_suggestions(trace: &Document<Trace>, copy: &Trace) -> Edit {
 /// The same as a revision, which can be worked out on any thread.
 pub fn suggesting(trace: &Trace, copy: &Trace) -> Revision {
     let proposed: BTreeMap<_, _> = copy.actions().map(|(_, shown)| (shown.id, shown)).collect();
-    let take = |shown: &mut Shown| {
+    let take = |shown: &mut ShownAction| {
         shown.annotations.retain(|annotation| annotation.status != Status::Suggested);
         for goal in proposed
             .get(&shown.id)
@@ -118,8 +123,8 @@ pub fn suggesting(trace: &Trace, copy: &Trace) -> Revision {
 
 fn rewrite(
     trace: &Trace,
-    is_changed: impl Fn(&Shown) -> bool,
-    change: impl Fn(&mut Shown),
+    is_changed: impl Fn(&ShownAction) -> bool,
+    change: impl Fn(&mut ShownAction),
 ) -> Revision {
     let mut revision = Revision::default();
     for (entry, before) in trace.actions().filter(|(_, shown)| is_changed(shown)) {

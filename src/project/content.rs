@@ -9,7 +9,7 @@ use super::{
     Edit, Project,
     files::{self, GAME_ENDING, LIBRARY_ENDING, TRACE_ENDING},
     folder::{self, has_ending},
-    traces::Budget,
+    traces::MemoryBudget,
 };
 use crate::{
     game::{Error, Game},
@@ -26,12 +26,12 @@ pub(super) enum Content {
 }
 
 impl Content {
-    pub fn read(path: &Path, budget: &Budget) -> Result<Self, Error> {
+    pub fn read(path: &Path, budget: &MemoryBudget) -> Result<Self, Error> {
         Self::read_copy(path, path, budget)
     }
 
     /// What the file at `path` would hold if it were this copy.
-    pub fn read_copy(path: &Path, copy: &Path, budget: &Budget) -> Result<Self, Error> {
+    pub fn read_copy(path: &Path, copy: &Path, budget: &MemoryBudget) -> Result<Self, Error> {
         if has_ending(path, TRACE_ENDING) {
             let (trace, unread) = budget.load(copy, true)?.with_faults();
             return Ok(Self::Trace(Trace { name: files::stem(path), ..trace }.into(), unread));
@@ -49,10 +49,10 @@ impl Content {
 }
 
 /// The memory for the traces of a project.
-pub fn trace_budget(project: &Path) -> Budget {
+pub fn trace_budget(project: &Path) -> MemoryBudget {
     let mut paths = folder::files(project);
     paths.retain(|path| has_ending(path, TRACE_ENDING));
-    Budget::for_editing(&paths)
+    MemoryBudget::for_editing(&paths)
 }
 
 impl Project {

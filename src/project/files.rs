@@ -34,13 +34,10 @@ pub fn read_bytes(path: &Path) -> Result<Vec<u8>, Error> {
         .ok()
         .filter(fs::Metadata::is_file)
         .map(|it| it.len().try_into().unwrap_or(usize::MAX));
-    let limit = Some(limit_of(path)).filter(|it| size.is_some() || it.most < limits::STREAM.most);
+    let limit = Some(limit_of(path)).filter(|it| size.is_some() || it.max < limits::STREAM.max);
     let (limit, size) = (limit.unwrap_or(limits::STREAM), size.unwrap_or(0));
-    let bytes = if size > limit.most {
-        None
-    } else {
-        read_up_to(file, size, limit.most).map_err(unread)?
-    };
+    let bytes =
+        if size > limit.max { None } else { read_up_to(file, size, limit.max).map_err(unread)? };
     bytes.ok_or_else(|| limit.error().in_file(path.display()))
 }
 

@@ -9,7 +9,7 @@ use std::{
 
 pub use super::naming::{file_name, free_path};
 use super::{
-    Kind,
+    FileKind,
     files::{self, GAME_ENDING, LIBRARY_ENDING, TRACE_ENDING, io_error},
     output::{COPY_PREFIX, Output},
     recording,
@@ -34,21 +34,21 @@ pub fn check(folder: &Path) -> Result<(), Error> {
 
 /// The game that a new project starts with.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Start {
+pub enum NewProjectGame {
     Rts,
     Stage,
     GameFile(PathBuf),
 }
 
-pub fn create(folder: &Path, start: &Start) -> Result<(), Error> {
+pub fn create(folder: &Path, start: &NewProjectGame) -> Result<(), Error> {
     if fs::read_dir(folder).is_ok_and(|mut entries| entries.next().is_some()) {
         return Err(Error::new("this folder is not empty; open it, or choose another")
             .in_file(folder.display()));
     }
     let game = match start {
-        Start::Rts => None,
-        Start::Stage => Some((stage::game(), stage::GAME_FILE.into())),
-        Start::GameFile(path) => Some((files::load_game(path)?, files::read_text(path)?)),
+        NewProjectGame::Rts => None,
+        NewProjectGame::Stage => Some((stage::game(), stage::GAME_FILE.into())),
+        NewProjectGame::GameFile(path) => Some((files::load_game(path)?, files::read_text(path)?)),
     };
     for subfolder in [TRACES, BEHAVIORS] {
         fs::create_dir_all(folder.join(subfolder))
@@ -141,7 +141,8 @@ pub fn files(project: &Path) -> Vec<PathBuf> {
 pub fn finished_files(project: &Path) -> Vec<PathBuf> {
     let mut paths = files(project);
     paths.retain(|path| !has_ending(path, ".txt"));
-    let is_named = |path: &PathBuf| matches!(Kind::of_name(path), Kind::Tagged(_) | Kind::Script);
+    let is_named =
+        |path: &PathBuf| matches!(FileKind::of_name(path), FileKind::Tagged(_) | FileKind::Script);
     let is_hidden = |path: &PathBuf| {
         path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
     };
@@ -155,7 +156,7 @@ pub fn finished_files(project: &Path) -> Vec<PathBuf> {
 }
 
 /// Removes the leftovers of a crash that hold no work: half-written copies, and empty recordings.
-pub(super) fn sweep(project: &Path) {
+pub(super) fn remove_leftovers(project: &Path) {
     const LONGEST_SAVE: Duration = Duration::from_secs(600);
     for path in folders(project).iter().flat_map(|folder| within(folder)) {
         let Ok(file) = fs::metadata(&path) else { continue };

@@ -6,7 +6,7 @@
 use serde_json::value::RawValue;
 
 use super::{
-    Document, Edit, Kind, Project,
+    Document, Edit, FileKind, Project,
     unused::{self, fields, items},
 };
 use crate::{
@@ -25,7 +25,7 @@ impl Project {
             self.games.iter().filter(|game| game.content.goal(old).is_some()).count() == 1;
         let game = &self.game().name;
         let edit = |Document { path, content, .. }: &Document<String>| {
-            let Kind::Tagged(kind) = Kind::of(path, content) else { return None };
+            let FileKind::Tagged(kind) = FileKind::of(path, content) else { return None };
             let root: &RawValue = serde_json::from_str(content).ok()?;
             let is_of_game = match kind.as_str() {
                 "pin" => {

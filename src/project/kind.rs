@@ -10,7 +10,7 @@ pub const ANNOTATIONS_KEY: &str = "Playact key";
 
 /// The kind of a file, which decides whether another may replace it.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Kind {
+pub enum FileKind {
     /// JSON or JSON Lines with a format tag. It holds the tag's kind, as `game` of
     /// `playact-game/1`.
     Tagged(String),
@@ -32,7 +32,7 @@ const NAMED: [&str; 11] = [
     "policy",
 ];
 
-impl Kind {
+impl FileKind {
     pub fn tagged(kind: &str) -> Self {
         Self::Tagged(kind.into())
     }
@@ -93,7 +93,7 @@ fn text_fields<'a>(json: &'a str, name: &'a str) -> impl Iterator<Item = &'a str
     })
 }
 
-impl fmt::Display for Kind {
+impl fmt::Display for FileKind {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
             Self::Tagged(kind) => return write!(f, "a Playact {kind}"),

@@ -44,9 +44,9 @@ pub use content::trace_budget;
 pub use edit::Edit;
 pub use jobs::{Job, Jobs, Progress, Waker};
 pub(crate) use journal::schema as journal_schema;
-pub use kind::{ANNOTATIONS_KEY, Kind};
+pub use kind::{ANNOTATIONS_KEY, FileKind};
 pub use output::Output;
-pub use path_scope::Reach;
+pub use path_scope::PathScope;
 pub use recording::Recording;
 pub use saver::Keep;
 pub use threads::Threads;
@@ -77,7 +77,7 @@ pub struct Project {
     /// The traces that have lost entries or actions since the project was opened. The first time,
     /// they are backed up.
     cut: BTreeSet<PathBuf>,
-    spare: spare::Spare,
+    spare: spare::SpareTrace,
     history: UndoHistory,
     saver: Saver,
     stamps: Stamps,

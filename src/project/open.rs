@@ -29,7 +29,7 @@ impl Project {
         folder::check(folder)?;
         let folder = &std::path::absolute(folder)
             .map_err(|error| files::io_error(folder, "open", &error))?;
-        folder::sweep(folder);
+        folder::remove_leftovers(folder);
         let (stamps, budget, mut damaged) = (Stamps::default(), trace_budget(folder), Vec::new());
         let read = |path: PathBuf| {
             stamps.renew(&path);

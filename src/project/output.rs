@@ -16,7 +16,7 @@ use std::{
 use tempfile::TempPath;
 
 use super::{
-    Kind,
+    FileKind,
     contents::FileContents,
     files::{self, io_error, retry_while_in_use},
     recording,
@@ -44,7 +44,7 @@ pub type Backup = Option<PathBuf>;
 impl Output {
     /// Also refuses to replace a file of another kind, or one of the `inputs` that the contents are
     /// made from.
-    pub fn new(path: &Path, kind: &Kind, inputs: &[&Path]) -> Result<Self, Error> {
+    pub fn new(path: &Path, kind: &FileKind, inputs: &[&Path]) -> Result<Self, Error> {
         let output = Self::any(path);
         if !path.is_file() {
             return Ok(output);
@@ -60,7 +60,7 @@ impl Output {
             files::decode_stream(io::BufReader::new(file)).take(HEAD_BYTES).read_to_end(&mut head);
         read.map_err(|error| io_error(path, "read", &error))?;
         let head = String::from_utf8_lossy(&head);
-        match Kind::of(path, &head) {
+        match FileKind::of(path, &head) {
             found if found == *kind || head.trim().is_empty() => Ok(output),
             found => Err(output
                 .refusal(format!("it is {found}, and is not replaced by {kind}; write elsewhere"))),
@@ -194,7 +194,7 @@ pub fn write_all(
     inputs: &[&Path],
 ) -> Result<Vec<PathBuf>, Error> {
     let output = |(name, text): &(String, String)| {
-        Output::new(&folder.join(name), &Kind::of(name.as_ref(), text), inputs)
+        Output::new(&folder.join(name), &FileKind::of(name.as_ref(), text), inputs)
     };
     let outputs = files.iter().map(output).collect::<Result<Vec<_>, _>>()?;
     outputs

@@ -11,14 +11,14 @@ use crate::game::Error;
 
 /// The folders that one file may refer to: its project, and its own folder, which may be linked in
 /// from elsewhere.
-pub struct Reach {
+pub struct PathScope {
     file: PathBuf,
     project: PathBuf,
     /// Those folders, with links resolved.
     bounds: Vec<PathBuf>,
 }
 
-impl Reach {
+impl PathScope {
     pub fn within(project: &Path, file: &Path) -> Self {
         let bounds = [project, folder_of(file)].into_iter().filter_map(real).collect();
         Self { file: file.into(), project: project.into(), bounds }

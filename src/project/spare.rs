@@ -9,9 +9,9 @@ use crate::trace::Trace;
 /// the trace while they read it, so an edit would have to copy it during a frame. It takes this
 /// copy instead.
 #[derive(Default)]
-pub struct Spare(Option<(Arc<Trace>, Trace)>);
+pub struct SpareTrace(Option<(Arc<Trace>, Trace)>);
 
-impl Spare {
+impl SpareTrace {
     pub(super) fn unshare<'a>(&mut self, trace: &'a mut Arc<Trace>) -> &'a mut Trace {
         if let Some((original, copy)) = self.0.take_if(|(original, _)| Arc::ptr_eq(original, trace))
         {

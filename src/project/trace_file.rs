@@ -99,7 +99,7 @@ fn count_lines(mut input: impl BufRead) -> io::Result<LineCount> {
 }
 
 fn next_line(input: &mut impl BufRead, end: u8) -> io::Result<Option<Vec<u8>>> {
-    let (mut line, most) = (Vec::new(), limits::LINE.most + "\r\n".len());
+    let (mut line, most) = (Vec::new(), limits::LINE.max + "\r\n".len());
     let length = input.take(most as u64).read_until(end, &mut line)?;
     if line.pop_if(|last| *last == end).is_none() && length == most {
         input.skip_until(end)?;

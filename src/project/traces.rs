@@ -15,7 +15,7 @@ use super::{
 };
 use crate::{
     game::Error,
-    trace::{Loaded, Loader, Original, Source},
+    trace::{LoadedTrace, Loader, Original, Source},
 };
 
 /// The bytes of memory that traces share when they are only read. Learning needs a few hundred MB
@@ -31,14 +31,14 @@ const SHORT_FILE: u64 = 1 << 20;
 const SHORT_FILE_MEMORY: usize = 256 << 20;
 
 /// The memory that some traces share, in proportion to the sizes of their files.
-pub struct Budget {
+pub struct MemoryBudget {
     memory: usize,
     total_size: f64,
     held: AtomicUsize,
     is_for_editing: bool,
 }
 
-impl Budget {
+impl MemoryBudget {
     pub fn for_reading(paths: &[impl AsRef<Path>]) -> Self {
         let total_size = paths.iter().map(|path| weight(path.as_ref())).sum();
         Self {
@@ -65,12 +65,12 @@ impl Budget {
     }
 
     /// With `salvages`, it goes on past a line that cannot be read.
-    pub fn load(&self, path: &Path, salvages: bool) -> Result<Loaded, Error> {
+    pub fn load(&self, path: &Path, salvages: bool) -> Result<LoadedTrace, Error> {
         self.load_with(path, salvages, || File::open(path))
     }
 
     /// For a file outside the project, which its game may write over while the trace is open.
-    pub fn load_copy(&self, path: &Path, scratch: &Path) -> Result<Loaded, Error> {
+    pub fn load_copy(&self, path: &Path, scratch: &Path) -> Result<LoadedTrace, Error> {
         self.load_with(path, false, || {
             let mut copy = tempfile::tempfile_in(scratch)?;
             io::copy(&mut File::open(path)?, &mut copy).map(|_| copy)
@@ -81,7 +81,7 @@ impl Budget {
         let share = self.memory as f64 * weight(path) / self.total_size.max(weight(path));
         let memory =
             if self.is_short(path) { self.memory.min(SHORT_FILE_MEMORY) } else { share as usize };
-        Loader { salvages, memory: Some(memory), held: Some(&self.held) }
+        Loader { skips_bad_lines: salvages, memory: Some(memory), held: Some(&self.held) }
     }
 
     fn is_short(&self, path: &Path) -> bool {
@@ -93,7 +93,7 @@ impl Budget {
         path: &Path,
         salvages: bool,
         open: impl FnOnce() -> io::Result<File>,
-    ) -> Result<Loaded, Error> {
+    ) -> Result<LoadedTrace, Error> {
         let (mut loaded, source) =
             read(path, self.loader(path, salvages), self.is_short(path), open)?;
         if self.is_for_editing {
@@ -114,7 +114,7 @@ fn weight(path: &Path) -> f64 {
     (size(path) as f64).max(1e7)
 }
 
-pub fn load(path: &Path, loader: Loader<'_>) -> Result<Loaded, Error> {
+pub fn load(path: &Path, loader: Loader<'_>) -> Result<LoadedTrace, Error> {
     read(path, loader, false, || File::open(path)).map(|(loaded, _)| loaded)
 }
 
@@ -128,7 +128,7 @@ fn read(
     loader: Loader<'_>,
     is_held: bool,
     open: impl FnOnce() -> io::Result<File>,
-) -> Result<(Loaded, Arc<TraceFile>), Error> {
+) -> Result<(LoadedTrace, Arc<TraceFile>), Error> {
     let (in_file, unread) =
         (|error: Error| error.in_file(path.display()), |error| io_error(path, "read", &error));
     files::limit_of(path).check(size(path).try_into().unwrap_or(usize::MAX)).map_err(in_file)?;
@@ -141,7 +141,7 @@ fn read(
     let loaded = loader.load(&files::stem(path), count, file.lines()).map_err(in_file)?;
     let (problems, cut) =
         (loaded.problems.into_iter().map(in_file).collect(), loaded.cut.map(in_file));
-    Ok((Loaded { problems, cut, ..loaded }, file.into()))
+    Ok((LoadedTrace { problems, cut, ..loaded }, file.into()))
 }
 
 /// These paths, with each folder replaced by the traces in it and in the folders below it.

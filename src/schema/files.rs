@@ -2,9 +2,9 @@
 
 use schemars::{Schema, SchemaGenerator, json_schema};
 
-use super::Subject;
+use super::SchemaEntry;
 use crate::{
-    cast::{Production, Role},
+    cast::{CastWithLibrary, Role},
     drama,
     drama::{DramaFile, tree::Tree},
     embed::{DramaManager, Runtime, Troupe},
@@ -22,41 +22,41 @@ use crate::{
     trace::{Entry, Header},
 };
 
-pub const FILES: &[Subject] = &[
-    Subject::new("game", "A game's actions and goals", |it| Game::FORMAT.schema::<Game>(it)),
-    Subject::new("trace", "One line of a demonstration: its header, or an entry", trace_line),
-    Subject::new("library", "The behaviors that were learned for a game", |it| {
+pub const FILES: &[SchemaEntry] = &[
+    SchemaEntry::new("game", "A game's actions and goals", |it| Game::FORMAT.schema::<Game>(it)),
+    SchemaEntry::new("trace", "One line of a demonstration: its header, or an entry", trace_line),
+    SchemaEntry::new("library", "The behaviors that were learned for a game", |it| {
         Library::FORMAT.schema::<Library>(it)
     }),
-    Subject::new(
+    SchemaEntry::new(
         "pin",
         "A moment of a game, with what one actor is expected to do there",
         Pin::schema,
     )
     .read_by(|text| Pin::from_json(text).map(drop)),
-    Subject::new("scene", "The rooms, props and characters of a stage", scene),
-    Subject::new("lessons", "Scripted demonstrations on the stage", |it| {
+    SchemaEntry::new("scene", "The rooms, props and characters of a stage", scene),
+    SchemaEntry::new("lessons", "Scripted demonstrations on the stage", |it| {
         Lessons::FORMAT.schema::<Lessons>(it)
     })
     .read_by(|text| Lessons::from_json(text).map(drop)),
-    Subject::new("cast", "Roles, and who plays them", Production::schema),
-    Subject::new("pattern", "A role that any cast can use", Role::pattern_schema)
+    SchemaEntry::new("cast", "Roles, and who plays them", CastWithLibrary::schema),
+    SchemaEntry::new("pattern", "A role that any cast can use", Role::pattern_schema)
         .read_by(|text| Role::from_json(text).map(drop)),
-    Subject::new("story", "What an author says of a story beside its PDDL", StoryFile::schema),
-    Subject::new("drama", "Plot points, and what a manager can do about them", |it| {
+    SchemaEntry::new("story", "What an author says of a story beside its PDDL", StoryFile::schema),
+    SchemaEntry::new("drama", "Plot points, and what a manager can do about them", |it| {
         drama::file::FORMAT.schema::<DramaFile>(it)
     }),
-    Subject::new(
+    SchemaEntry::new(
         "policy",
         "A decision tree that stands in for the drama manager's search",
         Tree::schema,
     ),
-    Subject::new("leverage", "The results of the authorial leverage experiment", report_schema),
-    Subject::new("save", "A runtime's agents in mid-game", Runtime::save_schema),
-    Subject::new("troupe", "A cast's characters in mid-game", Troupe::save_schema),
-    Subject::new("mediator", "A mediated story in mid-game", Mediator::save_schema),
-    Subject::new("drama-save", "A managed drama in mid-game", DramaManager::save_schema),
-    Subject::new(
+    SchemaEntry::new("leverage", "The results of the authorial leverage experiment", report_schema),
+    SchemaEntry::new("save", "A runtime's agents in mid-game", Runtime::save_schema),
+    SchemaEntry::new("troupe", "A cast's characters in mid-game", Troupe::save_schema),
+    SchemaEntry::new("mediator", "A mediated story in mid-game", Mediator::save_schema),
+    SchemaEntry::new("drama-save", "A managed drama in mid-game", DramaManager::save_schema),
+    SchemaEntry::new(
         "journal",
         "One line of the changes that a window had yet to save",
         journal_schema,

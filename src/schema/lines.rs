@@ -3,34 +3,38 @@
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde_json::{Value as Json, json};
 
-use super::Subject;
+use super::SchemaEntry;
 use crate::messages::{
-    AgentsAnswer, CastAnswer, CastSession, DramaAnswer, DramaSession, Reply, Session, StoryAnswer,
-    StorySession, TurnAnswer,
+    AgentsAnswer, AgentsSession, CastAnswer, CastSession, DramaAnswer, DramaSession, Reply,
+    StoryAnswer, StorySession, TurnAnswer,
 };
 
-pub const LINES: &[Subject] = &[
-    Subject::new("request", "A line that a game sends to a library", request),
-    Subject::new(
+pub const LINES: &[SchemaEntry] = &[
+    SchemaEntry::new("request", "A line that a game sends to a library", request),
+    SchemaEntry::new(
         "reply",
         "What a library or a recorder answers",
         Reply::<AgentsAnswer>::json_schema,
     ),
-    Subject::new("cast-request", "A line that a game sends to a cast", cast_request),
-    Subject::new("cast-reply", "What a cast answers", Reply::<CastAnswer>::json_schema),
-    Subject::new("drama-request", "A line that a game sends to a drama manager", drama_request),
-    Subject::new("drama-reply", "What a drama manager answers", Reply::<DramaAnswer>::json_schema),
-    Subject::new(
+    SchemaEntry::new("cast-request", "A line that a game sends to a cast", cast_request),
+    SchemaEntry::new("cast-reply", "What a cast answers", Reply::<CastAnswer>::json_schema),
+    SchemaEntry::new("drama-request", "A line that a game sends to a drama manager", drama_request),
+    SchemaEntry::new(
+        "drama-reply",
+        "What a drama manager answers",
+        Reply::<DramaAnswer>::json_schema,
+    ),
+    SchemaEntry::new(
         "story-request",
         "What a game sends to a story's mediator through the C interface",
         story_request,
     ),
-    Subject::new(
+    SchemaEntry::new(
         "story-reply",
         "What a story's mediator answers through the C interface",
         Reply::<StoryAnswer>::json_schema,
     ),
-    Subject::new(
+    SchemaEntry::new(
         "ruling",
         "A line that playact story play --stdio answers",
         TurnAnswer::json_schema,
@@ -57,7 +61,7 @@ fn request(generator: &mut SchemaGenerator) -> Schema {
         orders("change", json!({"anyOf": [goal, actors]})),
     ];
     let others = ["stop", "why", "inspect", "save", "restore"].map(has);
-    just_one(Session::request_schema(generator), requests.into_iter().chain(others))
+    just_one(AgentsSession::request_schema(generator), requests.into_iter().chain(others))
 }
 
 fn cast_request(generator: &mut SchemaGenerator) -> Schema {

@@ -19,7 +19,7 @@ use crate::game::{Error, json::Format};
 
 /// A kind of file or line that has a schema.
 #[derive(Clone, Copy, Debug)]
-pub struct Subject {
+pub struct SchemaEntry {
     pub name: &'static str,
     pub about: &'static str,
     describe: fn(&mut SchemaGenerator) -> Schema,
@@ -29,7 +29,7 @@ pub struct Subject {
 
 type Read = fn(&str) -> Result<(), Error>;
 
-impl Subject {
+impl SchemaEntry {
     pub const fn new(
         name: &'static str,
         about: &'static str,

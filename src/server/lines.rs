@@ -51,10 +51,10 @@ fn next_line<'a>(
     buffer: &'a mut Vec<u8>,
 ) -> io::Result<Option<Result<&'a str, Error>>> {
     buffer.clear();
-    if input.take(limits::LINE.most as u64 + 1).read_until(b'\n', buffer)? == 0 {
+    if input.take(limits::LINE.max as u64 + 1).read_until(b'\n', buffer)? == 0 {
         return Ok(None);
     }
-    if buffer.len() > limits::LINE.most && !buffer.ends_with(b"\n") {
+    if buffer.len() > limits::LINE.max && !buffer.ends_with(b"\n") {
         *buffer = Vec::new();
         input.skip_until(b'\n')?;
         return Ok(Some(Err(limits::LINE.error())));

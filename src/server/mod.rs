@@ -8,5 +8,5 @@ pub mod story;
 mod tcp;
 
 pub use lines::{answer_every_line, converse};
-pub use recording::Recording;
+pub use recording::RecordingSession;
 pub use tcp::Server;

@@ -9,7 +9,7 @@ use crate::{
 };
 
 /// One game being recorded over the protocol. A header or a `start` begins another trace.
-pub struct Recording<Create> {
+pub struct RecordingSession<Create> {
     game: Option<Game>,
     header: Option<Header>,
     /// Makes the file for a trace, once it has an entry.
@@ -33,7 +33,7 @@ struct LineKind {
     time: Option<f64>,
 }
 
-impl<Create: FnMut(&Header) -> Result<project::Recording, Error>> Recording<Create> {
+impl<Create: FnMut(&Header) -> Result<project::Recording, Error>> RecordingSession<Create> {
     /// With a game, entries are checked against it, and no header is needed.
     pub fn new(game: Option<Game>, create: Create) -> Self {
         let header =

@@ -5,22 +5,22 @@ use std::sync::atomic::AtomicBool;
 use crate::{
     game::json,
     messages::TurnAnswer,
-    story::{Mediator, Outcome, Ruling},
+    story::{Mediator, Ruling, RulingOutcome},
 };
 
 /// What came of one line from the player.
-pub struct Turn {
-    pub outcome: Outcome,
+pub struct PlayerTurn {
+    pub outcome: RulingOutcome,
     /// Why the line could not be read.
     pub error: Option<String>,
 }
 
 /// Takes an action of the player, or `next`, and waits for the decision.
-pub fn take_turn(mediator: &mut Mediator, line: &str) -> Turn {
+pub fn take_turn(mediator: &mut Mediator, line: &str) -> PlayerTurn {
     let never = AtomicBool::new(false);
     let outcome = if line.eq_ignore_ascii_case("next") {
         let step = mediator.cues().first().copied().filter(|act| mediator.observe(*act));
-        Ok(step.map(|act| Outcome { ruling: Ruling::Allow, happened: Some(act) }))
+        Ok(step.map(|act| RulingOutcome { ruling: Ruling::Allow, happened: Some(act) }))
     } else {
         mediator
             .find(line)
@@ -28,14 +28,14 @@ pub fn take_turn(mediator: &mut Mediator, line: &str) -> Turn {
     };
     // Only cancelling could fail it.
     let _ = mediator.settle(&never);
-    Turn {
-        outcome: outcome.clone().ok().flatten().unwrap_or(Outcome::IMPOSSIBLE),
+    PlayerTurn {
+        outcome: outcome.clone().ok().flatten().unwrap_or(RulingOutcome::IMPOSSIBLE),
         error: outcome.err(),
     }
 }
 
 /// The line that answers a turn, without its line break.
-pub fn reply(mediator: &Mediator, turn: Turn) -> String {
+pub fn reply(mediator: &Mediator, turn: PlayerTurn) -> String {
     let task = &mediator.story().task;
     json::line(&TurnAnswer {
         ruling: turn.outcome.ruling,

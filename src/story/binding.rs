@@ -24,7 +24,7 @@ pub struct Bindings {
 
 /// A change to an entity's attribute that makes a fact true or false in the game.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Setting {
+pub struct AttributeChange {
     pub entity: Name,
     pub attribute: Name,
     pub value: Value,
@@ -129,7 +129,7 @@ impl Story {
     }
 
     /// The fact's value in the game's state, if it is bound to a condition and the state can tell.
-    pub fn shown(&self, fact: FactId, game: &Game, state: &State) -> Option<Literal> {
+    pub fn literal_in_game(&self, fact: FactId, game: &Game, state: &State) -> Option<Literal> {
         let (condition, params) = self.condition(fact)?;
         let holds = Context { params: &params, ..Context::new(game, state) }.holds(condition);
         // Null equals null, so `what.holder == who` would say that every absent character holds
@@ -142,7 +142,7 @@ impl Story {
 
     /// The change that makes a literal hold in the game. There is one only if its condition is a
     /// single attribute of an entity, alone or compared with a value.
-    pub fn setting(&self, literal: Literal, game: &Game, state: &State) -> Option<Setting> {
+    pub fn setting(&self, literal: Literal, game: &Game, state: &State) -> Option<AttributeChange> {
         let (condition, params) = self.condition(literal.fact())?;
         let context = Context { params: &params, ..Context::new(game, state) };
         let (condition, holds) = match condition {
@@ -162,6 +162,6 @@ impl Story {
         let entity = named
             .map_or_else(|| context.eval(owner).to_value(), |param| param.value.clone())
             .as_id()?;
-        Some(Setting { entity, attribute: attribute.clone(), value })
+        Some(AttributeChange { entity, attribute: attribute.clone(), value })
     }
 }

@@ -17,7 +17,7 @@ pub struct Budget<'a> {
 
 impl<'a> Budget<'a> {
     /// Enough for some seconds of search.
-    pub const USUAL: u64 = 30_000_000;
+    pub const DEFAULT_STEPS: u64 = 30_000_000;
 
     pub fn new(steps: u64, cancel: &'a AtomicBool) -> Self {
         Self { left: steps, cancel: [cancel; 2] }
@@ -40,7 +40,7 @@ impl<'a> Budget<'a> {
 
     /// Runs `work` with at most `most` of the remaining steps. Returns `None` if they were not
     /// enough.
-    pub fn share<T>(
+    pub fn with_limit<T>(
         &mut self,
         most: u64,
         work: impl FnOnce(&mut Self) -> Result<T, Halt>,

@@ -6,7 +6,7 @@ use crate::game::Error;
 
 /// One of the three texts of a story.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Part {
+pub enum SourceKind {
     #[default]
     Domain,
     Problem,
@@ -15,13 +15,13 @@ pub enum Part {
 
 /// A stretch of one of the texts, in bytes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Span {
-    pub part: Part,
+pub struct SourceSpan {
+    pub part: SourceKind,
     pub start: usize,
     pub end: usize,
 }
 
-impl Span {
+impl SourceSpan {
     pub fn range(self) -> Range<usize> {
         self.start..self.end
     }
@@ -30,12 +30,12 @@ impl Span {
         self.part == inner.part && self.range().contains(&inner.start)
     }
 
-    pub fn error(self, message: impl fmt::Display) -> Note {
-        Note { span: self, is_error: true, message: message.to_string() }
+    pub fn error(self, message: impl fmt::Display) -> Diagnostic {
+        Diagnostic { span: self, is_error: true, message: message.to_string() }
     }
 
-    pub fn warning(self, message: impl fmt::Display) -> Note {
-        Note { is_error: false, ..self.error(message) }
+    pub fn warning(self, message: impl fmt::Display) -> Diagnostic {
+        Diagnostic { is_error: false, ..self.error(message) }
     }
 
     /// The line and the column at which it starts, both from 1.
@@ -51,13 +51,13 @@ impl Span {
 
 /// An error or a warning, with its location.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Note {
-    pub span: Span,
+pub struct Diagnostic {
+    pub span: SourceSpan,
     pub is_error: bool,
     pub message: String,
 }
 
-impl Note {
+impl Diagnostic {
     /// With its line and column in `text`, which is that of its part.
     pub fn located(&self, text: &str) -> Error {
         let (line, column) = self.span.position(text);
@@ -67,13 +67,13 @@ impl Note {
 
 /// The result of reading: the value, unless there was an error, and all errors and warnings.
 #[derive(Clone, Debug)]
-pub struct Reading<T> {
+pub struct Diagnosed<T> {
     pub value: Option<T>,
-    pub notes: Vec<Note>,
+    pub notes: Vec<Diagnostic>,
 }
 
-impl<T> Reading<T> {
-    pub(super) fn new(value: Option<T>, mut notes: Vec<Note>) -> Self {
+impl<T> Diagnosed<T> {
+    pub(super) fn new(value: Option<T>, mut notes: Vec<Diagnostic>) -> Self {
         notes.sort_by_key(|note| note.span);
         Self { value: value.filter(|_| !notes.iter().any(|note| note.is_error)), notes }
     }

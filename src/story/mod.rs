@@ -19,14 +19,16 @@ mod search;
 mod suspense;
 mod task;
 
-pub use binding::Setting;
+pub use binding::AttributeChange;
 pub use budget::{Budget, Halt};
-pub use diagnostic::{Note, Part, Reading, Span};
+pub use diagnostic::{Diagnosed, Diagnostic, SourceKind, SourceSpan};
 pub use facts::{Condition, FactId, Facts, Literal};
 pub use file::{ENDING, StoryFile, Suspense};
-pub use mediate::{Choice, Course, Kind, Mediator, Outcome, Ruling, Speculation, Survey};
+pub use mediate::{
+    Choice, ChoiceKind, Mediator, PlanStatus, Ruling, RulingOutcome, Speculation, Survey,
+};
 pub use plan::{Link, Plan};
 pub use resolve::{Sources, Story};
 pub use search::{Solver, Unreachable};
-pub use suspense::{Count, Reader, Teller, Telling};
-pub use task::{Act, ActId, Change, Task};
+pub use suspense::{PlanCount, ReaderModel, Teller, Telling};
+pub use task::{Act, ActId, ConditionalEffect, Task};

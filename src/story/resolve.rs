@@ -8,15 +8,15 @@ use std::{
 use fixedbitset::FixedBitSet;
 
 use super::{
-    ActId, Budget, Condition, Halt, Note, Part, Reading, Solver, Span, StoryFile, Task,
-    Unreachable,
+    ActId, Budget, Condition, Diagnosed, Diagnostic, Halt, Solver, SourceKind, SourceSpan,
+    StoryFile, Task, Unreachable,
     binding::Bindings,
     pddl::{ObjectId, Pddl, plain_name},
     prose,
 };
 use crate::game::{Error, did_you_mean};
 
-/// The texts of a story, and what to call each in a message. Both are in the order of [`Part`].
+/// The texts of a story, and what to call each in a message. Both are in the order of [`SourceKind`].
 #[derive(Clone, Debug, Default)]
 pub struct Sources {
     pub names: [String; 3],
@@ -24,11 +24,11 @@ pub struct Sources {
 }
 
 impl Sources {
-    pub fn text(&self, part: Part) -> &str {
+    pub fn text(&self, part: SourceKind) -> &str {
         &self.texts[part as usize]
     }
 
-    pub fn locate(&self, note: &Note) -> Error {
+    pub fn locate(&self, note: &Diagnostic) -> Error {
         note.located(self.text(note.span.part)).in_file(&self.names[note.span.part as usize])
     }
 }
@@ -71,17 +71,17 @@ pub struct Story {
 pub(super) struct NameResolver<'a> {
     pub text: &'a str,
     pub pddl: &'a Pddl,
-    pub notes: &'a mut Vec<Note>,
+    pub notes: &'a mut Vec<Diagnostic>,
 }
 
 impl NameResolver<'_> {
     /// The location of the last string of `path`, found by searching for each string after the one
     /// before.
-    pub fn location(&self, path: &[&str]) -> Span {
-        path.iter().fold(Span { part: Part::Story, start: 0, end: 0 }, |span, name| {
+    pub fn location(&self, path: &[&str]) -> SourceSpan {
+        path.iter().fold(SourceSpan { part: SourceKind::Story, start: 0, end: 0 }, |span, name| {
             let quoted = serde_json::Value::from(*name).to_string();
             let found = self.text[span.end..].find(&quoted).map(|offset| span.end + offset);
-            found.map_or(span, |start| Span { start, end: start + quoted.len(), ..span })
+            found.map_or(span, |start| SourceSpan { start, end: start + quoted.len(), ..span })
         })
     }
 
@@ -225,31 +225,31 @@ impl NameResolver<'_> {
 
 impl Task {
     /// Reads a domain and a problem that have no story file.
-    pub fn read(sources: &Sources, cancel: &AtomicBool) -> Reading<Self> {
-        let Reading { value, mut notes } =
-            Pddl::read(sources.text(Part::Domain), sources.text(Part::Problem));
+    pub fn read(sources: &Sources, cancel: &AtomicBool) -> Diagnosed<Self> {
+        let Diagnosed { value, mut notes } =
+            Pddl::read(sources.text(SourceKind::Domain), sources.text(SourceKind::Problem));
         let task = value
             .and_then(|pddl| Self::new(pddl, &[], cancel).map_err(|note| notes.push(note)).ok());
-        Reading::new(task, notes)
+        Diagnosed::new(task, notes)
     }
 }
 
 impl Story {
     /// `file` is what the story's own text says.
-    pub fn read(file: StoryFile, sources: &Sources, cancel: &AtomicBool) -> Reading<Self> {
-        let Reading { value, mut notes } =
-            Pddl::read(sources.text(Part::Domain), sources.text(Part::Problem));
+    pub fn read(file: StoryFile, sources: &Sources, cancel: &AtomicBool) -> Diagnosed<Self> {
+        let Diagnosed { value, mut notes } =
+            Pddl::read(sources.text(SourceKind::Domain), sources.text(SourceKind::Problem));
         let story = value.and_then(|pddl| {
-            Self::resolve(file, pddl, sources.text(Part::Story), &mut notes, cancel)
+            Self::resolve(file, pddl, sources.text(SourceKind::Story), &mut notes, cancel)
         });
-        Reading::new(story, notes)
+        Diagnosed::new(story, notes)
     }
 
     fn resolve(
         file: StoryFile,
         pddl: Pddl,
         text: &str,
-        notes: &mut Vec<Note>,
+        notes: &mut Vec<Diagnostic>,
         cancel: &AtomicBool,
     ) -> Option<Self> {
         let open: Vec<_> =

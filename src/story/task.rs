@@ -4,7 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use super::{
-    Condition, FactId, Facts, Literal, Part,
+    Condition, FactId, Facts, Literal, SourceKind,
     pddl::{ObjectId, Pddl, PredicateId, tree},
 };
 use crate::game::did_you_mean;
@@ -19,12 +19,12 @@ pub struct Act {
     pub action: usize,
     pub args: SmallVec<[ObjectId; 4]>,
     pub precondition: Condition,
-    pub changes: Vec<Change>,
+    pub changes: Vec<ConditionalEffect>,
 }
 
 /// The literals that an act brings about when a condition holds.
 #[derive(Clone, Debug)]
-pub struct Change {
+pub struct ConditionalEffect {
     pub when: Condition,
     pub literals: Vec<Literal>,
 }
@@ -121,7 +121,8 @@ impl Task {
 
     /// Reads `(name object ...)`, in which the brackets may be left out.
     fn read_call(&self, text: &str) -> Result<(String, Vec<ObjectId>), String> {
-        let nodes = tree::parse(text, Part::Story, &mut Vec::new()).map_err(|note| note.message)?;
+        let nodes =
+            tree::parse(text, SourceKind::Story, &mut Vec::new()).map_err(|note| note.message)?;
         let nodes = if let [list] = &nodes[..]
             && list.word().is_none()
         {

@@ -22,7 +22,7 @@ use super::{
 };
 use crate::{
     game::{Call, Error, Game, Name, ParamType, State, Value, stable_hash},
-    trace::{ActionId, Amendment, Annotation, Revision, Seam, Shown, Status, Trace},
+    trace::{ActionId, Amendment, Annotation, Revision, Seam, ShownAction, Status, Trace},
 };
 
 /// A column of goals.
@@ -59,7 +59,7 @@ fn cell_of(goals: &[Call]) -> String {
 fn fingerprint(trace: &Trace) -> String {
     let first = trace.entries.first().into_iter().flat_map(|entry| entry.tick.state.of_kind(None));
     let entities = first.map(|it| format!("{} {} {}", it.id, it.kind, Value::from(it.position)));
-    let actions = trace.actions().map(|(entry, Shown { id, action, .. })| {
+    let actions = trace.actions().map(|(entry, ShownAction { id, action, .. })| {
         format!("{} {} {} {action}", id.0, trace.entries[entry].tick.time, action.actor)
     });
     let start = stable_hash(&trace.header.game);
@@ -117,7 +117,7 @@ impl Annotations {
             .chain(LISTS.map(|(heading, ..)| heading))
             .chain([KEY]);
         let fingerprint = fingerprint(trace);
-        let rows = trace.actions().map(|(entry, Shown { id, action, annotations, .. })| {
+        let rows = trace.actions().map(|(entry, ShownAction { id, action, annotations, .. })| {
             let what = [
                 trace.entries[entry].tick.time.to_string(),
                 action.actor.to_string(),
@@ -263,7 +263,10 @@ impl Annotations {
         let rows: HashMap<ActionId, &AnnotationRow> =
             self.rows.iter().map(|row| (row.id, row)).collect();
         let changes: HashMap<ActionId, Vec<Annotation>> = changes.into_iter().collect();
-        let undone = |(entry, Shown { id, action, annotations, .. }): (usize, &Shown)| {
+        let undone = |(entry, ShownAction { id, action, annotations, .. }): (
+            usize,
+            &ShownAction,
+        )| {
             let (row, new) = (rows.get(id)?, changes.get(id)?);
             let drops_one = || annotations.iter().any(|annotation| !new.contains(annotation));
             row.exported
@@ -294,7 +297,7 @@ fn in_words(annotations: &[Annotation]) -> String {
 
 /// An action that differs was edited, which would be lost, or its column was sorted without the
 /// keys.
-fn check_action(cell: &str, shown: &Shown) -> Result<(), Error> {
+fn check_action(cell: &str, shown: &ShownAction) -> Result<(), Error> {
     let letters = |text: &str| {
         key(text).chars().filter(|letter| letter.is_alphanumeric()).collect::<String>()
     };
@@ -338,7 +341,7 @@ impl<'a> GoalReader<'a> {
     fn annotations(
         &self,
         cells: [Option<&str>; 5],
-        shown: &Shown,
+        shown: &ShownAction,
         state: &State,
     ) -> Result<Vec<Annotation>, Error> {
         let mut annotations: Vec<Annotation> = Vec::new();

@@ -45,7 +45,7 @@ pub enum ArgumentSource {
 fn pieces(text: &str, is_separator: impl Fn(char) -> bool) -> Result<Vec<&str>, Error> {
     // Far more than any cell holds, and few enough not to fill the memory.
     let pieces: Vec<&str> =
-        SYNTAX.split(text, is_separator).take(limits::TABLE_COLUMNS.most + 2).collect();
+        SYNTAX.split(text, is_separator).take(limits::TABLE_COLUMNS.max + 2).collect();
     limits::TABLE_COLUMNS.check(pieces.len() - 1)?;
     if SYNTAX.is_unclosed(text) {
         return Err(Error::new(format!(

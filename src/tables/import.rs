@@ -21,7 +21,7 @@ use super::{
 };
 use crate::{
     game::{Action, Call, Entity, Error, Game, Name, Param, ParamType, State, Value, limits},
-    trace::{ActionId, Annotation, Shown, Status, Trace},
+    trace::{ActionId, Annotation, ShownAction, Status, Trace},
 };
 
 #[derive(Clone, Debug)]
@@ -107,7 +107,10 @@ impl Table {
         let shown = actions.into_iter().enumerate().map(|(index, action)| {
             let annotations =
                 goals.of_action(index).map(|goal| Annotation::new(goal.clone(), Status::Authored));
-            Shown { annotations: annotations.collect(), ..Shown::new(ActionId::default(), action) }
+            ShownAction {
+                annotations: annotations.collect(),
+                ..ShownAction::new(ActionId::default(), action)
+            }
         });
         let acting =
             action_rows.iter().zip(shown).map(|(action_row, shown)| (*action_row, Some(shown)));
@@ -128,7 +131,7 @@ impl Table {
         let mut trace = Trace::new(name, &rules.name);
         trace.entries = entries(times.into_iter().zip(moments).collect(), state);
         // Otherwise it would be written, and then not open.
-        let (mut tally, mut before) = (limits::Tally::of(trace.entries.len())?, None);
+        let (mut tally, mut before) = (limits::TraceTotals::of(trace.entries.len())?, None);
         trace.entries.iter().try_for_each(|entry| {
             tally.add(&entry.tick.state, before.replace(&entry.tick.state))
         })?;
@@ -156,7 +159,7 @@ impl Table {
 
     fn moments<'a>(
         &self,
-        rows: Vec<(&'a ActionRow, Option<Shown>)>,
+        rows: Vec<(&'a ActionRow, Option<ShownAction>)>,
         game: &Game,
         mark: Decimal,
         entity_ids: &mut EntityIds,

@@ -46,14 +46,14 @@ impl Layout {
         let arguments = arguments
             .chain(spare)
             .filter(|(_, heading, _)| !heading.name.is_empty())
-            .take(limits::PARAMETERS.most * 2);
+            .take(limits::PARAMETERS.max * 2);
         let arguments = arguments
             .map(|(role, heading, index)| (role, heading.name.as_str().into(), index))
             .collect();
         let goals = sheet
             .columns(ColumnRole::Goals)
             .map(|(_, index)| index)
-            .take(limits::TABLE_GOALS.most)
+            .take(limits::TABLE_GOALS.max)
             .collect();
         Ok(Self { time, player, actor, action, arguments, goals })
     }

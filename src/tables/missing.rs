@@ -33,7 +33,7 @@ impl Table {
     }
 
     /// A game of only those actions and goals of the chosen players that `game` lacks.
-    pub fn novelties(&self, game: &Game, choices: &Choices) -> Result<Game, Error> {
+    pub fn missing_from(&self, game: &Game, choices: &Choices) -> Result<Game, Error> {
         let chosen = self.chosen(&choices.players)?;
         let action_rows: Vec<&ActionRow> =
             self.action_rows.iter().filter(|action_row| chosen[action_row.player]).collect();

@@ -43,7 +43,7 @@ pub use write::write;
 
 use crate::{
     game::Error,
-    project::{Kind, Output, files},
+    project::{FileKind, Output, files},
 };
 
 /// What "-" means in a column of goals.
@@ -87,7 +87,7 @@ pub fn annotations_output(path: &Path, inputs: &[&Path]) -> Result<Output, Error
             "annotations are written as CSV, which any spreadsheet opens; end the name in .csv";
         return Err(Error::new(cause).in_file(path.display()));
     }
-    Output::new(path, &Kind::Annotations, inputs)
+    Output::new(path, &FileKind::Annotations, inputs)
 }
 
 /// Whether a file is a table, by its name or else by a header near its start.

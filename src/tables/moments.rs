@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     game::{Ended, Error, Name, State, Tick},
-    trace::{ActionId, Entry, Shown},
+    trace::{ActionId, Entry, ShownAction},
 };
 
 /// One row, with its action and observations resolved.
@@ -19,7 +19,7 @@ pub struct Moment<'a> {
     pub action_row: &'a ActionRow,
     pub actor: Name,
     /// `None` if the actor did nothing.
-    pub shown: Option<Shown>,
+    pub shown: Option<ShownAction>,
     pub observations: Vec<Observation>,
 }
 
@@ -79,7 +79,7 @@ pub fn entries(mut rows: Vec<(f64, Moment<'_>)>, mut state: State) -> Vec<Entry>
         now.tick.state = state.clone();
         now.tick.ended.extend((was_acting == Some(true)).then(|| Ended::new(&actor, true)));
         let Some(shown) = shown else { continue };
-        now.actions.push(Shown { id: ActionId(id), ..shown });
+        now.actions.push(ShownAction { id: ActionId(id), ..shown });
         id += 1;
         retiring.extend((last_rows.get(&actor) == Some(&row)).then(|| Ended::new(&actor, true)));
     }

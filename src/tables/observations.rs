@@ -41,7 +41,7 @@ pub fn columns(sheet: &Sheet<'_>) -> Vec<Column> {
     let mut columns: Vec<_> =
         sheet.columns(ColumnRole::Other).filter(|(it, _)| is_state(&it.name)).map(column).collect();
     columns.sort_by(|a, b| a.name.cmp(&b.name));
-    columns.truncate(limits::ATTRIBUTES.most);
+    columns.truncate(limits::ATTRIBUTES.max);
     columns
 }
 

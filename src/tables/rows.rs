@@ -58,7 +58,7 @@ impl<'a> Rows<'a> {
         let rest = self.text[before..].trim_start_matches(['\r', '\n']);
         let start = self.text.len() - rest.len();
         let mut cells: Vec<Cow<'_, str>> =
-            record.iter().take(TABLE_COLUMNS.most + 1).map(Cow::Borrowed).collect();
+            record.iter().take(TABLE_COLUMNS.max + 1).map(Cow::Borrowed).collect();
         if !typed::is_plain_csv(rest, &record, self.separator) {
             let length;
             (cells, length) = typed::cells(rest, self.separator);

@@ -57,7 +57,7 @@ pub fn cells(text: &str, separator: char) -> (Vec<Cow<'_, str>>, usize) {
             }
             cells.push(rest[..end].into());
         }
-        match rest[end..].strip_prefix(separator).filter(|_| cells.len() <= TABLE_COLUMNS.most) {
+        match rest[end..].strip_prefix(separator).filter(|_| cells.len() <= TABLE_COLUMNS.max) {
             Some(more) => rest = more,
             None => return (cells, text.len() - rest.len() + end),
         }

@@ -15,9 +15,9 @@ pub fn check(bytes: &[u8]) -> Result<(), Error> {
         // The size that an archive states may be false. A part that cannot be read may be one that
         // is not needed.
         let Ok(part) = archive.by_index(index) else { continue };
-        let mut part = part.take(limits::WORKBOOK.most as u64 + 1);
+        let mut part = part.take(limits::WORKBOOK.max as u64 + 1);
         let _ = io::copy(&mut part, &mut io::sink());
-        size += limits::WORKBOOK.most + 1 - part.limit() as usize;
+        size += limits::WORKBOOK.max + 1 - part.limit() as usize;
         limits::WORKBOOK.check(size)?;
     }
     archive.by_name("content.xml").map_or(Ok(()), |content| check_ods(BufReader::new(content)))

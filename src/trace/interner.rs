@@ -9,21 +9,21 @@ use crate::game::{Entity, RecordInterner, State};
 
 /// Makes the entries of one trace, given in order, share their equal attributes.
 #[derive(Clone, Debug, Default)]
-pub struct Thrift {
+pub struct AttributeInterner {
     /// The last state as it was given, and as it was after interning.
     given: State,
     kept: State,
     records: RecordInterner,
 }
 
-impl Thrift {
+impl AttributeInterner {
     /// Interns the entry's attributes. Its value does not change.
     pub fn share(&mut self, entry: &mut Entry) {
         let state = &entry.tick.state;
         let address = |entity: &Arc<Entity>| Arc::as_ptr(entity);
         let (given, kept) = (self.given.entities(), self.kept.entities());
         // Entities keep their indices unless some are added or removed.
-        let indices: Option<FxHashMap<_, _>> = (!state.shares_cast_with(&self.given))
+        let indices: Option<FxHashMap<_, _>> = (!state.has_same_members_as(&self.given))
             .then(|| given.iter().map(address).zip(0..).collect());
         let entities = state.entities().iter().enumerate().map(|(index, entity)| {
             let index = indices

@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use super::{Entry, EntryReader, Header, Lines, Shown, Thinner, Trace};
+use super::{Entry, EntryReader, Header, Lines, ShownAction, Thinner, Trace};
 use crate::game::{DistinctErrors, Error, Record, json, limits};
 
 /// Each time about this many more bytes have been used, the loader checks that three times as many
@@ -15,7 +15,7 @@ const MAX_BAD_LINES: usize = 250_000;
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Loader<'a> {
     /// Skip unreadable lines instead of failing.
-    pub salvages: bool,
+    pub skips_bad_lines: bool,
     /// The bytes of memory that the trace is [thinned](Thinner) to fit. The entries' unused fields
     /// are then dropped.
     pub memory: Option<usize>,
@@ -25,7 +25,7 @@ pub struct Loader<'a> {
 
 /// A trace that was read, with what was wrong with its file.
 #[derive(Debug, Default)]
-pub struct Loaded {
+pub struct LoadedTrace {
     pub trace: Trace,
     /// What is wrong with the skipped lines, once for each cause.
     pub problems: Vec<Error>,
@@ -34,7 +34,7 @@ pub struct Loaded {
     pub is_thinned: bool,
 }
 
-impl Loaded {
+impl LoadedTrace {
     /// The trace, and all that is wrong with its file.
     pub fn with_faults(self) -> (Trace, Vec<Error>) {
         (self.trace, self.problems.into_iter().chain(self.cut).collect())
@@ -69,7 +69,7 @@ impl LineCount {
 }
 
 impl Loader<'_> {
-    pub fn load_text(self, name: &str, text: &str) -> Result<Loaded, Error> {
+    pub fn load_text(self, name: &str, text: &str) -> Result<LoadedTrace, Error> {
         let mut count = LineCount::default();
         count.add(text.as_bytes());
         self.load(name, count, text.split_terminator(char::from(count.line_end())).map(Ok))
@@ -82,14 +82,14 @@ impl Loader<'_> {
         name: &str,
         count: LineCount,
         lines: impl Iterator<Item = Result<L, Error>>,
-    ) -> Result<Loaded, Error> {
+    ) -> Result<LoadedTrace, Error> {
         let (count, mut lines) = (count.after_first(), (1..).zip(lines));
         limits::ENTRIES.check(count)?;
         let (start, header) = header(&mut lines)?;
         let mut trace = Trace {
             name: name.into(),
             header,
-            passed_over: (1..start).collect(),
+            skipped_lines: (1..start).collect(),
             ..Trace::default()
         };
         let mut thinner = self.memory.map(|bytes| Thinner::within(bytes, count));
@@ -100,7 +100,7 @@ impl Loader<'_> {
             let (line, locate) = (line?, |error| on_line(number, error));
             let line = line.as_ref();
             if is_blank(line) {
-                trace.passed_over.push(number);
+                trace.skipped_lines.push(number);
                 continue;
             }
             // A line that was cut short is an ordinary error if another line follows it.
@@ -116,7 +116,7 @@ impl Loader<'_> {
                 }
                 Err(error) => {
                     reader.check_size().map_err(locate)?;
-                    trace.passed_over.push(number);
+                    trace.skipped_lines.push(number);
                     bad_lines += 1;
                     match is_cut_short(line) {
                         true => cut = Some((number, locate(error))),
@@ -136,11 +136,11 @@ impl Loader<'_> {
         let cut = cut.map(|(number, _)| on_line(number, Error::new(cause)));
         let is_thinned = thinner.is_some_and(|it| it.has_thinned());
         meter.keep();
-        Ok(Loaded { trace, problems: problems.errors(), cut, is_thinned })
+        Ok(LoadedTrace { trace, problems: problems.errors(), cut, is_thinned })
     }
 
     fn note(self, problem: Error, problems: &mut DistinctErrors) -> Result<(), Error> {
-        if !self.salvages {
+        if !self.skips_bad_lines {
             return Err(problem);
         }
         problems.add(&problem);
@@ -200,7 +200,7 @@ fn is_blank(line: &[u8]) -> bool {
 fn is_cut_short(line: &[u8]) -> bool {
     let written =
         line.iter().rposition(|byte| !matches!(byte, 0 | b'\r')).map_or(0, |last| last + 1);
-    line.len() <= limits::LINE.most && json::is_cut_short(&line[..written])
+    line.len() <= limits::LINE.max && json::is_cut_short(&line[..written])
 }
 
 fn on_line(number: usize, error: Error) -> Error {
@@ -226,8 +226,8 @@ fn size(entry: &Entry, before: Option<&Entry>) -> usize {
     const LIST_SHARE: usize = 64;
     let record =
         |record: &Record| size_of::<Record>() + 2 * super::thinning::bytes(record.values());
-    let action = |it: &Shown| {
-        size_of::<Shown>() + record(&it.action.args) + ANNOTATION * it.annotations.len()
+    let action = |it: &ShownAction| {
+        size_of::<ShownAction>() + record(&it.action.args) + ANNOTATION * it.annotations.len()
     };
     let (tick, state) = (&entry.tick, &entry.tick.state);
     let has_changed = before.is_none_or(|before| !state.shares_entities_with(&before.tick.state));

@@ -18,12 +18,12 @@ use serde::{Deserialize, Serialize};
 
 pub use annotation::{Annotation, Link, Override, Seam, Status};
 pub use file::FORMAT;
-pub use interner::Thrift;
-pub use loading::{LineCount, Loaded, Loader};
+pub use interner::AttributeInterner;
+pub use loading::{LineCount, LoadedTrace, Loader};
 pub use original::{Lines, Original, Source};
 pub use reader::EntryReader;
 pub use revision::{Amendment, Revision};
-pub use spans::{Ending, Span};
+pub use spans::{ActionEnding, ActionSpan};
 pub use thinning::Thinner;
 pub use writer::EntryWriter;
 
@@ -40,7 +40,7 @@ pub struct Trace {
     pub entries: Vec<Entry>,
     /// The numbers of the blank or unreadable lines in its file, rising, so that errors can name
     /// the right line.
-    pub passed_over: Vec<usize>,
+    pub skipped_lines: Vec<usize>,
     pub original: Original,
 }
 
@@ -88,15 +88,15 @@ pub struct Correction {
 pub struct Entry {
     /// Its state is the one in which the actions were chosen.
     pub tick: Tick,
-    pub actions: Vec<Shown>,
+    pub actions: Vec<ShownAction>,
     /// A screenshot, relative to the trace's file.
     pub image: Option<String>,
-    pub unused: Option<Box<Unused>>,
+    pub unused: Option<Box<UnusedFields>>,
 }
 
 /// The fields of an entry's line that Playact does not use. They are written back unchanged.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Unused {
+pub struct UnusedFields {
     pub entry: Object,
     pub state: Object,
     /// By actor.
@@ -105,7 +105,7 @@ pub struct Unused {
 
 /// An action that was demonstrated, with the goals that it served.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Shown {
+pub struct ShownAction {
     pub id: ActionId,
     pub action: Action,
     /// Outermost first.
@@ -131,7 +131,7 @@ impl<'de> Deserialize<'de> for ActionId {
     }
 }
 
-impl Shown {
+impl ShownAction {
     pub fn new(id: ActionId, action: Action) -> Self {
         Self { id, action, annotations: Vec::new(), unused: None }
     }
@@ -178,14 +178,14 @@ impl Trace {
     }
 
     /// Every action in order, with the index of its entry.
-    pub fn actions(&self) -> impl Iterator<Item = (usize, &Shown)> + Clone {
+    pub fn actions(&self) -> impl Iterator<Item = (usize, &ShownAction)> + Clone {
         self.entries
             .iter()
             .enumerate()
             .flat_map(|(index, entry)| entry.actions.iter().map(move |shown| (index, shown)))
     }
 
-    pub fn actions_mut(&mut self) -> impl Iterator<Item = &mut Shown> {
+    pub fn actions_mut(&mut self) -> impl Iterator<Item = &mut ShownAction> {
         self.entries.iter_mut().flat_map(|entry| &mut entry.actions)
     }
 
@@ -220,10 +220,10 @@ impl Trace {
     /// The number of the line in its file that holds an entry.
     pub fn line_of(&self, entry: usize) -> usize {
         // A binary search, since a file may have a blank line after every entry.
-        let (mut passed, mut most) = (0, self.passed_over.len());
+        let (mut passed, mut most) = (0, self.skipped_lines.len());
         while passed < most {
             let middle = passed.midpoint(most);
-            if self.passed_over[middle] <= entry + 2 + middle {
+            if self.skipped_lines[middle] <= entry + 2 + middle {
                 passed = middle + 1
             } else {
                 most = middle

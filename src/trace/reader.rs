@@ -3,7 +3,7 @@ use std::mem::take;
 use rustc_hash::FxHashSet;
 
 use super::{
-    ActionId, Annotation, Entry, Seam, Shown, Status, Unused,
+    ActionId, Annotation, Entry, Seam, ShownAction, Status, UnusedFields,
     line::{ActionLine, EntryLine},
 };
 use crate::game::{Action, Ended, Error, RawState, StateReader, Tick, Value, json, limits};
@@ -15,13 +15,13 @@ pub struct EntryReader {
     time: Option<f64>,
     ids: FxHashSet<ActionId>,
     next_id: u32,
-    tally: limits::Tally,
+    tally: limits::TraceTotals,
 }
 
 impl EntryReader {
     /// A reader for entries that will all stay in memory. It interns their attributes.
     pub(super) fn interning() -> Self {
-        Self { states: StateReader::keeping(), ..Self::default() }
+        Self { states: StateReader::interning(), ..Self::default() }
     }
 
     pub fn read(&mut self, line: &str) -> Result<Entry, Error> {
@@ -42,7 +42,7 @@ impl EntryReader {
         let line = json::finite(line);
         let before = self.states.last().clone();
         let (mut entry, lines) =
-            self.parse(&line).inspect_err(|_| _ = self.states.pass_over(&line))?;
+            self.parse(&line).inspect_err(|_| _ = self.states.skip_line(&line))?;
         let Tick { time, state, events, .. } = &entry.tick;
         if let Some(before) = self.time.filter(|before| time < before) {
             return Err(Error::new(format!("time runs backwards, from {before} to {time}")));
@@ -82,8 +82,8 @@ impl EntryReader {
         let of_ends = of_ends
             .map(|line| ((line.actor.clone(), line.only.clone()), line.other.clone()))
             .collect();
-        let unused = Unused { entry: other, state: take(&mut state.other), ended: of_ends };
-        let unused = (unused != Unused::default()).then(|| unused.into());
+        let unused = UnusedFields { entry: other, state: take(&mut state.other), ended: of_ends };
+        let unused = (unused != UnusedFields::default()).then(|| unused.into());
         let state = self.states.read_at(Some(time), state)?;
         let ended = ended
             .iter()
@@ -97,7 +97,7 @@ impl EntryReader {
     }
 
     /// An action without an id, or with one that is taken, gets the next free one.
-    fn shown(&mut self, line: ActionLine) -> Shown {
+    fn shown(&mut self, line: ActionLine) -> ShownAction {
         let mut id = line.id.unwrap_or(ActionId(self.next_id));
         while !self.ids.insert(id) {
             id = ActionId(self.next_id);
@@ -121,7 +121,7 @@ impl EntryReader {
         });
         let action = Action { actor: line.actor, name: line.name, args: line.args };
         kept.extend(annotations);
-        Shown {
+        ShownAction {
             id,
             action,
             annotations: kept,

@@ -9,7 +9,7 @@ use std::{
 
 use serde::{Deserialize, Serialize};
 
-use super::{ActionId, Annotation, Ending, Entry, Override, Span, Trace};
+use super::{ActionEnding, ActionId, ActionSpan, Annotation, Entry, Override, Trace};
 
 /// A change to a trace, holding the data that it swaps in.
 #[derive(Clone, Debug, Default)]
@@ -131,7 +131,7 @@ impl Splice {
                 }
                 *entries = trace.entries.splice(at.clone(), mem::take(entries)).collect();
                 (*length, *at) = (trace.entries.len(), added);
-                trace.passed_over.clear();
+                trace.skipped_lines.clear();
             }
         }
         Some(())
@@ -155,7 +155,7 @@ impl Trace {
             name: self.name.clone(),
             header: self.header.clone(),
             entries,
-            passed_over: Vec::new(),
+            skipped_lines: Vec::new(),
             original,
         }
     }
@@ -194,10 +194,10 @@ impl Trace {
     /// had replaced continues instead.
     pub fn dropping(&self, actions: &BTreeSet<ActionId>) -> Revision {
         let (spans, mut changed) = (self.spans(), BTreeMap::new());
-        let is_dropped = |span: &Span<'_>| actions.contains(&span.shown.id);
+        let is_dropped = |span: &ActionSpan<'_>| actions.contains(&span.shown.id);
         let mut stood_in_for = vec![false; spans.len()];
         for (index, span) in spans.iter().enumerate() {
-            if let Ending::Replaced(next) = span.ending {
+            if let ActionEnding::Replaced(next) = span.ending {
                 stood_in_for[next] = stood_in_for[index] || !is_dropped(span);
             }
             if !is_dropped(span) {
@@ -209,7 +209,9 @@ impl Trace {
                 .or_insert_with_key(copy)
                 .actions
                 .retain(|shown| shown.id != span.shown.id);
-            if matches!(span.ending, Ending::Finished | Ending::Failed) && !stood_in_for[index] {
+            if matches!(span.ending, ActionEnding::Finished | ActionEnding::Failed)
+                && !stood_in_for[index]
+            {
                 let ended = &mut changed.entry(span.end).or_insert_with_key(copy).tick.ended;
                 let action = &span.shown.action;
                 ended.retain(|it| {

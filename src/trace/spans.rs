@@ -4,23 +4,23 @@ use std::collections::{BTreeSet, HashMap};
 
 use smallvec::SmallVec;
 
-use super::{Shown, Trace};
+use super::{ShownAction, Trace};
 use crate::game::{ActionType, Game, Name};
 
 /// The entries over which an action ran.
 #[derive(Clone, Copy, Debug)]
-pub struct Span<'a> {
-    pub shown: &'a Shown,
+pub struct ActionSpan<'a> {
+    pub shown: &'a ShownAction,
     /// The entry at which it was issued.
     pub start: usize,
     /// The first entry at which it no longer ran; the number of entries if it ran to the end.
     pub end: usize,
-    pub ending: Ending,
+    pub ending: ActionEnding,
 }
 
 /// How a demonstrated action ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Ending {
+pub enum ActionEnding {
     Finished,
     Failed,
     /// Replaced by the action with this index among the trace's spans.
@@ -34,7 +34,7 @@ pub enum Ending {
 impl Trace {
     /// One span for each action, in the order of [`Self::actions`], for when the game's channels
     /// are not known. An action that is ended by name ran until then, whatever began meanwhile.
-    pub fn spans(&self) -> Vec<Span<'_>> {
+    pub fn spans(&self) -> Vec<ActionSpan<'_>> {
         let mut spans = self.spans_in(&Game::default());
         let names: BTreeSet<&Name> = self
             .entries
@@ -65,10 +65,10 @@ impl Trace {
     }
 
     /// As [`Self::spans`], where an action replaces only one on its own channel.
-    pub fn spans_in(&self, game: &Game) -> Vec<Span<'_>> {
+    pub fn spans_in(&self, game: &Game) -> Vec<ActionSpan<'_>> {
         let has_channels = game.actions.iter().any(|action| action.channel.is_some());
         let channel = |action: &Name| game.channel_of(action).filter(|_| has_channels);
-        let mut spans: Vec<Span<'_>> = Vec::new();
+        let mut spans: Vec<ActionSpan<'_>> = Vec::new();
         let mut running: HashMap<&Name, SmallVec<[usize; 2]>> = HashMap::new();
         for (index, entry) in self.entries.iter().enumerate() {
             let mut close = |own: &mut SmallVec<[usize; 2]>, only: Option<&Name>, ending| {
@@ -83,13 +83,14 @@ impl Trace {
             };
             for ended in &entry.tick.ended {
                 if let Some(own) = running.get_mut(&ended.actor) {
-                    let ending = if ended.ok { Ending::Finished } else { Ending::Failed };
+                    let ending =
+                        if ended.ok { ActionEnding::Finished } else { ActionEnding::Failed };
                     close(own, ended.only.as_ref().filter(|_| has_channels), ending);
                 }
             }
             running.retain(|actor, own| {
                 if entry.tick.state.entity(actor).is_none() {
-                    close(own, None, Ending::Vanished);
+                    close(own, None, ActionEnding::Vanished);
                 }
                 !own.is_empty()
             });
@@ -101,14 +102,14 @@ impl Trace {
                 };
                 if let Some(position) = own.iter().position(is_replaced) {
                     let span = &mut spans[own.remove(position)];
-                    (span.end, span.ending) = (index, Ending::Replaced(next));
+                    (span.end, span.ending) = (index, ActionEnding::Replaced(next));
                 }
                 own.push(next);
-                spans.push(Span {
+                spans.push(ActionSpan {
                     shown,
                     start: index,
                     end: self.entries.len(),
-                    ending: Ending::Open,
+                    ending: ActionEnding::Open,
                 });
             }
         }

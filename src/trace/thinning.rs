@@ -119,7 +119,7 @@ impl Thinner {
         let state = &entry.tick.state;
         self.balance += self.allowance - size_of::<Entry>() as i64;
         self.spent = 0;
-        if state.is(&self.kept) {
+        if state.ptr_eq(&self.kept) {
             return 0;
         }
         let before = self.kept.clone();

@@ -1,7 +1,7 @@
 use serde::Serialize;
 
 use super::{
-    Entry, Seam, Shown, Status, Thinner, Unused,
+    Entry, Seam, ShownAction, Status, Thinner, UnusedFields,
     line::{ActionLine, EndedLine, EntryLine},
 };
 use crate::game::{
@@ -18,7 +18,7 @@ const WHOLE_ENTITY_BYTES: usize = 2 << 20;
 #[derive(Clone, Debug, Default)]
 pub struct EntryWriter {
     last: Option<State>,
-    tally: limits::Tally,
+    tally: limits::TraceTotals,
     bytes: usize,
     /// `None` chooses by the trace's length.
     detail: Option<Detail>,
@@ -59,7 +59,7 @@ impl EntryWriter {
         let line = self.text(entry);
         limits::LINE.check(line.len() - 1)?;
         // With room for the longest header.
-        limits::TRACE_FILE.check(self.bytes + line.len() + limits::LINE.most)?;
+        limits::TRACE_FILE.check(self.bytes + line.len() + limits::LINE.max)?;
         (self.last, self.tally, self.bytes) = (Some(state.clone()), tally, self.bytes + line.len());
         Ok(line)
     }
@@ -85,7 +85,7 @@ impl EntryWriter {
             other: &'a Object,
         }
 
-        let (Tick { time, state, ended, events }, none) = (&entry.tick, Unused::default());
+        let (Tick { time, state, ended, events }, none) = (&entry.tick, UnusedFields::default());
         let unused = entry.unused.as_deref().unwrap_or(&none);
         let by_length =
             if self.bytes < WHOLE_ENTITY_BYTES { Detail::Entity } else { Detail::Attribute };
@@ -110,7 +110,7 @@ impl EntryWriter {
     }
 }
 
-pub(super) fn action_line(shown: &Shown) -> ActionLine {
+pub(super) fn action_line(shown: &ShownAction) -> ActionLine {
     let goals = |status| shown.with_status(status).cloned().collect();
     let seams = |seam| {
         shown.annotations.iter().filter(|it| it.seam == seam).map(|it| it.goal.clone()).collect()

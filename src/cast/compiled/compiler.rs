@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 
 use super::{
-    CompiledChange, CompiledFormula, CompiledGoal, CompiledRole, CompiledRoleBehavior, CueResponse,
-    Fault, Item, Place,
+    CastFault, CompiledChange, CompiledFormula, CompiledGoal, CompiledRole, CompiledRoleBehavior,
+    CueResponse, FaultLocation, RoleItem,
     cues::scope_of,
     formula::{RESERVED, Scope},
 };
 use crate::{
-    cast::{Behavior, Catalogue, Change, Errand, Formula, Lexicon, Motive, Role},
+    cast::{Catalogue, Formula, GoalCall, Lexicon, Motive, Role, RoleBehavior, RoleChange},
     game::{Expr, Name, ParamType, State, did_you_mean},
     library::Library,
 };
@@ -24,7 +24,7 @@ pub(super) struct Compiler<'a> {
     goals_with_behavior: Vec<Name>,
     /// The options that the item being compiled refers to.
     pub needs: Vec<Name>,
-    faults: Vec<Fault>,
+    faults: Vec<CastFault>,
     references: References,
 }
 
@@ -61,22 +61,24 @@ impl<'a> Compiler<'a> {
         }
     }
 
-    pub fn finish(self) -> (Vec<Fault>, References) {
+    pub fn finish(self) -> (Vec<CastFault>, References) {
         (self.faults, self.references)
     }
 
     pub fn role(&mut self, role: &Role) -> CompiledRole {
         let mut compiled_role = CompiledRole { written: role.clone(), ..CompiledRole::default() };
         for (index, option) in role.options.iter().enumerate() {
-            let default = self.item(role, Item::Option(index, option.name.clone()), |compiler| {
-                check_name(&option.name, role.options[..index].iter().map(|it| &it.name))?;
-                let read = |default| compiler.value(default, option.kind, role, Scope::default());
-                option.default.as_ref().map(read).transpose()
-            });
+            let default =
+                self.item(role, RoleItem::Option(index, option.name.clone()), |compiler| {
+                    check_name(&option.name, role.options[..index].iter().map(|it| &it.name))?;
+                    let read =
+                        |default| compiler.value(default, option.kind, role, Scope::default());
+                    option.default.as_ref().map(read).transpose()
+                });
             compiled_role.defaults.push(default.flatten());
         }
         for (index, motive) in role.motives.iter().enumerate() {
-            self.item(role, Item::Motive(index, motive.name.clone()), |_| {
+            self.item(role, RoleItem::Motive(index, motive.name.clone()), |_| {
                 let earlier = role.motives[..index].iter().map(|it| &it.name);
                 check_name(&motive.name, earlier.chain(role.options.iter().map(|it| &it.name)))?;
                 require(
@@ -86,7 +88,7 @@ impl<'a> Compiler<'a> {
             });
         }
         for (index, behavior) in role.behaviors.iter().enumerate() {
-            self.item(role, Item::Behavior(index, behavior.name.clone()), |compiler| {
+            self.item(role, RoleItem::Behavior(index, behavior.name.clone()), |compiler| {
                 require(!behavior.name.trim().is_empty(), "it needs a name")?;
                 let is_new = role.behaviors[..index]
                     .iter()
@@ -106,7 +108,7 @@ impl<'a> Compiler<'a> {
             });
         }
         for (index, change) in role.changes.iter().enumerate() {
-            self.item(role, Item::Change(index, change.role.clone()), |compiler| {
+            self.item(role, RoleItem::Change(index, change.role.clone()), |compiler| {
                 let compiled = compiler.change(change, role)?;
                 compiled_role.cues.push(compiler.cue(
                     &change.cue,
@@ -124,17 +126,19 @@ impl<'a> Compiler<'a> {
     fn item<T>(
         &mut self,
         role: &Role,
-        item: Item,
+        item: RoleItem,
         compile: impl FnOnce(&mut Self) -> CompileResult<T>,
     ) -> Option<T> {
         self.needs.clear();
-        let location = Place::Role { role: role.name.clone(), item: Some(item) };
-        compile(self).map_err(|cause| self.faults.push(Fault { place: location, cause })).ok()
+        let location = FaultLocation::Role { role: role.name.clone(), item: Some(item) };
+        compile(self)
+            .map_err(|cause| self.faults.push(CastFault { location: location, cause }))
+            .ok()
     }
 
     fn behavior(
         &mut self,
-        behavior: &Behavior,
+        behavior: &RoleBehavior,
         role: &Role,
     ) -> CompileResult<CompiledRoleBehavior> {
         let (latent, collaborative) = (behavior.cue.is_some(), behavior.topic.is_some());
@@ -183,7 +187,7 @@ impl<'a> Compiler<'a> {
         })
     }
 
-    fn goal(&mut self, call: &Errand, role: &Role, scope: Scope) -> CompileResult<CompiledGoal> {
+    fn goal(&mut self, call: &GoalCall, role: &Role, scope: Scope) -> CompileResult<CompiledGoal> {
         let game = &self.library.game;
         let goal = game.goal(&call.goal).ok_or_else(|| {
             let hint = did_you_mean(&call.goal, game.goals.iter().map(|goal| goal.name.as_str()));
@@ -213,7 +217,7 @@ impl<'a> Compiler<'a> {
         Ok(CompiledGoal { goal: goal.name.clone(), args })
     }
 
-    fn change(&mut self, change: &Change, role: &Role) -> CompileResult<CompiledChange> {
+    fn change(&mut self, change: &RoleChange, role: &Role) -> CompileResult<CompiledChange> {
         let index =
             self.roles.iter().position(|role| role.name == change.role).ok_or_else(|| {
                 let known = self

@@ -9,21 +9,21 @@ use crate::{
 
 /// Something wrong in a cast. What it stands in is left out, and the rest runs.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Fault {
-    pub place: Place,
+pub struct CastFault {
+    pub location: FaultLocation,
     pub cause: String,
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Place {
+pub enum FaultLocation {
     Cast,
-    Role { role: Name, item: Option<Item> },
+    Role { role: Name, item: Option<RoleItem> },
     Part { actor: Name, role: Name, option: Option<Name> },
 }
 
 /// An option, motive, behavior or change of a role, with its index in its list.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Item {
+pub enum RoleItem {
     Option(usize, Name),
     Motive(usize, Name),
     Behavior(usize, Name),
@@ -31,36 +31,36 @@ pub enum Item {
     Change(usize, Name),
 }
 
-impl Fault {
+impl CastFault {
     pub fn into_error(self) -> Error {
-        Error::new(self.cause).at(self.place)
+        Error::new(self.cause).at(self.location)
     }
 
     pub fn of_part(part: &Part, option: Option<&Name>, cause: impl Into<String>) -> Self {
-        let location = Place::Part {
+        let location = FaultLocation::Part {
             actor: part.actor.clone(),
             role: part.role.clone(),
             option: option.cloned(),
         };
-        Self { place: location, cause: cause.into() }
+        Self { location: location, cause: cause.into() }
     }
 }
 
-impl fmt::Display for Place {
+impl fmt::Display for FaultLocation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Cast => f.write_str("the cast"),
             Self::Role { role, item: None } => write!(f, "role {role}"),
-            Self::Role { role, item: Some(Item::Option(_, name)) } => {
+            Self::Role { role, item: Some(RoleItem::Option(_, name)) } => {
                 write!(f, "role {role}, option {name}")
             }
-            Self::Role { role, item: Some(Item::Motive(_, name)) } => {
+            Self::Role { role, item: Some(RoleItem::Motive(_, name)) } => {
                 write!(f, "role {role}, motive {name}")
             }
-            Self::Role { role, item: Some(Item::Behavior(_, name)) } => {
+            Self::Role { role, item: Some(RoleItem::Behavior(_, name)) } => {
                 write!(f, "role {role}, behavior {name}")
             }
-            Self::Role { role, item: Some(Item::Change(_, name)) } => {
+            Self::Role { role, item: Some(RoleItem::Change(_, name)) } => {
                 write!(f, "role {role}, change to {name}")
             }
             Self::Part { actor, role, option: None } => write!(f, "{actor} as {role}"),
@@ -71,8 +71,8 @@ impl fmt::Display for Place {
     }
 }
 
-impl fmt::Display for Fault {
+impl fmt::Display for CastFault {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}: {}", self.place, self.cause)
+        write!(f, "{}: {}", self.location, self.cause)
     }
 }

@@ -6,7 +6,7 @@ mod fault;
 mod formula;
 mod parts;
 
-pub use fault::{Fault, Item, Place};
+pub use fault::{CastFault, FaultLocation, RoleItem};
 pub(super) use formula::{CompiledFormula, EVENT, NameSource};
 pub(super) use parts::part_faults;
 
@@ -70,7 +70,7 @@ impl CompiledRole {
 /// A behavior, ready to run.
 #[derive(Debug)]
 pub(super) struct CompiledRoleBehavior {
-    pub written: super::Behavior,
+    pub written: super::RoleBehavior,
     pub goals: Vec<CompiledGoal>,
     /// A higher one interrupts a lower.
     pub rank: u16,
@@ -144,14 +144,14 @@ pub fn faults(
     catalogue: &Catalogue,
     library: &Library,
     world: Option<&State>,
-) -> Vec<Fault> {
+) -> Vec<CastFault> {
     let (compiled, mut faults) = CompiledCast::new(casting, catalogue, library, world);
     let mut cast = std::collections::BTreeSet::new();
     for part in &casting.parts {
         if cast.insert(&part.actor) {
             faults.extend(part_faults(&compiled, part, world));
         } else {
-            faults.push(Fault::of_part(
+            faults.push(CastFault::of_part(
                 part,
                 None,
                 "it has a part already, and this one is passed over",
@@ -167,7 +167,7 @@ impl CompiledCast {
         catalogue: &Catalogue,
         library: &Library,
         world: Option<&State>,
-    ) -> (Self, Vec<Fault>) {
+    ) -> (Self, Vec<CastFault>) {
         let written = casting.roles_in_use(catalogue);
         let phrases = written
             .iter()
@@ -175,12 +175,12 @@ impl CompiledCast {
             .flat_map(|cue| cue.said.iter().flatten());
         let lexicon = Lexicon::new(phrases.map(String::as_str), &casting.synonyms);
         let mut faults = Vec::new();
-        let positive = |what: &str, amount: Option<f64>, faults: &mut Vec<Fault>| {
+        let positive = |what: &str, amount: Option<f64>, faults: &mut Vec<CastFault>| {
             let cause = || format!("{what} must be more than 0");
             faults.extend(
                 amount
                     .filter(|it| *it <= 0.0)
-                    .map(|_| Fault { place: Place::Cast, cause: cause() }),
+                    .map(|_| CastFault { location: FaultLocation::Cast, cause: cause() }),
             );
             amount.filter(|amount| *amount > 0.0)
         };
@@ -189,9 +189,9 @@ impl CompiledCast {
         let hearing = positive("hearing", casting.hearing, &mut faults);
         for (index, role) in casting.roles.iter().enumerate() {
             if casting.roles[..index].iter().any(|earlier| earlier.name == role.name) {
-                let location = Place::Role { role: role.name.clone(), item: None };
-                faults.push(Fault {
-                    place: location,
+                let location = FaultLocation::Role { role: role.name.clone(), item: None };
+                faults.push(CastFault {
+                    location: location,
                     cause: "two roles have this name, and the second is passed over".into(),
                 });
             }

@@ -1,6 +1,6 @@
 //! Checks a character's options against every role that it can come to play.
 
-use super::{CompiledCast, CompiledRole, CueResponse, Fault};
+use super::{CastFault, CompiledCast, CompiledRole, CueResponse};
 use crate::{
     cast::{Motive, Part},
     game::{Name, ParamType, State, Value, did_you_mean},
@@ -10,12 +10,12 @@ pub(in crate::cast) fn part_faults(
     compiled: &CompiledCast,
     part: &Part,
     world: Option<&State>,
-) -> Vec<Fault> {
+) -> Vec<CastFault> {
     let lacks = |id: &Name| world.is_some_and(|world| world.entity(id).is_none());
     let Some(first) = compiled.role_index(&part.role) else {
         let hint =
             did_you_mean(&part.role, compiled.roles.iter().map(|role| role.written.name.as_str()));
-        return vec![Fault::of_part(
+        return vec![CastFault::of_part(
             part,
             None,
             format!("there is no role or pattern called {}; {hint}", part.role),
@@ -23,7 +23,7 @@ pub(in crate::cast) fn part_faults(
     };
     let mut faults = Vec::new();
     if lacks(&part.actor) {
-        faults.push(Fault::of_part(
+        faults.push(CastFault::of_part(
             part,
             None,
             format!("there is no character called {}", part.actor),
@@ -45,12 +45,12 @@ pub(in crate::cast) fn part_faults(
                 Some(_) => None,
             },
         };
-        faults.extend(cause.map(|cause| Fault::of_part(part, Some(name), cause)));
+        faults.extend(cause.map(|cause| CastFault::of_part(part, Some(name), cause)));
     }
     for (role, set) in roles.iter().filter_map(|(role, set)| Some((role, set.as_ref()?))) {
         let unset = role.written.options.iter().filter(|it| !it.optional && it.default.is_none());
         for option in unset.filter(|option| !set.contains(&&option.name)) {
-            faults.push(Fault::of_part(
+            faults.push(CastFault::of_part(
                 part,
                 Some(&option.name),
                 format!("{} needs it to be set", role.written.name),
@@ -62,13 +62,13 @@ pub(in crate::cast) fn part_faults(
     for (name, value) in part.motives.iter() {
         if !motives().any(|known| name == known) {
             let hint = did_you_mean(name, motives());
-            faults.push(Fault::of_part(
+            faults.push(CastFault::of_part(
                 part,
                 None,
                 format!("{} has no motive called {name}; {hint}", part.role),
             ));
         } else if !value.as_number().is_some_and(|level| (0.0..=Motive::FULL).contains(&level)) {
-            faults.push(Fault::of_part(
+            faults.push(CastFault::of_part(
                 part,
                 None,
                 format!("the motive {name} must start between 0 and 100"),

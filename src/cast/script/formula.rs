@@ -68,13 +68,13 @@ impl<'de> Deserialize<'de> for Formula {
 #[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[serde(from = "String", into = "String")]
 #[serde(rename = "Errand")]
-pub struct Errand {
+pub struct GoalCall {
     pub goal: Name,
     pub args: Vec<Formula>,
 }
 
 /// Text that is no call is kept whole as the goal's name, and so is reported as an unknown goal.
-impl From<&str> for Errand {
+impl From<&str> for GoalCall {
     fn from(text: &str) -> Self {
         match CallSyntax::Formula.name_and_arguments(text) {
             (goal, Some(list)) => {
@@ -86,19 +86,19 @@ impl From<&str> for Errand {
     }
 }
 
-impl From<String> for Errand {
+impl From<String> for GoalCall {
     fn from(text: String) -> Self {
         text.as_str().into()
     }
 }
 
-impl From<Errand> for String {
-    fn from(errand: Errand) -> Self {
+impl From<GoalCall> for String {
+    fn from(errand: GoalCall) -> Self {
         errand.to_string()
     }
 }
 
-impl fmt::Display for Errand {
+impl fmt::Display for GoalCall {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         if self.goal.contains('(') {
             return f.write_str(&self.goal);

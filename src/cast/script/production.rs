@@ -11,7 +11,7 @@ use crate::{
 
 /// A cast together with its library: what a game ships.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Production {
+pub struct CastWithLibrary {
     pub casting: Casting,
     pub library: Arc<Library>,
 }
@@ -31,7 +31,7 @@ fn library_schema(generator: &mut schemars::SchemaGenerator) -> schemars::Schema
     schemars::json_schema!({"anyOf": [Library::FORMAT.schema::<Library>(generator), {"type": "null"}]})
 }
 
-impl Production {
+impl CastWithLibrary {
     pub const FORMAT: Format = Format { kind: "cast", version: 1 };
 
     /// It needs neither the catalogue nor the demonstrations.
@@ -49,7 +49,7 @@ impl Production {
             format: String,
         }
 
-        let tagged = serde_json::from_str::<Tagged>(crate::game::json::unmarked(text));
+        let tagged = serde_json::from_str::<Tagged>(crate::game::json::without_bom(text));
         tagged.is_ok_and(|tagged| {
             tagged.format.starts_with(&format!("playact-{}/", Self::FORMAT.kind))
         })
@@ -85,6 +85,9 @@ impl Production {
 impl Casting {
     /// A cast's file without a library, as a project keeps it.
     pub fn to_json(&self) -> String {
-        format!("{:#}\n", serde_json::json!({"format": Production::FORMAT.tag(), "cast": self}))
+        format!(
+            "{:#}\n",
+            serde_json::json!({"format": CastWithLibrary::FORMAT.tag(), "cast": self})
+        )
     }
 }

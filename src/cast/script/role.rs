@@ -2,7 +2,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Cue, Errand, Formula};
+use super::{Cue, Formula, GoalCall};
 use crate::game::{
     Error, Name, ParamType,
     json::{self, Format},
@@ -26,10 +26,10 @@ pub struct Role {
     #[cfg_attr(feature = "cli", schemars(with = "u8"))]
     pub focus: Option<u8>,
     #[serde(default)]
-    pub behaviors: Vec<Behavior>,
+    pub behaviors: Vec<RoleBehavior>,
     /// The cues on which it gives way to another role.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub changes: Vec<Change>,
+    pub changes: Vec<RoleChange>,
 }
 
 /// Something that is set for each character who plays a role.
@@ -76,11 +76,11 @@ impl Motive {
 #[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 #[cfg_attr(feature = "cli", schemars(rename = "RoleBehavior"))]
-pub struct Behavior {
+pub struct RoleBehavior {
     pub name: Name,
     /// Pursued in order. Partners take turns, a goal at a time.
     #[serde(default)]
-    pub goals: Vec<Errand>,
+    pub goals: Vec<GoalCall>,
     /// What begins it. Without one, the motives choose it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub cue: Option<Cue>,
@@ -122,7 +122,7 @@ pub struct Behavior {
     pub once: bool,
 }
 
-impl Behavior {
+impl RoleBehavior {
     pub const PLAIN_APPEAL: f64 = 50.0;
 
     /// Whether motives choose it.
@@ -135,7 +135,7 @@ impl Behavior {
     }
 
     /// Its class on ScriptEase's three axes, in words.
-    pub fn sort(&self) -> String {
+    pub fn classification(&self) -> String {
         let start = if self.cue.is_some() { "latent" } else { "ambient" };
         let partners = if self.topic.is_some() { "collaborative" } else { "independent" };
         format!("{start}, {partners}, {}", if self.reactive { "reactive" } else { "proactive" })
@@ -147,7 +147,7 @@ impl Behavior {
 #[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 #[cfg_attr(feature = "cli", schemars(rename = "RoleChange"))]
-pub struct Change {
+pub struct RoleChange {
     pub cue: Cue,
     /// The role to change to.
     pub role: Name,

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Choice;
+use super::BehaviorChoice;
 use crate::{
     cast::{
         Motive, Part,
@@ -57,7 +57,7 @@ pub(super) struct Character {
     pub motor: Option<Box<SoloMotor>>,
     pub history: Option<Box<History>>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub choice: Option<Box<Choice>>,
+    pub choice: Option<Box<BehaviorChoice>>,
 }
 
 /// Tells a `null` that was written from a field that was left out.

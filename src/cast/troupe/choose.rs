@@ -16,7 +16,7 @@ use crate::{
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[serde(rename = "Choice")]
-pub struct Choice {
+pub struct BehaviorChoice {
     pub time: f64,
     pub chosen: Option<Name>,
     pub weighings: Vec<Weighing>,
@@ -121,7 +121,7 @@ impl TroupeTick<'_> {
         };
         let weighings = candidates.into_iter().zip(urges).map(weighing).collect();
         character.choice =
-            Some(Box::new(Choice { time: self.now, chosen: chosen.map(name), weighings }));
+            Some(Box::new(BehaviorChoice { time: self.now, chosen: chosen.map(name), weighings }));
     }
 
     fn candidates(&self, me: usize) -> SmallVec<[WeightedBehavior; 8]> {

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::{
-    Choice, StartCause, Troupe,
+    BehaviorChoice, StartCause, Troupe,
     character::{Character, Presence, StackFrame},
 };
 use crate::{
@@ -15,34 +15,34 @@ use crate::{
 
 /// How a character stands.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Portrait {
+pub struct CharacterSnapshot {
     pub actor: Name,
     pub role: Name,
     pub on_stage: bool,
     pub taken_over: bool,
-    pub motives: Vec<Gauge>,
+    pub motives: Vec<MotiveLevel>,
     /// Topmost first.
-    pub stack: Vec<Layer>,
+    pub stack: Vec<StackEntry>,
     /// The behaviors and roles whose cues have fired, and that wait their turn.
     pub waiting: Vec<Name>,
     pub action: Option<Call>,
     /// Only where choices are kept.
-    pub choice: Option<Choice>,
+    pub choice: Option<BehaviorChoice>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Gauge {
+pub struct MotiveLevel {
     pub name: Name,
     pub level: f64,
 }
 
 /// One behavior on a stack.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Layer {
+pub struct StackEntry {
     pub behavior: Name,
     /// Latent or ambient, and so on.
-    pub sort: String,
-    pub standing: Standing,
+    pub classification: String,
+    pub status: BehaviorStatus,
     pub partner: Option<Name>,
     pub goal: Option<Call>,
     pub cause: StartCause,
@@ -51,14 +51,14 @@ pub struct Layer {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Standing {
+pub enum BehaviorStatus {
     Running,
     /// Its partner has the turn.
     Attending,
     Interrupted,
 }
 
-impl fmt::Display for Standing {
+impl fmt::Display for BehaviorStatus {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
             Self::Running => "running",
@@ -69,14 +69,14 @@ impl fmt::Display for Standing {
 }
 
 impl Troupe {
-    pub fn portrait(&self, actor: &Name) -> Result<Portrait, Error> {
+    pub fn snapshot(&self, actor: &Name) -> Result<CharacterSnapshot, Error> {
         let character = &self.characters[self.index_of(actor)?];
         let role = &self.compiled.roles[character.role as usize];
         let now = self
             .time
             .filter(|_| character.presence != Presence::Awaited)
             .unwrap_or(character.motives_at);
-        let motive_level = |(index, motive): (usize, &crate::cast::Motive)| Gauge {
+        let motive_level = |(index, motive): (usize, &crate::cast::Motive)| MotiveLevel {
             name: motive.name.clone(),
             level: character.motive(role, index, now),
         };
@@ -86,7 +86,7 @@ impl Troupe {
                 self.compiled.roles[role.changes[change].role].written.name.clone()
             }
         };
-        Ok(Portrait {
+        Ok(CharacterSnapshot {
             actor: actor.clone(),
             role: role.written.name.clone(),
             on_stage: character.presence == Presence::Here,
@@ -121,13 +121,15 @@ impl Troupe {
 
     /// From the role down to the action, in lines for people.
     pub fn why(&self, actor: &Name) -> Result<String, Error> {
-        let portrait = self.portrait(actor)?;
+        let portrait = self.snapshot(actor)?;
         let motives: Vec<String> =
             portrait.motives.iter().map(|it| format!(", {} {:.0}", it.name, it.level)).collect();
         let mut lines = vec![format!("{actor} plays {}{}", portrait.role, motives.concat())];
         lines.extend((!portrait.on_stage).then(|| "It is not on stage".into()));
         lines.extend(portrait.taken_over.then(|| "It has been taken over".into()));
-        for Layer { behavior, sort, standing, because, .. } in &portrait.stack {
+        for StackEntry { behavior, classification: sort, status: standing, because, .. } in
+            &portrait.stack
+        {
             lines.push(format!("{behavior} ({sort}) is {standing}. It began because {because}"));
         }
         lines
@@ -136,7 +138,7 @@ impl Troupe {
             .stack
             .last()
             .is_none_or(|stack_entry| stack_entry.cause == StartCause::Motives);
-        if let Some(Choice { time, chosen, weighings }) =
+        if let Some(BehaviorChoice { time, chosen, weighings }) =
             portrait.choice.as_ref().filter(|_| by_motives)
         {
             lines.push(format!("At {time} it chose {}:", chosen.as_deref().unwrap_or("nothing")));
@@ -176,7 +178,7 @@ impl fmt::Display for super::Weighing {
     }
 }
 
-fn stack_entry(role: &CompiledRole, frame: &StackFrame) -> Layer {
+fn stack_entry(role: &CompiledRole, frame: &StackFrame) -> StackEntry {
     let behavior = &role.behaviors[frame.behavior as usize].written;
     let who = frame.circumstances.as_ref().and_then(|it| it.who.as_text());
     let because = match frame.cause {
@@ -191,13 +193,13 @@ fn stack_entry(role: &CompiledRole, frame: &StackFrame) -> Layer {
             format!("{partner} made eye contact on the topic \"{topic}\"")
         }
     };
-    Layer {
+    StackEntry {
         behavior: behavior.name.clone(),
-        sort: behavior.sort(),
-        standing: match (frame.interrupted_at, &frame.goal_run, frame.partnership) {
-            (Some(_), ..) => Standing::Interrupted,
-            (None, None, Some(_)) => Standing::Attending,
-            _ => Standing::Running,
+        classification: behavior.classification(),
+        status: match (frame.interrupted_at, &frame.goal_run, frame.partnership) {
+            (Some(_), ..) => BehaviorStatus::Interrupted,
+            (None, None, Some(_)) => BehaviorStatus::Attending,
+            _ => BehaviorStatus::Running,
         },
         partner: frame.partner().cloned(),
         goal: frame.goal_run.as_ref().map(|goal_run| goal_run.goal().clone()),

@@ -59,7 +59,7 @@ impl IdleCache {
     pub fn wake(&mut self, id: &Name, state: &State, is_own: bool) {
         let listed = self.body.and_then(|index| state.entities().get(index as usize));
         if listed.is_none_or(|entity| entity.id != *id) {
-            self.body = state.place_of(id).map(|index| index as u32);
+            self.body = state.index_of(id).map(|index| index as u32);
         }
         if !is_own || self.view.as_ref().is_none_or(|last| !Arc::ptr_eq(last, state.list())) {
             self.view = is_own.then(|| state.list().clone());
@@ -79,7 +79,7 @@ impl IdleCache {
     /// cannot be.
     pub fn watch_entities<'a>(&mut self, state: &State, ids: impl Iterator<Item = &'a Name>) {
         let watch_entities =
-            |id| state.place_of(id).map(|index| (index, state.entities()[index].clone()));
+            |id| state.index_of(id).map(|index| (index, state.entities()[index].clone()));
         let watched: Option<_> = ids.map(watch_entities).collect();
         self.cues_until = watched.is_some().then_some(f64::MAX);
         self.watched = watched.unwrap_or_default();

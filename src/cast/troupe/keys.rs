@@ -16,7 +16,7 @@ impl TroupeTick<'_> {
         if self.troupe.planner.uses_velocity()
             && (own_view.is_some() || character.history.is_some())
         {
-            character.history.get_or_insert_default().saw_lately(self.now, &view.state);
+            character.history.get_or_insert_default().record_recent_state(self.now, &view.state);
         }
         let Some(mut motor) = character.motor.take() else { return };
         let all = self.common.ended.iter().chain(own_view.into_iter().flat_map(|view| &view.ended));

@@ -23,8 +23,8 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 pub use character::StartCause;
-pub use choose::{BehaviorObstacle, Choice, Weighing};
-pub use explain::{Gauge, Layer, Portrait, Standing};
+pub use choose::{BehaviorChoice, BehaviorObstacle, Weighing};
+pub use explain::{BehaviorStatus, CharacterSnapshot, MotiveLevel, StackEntry};
 pub use happening::{Beat, Happening, Outcome};
 
 use self::{
@@ -34,7 +34,7 @@ use self::{
     tick::TroupeTick,
 };
 use super::{
-    Casting, Catalogue, Fault, Part,
+    CastFault, Casting, Catalogue, Part,
     compiled::{CompiledCast, part_faults},
 };
 use crate::{
@@ -95,7 +95,7 @@ impl Troupe {
     /// Gives an actor a role from the next tick on, in place of any that it has.
     pub fn cast(&mut self, part: &Part) -> Result<(), Error> {
         let fault = part_faults(&self.compiled, part, None).into_iter().next();
-        fault.map_or(Ok(()), |fault: Fault| Err(fault.into_error()))?;
+        fault.map_or(Ok(()), |fault: CastFault| Err(fault.into_error()))?;
         match self.character_mut(&part.actor) {
             Ok(character) => character.requested_part = Some(Box::new(Some(part.clone()))),
             Err(_) => self.add_character(part),
@@ -152,11 +152,11 @@ impl Troupe {
     }
 
     pub fn actors(&self) -> impl Iterator<Item = &Name> {
-        self.places().flatten()
+        self.actors_by_index().flatten()
     }
 
     /// The actor at each index that [`Self::tick_with`] passes on. `None` where one was dismissed.
-    pub fn places(&self) -> impl Iterator<Item = Option<&Name>> {
+    pub fn actors_by_index(&self) -> impl Iterator<Item = Option<&Name>> {
         self.characters.iter().map(|it| Some(&it.id).filter(|_| it.presence != Presence::Dismissed))
     }
 

@@ -73,7 +73,7 @@ impl Circle {
 impl SpatialIndex {
     pub fn follow(&mut self, state: &State) {
         let before = std::mem::replace(&mut self.state, state.clone());
-        if !state.shares_cast_with(&before) {
+        if !state.has_same_members_as(&before) {
             (self.changed, self.positions, self.grids) = Default::default();
             return;
         }

@@ -289,7 +289,7 @@ impl<'a> TroupeTick<'a> {
         read: impl for<'b> FnOnce(&Context<'b>, Datum<'b>) -> T,
     ) -> T {
         let context =
-            Context { chosen: circumstances.map(|it| &it.who), luck: seed, ..self.context(me) };
+            Context { chosen: circumstances.map(|it| &it.who), seed: seed, ..self.context(me) };
         if formula.names.is_empty() {
             return read(&context, context.eval(&formula.expr));
         }

@@ -83,7 +83,7 @@ struct Playing {
     #[arg(long, value_parser = player)]
     player: Option<Player>,
     /// About how many plot points the search may play out for each decision
-    #[arg(long, default_value_t = Search::USUAL_BUDGET, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    #[arg(long, default_value_t = Search::DEFAULT_BUDGET, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     budget: u64,
     /// [default: one for each core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]

@@ -8,7 +8,7 @@ use serde_json::json;
 
 use super::{Playing, load};
 use crate::{
-    drama::{Drama, Part, Policy, Search, Simulation, Story, Workers},
+    drama::{Drama, FinishedStory, Policy, Search, Simulation, Subtask, Workers},
     embed::{DramaManager, DramaPolicy},
     game::Error,
     load::drama::{is_drama, load_policy},
@@ -48,7 +48,7 @@ fn policy(
     })
 }
 
-fn line(drama: &Drama, story: &Story) -> String {
+fn line(drama: &Drama, story: &FinishedStory) -> String {
     let points: Vec<&str> =
         story.points.iter().map(|point| drama.point_name((*point).into())).collect();
     let actions = story.choices.iter().filter_map(|choice| choice.action());
@@ -60,8 +60,12 @@ impl Simulate {
     pub(super) fn run(self) -> Result<(), Error> {
         let drama = load(&self.drama, self.playing.player)?;
         crate::cli::progress::with_progress(self.playing.threads, |workers, bar| {
-            let policy =
-                policy(&self.policy, &drama, self.playing.budget, &Part::new(workers, 0.0..0.2))?;
+            let policy = policy(
+                &self.policy,
+                &drama,
+                self.playing.budget,
+                &Subtask::new(workers, 0.0..0.2),
+            )?;
             let policy = match &policy {
                 DramaPolicy::None => Policy::None,
                 DramaPolicy::Search(search) => Policy::Search(search),
@@ -72,7 +76,10 @@ impl Simulate {
                 let stories = batch
                     .play(
                         policy,
-                        &Part::new(workers, share(batch.stories.start)..share(batch.stories.end)),
+                        &Subtask::new(
+                            workers,
+                            share(batch.stories.start)..share(batch.stories.end),
+                        ),
                     )
                     .map_err(Error::new)?;
                 let lines: String = stories.iter().map(|story| line(&drama, story)).collect();
@@ -106,7 +113,7 @@ impl Serving {
         if self.policy.is_none() && self.budget.is_none() && !is_drama(path) {
             return Ok(None);
         }
-        let (drama, budget) = (load(path, None)?, self.budget.unwrap_or(Search::USUAL_BUDGET));
+        let (drama, budget) = (load(path, None)?, self.budget.unwrap_or(Search::DEFAULT_BUDGET));
         let policy = policy(
             self.policy.as_deref().unwrap_or(Path::new("search")),
             &drama,

@@ -7,13 +7,13 @@ use super::{Playing, load, some_stories};
 use crate::{
     cli::{print, tell, write},
     drama::{
-        Part, Search,
+        Search, Subtask,
         tree::{Classifier, Compilation},
     },
     export::leverage::{arff, tree_text},
     game::Error,
     load::drama::load_policy,
-    project::{Kind, Output, files},
+    project::{FileKind, Output, files},
 };
 
 #[derive(clap::Args)]
@@ -43,13 +43,13 @@ pub(super) fn share(text: &str) -> Result<f64, &'static str> {
 impl Compile {
     pub(super) fn run(self) -> Result<(), Error> {
         let drama = load(&self.drama, self.playing.player)?;
-        let output = Output::new(&self.output, &Kind::tagged("policy"), &[&self.drama])?;
+        let output = Output::new(&self.output, &FileKind::tagged("policy"), &[&self.drama])?;
         let (stories, keep, seed) = (self.stories, self.keep, self.playing.seed);
         let compiled = crate::cli::progress::with_progress(self.playing.threads, |workers, _| {
-            let search = Search::new(&drama, self.playing.budget, &Part::new(workers, 0.0..0.1))
+            let search = Search::new(&drama, self.playing.budget, &Subtask::new(workers, 0.0..0.1))
                 .map_err(Error::new)?;
             let compilation = Compilation { stories, keep, seed, ..Compilation::default() };
-            compilation.run(&drama, &search, &Part::new(workers, 0.1..1.0)).map_err(Error::new)
+            compilation.run(&drama, &search, &Subtask::new(workers, 0.1..1.0)).map_err(Error::new)
         })?;
         write(output, compiled.tree.to_json(&drama))?;
         let (nodes, kept) = (compiled.tree.size(), 100.0 * compiled.kept);

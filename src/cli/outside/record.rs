@@ -10,7 +10,7 @@ use crate::{
     game::{DistinctErrors, Error},
     project,
     project::files,
-    server::{Recording, answer_every_line},
+    server::{RecordingSession, answer_every_line},
     trace::Header,
 };
 
@@ -37,8 +37,10 @@ impl Arguments {
             fs::create_dir_all(folder).map_err(|error| files::io_error(folder, "make", &error))?;
         }
         self.channel.open(|input, output| {
-            let (mut recording, mut refusals) =
-                (Recording::new(game.clone(), |it| self.create(it)), DistinctErrors::default());
+            let (mut recording, mut refusals) = (
+                RecordingSession::new(game.clone(), |it| self.create(it)),
+                DistinctErrors::default(),
+            );
             let mut number = 0;
             answer_every_line(input, output, |line| {
                 number += 1;

@@ -3,9 +3,9 @@ use std::path::PathBuf;
 use crate::{
     cli::print,
     game::Error,
-    project::{Kind, Output},
+    project::{FileKind, Output},
     schema,
-    schema::Subject,
+    schema::SchemaEntry,
 };
 
 #[derive(clap::Args)]
@@ -28,23 +28,23 @@ impl Arguments {
             (chosen, Some(folder)) => all()
                 .filter(|subject| chosen.is_none_or(|chosen| chosen.name == subject.name))
                 .try_for_each(|subject| {
-                    Output::new(&folder.join(subject.file_name()), &Kind::Schema, &[])?
+                    Output::new(&folder.join(subject.file_name()), &FileKind::Schema, &[])?
                         .overwrite(subject.text())
                 }),
         }
     }
 }
 
-pub(super) fn all() -> impl Iterator<Item = &'static Subject> {
+pub(super) fn all() -> impl Iterator<Item = &'static SchemaEntry> {
     #[cfg(feature = "ide")]
     let of_window = crate::ide::SCHEMAS;
     #[cfg(not(feature = "ide"))]
-    let of_window: &[Subject] = &[];
+    let of_window: &[SchemaEntry] = &[];
     schema::FILES.iter().chain(of_window).chain(schema::LINES)
 }
 
-fn find(asked: &str) -> Result<&'static Subject, Error> {
-    let is_tagged = |subject: &Subject| {
+fn find(asked: &str) -> Result<&'static SchemaEntry, Error> {
+    let is_tagged = |subject: &SchemaEntry| {
         let name = asked
             .strip_prefix("playact-")
             .and_then(|rest| rest.split_once('/'))

@@ -2,11 +2,11 @@ use std::{path::PathBuf, sync::Arc};
 
 use super::channel::Channel;
 use crate::{
-    cast::Production,
+    cast::CastWithLibrary,
     cli::tell,
     embed::Cast,
     game::Error,
-    messages::{CastSession, Session},
+    messages::{AgentsSession, CastSession},
     microrts,
     project::{Threads, files},
     sandbox::rts,
@@ -40,7 +40,7 @@ impl Arguments {
             });
         }
         let text = files::read_text(&self.library)?;
-        if Production::is_in(&text) {
+        if CastWithLibrary::is_in(&text) {
             return self.serve_cast(&text);
         }
         let library = Arc::new(files::load_library(&self.library)?);
@@ -56,7 +56,7 @@ impl Arguments {
             if self.microrts {
                 return microrts::serve_connection(&library, self.seed, input, output);
             }
-            let mut session = Session::new(&library, self.seed);
+            let mut session = AgentsSession::new(&library, self.seed);
             converse(input, output, |line| session.answer(line))
         })
     }

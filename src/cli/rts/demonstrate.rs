@@ -5,7 +5,7 @@ use crate::{
     cli::{Answer, print, write_trace},
     game::Error,
     microrts::{BUILT_IN_MAPS, load_map},
-    project::{Kind, Output},
+    project::{FileKind, Output},
     sandbox::rts::{Finish, Script, demonstrate},
 };
 
@@ -42,7 +42,7 @@ impl Arguments {
         let (script, side) = (Script::named(&self.script).ok_or_else(unknown)?, self.side.into());
         let output = Output::new(
             &self.output,
-            &Kind::tagged("trace"),
+            &FileKind::tagged("trace"),
             &[&self.map, self.opponent.as_ref()],
         )?;
         let (trace, verdict) =

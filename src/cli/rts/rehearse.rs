@@ -11,7 +11,7 @@ use crate::{
     game::{Error, json},
     library::Library,
     microrts::{BUILT_IN_MAPS, load_map},
-    project::{Kind, Output, files},
+    project::{FileKind, Output, files},
     sandbox::rts::{Coverage, Played, Player, Rehearsal, Score},
 };
 
@@ -71,14 +71,18 @@ impl Arguments {
         }
         if self.json {
             let games = pool.install(|| {
-                with_progress(rehearsal.games(), |go_on| rehearsal.run(&player, go_on))
+                with_progress(rehearsal.games(), |check_cancelled| {
+                    rehearsal.run(&player, check_cancelled)
+                })
             })?;
             let lines: Vec<String> = games.iter().map(json::line).collect();
             print(format_args!("{{\"games\": [\n{}\n]}}\n", lines.join(",\n")))?;
             return Ok(Answer::Yes);
         }
         let results = pool.install(|| {
-            with_progress(rehearsal.games(), |go_on| rehearsal.run_counting(&player, go_on))
+            with_progress(rehearsal.games(), |check_cancelled| {
+                rehearsal.run_counting(&player, check_cancelled)
+            })
         })?;
         print(table(&results.games))?;
         if let Player::Library(library) = &player {
@@ -100,11 +104,12 @@ fn with_progress<T>(games: usize, work: impl FnOnce(&(dyn Fn() -> bool + Sync)) 
 }
 
 fn remember(rehearsal: &Rehearsal, tried: &Library, path: &Path) -> Result<Library, Error> {
-    let output = || Output::new(path, &Kind::tagged("library"), &[]);
+    let output = || Output::new(path, &FileKind::tagged("library"), &[]);
     // Refused before the games, not after them.
     output()?;
     let trials = rehearsal.trials(tried);
-    let outcomes = with_progress(trials, |go_on| rehearsal.try_behaviors(tried, go_on))?;
+    let outcomes =
+        with_progress(trials, |check_cancelled| rehearsal.try_behaviors(tried, check_cancelled))?;
     // Read again, for what was applied to it while they ran.
     let (output, mut library) = (output()?, files::load_library(path)?);
     for outcome in outcomes {

@@ -11,7 +11,8 @@ use crate::{
     game::Error,
     load::story as files,
     story::{
-        Budget, Course, Halt, Plan, Reading, Sources, Story, Survey, Task, Teller, Unreachable,
+        Budget, Diagnosed, Halt, Plan, PlanStatus, Sources, Story, Survey, Task, Teller,
+        Unreachable,
     },
 };
 
@@ -65,7 +66,7 @@ pub(super) enum Command {
 #[derive(clap::Args)]
 pub(super) struct Limit {
     /// How many steps of search to make before giving up
-    #[arg(long, value_name = "STEPS", default_value_t = Budget::USUAL)]
+    #[arg(long, value_name = "STEPS", default_value_t = Budget::DEFAULT_STEPS)]
     limit: u64,
 }
 
@@ -94,7 +95,7 @@ fn no_plan(why: &Unreachable) -> Answer {
 }
 
 /// Prints every note but the last error, which it returns.
-fn accept<T>(reading: Reading<T>, sources: &Sources) -> Result<T, Error> {
+fn accept<T>(reading: Diagnosed<T>, sources: &Sources) -> Result<T, Error> {
     let (mut errors, warnings): (Vec<_>, Vec<_>) =
         reading.notes.iter().partition(|note| note.is_error);
     let last = errors.pop().map(|note| sources.locate(note));
@@ -179,7 +180,7 @@ fn plan(
 
 fn check(story: &Arc<Story>, limit: &Limit) -> Result<Answer, Error> {
     let Ok(survey) = Survey::of(story, &mut limit.budget()) else { return Ok(limit.gave_up()) };
-    if let Course::Lost(why) = &survey.start {
+    if let PlanStatus::Lost(why) = &survey.start {
         return Ok(no_plan(why));
     }
     print(report::survey(story, &survey))?;

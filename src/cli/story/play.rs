@@ -10,15 +10,15 @@ use super::{Answer, NEVER, no_plan, print, tell};
 use crate::{
     game::{Error, limits},
     project::files,
-    server::story::{Turn, reply, take_turn},
-    story::{Course, Kind, Mediator, Outcome, Ruling, Speculation, Story},
+    server::story::{PlayerTurn, reply, take_turn},
+    story::{ChoiceKind, Mediator, PlanStatus, Ruling, RulingOutcome, Speculation, Story},
 };
 
 pub fn run(story: Arc<Story>, stdio: bool) -> Result<Answer, Error> {
     let mut mediator = Mediator::new(story);
     match mediator.settle(&NEVER).map(|()| mediator.course()) {
-        Ok(Course::Planned(_)) => {}
-        Ok(Course::Lost(why)) => return Ok(no_plan(why)),
+        Ok(PlanStatus::Planned(_)) => {}
+        Ok(PlanStatus::Lost(why)) => return Ok(no_plan(why)),
         _ => {
             tell("the search for the first plan gave up");
             return Ok(Answer::GaveUp);
@@ -49,7 +49,9 @@ pub fn run(story: Arc<Story>, stdio: bool) -> Result<Answer, Error> {
                     .map(|choice| mediator.story().task.act_text(choice.act));
                 take_turn(&mut mediator, action.as_ref().unwrap_or(line))
             }
-            Err(cause) => Turn { outcome: Outcome::IMPOSSIBLE, error: Some(cause.clone()) },
+            Err(cause) => {
+                PlayerTurn { outcome: RulingOutcome::IMPOSSIBLE, error: Some(cause.clone()) }
+            }
         };
         print(if stdio {
             format!("{}\n", reply(&mediator, turn))
@@ -65,10 +67,10 @@ fn read_line(input: &mut impl BufRead) -> Result<Option<Result<String, String>>,
     let unread = |error| Error::new(format!("cannot read the input: {error}"));
     let length = input
         .by_ref()
-        .take(limits::LINE.most as u64 + 1)
+        .take(limits::LINE.max as u64 + 1)
         .read_until(b'\n', &mut bytes)
         .map_err(unread)?;
-    if length > limits::LINE.most && !bytes.ends_with(b"\n") {
+    if length > limits::LINE.max && !bytes.ends_with(b"\n") {
         input.skip_until(b'\n').map_err(unread)?;
         return Ok(Some(Err(limits::LINE.cause())));
     }
@@ -77,7 +79,7 @@ fn read_line(input: &mut impl BufRead) -> Result<Option<Result<String, String>>,
     }))
 }
 
-fn narrate(story: &Story, turn: Turn) -> String {
+fn narrate(story: &Story, turn: PlayerTurn) -> String {
     let said = turn.outcome.happened.map(|act| story.sentence(act)).or(turn.error);
     let aside = if turn.outcome.ruling == Ruling::Accommodate {
         " [The story takes another course.]"
@@ -103,7 +105,7 @@ fn menu(mediator: &Mediator) -> String {
         return "The end.\n".into();
     }
     let lines = (1..).zip(mediator.choices()).map(|(number, choice)| {
-        let mark = if choice.kind == Kind::Constituent { '*' } else { ' ' };
+        let mark = if choice.kind == ChoiceKind::Constituent { '*' } else { ' ' };
         format!("{mark}{number:>3}  {}\n", mediator.story().sentence(choice.act))
     });
     format!("\n{}Type a number (* follows the plan):\n", lines.collect::<String>())

@@ -2,7 +2,9 @@
 
 use serde_json::json;
 
-use crate::story::{ActId, Budget, Count, Halt, Link, Plan, Story, Survey, Task, Teller, Telling};
+use crate::story::{
+    ActId, Budget, Halt, Link, Plan, PlanCount, Story, Survey, Task, Teller, Telling,
+};
 
 pub fn plan_json(task: &Task, plan: &Plan) -> String {
     let link = |link: &Link| json!({"from": link.from, "to": link.to, "fact": task.literal_text(link.literal)});
@@ -55,7 +57,7 @@ pub fn telling_json(
     let curve: Vec<f64> = teller
         .curve(|event| telling.tells(event), budget)?
         .into_iter()
-        .map(Count::suspense)
+        .map(PlanCount::suspense)
         .collect();
     let event = |(event, act): (usize, &ActId)| {
         json!({

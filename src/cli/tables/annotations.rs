@@ -4,10 +4,10 @@ use super::game_of;
 use crate::{
     cli::{is_same_file, print, tell, tell_kept, write},
     game::{Error, count},
-    project::{Kind, Output, files, traces::Budget},
+    project::{FileKind, Output, files, traces::MemoryBudget},
     tables,
     tables::{Annotations, Dash},
-    trace::Loaded,
+    trace::LoadedTrace,
 };
 
 /// For the trace's changing numbers, of which a table shows none.
@@ -55,8 +55,8 @@ impl Command {
 }
 
 fn table_of(trace: &Path) -> Result<String, Error> {
-    let Loaded { trace, cut, .. } =
-        Budget::for_reading(&[trace]).with_memory(MEMORY).load(trace, false)?;
+    let LoadedTrace { trace, cut, .. } =
+        MemoryBudget::for_reading(&[trace]).with_memory(MEMORY).load(trace, false)?;
     if let Some(cut) = &cut {
         tell(format_args!("warning: {cut}"));
     }
@@ -66,9 +66,10 @@ fn table_of(trace: &Path) -> Result<String, Error> {
 impl Import {
     fn run(self) -> Result<(), Error> {
         let path = self.output.as_ref().unwrap_or(&self.trace);
-        let output = Output::new(path, &Kind::tagged("trace"), &[&self.table])?;
-        let Loaded { mut trace, cut, .. } =
-            Budget::for_editing(&[&self.trace]).with_memory(MEMORY).load(&self.trace, false)?;
+        let output = Output::new(path, &FileKind::tagged("trace"), &[&self.table])?;
+        let LoadedTrace { mut trace, cut, .. } = MemoryBudget::for_editing(&[&self.trace])
+            .with_memory(MEMORY)
+            .load(&self.trace, false)?;
         if let Some(cut) = &cut {
             tell(format_args!("warning: {cut}"));
         }

@@ -6,7 +6,7 @@ use crate::{
     game::{Error, count},
     microrts,
     microrts::Replay,
-    project::{Kind, Output, files, folder},
+    project::{FileKind, Output, files, folder},
     sandbox::built_in_game,
     tables,
     tables::{Choices, Dash, Decimal, Imported, Players, Table},
@@ -38,7 +38,7 @@ pub(in crate::cli) struct Arguments {
 
 impl Arguments {
     pub(super) fn run(self) -> Result<(), Error> {
-        let output = Output::new(&self.output, &Kind::tagged("trace"), &[&self.file])?;
+        let output = Output::new(&self.output, &FileKind::tagged("trace"), &[&self.file])?;
         let bytes = files::read_bytes(&self.file)?;
         let imported = if tables::is_table(&self.file, &bytes) {
             self.table(bytes, output)
@@ -65,7 +65,7 @@ impl Arguments {
                 ));
             }
         };
-        let microrts::Imported { trace, primitives, explained } =
+        let microrts::LiftedReplay { trace, primitives, explained } =
             microrts::import(&replay, side, &files::stem(&self.output))?;
         write_trace(output, &trace)?;
         let (name, orders) = (self.output.display(), trace.actions().count());
@@ -92,7 +92,7 @@ impl Arguments {
                 .map(|(imported, file)| (imported, Some(file)))?,
         };
         if let Some((game, file)) = game.as_ref().zip(game_file.as_ref()) {
-            write(Output::new(file, &Kind::tagged("game"), &[&self.file])?, game.to_json())?;
+            write(Output::new(file, &FileKind::tagged("game"), &[&self.file])?, game.to_json())?;
         }
         write_trace(output, &trace)?;
         for warning in warnings {

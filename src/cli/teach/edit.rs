@@ -6,7 +6,7 @@ use crate::{
     cli::{is_same_file, print, tell, tell_kept},
     game::{Error, Game, count},
     library::{Id, Library, Warning, script},
-    project::{Kind, Output, files, unused},
+    project::{FileKind, Output, files, unused},
     sandbox::built_in_game,
 };
 
@@ -54,7 +54,7 @@ impl Apply {
             )));
         }
         let path = self.output.as_ref().unwrap_or(&self.library);
-        let output = Output::new(path, &Kind::tagged("library"), &[&self.script])?;
+        let output = Output::new(path, &FileKind::tagged("library"), &[&self.script])?;
         let old = self.library.exists().then(|| files::read_text(&self.library)).transpose()?;
         let mut library = match (&old, &self.game) {
             (Some(old), game) => {
@@ -143,7 +143,7 @@ impl Edits {
                 .iter()
                 .try_for_each(|it| print(format_args!("{}  {}  {it}\n", it.id, switch(&it.id))));
         }
-        let stray = library.revision().stray;
+        let stray = library.revision().unapplied;
         library.edits.changes.iter().enumerate().try_for_each(|(index, edit)| {
             let why = stray
                 .iter()

@@ -11,11 +11,11 @@ use crate::{
     learn::Options,
     library::{Library, script},
     project::{
-        Kind, Output, files,
+        FileKind, Output, files,
         learning::{learn_after, needs_backup},
         traces,
     },
-    trace::{Loaded, Trace},
+    trace::{LoadedTrace, Trace},
 };
 
 #[derive(clap::Subcommand)]
@@ -99,12 +99,12 @@ impl Learn {
 
     /// The traces, thinned if they would not fit into memory together.
     fn load(&self) -> Result<Vec<Trace>, Error> {
-        let budget = traces::Budget::for_reading(&self.traces);
+        let budget = traces::MemoryBudget::for_reading(&self.traces);
         let loaded = self
             .traces
             .iter()
             .map(|path| budget.load(path, false))
-            .collect::<Result<Vec<Loaded>, Error>>()?;
+            .collect::<Result<Vec<LoadedTrace>, Error>>()?;
         for cut in loaded.iter().flat_map(|it| &it.cut) {
             tell(format_args!("warning: {cut}"));
         }
@@ -160,7 +160,7 @@ impl Learn {
 
     /// The file to write, and the library that it holds.
     fn earlier(&self) -> Result<(Output, Option<Library>), Error> {
-        let output = Output::new(&self.output, &Kind::tagged("library"), &[])?;
+        let output = Output::new(&self.output, &FileKind::tagged("library"), &[])?;
         if !std::fs::metadata(&self.output).is_ok_and(|file| file.is_file() && file.len() > 0) {
             return Ok((output, None));
         }

@@ -3,7 +3,7 @@ use serde::Serialize;
 use super::Sweep;
 use crate::drama::{
     Cancelled, Drama, DramaFile, Search, Workers,
-    tree::{Classifier, Flag, Table, Tree, edit_distance},
+    tree::{Classifier, Flag, TrainingSet, Tree, edit_distance},
 };
 
 /// One version of a drama, with the smallest tree that comes close to its search, or else the best.
@@ -52,7 +52,7 @@ impl Version {
         let tree = closest.map_or_else(|| Tree::leaf(Vec::new()), |closest| closest.tree.clone());
         let noise = closest.and_then(|closest| {
             let twin = Classifier::learn(
-                &Table::of(drama, &flags, &complexity.held_out),
+                &TrainingSet::of(drama, &flags, &complexity.held_out),
                 closest.leaf_size?,
             );
             edit_distance((&tree, drama), (&Tree::of(&twin, &flags), drama))

@@ -2,8 +2,8 @@ use serde::Serialize;
 
 use super::{Qualities, Summary, share_of_gain};
 use crate::drama::{
-    Cancelled, Drama, Example, Part, Policy, Search, Simulation, Workers,
-    tree::{Classifier, Compilation, Flag, Table, Tree},
+    Cancelled, Drama, Example, Policy, Search, Simulation, Subtask, Workers,
+    tree::{Classifier, Compilation, Flag, TrainingSet, Tree},
 };
 
 /// Learns trees of several sizes from the search, and tries them on stories that they were not
@@ -95,14 +95,14 @@ impl Sweep {
             [format!("{name}: stories to learn from"), format!("{name}: stories to test on")];
         let training_run =
             Simulation { doing: &doing[0], ..Simulation::new(drama, self.stories, self.seed) };
-        let (_, training) = training_run.examples(search, &Part::nth(workers, 0, 2))?;
+        let (_, training) = training_run.examples(search, &Subtask::nth(workers, 0, 2))?;
         let trial = self.trial(drama, self.stories, &doing[1]);
-        let (searched, held_out) = trial.examples(search, &Part::nth(workers, 1, 2))?;
+        let (searched, held_out) = trial.examples(search, &Subtask::nth(workers, 1, 2))?;
         let none = trial.play(Policy::None, workers)?;
         let unmanaged = Qualities::of(&none);
         let (none, search) = (Summary::of(&none, &unmanaged), Summary::of(&searched, &unmanaged));
         let flags = Flag::of_history(drama);
-        let table = Table::of(drama, &flags, &training);
+        let table = TrainingSet::of(drama, &flags, &training);
         let mut found = Complexity {
             sweep: self.clone(),
             none,
@@ -113,7 +113,7 @@ impl Sweep {
             unmanaged,
         };
         let learn = |index: usize| {
-            workers.go_on().map(|()| Classifier::learn(&table, self.leaf_sizes[index]))
+            workers.check_cancelled().map(|()| Classifier::learn(&table, self.leaf_sizes[index]))
         };
         for (classifier, size) in
             workers.map(self.leaf_sizes.len(), learn).into_iter().zip(&self.leaf_sizes)
@@ -142,7 +142,7 @@ impl Complexity {
             leaf_size,
             nodes: tree.size(),
             agreement: share(&|example| {
-                tree.decide(drama, &example.course) == example.verdict.choice
+                tree.decide(drama, &example.course) == example.decision.choice
             }),
             overruled: share(&|Example { course, .. }| match tree.leaf_choices(course) {
                 [] => course.available().is_empty(),

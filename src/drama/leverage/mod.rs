@@ -12,7 +12,7 @@ pub use change::{Change, Version};
 pub use complexity::{Complexity, Learned, Sweep, Variety};
 pub use summary::{BINS, Qualities, Summary, mean_quality, share_of_gain};
 
-use super::{Cancelled, Drama, Part, Search, Workers};
+use super::{Cancelled, Drama, Search, Subtask, Workers};
 
 /// The settings for measuring all three.
 #[derive(Clone, Debug)]
@@ -39,7 +39,7 @@ impl Default for Experiment {
     fn default() -> Self {
         Self {
             sweep: Sweep::default(),
-            budget: Search::USUAL_BUDGET,
+            budget: Search::DEFAULT_BUDGET,
             change_stories: 1000,
             variety_runs: 50_000,
         }
@@ -62,7 +62,7 @@ impl Experiment {
         let mut done = 0.0;
         let mut next = |effort: f64| {
             done += effort / total;
-            Part::new(workers, done - effort / total..done)
+            Subtask::new(workers, done - effort / total..done)
         };
         let search = Search::new(drama, self.budget, &next(0.5 * effort(drama)))?;
         let mut complexity = self.sweep.run(drama, &search, &next(effort(drama)))?;

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::drama::Story;
+use crate::drama::FinishedStory;
 
 /// A histogram's bins, of equal width from quality 0 to 1.
 pub const BINS: usize = 50;
@@ -12,7 +12,7 @@ pub const BINS: usize = 50;
 pub struct Qualities(Vec<f64>);
 
 impl Qualities {
-    pub fn of(stories: &[Story]) -> Self {
+    pub fn of(stories: &[FinishedStory]) -> Self {
         let mut qualities: Vec<f64> = stories.iter().map(|story| story.quality).collect();
         qualities.sort_by(f64::total_cmp);
         Self(qualities)
@@ -39,7 +39,7 @@ impl Qualities {
     }
 }
 
-pub fn mean_quality(stories: &[Story]) -> f64 {
+pub fn mean_quality(stories: &[FinishedStory]) -> f64 {
     Qualities::of(stories).mean()
 }
 
@@ -69,7 +69,7 @@ pub struct Summary {
 }
 
 impl Summary {
-    pub fn of(stories: &[Story], unmanaged: &Qualities) -> Self {
+    pub fn of(stories: &[FinishedStory], unmanaged: &Qualities) -> Self {
         let qualities = Qualities::of(stories);
         let mut plots: Vec<&[u8]> = stories.iter().map(|story| story.points.as_slice()).collect();
         plots.sort_unstable();

@@ -1,6 +1,6 @@
 use rustc_hash::FxHashMap;
 
-use crate::drama::{Course, Drama, Workers, rng::StateHash};
+use crate::drama::{Drama, Playthrough, Workers, rng::StateHash};
 
 /// The cost of one node of the exact search, in steps of a rollout.
 pub(super) const NODE_STEPS: u64 = 4;
@@ -23,7 +23,7 @@ impl<'a, W: Workers> ExactSearch<'a, W> {
 
     /// The value of a story in which the player is to move; `None` if the budget ran out or the
     /// work was cancelled.
-    pub fn players_turn(&mut self, course: &Course) -> Option<f64> {
+    pub fn players_turn(&mut self, course: &Playthrough) -> Option<f64> {
         let mut value = 0.0;
         for (point, probability) in self.drama.file().player.odds(self.drama, course) {
             self.steps_left = self.steps_left.checked_sub(NODE_STEPS)?;
@@ -39,12 +39,12 @@ impl<'a, W: Workers> ExactSearch<'a, W> {
         Some(value)
     }
 
-    fn managers_turn(&mut self, course: &Course) -> Option<f64> {
+    fn managers_turn(&mut self, course: &Playthrough) -> Option<f64> {
         let (key, sunk) = (course.key(self.drama), self.drama.evaluation.sunk(course));
         if let Some(value) = self.cache.get(&key) {
             return Some(value - sunk);
         }
-        self.workers.go_on().ok()?;
+        self.workers.check_cancelled().ok()?;
         let mut best = f64::NEG_INFINITY;
         for choice in course.legal(self.drama) {
             let mut next = course.clone();

@@ -16,7 +16,8 @@ use exact::{ExactSearch, NODE_STEPS};
 use rollouts::{Rollouts, SAMPLES};
 
 use super::{
-    Cancelled, Choice, Course, Drama, Part, Simulation, Workers, rng::SplitMix64, tree::Ranking,
+    Cancelled, Drama, ManagerChoice, Playthrough, Simulation, Subtask, Workers, rng::SplitMix64,
+    tree::Ranking,
 };
 
 /// The number of random walks that estimate the tree's size.
@@ -48,13 +49,13 @@ pub struct Search {
 
 /// The search's choice in one story, with its estimates.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Verdict {
-    pub choice: Choice,
+pub struct SearchDecision {
+    pub choice: ManagerChoice,
     /// The quality that it expects.
     pub value: f64,
     pub is_exact: bool,
-    /// Each legal choice, and what it expects to gain by it over [`Course::least`].
-    pub gains: Vec<(Choice, f32)>,
+    /// Each legal choice, and what it expects to gain by it over [`Playthrough::least`].
+    pub gains: Vec<(ManagerChoice, f32)>,
 }
 
 /// The tree at one depth below a choice, as the probes saw it.
@@ -68,8 +69,8 @@ struct Level {
 
 /// A legal choice, and what is known of it so far.
 struct Candidate {
-    choice: Choice,
-    course: Course,
+    choice: ManagerChoice,
+    course: Playthrough,
     value: f64,
     gain: f64,
 }
@@ -85,7 +86,7 @@ impl Candidate {
 }
 
 impl Search {
-    pub const USUAL_BUDGET: u64 = 30_000;
+    pub const DEFAULT_BUDGET: u64 = 30_000;
 
     /// `budget` is roughly the number of plot points that one decision may play out. This runs the
     /// warm-up, which takes about as long as a thousand decisions.
@@ -95,19 +96,21 @@ impl Search {
         let stories = (budget / 5).min(WARM_UP_DECISIONS) / drama.points.len().max(10) as u64;
         let mut rng = SplitMix64::new(0, 1);
         for round in 0..WARM_UP_ROUNDS {
-            let stray = |_: &Course, Verdict { choice, gains, .. }: &Verdict| match rng.fraction()
-                < EXPLORATION
-            {
-                true => gains[rng.below(gains.len())].0,
-                false => *choice,
-            };
+            let stray =
+                |_: &Playthrough, SearchDecision { choice, gains, .. }: &SearchDecision| match rng
+                    .fraction()
+                    < EXPLORATION
+                {
+                    true => gains[rng.below(gains.len())].0,
+                    false => *choice,
+                };
             // An unusual seed, so that the stories that are measured later differ from those of the
             // warm-up.
             let simulation = Simulation {
                 doing: "Rehearsing",
                 ..Simulation::new(drama, stories, 0x5eed << 48 | round)
             };
-            let part = Part::nth(workers, round as usize, WARM_UP_ROUNDS as usize);
+            let part = Subtask::nth(workers, round as usize, WARM_UP_ROUNDS as usize);
             let (_, examples) = simulation.examples_along(&search, stray, &part)?;
             search.rollouts.guide =
                 Ranking::learn(drama, &examples).cut(SPLIT_PRICE * stories as f32).0;
@@ -125,10 +128,10 @@ impl Search {
     pub fn decide(
         &self,
         drama: &Drama,
-        course: &Course,
+        course: &Playthrough,
         workers: &impl Workers,
-    ) -> Result<Verdict, Cancelled> {
-        let least = course.least(drama);
+    ) -> Result<SearchDecision, Cancelled> {
+        let least = course.least_intrusive(drama);
         let candidate = |choice| {
             let mut course = course.clone();
             course.take(drama, choice);
@@ -145,7 +148,7 @@ impl Search {
             true => (0..candidates.len()).collect(),
             false => self.compare(drama, &mut candidates, &levels, rng.below(SAMPLES), workers),
         };
-        workers.go_on()?;
+        workers.check_cancelled()?;
         let best = finalists.into_iter().map(|index| &candidates[index]);
         let best =
             best.fold(
@@ -156,7 +159,7 @@ impl Search {
             );
         let gains =
             candidates.iter().map(|candidate| (candidate.choice, candidate.gain as f32)).collect();
-        Ok(Verdict { choice: best.choice, value: best.value, is_exact, gains })
+        Ok(SearchDecision { choice: best.choice, value: best.value, is_exact, gains })
     }
 
     /// Finds the exact values, if it can within half the budget.
@@ -238,7 +241,7 @@ fn probe(drama: &Drama, candidates: &[Candidate], rng: &mut SplitMix64) -> Vec<L
         while let Some(point) = rng.pick(course.next().iter().map(|point| (point, 1.0))) {
             let width = widths[widths.len() - 1] * course.next().len() as f64;
             course.happen(drama, point);
-            let legal: Vec<Choice> = course.legal(drama).collect();
+            let legal: Vec<ManagerChoice> = course.legal(drama).collect();
             if !legal.is_empty() {
                 widths.push(width * legal.len() as f64);
                 course.take(drama, legal[rng.below(legal.len())]);
@@ -264,7 +267,7 @@ struct SampledSearch<'a, W> {
 impl<W: Workers> SampledSearch<'_, W> {
     /// `depth` is the number of the manager's further decisions to search, and `first` the first
     /// sample to use.
-    fn players_turn(&self, course: &Course, depth: usize, first: usize) -> f64 {
+    fn players_turn(&self, course: &Playthrough, depth: usize, first: usize) -> f64 {
         let drama = self.drama;
         if self.workers.is_cancelled() {
             return 0.0;

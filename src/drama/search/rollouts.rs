@@ -5,7 +5,7 @@
 //! share their clocks stay alike after an action has changed one plot point. So the difference
 //! between two actions shows in far fewer samples.
 
-use crate::drama::{Course, Drama, bits::MAX_POINTS, rng::SplitMix64, tree::Tree};
+use crate::drama::{Drama, Playthrough, bits::MAX_POINTS, rng::SplitMix64, tree::Tree};
 
 /// How many sets of clocks there are. A budget beyond them is better spent on depth.
 pub(super) const SAMPLES: usize = 4096;
@@ -38,7 +38,7 @@ impl Rollouts {
     }
 
     /// The mean quality of `count` rollouts from a story in which the player moves next.
-    pub fn mean(&self, drama: &Drama, course: &Course, first: usize, count: usize) -> f64 {
+    pub fn mean(&self, drama: &Drama, course: &Playthrough, first: usize, count: usize) -> f64 {
         let first = first / STRATA * STRATA;
         (first..first + count)
             .map(|sample| self.play(drama, course.clone(), sample % SAMPLES))
@@ -46,7 +46,7 @@ impl Rollouts {
             / count as f64
     }
 
-    fn play(&self, drama: &Drama, mut course: Course, sample: usize) -> f64 {
+    fn play(&self, drama: &Drama, mut course: Playthrough, sample: usize) -> f64 {
         let (mut clocks, mut rates) = ([0.0; MAX_POINTS], [0.0; MAX_POINTS]);
         clocks[..self.points].copy_from_slice(&self.clocks[sample * self.points..][..self.points]);
         loop {

@@ -1,7 +1,7 @@
 //! C4.5 (Quinlan, 1993) for flags: splits by gain ratio, then pessimistic pruning with subtree
 //! raising.
 
-use super::Table;
+use super::TrainingSet;
 
 /// Pruning's confidence, and the standard normal deviate that goes with it.
 const CONFIDENCE: f64 = 0.25;
@@ -19,7 +19,7 @@ pub enum Classifier {
 
 impl Classifier {
     /// Each branch of a split must hold at least `leaf_size` rows.
-    pub fn learn(table: &Table, leaf_size: usize) -> Self {
+    pub fn learn(table: &TrainingSet, leaf_size: usize) -> Self {
         let entropies =
             (0..=table.rows()).map(|count| count as f64 * (count.max(1) as f64).log2()).collect();
         let learner = Learner { table, leaf_size: leaf_size.max(1), entropies };
@@ -29,7 +29,7 @@ impl Classifier {
         tree
     }
 
-    pub fn classify(&self, table: &Table, row: usize) -> usize {
+    pub fn classify(&self, table: &TrainingSet, row: usize) -> usize {
         match self {
             Self::Leaf(class) => *class,
             Self::Split(column, branches) => {
@@ -39,7 +39,7 @@ impl Classifier {
     }
 
     /// The share of the rows that it classifies rightly.
-    pub fn accuracy(&self, table: &Table) -> f64 {
+    pub fn accuracy(&self, table: &TrainingSet) -> f64 {
         let right =
             (0..table.rows()).filter(|row| self.classify(table, *row) == table.class(*row)).count();
         right as f64 / table.rows().max(1) as f64
@@ -55,7 +55,7 @@ impl Classifier {
 }
 
 struct Learner<'a> {
-    table: &'a Table,
+    table: &'a TrainingSet,
     leaf_size: usize,
     /// `n * log2(n)` for every count, since logarithms would take most of the time.
     entropies: Vec<f64>,

@@ -2,7 +2,7 @@
 
 use super::{Tree, ranking::Ranking};
 use crate::drama::{
-    Cancelled, Drama, Example, Part, Policy, Search, Simulation, Workers,
+    Cancelled, Drama, Example, Policy, Search, Simulation, Subtask, Workers,
     leverage::{mean_quality, share_of_gain},
 };
 
@@ -50,7 +50,7 @@ impl Compilation {
             ..Simulation::new(drama, self.stories, self.seed)
         };
         let (stories, examples) =
-            simulation.examples(search, &Part::nth(workers, 0, self.rounds as usize))?;
+            simulation.examples(search, &Subtask::nth(workers, 0, self.rounds as usize))?;
         self.resume(drama, search, mean_quality(&stories), examples, workers)
     }
 
@@ -70,7 +70,7 @@ impl Compilation {
         let kept = |quality| share_of_gain(quality, unmanaged, searched);
         let mut best = Compiled { tree: Tree::leaf(Vec::new()), kept: kept(unmanaged) };
         for round in 1..=self.rounds {
-            let workers = &Part::nth(workers, round as usize - 1, self.rounds as usize);
+            let workers = &Subtask::nth(workers, round as usize - 1, self.rounds as usize);
             if round > 1 {
                 let stories = (round - 1) * self.stories..round * self.stories;
                 let doing = "Having the search correct the tree";

@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 
-use crate::drama::{Course, Drama};
+use crate::drama::{Drama, Playthrough};
 
 /// A fact about a story so far, which a tree can test. `T` is a number, or in a file a name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -64,13 +64,13 @@ impl Flag {
         present.chain(Self::of_history(drama)).collect()
     }
 
-    pub fn holds(self, course: &Course) -> bool {
+    pub fn holds(self, course: &Playthrough) -> bool {
         match self {
             Self::Happened(point) => course.happened().has(point.into()),
             Self::Used(action) => course.has_used(action),
             Self::Before(first, second) => course
-                .place(first.into())
-                .zip(course.place(second.into()))
+                .position(first.into())
+                .zip(course.position(second.into()))
                 .is_some_and(|(first, second)| first < second),
             Self::Last(point) => course.last() == Some(point.into()),
             Self::Available(point) => course.available().has(point.into()),

@@ -15,10 +15,10 @@ pub use compile::Compilation;
 pub use distance::edit_distance;
 pub use flag::Flag;
 pub(super) use ranking::Ranking;
-pub use table::Table;
-pub use text::Line;
+pub use table::TrainingSet;
+pub use text::OutlineLine;
 
-use super::{Choice, Course, Drama};
+use super::{Drama, ManagerChoice, Playthrough};
 
 /// A decision tree that chooses the manager's actions. It is valid only for the drama that it was
 /// learned from or read against.
@@ -33,15 +33,15 @@ pub enum Node {
     /// If the flag holds, the next node follows.
     Test { flag: Flag, otherwise: usize },
     /// The first of these that is legal is taken.
-    Leaf(Vec<Choice>),
+    Leaf(Vec<ManagerChoice>),
 }
 
 impl Tree {
-    /// For a classifier learned from a [`Table::of`] these flags.
+    /// For a classifier learned from a [`TrainingSet::of`] these flags.
     pub fn of(classifier: &Classifier, flags: &[Flag]) -> Self {
         match classifier {
             Classifier::Leaf(class) => {
-                Self::leaf(Vec::from_iter((*class > 0).then_some(Choice(*class as u8))))
+                Self::leaf(Vec::from_iter((*class > 0).then_some(ManagerChoice(*class as u8))))
             }
             Classifier::Split(column, branches) => Self::test(
                 flags[*column],
@@ -51,7 +51,7 @@ impl Tree {
         }
     }
 
-    pub fn leaf(choices: Vec<Choice>) -> Self {
+    pub fn leaf(choices: Vec<ManagerChoice>) -> Self {
         Self { nodes: vec![Node::Leaf(choices)] }
     }
 
@@ -76,7 +76,7 @@ impl Tree {
     }
 
     /// The choices at the leaf that this story reaches, whether legal or not.
-    pub fn leaf_choices(&self, course: &Course) -> &[Choice] {
+    pub fn leaf_choices(&self, course: &Playthrough) -> &[ManagerChoice] {
         let mut at = 0;
         loop {
             match &self.nodes[at] {
@@ -89,12 +89,12 @@ impl Tree {
     }
 
     /// The first legal choice at the leaf, or else the least intrusive one. It does not allocate.
-    pub fn decide(&self, drama: &Drama, course: &Course) -> Choice {
+    pub fn decide(&self, drama: &Drama, course: &Playthrough) -> ManagerChoice {
         let legal = self
             .leaf_choices(course)
             .iter()
             .copied()
             .find(|choice| course.is_legal(drama, *choice));
-        legal.unwrap_or_else(|| course.least(drama))
+        legal.unwrap_or_else(|| course.least_intrusive(drama))
     }
 }

@@ -4,8 +4,8 @@
 //! a split is worth what it adds to the gain of the actions that its leaves would pick, so nodes go
 //! where a mistake is costly.
 
-use super::{Flag, Table, Tree};
-use crate::drama::{Choice, Drama, Example};
+use super::{Flag, TrainingSet, Tree};
+use crate::drama::{Drama, Example, ManagerChoice};
 
 /// The weight, in rows, of the parent's estimate in a node's own.
 const PRIOR: f32 = 4.0;
@@ -17,7 +17,7 @@ const MAX_DEPTH: usize = 60;
 /// The grown tree, from which smaller ones are cut.
 pub struct Ranking {
     /// The actions that gain something here, the best first.
-    order: Vec<Choice>,
+    order: Vec<ManagerChoice>,
     /// The gain of following that order, summed over the rows.
     worth: f32,
     split: Option<(Flag, Box<[Ranking; 2]>)>,
@@ -30,7 +30,7 @@ struct Sum {
 }
 
 struct Learner<'a> {
-    table: Table,
+    table: TrainingSet,
     flags: Vec<Flag>,
     examples: &'a [Example],
 }
@@ -38,7 +38,7 @@ struct Learner<'a> {
 impl Ranking {
     pub fn learn(drama: &Drama, examples: &[Example]) -> Self {
         let flags = Flag::all(drama);
-        let learner = Learner { table: Table::of(drama, &flags, examples), flags, examples };
+        let learner = Learner { table: TrainingSet::of(drama, &flags, examples), flags, examples };
         let rows: Vec<u32> = (0..examples.len() as u32).collect();
         learner.grow(&rows, &vec![0.0; drama.choices().len()], 0)
     }
@@ -57,8 +57,8 @@ impl Ranking {
 }
 
 impl Learner<'_> {
-    fn gains(&self, row: u32) -> &[(Choice, f32)] {
-        &self.examples[row as usize].verdict.gains
+    fn gains(&self, row: u32) -> &[(ManagerChoice, f32)] {
+        &self.examples[row as usize].decision.gains
     }
 
     fn sums(&self, rows: &[u32]) -> Vec<Sum> {
@@ -80,7 +80,7 @@ impl Learner<'_> {
     }
 
     /// The legal choice with the best mean in a row, if that is above 0, and what it gains there.
-    fn pick(&self, row: u32, means: &[f32]) -> Option<(Choice, f32)> {
+    fn pick(&self, row: u32, means: &[f32]) -> Option<(ManagerChoice, f32)> {
         let good = self.gains(row).iter().filter(|(choice, _)| means[choice.index()] > 0.0);
         good.max_by(|a, b| means[a.0.index()].total_cmp(&means[b.0.index()])).copied()
     }
@@ -91,7 +91,7 @@ impl Learner<'_> {
 
     fn grow(&self, rows: &[u32], prior: &[f32], depth: usize) -> Ranking {
         let means = self.means(rows, prior);
-        let mut order: Vec<Choice> =
+        let mut order: Vec<ManagerChoice> =
             rows.iter().filter_map(|row| Some(self.pick(*row, &means)?.0)).collect();
         order.sort_by(|a, b| means[b.index()].total_cmp(&means[a.index()]).then(b.cmp(a)));
         order.dedup();

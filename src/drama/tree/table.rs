@@ -3,7 +3,7 @@ use crate::drama::{Drama, Example, bits::ones};
 
 /// A training set: rows of flags, each with a class.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Table {
+pub struct TrainingSet {
     pub headings: Vec<String>,
     pub class_names: Vec<String>,
     /// Each row's flags, in whole words.
@@ -11,7 +11,7 @@ pub struct Table {
     classes: Vec<u16>,
 }
 
-impl Table {
+impl TrainingSet {
     pub fn new(headings: Vec<String>, class_names: Vec<String>) -> Self {
         Self { headings, class_names, ..Self::default() }
     }
@@ -21,7 +21,7 @@ impl Table {
         let class_names = drama.choices().map(|choice| drama.choice_name(choice).into()).collect();
         let mut table =
             Self::new(flags.iter().map(|flag| flag.heading(drama)).collect(), class_names);
-        for Example { course, verdict, .. } in examples {
+        for Example { course, decision: verdict, .. } in examples {
             table.push(flags.iter().map(|flag| flag.holds(course)), verdict.choice.index());
         }
         table

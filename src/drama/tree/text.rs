@@ -7,7 +7,7 @@ use crate::drama::Drama;
 
 /// One line of a tree's outline.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Line {
+pub struct OutlineLine {
     pub depth: usize,
     pub text: String,
     pub is_leaf: bool,
@@ -20,7 +20,7 @@ pub struct Trigger {
     pub script: String,
 }
 
-impl fmt::Display for Line {
+impl fmt::Display for OutlineLine {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}{}", "  ".repeat(self.depth), self.text)
     }
@@ -51,16 +51,18 @@ impl Node {
 
 impl Tree {
     /// A chain of tests that fail stays at one depth, as `else if` does.
-    pub fn outline(&self, drama: &Drama) -> Vec<Line> {
+    pub fn outline(&self, drama: &Drama) -> Vec<OutlineLine> {
         let (mut lines, mut pending) = (Vec::new(), vec![(0, 0, "")]);
         while let Some((at, depth, prefix)) = pending.pop() {
             let (node, words) = (&self.nodes[at], self.nodes[at].words(drama));
             lines.push(match node {
                 Node::Test { otherwise, .. } => {
                     pending.extend([(*otherwise, depth, "else "), (at + 1, depth + 1, "")]);
-                    Line { depth, text: format!("{prefix}if {words}"), is_leaf: false }
+                    OutlineLine { depth, text: format!("{prefix}if {words}"), is_leaf: false }
                 }
-                Node::Leaf(_) => Line { depth, text: format!("{prefix}do {words}"), is_leaf: true },
+                Node::Leaf(_) => {
+                    OutlineLine { depth, text: format!("{prefix}do {words}"), is_leaf: true }
+                }
             });
         }
         lines

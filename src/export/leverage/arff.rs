@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, VecDeque};
 
-use crate::{drama::tree::Table, game::Error, tables};
+use crate::{drama::tree::TrainingSet, game::Error, tables};
 
 /// The heading of the last column.
 const CLASS: &str = "action";
@@ -19,11 +19,11 @@ fn quoted(name: &str) -> String {
     }
 }
 
-fn flags(table: &Table, row: usize) -> impl Iterator<Item = &str> {
+fn flags(table: &TrainingSet, row: usize) -> impl Iterator<Item = &str> {
     (0..table.headings.len()).map(move |column| if table.holds(row, column) { "1" } else { "0" })
 }
 
-pub fn write(table: &Table, relation: &str) -> String {
+pub fn write(table: &TrainingSet, relation: &str) -> String {
     let classes: Vec<String> = table.class_names.iter().map(|name| quoted(name)).collect();
     let mut text = format!("@relation {}\n\n", quoted(relation));
     text.extend(
@@ -40,7 +40,7 @@ pub fn write(table: &Table, relation: &str) -> String {
     text
 }
 
-pub fn write_csv(table: &Table) -> String {
+pub fn write_csv(table: &TrainingSet) -> String {
     let headings: Vec<&str> = table.headings.iter().map(String::as_str).chain([CLASS]).collect();
     let row =
         |row| flags(table, row).chain([table.class_names[table.class(row)].as_str()]).collect();
@@ -109,7 +109,7 @@ pub struct Attributes {
 
 /// Reads a dense ARFF file whose last attribute is the class, and whose others have two values
 /// each.
-pub fn read(text: &str) -> Result<(Table, Attributes), Error> {
+pub fn read(text: &str) -> Result<(TrainingSet, Attributes), Error> {
     let mut flags = header(&mut lines(text))?;
     let class =
         flags.pop().filter(|class| (1..=usize::from(u16::MAX)).contains(&class.values.len()));
@@ -157,10 +157,10 @@ fn header<'a>(lines: &mut impl Iterator<Item = (usize, &'a str)>) -> Result<Vec<
 impl Attributes {
     /// Reads a file that has these attributes. They and their values are known by name, in whatever
     /// order.
-    pub fn read(&self, text: &str) -> Result<Table, Error> {
+    pub fn read(&self, text: &str) -> Result<TrainingSet, Error> {
         let mut lines = lines(text);
         let columns = self.columns(&header(&mut lines)?)?;
-        let mut table = Table::new(
+        let mut table = TrainingSet::new(
             self.flags.iter().map(|it| it.name.clone()).collect(),
             self.class.values.clone(),
         );

@@ -11,7 +11,7 @@ use crate::{
     drama::{
         Drama,
         leverage::Leverage,
-        tree::{Flag, Node, Table, Tree},
+        tree::{Flag, Node, TrainingSet, Tree},
     },
     export::escaped,
     load::drama::POLICY_ENDING,
@@ -71,7 +71,7 @@ pub fn exports(drama: &Drama, leverage: &Leverage) -> Vec<(String, String)> {
             .then(|| ("change.svg".into(), plots::change(&leverage.versions))),
     );
     for (name, examples) in [("training", &found.training), ("held-out", &found.held_out)] {
-        let table = Table::of(drama, &flags, examples);
+        let table = TrainingSet::of(drama, &flags, examples);
         files.push((format!("{name}.arff"), arff::write(&table, &drama.file().name)));
         files.push((format!("{name}.csv"), arff::write_csv(&table)));
     }

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Entity, Expr, Game, Name, Value, json, limits};
 
-pub use pose::{Cell, Lattice, Pose, visible_signs};
+pub use pose::{Cell, Lattice, Pose, observable_values};
 pub use vector::Vector;
 
 /// What the keys and sticks do. Whatever a game leaves out is learned.
@@ -221,7 +221,7 @@ impl Game {
             let extended = |others: &Vec<usize>| -> Vec<Vec<usize>> {
                 options.iter().map(|own| others.iter().chain(own).copied().collect()).collect()
             };
-            all = all.iter().flat_map(extended).take(limits::COMBINATIONS.most).collect();
+            all = all.iter().flat_map(extended).take(limits::COMBINATIONS.max).collect();
         }
         let direction =
             |own: &[usize]| own.iter().map(|it| Vector::from(moves[*it].by)).sum::<Vector>().unit();

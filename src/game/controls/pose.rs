@@ -95,7 +95,7 @@ fn moved([x, y]: Cell, [dx, dy]: Cell) -> Cell {
 
 /// The attribute values that show whether a key press had an effect: those of the target and of
 /// every entity at the actor's position. Fractions are left out, since they drift by themselves.
-pub fn visible_signs(state: &State, actor: &Entity, target: Option<&Entity>) -> Vec<Value> {
+pub fn observable_values(state: &State, actor: &Entity, target: Option<&Entity>) -> Vec<Value> {
     let is_concerned = |it: &&Entity| {
         it.position == actor.position || target.is_some_and(|target| target.id == it.id)
     };

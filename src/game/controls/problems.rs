@@ -9,7 +9,7 @@ impl Game {
         let Controls { moves, cell, speed, inertia, obstacles, .. } = &self.controls;
         let mut causes: Vec<String> = Vec::new();
         let is_given = |name: &Name| self.action(name).is_some_and(|action| action.skill.is_none());
-        for own in moves.iter().take(limits::COMBINATIONS.most) {
+        for own in moves.iter().take(limits::COMBINATIONS.max) {
             let params = self.action(&own.action).map_or(&[][..], |action| &action.params);
             let param = own
                 .param
@@ -34,7 +34,7 @@ impl Game {
             });
         }
         let limits = [
-            (moves.len() <= limits::COMBINATIONS.most, limits::COMBINATIONS.cause()),
+            (moves.len() <= limits::COMBINATIONS.max, limits::COMBINATIONS.cause()),
             (cell.is_none_or(|cell| cell > 0.0), "a cell's width must be more than 0".into()),
             (*speed >= 0.0, "the speed cannot be less than 0".into()),
             ((0.0..=1.0).contains(inertia), "the inertia must be from 0 to 1".into()),

@@ -54,11 +54,11 @@ pub struct Context<'a> {
     /// What `nearest` measures.
     pub metric: Metric,
     /// The seed for descriptions that pick at `random`.
-    pub luck: u64,
+    pub seed: u64,
     /// Records which parts of the state are read.
     pub tracker: Option<&'a Tracker>,
     /// Speeds up searches in large states. It must belong to `state`.
-    pub places: Option<&'a super::Places>,
+    pub position_cache: Option<&'a super::PositionCache>,
 }
 
 impl<'a> Context<'a> {
@@ -75,9 +75,9 @@ impl<'a> Context<'a> {
             history: None,
             now: 0.0,
             metric: game.nearest.unwrap_or_default(),
-            luck: 0,
+            seed: 0,
             tracker: None,
-            places: None,
+            position_cache: None,
         }
     }
 

@@ -176,7 +176,7 @@ impl<'a> Context<'a> {
                     .find(|derived| derived.kind.as_ref().is_none_or(|kind| *kind == entity.kind))
                 {
                     Some(derived)
-                        if usize::from(scope.deriving) < crate::game::limits::DERIVING.most =>
+                        if usize::from(scope.deriving) < crate::game::limits::DERIVING.max =>
                     {
                         let scope = Scope {
                             it: Some(entity),

@@ -24,7 +24,7 @@ impl FromStr for Expr {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self, Error> {
-        let refuse = |(offset, cause): Refusal| {
+        let refuse = |(offset, cause): SyntaxError| {
             let shown: String = text.chars().take(200).collect();
             Error::new(format!(
                 "cannot read \"{shown}\" at character {}: {cause}",
@@ -42,8 +42,8 @@ impl FromStr for Expr {
 }
 
 /// A syntax error: its byte offset and its cause.
-pub type Refusal = (usize, String);
-pub type Parsed<T> = Result<T, Refusal>;
+pub type SyntaxError = (usize, String);
+pub type Parsed<T> = Result<T, SyntaxError>;
 
 /// Parses expressions from a stream of tokens. The script's parser drives it too, since a script
 /// has expressions in it.
@@ -59,7 +59,7 @@ pub struct Parser<'a> {
 
 impl<'a> Parser<'a> {
     pub fn new(text: &'a str) -> Parsed<Self> {
-        if text.len() > limits::EXPRESSION_SIZE.most {
+        if text.len() > limits::EXPRESSION_SIZE.max {
             return Err((0, limits::EXPRESSION_SIZE.cause()));
         }
         let tokens = tokens(text).map_err(|offset| {
@@ -79,7 +79,7 @@ impl<'a> Parser<'a> {
     pub fn expression(&mut self) -> Parsed<Expr> {
         let (offset, first) = (self.offset(), self.next);
         let expr = self.bounded()?;
-        if expr.search_depth() > limits::SEARCHES.most {
+        if expr.search_depth() > limits::SEARCHES.max {
             return Err((offset, limits::SEARCHES.cause()));
         }
         // Expressions are stored as printed, and printing can add brackets, so the printed form
@@ -94,7 +94,7 @@ impl<'a> Parser<'a> {
     }
 
     fn bounded(&mut self) -> Parsed<Expr> {
-        (self.token_limit, self.deepest) = (self.next + limits::EXPRESSION_LENGTH.most, 0);
+        (self.token_limit, self.deepest) = (self.next + limits::EXPRESSION_LENGTH.max, 0);
         let expr = self.expr().and_then(|expr| self.check_length().map(|()| expr));
         self.token_limit = usize::MAX;
         expr
@@ -103,9 +103,9 @@ impl<'a> Parser<'a> {
     /// Whether the text since this token and offset is so near a limit that its printed form might
     /// exceed it.
     fn may_outgrow(&self, token: usize, offset: usize) -> bool {
-        self.deepest > limits::EXPRESSION_DEPTH.most / 4
-            || self.next - token > limits::EXPRESSION_LENGTH.most / 4
-            || self.offset() - offset > limits::EXPRESSION_SIZE.most / 8
+        self.deepest > limits::EXPRESSION_DEPTH.max / 4
+            || self.next - token > limits::EXPRESSION_LENGTH.max / 4
+            || self.offset() - offset > limits::EXPRESSION_SIZE.max / 8
     }
 
     fn check_length(&self) -> Parsed<()> {
@@ -150,7 +150,7 @@ impl<'a> Parser<'a> {
         self.tokens.get(self.next).map_or(self.text.trim_end().len(), |(offset, _)| *offset)
     }
 
-    pub fn expected(&self, what: &str) -> Refusal {
+    pub fn expected(&self, what: &str) -> SyntaxError {
         (self.offset(), format!("expected {what}"))
     }
 
@@ -190,7 +190,7 @@ impl<'a> Parser<'a> {
     }
 
     fn nested<T>(&mut self, parse: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
-        if self.depth > limits::EXPRESSION_DEPTH.most {
+        if self.depth > limits::EXPRESSION_DEPTH.max {
             return Err((self.offset(), limits::EXPRESSION_DEPTH.cause()));
         }
         self.depth += 1;
@@ -288,7 +288,7 @@ impl<'a> Parser<'a> {
     }
 
     pub fn value(&mut self) -> Parsed<Value> {
-        self.constants(|parser| parser.value_within(limits::LIST_DEPTH.most))
+        self.constants(|parser| parser.value_within(limits::LIST_DEPTH.max))
     }
 
     fn value_within(&mut self, levels: usize) -> Parsed<Value> {

@@ -57,7 +57,7 @@ impl From<Pick> for Expr {
 
 /// How similar two values are, from 0 to 1. Numbers are compared by their ratio, and anything else
 /// by equality.
-pub fn likeness(a: &Value, b: &Value) -> f64 {
+pub fn similarity(a: &Value, b: &Value) -> f64 {
     match (a, b) {
         (Value::Number(a), Value::Number(b)) => 1.0 - (a - b).abs() / (a.abs() + b.abs() + 1.0),
         _ => f64::from(a == b),
@@ -79,7 +79,7 @@ impl<'a> Context<'a> {
 
     /// The sort key of each entity under `rank`. Lower is better, and infinite means that the rank
     /// does not apply.
-    pub fn standings(&self, rank: &'a Rank, entities: &[&'a Entity]) -> Vec<f64> {
+    pub fn rank_keys(&self, rank: &'a Rank, entities: &[&'a Entity]) -> Vec<f64> {
         let scope = Scope::default();
         let anchor = self.anchor(rank, &scope);
         entities
@@ -168,7 +168,7 @@ impl<'a> Context<'a> {
             Rank::First => index as f64,
             Rank::Last => -(index as f64),
             Rank::Random => {
-                let mixed = (stable_hash(&it.id) ^ self.luck).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+                let mixed = (stable_hash(&it.id) ^ self.seed).wrapping_mul(0x9e37_79b9_7f4a_7c15);
                 ((mixed ^ mixed >> 29).wrapping_mul(0xbf58_476d_1ce4_e5b9) >> 11) as f64
             }
             Rank::Nearest(_) => self.distance_between(anchor, it.position),
@@ -179,7 +179,7 @@ impl<'a> Context<'a> {
             Rank::Greatest(expr) => measure(expr).map_or(f64::INFINITY, |number| -number),
             Rank::Like(model) => -model
                 .iter()
-                .map(|(name, value)| likeness(value, &self.attribute(it, name).to_value()))
+                .map(|(name, value)| similarity(value, &self.attribute(it, name).to_value()))
                 .sum::<f64>(),
         }
     }

@@ -75,7 +75,7 @@ fn taken(context: &Context<'_>) -> Cells {
 }
 
 /// How many of a cell's four neighbours are free; `None` if it is not free itself.
-pub fn elbow_room(context: &Context<'_>, cell: [i32; 2]) -> Option<usize> {
+pub fn free_neighbours(context: &Context<'_>, cell: [i32; 2]) -> Option<usize> {
     room(context.state, &taken(context), cell)
 }
 

@@ -15,7 +15,7 @@ const MIN_ENTITIES: usize = 128;
 
 /// The positions of the kinds that have been searched so far. It is valid for one state only.
 #[derive(Debug, Default)]
-pub struct Places(RefCell<Vec<(Option<Name>, Rc<KindPositions>)>>);
+pub struct PositionCache(RefCell<Vec<(Option<Name>, Rc<KindPositions>)>>);
 
 /// The entities of one kind that have a position, in the state's order.
 #[derive(Debug)]
@@ -30,8 +30,11 @@ impl<'a> Context<'a> {
     /// The cached positions of a kind, or `None` if there is no cache or the state is too small to
     /// gain from it.
     pub(super) fn members(&self, kind: Option<&Name>) -> Option<Rc<KindPositions>> {
-        let mut known =
-            self.places.filter(|_| self.state.entity_count() >= MIN_ENTITIES)?.0.borrow_mut();
+        let mut known = self
+            .position_cache
+            .filter(|_| self.state.entity_count() >= MIN_ENTITIES)?
+            .0
+            .borrow_mut();
         drop(self.each(kind, Some(POSITION)));
         if let Some((_, members)) = known.iter().find(|(own, _)| own.as_ref() == kind) {
             return Some(members.clone());

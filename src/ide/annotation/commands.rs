@@ -17,13 +17,13 @@ use crate::{
     },
     index::{TraceFilter, TraceIndex},
     learn::Interval,
-    project::annotate::Change,
+    project::annotate::AnnotationChange,
     trace::ActionId,
 };
 
 #[derive(Clone, Debug)]
 pub enum AnnotationCommand {
-    Annotate(Change, BTreeSet<ActionId>),
+    Annotate(AnnotationChange, BTreeSet<ActionId>),
     /// Gives the selected actions a goal, or opens its form if they do not tell its arguments.
     Give(Name),
     /// Opens the form of the selected bar's goal.
@@ -201,7 +201,7 @@ fn give(cx: &mut CommandContext<'_>, goal: &Name) -> Result<(), Error> {
         trace_index.labels.call(game, &goal),
         count(actions.len(), "action")
     );
-    AnnotationCommand::Annotate(Change::Add(goal), actions).carry_out(cx)?;
+    AnnotationCommand::Annotate(AnnotationChange::Add(goal), actions).carry_out(cx)?;
     *cx.status = status;
     Ok(())
 }

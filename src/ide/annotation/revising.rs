@@ -15,7 +15,7 @@ use crate::{
     },
     project::{
         Edit, Progress,
-        annotate::{self, Change},
+        annotate::{self, AnnotationChange},
     },
     trace::{ActionId, Revision, Trace},
 };
@@ -66,7 +66,7 @@ impl Model {
     pub fn change_goals(
         &mut self,
         label: String,
-        changes: Vec<(Change, BTreeSet<ActionId>)>,
+        changes: Vec<(AnnotationChange, BTreeSet<ActionId>)>,
     ) -> Result<(), Error> {
         let game = self.project.game().clone();
         let changes = match self.trace_index.as_ref().filter(|index| index.shows_orders()) {

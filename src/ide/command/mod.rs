@@ -37,7 +37,7 @@ pub enum Command {
     OpenProject(PathBuf),
     NewProject {
         folder: PathBuf,
-        game: crate::project::folder::Start,
+        game: crate::project::folder::NewProjectGame,
     },
     Reload,
     /// A file or folder from outside, of any kind that Playact reads.

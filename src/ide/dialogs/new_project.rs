@@ -11,14 +11,14 @@ use super::{
 };
 use crate::{
     ide::{command::Command, widgets},
-    project::folder::{self, Start},
+    project::folder::{self, NewProjectGame},
 };
 
 pub struct NewProject {
     name: String,
     parent: PathField,
     /// A built-in game, or `None` for one of the author's.
-    game: Option<Start>,
+    game: Option<NewProjectGame>,
     game_file: PathField,
 }
 
@@ -29,7 +29,7 @@ impl NewProject {
         Self {
             name: "My project".into(),
             parent,
-            game: Some(Start::Rts),
+            game: Some(NewProjectGame::Rts),
             game_file: PathField::new(PathKind::File, &home, ""),
         }
     }
@@ -46,8 +46,8 @@ impl Form for NewProject {
         });
         self.parent.show(ui, "Inside");
         let games = [
-            (Some(Start::Rts), "The built-in RTS"),
-            (Some(Start::Stage), "The stage"),
+            (Some(NewProjectGame::Rts), "The built-in RTS"),
+            (Some(NewProjectGame::Stage), "The stage"),
             (None, "A game of my own"),
         ];
         let games = games.map(|(game, label)| (game, label.into()));
@@ -71,7 +71,8 @@ impl Form for NewProject {
         if let Some(folder) = &folder {
             widgets::note(ui, format!("This makes the folder {}", folder.display()));
         }
-        let game = self.game.clone().or_else(|| self.game_file.path().map(Start::GameFile));
+        let game =
+            self.game.clone().or_else(|| self.game_file.path().map(NewProjectGame::GameFile));
         Buttons::confirm(
             Icon::FolderPlus,
             "Create",

@@ -13,7 +13,7 @@ use crate::{
     learn::Interval,
     library::{self, Id},
     project::Document,
-    trace::{ActionId, Shown, Trace},
+    trace::{ActionId, ShownAction, Trace},
 };
 
 #[derive(Clone, Debug)]
@@ -169,7 +169,7 @@ impl Selection {
 
 impl Model {
     /// The selected action that is pictured.
-    pub fn focused(&self) -> Option<&Shown> {
+    pub fn focused(&self) -> Option<&ShownAction> {
         self.trace_index.as_ref()?.shown(self.selection.focus?)
     }
 
@@ -178,7 +178,7 @@ impl Model {
     }
 
     /// The picture of an entry of the selected trace, with an action of that entry highlighted.
-    pub fn moment(&self, entry: usize, shown: Option<&Shown>) -> Option<MomentPicture> {
+    pub fn moment(&self, entry: usize, shown: Option<&ShownAction>) -> Option<MomentPicture> {
         let trace_index = self.trace_index.as_ref()?;
         let own = &trace_index.trace.entries.get(entry)?.actions;
         picture_of_stored_entry(
@@ -441,7 +441,7 @@ impl Model {
             && !Arc::ptr_eq(&library_index.library, &earlier)
         {
             for id in selection.behavior.iter_mut().chain(&mut selection.step) {
-                *id = library_index.library.heir(&earlier, *id).unwrap_or(*id);
+                *id = library_index.library.successor(&earlier, *id).unwrap_or(*id);
             }
         }
         selection

@@ -14,8 +14,8 @@ use crate::{
     game::{Action, Error, Game, ParamType, State},
     ide::{games, theme::Tokens},
     index::{EntityLabels, TraceIndex},
-    project::{Kind, Output, Reach, files, output::Backup},
-    trace::{Shown, Trace},
+    project::{FileKind, Output, PathScope, files, output::Backup},
+    trace::{ShownAction, Trace},
 };
 
 /// All that its picture depends on, so that it can be drawn on any thread.
@@ -39,7 +39,7 @@ pub struct Screenshot {
 
 impl Screenshot {
     pub fn load(&self) -> Result<RgbaImage, Error> {
-        let path = Reach::within(&self.project, &self.trace).find(&self.image)?;
+        let path = PathScope::within(&self.project, &self.trace).find(&self.image)?;
         let image = image::load_from_memory(&files::read_bytes(&path)?);
         let refuse = |error| {
             Error::new(format!("cannot show it as a PNG image: {error}")).in_file(path.display())
@@ -146,7 +146,7 @@ impl MomentPicture {
         image
             .write_to(&mut bytes, ImageFormat::Png)
             .map_err(|error| Error::new(error).in_file(path.display()))?;
-        Output::new(path, &Kind::Png, &[])?.write(bytes.into_inner())
+        Output::new(path, &FileKind::Png, &[])?.write(bytes.into_inner())
     }
 }
 
@@ -170,7 +170,7 @@ pub fn picture_of_entry(
     trace: &Trace,
     files: Option<(&PathBuf, &PathBuf)>,
     entry: usize,
-    shown: Option<&Shown>,
+    shown: Option<&ShownAction>,
 ) -> Option<MomentPicture> {
     /// A game may take a screenshot only now and then. Between actions, one this many entries old
     /// stands in.
@@ -197,7 +197,7 @@ pub fn picture_of_entry(
 pub fn picture_of_stored_entry(
     trace_index: &TraceIndex,
     entry: usize,
-    shown: Option<&Shown>,
+    shown: Option<&ShownAction>,
 ) -> Option<MomentPicture> {
     let files = Some((&trace_index.folder, &trace_index.path));
     picture_of_entry(

@@ -21,7 +21,7 @@ use crate::{
         EntityLabels,
         pin_reports::{LibraryCheck, PinReport},
     },
-    pins::{Breach, Expected, Pin},
+    pins::{Expected, Pin, PinFailure},
     project::files,
 };
 
@@ -132,7 +132,7 @@ fn instead(
     ui: &mut Ui,
     ViewContext { out, .. }: ViewContext<'_>,
     checked: &LibraryCheck,
-    breach: &Breach,
+    breach: &PinFailure,
     (game, labels, pin): (&Game, &EntityLabels, &Pin),
 ) {
     let action = breach.instead.as_ref().map(|call| game.action_for(&pin.terms.actor, call));

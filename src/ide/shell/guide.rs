@@ -97,8 +97,8 @@ impl App {
         (self.guide, self.settings.has_seen_guide) = (Guide::default(), true);
         if let Some(lesson) = lesson {
             let (name, game) = match lesson {
-                Lesson::First => ("first-steps", folder::Start::Rts),
-                Lesson::Keys => (heist::NAME, folder::Start::Stage),
+                Lesson::First => ("first-steps", folder::NewProjectGame::Rts),
+                Lesson::Keys => (heist::NAME, folder::NewProjectGame::Stage),
             };
             let folder = folder::free_path(&self.home, name, "", |_| false);
             self.carry_out(Command::NewProject { folder: folder.clone(), game })?;

@@ -2,21 +2,21 @@
 
 use super::settings::{self, Settings};
 use crate::{
-    schema::Subject,
+    schema::SchemaEntry,
     scores::files::{GRID, Grid, SCORES, Scores},
 };
 
 /// The files that only the window reads and writes.
-pub const SCHEMAS: &[Subject] = &[
-    Subject::new("grid", "The maps and opponents that a project rehearses with", |it| {
+pub const SCHEMAS: &[SchemaEntry] = &[
+    SchemaEntry::new("grid", "The maps and opponents that a project rehearses with", |it| {
         GRID.schema::<Grid>(it)
     })
     .read_by(|text| Grid::from_json(text).map(drop)),
-    Subject::new("scores", "The results of a library's last rehearsal", |it| {
+    SchemaEntry::new("scores", "The results of a library's last rehearsal", |it| {
         SCORES.schema::<Scores>(it)
     })
     .read_by(|text| Scores::from_json(text).map(drop)),
-    Subject::new("settings", "What the window remembers", |it| {
+    SchemaEntry::new("settings", "What the window remembers", |it| {
         settings::FORMAT.schema::<Settings>(it)
     })
     .read_by(|text| Settings::from_json(text).map(drop)),

@@ -176,7 +176,7 @@ fn import(
         TargetGame::New => Ok((table.import(&name, None, &choices)?, None)),
         TargetGame::Project => Ok((table.import(&name, Some(&game), &choices)?, None)),
         TargetGame::Enlarged => {
-            let (new, mut enlarged) = (table.novelties(&game, &choices)?, Game::clone(&game));
+            let (new, mut enlarged) = (table.missing_from(&game, &choices)?, Game::clone(&game));
             enlarged.actions.extend(new.actions);
             enlarged.goals.extend(new.goals);
             enlarged.problems().into_iter().next().map_or(Ok(()), Err)?;

@@ -22,7 +22,7 @@ use crate::{
     game::{
         Error, Expr, Name, Param, ParamType, Value,
         expr::{Pick, Rank},
-        workers::{Alone, Shared},
+        workers::{DynWorkers, Sequential},
     },
     library::{Behavior, Evidence, Id, Library, Performer, Step, Task},
     trace::Trace,
@@ -80,7 +80,7 @@ pub fn alternatives(library: &Library, traces: &[&Trace], step: Id) -> Result<Al
         actors: search.actors(),
         guards: guards::alternatives(
             &search,
-            &Evaluator::new(&corpus, &library.cases_off(), &Shared::new(&Alone)),
+            &Evaluator::new(&corpus, &library.cases_off(), &DynWorkers::new(&Sequential)),
             &behaviors,
         ),
     })

@@ -11,7 +11,7 @@ use crate::{
     game::{Expr, Name, ParamType, expr::Quantifier},
     learn::{corpus::DecisionPoint, guard::StepTraits},
     library::{Recurrence, Step, Task},
-    planner::Frame,
+    planner::LiveGoal,
 };
 
 /// For giving work to an actor that was idle, which can do little harm.
@@ -24,7 +24,7 @@ const ADDING_A_RULE: f64 = 5.0;
 impl Dispute<'_> {
     /// Changes that insert the author's action before the step that had the actor, or in place of
     /// it.
-    pub fn insertions(&self, frame: &Frame, old: &Step, new: &Task) -> Vec<StepChange> {
+    pub fn insertions(&self, frame: &LiveGoal, old: &Step, new: &Task) -> Vec<StepChange> {
         let params = |row: &ReplayRow| {
             frame_with(row, old.id).map(|frame| row.point(&without_own_aliases(frame, old)))
         };
@@ -79,7 +79,7 @@ impl Dispute<'_> {
     /// Changes that append the author's action to the behavior that the actor has just finished.
     pub fn appended_steps(&self, new: &Task) -> Vec<StepChange> {
         let Some(last) = &self.anchor.finished else { return Vec::new() };
-        let id = |frame: &Frame| frame.step.as_ref().map(|(id, _)| *id);
+        let id = |frame: &LiveGoal| frame.step.as_ref().map(|(id, _)| *id);
         let params = |row: &ReplayRow| {
             row.finished.as_ref().filter(|it| id(it) == id(last)).map(|it| row.point(&it.params))
         };
@@ -106,13 +106,13 @@ impl Dispute<'_> {
 
     /// Changes that add the author's action as a standing rule, more urgent than all but those from
     /// newer corrections.
-    pub fn rules(&self, frame: &Frame, new: &Task) -> Vec<StepChange> {
+    pub fn rules(&self, frame: &LiveGoal, new: &Task) -> Vec<StepChange> {
         let Some(behavior) = self.behavior(frame.behavior) else { return Vec::new() };
         let is_top =
-            self.anchor.intent.frames.first().is_some_and(|top| top.behavior == behavior.id);
+            self.anchor.intent.goals.first().is_some_and(|top| top.behavior == behavior.id);
         let own_params = self.corpus.game.goal(&behavior.goal).map_or(0, |goal| goal.params.len());
         let params = |row: &ReplayRow| {
-            let frame = row.intent.frames.iter().find(|frame| frame.behavior == behavior.id)?;
+            let frame = row.intent.goals.iter().find(|frame| frame.behavior == behavior.id)?;
             Some(row.point(&frame.params[..own_params.min(frame.params.len())]))
         };
         let Some(step) = (is_top || behavior.team).then(|| self.step_for(new, &params)).flatten()
@@ -215,7 +215,7 @@ impl Dispute<'_> {
         let is_live = |goal: &Name| {
             self.anchor
                 .intent
-                .frames
+                .goals
                 .iter()
                 .any(|it| self.behavior(it.behavior).is_some_and(|it| it.goal == *goal))
         };

@@ -18,7 +18,7 @@ use crate::{
         sample_evenly,
     },
     library::{Behavior, Id, Moment, Step},
-    planner::Frame,
+    planner::LiveGoal,
 };
 
 /// How many usual rows a condition is judged on: this many from the demonstrations, and this many
@@ -268,8 +268,8 @@ impl<'a> Dispute<'a> {
 }
 
 /// The planner's frame in which this step has the actor.
-pub(super) fn frame_with(row: &ReplayRow, step: Id) -> Option<&Frame> {
-    row.intent.frames.iter().rfind(|frame| frame.step.as_ref().is_some_and(|(id, _)| *id == step))
+pub(super) fn frame_with(row: &ReplayRow, step: Id) -> Option<&LiveGoal> {
+    row.intent.goals.iter().rfind(|frame| frame.step.as_ref().is_some_and(|(id, _)| *id == step))
 }
 
 /// The arguments that are fixed words of the game, which tell one use of an action from another.

@@ -30,9 +30,9 @@ use super::{Settings, corpus::Corpus, demo::Demo, generalise, sample_evenly};
 use crate::{
     game::{
         Call, Error, Game, Name,
-        workers::{Shared, Workers},
+        workers::{DynWorkers, Workers},
     },
-    library::{Behavior, Case, CaseStep, Deed, Id, Library, Moment, Snapshot},
+    library::{Behavior, Case, CaseStep, CaseTask, Id, Library, Moment, Snapshot},
     trace::Trace,
 };
 
@@ -80,7 +80,7 @@ pub(super) fn apply(
     demonstrations: &[&Trace],
     corrections: &[&Trace],
     cases_off: &BTreeSet<Id>,
-    workers: &Shared<'_>,
+    workers: &DynWorkers<'_>,
 ) {
     let (game, Some(top)) = (library.game.clone(), library.top.clone()) else { return };
     // `states` lists every trace that the library was learned from, even one that changes nothing.
@@ -137,7 +137,7 @@ impl Corrector<'_> {
         &mut self,
         run: usize,
         initial_disputes: &[(usize, Name)],
-        workers: &Shared<'_>,
+        workers: &DynWorkers<'_>,
     ) {
         let is_new = |row: &&ReplayRow| !initial_disputes.contains(&row.key());
         // A dispute that a newer correction caused is left alone, since the newer one takes
@@ -225,7 +225,7 @@ impl Corrector<'_> {
     fn note_left_out(&mut self, run: usize, anchor: &ReplayRow) {
         let name =
             anchor.shown(self.corpus).map_or_else(|| Name::new("Wait"), |call| call.name.clone());
-        let top = anchor.intent.frames.first().filter(|_| run == 0).map(|frame| frame.behavior);
+        let top = anchor.intent.goals.first().filter(|_| run == 0).map(|frame| frame.behavior);
         if let Some(behavior) =
             self.library.behaviors.iter_mut().find(|behavior| Some(behavior.id) == top)
         {
@@ -248,7 +248,7 @@ pub(super) fn case_id(trace: &str) -> Id {
 
 /// Learns, in the ordinary way, the goals that the author declared while in control and that have
 /// no behavior yet.
-fn learn_new_goals(library: &mut Library, corrections: &[&Trace], workers: &Shared<'_>) {
+fn learn_new_goals(library: &mut Library, corrections: &[&Trace], workers: &DynWorkers<'_>) {
     let is_new = |goal: &Name| {
         library.behaviors_for(goal).next().is_none()
             && library.top.as_ref().is_some_and(|top| top.name != *goal)
@@ -299,7 +299,7 @@ fn store(library: &mut Library, demo: &Demo<'_>, top: &Call) {
     let step = |act: &usize| {
         let (shown, moment) = (demo.acts[*act].shown, demo.moment(*act));
         let id = Id::of(format_args!("{id} {}", shown.id.0));
-        CaseStep { id, deed: Deed::Action(shown.action.clone()), moment, after: Vec::new() }
+        CaseStep { id, deed: CaseTask::Action(shown.action.clone()), moment, after: Vec::new() }
     };
     let entries: BTreeSet<usize> =
         acts.iter().map(|act| demo.acts[*act].start).chain([first]).collect();

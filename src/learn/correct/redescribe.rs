@@ -22,7 +22,7 @@ use crate::{
         leads_to, sample_evenly,
     },
     library::{Argument, Evidence, Id, Performer, Step, Task},
-    planner::Frame,
+    planner::LiveGoal,
 };
 
 /// The weight of the author's choices together, so that the search does not treat them as noise.
@@ -109,7 +109,7 @@ impl Dispute<'_> {
             return Vec::new();
         };
         let kind = self.corpus.game.action(&shown.name).map(|action| action.params[differs].kind);
-        let mut choosers = self.anchor.intent.frames.iter().filter_map(|frame| {
+        let mut choosers = self.anchor.intent.goals.iter().filter_map(|frame| {
             let (step, call) = (step_of(&self.corrector.library, frame)?, &frame.step.as_ref()?.1);
             let index = if step.task.goal().is_none() {
                 Some(differs)
@@ -136,7 +136,7 @@ impl Dispute<'_> {
     /// `differs` of the action.
     fn redescribed(
         &self,
-        frame: &Frame,
+        frame: &LiveGoal,
         step: &Step,
         index: usize,
         differs: usize,
@@ -246,7 +246,7 @@ impl Dispute<'_> {
     /// some situations.
     fn replacement(
         &self,
-        frame: &Frame,
+        frame: &LiveGoal,
         old: &Step,
         mut new: Step,
         index: usize,

@@ -16,7 +16,7 @@ use crate::{
     },
     learn::{corpus::DecisionPoint, generalise::possible, guard::StepTraits, leads_to},
     library::{Flag, Id, Performer, Step},
-    planner::Frame,
+    planner::LiveGoal,
 };
 
 /// For adding a step or replacing one.
@@ -45,7 +45,7 @@ const INSIDE_NEW_GOAL: f64 = 2.0;
 
 impl Dispute<'_> {
     pub fn changes(&self) -> Vec<StepChange> {
-        let (frames, mut changes) = (&self.anchor.intent.frames, self.redescriptions());
+        let (frames, mut changes) = (&self.anchor.intent.goals, self.redescriptions());
         let newly = self.new_steps();
         for (depth, frame) in frames.iter().enumerate() {
             let mut own = self.widenings(frame);
@@ -77,7 +77,7 @@ impl Dispute<'_> {
     }
 
     /// Changes that keep the step that had the actor from starting.
-    fn narrowings(&self, frame: &Frame, step: &Step) -> Vec<StepChange> {
+    fn narrowings(&self, frame: &LiveGoal, step: &Step) -> Vec<StepChange> {
         let view = |row: &ReplayRow| self.as_started(row, step);
         let with = |guard, bits| {
             self.change(frame.behavior, Step { guard, ..step.clone() }, Placement::Replace, bits)
@@ -120,7 +120,7 @@ impl Dispute<'_> {
     }
 
     /// Changes that loosen the guard of a step that leads to the author's action.
-    fn widenings(&self, frame: &Frame) -> Vec<StepChange> {
+    fn widenings(&self, frame: &LiveGoal) -> Vec<StepChange> {
         let (library, mut changes) = (&self.corrector.library, Vec::new());
         let (Some(shown), Some(behavior)) = (self.shown, self.behavior(frame.behavior)) else {
             return changes;
@@ -137,7 +137,7 @@ impl Dispute<'_> {
             }
             let on_the_authors_choice = |row: &ReplayRow| {
                 let (own, shown) = (
-                    row.intent.frames.iter().rfind(|it| it.behavior == frame.behavior)?,
+                    row.intent.goals.iter().rfind(|it| it.behavior == frame.behavior)?,
                     row.shown(self.corpus)?,
                 );
                 let chosen =
@@ -184,7 +184,7 @@ impl Dispute<'_> {
 
     fn limits_moved(
         &self,
-        frame: &Frame,
+        frame: &LiveGoal,
         step: &Step,
         points: &[DecisionPoint],
         starts: bool,
@@ -238,7 +238,7 @@ impl Dispute<'_> {
         behavior: Id,
         step: &Step,
     ) -> Option<DecisionPoint> {
-        let frame = row.intent.frames.iter().rfind(|frame| frame.behavior == behavior)?;
+        let frame = row.intent.goals.iter().rfind(|frame| frame.behavior == behavior)?;
         self.with_choice(row.point(&frame.params), step)
     }
 
@@ -255,7 +255,7 @@ impl Dispute<'_> {
 }
 
 /// A frame's parameters without the aliases that this step binds.
-pub(super) fn without_own_aliases(frame: &Frame, step: &Step) -> Vec<Bound> {
+pub(super) fn without_own_aliases(frame: &LiveGoal, step: &Step) -> Vec<Bound> {
     let is_own = |name: &Name| step.args.iter().any(|arg| arg.alias.as_ref() == Some(name));
     frame.params.iter().filter(|bound| !is_own(&bound.name)).cloned().collect()
 }

@@ -11,7 +11,7 @@ use crate::{
         evaluate,
     },
     library::{Id, Library, Step},
-    planner::{Actors, Frame, Intent, Planner},
+    planner::{ActorIntent, Actors, LiveGoal, Planner},
 };
 
 /// How much of a demonstration is replayed.
@@ -22,13 +22,13 @@ const MAX_ENTRIES: usize = 1500;
 pub(super) struct ReplayRow {
     pub demo: usize,
     pub entry: usize,
-    pub intent: Intent,
+    pub intent: ActorIntent,
     /// The act that it was given there.
     pub act: Option<usize>,
     /// What the team was doing when its turn came.
     pub team: Arc<[Doing]>,
     /// The frame of the step that it has just finished.
-    pub finished: Option<Frame>,
+    pub finished: Option<LiveGoal>,
     pub label: RowLabel,
     /// Its last action was one that the planner had not wanted.
     pub follows_dispute: bool,
@@ -68,7 +68,7 @@ impl ReplayRow {
 
     /// The steps that have the actor, from the top down.
     pub fn steps(&self) -> impl Iterator<Item = Id> {
-        self.intent.frames.iter().filter_map(|frame| Some(frame.step.as_ref()?.0))
+        self.intent.goals.iter().filter_map(|frame| Some(frame.step.as_ref()?.0))
     }
 
     pub fn point(&self, params: &[Bound]) -> DecisionPoint {
@@ -89,7 +89,7 @@ impl ReplayRow {
     }
 }
 
-pub(super) fn step_of<'a>(library: &'a Library, frame: &Frame) -> Option<&'a Step> {
+pub(super) fn step_of<'a>(library: &'a Library, frame: &LiveGoal) -> Option<&'a Step> {
     evaluate::step_of(&library.behaviors, frame)
 }
 
@@ -118,7 +118,7 @@ impl ReplayRun {
     fn rows(&self, corpus: &Corpus<'_>, library: &Library) -> Vec<ReplayRow> {
         let (demo, mut planner) =
             (&corpus.demos[self.demo], Planner::new(Arc::new(library.clone()), self.seed));
-        let (mut rows, mut leaves, mut next) = (Vec::new(), HashMap::<Name, Frame>::new(), 0);
+        let (mut rows, mut leaves, mut next) = (Vec::new(), HashMap::<Name, LiveGoal>::new(), 0);
         let length = if self.controlled.is_empty() { MAX_ENTRIES } else { usize::MAX };
         let Ok(()) = planner.start("", &self.goal, Actors::These(self.actors.clone())) else {
             return rows;
@@ -148,18 +148,13 @@ impl ReplayRun {
                 let team = if act.is_some() { begun.collect() } else { all.clone() };
                 let has_ended = intent.was.is_none() && before.contains(&intent.actor);
                 let finished = leaves.get(&intent.actor).filter(|_| has_ended).cloned();
-                if let Some(leaf) = intent.frames.iter().rfind(|frame| frame.step.is_some()) {
+                if let Some(leaf) = intent.goals.iter().rfind(|frame| frame.step.is_some()) {
                     leaves.insert(intent.actor.clone(), leaf.clone());
                 }
-                if intent.frames.is_empty() {
-                    intent.frames.extend(library.behaviors_for(&self.goal.name).next().map(
-                        |top| Frame {
-                            behavior: top.id,
-                            params: Vec::new(),
-                            step: None,
-                            fresh: false,
-                        },
-                    ));
+                if intent.goals.is_empty() {
+                    intent.goals.extend(library.behaviors_for(&self.goal.name).next().map(|top| {
+                        LiveGoal { behavior: top.id, params: Vec::new(), step: None, fresh: false }
+                    }));
                 }
                 rows.push(ReplayRow {
                     demo: self.demo,

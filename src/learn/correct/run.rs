@@ -8,7 +8,7 @@ use crate::{
     game::{Call, Game, Name},
     learn::{corpus::Corpus, distinct, evaluate, median},
     library::Library,
-    trace::{Ending, Trace},
+    trace::{ActionEnding, Trace},
 };
 
 /// People react late, so this many entries before an order are not evidence against it.
@@ -98,7 +98,7 @@ impl ReplayRun {
         let calibrated = |seed| {
             let run = Self { seed, ..run.clone() };
             let rows = run.replay(corpus, library);
-            let top = rows.iter().find_map(|row| Some(row.intent.frames.first()?.behavior));
+            let top = rows.iter().find_map(|row| Some(row.intent.goals.first()?.behavior));
             drawn.insert(top).then(|| run.calibrated(&rows))
         };
         (0..if top_behaviors > 1 { SEEDS } else { 1 }).filter_map(calibrated).collect()
@@ -125,7 +125,7 @@ impl ReplayRun {
 
 fn usual_duration(corpus: &Corpus<'_>) -> f64 {
     let durations = corpus.demos.iter().flat_map(|demo| {
-        let finished = demo.acts.iter().filter(|act| act.ending == Ending::Finished);
+        let finished = demo.acts.iter().filter(|act| act.ending == ActionEnding::Finished);
         finished.map(|act| demo.time(act.end) - demo.time(act.start))
     });
     median(durations.collect())

@@ -70,7 +70,7 @@ impl<'a> CandidateTable<'a> {
         likely: &[Name],
     ) {
         if candidates.len() > MAX_CANDIDATES {
-            let distances = context.standings(&Rank::Nearest(Expr::Actor), &candidates);
+            let distances = context.rank_keys(&Rank::Nearest(Expr::Actor), &candidates);
             let mut order: Vec<usize> = (0..candidates.len()).collect();
             let is_unlikely = |index: usize| !likely.contains(&candidates[index].kind);
             order.sort_by(|a, b| {
@@ -174,7 +174,7 @@ impl<'a> CandidateTable<'a> {
         let masks = |set: &CandidateSet<'_>| {
             let own = self.of(set);
             let Some(picked) = set.picked else { return RankMasks::default() };
-            let keys = set.context.standings(rank, own);
+            let keys = set.context.rank_keys(rank, own);
             let tied = bitmask(own.len(), |index| keys[index] == keys[picked]);
             let mut masks = RankMasks {
                 ahead: bitmask(own.len(), |index| keys[index] < keys[picked]),
@@ -184,7 +184,7 @@ impl<'a> CandidateTable<'a> {
                 nearer: 0,
             };
             if tied.count_ones() > 1 {
-                let distances = set.context.standings(&Rank::Nearest(Expr::Actor), own);
+                let distances = set.context.rank_keys(&Rank::Nearest(Expr::Actor), own);
                 masks.nearer =
                     tied & bitmask(own.len(), |index| distances[index] < distances[picked]);
                 masks.as_near =

@@ -251,7 +251,7 @@ pub(in crate::learn) fn picks_out(
     match (description, context.entity(&context.eval(description))) {
         (_, None) => false,
         (Expr::Pick(pick), Some(best)) if best.id != shown.id => {
-            let keys = context.standings(&pick.rank, &[best, shown]);
+            let keys = context.rank_keys(&pick.rank, &[best, shown]);
             let ties = !matches!(pick.rank, Rank::First | Rank::Last) && keys[0] == keys[1];
             ties && admits(pick)
         }

@@ -5,7 +5,7 @@ use super::{Example, Hints, entity};
 use crate::{
     game::{
         Context, Expr, Point, Value,
-        expr::{Function, Rank, elbow_room, inward_signs},
+        expr::{Function, Rank, free_neighbours, inward_signs},
     },
     learn::{
         corpus::{Corpus, DecisionPoint},
@@ -80,7 +80,7 @@ pub(super) fn describe(
         candidates.iter().map(|candidate| (misfit(candidate), &candidate.0)).collect();
     ranked.sort_by(|a, b| a.0.total_cmp(&b.0));
     let rooms: Vec<Option<usize>> =
-        shown.iter().map(|(context, position)| elbow_room(context, position.cell())).collect();
+        shown.iter().map(|(context, position)| free_neighbours(context, position.cell())).collect();
     let takes_a_cell = share(&rooms, Option::is_some) >= 0.7
         && shown.iter().all(|(_, position)| position.is_whole());
     let room =

@@ -10,7 +10,7 @@ use crate::{
     game::Value,
     learn::corpus::{Corpus, DemoCase},
     library::{Divergence, Id, Library, Moment, script},
-    planner::{Obstacle, Unstarted},
+    planner::{StepObstacle, UnstartedStep},
 };
 
 pub(super) fn explained(
@@ -54,7 +54,7 @@ fn reason(
     let steps = || {
         decision
             .intent
-            .frames
+            .goals
             .iter()
             .filter_map(|frame| Some((frame, step_of(&library.behaviors, frame)?)))
     };
@@ -110,11 +110,12 @@ fn obstacle(
     planner.hand_back(&decision.intent.actor);
     planner.tick(tick).ok()?;
     let explanation = planner.explain(&decision.intent.actor, &tick.state);
-    let mut own: &Unstarted =
+    let mut own: &UnstartedStep =
         explanation.unstarted.iter().find(|unstarted| unstarted.step == step)?;
-    while let (Obstacle::NothingToDo, Some(inner)) = (&own.obstacle, own.within.first()) {
+    while let (StepObstacle::NothingToDo, Some(inner)) = (&own.obstacle, own.within.first()) {
         own = inner;
     }
-    (!matches!(own.obstacle, Obstacle::Busy | Obstacle::Ready) || decision.intent.was.is_some())
-        .then(|| own.obstacle.to_string())
+    (!matches!(own.obstacle, StepObstacle::Busy | StepObstacle::Ready)
+        || decision.intent.was.is_some())
+    .then(|| own.obstacle.to_string())
 }

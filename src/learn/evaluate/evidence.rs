@@ -8,15 +8,15 @@ use crate::{
     game::{Call, Expr, Name, Value},
     learn::corpus::Corpus,
     library::{Behavior, Evidence, Id, Performer, Step, Task},
-    planner::Frame,
+    planner::LiveGoal,
 };
 
 /// What a replayed decision says about one step.
 pub(in crate::learn) enum Attribution<'a> {
     /// It started, and the demonstrator did that.
-    Right(&'a Step, &'a Frame),
+    Right(&'a Step, &'a LiveGoal),
     /// It started, and the demonstrator did something else or waited.
-    Wrong(&'a Step, &'a Frame),
+    Wrong(&'a Step, &'a LiveGoal),
     /// The demonstrator did what it does, and it did not start.
     Missed(&'a Step),
 }
@@ -26,7 +26,7 @@ pub(in crate::learn) fn attributions<'a>(
     behaviors: &'a [Behavior],
     decision: &'a ReplayedDecision,
 ) -> Vec<Attribution<'a>> {
-    let frames = &decision.intent.frames;
+    let frames = &decision.intent.goals;
     let started = frames
         .iter()
         .filter(|frame| frame.fresh)
@@ -66,7 +66,7 @@ pub(super) fn missed_step<'a>(
     let demo = &corpus.demos[decision.point.demo];
     let act = &demo.acts[decision.act?];
     let kind = &demo.actor_at(act, act.start)?.kind;
-    let steps = decision.intent.frames.iter().rev().flat_map(|frame| {
+    let steps = decision.intent.goals.iter().rev().flat_map(|frame| {
         let own = behaviors
             .iter()
             .filter(|behavior| behavior.id == frame.behavior)

@@ -21,7 +21,7 @@ use super::{
 use crate::{
     game::{
         Name,
-        workers::{Shared, Workers},
+        workers::{DynWorkers, Workers},
     },
     library::{Behavior, Id, Library, Performer, Report, Step, Task, TraceFit},
 };
@@ -42,7 +42,7 @@ const LEAVING_OUT: f64 = 1.0;
 /// Replays the corpus's demonstrations with candidate behaviors.
 pub(super) struct Evaluator<'a> {
     corpus: &'a Corpus<'a>,
-    workers: &'a Shared<'a>,
+    workers: &'a DynWorkers<'a>,
     /// The outermost goals of the demonstrations.
     cases: Vec<&'a DemoCase>,
 }
@@ -51,7 +51,7 @@ impl<'a> Evaluator<'a> {
     pub fn new(
         corpus: &'a Corpus<'a>,
         cases_off: &std::collections::BTreeSet<Id>,
-        workers: &'a Shared<'a>,
+        workers: &'a DynWorkers<'a>,
     ) -> Self {
         let cases = corpus
             .cases

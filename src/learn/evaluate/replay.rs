@@ -16,7 +16,7 @@ use crate::{
         score,
     },
     library::{Library, Step},
-    planner::{Actors, Frame, Intent, Planner},
+    planner::{ActorIntent, Actors, LiveGoal, Planner},
     trace::Entry,
 };
 
@@ -34,7 +34,7 @@ pub(in crate::learn) struct ReplayedDecision {
     pub entry: usize,
     /// `None` for a wait.
     pub act: Option<usize>,
-    pub intent: Intent,
+    pub intent: ActorIntent,
     /// It has no parameters. See [`Self::point_with`].
     pub point: DecisionPoint,
     pub agreement: Agreement,
@@ -157,8 +157,8 @@ impl<'a> Replay<'a> {
     fn judge_order(
         &mut self,
         index: usize,
-        own: &Intent,
-        all: &[Intent],
+        own: &ActorIntent,
+        all: &[ActorIntent],
         act_of: &HashMap<&Name, usize>,
     ) {
         let act = &self.demo.acts[index];
@@ -168,7 +168,7 @@ impl<'a> Replay<'a> {
             return;
         }
         // That the planner would have given the order to another actor is no disagreement.
-        let stands_in = |other: &&Intent| {
+        let stands_in = |other: &&ActorIntent| {
             !act_of.contains_key(&other.actor) && other.is_eager() && other.wants(&act.call.name)
         };
         let intent =
@@ -209,7 +209,7 @@ impl<'a> Replay<'a> {
     }
 
     /// A wait is one decision, once it has outlasted the time to react.
-    fn judge_wait(&mut self, entry: usize, intent: &Intent) {
+    fn judge_wait(&mut self, entry: usize, intent: &ActorIntent) {
         let (demo, corpus, case) = (self.demo, self.corpus, self.case);
         let is_idle = demo.act_at(entry, &intent.actor).is_none();
         if !is_idle && !intent.is_eager() {
@@ -278,7 +278,7 @@ pub(in crate::learn) fn with_enough_stock<'a>(game: &Game, entry: &'a Entry) -> 
 
 pub(in crate::learn) fn step_of<'a>(
     behaviors: &'a [crate::library::Behavior],
-    frame: &Frame,
+    frame: &LiveGoal,
 ) -> Option<&'a Step> {
     behaviors.iter().find(|behavior| behavior.id == frame.behavior)?.step(frame.step.as_ref()?.0)
 }
@@ -305,7 +305,7 @@ pub(in crate::learn) enum Equivalence {
 pub(in crate::learn) fn is_near(
     corpus: &Corpus<'_>,
     library: &Library,
-    intent: &Intent,
+    intent: &ActorIntent,
     point: &DecisionPoint,
     wanted: &Call,
     shown: &Call,
@@ -318,7 +318,7 @@ pub(in crate::learn) fn is_near(
         _ => false,
     };
     let could_pick = |own: &Value, value: &Value| {
-        let mut described = intent.frames.iter().filter_map(|frame| {
+        let mut described = intent.goals.iter().filter_map(|frame| {
             let index = frame.step.as_ref()?.1.args.iter().position(|arg| arg == own)?;
             Some((frame, &step_of(&library.behaviors, frame)?.args.get(index)?.description))
         });

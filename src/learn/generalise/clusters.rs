@@ -378,7 +378,7 @@ impl StepOccurrence {
     /// Whether it failed or was cut short, and `other` is a retry of it.
     pub fn is_redone_by(&self, training: &TrainingSet<'_>, other: &Self) -> bool {
         let ending = training.corpus.demos[self.point.demo].acts[self.last_act()].ending;
-        ending != crate::trace::Ending::Finished
+        ending != crate::trace::ActionEnding::Finished
             && (self.case, &self.actor, &self.call) == (other.case, &other.actor, &other.call)
     }
 }

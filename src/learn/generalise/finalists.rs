@@ -6,7 +6,7 @@ use super::{Structure, TrainingSet, clusters, occurrences, variants};
 use crate::{
     game::{
         GoalType, Name,
-        workers::{Shared, Workers},
+        workers::{DynWorkers, Workers},
     },
     learn::{
         corpus::{Corpus, DemoCase},
@@ -31,7 +31,7 @@ pub(in crate::learn) struct Finalist {
 pub(in crate::learn) fn finalists(
     corpus: &Corpus<'_>,
     cases_off: &BTreeSet<Id>,
-    workers: &Shared<'_>,
+    workers: &DynWorkers<'_>,
 ) -> Vec<Vec<Finalist>> {
     let teaching = corpus.cases.iter().filter(|case| !cases_off.contains(&case.id));
     let by_goal = grouped(teaching.map(|case| (&case.goal.name, case)));
@@ -75,7 +75,7 @@ fn training_set<'a>(
     wrapper_goals: &BTreeSet<Name>,
     cases_off: &BTreeSet<Id>,
     is_flat: bool,
-    workers: &'a Shared<'a>,
+    workers: &'a DynWorkers<'a>,
 ) -> Option<TrainingSet<'a>> {
     let is_wrapper = wrapper_goals.contains(&goal.name);
     let cases: Vec<&DemoCase> = cases

@@ -43,10 +43,10 @@ use super::{
 use crate::{
     game::{
         GoalType, Name,
-        workers::{Shared, Workers},
+        workers::{DynWorkers, Workers},
     },
     library::{Behavior, Id, Question, Situation, Step},
-    trace::Ending,
+    trace::ActionEnding,
 };
 
 /// How many of its cases' situations a behavior keeps for retrieval.
@@ -56,7 +56,7 @@ const MAX_SITUATIONS: usize = 12;
 #[derive(Clone)]
 struct TrainingSet<'a> {
     corpus: &'a Corpus<'a>,
-    workers: &'a Shared<'a>,
+    workers: &'a DynWorkers<'a>,
     goal: &'a GoalType,
     id: Id,
     cases: Vec<&'a DemoCase>,
@@ -207,7 +207,7 @@ impl TrainingSet<'_> {
             let demo = &self.corpus.demos[case.demo];
             let Some(last) = case.acts.last().map(|act| &demo.acts[*act]) else { return false };
             let is_met = |entry| demo.is_met(&case.goal, entry, last.actor());
-            !case.met && last.ending == Ending::Finished && (last.end..demo.len()).any(is_met)
+            !case.met && last.ending == ActionEnding::Finished && (last.end..demo.len()).any(is_met)
         };
         self.goal.name != self.corpus.top.name
             && share(sample_evenly(&self.cases, 30), met_later) > 0.5

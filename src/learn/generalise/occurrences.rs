@@ -19,7 +19,7 @@ use crate::{
         grouped, share,
     },
     library::{Id, Task},
-    trace::Ending,
+    trace::ActionEnding,
 };
 
 /// The share of a goal's cases that must be one action for it to be a wrapper. The rest are treated
@@ -289,7 +289,7 @@ fn action(
         subgoal: None,
         wrapper: None,
         entries: demo.acts[acts[0]].start..act.end,
-        finished: matches!(act.ending, Ending::Finished | Ending::Failed),
+        finished: matches!(act.ending, ActionEnding::Finished | ActionEnding::Failed),
         label: String::new(),
         point: corpus.point_of(case, source, Some(act.actor())),
         acts,
@@ -310,7 +310,7 @@ fn subgoal(
         subgoal: Some(source),
         acts: child.acts.clone(),
         entries: child.entries.clone(),
-        finished: child.met || last.ending == Ending::Finished,
+        finished: child.met || last.ending == ActionEnding::Finished,
         ..action(
             corpus,
             case_index,
@@ -388,7 +388,7 @@ impl StepOccurrence {
     }
 
     pub fn has_failed(&self, corpus: &Corpus<'_>) -> bool {
-        corpus.demos[self.point.demo].acts[self.last_act()].ending == Ending::Failed
+        corpus.demos[self.point.demo].acts[self.last_act()].ending == ActionEnding::Failed
     }
 
     pub fn last_act(&self) -> usize {

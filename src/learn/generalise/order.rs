@@ -12,7 +12,7 @@ use super::{
 use crate::{
     learn::sample_evenly,
     library::{Performer, Task},
-    trace::{Ending, Link},
+    trace::{ActionEnding, Link},
 };
 
 /// Orders the steps and sets their `after`. Rules that interrupt the sequence come first, then the
@@ -196,7 +196,8 @@ fn is_called_away(training: &TrainingSet<'_>, draft: &StepDraft) -> bool {
         let before = occurrence.actor.as_ref().zip(occurrence.entries.start.checked_sub(1));
         let before = before
             .and_then(|(actor, entry)| training.corpus.act_of(occurrence.point.demo, entry, actor));
-        before.is_some_and(|act| demo.acts[act].ending == Ending::Replaced(occurrence.acts[0]))
+        before
+            .is_some_and(|act| demo.acts[act].ending == ActionEnding::Replaced(occurrence.acts[0]))
     })
 }
 

@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     game::{Action, ActionType, Ended, Game, Name},
-    trace::{Ending, Seam, Shown, Trace},
+    trace::{ActionEnding, Seam, ShownAction, Trace},
 };
 
 /// A stretch lasts until the actor is next given something, or to the end of the trace. `None` if
@@ -43,16 +43,20 @@ pub(super) fn folded(game: &Game, placeholder: &Name, trace: &Trace) -> Option<L
                     .filter(|next| is_key(next) && next.start > first.start)
                     .map(|next| (next.start, true));
                 (
-                    Shown { action: Action::new(track.actor, placeholder), ..first.shown.clone() },
+                    ShownAction {
+                        action: Action::new(track.actor, placeholder),
+                        ..first.shown.clone()
+                    },
                     end,
                 )
             } else {
-                let has_ended = matches!(first.ending, Ending::Finished | Ending::Failed);
+                let has_ended =
+                    matches!(first.ending, ActionEnding::Finished | ActionEnding::Failed);
                 let is_in_time = next.is_none_or(|next| first.end <= next.start);
                 (
                     first.shown.clone(),
                     (has_ended && is_in_time)
-                        .then_some((first.end, first.ending == Ending::Finished)),
+                        .then_some((first.end, first.ending == ActionEnding::Finished)),
                 )
             };
             folded.trace.entries[first.start].actions.push(shown);

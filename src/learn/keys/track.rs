@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 
 use crate::{
     game::{ActionType, Call, Entity, Game, Name, ParamType, Point, State, controls::Vector},
-    trace::{Ending, Shown, Trace},
+    trace::{ActionEnding, ShownAction, Trace},
 };
 
 /// One actor's inputs in one trace, indexed by entry.
@@ -21,12 +21,12 @@ pub(super) struct Track<'a> {
 
 /// One input, with the entries for which it was held.
 pub(super) struct Press<'a> {
-    pub shown: &'a Shown,
+    pub shown: &'a ShownAction,
     pub call: Call,
     /// The entries over which it ran, half-open and never empty.
     pub start: usize,
     pub end: usize,
-    pub ending: Ending,
+    pub ending: ActionEnding,
 }
 
 /// Whether an action could be a key or a stick: it takes no entity and no position.

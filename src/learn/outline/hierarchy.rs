@@ -1,6 +1,6 @@
 use std::cmp::Reverse;
 
-use super::{Interval, Outline, Reduced};
+use super::{Interval, IntervalLink, Outline};
 use crate::{
     game::Call,
     learn::demo::Demo,
@@ -52,7 +52,12 @@ impl Outline {
         if link_override.link == Link::Subgoal {
             self.adopt(demo, second, &[first]);
         }
-        self.overrides.push(Reduced { link: link_override.link, first, second, overridden: true });
+        self.overrides.push(IntervalLink {
+            link: link_override.link,
+            first,
+            second,
+            overridden: true,
+        });
     }
 
     fn adopt(&mut self, demo: &Demo<'_>, parent: usize, children: &[usize]) {

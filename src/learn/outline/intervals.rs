@@ -4,7 +4,7 @@ use super::Interval;
 use crate::{
     game::{Call, Name},
     learn::demo::{Act, Demo},
-    trace::{Annotation, Ending, Seam, Status},
+    trace::{ActionEnding, Annotation, Seam, Status},
 };
 
 /// The intervals, and for each act those that it serves, outermost first.
@@ -76,7 +76,7 @@ fn is_fresh(
             let did_other_things =
                 actors_last.is_some_and(|act| interval.acts.binary_search(&act).is_err());
 
-            latest.ending == Ending::Finished
+            latest.ending == ActionEnding::Finished
                 && latest.end <= act.start
                 && act.call.name == first.call.name
                 && act.actor() == first.actor()
@@ -113,7 +113,7 @@ impl Interval {
             Some(_) => (self.entries.start + 1..=last.end)
                 .rev()
                 .any(|entry| demo.is_met(&self.goal, entry, last.actor())),
-            None => last.ending == Ending::Finished,
+            None => last.ending == ActionEnding::Finished,
         };
     }
 }

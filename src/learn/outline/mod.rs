@@ -37,7 +37,7 @@ pub struct Interval {
 
 /// How two intervals relate in a behavior.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Reduced {
+pub struct IntervalLink {
     pub link: Link,
     /// The earlier of a sequence, or the subgoal.
     pub first: usize,
@@ -50,7 +50,7 @@ pub struct Reduced {
 pub struct Outline {
     /// In the order in which they start, outermost first.
     pub intervals: Vec<Interval>,
-    overrides: Vec<Reduced>,
+    overrides: Vec<IntervalLink>,
     /// For each act, the intervals that it is annotated with.
     served: Vec<Vec<usize>>,
 }
@@ -77,8 +77,8 @@ impl Outline {
     }
 
     /// The relation reduced to sequence, parallel or subgoal.
-    pub fn link(&self, a: usize, b: usize) -> Reduced {
-        let reduced = |link, first, second| Reduced { link, first, second, overridden: false };
+    pub fn link(&self, a: usize, b: usize) -> IntervalLink {
+        let reduced = |link, first, second| IntervalLink { link, first, second, overridden: false };
         match (self.overridden(a, b), self.relation(a, b)) {
             (Some(link_override), _) => link_override,
             _ if self.is_within(a, b) => reduced(Link::Subgoal, a, b),
@@ -89,7 +89,7 @@ impl Outline {
         }
     }
 
-    pub(super) fn overridden(&self, a: usize, b: usize) -> Option<Reduced> {
+    pub(super) fn overridden(&self, a: usize, b: usize) -> Option<IntervalLink> {
         self.overrides
             .iter()
             .rev()
@@ -100,7 +100,7 @@ impl Outline {
     }
 
     /// The first earlier interval whose link with this one the author has set.
-    pub fn overruled_before(&self, interval: usize) -> Option<usize> {
+    pub fn overridden_before(&self, interval: usize) -> Option<usize> {
         let pairs = self.overrides.iter().map(|link_override| {
             (
                 link_override.first.min(link_override.second),
@@ -114,7 +114,7 @@ impl Outline {
         &self.served[act]
     }
 
-    pub(super) fn overrides(&self) -> &[Reduced] {
+    pub(super) fn overrides(&self) -> &[IntervalLink] {
         &self.overrides
     }
 

@@ -10,7 +10,7 @@ use super::{
 use crate::{
     game::{Call, Name},
     learn::demo::Demo,
-    trace::Ending,
+    trace::ActionEnding,
 };
 
 /// An action that mentions none of a goal's arguments is its cause only if their reliability is at
@@ -113,7 +113,8 @@ fn causes(
         let acts =
             words().filter_map(|id| effects.touching.get(id)).flat_map(|acts| acts.iter().copied());
         acts.filter(|act| {
-            demo.acts[*act].end < achievement.entry && demo.acts[*act].ending == Ending::Finished
+            demo.acts[*act].end < achievement.entry
+                && demo.acts[*act].ending == ActionEnding::Finished
         })
         .max()
     };
@@ -143,7 +144,7 @@ fn took_effect(demo: &Demo<'_>, act: usize, entry: usize) -> bool {
         }
         _ => false,
     };
-    worked_in_place || (act.end == entry && act.ending == Ending::Finished)
+    worked_in_place || (act.end == entry && act.ending == ActionEnding::Finished)
 }
 
 /// An action's name with those of its arguments that are plain words.

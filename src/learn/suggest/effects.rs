@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use crate::{
     game::{Entity, Metric, Name, State, Value},
     learn::demo::{Act, Demo},
-    trace::Ending,
+    trace::ActionEnding,
 };
 
 /// A change to one entity between two states.
@@ -90,7 +90,7 @@ impl Effects {
         let mut changes = vec![Vec::new(); demo.acts.len()];
         for (entry, acts) in running.iter().enumerate() {
             let finished = |act: &usize| {
-                demo.acts[*act].end == entry && demo.acts[*act].ending == Ending::Finished
+                demo.acts[*act].end == entry && demo.acts[*act].ending == ActionEnding::Finished
             };
             let finished: Vec<usize> = acts.iter().copied().filter(finished).collect();
             if finished.is_empty() {

@@ -9,7 +9,7 @@ use super::{
 use crate::{
     game::{Call, Entity, Name, State, Value},
     learn::{demo::Demo, share},
-    trace::Ending,
+    trace::ActionEnding,
 };
 
 /// An action is part of a goal if it leads straight on to it at least this often.
@@ -25,7 +25,7 @@ pub(super) fn extend(
     let mut claimed: HashSet<(usize, usize)> = HashSet::new();
     let mut slips = vec![None; demo.acts.len()];
     for (index, act) in demo.acts.iter().enumerate() {
-        if let (true, Ending::Replaced(next)) = (act.slip, act.ending) {
+        if let (true, ActionEnding::Replaced(next)) = (act.slip, act.ending) {
             slips[next] = Some(index);
         }
     }
@@ -80,7 +80,7 @@ fn separate_actions<'a>(
         .acts
         .iter()
         .filter_map(|act| {
-            if let (Ending::Replaced(next), false) = (act.ending, act.slip) {
+            if let (ActionEnding::Replaced(next), false) = (act.ending, act.slip) {
                 Some(&demo.acts[next].call.name)
             } else {
                 None
@@ -118,7 +118,7 @@ fn other_work(
     (acts.first().copied().unwrap_or(0)..proposal.acts[0]).rev().find(|index| {
         let act = &demo.acts[*index];
         act.actor() == actor
-            && act.ending == Ending::Finished
+            && act.ending == ActionEnding::Finished
             && !acts.contains(index)
             && !interrupts.contains(&act.call.name)
     })

@@ -18,7 +18,7 @@ use super::{
 };
 use crate::{
     game::{Call, Game},
-    trace::{ActionId, Shown, Status, Trace},
+    trace::{ActionId, ShownAction, Status, Trace},
 };
 
 /// A goal to suggest, with the acts that served it.
@@ -44,7 +44,11 @@ pub fn fill_gaps(game: &Game, trace: &mut Trace) -> usize {
     suggest_where(game, trace, |shown| shown.goals().all(|goal| Some(goal) == root.as_ref()))
 }
 
-fn suggest_where(game: &Game, trace: &mut Trace, is_wanted: impl Fn(&Shown) -> bool) -> usize {
+fn suggest_where(
+    game: &Game,
+    trace: &mut Trace,
+    is_wanted: impl Fn(&ShownAction) -> bool,
+) -> usize {
     let orders = OrderView::of(&with_controls(game, &[trace]));
     let mut proposed = match orders.lifted(trace) {
         Some(Lifted { trace, keys }) => {

@@ -12,7 +12,7 @@ pub struct Revision {
     /// The behaviors as they run.
     pub behaviors: Vec<Behavior>,
     /// The edits that could not be applied, as indices into the changes, each with the reason.
-    pub stray: Vec<(usize, String)>,
+    pub unapplied: Vec<(usize, String)>,
 }
 
 impl Library {
@@ -29,7 +29,7 @@ impl Library {
                     learned,
                     own,
                     &self.game,
-                    &mut revision.stray,
+                    &mut revision.unapplied,
                 ));
             }
         }
@@ -55,10 +55,10 @@ impl Library {
                     is_gone.then(|| "that behavior is no longer learned".into())
                 }
             };
-            revision.stray.extend(why.map(|why| (index, why)));
+            revision.unapplied.extend(why.map(|why| (index, why)));
         }
         insert(&mut revision.behaviors, written, |behavior| behavior.id);
-        revision.stray.sort();
+        revision.unapplied.sort();
         revision
     }
 }
@@ -104,7 +104,7 @@ fn validly_edited(
         let args = edit.step.and_then(|id| learned.step(id)).map_or(0, |step| step.args.len());
         let why = match &edit.change {
             _ if !edit.step.iter().all(|id| is_there(&id)) => "that step is no longer learned",
-            Change::Description { place: index, .. } | Change::Alias { place: index, .. }
+            Change::Description { index: index, .. } | Change::Alias { index: index, .. }
                 if *index >= args =>
             {
                 "the step no longer has that argument"
@@ -193,12 +193,12 @@ pub(super) fn change_step(step: &mut Step, change: &Change) {
     }
     match change.clone() {
         Change::Note(note) => step.note = note,
-        Change::Description { place: index, to } => {
+        Change::Description { index: index, to } => {
             if let Some(arg) = step.args.get_mut(index).filter(|arg| arg.description != to) {
                 (arg.description, arg.evidence) = (to, Evidence::default());
             }
         }
-        Change::Alias { place: index, to } => {
+        Change::Alias { index: index, to } => {
             if let Some(arg) = step.args.get_mut(index) {
                 arg.alias.clone_from(&to);
             }

@@ -22,7 +22,7 @@ impl Library {
         if !problems.is_empty() {
             return Err(problems);
         }
-        let (mut new, unapplied) = (self.differences(wanted), self.revision().stray);
+        let (mut new, unapplied) = (self.differences(wanted), self.revision().unapplied);
         let mut changes = Vec::new();
         for (index, old) in self.edits.changes.iter().enumerate() {
             let stays = || {
@@ -199,8 +199,8 @@ fn step_settings(step: &Step) -> Vec<Change> {
         Change::Group(step.group),
     ];
     for (index, arg) in step.args.iter().enumerate() {
-        settings.push(Change::Description { place: index, to: arg.description.clone() });
-        settings.push(Change::Alias { place: index, to: arg.alias.clone() });
+        settings.push(Change::Description { index: index, to: arg.description.clone() });
+        settings.push(Change::Alias { index: index, to: arg.alias.clone() });
     }
     if let Task::Wait(shortest) = step.task {
         settings.push(

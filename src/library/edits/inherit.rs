@@ -58,7 +58,7 @@ impl Library {
     }
 
     /// The id that an earlier library's behavior or step has in this one, if it was learned again.
-    pub fn heir(&self, earlier: &Self, id: Id) -> Option<Id> {
+    pub fn successor(&self, earlier: &Self, id: Id) -> Option<Id> {
         let index =
             earlier.behaviors.iter().position(|old| old.id == id || old.step(id).is_some())?;
         let (old, new) = (

@@ -96,12 +96,12 @@ pub enum Change {
     },
     Description {
         #[serde(rename = "place")]
-        place: usize,
+        index: usize,
         to: Expr,
     },
     Alias {
         #[serde(rename = "place")]
-        place: usize,
+        index: usize,
         to: Option<Name>,
     },
     Pause(f64),
@@ -149,8 +149,8 @@ impl Edit {
     fn replaces(&self, other: &Self) -> bool {
         (self.behavior, self.step) == (other.behavior, other.step)
             && match (&self.change, &other.change) {
-                (Change::Description { place: a, .. }, Change::Description { place: b, .. })
-                | (Change::Alias { place: a, .. }, Change::Alias { place: b, .. }) => a == b,
+                (Change::Description { index: a, .. }, Change::Description { index: b, .. })
+                | (Change::Alias { index: a, .. }, Change::Alias { index: b, .. }) => a == b,
                 (
                     Change::Pause(_) | Change::PauseRange { .. },
                     Change::Pause(_) | Change::PauseRange { .. },

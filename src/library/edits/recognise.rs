@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     game::{Action, Name, Param},
-    library::{Case, Deed, Id, Library, Moment},
+    library::{Case, CaseTask, Id, Library, Moment},
 };
 
 impl Library {
@@ -51,8 +51,8 @@ impl Library {
 
     fn actions_shown(&self) -> impl Iterator<Item = (&Moment, &Action)> {
         self.cases.iter().flat_map(|case| &case.steps).filter_map(|step| match &step.deed {
-            Deed::Action(action) => Some((&step.moment, action)),
-            Deed::Subgoal { .. } => None,
+            CaseTask::Action(action) => Some((&step.moment, action)),
+            CaseTask::Subgoal { .. } => None,
         })
     }
 

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::Change;
 use crate::{
     game::{Call, Expr, GoalType, Name, Value, expr::Function},
-    library::{Behavior, Deed, Id, Library, Performer, Step, Task},
+    library::{Behavior, CaseTask, Id, Library, Performer, Step, Task},
 };
 
 /// From old names to new.
@@ -142,8 +142,8 @@ impl Library {
             renames.rename_goal(&mut case.goal);
             for step in &mut case.steps {
                 match &mut step.deed {
-                    Deed::Action(action) => rename(&renames.actions, &mut action.name),
-                    Deed::Subgoal { goal, .. } => renames.rename_goal(goal),
+                    CaseTask::Action(action) => rename(&renames.actions, &mut action.name),
+                    CaseTask::Subgoal { goal, .. } => renames.rename_goal(goal),
                 }
             }
         }

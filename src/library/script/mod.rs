@@ -16,7 +16,7 @@ mod wrap;
 pub use controls::setting;
 use std::collections::BTreeSet;
 
-pub use read::{ParsedBehavior, Problem, Script, game_of, read};
+pub use read::{ParsedBehavior, Script, ScriptProblem, game_of, read};
 pub use statement::{call, heading, percent, performer, statement};
 
 use self::statement::{full_heading, ordered_statements};

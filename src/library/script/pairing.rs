@@ -1,7 +1,7 @@
 //! Matches a script's behaviors and steps to a library's. The text has no ids, so they are matched
 //! by similarity.
 
-use super::{Problem, Script, read};
+use super::{Script, ScriptProblem, read};
 use crate::{
     game::{Error, Game},
     library::{
@@ -23,7 +23,7 @@ impl Library {
     pub fn apply_script(&mut self, text: &str) -> Result<(), Vec<Error>> {
         let mut script = read(text, &self.game);
         if !script.problems.is_empty() {
-            return Err(script.problems.iter().map(Problem::to_error).collect());
+            return Err(script.problems.iter().map(ScriptProblem::to_error).collect());
         }
         script.pair_with(self);
         let before = (self.game.clone(), self.edits.clone());

@@ -30,7 +30,7 @@ pub struct Script {
     pub controls: Option<Vec<Setting>>,
     pub behaviors: Vec<ParsedBehavior>,
     /// In the order of the text.
-    pub problems: Vec<Problem>,
+    pub problems: Vec<ScriptProblem>,
 }
 
 /// A behavior, and where in the text its heading and each of its steps stand, in bytes.
@@ -43,7 +43,7 @@ pub struct ParsedBehavior {
 
 /// An error in a script, with its location.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Problem {
+pub struct ScriptProblem {
     /// In bytes.
     pub span: Range<usize>,
     /// Both count from 1.
@@ -52,7 +52,7 @@ pub struct Problem {
     pub cause: String,
 }
 
-impl Problem {
+impl ScriptProblem {
     pub fn to_error(&self) -> Error {
         Error::new(&self.cause).at(format!("line {}, column {}", self.line, self.column))
     }
@@ -60,8 +60,9 @@ impl Problem {
 
 /// Parses a script against a game. Errors are collected in [`Script::problems`].
 pub fn read(text: &str, game: &Game) -> Script {
-    if text.len() > limits::DOCUMENT.most {
-        let problem = Problem { span: 0..0, line: 1, column: 1, cause: limits::DOCUMENT.cause() };
+    if text.len() > limits::DOCUMENT.max {
+        let problem =
+            ScriptProblem { span: 0..0, line: 1, column: 1, cause: limits::DOCUMENT.cause() };
         return Script { problems: vec![problem], ..Script::default() };
     }
     let (code, blocks) = split(text);
@@ -75,11 +76,11 @@ pub fn read(text: &str, game: &Game) -> Script {
     let mut game = Cow::Borrowed(game);
     for (index, block) in blocks.iter().enumerate() {
         match &block.heading {
-            Some(heading) if index > limits::BEHAVIORS.most => {
+            Some(heading) if index > limits::BEHAVIORS.max => {
                 reader.report(heading.span.start, limits::BEHAVIORS.cause());
                 break;
             }
-            Some(heading) if block.body.len() > limits::STEPS.most => {
+            Some(heading) if block.body.len() > limits::STEPS.max => {
                 reader.report(heading.span.start, limits::STEPS.cause());
             }
             Some(heading) => reader.behavior(&game, heading, &block.body),
@@ -131,7 +132,7 @@ impl Reader<'_> {
         let column =
             before.chars().rev().take_while(|letter| !matches!(letter, '\n' | '\r')).count() + 1;
         let line = self.code[..offset].matches('\n').count() + 1;
-        self.script.problems.push(Problem { span, line, column, cause });
+        self.script.problems.push(ScriptProblem { span, line, column, cause });
     }
 
     /// Reads the whole of a statement, or reports why not.
@@ -201,7 +202,7 @@ impl Reader<'_> {
                 (Some(_), _) => self.report(offset, "the controls say this twice".into()),
                 (None, setting) => settings.push((offset, setting)),
             }
-            if settings.len() > limits::SETTINGS.most {
+            if settings.len() > limits::SETTINGS.max {
                 self.report(offset, limits::SETTINGS.cause());
                 return Vec::new();
             }

@@ -26,7 +26,7 @@ pub struct Warning {
 
 impl Library {
     pub fn warnings(&self) -> Vec<Warning> {
-        let Revision { behaviors, stray: unapplied } = self.revision();
+        let Revision { behaviors, unapplied: unapplied } = self.revision();
         let linter = Linter::of(self, &behaviors);
         let mut warnings =
             Vec::from_iter(self.top.as_ref().and_then(|top| linter.unlearned(&top.name)));

@@ -13,8 +13,8 @@ use super::author_goals::AuthorGoals;
 use crate::{
     game::{Action, Call, Context, Ended, Error, Game, History, Name, Tick},
     library::Library,
-    planner::{Decision, Event, Planner, Watch},
-    trace::{ActionId, Entry, Shown, Status},
+    planner::{Decision, Planner, PlannerEvent, WatchLevel},
+    trace::{ActionId, Entry, ShownAction, Status},
 };
 
 const LONGEST_QUEUE: usize = 5;
@@ -35,7 +35,7 @@ pub struct Controller {
     /// Those that wait for their actors to be free.
     queued: Vec<Action>,
     keys: BTreeMap<Name, HeldKey>,
-    doing: BTreeMap<Name, Shown>,
+    doing: BTreeMap<Name, ShownAction>,
     last: Option<Tick>,
     history: History,
     actions: u32,
@@ -48,7 +48,7 @@ pub struct StepReport {
     pub entries: Vec<Entry>,
     /// The actions among them that the author gave.
     pub authored: BTreeSet<ActionId>,
-    pub events: Vec<Event>,
+    pub events: Vec<PlannerEvent>,
 }
 
 /// What a person did in a remote game itself, and the screenshot that it took.
@@ -60,7 +60,7 @@ pub struct RemoteInput {
 
 pub fn watched_planner(library: Arc<Library>, seed: u64) -> Planner {
     let mut planner = Planner::new(library, seed);
-    planner.watch(Watch::Everything);
+    planner.watch(WatchLevel::Everything);
     planner
 }
 
@@ -124,7 +124,7 @@ impl Controller {
     }
 
     /// The actions that have been given and are not over.
-    pub fn under_way(&self) -> impl Iterator<Item = &Shown> {
+    pub fn under_way(&self) -> impl Iterator<Item = &ShownAction> {
         self.doing.values()
     }
 
@@ -238,7 +238,7 @@ impl Controller {
             // An order of the author's has replaced what the library let go of.
             decision.cancel.retain(|actor| self.orders.iter().all(|order| order.actor != *actor));
             // A trace has no other way to say that a key came up.
-            let is_key = |it: &Shown| {
+            let is_key = |it: &ShownAction| {
                 planner.library().game.action(&it.action.name).is_some_and(|it| it.is_key())
             };
             let let_go =
@@ -294,8 +294,8 @@ impl Controller {
         self.author_goals.follow(&self.game, &tick.state);
     }
 
-    fn note(&mut self, action: Action, goals: Vec<Call>) -> Shown {
-        let mut shown = Shown::new(ActionId(self.actions), action);
+    fn note(&mut self, action: Action, goals: Vec<Call>) -> ShownAction {
+        let mut shown = ShownAction::new(ActionId(self.actions), action);
         for goal in goals {
             shown.annotate(goal, Status::Authored);
         }

@@ -5,7 +5,7 @@ use crate::{
     game::{Call, Error, Name, Tick},
     live::Controller,
     planner::{self, Actors, Decision, Planner},
-    trace::Shown,
+    trace::ShownAction,
 };
 
 /// The name of the one agent of a trial.
@@ -50,7 +50,7 @@ impl Controller {
         &mut self,
         tick: &Tick,
         decision: &mut Decision,
-    ) -> Result<Vec<Shown>, Error> {
+    ) -> Result<Vec<ShownAction>, Error> {
         let Some(trial) = &mut self.trial else { return Ok(Vec::new()) };
         let own = trial.planner.tick(tick)?;
         self.report.events.extend(trial.planner.take_events());

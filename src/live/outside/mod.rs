@@ -18,7 +18,7 @@ use super::{Controller, GameEnding, LiveGame, Remote, controller::RemoteInput};
 use crate::{
     game::{Action, Call, Context, Error, Game, Name, State, Tick, json},
     library::Library,
-    messages::Session,
+    messages::AgentsSession,
     planner::{Actors, Planner},
     trace::Header,
 };
@@ -28,7 +28,7 @@ struct OutsideGame {
     connection: Rc<Connection>,
     cursor: Cursor,
     /// Made for the first line, when it is known whether a library plays.
-    session: Option<Session>,
+    session: Option<AgentsSession>,
     last: Tick,
     /// The actors of the agents that the game has started.
     actors: Vec<Name>,
@@ -129,10 +129,12 @@ impl OutsideGame {
     }
 }
 
-fn session_for(controller: &Controller) -> Session {
+fn session_for(controller: &Controller) -> AgentsSession {
     let empty = || Arc::new(Library::empty((*controller.game).clone()));
-    let mut session =
-        Session::new(&controller.planner.as_ref().map_or_else(empty, |it| it.library().clone()), 0);
+    let mut session = AgentsSession::new(
+        &controller.planner.as_ref().map_or_else(empty, |it| it.library().clone()),
+        0,
+    );
     session.admit_ticks();
     session
 }

@@ -9,7 +9,7 @@ pub use setup::{LeadIn, PlayedBy, StageSetup};
 use super::{Controller, GameEnding, LiveGame};
 use crate::{
     game::{Action, Error, Name, State},
-    sandbox::stage::{Ensemble, EventKind, Outcome, Stage, TICKS_PER_SECOND, Who},
+    sandbox::stage::{CharacterId, Ensemble, EventKind, SceneOutcome, Stage, TICKS_PER_SECOND},
 };
 
 /// How many lines of the story are kept.
@@ -21,7 +21,7 @@ const TICK_INTERVAL: u32 = 5;
 #[derive(Clone, Debug)]
 pub struct StageGame {
     pub ensemble: Ensemble,
-    pub who: Who,
+    pub who: CharacterId,
     /// The picture shows only what the character knows.
     pub shows_only_known: bool,
     /// What the character has seen and heard, in words.
@@ -31,7 +31,7 @@ pub struct StageGame {
 
 impl StageGame {
     fn new(mut ensemble: Ensemble, actor: &str, shows_only_known: bool) -> Result<Self, Error> {
-        let who = ensemble.stage.cast_as(actor)?;
+        let who = ensemble.stage.require_character(actor)?;
         ensemble.hand_to_player(who)?;
         Ok(Self { ensemble, who, shows_only_known, journal: VecDeque::new(), begun: false })
     }
@@ -111,8 +111,8 @@ impl LiveGame for StageGame {
 
     fn ending(&self) -> Option<GameEnding> {
         self.stage().outcome(self.who).map(|outcome| match outcome {
-            Outcome::Reached => GameEnding::Won,
-            Outcome::Caught => GameEnding::Lost,
+            SceneOutcome::Reached => GameEnding::Won,
+            SceneOutcome::Caught => GameEnding::Lost,
         })
     }
 }

@@ -20,13 +20,13 @@ use crate::{
 
 /// One game being played over the protocol: the embedded runtime, spoken to in lines.
 #[derive(Clone, Debug)]
-pub struct Session {
+pub struct AgentsSession {
     library: Arc<Library>,
     runtime: Runtime,
     refused: RefusedStates,
 }
 
-impl Session {
+impl AgentsSession {
     pub fn new(library: &Arc<Library>, seed: u64) -> Self {
         let runtime = Runtime::with_seed(&embed::Library(library.clone()), seed);
         Self { library: library.clone(), runtime, refused: RefusedStates::default() }

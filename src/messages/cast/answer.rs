@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use crate::{
-    cast::{Beat, Happening, Outcome, Portrait},
+    cast::{Beat, CharacterSnapshot, Happening, Outcome},
     game::{Game, Name, Record, State, json},
     messages::reply::{OptionalLists, WireAction, WireId, non_empty},
     planner::{Decision, Status},
@@ -98,7 +98,7 @@ pub(crate) struct WireCharacter {
 }
 
 impl WireCharacter {
-    pub(super) fn new(character: Portrait, state: &State) -> Self {
+    pub(super) fn new(character: CharacterSnapshot, state: &State) -> Self {
         Self {
             actor: WireId::new(&character.actor, state),
             role: character.role,

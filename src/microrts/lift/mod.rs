@@ -22,7 +22,7 @@ use crate::{
 
 /// A replay's side as a demonstration.
 #[derive(Clone, Debug)]
-pub struct Imported {
+pub struct LiftedReplay {
     /// Unannotated.
     pub trace: Trace,
     /// The side's primitive actions, waits apart.
@@ -34,7 +34,7 @@ pub struct Imported {
 
 /// Makes a trace called `name` from one side of a replay. The states are the replay's own, so this
 /// works even if its rules are random.
-pub fn import(replay: &Replay, side: Side, name: &str) -> Result<Imported, Error> {
+pub fn import(replay: &Replay, side: Side, name: &str) -> Result<LiftedReplay, Error> {
     if !replay.entries.iter().flat_map(|entry| &entry.units).any(|unit| unit.owner == Some(side)) {
         return Err(Error::new(format!(
             "player {side} has no units in this replay; the players are 0 and 1"
@@ -57,5 +57,5 @@ pub fn import(replay: &Replay, side: Side, name: &str) -> Result<Imported, Error
     trace.header.about =
         format!("Player {side} of a microRTS replay, lifted from primitive actions to orders.");
     trace.entries = write::entries(replay, side, &given)?;
-    Ok(Imported { trace, primitives, explained })
+    Ok(LiftedReplay { trace, primitives, explained })
 }

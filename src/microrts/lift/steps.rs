@@ -9,7 +9,7 @@ use super::{
 use crate::{
     game::Error,
     microrts::Replay,
-    sandbox::rts::{Cell, Direction, Kind, Primitive, Side, Unit, UnitId, World},
+    sandbox::rts::{Cell, Direction, Primitive, Side, Unit, UnitId, UnitKind, World},
 };
 
 /// Bots wait this long, or a cycle at a time. Shorter waits are joined up to it, so that both weigh
@@ -25,7 +25,7 @@ pub(super) enum ObservedAction {
     Move(Direction),
     Harvest(UnitId),
     Return,
-    Produce(Kind, Cell),
+    Produce(UnitKind, Cell),
     Strike(UnitId),
 }
 

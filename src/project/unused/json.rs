@@ -10,7 +10,7 @@ use serde_json::{Value as Json, value::RawValue};
 use super::Carried;
 use crate::{
     game::{json, version_1},
-    project::Kind,
+    project::FileKind,
 };
 
 /// The formats that pass over unknown fields and are written again. The others refuse such fields,
@@ -42,12 +42,12 @@ const IDENTITIES: [Option<&str>; 8] = [
 
 pub(super) fn carry<'a>(old: &str, new: &'a str) -> Option<Carried<'a>> {
     let old: &RawValue = serde_json::from_str(old).ok()?;
-    let kind = Kind::of(Path::new(""), new);
+    let kind = FileKind::of(Path::new(""), new);
     let schema =
-        SCHEMAS.iter().find(|(name, _)| Kind::tagged(name) == kind).map(|(_, schema)| schema);
+        SCHEMAS.iter().find(|(name, _)| FileKind::tagged(name) == kind).map(|(_, schema)| schema);
     let mut root: Json =
         schema.and_then(|schema| serde_json::from_str(schema).ok()).unwrap_or_default();
-    let mut dropped = if kind == Kind::tagged("game") {
+    let mut dropped = if kind == FileKind::tagged("game") {
         allow_for_version_1(&mut root, old.get(), new)
     } else {
         0

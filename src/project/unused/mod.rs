@@ -9,7 +9,7 @@ mod map;
 use std::{borrow::Cow, path::Path};
 
 pub(super) use self::json::{fields, items};
-use super::Kind;
+use super::FileKind;
 
 pub struct Carried<'a> {
     pub text: Cow<'a, str>,
@@ -19,7 +19,8 @@ pub struct Carried<'a> {
 
 /// Whether the text is a map, or one JSON document of ours. A trace holds its unused fields itself.
 pub(super) fn applies_to(path: &Path, text: &str) -> bool {
-    map::is_map(text) || matches!(Kind::of(path, text), Kind::Tagged(kind) if kind != "trace")
+    map::is_map(text)
+        || matches!(FileKind::of(path, text), FileKind::Tagged(kind) if kind != "trace")
 }
 
 /// The `new` text with what is unused in the `old`. An old text that cannot be read has nothing to

@@ -3,4 +3,4 @@
 pub mod patterns;
 mod performance;
 
-pub use performance::{Performance, faults};
+pub use performance::{CastPerformance, faults};

@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use super::patterns;
 use crate::{
-    cast::{self, Fault, Happening, Troupe},
+    cast::{self, CastFault, Happening, Troupe},
     game::{Entity, Error, Name, State, Tick, Value},
     library::Library,
     sandbox::stage::{Scene, Stage},
@@ -10,7 +10,7 @@ use crate::{
 
 /// A scene's cast, playing on a stage of that scene. Each character decides on what it alone knows.
 #[derive(Clone, Debug)]
-pub struct Performance {
+pub struct CastPerformance {
     troupe: Troupe,
     /// Pairs of a character and a thing that its options name. It is told of the thing before it
     /// first decides.
@@ -18,7 +18,7 @@ pub struct Performance {
 }
 
 /// Everything that is wrong with a scene's cast, given the scene's own library.
-pub fn faults(scene: &Scene, library: &Library) -> Vec<Fault> {
+pub fn faults(scene: &Scene, library: &Library) -> Vec<CastFault> {
     let things =
         State::new(scene.things.iter().map(|piece| Entity::new(&piece.id, piece.kind.as_str())));
     let library = patterns::supplemented(library, &scene.cast);
@@ -27,13 +27,13 @@ pub fn faults(scene: &Scene, library: &Library) -> Vec<Fault> {
         let kind =
             things.entity(&part.actor).map(|thing| &thing.kind).filter(|kind| *kind != "character");
         faults.extend(kind.map(|kind| {
-            Fault::of_part(part, None, format!("it is a {kind}, and not a character"))
+            CastFault::of_part(part, None, format!("it is a {kind}, and not a character"))
         }));
     }
     faults
 }
 
-impl Performance {
+impl CastPerformance {
     /// The built-in patterns' behaviors stand in for any that the library lacks. Whatever
     /// [`faults`] finds is left out.
     pub fn new(scene: &Scene, library: Arc<Library>, seed: u64) -> Self {
@@ -65,7 +65,7 @@ impl Performance {
             |actor: &Name| stage.who(actor).map(|who| (stage.tick_for(who), stage.is_able(who)));
         let views: Vec<Option<Tick>> = self
             .troupe
-            .places()
+            .actors_by_index()
             .map(|actor| view(actor?).and_then(|(tick, able)| able.then_some(tick)))
             .collect();
         let moment = Tick::new(stage.time(), State::default());

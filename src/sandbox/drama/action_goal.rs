@@ -1,11 +1,11 @@
 //! The goals by which the manager's actions are carried out, each by its actor.
 
-use super::Performance;
+use super::DramaPerformance;
 use crate::{
     drama::file::Does,
     game::{Call, Error, Name, Value},
     planner::Status,
-    sandbox::stage::{Kind, Spot, TICKS_PER_SECOND, Who},
+    sandbox::stage::{CharacterId, Destination, Kind, TICKS_PER_SECOND},
 };
 
 /// The ticks after which an actor gives up its goal.
@@ -15,19 +15,19 @@ const PATIENCE: u32 = 90 * TICKS_PER_SECOND;
 #[derive(Clone, Debug)]
 pub(super) struct ActionGoal {
     action: usize,
-    actor: Who,
+    actor: CharacterId,
     goal: Call,
     /// When it was begun, and whether the actor came on stage for it.
     begun: Option<(u32, bool)>,
 }
 
 impl ActionGoal {
-    pub(super) fn new(action: usize, actor: Who, goal: Call) -> Self {
+    pub(super) fn new(action: usize, actor: CharacterId, goal: Call) -> Self {
         Self { action, actor, goal, begun: None }
     }
 }
 
-impl Performance {
+impl DramaPerformance {
     pub(super) fn run_action_goals(&mut self) {
         let mut engaged = Vec::new();
         for mut action_goal in std::mem::take(&mut self.action_goals) {
@@ -70,7 +70,7 @@ impl Performance {
         if self.manager.is_over() || self.manager.happened().any(|point| point == action.point) {
             return Ok(false);
         }
-        let is_speaking = |who: Who| {
+        let is_speaking = |who: CharacterId| {
             let speaker = self.stage.entity(self.stage.id(who));
             speaker.is_some_and(|speaker| {
                 speaker.attributes.get("saying").and_then(Value::as_text).is_some()
@@ -94,7 +94,7 @@ impl Performance {
             } else if action_goal.goal.mentions(&thing)
                 && self.stage.scene().piece(&thing).is_some_and(|it| it.kind == Kind::Prop)
             {
-                self.stage.put(&thing, Spot::Inside(actor))?;
+                self.stage.put(&thing, Destination::Inside(actor))?;
             }
         }
         self.pursuits.pursue(&mut self.stage, action_goal.actor, &action_goal.goal).map(|()| true)
@@ -116,7 +116,7 @@ impl Performance {
                 self.stage.put(&thing.id, thing.home.clone())?;
             }
         }
-        self.stage.put(&actor, Spot::Offstage)
+        self.stage.put(&actor, Destination::Offstage)
     }
 
     fn room_of(&self, id: &str) -> Option<&Name> {
@@ -124,13 +124,17 @@ impl Performance {
     }
 
     /// A room next to the player's on the drama's map, or else the player's own.
-    fn entrance(&self) -> Spot {
+    fn entrance(&self) -> Destination {
         let (file, here) = (self.drama.file(), self.room_of(self.stage.id(self.player)));
         let neighbours = here
             .and_then(|here| file.room(here))
             .map_or(&[][..], |room| self.drama.map.neighbours(room));
         let next_door =
             neighbours.iter().find_map(|room| self.stage.scene().piece(&file.rooms[*room].name));
-        next_door.map(|room| &room.id).or(here).cloned().map_or(Spot::Offstage, Spot::Inside)
+        next_door
+            .map(|room| &room.id)
+            .or(here)
+            .cloned()
+            .map_or(Destination::Offstage, Destination::Inside)
     }
 }

@@ -12,7 +12,7 @@ use std::{collections::VecDeque, sync::Arc};
 pub use staging::{DUNGEON_SCENE, Staging};
 
 use self::action_goal::ActionGoal;
-use super::stage::{Kind, Pursuits, Scene, Spot, Stage, Who};
+use super::stage::{CharacterId, Destination, Kind, Pursuits, Scene, Stage};
 use crate::{
     drama::{
         Drama,
@@ -25,7 +25,7 @@ use crate::{
 
 /// An entry in the log of the story so far.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Beat {
+pub enum LogEntry {
     Happened(usize),
     Took(usize),
     /// The plot point's denial ran out.
@@ -36,12 +36,12 @@ pub enum Beat {
 
 /// A drama running on a stage, with the player controlled by the caller.
 #[derive(Clone, Debug)]
-pub struct Performance {
+pub struct DramaPerformance {
     pub stage: Stage,
     pub manager: DramaManager,
     pub drama: Arc<Drama>,
-    pub player: Who,
-    pub beats: Vec<Beat>,
+    pub player: CharacterId,
+    pub beats: Vec<LogEntry>,
     pursuits: Pursuits,
     /// One for each plot point that has a thing.
     things: Vec<Option<PlotThing>>,
@@ -53,12 +53,12 @@ pub struct Performance {
 #[derive(Clone, Debug)]
 struct PlotThing {
     id: Name,
-    home: Spot,
+    home: Destination,
     waits: bool,
     is_away: bool,
 }
 
-impl Performance {
+impl DramaPerformance {
     /// Refuses a scene that could not carry out all that the drama may ask for.
     pub fn new(
         scene: &Scene,
@@ -75,14 +75,15 @@ impl Performance {
             let home = piece
                 .inside
                 .clone()
-                .map(Spot::Inside)
-                .or(piece.at.map(Spot::At))
-                .unwrap_or(Spot::Offstage);
+                .map(Destination::Inside)
+                .or(piece.at.map(Destination::At))
+                .unwrap_or(Destination::Offstage);
             let waits = staging.waiting.iter().any(|name| name == drama.point_name(point));
             things[point] = Some(PlotThing { id: id.clone(), home, waits, is_away: false });
         }
         manager.restart();
-        let (player, pursuits) = (stage.cast_as(&staging.player)?, Pursuits::new(library, 0));
+        let (player, pursuits) =
+            (stage.require_character(&staging.player)?, Pursuits::new(library, 0));
         let (beats, action_goals) = (Vec::new(), VecDeque::new());
         let mut performance =
             Self { stage, manager, drama, player, beats, pursuits, things, action_goals };
@@ -110,15 +111,17 @@ impl Performance {
         if let Some(goal) = &action.goal {
             let actor =
                 action.actor.as_ref().ok_or_else(|| Error::new("its goal needs an actor"))?;
-            self.pursuits.clone().pursue(&mut stage, self.stage.cast_as(actor)?, goal)?;
+            self.pursuits.clone().pursue(&mut stage, self.stage.require_character(actor)?, goal)?;
         }
         let thing = || {
             self.thing(&action.point)
                 .ok_or_else(|| Error::new(format!("{} has no thing", action.point)))
         };
         match (action.does, &action.to) {
-            (Does::Deny, _) => stage.put(thing()?, Spot::Offstage),
-            (Does::Relocate, Some(room)) => stage.put(thing()?, Spot::Inside(room.as_str().into())),
+            (Does::Deny, _) => stage.put(thing()?, Destination::Offstage),
+            (Does::Relocate, Some(room)) => {
+                stage.put(thing()?, Destination::Inside(room.as_str().into()))
+            }
             (Does::Cause, _) if action.goal.is_none() => {
                 Err(Error::new("a cause needs a goal to bring it about"))
             }
@@ -175,7 +178,7 @@ impl Performance {
     }
 
     fn note(&mut self, outcome: Result<(), Error>) {
-        self.beats.extend(outcome.err().map(|error| Beat::Fault(error.to_string())));
+        self.beats.extend(outcome.err().map(|error| LogEntry::Fault(error.to_string())));
     }
 
     fn follow(&mut self, direction: DramaDirection) {
@@ -185,15 +188,16 @@ impl Performance {
         let drama = self.drama.clone();
         let file = drama.file();
         self.beats.extend(
-            direction.happened.iter().filter_map(|name| file.point(name)).map(Beat::Happened),
+            direction.happened.iter().filter_map(|name| file.point(name)).map(LogEntry::Happened),
         );
-        self.beats
-            .extend(direction.lapsed.iter().filter_map(|name| file.point(name)).map(Beat::Lapsed));
+        self.beats.extend(
+            direction.lapsed.iter().filter_map(|name| file.point(name)).map(LogEntry::Lapsed),
+        );
         let taken = direction
             .action
             .and_then(|taken| file.actions.iter().position(|it| it.name == taken.name));
         if let Some(index) = taken {
-            self.beats.push(Beat::Took(index));
+            self.beats.push(LogEntry::Took(index));
             let outcome = self.carry_out(index, &file.actions[index]);
             self.note(outcome);
         }
@@ -203,11 +207,15 @@ impl Performance {
 
     fn carry_out(&mut self, index: usize, action: &Action) -> Result<(), Error> {
         if let Some((goal, actor)) = action.goal.clone().zip(action.actor.as_ref()) {
-            self.action_goals.push_back(ActionGoal::new(index, self.stage.cast_as(actor)?, goal));
+            self.action_goals.push_back(ActionGoal::new(
+                index,
+                self.stage.require_character(actor)?,
+                goal,
+            ));
         }
         match (&action.to, &mut self.things[self.drama.point_named(&action.point)?]) {
             (Some(room), Some(thing)) => {
-                thing.home = Spot::Inside(room.as_str().into());
+                thing.home = Destination::Inside(room.as_str().into());
                 if thing.is_away { Ok(()) } else { self.stage.put(&thing.id, thing.home.clone()) }
             }
             _ => Ok(()),
@@ -223,8 +231,10 @@ impl Performance {
                 manager.available().chain(manager.happened()).any(|name| name == point.name);
             let is_away = manager.denied().any(|name| name == point.name) || thing.waits && !is_due;
             if !manager.is_over() && std::mem::replace(&mut thing.is_away, is_away) != is_away {
-                self.stage
-                    .put(&thing.id, if is_away { Spot::Offstage } else { thing.home.clone() })?;
+                self.stage.put(
+                    &thing.id,
+                    if is_away { Destination::Offstage } else { thing.home.clone() },
+                )?;
             }
         }
         Ok(())

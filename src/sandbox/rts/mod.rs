@@ -26,15 +26,15 @@ pub use grid::{Cell, Direction, Ground};
 pub use observer::Observer;
 pub use order::Order;
 pub use path::{Crowd, Pathfinder, Route};
-pub use play::{Map, Match, Verdict, demonstrate};
+pub use play::{Map, Match, MatchResult, demonstrate};
 pub use primitive::{Pending, Primitive};
 pub use recorder::Recorder;
 pub use rehearsal::{
-    Comparison, Coverage, Entrant, Finding, Finish, Played, Rehearsal, Results, Score,
+    Comparison, Coverage, CoverageEntry, Entrant, Finish, Played, Rehearsal, Results, Score,
 };
 pub use script::Script;
 pub use seat::{AGENT, Guide, Player, Seat, own_units, planner_seed};
-pub use table::{ClashRule, Kind, UnitTable, UnitType};
+pub use table::{ClashRule, UnitKind, UnitTable, UnitType};
 pub use world::{Side, Unit, UnitId, World};
 
 use crate::game::Game;

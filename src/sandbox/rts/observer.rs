@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
-use super::{Cell, Kind, Side, Unit, UnitId, UnitTable, World};
+use super::{Cell, Side, Unit, UnitId, UnitKind, UnitTable, World};
 use crate::game::{Ended, Entity, Name, Record, State, Tick, Value};
 
 /// All that an entity's attributes depend on, besides what never changes for one unit.
@@ -51,7 +51,7 @@ impl Observer {
         let slots = |names: &[&str]| names.iter().copied().map(Name::new).collect();
         let table: &UnitTable = world.table();
         let kinds: Vec<Name> = table.types.iter().map(|kind| Name::new(&kind.name)).collect();
-        let names = |made: &[Kind]| {
+        let names = |made: &[UnitKind]| {
             made.iter().map(|kind| kinds[kind.0].clone()).collect::<Vec<_>>().into()
         };
         let for_sale = table.types.iter().filter(|kind| !kind.is_resource);

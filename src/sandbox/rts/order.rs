@@ -1,4 +1,4 @@
-use super::{Cell, Kind, Side, Unit, UnitId, UnitTable, World};
+use super::{Cell, Side, Unit, UnitId, UnitKind, UnitTable, World};
 use crate::game::{Action, Error, Point, Value};
 
 /// What a player tells a unit. It lasts over many primitive actions, and a new one replaces it.
@@ -8,9 +8,9 @@ pub enum Order {
     Move(Cell),
     /// Hauls from a resource to the nearest stockpile until the resource is gone.
     Harvest(UnitId),
-    Build(Kind, Cell),
+    Build(UnitKind, Cell),
     /// Makes one unit.
-    Train(Kind),
+    Train(UnitKind),
     /// Chases an enemy until it is dead.
     Attack(UnitId),
     Stop,
@@ -30,7 +30,7 @@ impl Order {
     }
 
     /// What it makes.
-    pub fn product(self) -> Option<Kind> {
+    pub fn product(self) -> Option<UnitKind> {
         if let Self::Build(kind, _) | Self::Train(kind) = self { Some(kind) } else { None }
     }
 

@@ -18,7 +18,7 @@ pub struct Map {
 
 /// How a game ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Verdict {
+pub enum MatchResult {
     Won(Side),
     Draw,
 }
@@ -73,22 +73,22 @@ impl Match {
 
     /// `None` while the game goes on.
     #[inline]
-    pub fn verdict(&self) -> Option<Verdict> {
+    pub fn result(&self) -> Option<MatchResult> {
         let over = self.engine.is_over() || self.world().time() >= self.limit;
-        over.then(|| self.engine.winner().map_or(Verdict::Draw, Verdict::Won))
+        over.then(|| self.engine.winner().map_or(MatchResult::Draw, MatchResult::Won))
     }
 
     /// Plays one cycle, unless the game is over.
     #[inline]
     pub fn step(&mut self) {
-        if self.verdict().is_some() {
+        if self.result().is_some() {
             return;
         }
         for seat in &mut self.seats {
             seat.play(self.engine.world(), self.changed, &mut self.primitives);
         }
         self.advance();
-        if self.verdict().is_some() {
+        if self.result().is_some() {
             for seat in &mut self.seats {
                 seat.finish(self.engine.world());
             }
@@ -98,7 +98,7 @@ impl Match {
     /// Plays one cycle in which `guide` decides for a side. Given a library's decisions, the game
     /// is identical to the one that the library would play from the seat.
     pub fn step_guided(&mut self, side: Side, mut guide: Guide<'_>) {
-        if self.verdict().is_some() {
+        if self.result().is_some() {
             return;
         }
         for (index, seat) in self.seats.iter_mut().enumerate() {
@@ -113,7 +113,7 @@ impl Match {
             }
         }
         self.advance();
-        if self.verdict().is_some() {
+        if self.result().is_some() {
             self.seats[side].finish_guided(self.engine.world(), &mut guide);
         }
     }
@@ -127,9 +127,9 @@ impl Match {
     }
 
     /// Plays to the end.
-    pub fn run(&mut self) -> Verdict {
+    pub fn run(&mut self) -> MatchResult {
         loop {
-            match self.verdict() {
+            match self.result() {
                 Some(verdict) => return verdict,
                 None => self.step(),
             }
@@ -175,7 +175,7 @@ pub fn demonstrate(
     opponent: &Entrant,
     side: Side,
     seed: u64,
-) -> Result<(Trace, Verdict), Error> {
+) -> Result<(Trace, MatchResult), Error> {
     let mut game = Match::between(map, &Player::Script(script), side, &opponent.player, seed)?;
     game.record(side);
     let verdict = game.run();

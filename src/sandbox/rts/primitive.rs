@@ -1,4 +1,4 @@
-use super::{Cell, Direction, Kind, Unit, UnitTable};
+use super::{Cell, Direction, Unit, UnitKind, UnitTable};
 
 /// What the engine lets a unit do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -8,13 +8,13 @@ pub enum Primitive {
     Move(Direction),
     Harvest(Direction),
     Return(Direction),
-    Produce(Direction, Kind),
+    Produce(Direction, UnitKind),
     Attack(Cell),
 }
 
 impl Primitive {
     /// The cycles that it takes a unit of this kind.
-    pub fn length(self, kind: Kind, table: &UnitTable) -> i32 {
+    pub fn length(self, kind: UnitKind, table: &UnitTable) -> i32 {
         match self {
             Self::Wait(cycles) => cycles,
             Self::Move(_) | Self::Return(_) => table[kind].move_time,

@@ -1,7 +1,7 @@
 use super::{Order, UnitId, UnitTable};
 use crate::{
     game::Tick,
-    trace::{ActionId, Entry, Shown},
+    trace::{ActionId, Entry, ShownAction},
 };
 
 /// Collects the entries of one side's trace.
@@ -15,7 +15,7 @@ impl Recorder {
     /// Adds a moment with the orders that were given at it, if any were.
     pub fn note(&mut self, tick: Tick, orders: &[(UnitId, Order)], table: &UnitTable) {
         let shown = |((unit, order), id): (&(UnitId, Order), u32)| {
-            Shown::new(ActionId(id), order.to_action(*unit, table))
+            ShownAction::new(ActionId(id), order.to_action(*unit, table))
         };
         let actions = orders.iter().zip(self.actions..).map(shown).collect();
         self.actions += orders.len() as u32;

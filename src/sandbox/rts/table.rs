@@ -4,7 +4,7 @@ use crate::game::{Error, Name, did_you_mean};
 
 /// A unit type's index in its table.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Kind(pub usize);
+pub struct UnitKind(pub usize);
 
 /// What all units of one kind share. Times are in cycles.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -26,7 +26,7 @@ pub struct UnitType {
     pub harvests: bool,
     pub moves: bool,
     pub attacks: bool,
-    pub makes: Vec<Kind>,
+    pub makes: Vec<UnitKind>,
 }
 
 /// Which of two actions that clash in one cycle is cancelled.
@@ -47,7 +47,7 @@ pub struct UnitTable {
 impl UnitTable {
     /// The sandbox's own rules, which microRTS calls finetuned.
     pub fn standard() -> Self {
-        let [base, barracks, worker, light, heavy, ranged] = [1, 2, 3, 4, 5, 6].map(Kind);
+        let [base, barracks, worker, light, heavy, ranged] = [1, 2, 3, 4, 5, 6].map(UnitKind);
         let still = |name: &str, cost, hp, produce_time| UnitType {
             name: name.into(),
             cost,
@@ -83,15 +83,15 @@ impl UnitTable {
         Self { types, clash_rule: ClashRule::Both }
     }
 
-    pub fn kind(&self, name: &str) -> Result<Kind, Error> {
-        self.types.iter().position(|known| known.name == name).map(Kind).ok_or_else(|| {
+    pub fn kind(&self, name: &str) -> Result<UnitKind, Error> {
+        self.types.iter().position(|known| known.name == name).map(UnitKind).ok_or_else(|| {
             let hint = did_you_mean(name, self.types.iter().map(|known| known.name.as_str()));
             Error::new(format!("there is no unit type called {name}; {hint}"))
         })
     }
 
     /// Why games under these rules are random, if they are.
-    pub fn luck(&self) -> Option<String> {
+    pub fn randomness(&self) -> Option<String> {
         match self.types.iter().find(|kind| kind.attacks && kind.min_damage != kind.max_damage) {
             Some(kind) => Some(format!(
                 "a {} does {} to {} damage",
@@ -103,11 +103,11 @@ impl UnitTable {
     }
 }
 
-impl Index<Kind> for UnitTable {
+impl Index<UnitKind> for UnitTable {
     type Output = UnitType;
 
     #[inline]
-    fn index(&self, kind: Kind) -> &UnitType {
+    fn index(&self, kind: UnitKind) -> &UnitType {
         &self.types[kind.0]
     }
 }

@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use super::{Cell, Ground, Kind, Pending, Primitive, UnitTable, UnitType};
+use super::{Cell, Ground, Pending, Primitive, UnitKind, UnitTable, UnitType};
 use crate::game::Error;
 
 /// A player: 0 or 1.
@@ -11,7 +11,7 @@ pub type UnitId = u64;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Unit {
     pub id: UnitId,
-    pub kind: Kind,
+    pub kind: UnitKind,
     /// A resource has none.
     pub owner: Option<Side>,
     pub cell: Cell,

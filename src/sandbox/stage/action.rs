@@ -130,7 +130,7 @@ impl ResolvedAction {
             _ => thing(0, "a position on the stage, or a thing", |_| true).map(Target::Thing),
         };
         let text = |at: usize| match &call.args[at] {
-            Value::Text(text) if text.chars().count() > limits::SPEECH.most => {
+            Value::Text(text) if text.chars().count() > limits::SPEECH.max => {
                 Err(limits::SPEECH.error())
             }
             Value::Text(text) if !text.trim().is_empty() => Ok(text.clone()),

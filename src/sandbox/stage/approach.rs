@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::{
-    Area, Cell, EventKind, Kind, Stage, Who,
+    Area, Cell, CharacterId, EventKind, Kind, Stage,
     action::{ResolvedAction, Target},
     engine::Stride,
     floor::Ground,
@@ -52,7 +52,7 @@ struct Aim {
 impl Stage {
     pub(super) fn approach(
         &mut self,
-        who: Who,
+        who: CharacterId,
         action: &ResolvedAction,
         way: &mut Navigation,
     ) -> Progress {
@@ -110,7 +110,13 @@ impl Stage {
         Progress::Going
     }
 
-    fn aim_at(&self, who: Who, thing: u32, reach: i32, way: &mut Navigation) -> Option<Aim> {
+    fn aim_at(
+        &self,
+        who: CharacterId,
+        thing: u32,
+        reach: i32,
+        way: &mut Navigation,
+    ) -> Option<Aim> {
         let known = self.person(who).mind.knows(thing)?;
         match (known.place, self.thing(thing).kind) {
             (Place::Floor { cell, room }, Kind::Room) => {
@@ -137,7 +143,7 @@ impl Stage {
 
     /// The next room in which to look for someone: the nearest that the actor knows, or knows a
     /// door to.
-    fn search(&self, who: Who, way: &mut Navigation) -> Option<Aim> {
+    fn search(&self, who: CharacterId, way: &mut Navigation) -> Option<Aim> {
         let Place::Floor { cell, room } = self.body(who).place else { return None };
         if !way.searched.contains(&room) {
             way.searched.push(room);
@@ -157,14 +163,14 @@ impl Stage {
     }
 
     /// Whether someone else stands at a cell of the actor's room.
-    fn is_taken(&self, who: Who, cell: Cell) -> bool {
-        let stands = |other: &Who| {
+    fn is_taken(&self, who: CharacterId, cell: Cell) -> bool {
+        let stands = |other: &CharacterId| {
             self.person(*other).task.as_ref().is_none_or(|task| task.way.route.is_empty())
         };
         self.company(who).filter(stands).any(|other| self.body(other).cell() == Some(cell))
     }
 
-    fn is_barred(&self, who: Who, door: u32) -> bool {
+    fn is_barred(&self, who: CharacterId, door: u32) -> bool {
         let known = self.person(who).mind.knows(door);
         known.is_some_and(|known| {
             known.entity.attributes.value(&self.shared.keys.locked) == Some(&Value::Bool(true))
@@ -172,7 +178,7 @@ impl Stage {
     }
 
     /// A way to a cell within reach, and if it can be, to one where nobody stands.
-    fn plan(&self, who: Who, here: Cell, aim: Aim) -> Option<Vec<Cell>> {
+    fn plan(&self, who: CharacterId, here: Cell, aim: Aim) -> Option<Vec<Cell>> {
         let floor = &self.shared.floor;
         let reaches = aim.reach..=if aim.reach == 0 { LEEWAY } else { aim.reach };
         [true, false].into_iter().find_map(|alone| {
@@ -195,7 +201,7 @@ impl Stage {
     }
 
     /// Where the way is blocked, the actor only turns.
-    fn step_toward(&mut self, who: Who, here: Cell, room: u32, next: Cell) {
+    fn step_toward(&mut self, who: CharacterId, here: Cell, room: u32, next: Cell) {
         let is_open = match self.shared.floor.ground(next) {
             Ground::Door(door) => !self.thing(door).is(&self.shared.keys.locked),
             _ => self.shared.floor.is_clear(next),
@@ -207,7 +213,7 @@ impl Stage {
         }
     }
 
-    fn stride(&mut self, who: Who, here: Cell, room: u32, next: Cell) {
+    fn stride(&mut self, who: CharacterId, here: Cell, room: u32, next: Cell) {
         let body = self.person(who).thing;
         if let Ground::Door(door) = self.shared.floor.ground(next) {
             self.set_open(who, door, true);
@@ -222,7 +228,7 @@ impl Stage {
             return self.show(body);
         }
         self.publish(self.event(EventKind::Left, who, Some(room)), self.audience(body));
-        let left: SmallVec<[Who; 8]> = self.company(who).collect();
+        let left: SmallVec<[CharacterId; 8]> = self.company(who).collect();
         self.relocate(body, Place::Floor { cell: next, room: entered });
         for witness in left {
             self.note_all(witness, body);
@@ -233,7 +239,7 @@ impl Stage {
         self.publish(self.event(EventKind::Entered, who, Some(entered)), self.audience(body));
     }
 
-    pub(super) fn glide(&mut self, who: Who, from: Cell, to: Cell) {
+    pub(super) fn glide(&mut self, who: CharacterId, from: Cell, to: Cell) {
         let pace = self
             .body(who)
             .value(&self.shared.keys.pace)

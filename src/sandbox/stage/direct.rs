@@ -1,11 +1,11 @@
 //! What a director can do to a scene in play: a story's mediator, a drama manager or a test.
 
-use super::{Cell, EventKind, Kind, Stage, Who, thing::Place};
+use super::{Cell, CharacterId, EventKind, Kind, Stage, thing::Place};
 use crate::game::{Error, Name, Value};
 
 /// Where [`Stage::put`] can put a prop or a character.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Spot {
+pub enum Destination {
     At(Cell),
     /// In a container, with a character, or on clear floor near the middle of a room.
     Inside(Name),
@@ -18,7 +18,7 @@ impl Stage {
     }
 
     /// Lets a character know of a thing as it now is, and of where it is.
-    pub fn tell(&mut self, who: Who, id: &str) -> Result<(), Error> {
+    pub fn tell(&mut self, who: CharacterId, id: &str) -> Result<(), Error> {
         self.lookup(id).map(|thing| self.acquaint(who, thing))
     }
 
@@ -67,13 +67,13 @@ impl Stage {
     }
 
     /// Moves a prop or a character at once. Those who saw it before find it missing.
-    pub fn put(&mut self, id: &str, spot: Spot) -> Result<(), Error> {
+    pub fn put(&mut self, id: &str, spot: Destination) -> Result<(), Error> {
         let thing = self.lookup(id)?;
         let place = self.place_for(thing, &spot).ok_or_else(|| {
             let there = match spot {
-                Spot::At(cell) => format!("at {cell:?}"),
-                Spot::Inside(holder) => format!("inside {holder}"),
-                Spot::Offstage => "offstage".into(),
+                Destination::At(cell) => format!("at {cell:?}"),
+                Destination::Inside(holder) => format!("inside {holder}"),
+                Destination::Offstage => "offstage".into(),
             };
             Error::new(format!("the {} {id} cannot be put {there}", self.thing(thing).kind))
         })?;
@@ -97,15 +97,15 @@ impl Stage {
         Ok(())
     }
 
-    fn place_for(&self, thing: u32, spot: &Spot) -> Option<Place> {
+    fn place_for(&self, thing: u32, spot: &Destination) -> Option<Place> {
         let (floor, kind) =
             (&self.shared.floor, Some(self.thing(thing).kind).filter(|kind| kind.moves())?);
         let holder = match spot {
-            Spot::Offstage => return Some(Place::Nowhere),
-            Spot::At(cell) => {
+            Destination::Offstage => return Some(Place::Nowhere),
+            Destination::At(cell) => {
                 return floor.room(*cell).map(|room| Place::Floor { cell: *cell, room });
             }
-            Spot::Inside(holder) => self.find(holder)?,
+            Destination::Inside(holder) => self.find(holder)?,
         };
         match self.thing(holder).kind {
             Kind::Room => {
@@ -129,7 +129,7 @@ impl Stage {
     }
 
     /// Sets one character's feeling toward another, from -100 to 100.
-    pub fn feel(&mut self, who: Who, toward: Who, feeling: i32) {
+    pub fn feel(&mut self, who: CharacterId, toward: CharacterId, feeling: i32) {
         let (own, other) = (self.person(who).thing, self.person(toward).thing);
         let feelings = &mut self.person_mut(who).mind.feelings;
         feelings.retain(|(known, _)| *known != other);
@@ -138,7 +138,7 @@ impl Stage {
         self.reconsider(who, own);
     }
 
-    pub(super) fn change_feeling(&mut self, who: Who, toward: Who, by: i32) {
+    pub(super) fn change_feeling(&mut self, who: CharacterId, toward: CharacterId, by: i32) {
         self.feel(who, toward, self.feeling(who, toward).saturating_add(by));
     }
 }

@@ -20,7 +20,7 @@ impl Scene {
     /// The topmost thing that covers a cell.
     pub fn piece_at(&self, cell: Cell) -> Option<&Piece> {
         let covering = self.things.iter().filter(|piece| {
-            piece.area().is_some_and(|area| area.is_sound() && area.contains(cell))
+            piece.area().is_some_and(|area| area.is_valid() && area.contains(cell))
         });
         covering.max_by_key(|piece| (piece.kind, !piece.flat))
     }
@@ -29,7 +29,7 @@ impl Scene {
     /// what is there.
     pub fn shift(&mut self, id: &str, to: Cell) {
         let Some(piece) = self.piece(id) else { return };
-        let room = piece.area().filter(|area| piece.kind == Kind::Room && area.is_sound());
+        let room = piece.area().filter(|area| piece.kind == Kind::Room && area.is_valid());
         let holder = self.piece_at(to).filter(|it| {
             piece.kind == Kind::Prop && matches!(it.kind, Kind::Container | Kind::Character)
         });
@@ -38,7 +38,7 @@ impl Scene {
             if piece.id == id {
                 (piece.at, piece.inside) = (holder.is_none().then_some(to), holder.clone());
             } else if let Some((room, at)) = room.zip(piece.area()).filter(|(room, it)| {
-                it.is_sound() && room.contains(it.at) && piece.kind != Kind::Room
+                it.is_valid() && room.contains(it.at) && piece.kind != Kind::Room
             }) {
                 piece.at = Some([0, 1].map(|axis| at.at[axis] + to[axis] - room.at[axis]));
             }
@@ -131,8 +131,8 @@ impl Scene {
     pub fn sketch(&self) -> State {
         let entity = |piece: &Piece| {
             let holder = piece.inside.as_ref().and_then(|id| self.piece(id));
-            let area = piece.area().or_else(|| holder?.area()).filter(|area| area.is_sound())?;
-            let mut entity: Entity = piece.likeness();
+            let area = piece.area().or_else(|| holder?.area()).filter(|area| area.is_valid())?;
+            let mut entity: Entity = piece.to_entity();
             entity.position = Some(Area::centre(area)).map(|[x, y]| Point::new(x, y));
             if let Some(holder) = holder {
                 entity.attributes.set(

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{
-    Event, EventKind, Kind, Purpose, Stage, Who,
+    CharacterId, Event, EventKind, Kind, Purpose, Stage,
     action::{ResolvedAction, Target},
     approach::Progress,
     thing::{Place, Thing},
@@ -17,7 +17,7 @@ const BLOW: i32 = -40;
 
 impl Stage {
     /// Takes a character's task a step further.
-    pub(super) fn advance(&mut self, who: Who) {
+    pub(super) fn advance(&mut self, who: CharacterId) {
         let Some(mut task) = self.person_mut(who).task.take() else { return };
         let outcome = match task.until {
             Some(_) => Some(self.complete(who, &task.action)),
@@ -42,27 +42,27 @@ impl Stage {
         }
     }
 
-    pub(super) fn drop_task(&mut self, who: Who) {
+    pub(super) fn drop_task(&mut self, who: CharacterId) {
         if self.person_mut(who).task.take().is_some() {
             self.clear_speech_and_gesture(who);
         }
     }
 
     /// Ends whatever a character is doing, as a failure.
-    pub(super) fn cut_short(&mut self, who: Who) {
+    pub(super) fn cut_short(&mut self, who: CharacterId) {
         if self.is_busy(who) {
             self.stop(who);
             self.person_mut(who).mind.end(false);
         }
     }
 
-    fn clear_speech_and_gesture(&mut self, who: Who) {
+    fn clear_speech_and_gesture(&mut self, who: CharacterId) {
         let body = self.person(who).thing;
         self.change(body, |keys| &keys.saying, Value::Null);
         self.change(body, |keys| &keys.gesture, Value::Null);
     }
 
-    fn face(&mut self, who: Who, target: Target) {
+    fn face(&mut self, who: CharacterId, target: Target) {
         let toward = match target {
             Target::Cell(cell) => Some(cell),
             Target::Thing(thing) => {
@@ -76,7 +76,7 @@ impl Stage {
         }
     }
 
-    fn begin(&mut self, who: Who, action: &ResolvedAction) {
+    fn begin(&mut self, who: CharacterId, action: &ResolvedAction) {
         let body = self.person(who).thing;
         if let Some(thing) = action.object() {
             self.face(who, Target::Thing(thing));
@@ -112,7 +112,7 @@ impl Stage {
     }
 
     /// Applies an action's effect, and returns whether it worked.
-    fn complete(&mut self, who: Who, action: &ResolvedAction) -> bool {
+    fn complete(&mut self, who: CharacterId, action: &ResolvedAction) -> bool {
         let body = self.person(who).thing;
         match *action {
             ResolvedAction::Walk(_) | ResolvedAction::Key(_) | ResolvedAction::Turn(_) => true,
@@ -146,7 +146,7 @@ impl Stage {
     pub(super) fn report(
         &mut self,
         kind: EventKind,
-        who: Who,
+        who: CharacterId,
         thing: Option<u32>,
         to: Option<u32>,
     ) {
@@ -164,7 +164,7 @@ impl Stage {
         }
     }
 
-    fn take(&mut self, who: Who, item: u32) -> bool {
+    fn take(&mut self, who: CharacterId, item: u32) -> bool {
         let body = self.person(who).thing;
         let from = if let Place::In(holder) = self.thing(item).place { Some(holder) } else { None };
         if from != Some(body) {
@@ -179,7 +179,7 @@ impl Stage {
         true
     }
 
-    fn hand_over(&mut self, who: Who, item: u32, to: u32) -> bool {
+    fn hand_over(&mut self, who: CharacterId, item: u32, to: u32) -> bool {
         let shut =
             self.thing(to).kind == Kind::Container && !self.thing(to).is(&self.shared.keys.open);
         if shut || self.thing(item).place != Place::In(self.person(who).thing) {
@@ -196,7 +196,7 @@ impl Stage {
         true
     }
 
-    fn carries(&self, who: Who, id: &Name) -> bool {
+    fn carries(&self, who: CharacterId, id: &Name) -> bool {
         let model = self.find(id);
         self.body(who)
             .holds
@@ -205,7 +205,7 @@ impl Stage {
     }
 
     /// Opens or shuts a door or a lid, unless it is locked or already so.
-    pub(super) fn set_open(&mut self, who: Who, thing: u32, open: bool) {
+    pub(super) fn set_open(&mut self, who: CharacterId, thing: u32, open: bool) {
         let (it, keys) = (self.thing(thing), &self.shared.keys);
         if it.kind.shuts() && it.is(&keys.open) != open && !it.is(&keys.locked) {
             self.change(thing, |keys| &keys.open, open);
@@ -222,7 +222,7 @@ impl Stage {
     }
 
     /// Opens a door or a container, or shuts it. One who carries its key also unlocks or locks it.
-    fn open_or_shut(&mut self, who: Who, thing: u32) -> bool {
+    fn open_or_shut(&mut self, who: CharacterId, thing: u32) -> bool {
         let (it, keys) = (self.thing(thing), &self.shared.keys);
         let (open, locked) = (it.is(&keys.open), it.is(&keys.locked));
         let has_key = it.value(&keys.key).as_text().is_some_and(|key| self.carries(who, key));
@@ -244,7 +244,7 @@ impl Stage {
         true
     }
 
-    fn use_thing(&mut self, who: Who, thing: u32) -> bool {
+    fn use_thing(&mut self, who: CharacterId, thing: u32) -> bool {
         let (shared, body, none) =
             (self.shared.clone(), self.person(who).thing, Purpose::default());
         let purpose =
@@ -293,7 +293,7 @@ impl Stage {
         index
     }
 
-    fn sit(&mut self, who: Who, seat: u32) -> bool {
+    fn sit(&mut self, who: CharacterId, seat: u32) -> bool {
         if let Some(sitter) = self.thing(seat).value(&self.shared.keys.sitter).as_text() {
             return sitter == self.id(who);
         }
@@ -308,14 +308,14 @@ impl Stage {
         true
     }
 
-    pub(super) fn seat(&mut self, who: Who, seat: u32) {
+    pub(super) fn seat(&mut self, who: CharacterId, seat: u32) {
         let body = self.person(who).thing;
         self.things[body as usize].set(&self.shared.keys.facing, self.shared.keys.south.clone());
         self.change(body, |keys| &keys.seat, self.id_of(seat));
         self.change(seat, |keys| &keys.sitter, self.id_of(body));
     }
 
-    pub(super) fn stand(&mut self, who: Who) {
+    pub(super) fn stand(&mut self, who: CharacterId) {
         if let Some(seat) =
             self.body(who).value(&self.shared.keys.seat).as_text().and_then(|id| self.find(id))
         {
@@ -324,7 +324,7 @@ impl Stage {
         }
     }
 
-    fn strike(&mut self, who: Who, victim: Who) -> bool {
+    fn strike(&mut self, who: CharacterId, victim: CharacterId) -> bool {
         let (keys, target) = (&self.shared.keys, self.person(victim).thing);
         let weapons = self
             .body(who)
@@ -340,7 +340,7 @@ impl Stage {
     }
 
     /// With no health left a character falls, and with some it gets up again.
-    pub(super) fn set_health(&mut self, who: Who, health: f64) {
+    pub(super) fn set_health(&mut self, who: CharacterId, health: f64) {
         let (body, falls) = (self.person(who).thing, health <= 0.0 && self.is_able(who));
         self.change(body, |keys| &keys.health, health.max(0.0));
         self.change(body, |keys| &keys.down, health <= 0.0);

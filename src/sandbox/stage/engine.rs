@@ -20,9 +20,9 @@ pub const TICKS_PER_SECOND: u32 = 10;
 
 /// A character's index. It is valid for one stage and its clones.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Who(pub(super) u32);
+pub struct CharacterId(pub(super) u32);
 
-impl Who {
+impl CharacterId {
     /// Its index among the scene's characters.
     pub fn index(self) -> usize {
         self.0 as usize
@@ -39,9 +39,9 @@ pub(super) struct SharedScene {
     /// Each piece's index in the scene's list, by id.
     pub ids: FxHashMap<Name, u32>,
     /// For each piece, the character that it is.
-    pub cast: Vec<Option<Who>>,
+    pub cast: Vec<Option<CharacterId>>,
     /// The characters that the scene gives a radius in which they catch others.
-    pub guards: Vec<Who>,
+    pub guards: Vec<CharacterId>,
     /// A state with the terrain and nothing on it.
     pub empty: State,
 }
@@ -100,35 +100,35 @@ impl Stage {
         self.time
     }
 
-    pub fn who(&self, id: &str) -> Option<Who> {
+    pub fn who(&self, id: &str) -> Option<CharacterId> {
         self.character(self.find(&id.into())?)
     }
 
     /// As [`Self::who`], with an error that says why not.
-    pub fn cast_as(&self, id: &str) -> Result<Who, Error> {
+    pub fn require_character(&self, id: &str) -> Result<CharacterId, Error> {
         self.who(id)
             .ok_or_else(|| Error::new(self.scene().unknown("character ", id, &[Kind::Character])))
     }
 
-    pub fn characters(&self) -> impl Iterator<Item = Who> + use<> {
-        (0..self.people.len() as u32).map(Who)
+    pub fn characters(&self) -> impl Iterator<Item = CharacterId> + use<> {
+        (0..self.people.len() as u32).map(CharacterId)
     }
 
-    pub fn id(&self, who: Who) -> &Name {
+    pub fn id(&self, who: CharacterId) -> &Name {
         &self.body(who).entity.id
     }
 
     /// On stage, and not struck down.
-    pub fn is_able(&self, who: Who) -> bool {
+    pub fn is_able(&self, who: CharacterId) -> bool {
         self.body(who).place != Place::Nowhere && !self.body(who).is(&self.shared.keys.down)
     }
 
-    pub fn is_busy(&self, who: Who) -> bool {
+    pub fn is_busy(&self, who: CharacterId) -> bool {
         self.person(who).order.is_some() || self.person(who).task.is_some()
     }
 
     /// The others in its room.
-    pub fn company(&self, who: Who) -> impl Iterator<Item = Who> {
+    pub fn company(&self, who: CharacterId) -> impl Iterator<Item = CharacterId> {
         let room = self.room_of(self.person(who).thing);
         room.into_iter().flat_map(|room| self.people_in(room)).filter(move |other| *other != who)
     }
@@ -160,42 +160,42 @@ impl Stage {
     }
 
     /// A thing as this character last saw or heard of it.
-    pub fn known(&self, who: Who, id: &Name) -> Option<&Entity> {
+    pub fn known(&self, who: CharacterId, id: &Name) -> Option<&Entity> {
         self.person(who).mind.knows(self.find(id)?).map(|known| &*known.entity)
     }
 
     /// All that a character knows. It is kept until that changes.
-    pub fn view(&mut self, who: Who) -> &State {
+    pub fn view(&mut self, who: CharacterId) -> &State {
         self.people[who.index()].mind.view(&self.shared.empty)
     }
 
     /// As [`Self::view`], made anew.
-    pub fn knowledge(&self, who: Who) -> State {
+    pub fn knowledge(&self, who: CharacterId) -> State {
         let known = self.person(who).mind.known.iter().map(|known| known.entity.clone());
         self.shared.empty.next(known.collect(), Default::default())
     }
 
-    pub fn feeling(&self, who: Who, toward: Who) -> i32 {
+    pub fn feeling(&self, who: CharacterId, toward: CharacterId) -> i32 {
         self.person(who).mind.feeling(self.person(toward).thing).unwrap_or(0)
     }
 
-    pub fn news(&self, who: Who) -> News {
+    pub fn news(&self, who: CharacterId) -> News {
         self.person(who).mind.inbox.news()
     }
 
     /// The events that its next tick will bring.
-    pub fn unread(&self, who: Who) -> impl Iterator<Item = &Event> {
+    pub fn unread(&self, who: CharacterId) -> impl Iterator<Item = &Event> {
         self.person(who).mind.inbox.events.iter().map(|event| &**event)
     }
 
     /// The current tick as this character knows it. Each event and ended action is delivered only
     /// once.
-    pub fn tick_for(&mut self, who: Who) -> Tick {
+    pub fn tick_for(&mut self, who: CharacterId) -> Tick {
         let inbox = std::mem::take(&mut self.person_mut(who).mind.inbox);
         self.tick_with(who, &inbox)
     }
 
-    pub(super) fn tick_with(&mut self, who: Who, inbox: &Inbox) -> Tick {
+    pub(super) fn tick_with(&mut self, who: CharacterId, inbox: &Inbox) -> Tick {
         let mut tick = Tick::new(self.time, self.view(who).clone());
         tick.ended = inbox.ended.iter().map(|ok| Ended::new(self.id(who), *ok)).collect();
         tick.events = inbox.events.iter().map(|event| event.to_record()).collect();
@@ -203,7 +203,7 @@ impl Stage {
     }
 
     /// Where to draw a character, `share` of the way from the tick before to this one.
-    pub fn spot(&self, who: Who, share: f32) -> Option<[f32; 2]> {
+    pub fn drawn_position(&self, who: CharacterId, share: f32) -> Option<[f32; 2]> {
         let (Stride { from, start, end }, to) = (self.person(who).stride, self.body(who).cell()?);
         let elapsed = self.time.saturating_sub(start) as f32 - 1.0 + share;
         let done = if end > start { (elapsed / (end - start) as f32).clamp(0.0, 1.0) } else { 1.0 };
@@ -248,23 +248,23 @@ impl Stage {
         self.thing(thing).entity.id.clone()
     }
 
-    pub(super) fn person(&self, who: Who) -> &Person {
+    pub(super) fn person(&self, who: CharacterId) -> &Person {
         &self.people[who.index()]
     }
 
-    pub(super) fn person_mut(&mut self, who: Who) -> &mut Person {
+    pub(super) fn person_mut(&mut self, who: CharacterId) -> &mut Person {
         &mut self.people[who.index()]
     }
 
-    pub(super) fn body(&self, who: Who) -> &Thing {
+    pub(super) fn body(&self, who: CharacterId) -> &Thing {
         self.thing(self.person(who).thing)
     }
 
-    pub(super) fn character(&self, thing: u32) -> Option<Who> {
+    pub(super) fn character(&self, thing: u32) -> Option<CharacterId> {
         self.shared.cast.get(thing as usize).copied().flatten()
     }
 
-    pub(super) fn people_in(&self, room: u32) -> impl Iterator<Item = Who> {
+    pub(super) fn people_in(&self, room: u32) -> impl Iterator<Item = CharacterId> {
         self.thing(room).holds.iter().filter_map(|thing| self.character(*thing))
     }
 

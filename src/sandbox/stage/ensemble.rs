@@ -1,10 +1,10 @@
 use std::sync::Arc;
 
-use super::{Line, Pursuits, Scene, Stage, Who};
+use super::{CharacterId, Line, Pursuits, Scene, Stage};
 use crate::{
     game::{Call, Error, Name},
     library::Library,
-    sandbox::casting::Performance,
+    sandbox::casting::CastPerformance,
     trace::Trace,
 };
 
@@ -29,9 +29,9 @@ pub enum Layer {
 #[derive(Clone, Debug)]
 pub struct Ensemble {
     pub stage: Stage,
-    player: Option<Who>,
+    player: Option<CharacterId>,
     pursuits: Pursuits,
-    performance: Option<Performance>,
+    performance: Option<CastPerformance>,
 }
 
 impl Ensemble {
@@ -56,13 +56,13 @@ impl Ensemble {
         }
         cast.cast.parts.retain(|part| matches!(layer(&part.actor), Layer::Role));
         let performance =
-            (!cast.cast.parts.is_empty()).then(|| Performance::new(&cast, library, seed));
+            (!cast.cast.parts.is_empty()).then(|| CastPerformance::new(&cast, library, seed));
         Ok(Self { stage, player: None, pursuits, performance })
     }
 
     /// Leaves a character to the caller from now on. The one that the caller had goes back to its
     /// role, if it has one.
-    pub fn hand_to_player(&mut self, who: Who) -> Result<(), Error> {
+    pub fn hand_to_player(&mut self, who: CharacterId) -> Result<(), Error> {
         self.pursuits.release(&mut self.stage, who);
         self.stage.set_script(who, Vec::new());
         self.stage.stop(who);

@@ -11,7 +11,7 @@ use crate::game::{Terrain, limits};
 pub type Cell = [i32; 2];
 
 /// Nothing lies at or beyond this many cells from the corner.
-pub const LONGEST_SIDE: i32 = limits::SCENE_SIDE.most as i32;
+pub const LONGEST_SIDE: i32 = limits::SCENE_SIDE.max as i32;
 
 /// A search for a way gives up after this many cells.
 const MAX_VISITS: usize = 200_000;
@@ -31,7 +31,7 @@ impl Area {
     }
 
     /// Whether it has cells, and all of them are where a scene can be.
-    pub fn is_sound(self) -> bool {
+    pub fn is_valid(self) -> bool {
         (0..2).all(|axis| {
             (0..LONGEST_SIDE).contains(&self.at[axis])
                 && (1..=LONGEST_SIDE - self.at[axis]).contains(&self.size[axis])
@@ -97,7 +97,7 @@ impl Floor {
         let placed = |wanted: fn(Kind) -> bool| {
             let all = (0u32..).zip(pieces).filter(move |(_, piece)| wanted(piece.kind));
             all.filter_map(|(index, piece)| {
-                Some((index, piece, piece.area().filter(|area| area.is_sound())?))
+                Some((index, piece, piece.area().filter(|area| area.is_valid())?))
             })
         };
         let rooms = || placed(|kind| kind == Kind::Room);

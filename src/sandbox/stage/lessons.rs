@@ -60,7 +60,7 @@ impl Lesson {
     /// was not meant.
     pub fn record(&self, scene: &Scene) -> Result<Trace, Error> {
         let mut stage = self.stage(scene)?;
-        let who = stage.cast_as(&self.actor).map_err(|error| error.at("\"actor\""))?;
+        let who = stage.require_character(&self.actor).map_err(|error| error.at("\"actor\""))?;
         stage.set_script(who, self.lines.clone());
         stage.record(who);
         while stage.is_scripted(who) || stage.is_busy(who) {

@@ -33,8 +33,8 @@ mod talk;
 mod thing;
 
 pub use action::{GESTURES, is_key};
-pub use direct::Spot;
-pub use engine::{Stage, TICKS_PER_SECOND, Who};
+pub use direct::Destination;
+pub use engine::{CharacterId, Stage, TICKS_PER_SECOND};
 pub use ensemble::{Ensemble, Layer};
 pub use event::{Event, EventKind};
 pub use floor::{Area, Cell, LONGEST_SIDE};
@@ -45,7 +45,7 @@ pub use problems::Problem;
 pub use pursuits::Pursuits;
 pub use scene::Scene;
 pub use script::{Line, REPEATS_SCRIPT};
-pub use stakes::{CATCH_RADIUS, Outcome, REACH_TO_WIN};
+pub use stakes::{CATCH_RADIUS, REACH_TO_WIN, SceneOutcome};
 pub use talk::Words;
 
 use crate::{game::Game, library::Library};

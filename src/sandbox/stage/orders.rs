@@ -1,7 +1,7 @@
 //! Giving a character an action, and calling it off.
 
 use super::{
-    Stage, Who,
+    CharacterId, Stage,
     action::{ResolvedAction, call_of},
     thing::Place,
 };
@@ -20,13 +20,13 @@ impl Stage {
     }
 
     /// As [`Self::act`], for a caller that has looked the actor up.
-    pub fn order(&mut self, who: Who, action: &Action) -> Result<(), Error> {
+    pub fn order(&mut self, who: CharacterId, action: &Action) -> Result<(), Error> {
         self.give(who, call_of(action), &[])
     }
 
     pub(super) fn give(
         &mut self,
-        who: Who,
+        who: CharacterId,
         call: Result<Call, Error>,
         goals: &[Call],
     ) -> Result<(), Error> {
@@ -45,14 +45,14 @@ impl Stage {
     }
 
     /// Drops a character's action, which is not reported as ended.
-    pub fn stop(&mut self, who: Who) {
+    pub fn stop(&mut self, who: CharacterId) {
         self.person_mut(who).order = None;
         self.drop_task(who);
     }
 
     /// Lets go of the key that a character has down, if it has one. That is reported as the
     /// action's end.
-    pub fn release(&mut self, who: Who) {
+    pub fn release(&mut self, who: CharacterId) {
         let person = self.person(who);
         if let Some(ResolvedAction::Key(_)) =
             person.order.as_ref().or(person.task.as_ref().map(|task| &task.action))
@@ -62,12 +62,12 @@ impl Stage {
         }
     }
 
-    fn actor(&self, action: &Action) -> Result<Who, Error> {
+    fn actor(&self, action: &Action) -> Result<CharacterId, Error> {
         let who = self.find(&action.actor).and_then(|thing| self.character(thing));
-        who.map_or_else(|| self.cast_as(&action.actor), Ok)
+        who.map_or_else(|| self.require_character(&action.actor), Ok)
     }
 
-    fn read(&self, who: Who, call: &Call) -> Result<ResolvedAction, Error> {
+    fn read(&self, who: CharacterId, call: &Call) -> Result<ResolvedAction, Error> {
         let person = self.person(who);
         let refuse = |why: String| Error::new(format!("{} {why}", self.title(self.id(who))));
         if !self.is_able(who) {

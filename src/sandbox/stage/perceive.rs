@@ -8,13 +8,13 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 use super::{
-    Event, EventKind, Kind, Passion, Stage, Who,
+    CharacterId, Event, EventKind, Kind, Passion, Stage,
     mind::Belief,
     thing::{Place, WellKnownNames},
 };
 use crate::game::{Entity, Name, Point, Value};
 
-pub(super) type Audience = SmallVec<[Who; 8]>;
+pub(super) type Audience = SmallVec<[CharacterId; 8]>;
 
 impl Stage {
     /// Everyone in the room or rooms of a thing.
@@ -26,7 +26,7 @@ impl Stage {
         self.thing(thing).kind == Kind::Character || self.thing(thing).is(&self.shared.keys.open)
     }
 
-    pub(super) fn sees(&self, who: Who, thing: u32) -> bool {
+    pub(super) fn sees(&self, who: CharacterId, thing: u32) -> bool {
         let own = self.room_of(self.person(who).thing);
         match self.thing(thing).place {
             Place::In(holder) => self.shows_contents(holder) && self.sees(who, holder),
@@ -35,14 +35,14 @@ impl Stage {
     }
 
     /// Brings one character's knowledge of one thing up to date, seen or not.
-    pub(super) fn note(&mut self, who: Who, thing: u32) {
+    pub(super) fn note(&mut self, who: CharacterId, thing: u32) {
         let (visible, real) = (self.sees(who, thing), self.thing(thing));
         let known = Belief { thing, place: real.place, visible, entity: real.entity.clone() };
         self.believe(who, known);
     }
 
     /// Stores a belief, with what only this character can add to it.
-    pub(super) fn believe(&mut self, who: Who, mut known: Belief) {
+    pub(super) fn believe(&mut self, who: CharacterId, mut known: Belief) {
         let (keys, person) = (&self.shared.keys, self.person(who));
         let mut add = |key: &Name, value: Value| {
             if *known.entity.attributes.value(key).unwrap_or(&Value::Null) != value {
@@ -74,14 +74,14 @@ impl Stage {
     }
 
     /// Recomputes a belief after a change in what the character feels or has heard.
-    pub(super) fn reconsider(&mut self, who: Who, thing: u32) {
+    pub(super) fn reconsider(&mut self, who: CharacterId, thing: u32) {
         if let Some(known) = self.person(who).mind.knows(thing).cloned() {
             self.believe(who, known);
         }
     }
 
     /// Notes a thing and all that shows in it.
-    pub(super) fn note_all(&mut self, who: Who, thing: u32) {
+    pub(super) fn note_all(&mut self, who: CharacterId, thing: u32) {
         self.note(who, thing);
         if self.thing(thing).kind == Kind::Room || self.shows_contents(thing) {
             for at in 0..self.thing(thing).holds.len() {
@@ -91,7 +91,7 @@ impl Stage {
     }
 
     /// Makes a thing known as it now is, with where it is.
-    pub(super) fn acquaint(&mut self, who: Who, thing: u32) {
+    pub(super) fn acquaint(&mut self, who: CharacterId, thing: u32) {
         self.note_all(who, thing);
         if let Place::In(holder) = self.thing(thing).place {
             self.note(who, holder);
@@ -124,7 +124,7 @@ impl Stage {
 
     /// Updates a character's beliefs about its whole room: what is there, what is out of sight, and
     /// what is missing.
-    pub(super) fn look(&mut self, who: Who) {
+    pub(super) fn look(&mut self, who: CharacterId) {
         let body = self.person(who).thing;
         let room = self.room_of(body);
         self.note_all(who, room.unwrap_or(body));
@@ -206,12 +206,16 @@ impl Stage {
     }
 
     /// An event at this moment, for the caller to fill in.
-    pub(super) fn event(&self, kind: EventKind, by: Who, thing: Option<u32>) -> Event {
+    pub(super) fn event(&self, kind: EventKind, by: CharacterId, thing: Option<u32>) -> Event {
         let (by, thing) = (Some(self.id(by).clone()), thing.map(|thing| self.id_of(thing)));
         Event { time: self.time, kind, by, to: None, thing, text: None, gesture: None }
     }
 
-    pub(super) fn publish(&mut self, event: Event, audience: impl IntoIterator<Item = Who>) {
+    pub(super) fn publish(
+        &mut self,
+        event: Event,
+        audience: impl IntoIterator<Item = CharacterId>,
+    ) {
         let shared = Arc::new(event.clone());
         for who in audience {
             self.person_mut(who).mind.witness(&shared);

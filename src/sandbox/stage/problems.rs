@@ -116,7 +116,7 @@ impl Scene {
             .things
             .iter()
             .filter(|piece| piece.kind == Kind::Room || piece.kind.is_furniture());
-        let areas = laid.filter_map(Piece::area).filter(|area| area.is_sound());
+        let areas = laid.filter_map(Piece::area).filter(|area| area.is_valid());
         limits::SCENE_CELLS.check(
             areas.map(|area| (area.size[0] * area.size[1]) as usize).fold(0, usize::saturating_add),
         )
@@ -246,7 +246,7 @@ impl SceneChecker<'_> {
             {
                 self.refuse("at", limits::SCENE_SIDE.cause());
             }
-            Some(area) if !area.is_sound() => {
+            Some(area) if !area.is_valid() => {
                 self.refuse("at", "it must be at least one cell, and lie at 0 or beyond")
             }
             Some(_) if piece.kind == Kind::Room && piece.size.is_none() => {

@@ -1,6 +1,6 @@
 use std::{collections::BTreeMap, sync::Arc};
 
-use super::{NAME, Stage, Who};
+use super::{CharacterId, NAME, Stage};
 use crate::{
     game::{Call, Error, ParamType},
     library::Library,
@@ -13,7 +13,7 @@ pub struct Pursuits {
     /// A planner without an agent. Each character gets a clone, so that all share the compiled
     /// library.
     blank: Planner,
-    planners: BTreeMap<Who, Planner>,
+    planners: BTreeMap<CharacterId, Planner>,
 }
 
 impl Pursuits {
@@ -26,7 +26,12 @@ impl Pursuits {
 
     /// Gives a character a goal in place of any that it had, and lets it know of the things that
     /// the goal names.
-    pub fn pursue(&mut self, stage: &mut Stage, who: Who, goal: &Call) -> Result<(), Error> {
+    pub fn pursue(
+        &mut self,
+        stage: &mut Stage,
+        who: CharacterId,
+        goal: &Call,
+    ) -> Result<(), Error> {
         let game = &self.blank.library().game.name;
         if *game != NAME {
             return Err(Error::new(format!(
@@ -50,7 +55,7 @@ impl Pursuits {
     }
 
     /// Takes a character's goal away, and stops its action.
-    pub fn release(&mut self, stage: &mut Stage, who: Who) {
+    pub fn release(&mut self, stage: &mut Stage, who: CharacterId) {
         if self.planners.remove(&who).is_some() {
             stage.stop(who);
         }
@@ -74,16 +79,16 @@ impl Pursuits {
         }
     }
 
-    pub fn status(&self, who: Who) -> Option<Status> {
+    pub fn status(&self, who: CharacterId) -> Option<Status> {
         self.planner(who)?.status(Self::AGENT)
     }
 
     /// Why a character's goal failed.
-    pub fn failure(&self, who: Who) -> Option<&str> {
+    pub fn failure(&self, who: CharacterId) -> Option<&str> {
         self.planner(who)?.failure(Self::AGENT)
     }
 
-    pub fn planner(&self, who: Who) -> Option<&Planner> {
+    pub fn planner(&self, who: CharacterId) -> Option<&Planner> {
         self.planners.get(&who)
     }
 }

@@ -1,27 +1,27 @@
 //! Records a character's side of a scene as the entries of a trace.
 
 use super::{
-    Stage, Who,
+    CharacterId, Stage,
     action::{ResolvedAction, Target, action_of},
     mind::Inbox,
 };
 use crate::{
     game::Call,
-    trace::{ActionId, Entry, Shown, Status},
+    trace::{ActionId, Entry, ShownAction, Status},
 };
 
 #[derive(Clone, Debug)]
 pub(super) struct Recording {
-    who: Who,
+    who: CharacterId,
     entries: Vec<Entry>,
     /// The action that was given at this tick.
-    given: Option<Shown>,
+    given: Option<ShownAction>,
     actions: u32,
 }
 
 impl Stage {
     /// From now on, records what a character knows and does.
-    pub fn record(&mut self, who: Who) {
+    pub fn record(&mut self, who: CharacterId) {
         if self.person(who).mind.copy.is_none() {
             self.person_mut(who).mind.copy =
                 Some(Inbox { changed: true, ..Inbox::default() }.into());
@@ -30,14 +30,14 @@ impl Stage {
     }
 
     /// What was recorded since the last call. A moment is recorded by the step that follows it.
-    pub fn take_entries(&mut self, who: Who) -> Vec<Entry> {
+    pub fn take_entries(&mut self, who: CharacterId) -> Vec<Entry> {
         let recording = self.recordings.iter_mut().find(|recording| recording.who == who);
         recording.map(|recording| std::mem::take(&mut recording.entries)).unwrap_or_default()
     }
 
     pub(super) fn note_action(
         &mut self,
-        who: Who,
+        who: CharacterId,
         action: &ResolvedAction,
         call: &Call,
         goals: &[Call],
@@ -55,8 +55,10 @@ impl Stage {
                     self.person(who).mind.knows(*thing).and_then(|known| known.entity.position);
                 *target = believed.or(self.body(who).entity.position).into();
             }
-            let mut shown =
-                Shown::new(ActionId(self.recordings[at].actions), action_of(self.id(who), &call));
+            let mut shown = ShownAction::new(
+                ActionId(self.recordings[at].actions),
+                action_of(self.id(who), &call),
+            );
             for goal in goals {
                 shown.annotate(goal.clone(), Status::Authored);
             }

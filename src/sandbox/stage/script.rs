@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Stage, Who, action::call_of, is_key, lenient};
+use super::{CharacterId, Stage, action::call_of, is_key, lenient};
 use crate::{
     game::{Call, Context, Error, Expr, Point, Value, json::is_default},
     trace::{Entry, Trace},
@@ -89,23 +89,23 @@ pub(super) struct Script {
 
 impl Stage {
     /// Gives a character a script in place of any that it had.
-    pub fn set_script(&mut self, who: Who, lines: Vec<Line>) {
+    pub fn set_script(&mut self, who: CharacterId, lines: Vec<Line>) {
         self.start_script(who, lines, false);
     }
 
-    pub(super) fn start_script(&mut self, who: Who, lines: Vec<Line>, repeats: bool) {
+    pub(super) fn start_script(&mut self, who: CharacterId, lines: Vec<Line>, repeats: bool) {
         let script =
             Script { lines: lines.into(), next: 0, busy_until: self.time, repeats, refusal: None };
         self.person_mut(who).script = (!script.lines.is_empty()).then(|| script.into());
     }
 
     /// Whether its script has lines that have not been started.
-    pub fn is_scripted(&self, who: Who) -> bool {
+    pub fn is_scripted(&self, who: CharacterId) -> bool {
         self.person(who).script.as_ref().is_some_and(|script| script.next < script.lines.len())
     }
 
     /// How many lines of its script have been started, and why the last was refused, if it was.
-    pub(super) fn progress(&self, who: Who) -> (usize, Option<&Error>) {
+    pub(super) fn progress(&self, who: CharacterId) -> (usize, Option<&Error>) {
         self.person(who)
             .script
             .as_ref()
@@ -113,7 +113,7 @@ impl Stage {
     }
 
     /// Gives a character its next line, if that is due.
-    pub(super) fn prompt(&mut self, who: Who) {
+    pub(super) fn prompt(&mut self, who: CharacterId) {
         if !self.is_scripted(who) {
             return;
         }
@@ -149,7 +149,7 @@ impl Stage {
         self.person_mut(who).script = Some(script);
     }
 
-    fn believes(&mut self, who: Who, condition: &Expr) -> bool {
+    fn believes(&mut self, who: CharacterId, condition: &Expr) -> bool {
         let state = self.view(who).clone();
         let (actor, now) = (state.entity(self.id(who)), self.time.into());
         Context { actor, now, ..Context::new(&self.shared.game, &state) }.holds(condition)

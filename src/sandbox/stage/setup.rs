@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{
-    Kind, Piece, Scene, Stage, Who,
+    CharacterId, Kind, Piece, Scene, Stage,
     engine::{Person, SharedScene, Stride},
     mind::Mind,
     thing::{Place, Thing, WellKnownNames},
@@ -31,7 +31,7 @@ impl Stage {
                 holds: Vec::new(),
                 entity,
             });
-            cast.push((piece.kind == Kind::Character).then_some(Who(people.len() as u32)));
+            cast.push((piece.kind == Kind::Character).then_some(CharacterId(people.len() as u32)));
             if piece.kind == Kind::Character {
                 let (mind, stride) = (Mind::default(), Stride::default());
                 people.push(Person {
@@ -47,7 +47,7 @@ impl Stage {
         }
         let ids = scene.things.iter().map(|piece| piece.id.clone()).zip(0..).collect();
         let empty = State::default().on_terrain(Arc::new(floor.terrain(&scene.things)));
-        let catches = |who: &Who| {
+        let catches = |who: &CharacterId| {
             *things[people[who.index()].thing as usize].value(&keys.catch_radius) != Value::Null
         };
         let guards = cast.iter().flatten().copied().filter(catches).collect();
@@ -100,7 +100,7 @@ impl Stage {
     }
 
     /// Gives a character what it feels and knows at the start.
-    fn brief(&mut self, who: Who, scene: &Scene) {
+    fn brief(&mut self, who: CharacterId, scene: &Scene) {
         let piece = &scene.things[self.person(who).thing as usize];
         let feelings = piece
             .feelings
@@ -122,7 +122,7 @@ impl Stage {
 
 impl Piece {
     /// Its entity, without a position.
-    pub fn likeness(&self) -> Entity {
+    pub fn to_entity(&self) -> Entity {
         self.entity(&WellKnownNames::default())
     }
 

@@ -1,6 +1,6 @@
 //! Winning and losing, in a scene that has something to reach or someone who catches intruders.
 
-use super::{EventKind, Kind, Stage, Who};
+use super::{CharacterId, EventKind, Kind, Stage};
 
 /// A character's attribute: it catches whoever comes nearer than so many cells.
 pub const CATCH_RADIUS: &str = "catch_radius";
@@ -8,17 +8,17 @@ pub const CATCH_RADIUS: &str = "catch_radius";
 pub const REACH_TO_WIN: &str = "reach_to_win";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Outcome {
+pub enum SceneOutcome {
     Reached,
     Caught,
 }
 
 impl Stage {
     /// `None` while the scene goes on for this character.
-    pub fn outcome(&self, who: Who) -> Option<Outcome> {
+    pub fn outcome(&self, who: CharacterId) -> Option<SceneOutcome> {
         let person = self.person(who);
         if person.is_caught && !self.is_able(who) {
-            return Some(Outcome::Caught);
+            return Some(SceneOutcome::Caught);
         }
         let (here, room) = (self.body(who).cell()?, self.room_of(person.thing)?);
         let is_reached = |thing: &u32| {
@@ -33,10 +33,10 @@ impl Stage {
         };
         let has_arrived = person.stride.end <= self.time;
         (has_arrived && self.thing(room).holds.iter().chain([&room]).any(is_reached))
-            .then_some(Outcome::Reached)
+            .then_some(SceneOutcome::Reached)
     }
 
-    fn catch_radius(&self, who: Who) -> Option<f32> {
+    fn catch_radius(&self, who: CharacterId) -> Option<f32> {
         self.body(who).value(&self.shared.keys.catch_radius).as_number().map(|radius| radius as f32)
     }
 
@@ -46,8 +46,8 @@ impl Stage {
             let Some(radius) = self.catch_radius(guard).filter(|_| self.is_able(guard)) else {
                 continue;
             };
-            let is_caught = |other: &Who| {
-                let spots = self.spot(guard, 1.0).zip(self.spot(*other, 1.0));
+            let is_caught = |other: &CharacterId| {
+                let spots = self.drawn_position(guard, 1.0).zip(self.drawn_position(*other, 1.0));
                 self.is_able(*other)
                     && self.catch_radius(*other).is_none()
                     && spots.is_some_and(|(a, b)| {

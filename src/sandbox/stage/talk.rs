@@ -4,8 +4,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Area, Claim, Event, EventKind, Kind, Passion, Stage, Who, mind::Belief, perceive::Audience,
-    thing::Place,
+    Area, CharacterId, Claim, Event, EventKind, Kind, Passion, Stage, mind::Belief,
+    perceive::Audience, thing::Place,
 };
 use crate::game::{Name, expr::continues_word};
 
@@ -71,7 +71,7 @@ type Mention = (usize, u32);
 
 impl Stage {
     /// What a character has heard or read of loves and hatreds, oldest first.
-    pub fn claims(&self, who: Who) -> &[Claim] {
+    pub fn claims(&self, who: CharacterId) -> &[Claim] {
         &self.person(who).mind.claims
     }
 
@@ -82,7 +82,7 @@ impl Stage {
 
     /// How many of the others' loves and hatreds a character has truly heard of, and how many there
     /// are.
-    pub fn secrets(&self, who: Who) -> (usize, usize) {
+    pub fn secrets(&self, who: CharacterId) -> (usize, usize) {
         let feelings = self
             .characters()
             .filter(|other| *other != who)
@@ -94,7 +94,7 @@ impl Stage {
         (found.count(), feelings.filter(|(_, feeling)| Passion::of(*feeling).is_some()).count())
     }
 
-    pub(super) fn say(&mut self, who: Who, to: u32, text: &Name) {
+    pub(super) fn say(&mut self, who: CharacterId, to: u32, text: &Name) {
         let (speaker, hearers) = (self.person(who).thing, self.hearers(who, to));
         let named = self.mentions(who, &words_of(text));
         // A prop is likelier to be what a line is about than a person is, who may only be
@@ -128,7 +128,7 @@ impl Stage {
         self.publish(event, hearers);
     }
 
-    pub(super) fn read_words(&mut self, who: Who, thing: u32, text: &Name) {
+    pub(super) fn read_words(&mut self, who: CharacterId, thing: u32, text: &Name) {
         for claim in &self.claims_in(who, text, thing, None) {
             self.accept(who, claim);
         }
@@ -138,7 +138,7 @@ impl Stage {
         );
     }
 
-    fn hearers(&self, who: Who, to: u32) -> Audience {
+    fn hearers(&self, who: CharacterId, to: u32) -> Audience {
         let Place::Floor { cell, room } = self.body(who).place else { return Audience::new() };
         let is_open_door = |it: &u32| {
             self.thing(*it).kind == Kind::Door && self.thing(*it).is(&self.shared.keys.open)
@@ -161,7 +161,7 @@ impl Stage {
 
     /// The things known to a character that these words name, in their order. Of two with one name,
     /// it means the nearer.
-    fn mentions(&self, who: Who, words: &[String]) -> Vec<Mention> {
+    fn mentions(&self, who: CharacterId, words: &[String]) -> Vec<Mention> {
         let here = self.body(who).cell().unwrap_or_default();
         let mut found = Vec::new();
         for known in &self.person(who).mind.known {
@@ -187,7 +187,7 @@ impl Stage {
     /// "Ann loves Bob", "I hate Bob" and "I love you" are claims. A question or a denial is none.
     fn claims_in(
         &self,
-        who: Who,
+        who: CharacterId,
         text: &str,
         source: u32,
         parties: Option<[u32; 2]>,
@@ -226,7 +226,7 @@ impl Stage {
         claims
     }
 
-    fn accept(&mut self, who: Who, claim: &Claim) {
+    fn accept(&mut self, who: CharacterId, claim: &Claim) {
         let claims = &mut self.person_mut(who).mind.claims;
         claims.retain(|old| old.who != claim.who || old.toward != claim.toward);
         claims.push(claim.clone());
@@ -237,7 +237,7 @@ impl Stage {
 
     /// A hearer who does not know where a thing is takes the speaker's belief, less the speaker's
     /// private knowledge.
-    fn pass_on(&mut self, speaker: Who, hearer: Who, thing: u32) {
+    fn pass_on(&mut self, speaker: CharacterId, hearer: CharacterId, thing: u32) {
         let is_new =
             self.person(hearer).mind.knows(thing).is_none_or(|known| known.place == Place::Nowhere);
         let told = self

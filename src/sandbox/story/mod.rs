@@ -4,18 +4,18 @@ mod show;
 
 use std::sync::Arc;
 
-pub use show::Show;
+pub use show::StagedStory;
 
 use crate::{
     game::Error,
     library::Library,
     sandbox::stage::{Cell, Scene},
-    story::{ActId, Mediator, Outcome, Ruling, Story},
+    story::{ActId, Mediator, Ruling, RulingOutcome, Story},
 };
 
 /// An act that has happened, as the session's log lists it.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Happening {
+pub struct LoggedAct {
     pub act: ActId,
     /// `None` for a step of someone other than the player.
     pub ruling: Option<Ruling>,
@@ -25,15 +25,15 @@ pub struct Happening {
 /// so its owner must run the mediator's speculation.
 pub struct Session {
     pub mediator: Mediator,
-    pub log: Vec<Happening>,
+    pub log: Vec<LoggedAct>,
     /// What the player has asked to do, and has had no ruling on.
-    pub wish: Option<ActId>,
-    pub show: Option<Show>,
+    pub requested_act: Option<ActId>,
+    pub show: Option<StagedStory>,
 }
 
 impl Session {
     pub fn new(story: Arc<Story>) -> Self {
-        Self { mediator: Mediator::new(story), log: Vec::new(), wish: None, show: None }
+        Self { mediator: Mediator::new(story), log: Vec::new(), requested_act: None, show: None }
     }
 
     pub fn on_stage(
@@ -41,7 +41,7 @@ impl Session {
         scene: &Scene,
         library: Arc<Library>,
     ) -> Result<Self, Error> {
-        let show = Show::new(&story, scene, library)?;
+        let show = StagedStory::new(&story, scene, library)?;
         Ok(Self { show: Some(show), ..Self::new(story) })
     }
 
@@ -50,13 +50,13 @@ impl Session {
     pub fn cue(&mut self, act: ActId) {
         if self.show.is_none() && self.mediator.cues().contains(&act) && self.mediator.observe(act)
         {
-            self.log.push(Happening { act, ruling: None });
+            self.log.push(LoggedAct { act, ruling: None });
         }
     }
 
     /// Sends the player to a cell, unless they are in the middle of an act.
     pub fn walk(&mut self, to: Cell) {
-        self.wish = None;
+        self.requested_act = None;
         if let Some(show) = &mut self.show {
             show.walk(to);
         }
@@ -65,17 +65,21 @@ impl Session {
     /// Rules on the player's wish if it can, and on the stage plays one tick.
     pub fn step(&mut self) {
         self.mediator.take_new_plan();
-        if let Some(wish) =
-            self.wish.filter(|_| self.show.as_ref().is_none_or(Show::is_player_free))
+        if let Some(wish) = self
+            .requested_act
+            .filter(|_| self.show.as_ref().is_none_or(StagedStory::is_player_free))
         {
             // Off the stage no time passes, so the wish waits for its decision.
-            let (choice, now) =
-                (self.mediator.choice_of(wish), self.show.as_ref().map_or(0.0, Show::seconds));
-            let outcome = choice
-                .map_or(Some(Outcome::IMPOSSIBLE), |choice| self.mediator.attempt(choice, now));
-            self.wish = self.wish.filter(|_| outcome.is_none());
-            if let Some(Outcome { ruling, happened: Some(act) }) = outcome {
-                self.log.push(Happening { act, ruling: Some(ruling) });
+            let (choice, now) = (
+                self.mediator.choice_of(wish),
+                self.show.as_ref().map_or(0.0, StagedStory::seconds),
+            );
+            let outcome = choice.map_or(Some(RulingOutcome::IMPOSSIBLE), |choice| {
+                self.mediator.attempt(choice, now)
+            });
+            self.requested_act = self.requested_act.filter(|_| outcome.is_none());
+            if let Some(RulingOutcome { ruling, happened: Some(act) }) = outcome {
+                self.log.push(LoggedAct { act, ruling: Some(ruling) });
                 if let Some(show) = &mut self.show {
                     show.begin(self.mediator.story(), act, true);
                 }
@@ -87,6 +91,6 @@ impl Session {
     }
 
     pub fn is_over(&self) -> bool {
-        self.mediator.course().is_over() && self.show.as_ref().is_none_or(Show::is_still)
+        self.mediator.course().is_over() && self.show.as_ref().is_none_or(StagedStory::is_still)
     }
 }

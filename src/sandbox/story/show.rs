@@ -4,13 +4,13 @@
 
 use std::{collections::VecDeque, sync::Arc};
 
-use super::Happening;
+use super::LoggedAct;
 use crate::{
     game::{Action, Call, Error, Point, Value},
     library::Library,
     planner::Status,
-    sandbox::stage::{Cell, Pursuits, Scene, Spot, Stage, TICKS_PER_SECOND, Who},
-    story::{ActId, FactId, Literal, Mediator, Outcome, Setting, Story},
+    sandbox::stage::{Cell, CharacterId, Destination, Pursuits, Scene, Stage, TICKS_PER_SECOND},
+    story::{ActId, AttributeChange, FactId, Literal, Mediator, RulingOutcome, Story},
 };
 
 /// The pause before the others start further steps, which gives the player time to meddle.
@@ -22,7 +22,7 @@ const LONGEST_STEP: u32 = 60 * TICKS_PER_SECOND;
 struct RunningAct {
     act: ActId,
     /// `None` for something that just happens.
-    who: Option<Who>,
+    who: Option<CharacterId>,
     /// The first is being pursued, once `has_begun`.
     goals: VecDeque<Call>,
     has_begun: bool,
@@ -33,18 +33,18 @@ struct RunningAct {
 }
 
 /// The stage on which a story is played, with the acts that are being carried out on it.
-pub struct Show {
+pub struct StagedStory {
     pub stage: Stage,
-    pub player: Who,
+    pub player: CharacterId,
     /// Each time that a behavior could not carry out its step.
-    pub mishaps: Vec<String>,
+    pub failures: Vec<String>,
     library: Arc<Library>,
     pursuits: Pursuits,
     running_acts: Vec<RunningAct>,
     next_start: u32,
 }
 
-impl Show {
+impl StagedStory {
     pub(super) fn new(story: &Story, scene: &Scene, library: Arc<Library>) -> Result<Self, Error> {
         let player = story
             .player
@@ -61,11 +61,11 @@ impl Show {
         }
         let stage = Stage::new(scene)?;
         let (player, pursuits) =
-            (stage.cast_as(story.entity(player))?, Pursuits::new(library.clone(), 0));
+            (stage.require_character(story.entity(player))?, Pursuits::new(library.clone(), 0));
         let mut show = Self {
             stage,
             player,
-            mishaps: vec![],
+            failures: vec![],
             library,
             pursuits,
             running_acts: vec![],
@@ -103,7 +103,7 @@ impl Show {
         }
     }
 
-    fn performer(&self, story: &Story, act: ActId) -> Option<Who> {
+    fn performer(&self, story: &Story, act: ActId) -> Option<CharacterId> {
         self.stage.who(story.entity(*story.task.act(act).args.first()?))
     }
 
@@ -122,7 +122,7 @@ impl Show {
         });
     }
 
-    pub(super) fn step(&mut self, mediator: &mut Mediator, log: &mut Vec<Happening>) {
+    pub(super) fn step(&mut self, mediator: &mut Mediator, log: &mut Vec<LoggedAct>) {
         let story = mediator.story().clone();
         self.follow_plan(&story, mediator);
         self.pursuits.play(&mut self.stage);
@@ -135,7 +135,7 @@ impl Show {
                 && (is_done || self.has_shown(&story, mediator, running.act))
                 && mediator.observe(running.act)
             {
-                log.push(Happening { act: running.act, ruling: None });
+                log.push(LoggedAct { act: running.act, ruling: None });
                 running.is_reported = true;
             }
             if is_done {
@@ -145,10 +145,10 @@ impl Show {
             }
         }
         if !mediator.course().is_over()
-            && let Some(Outcome { ruling, happened: Some(act) }) =
+            && let Some(RulingOutcome { ruling, happened: Some(act) }) =
                 mediator.sense(&self.settled_facts(&story))
         {
-            log.push(Happening { act, ruling: Some(ruling) });
+            log.push(LoggedAct { act, ruling: Some(ruling) });
         }
     }
 
@@ -202,7 +202,7 @@ impl Show {
                 (true, _) => self.pursuits.failure(who).map(String::from),
             };
             let step = story.task.act_text(running.act);
-            self.mishaps
+            self.failures
                 .extend(failure.map(|why| format!("{goal} did not carry out {step}: {why}")));
             (_, running.has_begun) = (running.goals.pop_front(), false);
         }
@@ -214,8 +214,9 @@ impl Show {
         let after = act.apply(mediator.facts());
         let news =
             act.literals().filter(|literal| after.has(*literal) && !mediator.facts().has(*literal));
-        let shown: Vec<_> =
-            news.filter_map(|news| story.shown(news.fact(), &self.library.game, &world)).collect();
+        let shown: Vec<_> = news
+            .filter_map(|news| story.literal_in_game(news.fact(), &self.library.game, &world))
+            .collect();
         !shown.is_empty() && shown.iter().all(|literal| after.has(*literal))
     }
 
@@ -239,21 +240,24 @@ impl Show {
         literals.sort_by_key(|literal| !literal.holds());
         for literal in literals {
             let (game, world) = (&self.library.game, self.stage.world());
-            if story.shown(literal.fact(), game, &world) != Some(!literal) {
+            if story.literal_in_game(literal.fact(), game, &world) != Some(!literal) {
                 continue;
             }
-            let Some(Setting { entity, attribute, value }) = story.setting(literal, game, &world)
+            let Some(AttributeChange { entity, attribute, value }) =
+                story.setting(literal, game, &world)
             else {
                 continue;
             };
             let set = match (attribute.as_str(), value) {
                 ("holder" | "inside" | "room", Value::Text(place)) => {
-                    self.stage.put(&entity, Spot::Inside(place))
+                    self.stage.put(&entity, Destination::Inside(place))
                 }
-                ("holder" | "inside", Value::Null) => self.stage.put(&entity, Spot::Offstage),
+                ("holder" | "inside", Value::Null) => {
+                    self.stage.put(&entity, Destination::Offstage)
+                }
                 (attribute, value) => self.stage.set(&entity, attribute, value),
             };
-            self.mishaps.extend(
+            self.failures.extend(
                 set.err().map(|why| {
                     format!("{} cannot be shown: {why}", story.task.literal_text(literal))
                 }),
@@ -276,7 +280,7 @@ impl Show {
         story
             .bound_facts()
             .filter(|it| !is_moving(*it))
-            .filter_map(|it| story.shown(it, &self.library.game, &world))
+            .filter_map(|it| story.literal_in_game(it, &self.library.game, &world))
             .collect()
     }
 }

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use crate::{
     game::limits,
     story::{
-        Budget, Change, Condition, Halt, Note, Span,
+        Budget, Condition, ConditionalEffect, Diagnostic, Halt, SourceSpan,
         pddl::{Atom, Effect, Formula, ObjectId, Pddl, Term, TypeId},
         task::Key,
     },
@@ -28,7 +28,7 @@ impl From<Halt> for GroundingError {
 }
 
 impl GroundingError {
-    pub fn note(self, span: Span, what: &str) -> Note {
+    pub fn note(self, span: SourceSpan, what: &str) -> Diagnostic {
         let limit = match self {
             Self::Acts => limits::ACTS,
             Self::Facts => limits::FACTS,
@@ -188,8 +188,8 @@ impl<'a> Expander<'a> {
         effects: &[Effect],
         values: &mut Vec<ObjectId>,
         resolve: &impl Resolve,
-    ) -> Result<Vec<Change>, GroundingError> {
-        let mut changes = vec![Change { when: Condition::TRUE, literals: Vec::new() }];
+    ) -> Result<Vec<ConditionalEffect>, GroundingError> {
+        let mut changes = vec![ConditionalEffect { when: Condition::TRUE, literals: Vec::new() }];
         self.each_effect(
             effects,
             values,
@@ -206,7 +206,7 @@ impl<'a> Expander<'a> {
                 if changes[index].when.conjuncts() == when {
                     changes[index].literals.push(literal);
                 } else {
-                    changes.push(Change {
+                    changes.push(ConditionalEffect {
                         when: Condition::All(when.to_vec()),
                         literals: vec![literal],
                     });

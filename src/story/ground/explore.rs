@@ -9,7 +9,7 @@ use super::expand::{Expander, GroundingError, value};
 use crate::{
     game::limits,
     story::{
-        Condition, Literal, Note,
+        Condition, Diagnostic, Literal,
         pddl::{Atom, Formula, ObjectId, PredicateId, Term},
         task::Key,
     },
@@ -36,7 +36,7 @@ impl ReachedFacts {
         if self.known.insert(key.clone()) {
             self.facts.push(key);
         }
-        if self.facts.len() > limits::FACTS.most { Err(GroundingError::Facts) } else { Ok(()) }
+        if self.facts.len() > limits::FACTS.max { Err(GroundingError::Facts) } else { Ok(()) }
     }
 }
 
@@ -58,7 +58,7 @@ pub fn explore(
     open: &[PredicateId],
     changing: &[bool],
     constants: &FxHashSet<Key>,
-) -> Result<(Vec<Key>, Vec<Key>), Note> {
+) -> Result<(Vec<Key>, Vec<Key>), Diagnostic> {
     let pddl = expander.pddl;
     let mut explorer = Explorer {
         expander,
@@ -218,7 +218,7 @@ impl<'a> Explorer<'a, '_> {
             || self.expander.condition(&action.precondition, values, &resolve)?.is_constant(false)
         {
             return Ok(());
-        } else if self.calls.len() == limits::ACTS.most {
+        } else if self.calls.len() == limits::ACTS.max {
             return Err(GroundingError::Acts);
         }
         self.calls.insert(call);

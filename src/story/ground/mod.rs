@@ -11,13 +11,13 @@ use expand::{Expander, GroundingError};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
-    Act, Budget, Condition, FactId, Facts, Literal, Note, Task,
+    Act, Budget, Condition, Diagnostic, FactId, Facts, Literal, Task,
     pddl::{Pddl, PredicateId},
     task::Key,
 };
 use crate::game::limits;
 
-const MAX_WORK: u64 = limits::GROUNDING.most as u64;
+const MAX_WORK: u64 = limits::GROUNDING.max as u64;
 
 fn known<'a>(
     ids: &'a FxHashMap<Key, FactId>,
@@ -31,7 +31,7 @@ fn known<'a>(
 
 impl Task {
     /// The facts of the `open` predicates may change by other means than actions.
-    pub fn new(pddl: Pddl, open: &[PredicateId], cancel: &AtomicBool) -> Result<Self, Note> {
+    pub fn new(pddl: Pddl, open: &[PredicateId], cancel: &AtomicBool) -> Result<Self, Diagnostic> {
         let mut changing = pddl.changing();
         for predicate in open {
             changing[*predicate as usize] = true;

@@ -6,11 +6,11 @@ use std::collections::BTreeMap;
 use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashMap;
 
-use super::{Course, Decision};
+use super::{Mediation, PlanStatus};
 use crate::story::{ActId, Budget, Facts, Halt, Plan, Story, Unreachable, pddl::ObjectId};
 
 /// What one search for a plan may spend: about a second.
-const SEARCH_STEPS: u64 = Budget::USUAL / 6;
+const SEARCH_STEPS: u64 = Budget::DEFAULT_STEPS / 6;
 /// The budget for shortening a plan. It is small, since every entry of the bad list has a plan of
 /// its own.
 const SHORTENING_STEPS: u64 = 9_000;
@@ -112,7 +112,7 @@ impl<'a> Decider<'a> {
         old: &[ActId],
         act: ActId,
         budget: &mut Budget,
-    ) -> Result<Decision, Halt> {
+    ) -> Result<Mediation, Halt> {
         let (story, task) = (self.story, &self.story.task);
         let mut is_sure = true;
         // A lasting failure gives way only if the ending needs what it would block.
@@ -139,7 +139,7 @@ impl<'a> Decider<'a> {
                 for with_repairs in tiers {
                     match self.route(&after, &seen, old, *with_repairs, budget)? {
                         SearchResult::Found(steps) => {
-                            return Ok(Decision { happened, course: self.planned(&after, steps) });
+                            return Ok(Mediation { happened, course: self.planned(&after, steps) });
                         }
                         SearchResult::Unknown if happened == act => is_sure = false,
                         _ => {}
@@ -147,7 +147,7 @@ impl<'a> Decider<'a> {
                 }
             }
         }
-        Ok(Decision {
+        Ok(Mediation {
             happened: act,
             course: self.without_plan(&task.act(act).apply(facts), is_sure, budget)?,
         })
@@ -159,7 +159,7 @@ impl<'a> Decider<'a> {
         facts: &Facts,
         seen: &SeenFailures,
         budget: &mut Budget,
-    ) -> Result<Course, Halt> {
+    ) -> Result<PlanStatus, Halt> {
         let mut last = SearchResult::Unknown;
         for (seen, with_repairs) in [
             (seen, false),
@@ -175,8 +175,8 @@ impl<'a> Decider<'a> {
         self.without_plan(facts, matches!(last, SearchResult::NoPlan), budget)
     }
 
-    pub fn planned(&self, facts: &Facts, steps: Vec<ActId>) -> Course {
-        Course::Planned(Plan::new(&self.story.task, facts, &self.story.solver.goal, steps))
+    pub fn planned(&self, facts: &Facts, steps: Vec<ActId>) -> PlanStatus {
+        PlanStatus::Planned(Plan::new(&self.story.task, facts, &self.story.solver.goal, steps))
     }
 
     fn without_plan(
@@ -184,15 +184,15 @@ impl<'a> Decider<'a> {
         facts: &Facts,
         is_sure: bool,
         budget: &mut Budget,
-    ) -> Result<Course, Halt> {
+    ) -> Result<PlanStatus, Halt> {
         let (story, key) = (self.story, self.story.solver.relevant_facts(facts.clone()));
         if !is_sure {
-            return Ok(Course::GaveUp);
+            return Ok(PlanStatus::GaveUp);
         } else if let Some(known) = self.blames.get(&key) {
-            return Ok(Course::Lost(known.clone()));
+            return Ok(PlanStatus::Lost(known.clone()));
         }
         let blame = story.task.blame(facts, |act| !story.rules_of(act).is_failure_mode, budget)?;
-        Ok(Course::Lost(self.blames.entry(key).or_insert(blame).clone()))
+        Ok(PlanStatus::Lost(self.blames.entry(key).or_insert(blame).clone()))
     }
 
     fn route(
@@ -254,7 +254,7 @@ impl<'a> Decider<'a> {
             return Ok(known.clone());
         }
         let route = match budget
-            .share(SEARCH_STEPS, |budget| solver.any_plan(task, facts, banned, budget))?
+            .with_limit(SEARCH_STEPS, |budget| solver.any_plan(task, facts, banned, budget))?
         {
             Some(Some(steps)) => SearchResult::Found(solver.shortened(
                 task,

@@ -22,7 +22,7 @@ use super::{ActId, Budget, Facts, Halt, Literal, Plan, Story, StoryFile, Unreach
 
 /// How an action of the player relates to the plan.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
+pub enum ChoiceKind {
     /// It is a step of the plan that is ready.
     Constituent,
     Consistent,
@@ -48,7 +48,7 @@ pub enum Ruling {
 
 /// The state of planning from some facts: a plan, or why there is none.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Course {
+pub enum PlanStatus {
     Planned(Plan),
     /// No search has been made yet.
     Pending,
@@ -56,7 +56,7 @@ pub enum Course {
     Lost(Unreachable),
 }
 
-impl Course {
+impl PlanStatus {
     pub fn plan(&self) -> Option<&Plan> {
         if let Self::Planned(plan) = self { Some(plan) } else { None }
     }
@@ -89,30 +89,30 @@ impl Course {
 /// An entry of the bad list: the action itself or a failure mode, and how the story goes on after
 /// that.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Decision {
+pub struct Mediation {
     pub happened: ActId,
-    pub course: Course,
+    pub course: PlanStatus,
 }
 
 /// The ruling on an action that the player tried, and the act that really happened.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Outcome {
+pub struct RulingOutcome {
     pub ruling: Ruling,
     pub happened: Option<ActId>,
 }
 
-impl Outcome {
+impl RulingOutcome {
     pub const IMPOSSIBLE: Self = Self { ruling: Ruling::Impossible, happened: None };
 }
 
 impl Choice {
-    pub fn outcome(&self, happened: ActId) -> Outcome {
+    pub fn outcome(&self, happened: ActId) -> RulingOutcome {
         let ruling = match self.kind {
             _ if happened != self.act => Ruling::Intervene,
-            Kind::Threatening => Ruling::Accommodate,
-            Kind::Constituent | Kind::Consistent => Ruling::Allow,
+            ChoiceKind::Threatening => Ruling::Accommodate,
+            ChoiceKind::Constituent | ChoiceKind::Consistent => Ruling::Allow,
         };
-        Outcome { ruling, happened: Some(happened) }
+        RulingOutcome { ruling, happened: Some(happened) }
     }
 }
 
@@ -137,7 +137,7 @@ impl Mediator {
     /// At the story's start. The first plan comes from [`Self::settle`] or from the speculation.
     pub fn new(story: Arc<Story>) -> Self {
         let start = story.task.start.clone();
-        let moment = Arc::new(Moment::new(story, start, Default::default(), Course::Pending));
+        let moment = Arc::new(Moment::new(story, start, Default::default(), PlanStatus::Pending));
         Self { moment, is_speculating: false, waiting: None, history: Vec::new() }
     }
 
@@ -149,7 +149,7 @@ impl Mediator {
         &self.moment.facts
     }
 
-    pub fn course(&self) -> &Course {
+    pub fn course(&self) -> &PlanStatus {
         &self.moment.course
     }
 
@@ -172,8 +172,8 @@ impl Mediator {
     /// ask again after every act.
     pub fn speculation(&mut self) -> Option<Speculation> {
         self.take_new_plan();
-        let has_work =
-            *self.course() == Course::Pending || self.choices().iter().any(Choice::is_undecided);
+        let has_work = *self.course() == PlanStatus::Pending
+            || self.choices().iter().any(Choice::is_undecided);
         (has_work && !std::mem::replace(&mut self.is_speculating, true))
             .then(|| Speculation(self.moment.clone()))
     }
@@ -187,7 +187,7 @@ impl Mediator {
 
     /// Plans on this thread, if there is no plan yet.
     pub fn settle(&mut self, cancel: &AtomicBool) -> Result<(), Halt> {
-        if !self.take_new_plan() && *self.course() == Course::Pending {
+        if !self.take_new_plan() && *self.course() == PlanStatus::Pending {
             let budget = &mut Budget::new(u64::MAX, cancel);
             let course =
                 Decider::new(self.story()).replan(self.facts(), &self.moment.seen, budget)?;
@@ -209,9 +209,11 @@ impl Mediator {
     /// Rules on a choice without any search. If it is undecided, the answer is `None` until the
     /// speculation has come to it, or until `now`, in seconds, has moved on by the story's
     /// patience; it is then accommodated.
-    pub fn attempt(&mut self, index: usize, now: f64) -> Option<Outcome> {
+    pub fn attempt(&mut self, index: usize, now: f64) -> Option<RulingOutcome> {
         let moment = self.moment.clone();
-        let Some(choice) = moment.choices.get(index) else { return Some(Outcome::IMPOSSIBLE) };
+        let Some(choice) = moment.choices.get(index) else {
+            return Some(RulingOutcome::IMPOSSIBLE);
+        };
         let decision = choice.decision();
         if decision.is_none() && choice.is_listed && !moment.story.rules_of(choice.act).observed {
             let since =
@@ -231,9 +233,9 @@ impl Mediator {
     }
 
     /// Rules on a choice, and searches for as long as that takes.
-    pub fn rule(&mut self, index: usize, cancel: &AtomicBool) -> Result<Outcome, Halt> {
+    pub fn rule(&mut self, index: usize, cancel: &AtomicBool) -> Result<RulingOutcome, Halt> {
         let moment = self.moment.clone();
-        let Some(choice) = moment.choices.get(index) else { return Ok(Outcome::IMPOSSIBLE) };
+        let Some(choice) = moment.choices.get(index) else { return Ok(RulingOutcome::IMPOSSIBLE) };
         let decision = moment.decide(
             choice,
             &mut Decider::new(&moment.story),
@@ -242,7 +244,7 @@ impl Mediator {
         Ok(self.commit(choice, &decision))
     }
 
-    fn commit(&mut self, choice: &Choice, decision: &Decision) -> Outcome {
+    fn commit(&mut self, choice: &Choice, decision: &Mediation) -> RulingOutcome {
         self.enter(self.moment.after(choice.act, decision));
         self.waiting = None;
         self.history.push(decision.happened);
@@ -281,7 +283,7 @@ impl Mediator {
 
     /// Records the facts that a game shows. If an act of the player explains them, it is taken to
     /// have happened.
-    pub fn sense(&mut self, shown: &[Literal]) -> Option<Outcome> {
+    pub fn sense(&mut self, shown: &[Literal]) -> Option<RulingOutcome> {
         if shown.iter().all(|literal| self.facts().has(*literal)) {
             return None;
         }
@@ -315,7 +317,7 @@ impl Mediator {
         self.choices().binary_search_by_key(&act, |choice| choice.act).ok()
     }
 
-    fn revise(&mut self, facts: Facts, course: Course) {
+    fn revise(&mut self, facts: Facts, course: PlanStatus) {
         self.enter(Moment::new(self.story().clone(), facts, self.moment.seen.clone(), course));
     }
 

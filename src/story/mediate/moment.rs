@@ -9,7 +9,7 @@ use std::sync::{
 use rustc_hash::FxHashMap;
 
 use super::{
-    Course, Decision, Kind,
+    ChoiceKind, Mediation, PlanStatus,
     decider::{Decider, SeenFailures},
 };
 use crate::story::{ActId, Budget, Facts, Halt, Link, Story};
@@ -26,16 +26,16 @@ pub fn locked<T>(slot: &Mutex<T>) -> MutexGuard<'_, T> {
 #[derive(Debug)]
 pub struct Choice {
     pub act: ActId,
-    pub kind: Kind,
+    pub kind: ChoiceKind,
     /// The causal links that it would break.
     pub threatens: Vec<Link>,
     /// Whether it is on the bad list, and so needs a decision.
     pub is_listed: bool,
-    decision: Mutex<Option<Arc<Decision>>>,
+    decision: Mutex<Option<Arc<Mediation>>>,
 }
 
 impl Choice {
-    pub fn decision(&self) -> Option<Arc<Decision>> {
+    pub fn decision(&self) -> Option<Arc<Mediation>> {
         locked(&self.decision).clone()
     }
 
@@ -51,12 +51,12 @@ pub struct Moment {
     pub story: Arc<Story>,
     pub facts: Facts,
     pub seen: SeenFailures,
-    pub course: Course,
+    pub course: PlanStatus,
     pub choices: Vec<Choice>,
     /// The index of each choice, by its text.
     pub index: FxHashMap<String, usize>,
     /// The result of planning, when `course` is pending.
-    pub replanned: Mutex<Option<Course>>,
+    pub replanned: Mutex<Option<PlanStatus>>,
     /// The choice that the player is waiting on.
     urgent: AtomicUsize,
     in_progress: AtomicUsize,
@@ -66,7 +66,7 @@ pub struct Moment {
 }
 
 impl Moment {
-    pub fn new(story: Arc<Story>, facts: Facts, seen: SeenFailures, course: Course) -> Self {
+    pub fn new(story: Arc<Story>, facts: Facts, seen: SeenFailures, course: PlanStatus) -> Self {
         let task = &story.task;
         let ready = course.ready();
         let choose = |act: ActId| {
@@ -75,21 +75,21 @@ impl Moment {
             let mut threatens: Vec<Link> =
                 spanning.filter(|link| !after.has(link.literal)).copied().collect();
             let kind = match course {
-                _ if ready.contains(&act) => Kind::Constituent,
+                _ if ready.contains(&act) => ChoiceKind::Constituent,
                 // Without a plan there is no telling what is safe.
-                Course::Pending | Course::GaveUp => Kind::Threatening,
-                _ if threatens.is_empty() => Kind::Consistent,
-                _ => Kind::Threatening,
+                PlanStatus::Pending | PlanStatus::GaveUp => ChoiceKind::Threatening,
+                _ if threatens.is_empty() => ChoiceKind::Consistent,
+                _ => ChoiceKind::Threatening,
             };
-            threatens.retain(|_| kind == Kind::Threatening);
-            let fails = kind == Kind::Consistent
+            threatens.retain(|_| kind == ChoiceKind::Threatening);
+            let fails = kind == ChoiceKind::Consistent
                 && story.keeps_failing(&seen, act)
                 && course.plan().is_some();
             Choice {
                 act,
                 kind,
                 threatens,
-                is_listed: kind == Kind::Threatening || fails,
+                is_listed: kind == ChoiceKind::Threatening || fails,
                 decision: Mutex::new(None),
             }
         };
@@ -125,7 +125,7 @@ impl Moment {
         choice: &Choice,
         decider: &mut Decider,
         budget: &mut Budget,
-    ) -> Result<Arc<Decision>, Halt> {
+    ) -> Result<Arc<Mediation>, Halt> {
         if let Some(known) = choice.decision() {
             return Ok(known);
         } else if !choice.is_listed {
@@ -143,20 +143,20 @@ impl Moment {
     }
 
     /// What follows from an act without any search.
-    pub fn let_happen(&self, act: ActId) -> Decision {
+    pub fn let_happen(&self, act: ActId) -> Mediation {
         let after = self.story.task.act(act).apply(&self.facts);
         let course = match &self.course {
-            Course::Lost(why) if !self.story.rules_of(act).is_failure_mode => {
-                Course::Lost(why.clone())
+            PlanStatus::Lost(why) if !self.story.rules_of(act).is_failure_mode => {
+                PlanStatus::Lost(why.clone())
             }
             _ => self.remaining_plan(&after, Some(act)),
         };
-        Decision { happened: act, course }
+        Mediation { happened: act, course }
     }
 
     /// What is left of the plan once the facts are these, perhaps because one of its steps is
     /// `done`.
-    pub fn remaining_plan(&self, facts: &Facts, done: Option<ActId>) -> Course {
+    pub fn remaining_plan(&self, facts: &Facts, done: Option<ActId>) -> PlanStatus {
         let (solver, task, steps) = (&self.story.solver, &self.story.task, self.course.steps());
         let without = |at: usize| [&steps[..at], &steps[at + 1..]].concat();
         let shorter = (0..steps.len()).filter(|at| Some(steps[*at]) == done).map(without);
@@ -166,11 +166,11 @@ impl Moment {
         let rest = rest.and_then(|rest| {
             solver.trimmed(task, facts, rest, &mut Budget::new(u64::MAX, &never)).ok()
         });
-        rest.map_or(Course::Pending, |rest| Decider::new(&self.story).planned(facts, rest))
+        rest.map_or(PlanStatus::Pending, |rest| Decider::new(&self.story).planned(facts, rest))
     }
 
     /// The moment after a decision on what was `tried`.
-    pub fn after(&self, tried: ActId, decision: &Decision) -> Self {
+    pub fn after(&self, tried: ActId, decision: &Mediation) -> Self {
         let facts = self.story.task.act(decision.happened).apply(&self.facts);
         let seen = self.story.remember(&self.seen, tried, decision.happened);
         Self::new(self.story.clone(), facts, seen, decision.course.clone())
@@ -214,7 +214,7 @@ impl Speculation {
         let mut budget = Budget::new(u64::MAX, cancel).or_until(&moment.interrupt);
         let is_open = |index: &usize| moment.choices.get(*index).is_some_and(Choice::is_undecided);
         let urgent = Some(moment.urgent.load(SeqCst)).filter(is_open);
-        if urgent.is_none() && moment.course == Course::Pending {
+        if urgent.is_none() && moment.course == PlanStatus::Pending {
             // The other choices are weighed in the next moment, against the plan that this finds.
             let is_wanted = locked(&moment.replanned).is_none();
             if is_wanted

@@ -3,7 +3,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Course, Mediator, decider::Decider, moment::Moment};
+use super::{Mediator, PlanStatus, decider::Decider, moment::Moment};
 use crate::{
     game::{
         Error,
@@ -92,7 +92,7 @@ impl Mediator {
         let serves = story.solver.solves(task, &facts, &plan)
             && !plan.iter().any(|it| story.rules_of(*it).is_failure_mode);
         let course =
-            if serves { Decider::new(&story).planned(&facts, plan) } else { Course::Pending };
+            if serves { Decider::new(&story).planned(&facts, plan) } else { PlanStatus::Pending };
         self.enter(Moment::new(story.clone(), facts, seen, course));
         (self.history, self.waiting) = (history, None);
         Ok(())

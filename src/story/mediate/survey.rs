@@ -6,7 +6,7 @@ use std::{collections::VecDeque, fmt, sync::Arc};
 use rustc_hash::FxHashSet;
 
 use super::{
-    Course, Decision,
+    Mediation, PlanStatus,
     decider::{Decider, SeenFailures},
     moment::Moment,
 };
@@ -27,7 +27,7 @@ pub struct Breach {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Survey {
     /// How the story stands before anyone has acted.
-    pub start: Course,
+    pub start: PlanStatus,
     pub breaches: Vec<Breach>,
     /// How many of the nearest situations were looked at.
     pub situations: usize,
@@ -99,24 +99,24 @@ impl Survey {
     /// cancelled.
     pub fn of(story: &Arc<Story>, budget: &mut Budget) -> Result<Self, Halt> {
         let mut survey = Self {
-            start: Course::GaveUp,
+            start: PlanStatus::GaveUp,
             breaches: vec![],
             situations: 0,
             depth: 0,
             is_complete: true,
         };
         let mut decider = Decider::new(story);
-        let start = budget.share(u64::MAX, |budget| {
+        let start = budget.with_limit(u64::MAX, |budget| {
             decider.replan(&story.task.start, &SeenFailures::new(), budget)
         })?;
-        survey.start = start.unwrap_or(Course::GaveUp);
+        survey.start = start.unwrap_or(PlanStatus::GaveUp);
         if survey.start.plan().is_none() {
-            return Ok(Self { is_complete: survey.start != Course::GaveUp, ..survey });
+            return Ok(Self { is_complete: survey.start != PlanStatus::GaveUp, ..survey });
         }
         let filters =
             [false, true].map(|in_pairs| SituationFilter::Novel(FxHashSet::default(), in_pairs));
         let mut pass = |filter, most, budget: &mut Budget| {
-            budget.share(most, |it| survey.explore(story, &mut decider, filter, it))
+            budget.with_limit(most, |it| survey.explore(story, &mut decider, filter, it))
         };
         if pass(SituationFilter::All(FxHashSet::default()), budget.left() / 2, budget)?.is_none() {
             filters.into_iter().try_for_each(|filter| pass(filter, u64::MAX, budget).map(drop))?;
@@ -150,7 +150,7 @@ impl Survey {
             let course = decider.planned(&facts, steps);
             let moment = Moment::new(story.clone(), facts, seen, course);
             let cues = moment.course.ready().into_iter().filter(|act| !story.is_players(*act));
-            let mut turns: Vec<(ActId, Arc<Decision>)> =
+            let mut turns: Vec<(ActId, Arc<Mediation>)> =
                 cues.map(|act| (act, moment.let_happen(act).into())).collect();
             for choice in &moment.choices {
                 turns.push((choice.act, moment.decide(choice, decider, budget)?));
@@ -161,19 +161,19 @@ impl Survey {
                 )?;
                 let sequence = [&way[..], &[tried]].concat();
                 match &decision.course {
-                    Course::Planned(plan) => {
+                    PlanStatus::Planned(plan) => {
                         let facts = task.act(decision.happened).apply(&moment.facts);
                         let seen = story.remember(&moment.seen, tried, decision.happened);
                         if filter.admits(story, &moment.facts, &facts, &seen, &plan.steps) {
                             open.push_back((facts, seen, plan.steps.clone(), sequence));
                         }
                     }
-                    Course::Lost(lost) => self.note(Breach {
+                    PlanStatus::Lost(lost) => self.note(Breach {
                         sequence,
                         lost: lost.clone(),
                         is_shortest: is_exhaustive,
                     }),
-                    Course::Pending | Course::GaveUp => self.is_complete = false,
+                    PlanStatus::Pending | PlanStatus::GaveUp => self.is_complete = false,
                 }
             }
         }

@@ -1,10 +1,10 @@
 //! Reads an `:action` section.
 
 use super::{Action, Formula, names::PddlReader, tree::Node};
-use crate::{game::limits, story::Note};
+use crate::{game::limits, story::Diagnostic};
 
 impl PddlReader {
-    pub fn action(&mut self, section: &Node) -> Result<(), Note> {
+    pub fn action(&mut self, section: &Node) -> Result<(), Diagnostic> {
         let unnamed = || section.head_span().error("an action needs a name");
         let first = section.rest().first().ok_or_else(unnamed)?;
         let name = first.word().filter(|name| !name.starts_with([':', '?'])).ok_or_else(unnamed)?;
@@ -12,7 +12,7 @@ impl PddlReader {
             section.items.get(2).filter(|it| !it.word().is_some_and(|word| word.starts_with(':')))
         {
             return Err(stray.span.error(":parameters, :precondition or :effect is expected here"));
-        } else if self.pddl.actions.len() == limits::PDDL_ACTIONS.most {
+        } else if self.pddl.actions.len() == limits::PDDL_ACTIONS.max {
             return Err(first.span.error(limits::PDDL_ACTIONS.cause()));
         }
         let (mut params, mut conditions, mut effects) = (Vec::new(), Vec::new(), Vec::new());

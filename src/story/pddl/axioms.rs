@@ -4,7 +4,7 @@
 use super::{Atom, Effect, Formula, PredicateId, Term, Variable, names::PddlReader, tree::Node};
 use crate::{
     game::limits,
-    story::{Note, Span},
+    story::{Diagnostic, SourceSpan},
 };
 
 /// An axiom that makes a fact true, or false, whenever a condition holds.
@@ -13,15 +13,15 @@ pub(super) struct Axiom {
     holds: bool,
     params: Vec<Variable>,
     condition: Vec<Formula>,
-    span: Span,
+    span: SourceSpan,
 }
 
-fn refusal(span: Span) -> Note {
+fn refusal(span: SourceSpan) -> Diagnostic {
     span.error("axioms are not supported, except a pair that makes one fact true exactly when a condition holds")
 }
 
 impl PddlReader {
-    pub fn derived(&mut self, section: &Node) -> Result<(), Note> {
+    pub fn derived(&mut self, section: &Node) -> Result<(), Diagnostic> {
         let [fact, condition] = section.rest() else {
             return Err(section
                 .head_span()
@@ -44,7 +44,7 @@ impl PddlReader {
         predicate: PredicateId,
         params: &[Variable],
         condition: Formula,
-        span: Span,
+        span: SourceSpan,
     ) {
         let is_of_type = |(index, param): (usize, &Variable)| {
             let same = Formula::Equal(true, Term::Variable(index), Term::Variable(params.len()));
@@ -60,7 +60,7 @@ impl PddlReader {
     }
 
     /// `None` for an axiom that gives only intentions.
-    pub fn axiom(&mut self, section: &Node) -> Result<Option<Axiom>, Note> {
+    pub fn axiom(&mut self, section: &Node) -> Result<Option<Axiom>, Diagnostic> {
         let span = section.head_span();
         let fields = section.fields();
         let field = |name| {
@@ -92,7 +92,7 @@ impl PddlReader {
         }
     }
 
-    pub fn define_by_axioms(&mut self, mut axioms: Vec<Axiom>) -> Result<(), Note> {
+    pub fn define_by_axioms(&mut self, mut axioms: Vec<Axiom>) -> Result<(), Diagnostic> {
         let whole = |parts: &[Formula]| {
             if let [one] = parts { one.clone() } else { Formula::All(parts.to_vec()) }
         };
@@ -112,12 +112,12 @@ impl PddlReader {
         Ok(())
     }
 
-    pub fn check_definitions(&self) -> Result<(), Note> {
+    pub fn check_definitions(&self) -> Result<(), Diagnostic> {
         let predicates = &self.pddl.predicates;
         let uses: Vec<_> =
             predicates.iter().map(|it| it.definition.as_ref().map(Formula::predicates)).collect();
         let mut is_settled: Vec<bool> = uses.iter().map(Option::is_none).collect();
-        for _ in 0..limits::PDDL_DERIVING.most {
+        for _ in 0..limits::PDDL_DERIVING.max {
             is_settled = uses
                 .iter()
                 .map(|it| it.iter().flatten().all(|used| is_settled[*used as usize]))

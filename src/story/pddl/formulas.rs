@@ -1,7 +1,7 @@
 //! Conditions and effects.
 
 use super::{Atom, Effect, Formula, TypeId, names::PddlReader, tree::Node};
-use crate::story::{Note, Span};
+use crate::story::{Diagnostic, SourceSpan};
 
 /// The unsupported PDDL feature that this keyword belongs to, if any.
 fn unsupported(head: &str) -> Option<&'static str> {
@@ -17,7 +17,7 @@ fn unsupported(head: &str) -> Option<&'static str> {
     })
 }
 
-fn exactly<'a, const N: usize>(node: &'a Node, what: &str) -> Result<&'a [Node; N], Note> {
+fn exactly<'a, const N: usize>(node: &'a Node, what: &str) -> Result<&'a [Node; N], Diagnostic> {
     let refuse = |_| {
         node.head_span().error(format!(
             "{} takes {what}, and has {}",
@@ -29,11 +29,11 @@ fn exactly<'a, const N: usize>(node: &'a Node, what: &str) -> Result<&'a [Node; 
 }
 
 impl PddlReader {
-    pub fn warn_of_intentions(&mut self, span: Span) {
+    pub fn warn_of_intentions(&mut self, span: SourceSpan) {
         self.warn(span, "characters' intentions (:agents, intends) are left out; this is read as a classical problem");
     }
 
-    pub fn warn_of_costs(&mut self, span: Span) {
+    pub fn warn_of_costs(&mut self, span: SourceSpan) {
         self.warn(span, "action costs are left out; every step counts the same");
     }
 
@@ -48,7 +48,7 @@ impl PddlReader {
         is_one
     }
 
-    pub fn atom(&mut self, node: &Node) -> Result<Atom, Note> {
+    pub fn atom(&mut self, node: &Node) -> Result<Atom, Diagnostic> {
         let name = node
             .list("a fact")?
             .first()
@@ -72,7 +72,7 @@ impl PddlReader {
     }
 
     /// The lists in a pair of brackets that has no word at its head.
-    fn bare_list<'a>(&mut self, node: &'a Node, what: &str) -> Result<&'a [Node], Note> {
+    fn bare_list<'a>(&mut self, node: &'a Node, what: &str) -> Result<&'a [Node], Diagnostic> {
         let items = node.list(what)?;
         if !items.is_empty() {
             self.warn(node.span, "these brackets start with no word; they are read as (and ...)");
@@ -84,8 +84,8 @@ impl PddlReader {
     fn quantified<T>(
         &mut self,
         node: &Node,
-        read: impl FnOnce(&mut Self, &Node) -> Result<T, Note>,
-    ) -> Result<(Vec<Vec<TypeId>>, T), Note> {
+        read: impl FnOnce(&mut Self, &Node) -> Result<T, Diagnostic>,
+    ) -> Result<(Vec<Vec<TypeId>>, T), Diagnostic> {
         let [variables, body] = exactly(node, "two parts, its variables and a body")?;
         let outer = self.scope.len();
         let variables = self.variables(variables.list("a list of variables")?)?;
@@ -95,7 +95,7 @@ impl PddlReader {
     }
 
     /// The condition, or its negation unless it `holds`. An intention counts as met either way.
-    pub fn formula(&mut self, node: &Node, holds: bool) -> Result<Formula, Note> {
+    pub fn formula(&mut self, node: &Node, holds: bool) -> Result<Formula, Diagnostic> {
         let join =
             |all: bool, parts| if all == holds { Formula::All(parts) } else { Formula::Any(parts) };
         Ok(match node.head() {
@@ -131,11 +131,11 @@ impl PddlReader {
         })
     }
 
-    pub fn formulas(&mut self, nodes: &[Node], holds: bool) -> Result<Vec<Formula>, Note> {
+    pub fn formulas(&mut self, nodes: &[Node], holds: bool) -> Result<Vec<Formula>, Diagnostic> {
         nodes.iter().map(|node| self.formula(node, holds)).collect()
     }
 
-    pub fn effects(&mut self, nodes: &[Node]) -> Result<Vec<Effect>, Note> {
+    pub fn effects(&mut self, nodes: &[Node]) -> Result<Vec<Effect>, Diagnostic> {
         let mut effects = Vec::new();
         for node in nodes {
             match node.head() {

@@ -12,7 +12,7 @@ pub mod tree;
 use rustc_hash::FxHashMap;
 pub use sections::define;
 
-use super::Span;
+use super::SourceSpan;
 
 pub type ObjectId = u32;
 pub type PredicateId = u32;
@@ -61,7 +61,7 @@ pub struct Predicate {
     pub params: Vec<Variable>,
     /// For a derived predicate, the condition on its parameters that it stands for.
     pub definition: Option<Formula>,
-    pub span: Span,
+    pub span: SourceSpan,
 }
 
 #[derive(Clone, Debug)]
@@ -71,14 +71,14 @@ pub struct Action {
     pub precondition: Formula,
     pub effects: Vec<Effect>,
     /// Of its name.
-    pub span: Span,
+    pub span: SourceSpan,
 }
 
 #[derive(Clone, Debug)]
 pub struct Goal {
     pub text: String,
     pub formula: Formula,
-    pub span: Span,
+    pub span: SourceSpan,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

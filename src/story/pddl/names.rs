@@ -7,7 +7,7 @@ use super::{
 };
 use crate::{
     game::limits,
-    story::{Note, Part, Span},
+    story::{Diagnostic, SourceKind, SourceSpan},
 };
 
 const MAX_WARNINGS: usize = 200;
@@ -16,7 +16,7 @@ const MAX_WARNINGS: usize = 200;
 #[derive(Default)]
 pub(super) struct PddlReader {
     pub pddl: Pddl,
-    pub notes: Vec<Note>,
+    pub notes: Vec<Diagnostic>,
     /// The variables in scope, outermost first.
     pub scope: Vec<String>,
     /// Objects below this id are the domain's own.
@@ -34,7 +34,7 @@ impl PddlReader {
     }
 
     /// Adds a warning, unless the same message was given before.
-    pub fn warn(&mut self, span: Span, message: impl Into<String>) {
+    pub fn warn(&mut self, span: SourceSpan, message: impl Into<String>) {
         let message = message.into();
         if self.warned.len() < MAX_WARNINGS && self.warned.insert(message.clone()) {
             self.notes.push(span.warning(message));
@@ -51,9 +51,13 @@ impl PddlReader {
 
     /// Reads `a b - t c - (either u v) d`. Unless it `declares` types, those that it names should
     /// be known.
-    pub fn typed(&mut self, nodes: &[Node], declares: bool) -> Result<Vec<(Span, Variable)>, Note> {
+    pub fn typed(
+        &mut self,
+        nodes: &[Node],
+        declares: bool,
+    ) -> Result<Vec<(SourceSpan, Variable)>, Diagnostic> {
         let (mut list, mut first_untyped, mut nodes) =
-            (Vec::<(Span, Variable)>::new(), 0, nodes.iter());
+            (Vec::<(SourceSpan, Variable)>::new(), 0, nodes.iter());
         while let Some(node) = nodes.next() {
             let word = node.name("a name")?;
             let names = match word.strip_prefix('-') {
@@ -90,7 +94,7 @@ impl PddlReader {
                 }
                 types.push(self.type_id(name));
             }
-            if types.len() > limits::PDDL_EITHER.most {
+            if types.len() > limits::PDDL_EITHER.max {
                 return Err(node.span.error(limits::PDDL_EITHER.cause()));
             }
             for (_, variable) in &mut list[first_untyped..] {
@@ -102,14 +106,14 @@ impl PddlReader {
     }
 
     /// Reads variables, and brings them into scope.
-    pub fn variables(&mut self, nodes: &[Node]) -> Result<Vec<Variable>, Note> {
+    pub fn variables(&mut self, nodes: &[Node]) -> Result<Vec<Variable>, Diagnostic> {
         let outer = self.scope.len();
         let mut variables = Vec::new();
         for (span, variable) in self.typed(nodes, false)? {
             let name = &variable.name;
             if self.scope[outer..].contains(name) {
                 return Err(span.error(format!("there are two variables called {name}")));
-            } else if self.scope.len() == limits::PDDL_VARIABLES.most {
+            } else if self.scope.len() == limits::PDDL_VARIABLES.max {
                 return Err(span.error(limits::PDDL_VARIABLES.cause()));
             } else if !name.starts_with('?') {
                 self.warn(
@@ -123,7 +127,7 @@ impl PddlReader {
         Ok(variables)
     }
 
-    pub fn declare_types(&mut self, section: &Node) -> Result<(), Note> {
+    pub fn declare_types(&mut self, section: &Node) -> Result<(), Diagnostic> {
         for (_, kind) in self.typed(section.rest(), true)? {
             let id = self.type_id(&kind.name);
             self.pddl.types[id].parents.extend(kind.types);
@@ -131,7 +135,7 @@ impl PddlReader {
         Ok(())
     }
 
-    pub fn declare_objects(&mut self, section: &Node) -> Result<(), Note> {
+    pub fn declare_objects(&mut self, section: &Node) -> Result<(), Diagnostic> {
         for (span, Variable { name, types }) in self.typed(section.rest(), false)? {
             if name.starts_with(['?', ':']) {
                 return Err(span.error(format!("{name} cannot be the name of an object")));
@@ -151,7 +155,7 @@ impl PddlReader {
         Ok(())
     }
 
-    pub fn declare_predicates(&mut self, section: &Node) -> Result<(), Note> {
+    pub fn declare_predicates(&mut self, section: &Node) -> Result<(), Diagnostic> {
         for node in section.rest() {
             let name = node
                 .list("a predicate")?
@@ -160,7 +164,7 @@ impl PddlReader {
             let name = name.name("a predicate's name")?;
             let params: Vec<Variable> =
                 self.typed(node.rest(), false)?.into_iter().map(|(_, it)| it).collect();
-            if params.len() > limits::PDDL_ARITY.most {
+            if params.len() > limits::PDDL_ARITY.max {
                 return Err(node.head_span().error(limits::PDDL_ARITY.cause()));
             }
             if let Some(constant) = params.iter().find(|param| !param.name.starts_with('?')) {
@@ -187,7 +191,12 @@ impl PddlReader {
         Ok(())
     }
 
-    fn add_predicate(&mut self, name: &str, params: Vec<Variable>, span: Span) -> PredicateId {
+    fn add_predicate(
+        &mut self,
+        name: &str,
+        params: Vec<Variable>,
+        span: SourceSpan,
+    ) -> PredicateId {
         let id = self.pddl.predicates.len() as PredicateId;
         self.pddl.predicate_ids.insert((name.into(), params.len()), id);
         self.predicate_names.insert(name.into());
@@ -199,10 +208,15 @@ impl PddlReader {
         self.pddl.predicate_ids.contains_key(&(name.into(), arity))
     }
 
-    pub fn predicate(&mut self, name: &str, arity: usize, span: Span) -> Result<PredicateId, Note> {
+    pub fn predicate(
+        &mut self,
+        name: &str,
+        arity: usize,
+        span: SourceSpan,
+    ) -> Result<PredicateId, Diagnostic> {
         if let Some(id) = self.pddl.predicate_ids.get(&(name.into(), arity)) {
             return Ok(*id);
-        } else if arity > limits::PDDL_ARITY.most {
+        } else if arity > limits::PDDL_ARITY.max {
             return Err(span.error(limits::PDDL_ARITY.cause()));
         } else if self.is_strict {
             return Err(span.error(format!("there is no predicate {name} with {arity} arguments")));
@@ -230,7 +244,7 @@ impl PddlReader {
         })
     }
 
-    pub fn term(&mut self, node: &Node) -> Result<Term, Note> {
+    pub fn term(&mut self, node: &Node) -> Result<Term, Diagnostic> {
         let nested = || node.span.error("functions and facts as arguments are not supported");
         let name = node.word().ok_or_else(nested)?;
         if let Some(index) = self.scope.iter().rposition(|variable| variable == name) {
@@ -246,7 +260,7 @@ impl PddlReader {
                 format!("{name} is not declared; it is read as an object without a type, which quantifiers pass over"),
             ),
             Some(id)
-                if node.span.part == Part::Domain
+                if node.span.part == SourceKind::Domain
                     && id >= self.constants
                     && !self.pddl.objects[id].types.is_empty() =>
             {

@@ -2,7 +2,7 @@
 //! and layout are kept.
 
 use super::{sections::define, tree::Node};
-use crate::story::{Part, Sources, Span};
+use crate::story::{SourceKind, SourceSpan, Sources};
 
 /// The usual order of sections.
 const SECTIONS: [&str; 8] = [
@@ -19,26 +19,26 @@ const SECTIONS: [&str; 8] = [
 /// New text for a span.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Splice {
-    pub span: Span,
+    pub span: SourceSpan,
     pub text: String,
 }
 
 impl Splice {
-    pub fn replace(span: Span, text: impl Into<String>) -> Self {
+    pub fn replace(span: SourceSpan, text: impl Into<String>) -> Self {
         Self { span, text: text.into() }
     }
 
-    pub fn after(span: Span, text: impl Into<String>) -> Self {
-        Self::replace(Span { start: span.end, ..span }, text)
+    pub fn after(span: SourceSpan, text: impl Into<String>) -> Self {
+        Self::replace(SourceSpan { start: span.end, ..span }, text)
     }
 
     /// Deletes a span and the whitespace before it, unless that whitespace ends a comment.
-    pub fn erase(source: &str, span: Span) -> Self {
+    pub fn erase(source: &str, span: SourceSpan) -> Self {
         let before = source[..span.start].trim_end();
         let follows_comment =
             before.rsplit(['\n', '\r']).next().is_some_and(|line| line.contains(';'));
         Self::replace(
-            Span { start: if follows_comment { span.start } else { before.len() }, ..span },
+            SourceSpan { start: if follows_comment { span.start } else { before.len() }, ..span },
             "",
         )
     }
@@ -72,11 +72,11 @@ impl Splice {
 pub struct Declared {
     pub name: String,
     pub kind: String,
-    span: Span,
+    span: SourceSpan,
     /// The name before it that shares its type.
-    follows: Option<Span>,
+    follows: Option<SourceSpan>,
     /// The dash and the type, if they come straight after it.
-    typing: Option<Span>,
+    typing: Option<SourceSpan>,
 }
 
 impl Declared {
@@ -102,7 +102,7 @@ impl Declared {
                 declared.kind.clone_from(&kind);
             }
             if let Some(last) = all[first_untyped..].last_mut() {
-                last.typing = Some(Span { end, ..node.span });
+                last.typing = Some(SourceSpan { end, ..node.span });
             }
             first_untyped = all.len();
         }
@@ -123,7 +123,7 @@ impl Declared {
 
     pub fn remove(&self, source: &str) -> Splice {
         let own_typing = self.typing.filter(|_| self.follows.is_none());
-        Splice::erase(source, Span { end: own_typing.unwrap_or(self.span).end, ..self.span })
+        Splice::erase(source, SourceSpan { end: own_typing.unwrap_or(self.span).end, ..self.span })
     }
 
     /// Adds a name to a list whose declarations are `nodes`, and leaves untyped ones at its end as
@@ -161,8 +161,8 @@ pub struct Outline {
 
 impl Outline {
     pub fn read(sources: &Sources) -> Option<Self> {
-        let [domain, problem] =
-            [Part::Domain, Part::Problem].map(|part| define(sources.text(part), part, &mut vec![]));
+        let [domain, problem] = [SourceKind::Domain, SourceKind::Problem]
+            .map(|part| define(sources.text(part), part, &mut vec![]));
         let defines = [domain.ok()?, problem.ok()?];
         let mut outline =
             Self { sources: sources.clone(), defines, types: Vec::new(), objects: Vec::new() };
@@ -175,7 +175,7 @@ impl Outline {
         Some(outline)
     }
 
-    pub fn source(&self, span: Span) -> &str {
+    pub fn source(&self, span: SourceSpan) -> &str {
         self.sources.text(span.part)
     }
 

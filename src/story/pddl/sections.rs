@@ -6,27 +6,29 @@ use super::{
     names::PddlReader,
     tree::{self, Node},
 };
-use crate::story::{Note, Part, Reading, Span};
+use crate::story::{Diagnosed, Diagnostic, SourceKind, SourceSpan};
 
 const MAX_ERRORS: usize = 50;
 const DECLARATIONS: [&str; 4] = [":types", ":constants", ":objects", ":predicates"];
 
 impl Pddl {
-    pub fn read(domain: &str, problem: &str) -> Reading<Self> {
+    pub fn read(domain: &str, problem: &str) -> Diagnosed<Self> {
         let mut reader = PddlReader::default();
         reader.type_id("object");
-        let defines = [(domain, Part::Domain), (problem, Part::Problem)].map(|(text, part)| {
-            define(text, part, &mut reader.notes).map_err(|note| reader.notes.push(note))
-        });
+        let defines =
+            [(domain, SourceKind::Domain), (problem, SourceKind::Problem)].map(|(text, part)| {
+                define(text, part, &mut reader.notes).map_err(|note| reader.notes.push(note))
+            });
         if let [Ok(domain), Ok(problem)] = &defines {
             reader.sections(domain, problem);
         }
-        Reading::new(Some(reader.pddl), reader.notes)
+        Diagnosed::new(Some(reader.pddl), reader.notes)
     }
 
     /// Reads a condition in this domain's words.
     pub fn condition(&self, text: &str) -> Result<Formula, String> {
-        let nodes = tree::parse(text, Part::Story, &mut Vec::new()).map_err(|note| note.message)?;
+        let nodes =
+            tree::parse(text, SourceKind::Story, &mut Vec::new()).map_err(|note| note.message)?;
         PddlReader::of(self.clone())
             .formulas(&nodes, true)
             .map(Formula::All)
@@ -35,15 +37,19 @@ impl Pddl {
 }
 
 /// The `(define (domain ...) ...)` or `(define (problem ...) ...)` of a text, which may hold both.
-pub fn define(text: &str, part: Part, notes: &mut Vec<Note>) -> Result<Node, Note> {
+pub fn define(
+    text: &str,
+    part: SourceKind,
+    notes: &mut Vec<Diagnostic>,
+) -> Result<Node, Diagnostic> {
     let (wanted, other) =
-        if part == Part::Domain { ("domain", "problem") } else { ("problem", "domain") };
+        if part == SourceKind::Domain { ("domain", "problem") } else { ("problem", "domain") };
     let mut nodes = tree::parse(text, part, notes)?;
     let defines = |node: &Node, kind| {
         node.head() == "define" && node.rest().first().is_some_and(|it| it.head() == kind)
     };
     let Some(index) = nodes.iter().position(|node| defines(node, wanted)) else {
-        let span = nodes.first().map_or(Span { part, start: 0, end: 0 }, Node::head_span);
+        let span = nodes.first().map_or(SourceSpan { part, start: 0, end: 0 }, Node::head_span);
         return Err(span.error(match nodes.first() {
             None => format!("the text is empty, where a PDDL {wanted} was expected"),
             Some(node) if defines(node, other) => {
@@ -56,7 +62,7 @@ pub fn define(text: &str, part: Part, notes: &mut Vec<Note>) -> Result<Node, Not
     };
     let define = nodes.remove(index);
     if nodes.iter().any(|node| node.head().starts_with(':')) {
-        let span = Span { start: define.span.end - 1, ..define.span };
+        let span = SourceSpan { start: define.span.end - 1, ..define.span };
         return Err(span.error(format!(
             "this bracket closes the {wanted} too early, since sections follow it"
         )));
@@ -90,8 +96,9 @@ impl PddlReader {
                 self.define_by_axioms(axioms).and_then(|()| self.check_definitions()).err(),
             );
         }
-        let find =
-            |head| sections.iter().find(|it| it.head() == head && it.span.part == Part::Problem);
+        let find = |head| {
+            sections.iter().find(|it| it.head() == head && it.span.part == SourceKind::Problem)
+        };
         let name = |node: &Node| node.rest().first().map(Node::to_string).unwrap_or_default();
         let (own, title) = (name(&domain.rest()[0]), problem.rest()[0].span);
         match find(":domain") {
@@ -112,7 +119,7 @@ impl PddlReader {
         self.notes.extend(errors);
     }
 
-    fn section(&mut self, section: &Node) -> Result<(), Note> {
+    fn section(&mut self, section: &Node) -> Result<(), Diagnostic> {
         let refuse =
             |feature: &str| Err(section.head_span().error(format!("{feature} are not supported")));
         match section.head() {
@@ -151,7 +158,7 @@ impl PddlReader {
         Ok(())
     }
 
-    fn start(&mut self, facts: &[Node]) -> Result<(), Note> {
+    fn start(&mut self, facts: &[Node]) -> Result<(), Diagnostic> {
         for fact in facts {
             match (fact.head(), fact.rest()) {
                 ("and", inner) => {
@@ -175,7 +182,7 @@ impl PddlReader {
         Ok(())
     }
 
-    fn goal(&mut self, parts: &[Node]) -> Result<(), Note> {
+    fn goal(&mut self, parts: &[Node]) -> Result<(), Diagnostic> {
         for part in parts {
             if part.head() == "and" {
                 self.goal(part.rest())?;

@@ -4,13 +4,13 @@ use std::fmt;
 
 use crate::{
     game::limits,
-    story::{Note, Part, Span},
+    story::{Diagnostic, SourceKind, SourceSpan},
 };
 
 /// A word, or a list in brackets.
 #[derive(Clone, Debug)]
 pub struct Node {
-    pub span: Span,
+    pub span: SourceSpan,
     /// In lower case, since PDDL knows no case. A list has none.
     word: Option<String>,
     pub items: Vec<Node>,
@@ -32,15 +32,15 @@ impl Node {
     }
 
     /// The location of the head, which is short enough to underline.
-    pub fn head_span(&self) -> Span {
+    pub fn head_span(&self) -> SourceSpan {
         self.items.first().map_or(self.span, |head| head.span)
     }
 
-    pub fn name(&self, what: &str) -> Result<&str, Note> {
+    pub fn name(&self, what: &str) -> Result<&str, Diagnostic> {
         self.word().ok_or_else(|| self.span.error(format!("{what} is expected here, not a list")))
     }
 
-    pub fn list(&self, what: &str) -> Result<&[Self], Note> {
+    pub fn list(&self, what: &str) -> Result<&[Self], Diagnostic> {
         match self.word() {
             Some(word) => {
                 Err(self.span.error(format!("{what} in brackets is expected here, not {word}")))
@@ -71,9 +71,13 @@ impl fmt::Display for Node {
 }
 
 /// All that stands at the top level of a text.
-pub fn parse(text: &str, part: Part, notes: &mut Vec<Note>) -> Result<Vec<Node>, Note> {
-    let span = |start, end| Span { part, start, end };
-    if text.len() > limits::PDDL_SIZE.most {
+pub fn parse(
+    text: &str,
+    part: SourceKind,
+    notes: &mut Vec<Diagnostic>,
+) -> Result<Vec<Node>, Diagnostic> {
+    let span = |start, end| SourceSpan { part, start, end };
+    if text.len() > limits::PDDL_SIZE.max {
         return Err(span(0, 0).error(limits::PDDL_SIZE.cause()));
     }
     let is_blank = |letter: char| {
@@ -89,7 +93,7 @@ pub fn parse(text: &str, part: Part, notes: &mut Vec<Note>) -> Result<Vec<Node>,
         at += letter.len_utf8();
         match letter {
             ';' => at = text[at..].find(['\n', '\r']).map_or(text.len(), |length| at + length),
-            '(' if open.len() == limits::PDDL_DEPTH.most => {
+            '(' if open.len() == limits::PDDL_DEPTH.max => {
                 return Err(span(start, at).error(limits::PDDL_DEPTH.cause()));
             }
             '(' => {

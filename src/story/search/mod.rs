@@ -98,13 +98,14 @@ impl Solver {
         effort: u64,
         budget: &mut Budget,
     ) -> Result<Vec<ActId>, Halt> {
-        budget
-            .share(effort, |budget| self.remove_detours(task, start, &mut acts, banned, budget))?;
+        budget.with_limit(effort, |budget| {
+            self.remove_detours(task, start, &mut acts, banned, budget)
+        })?;
         for (weight, looks_ahead) in [(3, true), (2, false), (1, false)] {
             let bound = |acts: &[ActId]| {
                 Some(LengthBound { length: acts.len() as u32, weight, looks_ahead })
             };
-            budget.share(effort / 3, |budget| {
+            budget.with_limit(effort / 3, |budget| {
                 while let Some(shorter) =
                     best_first::search(self, task, start, banned, bound(&acts), budget)?
                 {
@@ -228,9 +229,10 @@ impl Task {
         may_use: impl Fn(ActId) -> bool,
         budget: &mut Budget,
     ) -> Result<Unreachable, Halt> {
-        let each = budget.left().min(Budget::USUAL / 10) / (2 * self.goals.len() as u64).max(1);
+        let each =
+            budget.left().min(Budget::DEFAULT_STEPS / 10) / (2 * self.goals.len() as u64).max(1);
         let mut is_hopeless = |parts: &[usize]| {
-            let proof = budget.share(each, |budget| {
+            let proof = budget.with_limit(each, |budget| {
                 budget.spend(self.acts.len() + self.fact_count() / 8 + parts.len())?;
                 let goal =
                     Condition::All(parts.iter().map(|part| self.goals[*part].clone()).collect());

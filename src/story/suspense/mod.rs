@@ -6,7 +6,7 @@ mod reader;
 use std::cmp::Reverse;
 
 use fixedbitset::FixedBitSet;
-pub use reader::{Count, Reader};
+pub use reader::{PlanCount, ReaderModel};
 
 use super::{ActId, Budget, Condition, Facts, Halt, Plan, Story, Suspense};
 
@@ -22,7 +22,7 @@ pub struct Telling {
     pub told: Vec<usize>,
     /// The events that must be told.
     pub backbone: Vec<usize>,
-    pub count: Count,
+    pub count: PlanCount,
     /// Whether every telling was tried.
     pub is_best: bool,
 }
@@ -36,7 +36,7 @@ pub struct Teller<'a> {
     pub plan: Plan,
     /// For each event, itself and all that lead to it by causal links.
     causes: Vec<FixedBitSet>,
-    reader: Reader<'a>,
+    reader: ReaderModel<'a>,
 }
 
 impl<'a> Teller<'a> {
@@ -53,7 +53,7 @@ impl<'a> Teller<'a> {
             later[0].union_with(&earlier[from]);
         }
         let depth = story.file.suspense.depth.unwrap_or(Suspense::usual_depth(count));
-        Self { story, plan, causes, reader: Reader::new(story, depth) }
+        Self { story, plan, causes, reader: ReaderModel::new(story, depth) }
     }
 
     /// The point and the number of events: those asked for, or else the story's own, or else two
@@ -110,7 +110,7 @@ impl<'a> Teller<'a> {
             .fold(task.start.clone(), |facts, event| task.act(self.plan.steps[event]).apply(&facts))
     }
 
-    pub fn count(&mut self, told: &[usize], budget: &mut Budget) -> Result<Count, Halt> {
+    pub fn count(&mut self, told: &[usize], budget: &mut Budget) -> Result<PlanCount, Halt> {
         budget.spend(4 + self.plan.steps.len())?;
         self.reader.count(&self.believed(told), budget)
     }
@@ -121,7 +121,7 @@ impl<'a> Teller<'a> {
         &mut self,
         is_told: impl Fn(usize) -> bool,
         budget: &mut Budget,
-    ) -> Result<Vec<Count>, Halt> {
+    ) -> Result<Vec<PlanCount>, Halt> {
         let told = |point: usize| (0..point).filter(|event| is_told(*event)).collect::<Vec<_>>();
         (0..=self.plan.steps.len()).map(|point| self.count(&told(point), budget)).collect()
     }

@@ -16,7 +16,7 @@ type ActMultiset = SmallVec<[ActId; 12]>;
 
 /// How many ways to succeed the reader sees.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Count {
+pub struct PlanCount {
     pub plans: usize,
     /// What the reader hopes for holds already.
     pub is_won: bool,
@@ -24,7 +24,7 @@ pub struct Count {
     pub is_exact: bool,
 }
 
-impl Count {
+impl PlanCount {
     /// One over the number of plans. Where the outcome is settled, for better or for worse, there
     /// is none.
     pub fn suspense(self) -> f64 {
@@ -32,7 +32,7 @@ impl Count {
     }
 }
 
-impl fmt::Display for Count {
+impl fmt::Display for PlanCount {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let doubt = if self.is_exact { "" } else { "roughly " };
         match self.plans {
@@ -51,14 +51,14 @@ fn is_within(small: &ActMultiset, large: &ActMultiset) -> bool {
 }
 
 /// A model of a story's reader, which counts the plans that reach what the reader hopes for.
-pub struct Reader<'a> {
+pub struct ReaderModel<'a> {
     story: &'a Story,
     solver: Solver,
     depth: usize,
-    counts: FxHashMap<Facts, Count>,
+    counts: FxHashMap<Facts, PlanCount>,
 }
 
-impl<'a> Reader<'a> {
+impl<'a> ReaderModel<'a> {
     /// One who thinks of plans of up to `depth` steps.
     pub fn new(story: &'a Story, depth: usize) -> Self {
         let solver = Solver::new(&story.task, story.hope.clone(), |act| story.is_ordinary(act));
@@ -66,7 +66,7 @@ impl<'a> Reader<'a> {
     }
 
     /// The plans from these facts of which no smaller part is a plan too.
-    pub fn count(&mut self, facts: &Facts, budget: &mut Budget) -> Result<Count, Halt> {
+    pub fn count(&mut self, facts: &Facts, budget: &mut Budget) -> Result<PlanCount, Halt> {
         let facts = self.solver.relevant_facts(facts.clone());
         if let Some(known) = self.counts.get(&facts) {
             return Ok(*known);
@@ -74,11 +74,11 @@ impl<'a> Reader<'a> {
         let (mut plans, is_won) = (Vec::new(), self.solver.goal.holds(&facts));
         let thorough =
             |budget: &mut Budget| self.find_plans(&facts, self.depth, false, &mut plans, budget);
-        let is_exact = is_won || budget.share(COUNT_STEPS, thorough)?.is_some();
+        let is_exact = is_won || budget.with_limit(COUNT_STEPS, thorough)?.is_some();
         let mut most = plans.len();
         if !is_exact {
             // Short plans first, so that there is something to show when this is cut off too.
-            budget.share(COUNT_STEPS, |budget| {
+            budget.with_limit(COUNT_STEPS, |budget| {
                 (1..=self.depth).try_for_each(|depth| {
                     plans.clear();
                     let result = self.find_plans(&facts, depth, true, &mut plans, budget);
@@ -88,7 +88,7 @@ impl<'a> Reader<'a> {
             })?;
         }
         budget.spend(1)?;
-        Ok(*self.counts.entry(facts).or_insert(Count { plans: most, is_won, is_exact }))
+        Ok(*self.counts.entry(facts).or_insert(PlanCount { plans: most, is_won, is_exact }))
     }
 
     /// Finds plans breadth first, so that a plan is found before any that contains it. With

@@ -91,7 +91,7 @@ fn time_and_finished_behaviors_move_motives_within_their_bounds() {
     let mut world = World::of_role(
         json!({"motives": [{"name": "hunger", "start": 10, "rate": 2}], "behaviors": [eat]}),
     );
-    let hunger = |world: &mut World| world.troupe.portrait(&"ann".into()).unwrap().motives[0].level;
+    let hunger = |world: &mut World| world.troupe.snapshot(&"ann".into()).unwrap().motives[0].level;
     assert_eq!((hunger(world.run(21)), world.starts("Eat")), (50.0, 0));
     assert_eq!((hunger(world.run(1)), world.starts("Eat")), (52.0, 1));
     assert_eq!(hunger(world.run(9)), 0.0);
@@ -102,7 +102,7 @@ fn a_behavior_that_fails_is_left_alone_for_a_while_and_has_no_effects() {
     let doomed = json!({"name": "Doomed", "goals": ["Say('fail')"], "effects": {"pride": 50}});
     let mut world = World::of_role(json!({"motives": [{"name": "pride"}], "behaviors": [doomed]}));
     assert_eq!(world.run(35).story("ann"), "role R, start Doomed, failed Doomed");
-    assert_eq!(world.troupe.portrait(&"ann".into()).unwrap().motives[0].level, 0.0);
+    assert_eq!(world.troupe.snapshot(&"ann".into()).unwrap().motives[0].level, 0.0);
     assert_eq!(world.run(30).starts("Doomed"), 2);
 }
 
@@ -137,7 +137,7 @@ fn a_change_of_role_waits_for_a_latent_behavior_and_carries_options_and_motives_
         world.story("ann").ends_with("done Bell, abandoned Sweep, role Night, start Job, done Job")
     );
     assert_eq!(world.finished_actions("ann"), "bell1 nap1");
-    assert_eq!(world.troupe.portrait(&"ann".into()).unwrap().motives[0].level, 70.0);
+    assert_eq!(world.troupe.snapshot(&"ann".into()).unwrap().motives[0].level, 70.0);
     assert!(shifts(true).story("ann").contains("abandoned Bell, abandoned Sweep, role Night"));
 }
 
@@ -177,7 +177,7 @@ fn characters_are_cast_and_dismissed_in_mid_run() {
         [world.story("bob"), world.finished_actions("bob")],
         ["role R, start Sweep", "sweep1"]
     );
-    assert_eq!(world.troupe.places().count(), 1, "the vacant place is used again");
+    assert_eq!(world.troupe.actors_by_index().count(), 1, "the vacant place is used again");
     assert!(
         world
             .troupe

@@ -4,7 +4,7 @@ use std::fs;
 
 use playact::{
     Action, Cast, Entity, Record, State, Tick, Troupe,
-    internal::cast::{Catalogue, Production},
+    internal::cast::{CastWithLibrary, Catalogue},
 };
 use serde_json::{Value as Json, json};
 
@@ -16,7 +16,7 @@ fn exported(name: &str) -> String {
     let cast = casting(
         &json!({"roles": [role], "parts": [{"actor": 7, "role": "R"}, {"actor": "bob", "role": "R"}]}),
     );
-    Production::for_shipping(&cast, &Catalogue::default(), &library()).to_json()
+    CastWithLibrary::for_shipping(&cast, &Catalogue::default(), &library()).to_json()
 }
 
 fn tick(time: u32) -> Tick {

@@ -2,7 +2,7 @@
 
 use playact::{
     Entity, State,
-    internal::cast::{self, Catalogue, Errand, Role},
+    internal::cast::{self, Catalogue, GoalCall, Role},
 };
 use serde_json::{Value as Json, json};
 
@@ -117,7 +117,7 @@ fn a_part_at_fault_leaves_the_others_playing() {
     let parts = json!([{"actor": "ann", "role": "Q"}, {"actor": "bob", "role": "R"}, {"actor": "bob", "role": "R"}]);
     let cast = json!({"roles": [{"name": "R", "behaviors": [chore("Sweep")]}], "parts": parts});
     let faults = cast::faults(&casting(&cast), &Catalogue::default(), &library(), None);
-    let locations: Vec<String> = faults.iter().map(|fault| fault.place.to_string()).collect();
+    let locations: Vec<String> = faults.iter().map(|fault| fault.location.to_string()).collect();
     assert_eq!(locations, ["ann as Q", "bob as R"]);
     let mut world = World::new(&cast);
     world.entities.remove(2);
@@ -126,8 +126,8 @@ fn a_part_at_fault_leaves_the_others_playing() {
 
 #[test]
 fn roles_are_written_as_they_were_read() {
-    let errand = Errand::from(r#"Say(offset(a, 1, 2), "a, \"b)", [1, 2])"#);
-    assert_eq!((errand.args.len(), Errand::from(errand.to_string())), (3, errand));
+    let errand = GoalCall::from(r#"Say(offset(a, 1, 2), "a, \"b)", [1, 2])"#);
+    assert_eq!((errand.args.len(), GoalCall::from(errand.to_string())), (3, errand));
     for pattern in playact::internal::sandbox::casting::patterns::catalogue().patterns {
         assert_eq!(Role::from_json(&pattern.to_json()).unwrap(), pattern);
     }

@@ -8,8 +8,8 @@ use playact::{
     internal::{
         library::Library,
         sandbox::{
-            casting::{self, Performance, patterns},
-            stage::{self, Event, EventKind, Scene, Spot, Stage},
+            casting::{self, CastPerformance, patterns},
+            stage::{self, Destination, Event, EventKind, Scene, Stage},
         },
     },
 };
@@ -18,7 +18,7 @@ use super::fixture::story;
 
 struct Movie {
     stage: Stage,
-    performance: Performance,
+    performance: CastPerformance,
     happenings: Vec<Happening>,
     events: Vec<Event>,
 }
@@ -30,7 +30,7 @@ impl Movie {
     }
 
     fn of(scene: &Scene, library: Library, seed: u64) -> Self {
-        let performance = Performance::new(scene, Arc::new(library), seed);
+        let performance = CastPerformance::new(scene, Arc::new(library), seed);
         Self {
             stage: Stage::new(scene).unwrap(),
             performance,
@@ -89,7 +89,7 @@ impl Movie {
     }
 
     fn place_intruder(&mut self, cell: [i32; 2]) -> &mut Self {
-        self.stage.put("intruder", Spot::At(cell)).unwrap();
+        self.stage.put("intruder", Destination::At(cell)).unwrap();
         self
     }
 
@@ -141,7 +141,7 @@ fn movie_1_motives_choose_among_independent_behaviors() {
                 .story("shara")
                 .starts_with(&format!("role Guard, start {behavior}, done"))
         );
-        let motives = movie.performance.troupe().portrait(&"shara".into()).unwrap().motives;
+        let motives = movie.performance.troupe().snapshot(&"shara".into()).unwrap().motives;
         assert!(
             motives.iter().any(|gauge| gauge.name == motive && gauge.level <= 60.0),
             "{motives:?}"
@@ -249,7 +249,7 @@ fn movie_7_the_player_interrupts_a_latent_collaboration() {
 #[test]
 fn movie_8_a_guard_who_arrives_and_finds_the_item_gone_flees() {
     let mut movie = Movie::with(&["granan"]);
-    movie.run(10).stage.put("ruby", Spot::Offstage).unwrap();
+    movie.run(10).stage.put("ruby", Destination::Offstage).unwrap();
     movie.until("granan", "done Run");
     // He cannot know until he has looked inside.
     assert_in_order(

@@ -1,5 +1,5 @@
 use playact::internal::{
-    drama::{Course, Drama, DramaFile, check},
+    drama::{Drama, DramaFile, Playthrough, check},
     load::drama::read_drama,
 };
 use rand::{RngExt, SeedableRng};
@@ -44,8 +44,8 @@ pub fn dungeon(size: &str) -> Drama {
 
 /// The story after these plot points and actions, each of which must be possible.
 #[track_caller]
-pub fn after(drama: &Drama, events: &str) -> Course {
-    let mut course = Course::new(drama);
+pub fn after(drama: &Drama, events: &str) -> Playthrough {
+    let mut course = Playthrough::new(drama);
     for name in events.split_whitespace() {
         if let Ok(point) = drama.point_named(name) {
             assert!(course.next().has(point), "{name} cannot happen");

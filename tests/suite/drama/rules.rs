@@ -1,4 +1,4 @@
-use playact::internal::drama::{Alone, Course, Drama, Policy, Simulation, file::Player};
+use playact::internal::drama::{Drama, Playthrough, Policy, Sequential, Simulation, file::Player};
 use serde_json::json;
 
 use super::fixture::{after, drama, heist, random_dramas};
@@ -60,7 +60,7 @@ fn no_action_may_strand_the_player() {
     assert_eq!(legal("tip key door lock crowbar"), "unlock");
 }
 
-fn unfinished(drama: &Drama, course: &Course) -> usize {
+fn unfinished(drama: &Drama, course: &Playthrough) -> usize {
     let after_point = |point| {
         let mut course = course.clone();
         course.happen(drama, point);
@@ -81,7 +81,7 @@ fn unfinished(drama: &Drama, course: &Course) -> usize {
 #[test]
 fn every_way_of_making_legal_choices_finishes_the_story() {
     for drama in random_dramas(5, 10).take(100) {
-        assert_eq!(unfinished(&drama, &Course::new(&drama)), 0, "{}", drama.file().to_json());
+        assert_eq!(unfinished(&drama, &Playthrough::new(&drama)), 0, "{}", drama.file().to_json());
     }
 }
 
@@ -138,7 +138,8 @@ fn simulated_players_begin_as_their_kinds_would() {
     for (player, expected) in [("even", 1.0 / 3.0), ("explorer", 6.0 / 11.0), ("wanderer", 1.0)] {
         let mut file = heist();
         file["player"] = json!(player);
-        let stories = Simulation::new(&drama(&file), 4000, 1).play(Policy::None, &Alone).unwrap();
+        let stories =
+            Simulation::new(&drama(&file), 4000, 1).play(Policy::None, &Sequential).unwrap();
         let tipped = stories.iter().filter(|story| story.points[0] == 0).count() as f64 / 4000.0;
         assert!((tipped - expected).abs() < 0.03, "{player}: {tipped}");
         assert!(stories.iter().all(|story| story.points.last() == Some(&4)));

@@ -1,6 +1,6 @@
 use playact::internal::{
     drama::{
-        Alone, Cancelled, Choice, Course, Drama, Policy, Search, Simulation,
+        Cancelled, Drama, ManagerChoice, Playthrough, Policy, Search, Sequential, Simulation,
         leverage::{Qualities, Summary, Sweep},
     },
     project::Threads,
@@ -9,7 +9,7 @@ use playact::internal::{
 use super::fixture::{after, dungeon, random_dramas};
 
 /// Expectimax with no memory, no sampling and no pruning.
-fn brute_force(drama: &Drama, course: &Course, choice: Choice) -> f64 {
+fn brute_force(drama: &Drama, course: &Playthrough, choice: ManagerChoice) -> f64 {
     let mut course = course.clone();
     course.take(drama, choice);
     let outcome = |point| {
@@ -22,9 +22,9 @@ fn brute_force(drama: &Drama, course: &Course, choice: Choice) -> f64 {
 }
 
 /// The stories after one plot point.
-fn openings(drama: &Drama) -> Vec<Course> {
+fn openings(drama: &Drama) -> Vec<Playthrough> {
     let firsts =
-        Course::new(drama).next().iter().map(|point| after(drama, drama.point_name(point)));
+        Playthrough::new(drama).next().iter().map(|point| after(drama, drama.point_name(point)));
     firsts.filter(|course| !course.is_over()).collect()
 }
 
@@ -32,16 +32,16 @@ fn openings(drama: &Drama) -> Vec<Course> {
 fn the_value_of_a_small_story_equals_brute_force() {
     let mut interventions = 0;
     for drama in random_dramas(5, 8).take(25).chain(random_dramas(7, 5).take(4)) {
-        let search = Search::new(&drama, 0, &Alone).unwrap().with_budget(u64::MAX);
+        let search = Search::new(&drama, 0, &Sequential).unwrap().with_budget(u64::MAX);
         for course in openings(&drama) {
-            let verdict = search.decide(&drama, &course, &Alone).unwrap();
+            let verdict = search.decide(&drama, &course, &Sequential).unwrap();
             let best = course
                 .legal(&drama)
                 .map(|choice| brute_force(&drama, &course, choice))
                 .fold(0.0, f64::max);
             assert!(verdict.is_exact && (verdict.value - best).abs() < 1e-9, "{verdict:?}, {best}");
             assert!((brute_force(&drama, &course, verdict.choice) - best).abs() < 1e-8);
-            interventions += usize::from(verdict.choice != Choice::NONE);
+            interventions += usize::from(verdict.choice != ManagerChoice::NONE);
         }
     }
     assert!(interventions > 10, "{interventions}");
@@ -52,8 +52,8 @@ fn sampled_endings_come_near_the_exact_value() {
     let drama = dungeon("small");
     let course = after(&drama, "hear_of_wyrm hear_of_prisoner get_key hear_of_sword");
     let search = Search::new(&drama, 10_000, &Threads::UNWATCHED).unwrap();
-    let sampled = search.decide(&drama, &course, &Alone).unwrap();
-    let exact = search.with_budget(u64::MAX).decide(&drama, &course, &Alone).unwrap();
+    let sampled = search.decide(&drama, &course, &Sequential).unwrap();
+    let exact = search.with_budget(u64::MAX).decide(&drama, &course, &Sequential).unwrap();
     assert!(exact.is_exact && !sampled.is_exact);
     assert!((sampled.value - exact.value).abs() < 0.015, "{sampled:?} {exact:?}");
 }
@@ -61,7 +61,7 @@ fn sampled_endings_come_near_the_exact_value() {
 #[test]
 fn the_small_dungeon_is_managed_well_with_variety_and_compiles_to_a_tree_that_keeps_the_gain() {
     let (drama, workers) = (dungeon("small"), Threads::UNWATCHED);
-    let search = Search::new(&drama, Search::USUAL_BUDGET, &workers).unwrap();
+    let search = Search::new(&drama, Search::DEFAULT_BUDGET, &workers).unwrap();
     let mut found = Sweep { leaf_sizes: vec![10, 1000], ..Sweep::default() }
         .run(&drama, &search, &workers)
         .unwrap();
@@ -107,19 +107,19 @@ fn the_dungeons_have_the_sizes_of_the_paper() {
 #[test]
 fn a_story_is_the_same_whichever_others_are_played_with_it() {
     let drama = dungeon("small");
-    let search = Search::new(&drama, 1000, &Alone).unwrap();
+    let search = Search::new(&drama, 1000, &Sequential).unwrap();
     let all = Simulation::new(&drama, 150, 3);
     let together = all.play(Policy::Search(&search), &Threads::UNWATCHED).unwrap();
     for (number, story) in (0..).zip(together) {
         let one = Simulation { stories: number..number + 1, ..all.clone() };
-        assert_eq!(one.play(Policy::Search(&search), &Alone).unwrap(), [story]);
+        assert_eq!(one.play(Policy::Search(&search), &Sequential).unwrap(), [story]);
     }
 }
 
 #[test]
 fn a_search_of_any_size_stops_when_it_is_cancelled() {
     let drama = dungeon("large");
-    let search = Search::new(&drama, 0, &Alone).unwrap().with_budget(u64::MAX);
+    let search = Search::new(&drama, 0, &Sequential).unwrap().with_budget(u64::MAX);
     let cancelled = Threads { is_cancelled: &|| true, ..Threads::UNWATCHED };
     assert_eq!(search.decide(&drama, &after(&drama, "get_key"), &cancelled), Err(Cancelled));
     assert_eq!(Simulation::new(&drama, 10, 0).play(Policy::None, &cancelled), Err(Cancelled));

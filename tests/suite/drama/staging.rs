@@ -5,7 +5,7 @@ use std::sync::Arc;
 use playact::{
     Drama, DramaManager,
     internal::sandbox::{
-        drama::{Beat, DUNGEON_SCENE, Performance},
+        drama::{DUNGEON_SCENE, DramaPerformance, LogEntry},
         stage::{Scene, built_in_library},
     },
 };
@@ -18,8 +18,8 @@ fn small() -> Drama {
     Drama::from_json(&dungeon("small").file().to_json()).unwrap()
 }
 
-fn perform(manager: DramaManager, scene: &str) -> Result<Performance, playact::Error> {
-    Performance::new(
+fn perform(manager: DramaManager, scene: &str) -> Result<DramaPerformance, playact::Error> {
+    DramaPerformance::new(
         &Scene::from_json(scene).unwrap(),
         Arc::new(built_in_library("mystery").unwrap()),
         manager,
@@ -35,7 +35,7 @@ fn wishing(actions: &[&str]) -> DramaManager {
 
 /// Sends the hero to a thing, and plays on until all is still. Returns what was seen.
 #[track_caller]
-fn go_for(performance: &mut Performance, thing: &str) -> String {
+fn go_for(performance: &mut DramaPerformance, thing: &str) -> String {
     performance.approach(&thing.into()).unwrap();
     let mut seen = String::new();
     for _ in 0..5000 {
@@ -45,7 +45,7 @@ fn go_for(performance: &mut Performance, thing: &str) -> String {
         );
         if performance.is_at_rest() {
             assert!(
-                !performance.beats.iter().any(|beat| matches!(beat, Beat::Fault(_))),
+                !performance.beats.iter().any(|beat| matches!(beat, LogEntry::Fault(_))),
                 "{:?}",
                 performance.beats
             );
@@ -55,7 +55,7 @@ fn go_for(performance: &mut Performance, thing: &str) -> String {
     panic!("the stage never came to rest: {seen}");
 }
 
-fn room(performance: &Performance, thing: &str) -> Option<String> {
+fn room(performance: &DramaPerformance, thing: &str) -> Option<String> {
     Some(performance.stage.world().find(thing)?.attributes.get("room")?.as_text()?.to_string())
 }
 
@@ -103,7 +103,7 @@ fn a_player_who_goes_anywhere_finishes_the_dungeon_under_the_search() {
             }
         }
         assert!(performance.manager.is_over(), "{:?}", performance.beats);
-        assert!(performance.beats.iter().any(|beat| matches!(beat, Beat::Took(_))));
+        assert!(performance.beats.iter().any(|beat| matches!(beat, LogEntry::Took(_))));
     }
 }
 

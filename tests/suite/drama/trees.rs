@@ -1,8 +1,8 @@
 use playact::internal::{
     drama::{
-        Alone, Drama, Policy, Simulation, Story,
+        Drama, FinishedStory, Policy, Sequential, Simulation,
         leverage::{Qualities, Summary},
-        tree::{Classifier, Flag, Node, Table, Tree, edit_distance},
+        tree::{Classifier, Flag, Node, TrainingSet, Tree, edit_distance},
     },
     export::leverage::{arff, tree_text},
 };
@@ -12,10 +12,10 @@ use serde_json::json;
 use super::fixture::{after, drama, dungeon, heist, luck, random_dramas};
 
 /// The class is 2 if the first flag holds, else 1 if the next two do, else 0; one row in ten is mislabelled.
-fn noisy_table(seed: u64, rows: usize) -> Table {
+fn noisy_table(seed: u64, rows: usize) -> TrainingSet {
     let luck = &mut luck(seed);
     let names = |names: &[&str]| names.iter().map(|name| name.to_string()).collect();
-    let mut table = Table::new(
+    let mut table = TrainingSet::new(
         names(&["a", "it's, b", "c {d}", "e\\", "%f"]),
         names(&["none", "two words", "?"]),
     );
@@ -86,7 +86,8 @@ fn whatever_a_tree_asks_for_its_moves_are_legal_and_its_stories_end() {
     for drama in random_dramas(8, 16).take(40).chain([dungeon("small"), dungeon("large")]) {
         let tree = random_tree(&drama, luck, 7);
         assert_eq!(Tree::from_json(&tree.to_json(&drama), &drama).unwrap(), tree);
-        for story in Simulation::new(&drama, 40, 0).play(Policy::Tree(&tree), &Alone).unwrap() {
+        for story in Simulation::new(&drama, 40, 0).play(Policy::Tree(&tree), &Sequential).unwrap()
+        {
             let steps = story.points.iter().enumerate().map(|(at, point)| {
                 let choice = story.choices.get(at).map_or("", |choice| drama.choice_name(*choice));
                 format!("{} {choice} ", drama.point_name((*point).into()))
@@ -191,10 +192,10 @@ fn edit_distance_equals_its_definition() {
 
 #[test]
 fn a_summary_counts_distinct_stories_and_their_branching() {
-    let story = |(points, quality): (&[u8], f64)| Story {
+    let story = |(points, quality): (&[u8], f64)| FinishedStory {
         points: points.into(),
         quality,
-        ..Story::default()
+        ..FinishedStory::default()
     };
     let stories = [(&[0, 1][..], 0.1), (&[0, 1], 0.1), (&[0, 2], 0.5), (&[1, 2], 0.9)].map(story);
     let summary = Summary::of(&stories, &Qualities::of(&stories));

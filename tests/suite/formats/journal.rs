@@ -6,7 +6,7 @@ use playact::internal::{
     game::stable_hash,
     project::{
         Edit, Project,
-        annotate::{self, Change},
+        annotate::{self, AnnotationChange},
         files,
     },
     trace::{Link, Status},
@@ -101,7 +101,7 @@ fn a_change_to_any_number_of_actions_is_noted_before_it_is_saved() {
     let path = project.folder().join(TRACE);
     let trace = project.trace(&path).unwrap().content.clone();
     let change = (
-        Change::Add("Idle()".parse().unwrap()),
+        AnnotationChange::Add("Idle()".parse().unwrap()),
         trace.actions().map(|(_, shown)| shown.id).collect(),
     );
     let revision = annotate::revision(project.game(), &trace, &[change]);

@@ -6,9 +6,9 @@ use jsonschema::Validator;
 use playact::{
     Cast, Drama, DramaManager, Error,
     internal::{
-        drama::Alone,
+        drama::Sequential,
         library::Library,
-        messages::{CastSession, DramaSession, Session, StorySession, TraceSession},
+        messages::{AgentsSession, CastSession, DramaSession, StorySession, TraceSession},
     },
 };
 use serde_json::{Value as Json, json};
@@ -88,7 +88,7 @@ fn check<S: Clone>(
 #[test]
 fn a_library_speaks_as_its_schemas_say() {
     let session =
-        Session::new(&Arc::new(Library::from_json(&frozen("library-1.json")).unwrap()), 0);
+        AgentsSession::new(&Arc::new(Library::from_json(&frozen("library-1.json")).unwrap()), 0);
     let further = json!([
         {"why": {"actor": "ann"}},
         {"why": {"name": "main"}},
@@ -99,7 +99,7 @@ fn a_library_speaks_as_its_schemas_say() {
         {"start": {"name": "main", "goal": "Tend(cy)", "actors": ["ann"]}},
         {"time": 15, "state": {"changes": true}},
     ]);
-    check("", session, Session::answer, after("save-1", further));
+    check("", session, AgentsSession::answer, after("save-1", further));
     for wrong in [json!({"start": {"goal": "Idle()"}}), json!({"change": {}}), json!({"state": {}})]
     {
         assert!(!validator("request").is_valid(&wrong), "{wrong}");
@@ -133,7 +133,7 @@ fn a_drama_speaks_as_its_schemas_say() {
     check(
         "drama-",
         session,
-        |session, line| session.answer(line, &Alone),
+        |session, line| session.answer(line, &Sequential),
         after("drama-save-1", further),
     );
 }

@@ -5,7 +5,7 @@ use playact::internal::ide;
 use playact::{
     Cast, DramaManager, Error, Mediator, Runtime, Story, Troupe,
     internal::{
-        cast::{Production, Role},
+        cast::{CastWithLibrary, Role},
         drama::{Drama, DramaFile, tree::Tree},
         game::{Detail, Game},
         library::Library,
@@ -55,7 +55,7 @@ fn rewriter(kind: &str) -> Option<Rewriter> {
             scene.other.contains_key("drama").then(|| Staging::of(&scene)).transpose()?;
             Ok(scene.to_json())
         }),
-        "cast" => Box::new(|text| Ok(Production::from_json(text)?.to_json())),
+        "cast" => Box::new(|text| Ok(CastWithLibrary::from_json(text)?.to_json())),
         "pattern" => Box::new(|text| Ok(Role::from_json(text)?.to_json())),
         "story" => {
             Box::new(|text| story_of(text).and_then(|_| Ok(StoryFile::from_json(text)?.to_json())))

@@ -4,7 +4,7 @@ use std::fs;
 
 use egui::{Key, Modifiers};
 use playact::internal::{
-    cast::Production,
+    cast::CastWithLibrary,
     sandbox::{casting::patterns::GUARD_POST_FILE, stage::Scene},
 };
 
@@ -189,6 +189,6 @@ fn an_outside_game_gets_a_cast_of_its_own_and_exports_it() {
     window.click("Export the cast");
     window.click("Export");
     let text = fs::read_to_string(window.path("exports/shop.cast.json")).unwrap();
-    assert_eq!(Production::from_json(&text).unwrap().casting.parts[0].actor, "ada");
+    assert_eq!(CastWithLibrary::from_json(&text).unwrap().casting.parts[0].actor, "ada");
     assert_eq!(playact::Cast::from_json(&text).unwrap().faults(), []);
 }

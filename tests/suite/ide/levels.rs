@@ -5,7 +5,7 @@ use std::fs;
 use egui::{Key, Modifiers, PointerButton, Pos2};
 use playact::internal::{
     microrts::{BUILT_IN_MAPS, Level, Paint, Symmetry, built_in_maps, flaws, load_map, read_map},
-    sandbox::rts::{Cell, Kind, World},
+    sandbox::rts::{Cell, UnitKind, World},
 };
 
 use super::window::Window;
@@ -145,7 +145,7 @@ fn every_built_in_map_is_sound_and_survives_writing_and_growing() {
 #[test]
 fn sides_that_can_never_fight_and_units_that_are_shut_in_are_pointed_out() {
     let mut level = Level::empty(6, 6).unwrap();
-    level.paint_all([Cell::new(0, 0)], Paint::Unit(Kind(2), 0), Symmetry::LeftRight);
+    level.paint_all([Cell::new(0, 0)], Paint::Unit(UnitKind(2), 0), Symmetry::LeftRight);
     level.stock = [0, 2];
     let found = |level: &Level| {
         flaws(&level.world().unwrap())

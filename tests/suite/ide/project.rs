@@ -9,7 +9,7 @@ use playact::internal::{
     game::Call,
     project::{
         Edit, Jobs, Project,
-        annotate::{Change, revision, take_suggestions},
+        annotate::{AnnotationChange, revision, take_suggestions},
         files, sample,
     },
     trace::{ActionId, Status},
@@ -26,7 +26,11 @@ fn open_sample() -> (TempDir, Project) {
     (scratch, project)
 }
 
-fn change(project: &mut Project, change: &Change, actions: impl IntoIterator<Item = u32>) {
+fn change(
+    project: &mut Project,
+    change: &AnnotationChange,
+    actions: impl IntoIterator<Item = u32>,
+) {
     let trace = project.traces().next().unwrap();
     let changes = [(change.clone(), actions.into_iter().map(ActionId).collect())];
     let edit = Edit::Revise {
@@ -36,15 +40,15 @@ fn change(project: &mut Project, change: &Change, actions: impl IntoIterator<Ite
     project.edit(change.label(), edit);
 }
 
-fn any_change() -> impl Strategy<Value = Change> {
+fn any_change() -> impl Strategy<Value = AnnotationChange> {
     let goal = || {
         prop::sample::select(vec!["WinGame()", "DefendBase()", "GatherResources(3)"])
             .prop_map(|it| it.parse::<Call>().unwrap())
     };
     prop_oneof![
-        goal().prop_map(Change::Add),
-        goal().prop_map(Change::Remove),
-        (goal(), goal()).prop_map(|(old, new)| Change::Replace(old, new)),
+        goal().prop_map(AnnotationChange::Add),
+        goal().prop_map(AnnotationChange::Remove),
+        (goal(), goal()).prop_map(|(old, new)| AnnotationChange::Replace(old, new)),
     ]
 }
 
@@ -79,7 +83,7 @@ fn what_the_author_says_while_suggestions_are_being_made_stands() {
     for shown in copy.actions_mut().take(2) {
         shown.annotate(goal.clone(), Status::Suggested);
     }
-    change(&mut project, &Change::Add(goal), [0]);
+    change(&mut project, &AnnotationChange::Add(goal), [0]);
     let edit = take_suggestions(project.traces().next().unwrap(), &copy);
     project.edit("suggest", edit);
     let trace = &project.traces().next().unwrap().content;

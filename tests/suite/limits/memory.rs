@@ -8,10 +8,10 @@ use std::{
 use playact::{
     Action,
     internal::{
-        game::{Game, limits, workers::Alone},
+        game::{Game, limits, workers::Sequential},
         learn::Options,
         project::learning::learn_after,
-        trace::{ActionId, Entry, Loader, Shown, Trace},
+        trace::{ActionId, Entry, Loader, ShownAction, Trace},
     },
 };
 use serde_json::json;
@@ -43,25 +43,26 @@ fn traces_are_held_up_to_a_limit_together_and_one_that_is_refused_does_not_count
     let load = || Loader { held: Some(&held), ..Loader::default() }.load_text("", &text);
     load().unwrap();
     let one = held.load(Ordering::Relaxed);
-    held.store(limits::HELD.most - one * 3 / 2, Ordering::Relaxed);
+    held.store(limits::HELD.max - one * 3 / 2, Ordering::Relaxed);
     load().unwrap();
     assert_eq!(load().unwrap_err().cause(), limits::HELD.cause());
-    assert_eq!(held.into_inner(), limits::HELD.most - one * 3 / 2 + one);
+    assert_eq!(held.into_inner(), limits::HELD.max - one * 3 / 2 + one);
 }
 
 #[test]
 fn more_than_can_be_learned_is_refused_before_learning_starts() {
     let game = Game::from_json(&fixture::game().to_string()).unwrap();
     let acting = Entry {
-        actions: vec![Shown::new(ActionId(0), Action::new("ann", "Pick"))],
+        actions: vec![ShownAction::new(ActionId(0), Action::new("ann", "Pick"))],
         ..Entry::default()
     };
     for (entry, limit) in
         [(Entry::default(), limits::LEARNED_ENTRIES), (acting, limits::LEARNED_ACTIONS)]
     {
         let trace = Trace { entries: vec![entry; 10_000], ..Trace::new("day", "farm") };
-        let traces = vec![&trace; limit.most / 10_000 + 1];
-        let refusal = learn_after(None, &game, &traces, Options::default(), &Alone).unwrap_err();
+        let traces = vec![&trace; limit.max / 10_000 + 1];
+        let refusal =
+            learn_after(None, &game, &traces, Options::default(), &Sequential).unwrap_err();
         assert_mentions(refusal.cause(), &[&limit.cause(), "learn from fewer"]);
     }
 }
@@ -128,7 +129,7 @@ fn a_cell_that_has_strayed_far_off_takes_no_gigabytes() {
 #[test]
 fn a_workbook_that_unzips_to_more_than_the_limit_is_refused() {
     let folder = Folder::new();
-    fs::write(folder.file("big.xlsx"), xlsx(&" ".repeat(limits::WORKBOOK.most), &["visible"]))
+    fs::write(folder.file("big.xlsx"), xlsx(&" ".repeat(limits::WORKBOOK.max), &["visible"]))
         .unwrap();
     assert_refused(&folder, "import big.xlsx -o day.trace.jsonl", "big.xlsx", limits::WORKBOOK);
 }

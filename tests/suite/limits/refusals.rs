@@ -51,25 +51,25 @@ fn check(input: &Input, usable: usize) {
     let (folder, file) =
         (folder(), input.command.split(' ').find(|word| word.starts_with("big")).unwrap());
     println!("{}", input.limit.cause());
-    assert!(input.limit.most >= input.promised);
+    assert!(input.limit.max >= input.promised);
     folder.write(file, (input.make)(usable));
     let used = capped(&folder, input.command, "");
     assert!(used.code < 2, "{}{}", used.output, used.errors);
-    folder.write(file, (input.make)(input.limit.most + 1));
+    folder.write(file, (input.make)(input.limit.max + 1));
     assert_refused(&folder, input.command, file, input.limit);
 }
 
 #[test]
 fn input_at_a_limit_is_used_and_one_more_is_refused() {
     for input in USABLE {
-        check(input, input.limit.most);
+        check(input, input.limit.max);
     }
 }
 
 #[test]
 fn vast_input_is_refused() {
     for input in VAST {
-        check(input, input.limit.most / 100);
+        check(input, input.limit.max / 100);
     }
 }
 
@@ -95,9 +95,9 @@ fn endless_nesting_and_endless_chains_are_refused_within_the_stack() {
 #[test]
 fn a_file_that_is_too_large_is_refused_unread() {
     let folder = folder();
-    const { assert!(limits::FILE.most >= 1 << 30) };
+    const { assert!(limits::FILE.max >= 1 << 30) };
     // It is all one hole, and takes no room on the disk.
-    File::create(folder.file("big")).unwrap().set_len(limits::FILE.most as u64 + 1).unwrap();
+    File::create(folder.file("big")).unwrap().set_len(limits::FILE.max as u64 + 1).unwrap();
     for command in [
         "show big",
         "verify big",
@@ -110,7 +110,7 @@ fn a_file_that_is_too_large_is_refused_unread() {
     }
     File::create(folder.file("big.trace.jsonl"))
         .unwrap()
-        .set_len(limits::TRACE_FILE.most as u64 + 1)
+        .set_len(limits::TRACE_FILE.max as u64 + 1)
         .unwrap();
     for command in ["check big.trace.jsonl", "learn big.trace.jsonl -o out"] {
         assert_refused(&folder, command, "big", limits::TRACE_FILE);
@@ -121,7 +121,7 @@ fn a_file_that_is_too_large_is_refused_unread() {
 #[cfg(target_os = "linux")]
 fn a_file_that_is_within_the_limit_and_beyond_the_memory_is_refused() {
     let folder = folder();
-    File::create(folder.file("big")).unwrap().set_len(limits::FILE.most as u64).unwrap();
+    File::create(folder.file("big")).unwrap().set_len(limits::FILE.max as u64).unwrap();
     assert_mentions(&capped(&folder, "show big", "").printed_with(2), &["big", "memory"]);
 }
 
@@ -129,7 +129,7 @@ fn a_file_that_is_within_the_limit_and_beyond_the_memory_is_refused() {
 #[cfg(unix)]
 fn a_pipe_is_read_and_a_device_that_never_ends_is_refused() {
     let folder = folder();
-    const { assert!(limits::STREAM.most >= 256 << 20) };
+    const { assert!(limits::STREAM.max >= 256 << 20) };
     let game = SMALL_FILES[0].1.to_string() + &" ".repeat(1 << 20);
     capped(&folder, "check /dev/stdin", game).printed_with(0);
     for command in ["show /dev/zero", "verify /dev/zero", "learn /dev/zero -o out"] {
@@ -141,7 +141,7 @@ fn a_pipe_is_read_and_a_device_that_never_ends_is_refused() {
 #[test]
 fn a_zip_is_held_to_the_limit_and_to_the_size_that_it_states() {
     let (folder, zip) = (folder(), zipped(&vec![b' '; 1 << 20]));
-    const { assert!(limits::UNZIPPED.most >= 512 << 20) };
+    const { assert!(limits::UNZIPPED.max >= 512 << 20) };
     let state = |size: usize| {
         let (mut zip, directory) =
             (zip.clone(), zip.windows(4).rposition(|it| it == b"PK\x01\x02").unwrap());
@@ -150,7 +150,7 @@ fn a_zip_is_held_to_the_limit_and_to_the_size_that_it_states() {
         }
         std::fs::write(folder.file("big.zip"), zip).unwrap();
     };
-    state(limits::UNZIPPED.most + 1);
+    state(limits::UNZIPPED.max + 1);
     assert_refused(&folder, "verify big.zip", "big.zip", limits::UNZIPPED);
     state(1000);
     assert_mentions(
@@ -169,9 +169,9 @@ fn the_line_protocol_refuses_what_is_over_a_limit_and_goes_on() {
     let start = r#"{"start": {"goal": "G()", "actors": []}}"#;
     let crowd = format!(
         r#"{{"time": 0, "state": {{"entities": [{}0]}}}}"#,
-        "0,".repeat(limits::ENTITIES.most)
+        "0,".repeat(limits::ENTITIES.max)
     );
-    let lines = [start, &" ".repeat(limits::LINE.most + 1), &crowd, r#"{"time": 0, "state": {}}"#]
+    let lines = [start, &" ".repeat(limits::LINE.max + 1), &crowd, r#"{"time": 0, "state": {}}"#]
         .join("\n");
     let answers = capped(&folder, "serve small.library.json --stdio", lines).answers();
     let errors: Vec<_> =

@@ -18,17 +18,17 @@ use crate::program::Folder;
 #[test]
 fn a_recorder_refuses_what_could_not_be_read_and_goes_on() {
     let ann = Entity::new("ann", "farmer");
-    let deep = (0..=limits::LIST_DEPTH.most).fold(Value::Null, |inner, _| vec![inner].into());
+    let deep = (0..=limits::LIST_DEPTH.max).fold(Value::Null, |inner, _| vec![inner].into());
     let mut wide = ann.clone();
-    wide.attributes = (0..=limits::ATTRIBUTES.most).map(|it| (format!("a{it}"), 0)).collect();
+    wide.attributes = (0..=limits::ATTRIBUTES.max).map(|it| (format!("a{it}"), 0)).collect();
     let excesses = [
         (
             limits::ENTITIES,
-            State::new((0..=limits::ENTITIES.most).map(|id| Entity::new(id.to_string(), "ant"))),
+            State::new((0..=limits::ENTITIES.max).map(|id| Entity::new(id.to_string(), "ant"))),
         ),
         (limits::ATTRIBUTES, State::new([wide])),
         (limits::LIST_DEPTH, State::default().with_global("tree", deep)),
-        (limits::LINE, State::default().with_global("book", "x".repeat(limits::LINE.most))),
+        (limits::LINE, State::default().with_global("book", "x".repeat(limits::LINE.max))),
     ];
     let (mut text, sound) = (Vec::new(), Tick::new(1, State::new([ann])));
     let mut recorder = Recorder::new(&mut text, "farm").unwrap();
@@ -45,7 +45,7 @@ fn a_file_is_not_replaced_by_one_that_is_too_large_to_read() {
     let folder = Folder::new();
     folder.write("hall.scene.json", "old");
     let refusal = playact::internal::project::Output::any(&folder.file("hall.scene.json"))
-        .write(vec![b' '; limits::DOCUMENT.most + 1]);
+        .write(vec![b' '; limits::DOCUMENT.max + 1]);
     assert_eq!(
         (refusal.unwrap_err().cause(), &*folder.read("hall.scene.json")),
         (&*limits::DOCUMENT.cause(), "old")
@@ -55,7 +55,7 @@ fn a_file_is_not_replaced_by_one_that_is_too_large_to_read() {
 #[test]
 fn a_save_that_could_not_be_sent_back_is_not_sent() {
     let mut answer = Vec::new();
-    converse(&b"{}"[..], &mut answer, |_| Ok("x".repeat(limits::LINE.most))).unwrap();
+    converse(&b"{}"[..], &mut answer, |_| Ok("x".repeat(limits::LINE.max))).unwrap();
     assert_eq!(answer, b"{\"error\":\"the answer: the line is over the limit of 16 MiB\"}\n");
 }
 
@@ -69,7 +69,7 @@ fn a_learned_likeness_reads_back_however_many_attributes_it_has() {
 #[test]
 fn an_expression_that_would_be_too_deep_in_print_is_refused() {
     let nots = |count| ("not ".repeat(count) + "x").parse::<Expr>();
-    let half = limits::EXPRESSION_DEPTH.most / 2;
+    let half = limits::EXPRESSION_DEPTH.max / 2;
     assert_eq!(nots(half).unwrap().to_string().parse(), nots(half));
     assert!(nots(half + 1).unwrap_err().cause().ends_with(&limits::EXPRESSION_DEPTH.cause()));
 }

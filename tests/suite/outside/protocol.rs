@@ -1,15 +1,15 @@
 //! What each request means, on a session with no stream beneath it.
 
-use playact::internal::messages::Session;
+use playact::internal::messages::AgentsSession;
 use serde_json::{Value as Json, json};
 
 use super::fixture::{self, action, assert_mentions, start, tick};
 
-struct Game(Session);
+struct Game(AgentsSession);
 
 impl Game {
     fn after(requests: &[Json]) -> Self {
-        let mut game = Self(Session::new(&fixture::library(), 0));
+        let mut game = Self(AgentsSession::new(&fixture::library(), 0));
         for request in requests {
             drop(game.ask(request));
         }

@@ -9,7 +9,7 @@ const STDIO: &str = "serve farm.library.json --stdio";
 
 #[test]
 fn every_line_gets_one_answer_and_the_session_outlives_the_bad_ones() {
-    let long = format!("{{\"padding\": \"{}\"}}", "x".repeat(limits::LINE.most));
+    let long = format!("{{\"padding\": \"{}\"}}", "x".repeat(limits::LINE.max));
     let bad: [(&[u8], &str); 5] = [
         (b"{\"time\": 0, \"sta", "cut short"),
         (b"hello", "not a JSON object"),

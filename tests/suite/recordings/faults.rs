@@ -5,7 +5,7 @@ use std::{cell::Cell, fs, io};
 use playact::{
     Entity, Recorder, State, Tick, Value,
     internal::{
-        messages::{Session, TraceSession},
+        messages::{AgentsSession, TraceSession},
         project::files::load_trace,
         trace::{Loader, Trace},
     },
@@ -78,7 +78,10 @@ fn after_a_state_that_cannot_be_read_changes_wait_for_a_whole_one() {
         let file = text(&[entry(1)]) + &lost + "\n" + &lines(&[unchanged(3), tick(4)]);
         assert_eq!(
             dryness(
-                &Loader { salvages: true, ..Loader::default() }.load_text("", &file).unwrap().trace
+                &Loader { skips_bad_lines: true, ..Loader::default() }
+                    .load_text("", &file)
+                    .unwrap()
+                    .trace
             ),
             [(1.0, true), (4.0, true)]
         );
@@ -118,7 +121,7 @@ fn a_game_that_is_played_or_stores_its_own_trace_loses_no_changes_either() {
 
     // A tick of the refused one's time takes its place, and a later one follows it.
     for (time, wanted) in [(1, "Water"), (2, "Pick")] {
-        let mut game = Session::new(&fixture::library(), 0);
+        let mut game = AgentsSession::new(&fixture::library(), 0);
         game.answer(&start("Sow()", &["bob"]).to_string()).unwrap();
         game.answer(&tick(0).to_string()).unwrap();
         game.answer(&refused).unwrap_err();

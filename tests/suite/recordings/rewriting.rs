@@ -3,7 +3,7 @@
 use std::{collections::BTreeSet, fs, path::Path};
 
 use playact::internal::{
-    project::{Output, files, traces::Budget},
+    project::{Output, files, traces::MemoryBudget},
     trace::{ActionId, Loader, Revision, Status, Trace},
 };
 use serde_json::{Map, json};
@@ -46,11 +46,15 @@ fn opened(folder: &Folder) -> [Trace; 2] {
         .replace("{\"time\":300,", "\n{\"time\": null}\n{\"camera\":4711,\"time\":300,");
     folder.write("sky.trace.jsonl", &text);
     let path = folder.file("sky.trace.jsonl");
-    let loaded = Budget::for_editing(&[&path]).with_memory(1 << 20).load(&path, true).unwrap();
+    let loaded =
+        MemoryBudget::for_editing(&[&path]).with_memory(1 << 20).load(&path, true).unwrap();
     assert!(loaded.is_thinned);
     [
         loaded.trace,
-        Loader { salvages: true, ..Loader::default() }.load_text("sky", &text).unwrap().trace,
+        Loader { skips_bad_lines: true, ..Loader::default() }
+            .load_text("sky", &text)
+            .unwrap()
+            .trace,
     ]
 }
 
@@ -117,7 +121,7 @@ fn what_the_author_does_not_change_stays_as_the_game_wrote_it() {
     let folder = Folder::new();
     folder.write("day.trace.jsonl", super::text(&[]) + &lines.join("\r\n"));
     let path = folder.file("day.trace.jsonl");
-    let mut trace = Budget::for_editing(&[&path]).load(&path, false).unwrap().trace;
+    let mut trace = MemoryBudget::for_editing(&[&path]).load(&path, false).unwrap().trace;
     let written = |trace: &Trace| {
         Output::any(&path).write_trace(trace, false).unwrap();
         assert_eq!(files::load_trace(&path).unwrap().spans().len(), trace.spans().len());

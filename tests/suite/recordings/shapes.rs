@@ -4,7 +4,7 @@ use playact::{
     Point, State, Value,
     internal::{
         game::{Context, Expr, Game, Metric},
-        messages::Session,
+        messages::AgentsSession,
         trace::Trace,
     },
 };
@@ -63,7 +63,7 @@ fn a_condition_on_a_nested_attribute_is_checked_and_watched() {
     let mut library = fixture::library_json();
     library["game"] = game;
     let library = playact::internal::library::Library::from_json(&library.to_string()).unwrap();
-    let mut session = Session::new(&library.into(), 0);
+    let mut session = AgentsSession::new(&library.into(), 0);
     let later = |time, wet| json!({"time": time, "state": {"changes": true, "updates": [{"id": "bean", "soil": {"wet": wet}}]}});
     for line in [start("Tend(bean)", &["ann"]), shown, later(1, false), later(2, false)] {
         assert_mentions(&session.answer(&line.to_string()).unwrap(), &["running"]);
@@ -138,7 +138,7 @@ fn nan_is_null_and_infinity_is_beyond_any_number() {
     );
     assert_eq!(state(&serde_json::to_string(&ann).unwrap()), ann);
 
-    let mut session = Session::new(&fixture::library(), 0);
+    let mut session = AgentsSession::new(&fixture::library(), 0);
     session.answer(&start("Tend(bean)", &["ann"]).to_string()).unwrap();
     let line = tick(0).to_string().replace("\"dry\":true", "\"dry\":Infinity,\"age\":NaN");
     assert_mentions(&session.answer(&line).unwrap(), &["Water"]);

@@ -4,7 +4,7 @@ use playact::{
     Action, Entity, Record, Recorder, State, Tick, Value,
     internal::{
         game::Detail,
-        trace::{ActionId, Entry, EntryWriter, Loader, Shown, Trace},
+        trace::{ActionId, Entry, EntryWriter, Loader, ShownAction, Trace},
     },
 };
 
@@ -29,7 +29,7 @@ pub fn flock() -> Trace {
         let mut entry =
             Entry { tick: Tick::new(time as f64, State::new(birds.map(bird))), ..Entry::default() };
         match time % 50 {
-            0 => entry.actions.push(Shown::new(
+            0 => entry.actions.push(ShownAction::new(
                 ActionId(time as u32 / 50),
                 Action::new(id(1), "Call").with("to", id(2)),
             )),
@@ -124,7 +124,7 @@ fn a_trace_is_thinned_in_reading_only_if_it_would_not_fit() {
 fn a_key_that_is_pressed_in_every_frame_is_one_decision() {
     let (mut given, mut writer) = (flock(), EntryWriter::for_recording());
     for (entry, id) in given.entries.iter_mut().zip(0..) {
-        entry.actions = vec![Shown::new(ActionId(id), Action::new("bird1", "Flap"))];
+        entry.actions = vec![ShownAction::new(ActionId(id), Action::new("bird1", "Flap"))];
     }
     let recorded: usize =
         given.entries.iter().map(|entry| writer.checked_line(entry).unwrap().len()).sum();

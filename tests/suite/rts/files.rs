@@ -4,7 +4,7 @@ use std::io::{Cursor, Write};
 
 use playact::internal::{
     microrts::{Replay, Verification, built_in_map, import, read_map, read_unit_table, verify},
-    sandbox::rts::{ClashRule, Direction, Kind, Primitive, Script, UnitTable},
+    sandbox::rts::{ClashRule, Direction, Primitive, Script, UnitKind, UnitTable},
 };
 use proptest::prelude::*;
 
@@ -81,12 +81,12 @@ fn a_unit_table_reads_from_xml_and_from_json() {
         "maxDamage": 2, "attackRange": 1, "produceTime": 9, "moveTime": 4, "attackTime": 3, "harvestTime": 5,
         "canMove": true, "produces": ["Ant"]}]}"#;
     let table = read_unit_table(json).unwrap();
-    let ant = &table[Kind(0)];
+    let ant = &table[UnitKind(0)];
     assert_eq!(
         (table.clash_rule, ant.move_time, ant.moves, ant.attacks),
         (ClashRule::Alternating, 4, true, false)
     );
-    assert_eq!(ant.makes, [Kind(0)]);
+    assert_eq!(ant.makes, [UnitKind(0)]);
     assert!(
         read_unit_table(&json.replace("[\"Ant\"]", "[\"Bee\"]"))
             .unwrap_err()

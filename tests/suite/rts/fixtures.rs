@@ -6,13 +6,13 @@ use playact::internal::{
     game::{Expr, Name},
     library::{Behavior, Id, Library, Performer, Recurrence, Step, Task},
     sandbox::rts::{
-        self, Cell, ClashRule, Engine, Ground, Kind, Player, Primitive, Seat, Unit, UnitId,
+        self, Cell, ClashRule, Engine, Ground, Player, Primitive, Seat, Unit, UnitId, UnitKind,
         UnitTable, World,
     },
     trace::Entry,
 };
 
-pub fn kind(name: &str) -> Kind {
+pub fn kind(name: &str) -> UnitKind {
     UnitTable::standard().kind(name).unwrap()
 }
 
@@ -25,7 +25,7 @@ pub fn world_with(rows: &[&str], stock: i32, table: UnitTable) -> World {
     let walls = cells.clone().map(|(_, sign)| sign == '#').collect();
     let units =
         (1..).zip(cells.filter(|(_, sign)| !".#".contains(*sign))).map(|(id, (cell, sign))| {
-            let kind = Kind("$BKWLHR".find(sign.to_ascii_uppercase()).unwrap());
+            let kind = UnitKind("$BKWLHR".find(sign.to_ascii_uppercase()).unwrap());
             let owner = (sign != '$').then_some(usize::from(sign.is_lowercase()));
             Unit {
                 id,

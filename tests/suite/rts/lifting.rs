@@ -4,7 +4,7 @@ use playact::internal::{
     game::Value,
     microrts::{Replay, built_in_map, import},
     sandbox::rts::{Cell, Direction, Entrant, Player, Primitive, Script, UnitId, demonstrate},
-    trace::{Ending, Trace},
+    trace::{ActionEnding, Trace},
 };
 
 use super::fixtures::{kind, orders_of, replay_xml, scripted_replay, world};
@@ -41,7 +41,7 @@ fn check(rows: &[&str], stock: i32, plays: &[(UnitId, &str)], orders: &[&str]) -
     trace
 }
 
-fn endings(trace: &Trace) -> Vec<Ending> {
+fn endings(trace: &Trace) -> Vec<ActionEnding> {
     trace.spans().iter().map(|span| span.ending).collect()
 }
 
@@ -64,13 +64,13 @@ fn a_walk_that_ends_in_a_produce_is_a_build_and_promises_its_cost_from_the_start
             .iter()
             .all(|entry| entry.tick.state.globals().get("stock") == Some(&Value::from(1)))
     );
-    assert_eq!(endings(&trace), [Ending::Finished]);
+    assert_eq!(endings(&trace), [ActionEnding::Finished]);
 }
 
 #[test]
 fn a_unit_that_dies_on_the_way_was_attacking() {
     let trace = check(&["W...l", "B...."], 0, &[(1, "> > >"), (2, ". . . a<")], &["0 1 Attack(2)"]);
-    assert_eq!(endings(&trace), [Ending::Vanished]);
+    assert_eq!(endings(&trace), [ActionEnding::Vanished]);
 }
 
 #[test]
@@ -93,7 +93,7 @@ fn one_wait_on_the_way_does_not_end_an_order() {
 #[test]
 fn a_retreat_is_a_move_to_where_it_ended() {
     let trace = check(&["...Lb"], 0, &[(1, "a> < < <")], &["0 1 Attack(2)", "5 1 Move([0, 0])"]);
-    assert_eq!(endings(&trace), [Ending::Replaced(1), Ending::Finished]);
+    assert_eq!(endings(&trace), [ActionEnding::Replaced(1), ActionEnding::Finished]);
 }
 
 #[test]

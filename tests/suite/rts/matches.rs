@@ -10,7 +10,7 @@ use playact::internal::{
     sandbox::{
         built_in_game, rts,
         rts::{
-            AGENT, Entrant, Finish, Map, Match, Player, Rehearsal, Script, Verdict, demonstrate,
+            AGENT, Entrant, Finish, Map, Match, MatchResult, Player, Rehearsal, Script, demonstrate,
         },
     },
     trace::Trace,
@@ -62,7 +62,7 @@ fn a_recording_fits_the_game_reads_back_and_ends_with_the_goal_met() {
     let (game, map) = (rts::game(), built_in_map("crossing-12").unwrap());
     let (trace, verdict) =
         demonstrate(Script::LightRush, &map, &script(Script::RangedRush), 1, 0).unwrap();
-    assert_eq!((verdict, trace.problems(&game)), (Verdict::Won(1), Vec::new()));
+    assert_eq!((verdict, trace.problems(&game)), (MatchResult::Won(1), Vec::new()));
     assert_eq!(
         Trace::from_jsonl(&trace.name, &trace.to_jsonl()).unwrap().to_jsonl(),
         trace.to_jsonl()

@@ -3,9 +3,9 @@
 use playact::internal::sandbox::rts::{
     Cell, ClashRule,
     Direction::{self, Down, Left, Right, Up},
-    Engine, Kind,
+    Engine,
     Primitive::{self, Attack, Harvest, Move, Produce, Return, Wait},
-    UnitId, UnitTable,
+    UnitId, UnitKind, UnitTable,
 };
 use proptest::prelude::*;
 
@@ -165,7 +165,7 @@ fn any_primitive() -> impl Strategy<Value = Primitive> {
             Move(way),
             Harvest(way),
             Return(way),
-            Produce(way, Kind(kind)),
+            Produce(way, UnitKind(kind)),
             Attack(Cell::new(x, y)),
         ][code as usize]
     })

@@ -99,7 +99,7 @@ fn bad_input_ends_the_session_with_the_line_and_the_cause() {
         ("utt\n".into(), "the connection closed after utt"),
         ("getAction 0\n{\"time\": \n".into(), "cut short"),
         (format!("getAction 0\n{lean}\n"), "the state has no terrain"),
-        ("x".repeat(limits::LINE.most + 1), "over the limit of 16 MiB"),
+        ("x".repeat(limits::LINE.max + 1), "over the limit of 16 MiB"),
     ];
     for (requests, message) in faults {
         let error = session(&requests).1.unwrap_err().to_string();

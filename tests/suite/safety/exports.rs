@@ -3,7 +3,7 @@
 use playact::internal::{
     drama::{
         Drama,
-        tree::{Flag, Table, Tree},
+        tree::{Flag, TrainingSet, Tree},
     },
     export::{
         Format,
@@ -106,8 +106,8 @@ fn drama(names: &[String; 4]) -> Drama {
 }
 
 /// A row for each choice.
-fn training_set(drama: &Drama) -> Table {
-    let mut table = Table::of(drama, &Flag::all(drama), &[]);
+fn training_set(drama: &Drama) -> TrainingSet {
+    let mut table = TrainingSet::of(drama, &Flag::all(drama), &[]);
     for class in 0..table.class_names.len() {
         table.push((0..).map(|column| column % 2 == class), class);
     }

@@ -1,6 +1,6 @@
 //! What a file names is found anywhere in its project, and nowhere else.
 
-use playact::internal::project::Reach;
+use playact::internal::project::PathScope;
 use proptest::{collection::vec, prelude::*, sample::select};
 use serde_json::json;
 
@@ -159,7 +159,7 @@ fn a_link_is_followed_only_within_the_project() {
 fn whatever_is_found_lies_in_the_project() {
     let folder = neighbourhood();
     let project = folder.file("project");
-    let reach = Reach::within(&project, &folder.file(STORY));
+    let reach = PathScope::within(&project, &folder.file(STORY));
     let parts = select(vec![
         "..",
         "..",

@@ -5,7 +5,7 @@ use std::{
     io::Write,
 };
 
-use playact::internal::project::{Kind, Output};
+use playact::internal::project::{FileKind, Output};
 
 use super::{
     farm::{self, LIBRARY, TRACES},
@@ -180,7 +180,7 @@ fn a_file_that_changed_or_appeared_meanwhile_is_not_replaced() {
     let folder = Folder::new();
     let path = folder.file("notes.txt");
     for theirs in ["theirs", "theirs, and more"] {
-        let output = Output::new(&path, &Kind::Other, &[]).unwrap();
+        let output = Output::new(&path, &FileKind::Other, &[]).unwrap();
         folder.write("notes.txt", theirs);
         assert_mentions(
             &output.write("mine").unwrap_err().to_string(),

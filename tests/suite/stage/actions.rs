@@ -1,6 +1,6 @@
 use playact::{
     Value,
-    internal::sandbox::stage::{self, Line, Spot},
+    internal::sandbox::stage::{self, Destination, Line},
 };
 
 use super::fixture::{Play, action, cottage, lines};
@@ -36,11 +36,11 @@ fn a_walk_is_drawn_without_jumps() {
     let mut stage = cottage();
     let ann = stage.the("ann");
     stage.act(&action("ann", "Walk([15, 1])")).unwrap();
-    let mut last = stage.spot(ann, 1.0).unwrap();
+    let mut last = stage.drawn_position(ann, 1.0).unwrap();
     while stage.is_busy(ann) {
         stage.step();
         for share in [0.0, 0.5, 1.0] {
-            let spot = stage.spot(ann, share).unwrap();
+            let spot = stage.drawn_position(ann, share).unwrap();
             assert!((spot[0] - last[0]).hypot(spot[1] - last[1]) < 0.2, "{last:?} to {spot:?}");
             last = spot;
         }
@@ -208,19 +208,20 @@ fn a_script_waits_for_its_time_its_pause_and_its_condition() {
 #[test]
 fn a_director_moves_things_and_is_refused_what_makes_no_sense() {
     let mut stage = cottage();
-    stage.put("cy", Spot::Inside("parlour".into())).unwrap();
-    stage.put("ale", Spot::Inside("cy".into())).unwrap();
+    stage.put("cy", Destination::Inside("parlour".into())).unwrap();
+    stage.put("ale", Destination::Inside("cy".into())).unwrap();
 
     assert_eq!(stage.belief("ann", "ale", "holder"), Some("cy".into()));
     assert_eq!(stage.heard("ann"), ["Entered"]);
-    stage.put("cy", Spot::Offstage).unwrap();
+    stage.put("cy", Destination::Offstage).unwrap();
     assert_eq!(stage.belief("ann", "cy", "missing"), Some(true.into()));
     assert!(!stage.is_able(stage.the("cy")) && stage.world().find("ale").is_none());
     assert!(
-        stage.put("stool", Spot::At([2, 2])).is_err()
-            && stage.put("ann", Spot::Inside("box".into())).is_err()
+        stage.put("stool", Destination::At([2, 2])).is_err()
+            && stage.put("ann", Destination::Inside("box".into())).is_err()
     );
     assert!(
-        stage.put("ann", Spot::At([0, 0])).is_err() && stage.set("ann", "room", "cellar").is_err()
+        stage.put("ann", Destination::At([0, 0])).is_err()
+            && stage.set("ann", "room", "cellar").is_err()
     );
 }

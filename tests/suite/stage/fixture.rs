@@ -2,7 +2,7 @@
 
 use playact::{
     Value,
-    internal::sandbox::stage::{Line, Scene, Stage, Who},
+    internal::sandbox::stage::{CharacterId, Line, Scene, Stage},
 };
 
 pub const COTTAGE: &str = r#"{"format": "playact-scene/1", "name": "cottage", "things": [
@@ -42,7 +42,7 @@ pub fn lines(calls: &[&str]) -> Vec<Line> {
 }
 
 pub trait Play {
-    fn the(&self, id: &str) -> Who;
+    fn the(&self, id: &str) -> CharacterId;
     /// Plays one action to its end, and says whether it worked.
     fn does(&mut self, actor: &str, call: &str) -> bool;
     /// An attribute as it truly is.
@@ -54,7 +54,7 @@ pub trait Play {
 }
 
 impl Play for Stage {
-    fn the(&self, id: &str) -> Who {
+    fn the(&self, id: &str) -> CharacterId {
         self.who(id).unwrap()
     }
 

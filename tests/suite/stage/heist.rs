@@ -5,7 +5,7 @@ use std::sync::{Arc, atomic::AtomicBool};
 use playact::internal::{
     learn::{Options, learn},
     library::{Library, script},
-    sandbox::stage::{self, Cell, Outcome, Pursuits, Scene, Stage, heist},
+    sandbox::stage::{self, Cell, Pursuits, Scene, SceneOutcome, Stage, heist},
     trace::{Status, Trace},
 };
 
@@ -64,7 +64,7 @@ fn play(seed: u32, margin: f64) -> Option<Trace> {
     }
     let mut trace = Trace::new(format!("play-{seed}"), stage::NAME);
     trace.entries = stage.take_entries(wren);
-    (stage.outcome(wren) == Some(Outcome::Reached)).then_some(trace)
+    (stage.outcome(wren) == Some(SceneOutcome::Reached)).then_some(trace)
 }
 
 /// Without a goal, goals are suggested.
@@ -82,7 +82,7 @@ fn taught(first_seed: u32, margin: f64, goal: Option<&str>) -> Library {
 }
 
 /// The starts from which a library does not get to the chest, of 24.
-fn losses(library: &Library) -> Vec<(Cell, u32, Option<Outcome>)> {
+fn losses(library: &Library) -> Vec<(Cell, u32, Option<SceneOutcome>)> {
     let library = Arc::new(library.for_shipping());
     let rehearse = |(start, delay): (Cell, u32)| {
         let (mut stage, mut pursuits) =
@@ -97,7 +97,7 @@ fn losses(library: &Library) -> Vec<(Cell, u32, Option<Outcome>)> {
     };
     let starts = [[2, 8], [1, 1], [5, 15], [5, 6], [13, 1], [13, 9]];
     let runs = starts.into_iter().flat_map(|start| [0, 23, 46, 69].map(|delay| (start, delay)));
-    runs.map(rehearse).filter(|run| run.2 != Some(Outcome::Reached)).collect()
+    runs.map(rehearse).filter(|run| run.2 != Some(SceneOutcome::Reached)).collect()
 }
 
 #[test]
@@ -124,5 +124,5 @@ fn it_is_the_learned_clearance_that_keeps_her_from_being_caught() {
     for obstacle in &mut library.game.controls.obstacles {
         obstacle.clearance = 0.0;
     }
-    assert!(losses(&library).iter().filter(|run| run.2 == Some(Outcome::Caught)).count() >= 8);
+    assert!(losses(&library).iter().filter(|run| run.2 == Some(SceneOutcome::Caught)).count() >= 8);
 }

@@ -1,7 +1,7 @@
 //! The four keys, and what a scene can have at stake.
 
 use playact::internal::{
-    sandbox::stage::{self, Line, Outcome, Scene, Spot, Stage, heist},
+    sandbox::stage::{self, Destination, Line, Scene, SceneOutcome, Stage, heist},
     trace::Trace,
 };
 
@@ -48,7 +48,7 @@ fn a_key_opens_doors_and_stops_at_walls_furniture_and_locks() {
         ([1, 4], "Left", [1, 4], "west"),
     ] {
         let mut stage = cottage();
-        stage.put("ann", Spot::At(from)).unwrap();
+        stage.put("ann", Destination::At(from)).unwrap();
         hold(&mut stage, "ann", key, 100);
         assert_eq!(
             (cell(&stage, "ann"), stage.truth("ann", "facing")),
@@ -82,20 +82,21 @@ fn guards_keep_to_their_rounds_and_catch_whoever_is_in_their_light() {
     let wren = stage.the("wren");
     wait(&mut stage, 500);
     assert_eq!(stage.outcome(wren), None);
-    stage.put("wren", Spot::At([11, 8])).unwrap();
+    stage.put("wren", Destination::At([11, 8])).unwrap();
     wait(&mut stage, 200);
     assert_eq!(stage.outcome(wren), None, "the edge of the light is safe");
-    stage.put("wren", Spot::At([10, 8])).unwrap();
+    stage.put("wren", Destination::At([10, 8])).unwrap();
     wait(&mut stage, 100);
-    assert_eq!(stage.outcome(wren), Some(Outcome::Caught));
+    assert_eq!(stage.outcome(wren), Some(SceneOutcome::Caught));
     assert!(stage.heard("wren").contains(&"Caught".into()));
 }
 
 #[test]
 fn the_chest_is_reached_from_beside_it_and_not_from_a_corner() {
     let mut stage = heist();
-    for (at, outcome) in [([23, 7], None), ([22, 8], None), ([24, 7], Some(Outcome::Reached))] {
-        stage.put("wren", Spot::At(at)).unwrap();
+    for (at, outcome) in [([23, 7], None), ([22, 8], None), ([24, 7], Some(SceneOutcome::Reached))]
+    {
+        stage.put("wren", Destination::At(at)).unwrap();
         assert_eq!(stage.outcome(stage.the("wren")), outcome, "{at:?}");
     }
 }

@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use playact::{Value, internal::sandbox::stage::Spot};
+use playact::{Value, internal::sandbox::stage::Destination};
 
 use super::fixture::{Play, cottage};
 
@@ -31,7 +31,7 @@ fn a_theft_is_found_out_only_by_looking() {
             && stage.does("ann", "Walk([20, 2])")
     );
     assert!(stage.does("bob", "Take(gem)") && stage.does("bob", "Use(box)"));
-    stage.put("bob", Spot::Inside("cellar".into())).unwrap();
+    stage.put("bob", Destination::Inside("cellar".into())).unwrap();
     assert!(stage.heard("ann").is_empty() && stage.does("ann", "Walk([3, 3])"));
     assert_eq!(stage.belief("ann", "gem", "inside"), Some("box".into()));
     assert_eq!(stage.belief("ann", "gem", "visible"), Some(false.into()));
@@ -62,7 +62,7 @@ fn a_speaker_searches_for_a_listener_who_has_moved() {
     stage.heard("bob");
     assert!(stage.does("ann", "Speak(bob, \"There you are.\")"));
     assert_eq!(stage.heard("bob").last().unwrap(), "Spoke");
-    stage.put("bob", Spot::Offstage).unwrap();
+    stage.put("bob", Destination::Offstage).unwrap();
     assert!(!stage.does("ann", "Speak(bob, \"Hello?\")"));
 }
 
@@ -76,7 +76,7 @@ fn a_line_carries_six_cells_and_through_an_open_door() {
     ] {
         let mut stage = cottage();
         for (id, cell) in [("ann", [11, 3]), ("bob", [12, 3]), ("cy", listening_at)] {
-            stage.put(id, Spot::At(cell)).unwrap();
+            stage.put(id, Destination::At(cell)).unwrap();
         }
         stage.set("west", "open", door_open).unwrap();
         assert!(stage.does("ann", "Speak(bob, \"Hush.\")"));

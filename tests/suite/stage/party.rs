@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use playact::internal::sandbox::{
     casting,
-    stage::{Ensemble, EventKind, Layer, Spot, mystery},
+    stage::{Destination, Ensemble, EventKind, Layer, mystery},
 };
 
 use super::fixture::{Play, action};
@@ -108,8 +108,8 @@ fn an_insult_shuts_a_mouth_and_a_blow_is_returned() {
 #[test]
 fn a_murder_raises_the_alarm_among_those_who_see_it() {
     let mut party = party();
-    party.stage.put("carving_knife", Spot::Inside("julian".into())).unwrap();
-    party.stage.put("julian", Spot::At([15, 5])).unwrap();
+    party.stage.put("carving_knife", Destination::Inside("julian".into())).unwrap();
+    party.stage.put("julian", Destination::At([15, 5])).unwrap();
     party.stage.act(&action("julian", "Strike(edmund)")).unwrap();
     let mut cries = Vec::new();
     for _ in 0..60 {

@@ -2,7 +2,7 @@
 
 use playact::{
     Value,
-    internal::sandbox::stage::{Spot, Stage},
+    internal::sandbox::stage::{Destination, Stage},
 };
 use proptest::{prelude::*, sample::select};
 
@@ -11,7 +11,7 @@ use super::fixture::{action, cottage};
 #[derive(Clone, Debug)]
 enum Move {
     Act(&'static str, String),
-    Put(&'static str, Spot),
+    Put(&'static str, Destination),
     Wait(u32),
 }
 
@@ -32,8 +32,10 @@ fn moves() -> impl Strategy<Value = Vec<Move>> {
             .prop_map(|thing| format!("Use({thing})")),
         Just("Sit(stool)".to_string()),
     ];
-    let spot =
-        prop_oneof![Just(Spot::Offstage), select(PLACES).prop_map(|id| Spot::Inside(id.into()))];
+    let spot = prop_oneof![
+        Just(Destination::Offstage),
+        select(PLACES).prop_map(|id| Destination::Inside(id.into()))
+    ];
     let one = prop_oneof![
         6 => (select(PEOPLE), call).prop_map(|(actor, call)| Move::Act(actor, call)),
         1 => (select([PEOPLE, PROPS].concat()), spot).prop_map(|(id, spot)| Move::Put(id, spot)),

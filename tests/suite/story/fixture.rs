@@ -5,14 +5,14 @@ use std::{
 
 use playact::internal::{
     load::sample_stories::SAMPLES,
-    story::{Budget, Mediator, Reading, Sources, Story, StoryFile, Task},
+    story::{Budget, Diagnosed, Mediator, Sources, Story, StoryFile, Task},
 };
 use serde_json::{Value as Json, json};
 
 pub static NEVER: AtomicBool = AtomicBool::new(false);
 
 pub fn budget() -> Budget<'static> {
-    Budget::new(Budget::USUAL, &NEVER)
+    Budget::new(Budget::DEFAULT_STEPS, &NEVER)
 }
 
 pub fn sources(domain: &str, problem: &str, story: &str) -> Sources {
@@ -31,7 +31,7 @@ pub fn defined(domain: &str, problem: &str) -> Sources {
     )
 }
 
-pub fn notes<T>(reading: &Reading<T>, sources: &Sources) -> Vec<String> {
+pub fn notes<T>(reading: &Diagnosed<T>, sources: &Sources) -> Vec<String> {
     let kind = |is_error| if is_error { "error" } else { "warning" };
     reading
         .notes
@@ -41,7 +41,7 @@ pub fn notes<T>(reading: &Reading<T>, sources: &Sources) -> Vec<String> {
 }
 
 #[track_caller]
-fn accepted<T>(reading: Reading<T>, sources: &Sources) -> T {
+fn accepted<T>(reading: Diagnosed<T>, sources: &Sources) -> T {
     let notes = notes(&reading, sources);
     reading.value.unwrap_or_else(|| panic!("{notes:#?}"))
 }

@@ -1,6 +1,6 @@
 use std::sync::atomic::AtomicBool;
 
-use playact::internal::story::{Budget, Course, Halt, Mediator, Sources, Survey, Task, Teller};
+use playact::internal::story::{Budget, Halt, Mediator, PlanStatus, Sources, Survey, Task, Teller};
 use proptest::prelude::*;
 
 use super::fixture::{NEVER, budget, defined, mediator, notes, shipped, shipped_sources, sources};
@@ -51,7 +51,7 @@ fn a_quantifier_with_too_many_combinations_is_refused() {
 #[test]
 fn every_search_can_be_cancelled() {
     let (stop, story) = (AtomicBool::new(true), shipped("mystery"));
-    let cancelled = || Budget::new(Budget::USUAL, &stop);
+    let cancelled = || Budget::new(Budget::DEFAULT_STEPS, &stop);
     assert!(Task::read(&shipped_sources("mystery"), &stop).notes[0].message.contains("cancelled"));
     assert_eq!(story.events(&mut cancelled()), Err(Halt::Cancelled));
     assert_eq!(Survey::of(&story, &mut cancelled()), Err(Halt::Cancelled));
@@ -61,7 +61,7 @@ fn every_search_can_be_cancelled() {
     let mut unplanned = Mediator::new(story.clone());
     assert_eq!(
         (unplanned.settle(&stop), unplanned.course()),
-        (Err(Halt::Cancelled), &Course::Pending)
+        (Err(Halt::Cancelled), &PlanStatus::Pending)
     );
     let mut mediator = mediator(&story);
     let threat = mediator.choices().iter().position(|choice| choice.is_listed).unwrap();

@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use playact::internal::{
     server::story::take_turn,
-    story::{Budget, Choice, Course, Kind, Mediator, Ruling, Story, Survey},
+    story::{Budget, Choice, ChoiceKind, Mediator, PlanStatus, Ruling, Story, Survey},
 };
 use proptest::prelude::*;
 use serde_json::{Value as Json, json};
@@ -100,7 +100,7 @@ fn actions_are_constituent_consistent_or_threatening() {
     assert_eq!(plan(&mediator), "(pay al c1) (leave al)");
     let kind = |action| mediator.choices()[mediator.find(action).unwrap().unwrap()].kind;
     let kinds = ["(pay al c1)", "(buy al c2 m1)", "(buy al c1 m1)"].map(kind);
-    assert_eq!(kinds, [Kind::Constituent, Kind::Consistent, Kind::Threatening]);
+    assert_eq!(kinds, [ChoiceKind::Constituent, ChoiceKind::Consistent, ChoiceKind::Threatening]);
 }
 
 #[test]
@@ -184,9 +184,9 @@ fn an_undecided_action_waits_for_the_set_time_and_is_then_accommodated() {
     let buy = mediator.find("(buy al c1 m2)").unwrap().unwrap();
     assert_eq!([10.0, 11.9].map(|now| mediator.attempt(buy, now)), [None, None]);
     assert_eq!(mediator.attempt(buy, 12.0).unwrap().ruling, Ruling::Accommodate);
-    assert_eq!(*mediator.course(), Course::Pending);
+    assert_eq!(*mediator.course(), PlanStatus::Pending);
     mediator.speculation().unwrap().run(&NEVER);
-    assert!(mediator.take_new_plan() && matches!(mediator.course(), Course::Lost(_)));
+    assert!(mediator.take_new_plan() && matches!(mediator.course(), PlanStatus::Lost(_)));
 }
 
 #[test]

@@ -34,13 +34,13 @@ fn told(session: &Session) -> Vec<String> {
 fn run_until(session: &mut Session, mut is_done: impl FnMut(&mut Session) -> bool) {
     for _ in 0..5000 {
         session.mediator.settle(&NEVER).unwrap();
-        if session.wish.is_some()
+        if session.requested_act.is_some()
             && let Some(speculation) = session.mediator.speculation()
         {
             speculation.run(&NEVER);
         }
         session.step();
-        assert_eq!(session.show.as_ref().unwrap().mishaps, [""; 0]);
+        assert_eq!(session.show.as_ref().unwrap().failures, [""; 0]);
         if is_done(session) {
             return;
         }
@@ -49,12 +49,12 @@ fn run_until(session: &mut Session, mut is_done: impl FnMut(&mut Session) -> boo
 }
 
 fn is_free(session: &Session) -> bool {
-    session.wish.is_none() && session.show.as_ref().unwrap().is_player_free()
+    session.requested_act.is_none() && session.show.as_ref().unwrap().is_player_free()
 }
 
 #[track_caller]
 fn perform(session: &mut Session, action: &str) {
-    session.wish = session.mediator.story().task.read_act(action).unwrap();
+    session.requested_act = session.mediator.story().task.read_act(action).unwrap();
     run_until(session, |session| is_free(session));
 }
 
@@ -62,7 +62,7 @@ fn perform(session: &mut Session, action: &str) {
 fn play_along(session: &mut Session) {
     run_until(session, |session| {
         if is_free(session) {
-            session.wish = session
+            session.requested_act = session
                 .mediator
                 .course()
                 .ready()
@@ -135,7 +135,7 @@ fn the_mystery_reaches_its_ending_after_a_player_has_got_in_everyones_way() {
                     session.walk([[22, 5], [12, 4], [13, 12], [22, 13]][pick % 4])
                 }
                 0 => {
-                    session.wish =
+                    session.requested_act =
                         Some(choices[choices.len() - 1 - pick % choices.len().min(3)].act)
                 }
                 _ => {}

@@ -1,6 +1,6 @@
 use std::collections::BTreeSet;
 
-use playact::internal::story::{Reader, Teller};
+use playact::internal::story::{ReaderModel, Teller};
 use proptest::prelude::*;
 use serde_json::json;
 
@@ -44,7 +44,7 @@ proptest! {
     #[test]
     fn the_count_of_plans_is_that_of_brute_force(problem in prop_oneof![problem(true), problem(false)]) {
         let story = story(problem.sources(), json!({}));
-        let count = Reader::new(&story, DEPTH).count(&story.task.start, &mut budget()).unwrap();
+        let count = ReaderModel::new(&story, DEPTH).count(&story.task.start, &mut budget()).unwrap();
         prop_assert!(count.is_exact);
         prop_assert_eq!(count.plans, count_by_brute_force(&problem, problem.start));
     }
@@ -97,7 +97,7 @@ fn the_spy_story_is_told_with_more_suspense_than_95_percent_of_all_tellings_of_i
 #[test]
 fn a_reader_who_tires_still_sees_that_the_mystery_can_be_solved() {
     let mystery = shipped("mystery");
-    let count = Reader::new(&mystery, 16).count(&mystery.task.start, &mut budget()).unwrap();
+    let count = ReaderModel::new(&mystery, 16).count(&mystery.task.start, &mut budget()).unwrap();
     assert!(!count.is_exact && count.plans > 0, "{count:?}");
 }
 

@@ -8,7 +8,7 @@ use playact::internal::{
     library::script,
     sandbox::{rts, stage},
     tables::{Choices, Dash, Imported, Players},
-    trace::Ending,
+    trace::ActionEnding,
 };
 
 use super::{BAKERY, check, check_refusal, choices, import, rows};
@@ -83,7 +83,7 @@ fn a_goals_steps_are_learned_in_order_and_follow_its_parameter() {
         &["  Bake(\"rye\")\n  Call(\"Olaf\")\n", bake, "Say(target, \"Ready, \" + target + \"!\")"],
     );
 
-    assert!(imported.trace.spans().iter().all(|span| span.ending == Ending::Finished));
+    assert!(imported.trace.spans().iter().all(|span| span.ending == ActionEnding::Finished));
 }
 
 #[test]
@@ -222,7 +222,7 @@ fn a_long_run_of_different_entities_is_a_rule_over_any_kind() {
 fn actors_may_be_listed_one_after_another() {
     let table = "Time,Team,Unit,Action\n1,red,a,Dig\n5,red,a,Sow\n5,red,a,Rest\n2,red,b,Dig";
     let trace = check(table, None, &["1 a Dig()", "2 b Dig()", "5 a Sow()", "5 a Rest()"]).trace;
-    assert!(trace.spans().iter().all(|span| span.ending == Ending::Finished));
+    assert!(trace.spans().iter().all(|span| span.ending == ActionEnding::Finished));
 }
 
 #[test]

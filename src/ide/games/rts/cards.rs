@@ -8,12 +8,12 @@ use crate::{
         Controller,
         rts::{RtsGame, name_of},
     },
-    sandbox::rts::{Kind, Order, Unit, World},
+    sandbox::rts::{Order, Unit, UnitKind, World},
 };
 
 pub fn selection(ui: &mut Ui, game: &RtsGame, controller: &Controller, units: &[&Unit]) {
     let world = game.world();
-    let portraits = |ui: &mut Ui, kinds: Vec<Kind>| {
+    let portraits = |ui: &mut Ui, kinds: Vec<UnitKind>| {
         ui.spacing_mut().item_spacing.x = 2.0;
         for kind in kinds {
             portrait(ui, &world.table()[kind].name, true, 28.0);

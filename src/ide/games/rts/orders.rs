@@ -7,7 +7,7 @@ use super::{RtsControls, cards};
 use crate::{
     ide::{command::PlayCommand, context::ViewContext, play::board, theme::Tokens, widgets},
     live::{Controller, rts::RtsGame},
-    sandbox::rts::{Kind, Order, Unit, World},
+    sandbox::rts::{Order, Unit, UnitKind, World},
 };
 
 /// An order that still needs a click on the board.
@@ -16,7 +16,7 @@ pub enum Aim {
     Move,
     Harvest,
     Attack,
-    Build(Kind),
+    Build(UnitKind),
 }
 
 impl Aim {
@@ -33,7 +33,7 @@ impl Aim {
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Ability {
     Aimed(Aim),
-    Train(Kind),
+    Train(UnitKind),
     Stop,
 }
 
@@ -49,12 +49,12 @@ impl Ability {
         aimed.chain(made).chain([Self::Stop]).collect()
     }
 
-    fn product(self) -> Option<Kind> {
+    fn product(self) -> Option<UnitKind> {
         if let Self::Train(kind) | Self::Aimed(Aim::Build(kind)) = self { Some(kind) } else { None }
     }
 
     fn label(self, world: &World) -> (String, Option<Key>, Icon) {
-        let making = |verb: &str, kind: Kind| {
+        let making = |verb: &str, kind: UnitKind| {
             let name = &world.table()[kind].name;
             // Barracks has the B.
             (

@@ -40,7 +40,7 @@ impl StageControls {
     /// The chosen listener, or else the nearest character in the room, or else the actor itself.
     pub(super) fn listener(&self, game: &StageGame) -> Name {
         let stage = game.stage();
-        let spot = |who| stage.spot(who, 1.0).map_or(Pos2::ZERO, Pos2::from);
+        let spot = |who| stage.drawn_position(who, 1.0).map_or(Pos2::ZERO, Pos2::from);
         let nearest = stage
             .company(game.who)
             .min_by_key(|other| (spot(*other) - spot(game.who)).length_sq() as u32);

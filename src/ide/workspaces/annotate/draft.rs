@@ -13,7 +13,7 @@ use crate::{
         theme::GAP,
         widgets,
     },
-    project::annotate::Change,
+    project::annotate::AnnotationChange,
 };
 
 pub struct GoalDraft {
@@ -129,10 +129,10 @@ impl GoalDraft {
                 if let Some(goal) =
                     complete.filter(|_| confirm.clicked() || pressed(ui, Key::Enter))
                 {
-                    let change = self
-                        .replaces
-                        .clone()
-                        .map_or(Change::Add(goal.clone()), |old| Change::Replace(old, goal));
+                    let change =
+                        self.replaces.clone().map_or(AnnotationChange::Add(goal.clone()), |old| {
+                            AnnotationChange::Replace(old, goal)
+                        });
                     view.cx.out.send(AnnotationCommand::Annotate(change, chosen.clone()));
                     open = false;
                 }

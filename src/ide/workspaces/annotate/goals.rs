@@ -17,7 +17,7 @@ use crate::{
         workspace::WorkspaceId,
     },
     library::{Id, Library, script},
-    project::annotate::Change,
+    project::annotate::AnnotationChange,
     trace::{ActionId, Annotation},
 };
 
@@ -99,7 +99,7 @@ impl AnnotateWorkspace {
             }
             if params.is_empty() {
                 out.send(AnnotationCommand::Annotate(
-                    Change::Add(Call::new(&goal.name, Vec::new())),
+                    AnnotationChange::Add(Call::new(&goal.name, Vec::new())),
                     model.selection.actions.clone(),
                 ));
             } else {

@@ -12,7 +12,7 @@ use crate::{
         annotation::AnnotationCommand, command::Select, learning::Suggest, theme::Tokens, widgets,
     },
     learn::Interval,
-    project::annotate::Change,
+    project::annotate::AnnotationChange,
     trace::{ActionId, Status},
 };
 
@@ -33,7 +33,7 @@ impl AnnotateWorkspace {
                 |ui| {
                     if widgets::button(ui, Icon::CheckCheck, "Accept all").clicked() {
                         cx.out.send(AnnotationCommand::Annotate(
-                            Change::AcceptAll,
+                            AnnotationChange::AcceptAll,
                             trace_index.rows.iter().map(|row| row.id).collect(),
                         ));
                         self.listing_suggestions = false;
@@ -101,16 +101,16 @@ impl AnnotateWorkspace {
         scope: &str,
         actions: &dyn Fn() -> BTreeSet<ActionId>,
     ) {
-        type GoalButton = (Icon, &'static str, Option<fn(Call) -> Change>);
+        type GoalButton = (Icon, &'static str, Option<fn(Call) -> AnnotationChange>);
         const CHANGE: GoalButton = (Icon::Pencil, "Change", None);
         let goal_buttons: &[GoalButton] = match status {
-            Status::Authored => &[(Icon::X, "Remove", Some(Change::Remove)), CHANGE],
+            Status::Authored => &[(Icon::X, "Remove", Some(AnnotationChange::Remove)), CHANGE],
             Status::Suggested => &[
-                (Icon::X, "Reject", Some(Change::Reject)),
+                (Icon::X, "Reject", Some(AnnotationChange::Reject)),
                 CHANGE,
-                (Icon::Check, "Accept", Some(Change::Accept)),
+                (Icon::Check, "Accept", Some(AnnotationChange::Accept)),
             ],
-            Status::Rejected => &[(Icon::RotateCcw, "Restore", Some(Change::Accept))],
+            Status::Rejected => &[(Icon::RotateCcw, "Restore", Some(AnnotationChange::Accept))],
         };
         let (name, gap) = (
             trace_index.labels.call(cx.model.game(), goal),

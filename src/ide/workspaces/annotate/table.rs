@@ -11,7 +11,7 @@ use crate::{
         theme::{GAP, Tokens},
         widgets,
     },
-    trace::{Shown, Status},
+    trace::{ShownAction, Status},
 };
 
 pub const THUMBNAIL: Vec2 = vec2(84.0, 54.0);
@@ -119,7 +119,7 @@ fn action_row(mut cells: TableRow<'_, '_>, view: TraceView<'_>, number: usize, m
 }
 
 /// Innermost first, since those say most, and as many as fit.
-fn chips(ui: &mut Ui, view: TraceView<'_>, shown: &Shown) {
+fn chips(ui: &mut Ui, view: TraceView<'_>, shown: &ShownAction) {
     const ROOM_FOR_COUNT: f32 = 26.0;
     ui.spacing_mut().item_spacing.x = 4.0;
     let kept: Vec<_> =

@@ -23,7 +23,7 @@ const SAVE_AFTER: f64 = 0.5;
 /// A script's text, with what each part of it stands for.
 pub(super) struct ScriptText {
     pub text: String,
-    pub problems: Vec<script::Problem>,
+    pub problems: Vec<script::ScriptProblem>,
     /// In bytes.
     pub parts: Vec<(Range<usize>, Target)>,
 }

@@ -17,7 +17,7 @@ use crate::{
         workspace::WorkspaceId,
     },
     index::TraceIndex,
-    learn::{Allen, Reduced},
+    learn::{Allen, IntervalLink},
     trace::{Link, Status},
 };
 
@@ -138,7 +138,7 @@ fn row(
             ui.painter().rect_filled(axis.bar(&interval.time, y.shrink(11.0)), 3, colour(index));
             // One that the author took out of its parent still shows that choice, so that it can be
             // taken back.
-            let overruled = || trace_index.outline.overruled_before(index);
+            let overruled = || trace_index.outline.overridden_before(index);
             let Some(other) =
                 chosen.or(interval.parent).or_else(overruled).filter(|other| *other != index)
             else {
@@ -170,7 +170,7 @@ fn row(
 fn link_menu(
     ui: &mut Ui,
     cx: ViewContext<'_>,
-    reduced: Reduced,
+    reduced: IntervalLink,
     [this, other]: [usize; 2],
     name: &str,
 ) {

@@ -145,7 +145,7 @@ fn contents(ui: &mut Ui, finding: &Finding) {
         ui.vertical(|ui| {
             ui.add(Label::new(RichText::new(text).size(12.0)).wrap().selectable(false));
             if let Some(location) =
-                finding.place.as_ref().filter(|_| finding.kind != FindingKind::Uncalled)
+                finding.location.as_ref().filter(|_| finding.kind != FindingKind::Uncalled)
             {
                 let location = RichText::new(location).monospace().size(11.0).color(tokens.weak);
                 ui.add(Label::new(location).truncate().selectable(false));

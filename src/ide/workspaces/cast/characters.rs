@@ -10,7 +10,7 @@ use super::{
     commands::{CastDialog, CastEdit},
 };
 use crate::{
-    cast::{Gauge, Layer, Motive, Part, Standing},
+    cast::{BehaviorStatus, Motive, MotiveLevel, Part, StackEntry},
     editing::cast::OpenCast,
     game::stable_hash,
     ide::{
@@ -65,7 +65,7 @@ fn card(
     let (tokens, title, selected) =
         (Tokens::of(ui), cast.title(&part.actor), state.actor() == Some(&part.actor));
     let portrait =
-        state.run.as_ref().and_then(|run| run.performance.troupe().portrait(&part.actor).ok());
+        state.run.as_ref().and_then(|run| run.performance.troupe().snapshot(&part.actor).ok());
     let (rect, response) = ui.allocate_exact_size(vec2(width, CARD.y), Sense::click());
     response.widget_info(|| {
         WidgetInfo::selected(Role::Button, true, selected, format!("Character {title}"))
@@ -92,7 +92,7 @@ fn card(
     ui.horizontal(|ui| {
         let piece = cast.scene.as_ref().and_then(|scene| scene.piece(&part.actor));
         if let Some(piece) = piece {
-            stage::portrait(ui, &piece.likeness(), 30.0);
+            stage::portrait(ui, &piece.to_entity(), 30.0);
         }
         ui.vertical(|ui| {
             ui.spacing_mut().item_spacing.y = 0.0;
@@ -156,23 +156,23 @@ pub fn bar(ui: &mut Ui, name: String, [label, figure]: [&str; 2], share: f64, co
     );
 }
 
-pub fn motive_bar(ui: &mut Ui, owner: &str, Gauge { name, level }: &Gauge) {
+pub fn motive_bar(ui: &mut Ui, owner: &str, MotiveLevel { name, level }: &MotiveLevel) {
     let (colour, figure) =
         (Tokens::of(ui).hue((stable_hash(name) >> 8) as usize), format!("{level:.0}"));
     bar(ui, format!("{owner}'s {name}: {figure}"), [name, &figure], level / Motive::FULL, colour);
 }
 
-pub fn behavior_tag(ui: &mut Ui, owner: &str, layer: &Layer) {
+pub fn behavior_tag(ui: &mut Ui, owner: &str, layer: &StackEntry) {
     let tokens = Tokens::of(ui);
-    let (icon, colour) = match layer.standing {
-        Standing::Running => (Icon::Play, tokens.good),
-        Standing::Attending => (Icon::Ear, tokens.keyword),
-        Standing::Interrupted => (Icon::Pause, tokens.warning),
+    let (icon, colour) = match layer.status {
+        BehaviorStatus::Running => (Icon::Play, tokens.good),
+        BehaviorStatus::Attending => (Icon::Ear, tokens.keyword),
+        BehaviorStatus::Interrupted => (Icon::Pause, tokens.warning),
     };
     tag(
         ui,
         &layer.behavior,
-        &format!("{owner}: {} is {}", layer.behavior, layer.standing),
+        &format!("{owner}: {} is {}", layer.behavior, layer.status),
         icon,
         colour,
     );

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::{CAST_ENDING, CastState, CastWorkspace, FOLDER, PATTERN_ENDING, Selected, forms};
 use crate::{
-    cast::{Casting, Production, Role},
+    cast::{CastWithLibrary, Casting, Role},
     editing::cast::OpenCast,
     game::{Error, Name},
     ide::{
@@ -14,7 +14,7 @@ use crate::{
         scenes::SceneCommand,
         workspace::{Request, WorkspaceId},
     },
-    project::{Edit, Kind, Output, files, scenes::SCENE_ENDING, unused},
+    project::{Edit, FileKind, Output, files, scenes::SCENE_ENDING, unused},
     sandbox::casting::patterns,
 };
 
@@ -122,7 +122,7 @@ impl Request for CastEdit {
                     format!("Exported the cast to {}", path.display()),
                 );
                 let write = move |_: &_| {
-                    Output::new(&path, &Kind::tagged("cast"), &[])?
+                    Output::new(&path, &FileKind::tagged("cast"), &[])?
                         .write(cast.for_shipping().to_json())
                 };
                 cx.in_background("Exporting the cast", write, |cx, _| {
@@ -170,11 +170,11 @@ fn replace_cast(model: &mut Model, cast: &OpenCast, label: String, casting: Cast
         model.change_scene(label, false, |scene| scene.cast = casting);
     } else if casting != cast.casting {
         // An exported cast that was copied into the project holds a library too.
-        let text = match model.project.text(&path).and_then(|text| Production::parts(text).ok()?.1)
-        {
-            Some(library) => Production { casting, library: library.into() }.to_json(),
-            None => casting.to_json(),
-        };
+        let text =
+            match model.project.text(&path).and_then(|text| CastWithLibrary::parts(text).ok()?.1) {
+                Some(library) => CastWithLibrary { casting, library: library.into() }.to_json(),
+                None => casting.to_json(),
+            };
         model.project.edit(label, Edit::text(path, text));
     }
 }
@@ -213,7 +213,7 @@ fn import(state: &mut CastState, model: &mut Model, path: &Path) -> Result<(), E
     let is_cast = path.to_string_lossy().ends_with(CAST_ENDING);
     let text = files::read_text(path)?;
     let (ending, read) = match is_cast {
-        true => (CAST_ENDING, Production::parts(&text).map(|(casting, _)| casting.to_json())),
+        true => (CAST_ENDING, CastWithLibrary::parts(&text).map(|(casting, _)| casting.to_json())),
         false => (PATTERN_ENDING, Role::from_json(&text).map(|pattern| pattern.to_json())),
     };
     let read = read.map_err(|error| error.in_file(path.display()))?;

@@ -9,7 +9,7 @@ use super::{
     why,
 };
 use crate::{
-    cast::{Behavior, Item, Part, Place, Role},
+    cast::{FaultLocation, Part, Role, RoleBehavior, RoleItem},
     editing::cast::OpenCast,
     game::{Name, Value},
     ide::{context::ViewContext, theme::Tokens, widgets},
@@ -56,7 +56,7 @@ fn character(ui: &mut Ui, cx: ViewContext<'_, CastState>, cast: &OpenCast, actor
             widgets::note(ui, options_of(cast, part));
         }
         for fault in cast.faults_in_part(actor) {
-            let option = if let Place::Part { option: Some(name), .. } = &fault.place {
+            let option = if let FaultLocation::Part { option: Some(name), .. } = &fault.location {
                 format!("{name}: ")
             } else {
                 String::new()
@@ -66,7 +66,7 @@ fn character(ui: &mut Ui, cx: ViewContext<'_, CastState>, cast: &OpenCast, actor
     });
     let troupe = state.run.as_ref().map(|run| run.performance.troupe());
     if let Some((troupe, portrait)) =
-        troupe.and_then(|troupe| Some((troupe, troupe.portrait(actor).ok()?)))
+        troupe.and_then(|troupe| Some((troupe, troupe.snapshot(actor).ok()?)))
     {
         why::show(ui, cast, troupe, &portrait);
     }
@@ -89,11 +89,11 @@ fn role(
     role: &Role,
 ) {
     let name = || role.name.clone();
-    let warn = |ui: &mut Ui, is_here: &dyn Fn(Option<&Item>) -> bool| {
+    let warn = |ui: &mut Ui, is_here: &dyn Fn(Option<&RoleItem>) -> bool| {
         for fault in cast.faults_in_role(&role.name) {
-            match &fault.place {
-                Place::Role { item, .. } if is_here(item.as_ref()) => match item {
-                    Some(Item::Option(_, name) | Item::Motive(_, name)) => {
+            match &fault.location {
+                FaultLocation::Role { item, .. } if is_here(item.as_ref()) => match item {
+                    Some(RoleItem::Option(_, name) | RoleItem::Motive(_, name)) => {
                         widgets::warning(ui, &format!("{name}: {}", fault.cause))
                     }
                     _ => widgets::warning(ui, &fault.cause),
@@ -128,7 +128,7 @@ fn role(
             .chain(lines)
             .chain(copied)
             .for_each(|line: String| drop(widgets::note(ui, line)));
-        warn(ui, &|item| matches!(item, None | Some(Item::Option(..) | Item::Motive(..))));
+        warn(ui, &|item| matches!(item, None | Some(RoleItem::Option(..) | RoleItem::Motive(..))));
         out.on(
             widgets::button(ui, Icon::UserPlus, "Cast someone in it"),
             CastDialog::Part(None, Some(name())),
@@ -145,7 +145,7 @@ fn role(
             let (icon, when) = trigger_summary(behavior);
             let row = two_lines(ui, "Behavior", icon, &format!("{}{topic}", behavior.name), &when);
             out.on(row, CastDialog::Behavior(name(), Some(index)));
-            warn(ui, &|item| matches!(item, Some(Item::Behavior(at, _)) if *at == index));
+            warn(ui, &|item| matches!(item, Some(RoleItem::Behavior(at, _)) if *at == index));
         }
         if role.behaviors.is_empty() {
             widgets::note(ui, "Add one: a goal of the library, and when to pursue it.");
@@ -168,7 +168,7 @@ fn role(
                 &format!("When {}", change.cue),
             );
             out.on(row, CastDialog::Change(name(), Some(index)));
-            warn(ui, &|item| matches!(item, Some(Item::Change(at, _)) if *at == index));
+            warn(ui, &|item| matches!(item, Some(RoleItem::Change(at, _)) if *at == index));
         }
         if role.changes.is_empty() {
             widgets::note(ui, "Add one, and a cue will give the character another role.");
@@ -176,7 +176,7 @@ fn role(
     });
 }
 
-fn trigger_summary(behavior: &Behavior) -> (Icon, String) {
+fn trigger_summary(behavior: &RoleBehavior) -> (Icon, String) {
     let urges: Vec<&str> = behavior
         .urges
         .iter()

@@ -8,7 +8,7 @@ use std::{
 
 use super::{CAST_ENDING, CastState, PATTERN_ENDING, Selected, run::SceneRun};
 use crate::{
-    cast::{Catalogue, Production, Role},
+    cast::{CastWithLibrary, Catalogue, Role},
     editing::cast::OpenCast,
     game::Error,
     ide::{model::Model, workspace::WorkspaceId},
@@ -76,7 +76,7 @@ fn read(model: &Model, path: &Path) -> Result<OpenCast, Error> {
         None => {
             let text = model.project.text(path).map_or("", |text| text.as_str());
             let (casting, _) =
-                Production::parts(text).map_err(|error| error.in_file(path.display()))?;
+                CastWithLibrary::parts(text).map_err(|error| error.in_file(path.display()))?;
             let learned = model.library_index.as_ref().map(|index| index.library.clone());
             (
                 casting,

@@ -8,7 +8,7 @@ use super::{
     commands::{CastDialog, CastEdit},
 };
 use crate::{
-    cast::{Place, Role},
+    cast::{FaultLocation, Role},
     editing::cast::OpenCast,
     ide::{
         command::ProjectCommand,
@@ -37,7 +37,7 @@ pub fn show(ui: &mut Ui, cx: ViewContext<'_, CastState>, cast: &OpenCast) {
             if cast.casting.roles.is_empty() {
                 file_list::advise(ui, "Make one, or adapt a pattern.");
             }
-            for it in cast.faults.iter().filter(|it| it.place == Place::Cast) {
+            for it in cast.faults.iter().filter(|it| it.location == FaultLocation::Cast) {
                 widgets::warning(ui, &it.cause);
             }
         });

@@ -9,7 +9,7 @@ use crate::{
     game::Error,
     ide::{context::CommandContext, workspace::Request},
     sandbox::{
-        casting::Performance,
+        casting::CastPerformance,
         stage::{Stage, TICKS_PER_SECOND},
     },
 };
@@ -21,7 +21,7 @@ const FARTHEST: u32 = 600;
 
 pub struct SceneRun {
     pub stage: Stage,
-    pub performance: Performance,
+    pub performance: CastPerformance,
     pub log: VecDeque<Happening>,
     /// How far the picture is on its way to the next tick.
     pub share: f32,
@@ -55,7 +55,7 @@ impl SceneRun {
     pub fn new(cast: &OpenCast, seed: u64) -> Option<Self> {
         let scene = cast.scene.as_ref()?;
         let (stage, mut performance) =
-            (Stage::new(scene).ok()?, Performance::new(scene, cast.library.clone(), seed));
+            (Stage::new(scene).ok()?, CastPerformance::new(scene, cast.library.clone(), seed));
         performance.troupe_mut().keep_choices();
         let mut run = Self { stage, performance, log: VecDeque::new(), share: 1.0 };
         run.decide();

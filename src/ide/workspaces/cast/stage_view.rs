@@ -122,7 +122,7 @@ fn picture(
     if let Some((actor, at)) =
         state.actor().and_then(|actor| Some((actor, scene.anchor_of(actor)?)))
     {
-        let portrait = run.performance.troupe().portrait(actor).ok();
+        let portrait = run.performance.troupe().snapshot(actor).ok();
         let partner = portrait
             .and_then(|portrait| scene.anchor_of(portrait.stack.first()?.partner.as_ref()?));
         if let Some(partner) = partner {

@@ -4,12 +4,12 @@ use egui::{RichText, Ui};
 
 use super::characters;
 use crate::{
-    cast::{Choice, Portrait, Troupe},
+    cast::{BehaviorChoice, CharacterSnapshot, Troupe},
     editing::cast::OpenCast,
     ide::{highlight::highlighted, theme::Tokens, widgets},
 };
 
-pub fn show(ui: &mut Ui, cast: &OpenCast, troupe: &Troupe, portrait: &Portrait) {
+pub fn show(ui: &mut Ui, cast: &OpenCast, troupe: &Troupe, portrait: &CharacterSnapshot) {
     let title = cast.title(&portrait.actor);
     widgets::section(ui, &format!("Now: {}", portrait.role), |ui| {
         ui.spacing_mut().item_spacing.y = 4.0;
@@ -26,7 +26,10 @@ pub fn show(ui: &mut Ui, cast: &OpenCast, troupe: &Troupe, portrait: &Portrait) 
                 .unwrap_or_default();
             widgets::note(
                 ui,
-                format!("It is {}{with}. It began because {}.", layer.sort, layer.because),
+                format!(
+                    "It is {}{with}. It began because {}.",
+                    layer.classification, layer.because
+                ),
             );
         }
         if portrait.stack.is_empty() {
@@ -55,7 +58,7 @@ pub fn show(ui: &mut Ui, cast: &OpenCast, troupe: &Troupe, portrait: &Portrait) 
     }
 }
 
-fn weighing(ui: &mut Ui, Choice { time, chosen, weighings }: &Choice) {
+fn weighing(ui: &mut Ui, BehaviorChoice { time, chosen, weighings }: &BehaviorChoice) {
     let tokens = Tokens::of(ui);
     widgets::section(ui, &format!("Why {}", chosen.as_deref().unwrap_or("nothing")), |ui| {
         ui.spacing_mut().item_spacing.y = 3.0;

@@ -8,9 +8,9 @@ use super::{
 };
 use crate::{
     drama::{
-        Cancelled, Drama, Part, Policy, Search, Simulation,
+        Cancelled, Drama, Policy, Search, Simulation, Subtask,
         leverage::{Experiment, Leverage, Qualities, Summary, Sweep},
-        tree::Line,
+        tree::OutlineLine,
     },
     export::leverage::exports,
     game::Error,
@@ -71,7 +71,7 @@ pub(super) struct Measurement {
     pub drama: Arc<Drama>,
     pub leverage: Leverage,
     /// For each tree, its outline and its triggers.
-    pub texts: Vec<[Vec<Line>; 2]>,
+    pub texts: Vec<[Vec<OutlineLine>; 2]>,
 }
 
 /// Starts on the histogram of a version that has none, while the author can see it.
@@ -97,9 +97,9 @@ pub(super) fn keep_preview(state: &mut DramaState, cx: &mut CommandContext<'_>) 
             let none = stories.play(Policy::None, workers)?;
             let (unmanaged, search) = (
                 Qualities::of(&none),
-                Search::new(&drama, QUICK_BUDGET, &Part::nth(workers, 0, 2))?,
+                Search::new(&drama, QUICK_BUDGET, &Subtask::nth(workers, 0, 2))?,
             );
-            let managed = stories.play(Policy::Search(&search), &Part::nth(workers, 1, 2))?;
+            let managed = stories.play(Policy::Search(&search), &Subtask::nth(workers, 1, 2))?;
             Ok(PreviewResult {
                 none: Summary::of(&none, &unmanaged),
                 search: Summary::of(&managed, &unmanaged),
@@ -216,7 +216,7 @@ fn run(state: &mut DramaState, cx: &mut CommandContext<'_>) -> Result<(), Error>
         let texts = leverage.complexity.trees.iter().map(|learned| {
             let triggers: Vec<String> =
                 learned.tree.triggers(&drama).iter().map(ToString::to_string).collect();
-            let line = |text: &str| Line {
+            let line = |text: &str| OutlineLine {
                 depth: usize::from(text.starts_with(' ')),
                 text: text.trim().into(),
                 is_leaf: text.starts_with("  do "),

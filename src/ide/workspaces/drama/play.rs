@@ -28,7 +28,7 @@ use crate::{
     project::{Progress, files, scenes::named_library},
     sandbox::{
         self,
-        drama::{Beat, Performance},
+        drama::{DramaPerformance, LogEntry},
         stage::TICKS_PER_SECOND,
     },
 };
@@ -40,7 +40,7 @@ const PREPARING: &str = "Preparing the manager";
 #[derive(Default)]
 pub(super) struct PlayState {
     manager: Manager,
-    performance: Option<Performance>,
+    performance: Option<DramaPerformance>,
     /// How far it is from the last tick to the next.
     share: f32,
 }
@@ -127,7 +127,7 @@ fn start(state: &mut DramaState, cx: &mut CommandContext<'_>) -> Result<(), Erro
             .map(DramaPolicy::Search)
         };
         let manager = DramaManager::new(drama.clone(), ready.map_or_else(search, Ok)?);
-        Performance::new(&scene, library, manager)
+        DramaPerformance::new(&scene, library, manager)
             .map_err(|error| error.at(format!("scene {}", scene.name)))
     };
     cx.cancel_named(PREPARING);
@@ -283,7 +283,7 @@ pub(super) fn inspect(
     widgets::section(ui, "The story so far, latest first", |ui| {
         for beat in performance.beats.iter().rev() {
             let (icon, colour, words) = match beat {
-                Beat::Happened(point) => {
+                LogEntry::Happened(point) => {
                     let point = &file.points[*point];
                     (
                         Icon::Check,
@@ -291,7 +291,7 @@ pub(super) fn inspect(
                         if point.text.is_empty() { &point.name } else { &point.text }.clone(),
                     )
                 }
-                Beat::Took(action) => {
+                LogEntry::Took(action) => {
                     let action = &file.actions[*action];
                     (
                         canvas::effect_icon(action.does),
@@ -299,12 +299,12 @@ pub(super) fn inspect(
                         format!("The manager: {}", action.name),
                     )
                 }
-                Beat::Lapsed(point) => (
+                LogEntry::Lapsed(point) => (
                     Icon::Hourglass,
                     tokens.weak,
                     format!("{} is possible again", file.points[*point].name),
                 ),
-                Beat::Fault(words) => (Icon::TriangleAlert, tokens.bad, words.clone()),
+                LogEntry::Fault(words) => (Icon::TriangleAlert, tokens.bad, words.clone()),
             };
             ui.horizontal_top(|ui| {
                 widgets::icon(ui, icon, colour);

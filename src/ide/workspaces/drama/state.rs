@@ -10,7 +10,7 @@ use super::{
     play::PlayState,
 };
 use crate::{
-    drama::{Drama, DramaFile, Finding, Subject, check},
+    drama::{Drama, DramaFile, DramaFinding, Subject, check},
     editing::{drama::DramaEdit, staging::StagedScene},
     game::Error,
     ide::{command::Command, context::CommandContext, model::Model, workspace::Request},
@@ -33,7 +33,7 @@ pub(super) struct OpenDrama {
     pub path: PathBuf,
     text: Arc<String>,
     pub file: Result<DramaFile, Error>,
-    pub findings: Vec<Finding>,
+    pub findings: Vec<DramaFinding>,
     /// `None` while it has errors.
     pub drama: Option<Arc<Drama>>,
     /// As it was when it was opened, to measure a change against.

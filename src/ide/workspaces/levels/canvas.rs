@@ -14,7 +14,7 @@ use crate::{
         workspace::WorkspaceId,
     },
     microrts::{Level, Paint, SIDE_NAMES, Symmetry},
-    sandbox::rts::{Cell, Kind, Side, UnitTable},
+    sandbox::rts::{Cell, Side, UnitKind, UnitTable},
 };
 
 /// On a map with more units than this, they are not listed for screen readers one by one.
@@ -26,7 +26,7 @@ pub enum Tool {
     Erase,
     Wall,
     Resource,
-    Unit(Kind),
+    Unit(UnitKind),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -68,7 +68,7 @@ impl Tool {
             crate::ide::timeline::GOAL_KEYS.map(Some).into_iter().chain(std::iter::repeat(None));
         let units = kinds
             .zip(keys)
-            .map(|((index, kind), key)| (Self::Unit(Kind(index)), kind.name.to_string(), key));
+            .map(|((index, kind), key)| (Self::Unit(UnitKind(index)), kind.name.to_string(), key));
         own.into_iter()
             .map(|(tool, name, key)| (tool, name.into(), Some(key)))
             .chain(units)

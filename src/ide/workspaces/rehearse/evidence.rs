@@ -17,7 +17,10 @@ use crate::{
     },
     library::{Id, Library},
     live::Breakpoint,
-    planner::{Check, CheckKind, Considered, Parameter, Reading, Standing},
+    planner::{
+        ConditionCheck, ConditionKind, ConsideredBehavior, EvaluatedExpr, ExplainedParameter,
+        RetrievalResult,
+    },
 };
 
 const MOST_CASES: usize = 3;
@@ -69,9 +72,9 @@ impl WhyContext<'_> {
     }
 
     /// Each as it was taught, and as it was adapted.
-    pub fn parameters(self, ui: &mut Ui, parameters: &[Parameter]) {
+    pub fn parameters(self, ui: &mut Ui, parameters: &[ExplainedParameter]) {
         let tokens = Tokens::of(ui);
-        for Parameter { name, description, taught, adapted } in parameters {
+        for ExplainedParameter { name, description, taught, adapted } in parameters {
             let here = adapted
                 .as_ref()
                 .map_or("nothing fits".into(), |value| self.run.labels.value(value, true));
@@ -92,8 +95,8 @@ impl WhyContext<'_> {
     /// game.
     fn taught(self, value: &Value) -> String {
         let lessons = self.run.summary.explanation.iter().flat_map(|it| {
-            let levels = it.chain.iter().map(|level| &level.lesson);
-            levels.chain(it.unstarted.iter().map(|step| &step.lesson)).flatten()
+            let levels = it.chain.iter().map(|level| &level.nearest_moment);
+            levels.chain(it.unstarted.iter().map(|step| &step.nearest_moment)).flatten()
         });
         let mut lessons = lessons
             .filter(|lesson| lesson.call.as_ref().is_some_and(|call| call.args.contains(value)));
@@ -105,25 +108,25 @@ impl WhyContext<'_> {
         )
     }
 
-    pub fn checks(self, ui: &mut Ui, checks: &[Check]) {
+    pub fn checks(self, ui: &mut Ui, checks: &[ConditionCheck]) {
         let tokens = Tokens::of(ui);
-        for Check { kind, passed, reading } in checks {
+        for ConditionCheck { kind, passed, evaluated: reading } in checks {
             let words = match (kind, passed) {
-                (CheckKind::Guard, true) => "The guard held",
-                (CheckKind::Guard, false) => "The guard did not hold",
-                (CheckKind::Strongest, true) => "No rule below it had a stronger urge",
-                (CheckKind::Strongest, false) => "A rule below it had a stronger urge",
-                (CheckKind::Unless, true) => "It was still needed",
-                (CheckKind::Unless, false) => "What it is for held already",
-                (CheckKind::Allowed, true) | (CheckKind::Affordable, true) => continue,
-                (CheckKind::Allowed, false) => "The game did not allow it",
-                (CheckKind::Affordable, false) => "It cost more than there was",
-                (CheckKind::Precondition, true) => "Its precondition held",
-                (CheckKind::Precondition, false) => "Its precondition did not hold",
-                (CheckKind::Preference, true) => "It is preferred here",
-                (CheckKind::Preference, false) => "It is not preferred here",
-                (CheckKind::Alive, true) => "Its alive condition held",
-                (CheckKind::Alive, false) => "Its alive condition did not hold",
+                (ConditionKind::Guard, true) => "The guard held",
+                (ConditionKind::Guard, false) => "The guard did not hold",
+                (ConditionKind::Strongest, true) => "No rule below it had a stronger urge",
+                (ConditionKind::Strongest, false) => "A rule below it had a stronger urge",
+                (ConditionKind::Unless, true) => "It was still needed",
+                (ConditionKind::Unless, false) => "What it is for held already",
+                (ConditionKind::Allowed, true) | (ConditionKind::Affordable, true) => continue,
+                (ConditionKind::Allowed, false) => "The game did not allow it",
+                (ConditionKind::Affordable, false) => "It cost more than there was",
+                (ConditionKind::Precondition, true) => "Its precondition held",
+                (ConditionKind::Precondition, false) => "Its precondition did not hold",
+                (ConditionKind::Preference, true) => "It is preferred here",
+                (ConditionKind::Preference, false) => "It is not preferred here",
+                (ConditionKind::Alive, true) => "Its alive condition held",
+                (ConditionKind::Alive, false) => "Its alive condition did not hold",
             };
             let (icon, colour) = if *passed {
                 (Icon::CircleCheck, tokens.good)
@@ -131,14 +134,14 @@ impl WhyContext<'_> {
                 (Icon::CircleX, tokens.bad)
             };
             remark(ui, icon, colour, words);
-            if *kind != CheckKind::Strongest {
+            if *kind != ConditionKind::Strongest {
                 ui.indent(words, |ui| self.reading(ui, reading));
             }
         }
     }
 
     /// A condition clause by clause, with the values that each saw.
-    fn reading(self, ui: &mut Ui, reading: &Reading) {
+    fn reading(self, ui: &mut Ui, reading: &EvaluatedExpr) {
         let tokens = Tokens::of(ui);
         ui.spacing_mut().item_spacing.y = 2.0;
         if matches!(reading.expr, Expr::Binary(Operator::And | Operator::Or, ..))
@@ -161,21 +164,29 @@ impl WhyContext<'_> {
     }
 
     /// The behaviors for the goal, each with its score and the cases that were most alike.
-    pub fn considered(self, ui: &mut Ui, considered: &[Considered]) {
+    pub fn considered(self, ui: &mut Ui, considered: &[ConsideredBehavior]) {
         let tokens = Tokens::of(ui);
         widgets::aside(ui, format!("{} considered", widgets::count(considered.len(), "behavior")));
-        for Considered { behavior, standing, similarity, record, score, checks, cases } in
-            considered
+        for ConsideredBehavior {
+            behavior,
+            result: standing,
+            similarity,
+            success_rate: record,
+            score,
+            checks,
+            cases,
+        } in considered
         {
             let verdict = match standing {
-                Standing::Chosen => "Chosen",
-                Standing::Outscored => "Outscored",
-                Standing::LessSuited => "Less suited",
-                Standing::Failed => "Tried, and failed",
-                Standing::Barred => "Ruled out",
-                Standing::OtherActor => "For another actor",
+                RetrievalResult::Chosen => "Chosen",
+                RetrievalResult::Outscored => "Outscored",
+                RetrievalResult::LessSuited => "Less suited",
+                RetrievalResult::Failed => "Tried, and failed",
+                RetrievalResult::Barred => "Ruled out",
+                RetrievalResult::OtherActor => "For another actor",
             };
-            let colour = if *standing == Standing::Chosen { tokens.good } else { tokens.weak };
+            let colour =
+                if *standing == RetrievalResult::Chosen { tokens.good } else { tokens.weak };
             let figure = |ui: &mut Ui| {
                 ui.label(RichText::new(format!("{score:.2}")).size(12.0).color(tokens.strong));
                 let (bar, _) = ui.allocate_exact_size(vec2(56.0, 5.0), Sense::hover());
@@ -225,12 +236,12 @@ impl WhyContext<'_> {
     }
 }
 
-fn is_sum(reading: &Reading) -> bool {
+fn is_sum(reading: &EvaluatedExpr) -> bool {
     reading.expr.is_sum() && reading.value.as_number().is_some()
 }
 
 /// The outermost sums within a value, a term to a line.
-pub fn sums(ui: &mut Ui, reading: &Reading) {
+pub fn sums(ui: &mut Ui, reading: &EvaluatedExpr) {
     if !is_sum(reading) {
         return reading.parts.iter().for_each(|part| sums(ui, part));
     }

@@ -18,13 +18,13 @@ use crate::{
     },
     index::EntityLabels,
     library::Id,
-    planner::Lesson,
+    planner::NearestMoment,
     trace::{ActionId, Entry},
 };
 
 const CAPTION: f32 = 17.0;
 
-pub fn show(ui: &mut Ui, why: WhyContext<'_>, step: Id, lesson: &Lesson, pictured: bool) {
+pub fn show(ui: &mut Ui, why: WhyContext<'_>, step: Id, lesson: &NearestMoment, pictured: bool) {
     let (model, moment) = (why.cx.model, &lesson.moment);
     if pictured {
         pictures(ui, why, lesson, ui.available_width()).on_hover_ui(|ui| {
@@ -62,7 +62,12 @@ pub fn show(ui: &mut Ui, why: WhyContext<'_>, step: Id, lesson: &Lesson, picture
     );
 }
 
-fn pictures(ui: &mut Ui, why: WhyContext<'_>, lesson: &Lesson, width: f32) -> egui::Response {
+fn pictures(
+    ui: &mut Ui,
+    why: WhyContext<'_>,
+    lesson: &NearestMoment,
+    width: f32,
+) -> egui::Response {
     let size = vec2(((width - GAP / 2.0) / 2.0).floor(), (width * 0.4).floor());
     let (rect, response) = ui.allocate_exact_size(vec2(width, size.y + CAPTION), Sense::hover());
     response.widget_info(|| {
@@ -83,7 +88,7 @@ fn pictures(ui: &mut Ui, why: WhyContext<'_>, lesson: &Lesson, width: f32) -> eg
 }
 
 /// From its trace, which may have a screenshot, or else from the library's own copy of the state.
-fn taught(WhyContext { cx, library, .. }: WhyContext<'_>, lesson: &Lesson) -> MomentPicture {
+fn taught(WhyContext { cx, library, .. }: WhyContext<'_>, lesson: &NearestMoment) -> MomentPicture {
     let (project, id) = (&cx.model.project, ActionId(lesson.moment.action));
     let trace = project.traces().find(|trace| lesson.moment.trace == trace.content.name.as_str());
     let is_skill = lesson

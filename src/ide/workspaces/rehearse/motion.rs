@@ -12,7 +12,7 @@ use crate::{
         theme::Tokens,
         widgets,
     },
-    planner::{Activity, Explanation, Level},
+    planner::{ActorActivity, Explanation, GoalLevel},
 };
 
 /// The length of the longest arrow, in widths of an entity.
@@ -21,9 +21,9 @@ const LONGEST_PULL: f32 = 2.6;
 pub fn keys(ui: &mut Ui, why: WhyContext<'_>, explanation: &Explanation) {
     let Some(inputs) = &explanation.inputs else { return };
     let tokens = Tokens::of(ui);
-    if let [_, .., end] = explanation.course[..] {
+    if let [_, .., end] = explanation.route[..] {
         let legs =
-            explanation.course.windows(2).map(|pair| to_pos2(pair[0]).distance(to_pos2(pair[1])));
+            explanation.route.windows(2).map(|pair| to_pos2(pair[0]).distance(to_pos2(pair[1])));
         let words = format!(
             "A path of {} to {}",
             figure(&f64::from(legs.sum::<f32>()).into()),
@@ -41,7 +41,7 @@ pub fn keys(ui: &mut Ui, why: WhyContext<'_>, explanation: &Explanation) {
 }
 
 /// Each in the colour of its arrow.
-pub fn pulls(ui: &mut Ui, level: &Level) {
+pub fn pulls(ui: &mut Ui, level: &GoalLevel) {
     let tokens = Tokens::of(ui);
     for (number, pull) in level.pulls.iter().enumerate() {
         remark(
@@ -57,7 +57,7 @@ pub fn pulls(ui: &mut Ui, level: &Level) {
     }
 }
 
-fn total(level: &Level) -> Option<&Value> {
+fn total(level: &GoalLevel) -> Option<&Value> {
     level.adapted.args.first().filter(|_| !level.pulls.is_empty())
 }
 
@@ -69,7 +69,7 @@ pub fn extent(scene: &Drawing, run: &LiveView) -> Vec<Pos2> {
     let reach = Vec2::splat((LONGEST_PULL - 0.5) * scene.unit);
     let corners =
         scene.anchor_of(&explanation.actor).filter(|_| steers).map(|at| [at - reach, at + reach]);
-    explanation.course.iter().copied().map(to_pos2).chain(corners.into_iter().flatten()).collect()
+    explanation.route.iter().copied().map(to_pos2).chain(corners.into_iter().flatten()).collect()
 }
 
 /// Marks the actor that is asked about, with its path and its pulls.
@@ -78,14 +78,14 @@ pub fn mark(scene: &mut Drawing, run: &LiveView, tokens: &Tokens) -> Option<()> 
     board::mark(scene, run, actor, tokens);
     let (explanation, at) = (run.summary.explanation.as_ref()?, scene.anchor_of(actor)?);
     let game = &run.controller().planner_of(actor)?.library().game;
-    if let Activity::Acting(call) = &explanation.activity
+    if let ActorActivity::Acting(call) = &explanation.activity
         && matches!(game.action(&call.name)?.skill, Some(Skill::Go { .. }))
     {
         for target in scene.targets(game, &game.action_for(actor, call)) {
             scene.brackets(target, tokens.warning);
         }
     }
-    if let [_, rest @ .., end] = &explanation.course[..] {
+    if let [_, rest @ .., end] = &explanation.route[..] {
         let points =
             [at].into_iter().chain(rest.iter().chain([end]).copied().map(to_pos2)).collect();
         scene.figures.push(Figure::Line {

@@ -16,7 +16,7 @@ use crate::{
     },
     library::script,
     live::Breakpoint,
-    planner::{Branch, BranchKind, Progress},
+    planner::{Branch, BranchKind, BranchStatus},
     trace::Status,
 };
 
@@ -115,7 +115,7 @@ impl GoalTree {
             fold = chevron(ui, (!branch.children.is_empty()).then_some(is_folded), &label);
             widgets::icon(ui, icon, colour);
             ui.add_space(2.0);
-            let quiet = !is_call && branch.progress != Progress::Running;
+            let quiet = !is_call && branch.status != BranchStatus::Running;
             match branch.goal.as_ref().filter(|_| branch.kind == BranchKind::Goal) {
                 Some(goal) => widgets::chip(ui, &label, tokens.goal(game, goal), Status::Authored),
                 None => {
@@ -164,15 +164,15 @@ impl GoalTree {
 }
 
 fn badge(branch: &Branch, tokens: &Tokens) -> (Icon, Color32, &'static str) {
-    match (branch.progress, branch.kind) {
-        (Progress::Waiting, BranchKind::Rule) => (Icon::Repeat, tokens.weak, "waiting"),
-        (Progress::Running, BranchKind::Rule) => (Icon::Repeat, tokens.keyword, "running"),
-        (Progress::Waiting, _) => (Icon::CircleDashed, tokens.weak, "waiting"),
-        (Progress::Running, _) => (Icon::CirclePlay, tokens.keyword, "running"),
-        (Progress::Interrupted, _) => (Icon::CirclePause, tokens.warning, "interrupted"),
-        (Progress::Succeeded, _) => (Icon::CircleCheck, tokens.good, "succeeded"),
-        (Progress::Skipped, _) => (Icon::CircleMinus, tokens.weak, "skipped"),
-        (Progress::Failed, _) => (Icon::CircleX, tokens.bad, "failed"),
+    match (branch.status, branch.kind) {
+        (BranchStatus::Waiting, BranchKind::Rule) => (Icon::Repeat, tokens.weak, "waiting"),
+        (BranchStatus::Running, BranchKind::Rule) => (Icon::Repeat, tokens.keyword, "running"),
+        (BranchStatus::Waiting, _) => (Icon::CircleDashed, tokens.weak, "waiting"),
+        (BranchStatus::Running, _) => (Icon::CirclePlay, tokens.keyword, "running"),
+        (BranchStatus::Interrupted, _) => (Icon::CirclePause, tokens.warning, "interrupted"),
+        (BranchStatus::Succeeded, _) => (Icon::CircleCheck, tokens.good, "succeeded"),
+        (BranchStatus::Skipped, _) => (Icon::CircleMinus, tokens.weak, "skipped"),
+        (BranchStatus::Failed, _) => (Icon::CircleX, tokens.bad, "failed"),
     }
 }
 

@@ -16,7 +16,7 @@ use crate::{
         theme::{Tokens, font},
         widgets,
     },
-    planner::{Activity, Explanation, Level, Obstacle, Unstarted},
+    planner::{ActorActivity, Explanation, GoalLevel, StepObstacle, UnstartedStep},
     trace::Status,
 };
 
@@ -55,7 +55,7 @@ pub fn show(ui: &mut Ui, cx: ViewContext<'_>, run: &LiveView) {
         ui.push_id(other.step, |ui| level(ui, why, other, false));
     }
     if !explanation.unstarted.is_empty() {
-        let idle = !matches!(explanation.activity, Activity::Acting(_));
+        let idle = !matches!(explanation.activity, ActorActivity::Acting(_));
         widgets::section(ui, if idle { "What it could do" } else { "What it does not do" }, |ui| {
             for step in &explanation.unstarted {
                 unstarted(ui, why, step, idle);
@@ -67,24 +67,24 @@ pub fn show(ui: &mut Ui, cx: ViewContext<'_>, run: &LiveView) {
 fn summary(ui: &mut Ui, why: WhyContext<'_>, explanation: &Explanation) {
     let WhyContext { cx, run, actor, .. } = why;
     let words = match &explanation.activity {
-        Activity::Acting(call) if explanation.inputs.is_some() => {
+        ActorActivity::Acting(call) if explanation.inputs.is_some() => {
             let calls =
                 [call].into_iter().chain(explanation.alongside.iter().map(|level| &level.adapted));
             calls.map(|call| why.call(call)).collect::<Vec<_>>().join(" and ")
         }
-        Activity::Acting(_) => board::doing(run, actor),
-        Activity::Lingering(call) => {
+        ActorActivity::Acting(_) => board::doing(run, actor),
+        ActorActivity::Lingering(call) => {
             format!("Goes on with {}, though no live goal asks for it", why.call(call))
         }
-        Activity::Pausing { until } => {
+        ActorActivity::Pausing { until } => {
             format!("Waits until {}, as was shown", widgets::time(*until))
         }
-        Activity::Idle if explanation.unstarted.is_empty() => {
+        ActorActivity::Idle if explanation.unstarted.is_empty() => {
             "Idle: no live goal has a step for it".into()
         }
-        Activity::Idle => "Idle: none of its steps can start".into(),
-        Activity::TakenOver => format!("{}, under your control", board::doing(run, actor)),
-        Activity::Unassigned => "No running agent commands it".into(),
+        ActorActivity::Idle => "Idle: none of its steps can start".into(),
+        ActorActivity::TakenOver => format!("{}, under your control", board::doing(run, actor)),
+        ActorActivity::Unassigned => "No running agent commands it".into(),
     };
     ui.add(Label::new(RichText::new(words).color(Tokens::of(ui).strong)).wrap());
     if !explanation.chain.is_empty() {
@@ -108,7 +108,7 @@ fn summary(ui: &mut Ui, why: WhyContext<'_>, explanation: &Explanation) {
         });
     }
     motion::keys(ui, why, explanation);
-    if explanation.activity == Activity::Unassigned {
+    if explanation.activity == ActorActivity::Unassigned {
         run.summary.state.entity(actor).inspect(|entity| board::attributes(ui, run, entity));
     } else if run.controller().doing(actor).is_some() && run.game().remote().is_none() {
         let tip = "Rewind to just before this action was given, and show what should be done";
@@ -128,7 +128,7 @@ fn chip(ui: &mut Ui, why: WhyContext<'_>, goal: &Call) {
     );
 }
 
-fn level(ui: &mut Ui, why: WhyContext<'_>, level: &Level, innermost: bool) {
+fn level(ui: &mut Ui, why: WhyContext<'_>, level: &GoalLevel, innermost: bool) {
     let tools = |ui: &mut Ui| why.step_tools(ui, level.step, &level.adapted.name);
     widgets::section_with(ui, &format!("For {}", why.call(&level.goal)), tools, |ui| {
         why.statement(ui, &level.statement);
@@ -150,14 +150,14 @@ fn level(ui: &mut Ui, why: WhyContext<'_>, level: &Level, innermost: bool) {
                 format!("As things stood when it started, at {}.", widgets::time(level.time)),
             );
         }
-        if let Some(taught) = &level.lesson {
+        if let Some(taught) = &level.nearest_moment {
             lesson::show(ui, why, level.step, taught, innermost);
         }
         why.considered(ui, &level.considered);
     });
 }
 
-fn unstarted(ui: &mut Ui, why: WhyContext<'_>, step: &Unstarted, idle: bool) {
+fn unstarted(ui: &mut Ui, why: WhyContext<'_>, step: &UnstartedStep, idle: bool) {
     let task = why
         .library
         .behaviors
@@ -166,11 +166,11 @@ fn unstarted(ui: &mut Ui, why: WhyContext<'_>, step: &Unstarted, idle: bool) {
         .map(|it| it.task.name());
     let task = task.unwrap_or(&step.statement);
     let cause = match &step.obstacle {
-        Obstacle::GivenTo(other) => format!("{} is doing it", why.run.labels.label(other)),
+        StepObstacle::GivenTo(other) => format!("{} is doing it", why.run.labels.label(other)),
         other => other.to_string(),
     };
     let heading = format!("{task}: {cause}");
-    let open = idle && !matches!(step.obstacle, Obstacle::Done | Obstacle::Follows(_));
+    let open = idle && !matches!(step.obstacle, StepObstacle::Done | StepObstacle::Follows(_));
     let mut job =
         egui::text::LayoutJob::simple_singleline(heading, font::body(), Tokens::of(ui).text);
     job.wrap = egui::text::TextWrapping::wrap_at_width(ui.available_width() - 24.0);
@@ -184,7 +184,7 @@ fn unstarted(ui: &mut Ui, why: WhyContext<'_>, step: &Unstarted, idle: bool) {
         why.statement(ui, &step.statement);
         why.checks(ui, &step.checks);
         why.parameters(ui, &step.parameters);
-        if let Some(taught) = &step.lesson {
+        if let Some(taught) = &step.nearest_moment {
             lesson::show(ui, why, step.step, taught, open && step.within.is_empty());
         }
         if !step.within.is_empty() {

@@ -64,7 +64,7 @@ fn area_of(scene: &Scene, piece: &Piece) -> Option<Area> {
     piece
         .area()
         .or_else(|| scene.piece(piece.inside.as_ref()?)?.area())
-        .filter(|area| area.is_sound())
+        .filter(|area| area.is_valid())
 }
 
 impl EditBoard {

@@ -27,7 +27,7 @@ pub fn sections(ui: &mut Ui, cx: ViewContext<'_>, scene: &Scene, piece: &mut Pie
 }
 
 fn colours(ui: &mut Ui, piece: &mut Piece) {
-    let likeness = piece.likeness();
+    let likeness = piece.to_entity();
     let before = draw::colours(draw::StageEntity(&likeness))
         .map(|colour: Color32| [colour.r(), colour.g(), colour.b()]);
     let mut colours = before;

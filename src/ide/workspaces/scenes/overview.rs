@@ -131,7 +131,7 @@ pub fn form(ui: &mut Ui, cx: ViewContext<'_>, open: &OpenScene, scene: &Scene) {
             let title = call_fields::label(scene, piece);
             let row = widgets::row(ui, &format!("Edit {title}"), false, ROW, |ui| {
                 if ui.is_rect_visible(ui.max_rect()) {
-                    portrait(ui, &piece.likeness(), ROW - 4.0);
+                    portrait(ui, &piece.to_entity(), ROW - 4.0);
                     widgets::entry(ui, &title, &remark);
                 }
             });

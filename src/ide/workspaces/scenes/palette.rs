@@ -46,7 +46,7 @@ fn tile(ui: &mut Ui, piece: Piece, brush: &mut Option<Piece>) {
     draw::paint_tile(
         ui,
         rect,
-        &Piece { size, id: piece.look.as_str().into(), ..piece.clone() }.at([0, 0]).likeness(),
+        &Piece { size, id: piece.look.as_str().into(), ..piece.clone() }.at([0, 0]).to_entity(),
     );
     if chosen || response.hovered() || response.has_focus() {
         ui.painter().rect_stroke(

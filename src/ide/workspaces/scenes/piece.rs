@@ -91,7 +91,7 @@ fn location(ui: &mut Ui, scene: &Scene, piece: &mut Piece) {
         let holder = piece.inside.as_ref().and_then(|id| scene.piece(id)?.at);
         let room = scene
             .of_kind(Kind::Room)
-            .find_map(|room| room.area().filter(|it| it.is_sound()))
+            .find_map(|room| room.area().filter(|it| it.is_valid()))
             .map(|area| area.centre());
         let floor = piece.at.or(holder).or(room).unwrap_or_default();
         let holders = scene.things.iter().filter(|it| {

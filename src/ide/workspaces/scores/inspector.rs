@@ -14,7 +14,7 @@ use crate::{
         workspace::WorkspaceId,
     },
     live::rts::Opponent,
-    sandbox::rts::Finding,
+    sandbox::rts::CoverageEntry,
     scores::{
         self,
         files::{Grid, MOST_SEEDS},
@@ -65,7 +65,7 @@ fn findings(
     ViewContext { out, .. }: ViewContext<'_, ScoresState>,
     (heading, none): (&str, &str),
     icon: (Icon, egui::Color32),
-    findings: &[Finding],
+    findings: &[CoverageEntry],
 ) {
     file_list::list(
         ui,
@@ -75,7 +75,7 @@ fn findings(
             if findings.is_empty() {
                 file_list::advise(ui, none);
             }
-            for Finding { behavior, step, label, tally } in findings {
+            for CoverageEntry { behavior, step, label, tally } in findings {
                 let remark = if tally.ran > 0 {
                     format!("{} of {}", tally.failed, tally.ran)
                 } else {

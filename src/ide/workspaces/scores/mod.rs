@@ -138,7 +138,7 @@ fn start(state: &mut ScoresState, cx: &mut CommandContext<'_>) -> Result<(), Err
     }
     let work = move |progress: &Progress| {
         progress.set_total(rehearsal.games());
-        let go_on = || {
+        let check_cancelled = || {
             progress.add(1);
             !progress.is_cancelled()
         };
@@ -148,8 +148,9 @@ fn start(state: &mut ScoresState, cx: &mut CommandContext<'_>) -> Result<(), Err
             .map_or(1, |cores| cores.get().saturating_sub(1).max(1));
         let pool =
             rayon::ThreadPoolBuilder::new().num_threads(threads).build().map_err(Error::new)?;
-        let results =
-            pool.install(|| rehearsal.run_counting(&Player::Library(library.clone()), go_on))?;
+        let results = pool.install(|| {
+            rehearsal.run_counting(&Player::Library(library.clone()), check_cancelled)
+        })?;
         Ok(Scores {
             fingerprint: scores::files::fingerprint(&library),
             results,

@@ -11,7 +11,7 @@ use crate::{
         theme::{RADIUS, Tokens},
         widgets,
     },
-    story::{Choice, Course, Kind, Ruling, Story},
+    story::{Choice, ChoiceKind, PlanStatus, Ruling, Story},
 };
 
 const MOST_ROWS: usize = 60;
@@ -78,7 +78,9 @@ fn ruling_summary(story: &Story, choice: &Choice, tokens: &Tokens) -> ((Icon, Co
             _ if choice.is_listed => {
                 ((Icon::Hourglass, tokens.weak), format!("{broken}Not decided yet."))
             }
-            Kind::Constituent => (sign(Some(Ruling::Allow), tokens), "A step of the plan.".into()),
+            ChoiceKind::Constituent => {
+                (sign(Some(Ruling::Allow), tokens), "A step of the plan.".into())
+            }
             _ => ((Icon::Minus, tokens.weak), String::new()),
         };
     };
@@ -87,7 +89,7 @@ fn ruling_summary(story: &Story, choice: &Choice, tokens: &Tokens) -> ((Icon, Co
         _ if decision.happened != choice.act => {
             (sign, format!("{broken}Intervene: {}", story.sentence(decision.happened)))
         }
-        Course::Planned(plan) => {
+        PlanStatus::Planned(plan) => {
             (sign, format!("{broken}Accommodate, in {}.", widgets::count(plan.steps.len(), "step")))
         }
         other => (
@@ -105,7 +107,7 @@ pub fn show(
     let (tokens, mediator) = (Tokens::of(ui), &session.mediator);
     let (mut safe, threats): (Vec<&Choice>, Vec<&Choice>) =
         mediator.choices().iter().partition(|choice| !choice.is_listed);
-    safe.sort_by_key(|choice| choice.kind != Kind::Constituent);
+    safe.sort_by_key(|choice| choice.kind != ChoiceKind::Constituent);
     let nothing = match story.player {
         Some(_) => [
             "The player has nothing harmless to do now.",
@@ -149,7 +151,7 @@ pub fn show(
         });
     }
     widgets::section(ui, "So far", |ui| {
-        for it in session.show.iter().flat_map(|show| show.mishaps.iter().rev().take(3)) {
+        for it in session.show.iter().flat_map(|show| show.failures.iter().rev().take(3)) {
             widgets::warning(ui, it);
         }
         for happening in session.log.iter().rev().take(MOST_ROWS) {

@@ -18,7 +18,7 @@ use crate::{
         sample_stories::SAMPLES,
         story::{self, pddl_paths},
     },
-    project::{Edit, Reach, files, folder},
+    project::{Edit, PathScope, files, folder},
     story::{ENDING, StoryFile},
 };
 
@@ -79,7 +79,7 @@ impl Request for StoryFileCommand {
                 let pddl = |path: &Path| {
                     let file = project.text(path).and_then(|text| StoryFile::from_json(text).ok());
                     file.and_then(|file| {
-                        pddl_paths(&file, &Reach::within(project.folder(), path)).ok()
+                        pddl_paths(&file, &PathScope::within(project.folder(), path)).ok()
                     })
                     .into_iter()
                     .flatten()

@@ -19,7 +19,7 @@ use crate::{
         theme::{RADIUS, Tokens, font},
         widgets,
     },
-    story::{Course, Link, Literal, Plan, Story},
+    story::{Link, Literal, Plan, PlanStatus, Story},
 };
 
 const MARGIN: f32 = 14.0;
@@ -94,7 +94,7 @@ pub fn show(ui: &mut Ui, cx: ViewContext<'_, StoryState>, open: &OpenStory, comp
     let (icon, heading, advice) =
         match open.analysis.as_ref().map(|analysis| (analysis, analysis.session.mediator.course()))
         {
-            Some((analysis, Course::Planned(plan))) if !plan.steps.is_empty() => {
+            Some((analysis, PlanStatus::Planned(plan))) if !plan.steps.is_empty() => {
                 let room = ui.available_size() - Vec2::splat(1.0);
                 let scroll = ScrollArea::both()
                     .id_salt("plan")
@@ -103,22 +103,22 @@ pub fn show(ui: &mut Ui, cx: ViewContext<'_, StoryState>, open: &OpenStory, comp
                 scroll.show(ui, |ui| PlanDrawing { analysis, plan, compact }.show(ui, cx, room));
                 return;
             }
-            Some((analysis, Course::Planned(_))) if analysis.session.log.is_empty() => (
+            Some((analysis, PlanStatus::Planned(_))) if analysis.session.log.is_empty() => (
                 Icon::Flag,
                 "The ending holds from the start",
                 "Under World, say what must be true at the end.".into(),
             ),
-            Some((_, Course::Planned(_))) => (
+            Some((_, PlanStatus::Planned(_))) => (
                 Icon::Flag,
                 "The story has reached its ending",
                 "Start over to try another way.".into(),
             ),
-            Some((_, Course::Lost(why))) => (
+            Some((_, PlanStatus::Lost(why))) => (
                 Icon::CircleAlert,
                 "No plan exists",
                 format!("{why}. Add an action that brings it about, or a failure mode."),
             ),
-            Some((_, Course::GaveUp)) => (
+            Some((_, PlanStatus::GaveUp)) => (
                 Icon::Hourglass,
                 "The search gave up",
                 "A plan may exist. Fewer objects make it easier to find.".into(),

@@ -7,13 +7,13 @@ use super::{StoryState, bad_list::entry, forms::FormContext, open::OpenStory};
 use crate::{
     ide::{context::ViewContext, model::error_text, theme::Tokens, widgets},
     project::scenes::SCENE_ENDING,
-    story::{Span, StoryFile, Suspense},
+    story::{SourceSpan, StoryFile, Suspense},
 };
 
 const MOST_NOTES: usize = 30;
 
 /// Lists the errors and warnings, and gives the location of one that was clicked.
-pub fn notes(ui: &mut Ui, cx: ViewContext<'_, StoryState>, open: &OpenStory) -> Option<Span> {
+pub fn notes(ui: &mut Ui, cx: ViewContext<'_, StoryState>, open: &OpenStory) -> Option<SourceSpan> {
     let (tokens, mut clicked) = (Tokens::of(ui), None);
     if let Err(error) = &open.file {
         widgets::section(ui, "Problems", |ui| {

@@ -10,15 +10,16 @@ use crate::{
     game::Error,
     ide::{context::CommandContext, model::Model},
     load::story::pddl_paths,
-    project::{Progress, Project, Reach},
+    project::{PathScope, Progress, Project},
     sandbox::story::Session,
     story::{
-        ENDING, Note, Part, Reading, Sources, Story, StoryFile, Survey, pddl::outline::Outline,
+        Diagnosed, Diagnostic, ENDING, SourceKind, Sources, Story, StoryFile, Survey,
+        pddl::outline::Outline,
     },
 };
 
 pub struct OpenStory {
-    /// In the order of [`Part`].
+    /// In the order of [`SourceKind`].
     pub paths: [PathBuf; 3],
     pub sources: Sources,
     /// An error also if the project lacks a file that it names.
@@ -26,7 +27,7 @@ pub struct OpenStory {
     pub outline: Option<Outline>,
     /// The errors and warnings of the last texts that were read. Those are the current texts once
     /// `is_read` is set.
-    pub notes: Vec<Note>,
+    pub notes: Vec<Diagnostic>,
     pub is_read: bool,
     /// The analysis of the last texts that had no errors, so that the plan stays in view while the
     /// author types.
@@ -45,8 +46,9 @@ pub struct StoryAnalysis {
 impl OpenStory {
     fn read(project: &Project, path: &Path, text: &Arc<String>) -> Self {
         let file = StoryFile::from_json(text).map_err(|error| error.in_file(path.display()));
-        let named =
-            file.clone().and_then(|file| pddl_paths(&file, &Reach::within(project.folder(), path)));
+        let named = file
+            .clone()
+            .and_then(|file| pddl_paths(&file, &PathScope::within(project.folder(), path)));
         let [domain, problem] = named.clone().unwrap_or_default();
         let paths = [domain, problem, path.into()];
         let missing = paths.iter().find(|path| project.text(path).is_none());
@@ -73,7 +75,7 @@ impl OpenStory {
     }
 
     pub fn path(&self) -> &Path {
-        &self.paths[Part::Story as usize]
+        &self.paths[SourceKind::Story as usize]
     }
 
     fn is_current(&self, project: &Project) -> bool {
@@ -149,24 +151,30 @@ impl StoryState {
             cx.cancel(job);
         }
         let read = move |progress: &Progress| Story::read(file, &sources, &progress.cancelled);
-        self.work_on_story(cx, "Reading the story", read, |state, cx, Reading { value, notes }| {
-            let open = state.open_story()?;
-            (open.notes, open.is_read) = (notes, true);
-            let Some(story) = value.map(Arc::new) else { return Ok(()) };
-            open.analysis = Some(StoryAnalysis {
-                story: story.clone(),
-                session: Session::new(story.clone()),
-                suspense: None,
-                survey: None,
-            });
-            let weigh = move |progress: &Progress| SuspenseCurves::of(&story, &progress.cancelled);
-            state.work_on_story(cx, "Measuring suspense", weigh, |state, _, suspense| {
-                if let Some(analysis) = state.analysis() {
-                    analysis.suspense = Some(suspense);
-                }
-                Ok(())
-            })
-        })
+        self.work_on_story(
+            cx,
+            "Reading the story",
+            read,
+            |state, cx, Diagnosed { value, notes }| {
+                let open = state.open_story()?;
+                (open.notes, open.is_read) = (notes, true);
+                let Some(story) = value.map(Arc::new) else { return Ok(()) };
+                open.analysis = Some(StoryAnalysis {
+                    story: story.clone(),
+                    session: Session::new(story.clone()),
+                    suspense: None,
+                    survey: None,
+                });
+                let weigh =
+                    move |progress: &Progress| SuspenseCurves::of(&story, &progress.cancelled);
+                state.work_on_story(cx, "Measuring suspense", weigh, |state, _, suspense| {
+                    if let Some(analysis) = state.analysis() {
+                        analysis.suspense = Some(suspense);
+                    }
+                    Ok(())
+                })
+            },
+        )
     }
 
     pub(super) fn advance(&mut self, cx: &mut CommandContext<'_>, seconds: f32) {

@@ -24,7 +24,7 @@ use crate::{
     },
     sandbox::{
         stage::{Cell, Kind, Scene, TICKS_PER_SECOND},
-        story::{Session, Show},
+        story::{Session, StagedStory},
     },
     story::{ActId, StoryFile},
 };
@@ -86,7 +86,7 @@ impl Request for StoryPlayback {
             }
             Self::Reset => (*session, state.is_running) = (Session::new(story.clone()), false),
             Self::Try(act) => {
-                (session.wish, state.is_running) = (Some(act), session.show.is_some())
+                (session.requested_act, state.is_running) = (Some(act), session.show.is_some())
             }
             Self::Cue(act) => session.cue(act),
             Self::Walk(to) => {
@@ -114,7 +114,7 @@ pub fn advance(state: &mut StoryState, cx: &mut CommandContext<'_>, seconds: f32
         (state.share, state.is_running) = (state.share.fract(), !session.is_over());
         cx.egui.request_repaint();
     }
-    if session.wish.is_some() && session.show.is_none() {
+    if session.requested_act.is_some() && session.show.is_none() {
         cx.egui.request_repaint_after(Duration::from_millis(50));
     }
     if let Some(speculation) = session.mediator.speculation() {
@@ -139,7 +139,7 @@ impl StageView {
         ui: &mut Ui,
         cx: ViewContext<'_, StoryState>,
         analysis: &StoryAnalysis,
-        show: &Show,
+        show: &StagedStory,
     ) {
         let (tokens, StoryAnalysis { story, session, .. }) = (Tokens::of(ui), analysis);
         let frame = tokens.panel_frame(egui::Margin::symmetric(12, 0));

@@ -7,7 +7,7 @@ use crate::{
     game::Error,
     ide::{command::Command, context::CommandContext, workspace::Request},
     project::{Edit, Progress},
-    story::{Budget, Part, StoryFile, Survey, pddl::outline::Splice},
+    story::{Budget, SourceKind, StoryFile, Survey, pddl::outline::Splice},
 };
 
 #[derive(Clone)]
@@ -43,7 +43,7 @@ impl Request for StoryCommand {
                     Error::new("the story has no player to check; choose one first")
                 })?;
                 let survey = move |progress: &Progress| {
-                    Survey::of(&story, &mut Budget::new(Budget::USUAL, &progress.cancelled))
+                    Survey::of(&story, &mut Budget::new(Budget::DEFAULT_STEPS, &progress.cancelled))
                 };
                 workspace.state.work_on_story(
                     cx,
@@ -85,7 +85,7 @@ impl Request for StoryEdit {
     ) -> Result<(), Error> {
         let open = workspace.state.open_story()?;
         let mut edits = Vec::new();
-        for part in [Part::Domain, Part::Problem, Part::Story] {
+        for part in [SourceKind::Domain, SourceKind::Problem, SourceKind::Story] {
             let (splices, at) = (
                 Vec::from_iter(self.splices.iter().filter(|it| it.span.part == part)),
                 part as usize,

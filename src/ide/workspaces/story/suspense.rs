@@ -8,7 +8,7 @@ use egui_plot::{GridMark, Line, LineStyle, Plot, Points, VLine};
 use super::{open::StoryAnalysis, view::advise};
 use crate::{
     ide::{theme::Tokens, widgets},
-    story::{ActId, Budget, Count, Story, Teller, Telling},
+    story::{ActId, Budget, PlanCount, Story, Teller, Telling},
 };
 
 #[derive(Clone)]
@@ -16,12 +16,12 @@ pub struct SuspenseCurves {
     events: Vec<ActId>,
     telling: Telling,
     /// Before any event and after each: as it is told, and if all were told.
-    curves: [Vec<Count>; 2],
+    curves: [Vec<PlanCount>; 2],
 }
 
 impl SuspenseCurves {
     pub fn of(story: &Story, cancel: &AtomicBool) -> Result<Self, String> {
-        let (budget, gave_up) = (&mut Budget::new(2 * Budget::USUAL, cancel), |_| {
+        let (budget, gave_up) = (&mut Budget::new(2 * Budget::DEFAULT_STEPS, cancel), |_| {
             "the search gave up; let the reader look less far ahead".to_owned()
         });
         let events = story.events(budget).map_err(gave_up)?.map_err(|why| why.to_string())?;

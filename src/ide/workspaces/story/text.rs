@@ -15,7 +15,7 @@ use crate::{
         theme::{Tokens, font},
         widgets,
     },
-    story::{Part, Span, pddl::outline::Splice},
+    story::{SourceKind, SourceSpan, pddl::outline::Splice},
 };
 
 const GUTTER: f32 = 44.0;
@@ -24,9 +24,9 @@ const CONNECTIVES: [&str; 9] =
 
 #[derive(Default)]
 pub struct TextView {
-    part: Part,
+    part: SourceKind,
     /// The span to scroll to in the next frame.
-    wanted: Option<Span>,
+    wanted: Option<SourceSpan>,
 }
 
 fn highlighted(mut rest: &str, tokens: &Tokens) -> LayoutJob {
@@ -57,21 +57,24 @@ fn highlighted(mut rest: &str, tokens: &Tokens) -> LayoutJob {
 }
 
 impl TextView {
-    pub fn go_to(&mut self, span: Span) {
+    pub fn go_to(&mut self, span: SourceSpan) {
         (self.part, self.wanted) = (span.part, Some(span));
     }
 
     pub fn show(&mut self, ui: &mut Ui, cx: ViewContext<'_, StoryState>, open: &OpenStory) {
         widgets::toolbar(ui, "story texts", |ui| {
-            let parts =
-                [(Part::Domain, "Domain"), (Part::Problem, "Problem"), (Part::Story, "Story file")];
+            let parts = [
+                (SourceKind::Domain, "Domain"),
+                (SourceKind::Problem, "Problem"),
+                (SourceKind::Story, "Story file"),
+            ];
             self.part =
                 widgets::segments(ui, &self.part, parts.map(|(part, name)| (part, name.into())))
                     .unwrap_or(self.part);
             widgets::aside(ui, &open.sources.names[self.part as usize]);
         });
         if open.file.is_err() {
-            self.part = Part::Story;
+            self.part = SourceKind::Story;
         }
         widgets::canvas(ui, |ui| {
             let room = ui.available_size() - vec2(GUTTER + 10.0, 1.0);
@@ -117,7 +120,8 @@ impl TextView {
             }
         }
         if text != source {
-            let splices = vec![Splice::replace(Span { part, start: 0, end: source.len() }, text)];
+            let splices =
+                vec![Splice::replace(SourceSpan { part, start: 0, end: source.len() }, text)];
             let (label, base) = (format!("type in the {name}"), open.sources.texts.clone());
             return cx.out.send(StoryEdit {
                 label,
@@ -149,7 +153,7 @@ impl TextView {
 }
 
 /// Where a span is on the screen, as far as its first line goes.
-fn first_row(output: &TextEditOutput, source: &str, span: Span) -> Option<Rect> {
+fn first_row(output: &TextEditOutput, source: &str, span: SourceSpan) -> Option<Rect> {
     let start = source.get(..span.start)?.chars().count();
     let length = source.get(span.range())?.chars().take_while(|letter| *letter != '\n').count();
     let [from, to] =

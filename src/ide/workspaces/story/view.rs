@@ -19,7 +19,7 @@ use super::{
 };
 use crate::{
     ide::{command::Command, context::ViewContext, theme::Tokens, widgets},
-    story::{Part, Span},
+    story::{SourceKind, SourceSpan},
 };
 
 pub const BAD_LIST: &str = "Bad list";
@@ -97,7 +97,7 @@ impl StoryView {
         }
     }
 
-    fn show_span(&mut self, span: Span) {
+    fn show_span(&mut self, span: SourceSpan) {
         self.page = StoryPage::Text;
         self.text.go_to(span);
     }
@@ -143,8 +143,8 @@ impl StoryView {
                     if widgets::primary(ui, Icon::Code, "Show the text").clicked() {
                         let error =
                             open.notes.iter().find(|note| note.is_error).map(|note| note.span);
-                        self.show_span(error.unwrap_or(Span {
-                            part: Part::Story,
+                        self.show_span(error.unwrap_or(SourceSpan {
+                            part: SourceKind::Story,
                             start: 0,
                             end: 0,
                         }));

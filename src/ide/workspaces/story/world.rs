@@ -11,7 +11,7 @@ use super::{
 use crate::{
     ide::{theme::Tokens, widgets},
     story::{
-        Part, Span,
+        SourceKind, SourceSpan,
         pddl::{
             outline::{Declared, Splice},
             tree,
@@ -155,8 +155,9 @@ fn predicates(ui: &mut Ui, forms: FormContext<'_>, typed_names: &mut TypedNames)
 fn start_and_ending(ui: &mut Ui, forms: FormContext<'_>) {
     let (outline, send) =
         (forms.outline, |label: String, splices: Vec<Splice>| forms.splice(label, splices));
-    let section = |head| outline.sections(head).find(|section| section.span.part == Part::Problem);
-    let source = outline.sources.text(Part::Problem);
+    let section =
+        |head| outline.sections(head).find(|section| section.span.part == SourceKind::Problem);
+    let source = outline.sources.text(SourceKind::Problem);
     let start = Clauses {
         outline,
         source,
@@ -185,7 +186,7 @@ fn hope(ui: &mut Ui, forms: FormContext<'_>) {
             file.suspense.hope = Some(Splice::apply(source, &splices)).filter(|it| it != "(and)")
         });
     };
-    let nodes = tree::parse(source, Part::Story, &mut Vec::new()).unwrap_or_default();
+    let nodes = tree::parse(source, SourceKind::Story, &mut Vec::new()).unwrap_or_default();
     let clauses = Clauses {
         outline: forms.outline,
         source,
@@ -194,6 +195,6 @@ fn hope(ui: &mut Ui, forms: FormContext<'_>) {
         scope: vec![],
         send: &send,
     };
-    let whole = Span { part: Part::Story, start: 0, end: source.len() };
+    let whole = SourceSpan { part: SourceKind::Story, start: 0, end: source.len() };
     clauses.slot(ui, nodes.first(), &|text| Splice::replace(whole, text));
 }

@@ -28,7 +28,7 @@ use crate::{
         priors::Prior,
         sample_evenly,
     },
-    trace::Ending,
+    trace::ActionEnding,
 };
 
 /// About how many rows are sampled from one step's starts. `MAX_WAITS` is the same for the rows at
@@ -237,7 +237,7 @@ fn rows(
             let act = &demo.acts[occurrence.acts[0]];
             // An order to a group weighs less than separate orders would. One that failed may not
             // have been meant.
-            let discount = if act.ending == Ending::Failed { 2.0 } else { 1.0 };
+            let discount = if act.ending == ActionEnding::Failed { 2.0 } else { 1.0 };
             let weight = sample_weight / (act.group_size as f64).sqrt() / discount
                 * case_weight(training, case)
                 * rarity(size, all_starts)

@@ -6,7 +6,7 @@ use std::{collections::HashMap, ops::Range};
 use crate::{
     game::Name,
     learn::{demo::Demo, generalise::TrainingSet, hash_grouped, sample_evenly},
-    trace::Ending,
+    trace::ActionEnding,
 };
 
 /// How many entries are sampled from a segment.
@@ -140,7 +140,8 @@ fn timeline(
         })
         .last();
         let was_replaced = |act: &usize| {
-            matches!(demo.acts[*act].ending, Ending::Replaced(_)) && demo.acts[*act].end == entry
+            matches!(demo.acts[*act].ending, ActionEnding::Replaced(_))
+                && demo.acts[*act].end == entry
         };
         let status = match (begun, act) {
             (Some(occurrence), _) => {

@@ -15,7 +15,7 @@ use crate::{
         controls::{Controls, Movement},
     },
     learn::{correlation, distinct, quantile, sample_evenly, share},
-    trace::{Ending, Trace},
+    trace::{ActionEnding, Trace},
 };
 
 /// A game is played with keys where they make at least this share of what was given.
@@ -168,7 +168,7 @@ pub(super) fn amount_in(input: &Movement, track: &Track<'_>, entry: usize) -> f6
 pub(super) fn is_brief(tracks: &[Track<'_>], counts: impl Fn(&Name) -> bool) -> bool {
     let presses =
         tracks.iter().flat_map(|track| &track.presses).filter(|press| counts(&press.call.name));
-    share(presses, |it| it.end == it.start + 1 || matches!(it.ending, Ending::Replaced(_)))
+    share(presses, |it| it.end == it.start + 1 || matches!(it.ending, ActionEnding::Replaced(_)))
         >= KEYED_SHARE
 }
 

@@ -5,13 +5,13 @@ use super::{contacts, is_move, stride};
 use crate::{
     game::{
         Call, Context, Entity, Expr, Game, Name, Point, Value,
-        controls::{Cell, Lattice, Pose, Stance, Vector, visible_signs},
+        controls::{Cell, Lattice, Pose, Stance, Vector, observable_values},
     },
     learn::{
         keys::track::{Press, Track, is_plain},
         median, sample_evenly, share,
     },
-    trace::Ending,
+    trace::ActionEnding,
 };
 
 /// Scores for the evidence that an entity was the target of a walk.
@@ -77,7 +77,7 @@ pub(super) fn of(game: &Game, track: &Track<'_>) -> Vec<Arrival> {
             own.into_iter().filter(|(_, is_visible)| always_counts || **is_visible)
         {
             let press = &track.presses[*index];
-            if is_order || press.ending != Ending::Failed {
+            if is_order || press.ending != ActionEnding::Failed {
                 let candidates = if is_order { Vec::new() } else { walk.stances(press) };
                 let stops = walk.stops(press.start, press);
                 arrivals.push(Arrival {
@@ -178,7 +178,7 @@ impl<'a> TrackContext<'a> {
         let signs = |entry: usize| {
             self.track
                 .entity(entry)
-                .map(|actor| visible_signs(self.track.state(entry), actor, None))
+                .map(|actor| observable_values(self.track.state(entry), actor, None))
         };
         let ahead =
             self.pose(press.start).and_then(|(lattice, pose)| Some(lattice.point(pose.ahead()?)));

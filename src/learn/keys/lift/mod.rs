@@ -16,7 +16,7 @@ use crate::{
         controls::{Lattice, Skill, Stance, Vector},
     },
     learn::{correct::first_entry, share},
-    trace::{ActionId, Ending, Shown, Trace},
+    trace::{ActionEnding, ActionId, ShownAction, Trace},
 };
 
 /// Walking is lifted where at least this share of it led straight to something.
@@ -117,7 +117,7 @@ pub fn lift(game: &Game, trace: &Trace) -> Option<Lifted> {
                 .copied()
                 .find(|id| used.insert(*id))
                 .or_else(|| spare.next().map(ActionId))?;
-            let shown = Shown {
+            let shown = ShownAction {
                 id,
                 action: game.action_for(track.actor, &order.call),
                 ..last.shown.clone()
@@ -125,12 +125,13 @@ pub fn lift(game: &Game, trace: &Trace) -> Option<Lifted> {
             lifted.trace.entries[order.start].actions.push(shown);
             let is_own = order.call.name == last.call.name;
             let is_replaced = orders.get(index + 1).is_some_and(|next| next.start < order.end)
-                || (is_own && !matches!(last.ending, Ending::Finished | Ending::Failed));
+                || (is_own
+                    && !matches!(last.ending, ActionEnding::Finished | ActionEnding::Failed));
             if let Some(entry) = lifted.trace.entries.get_mut(order.end).filter(|_| !is_replaced) {
                 entry
                     .tick
                     .ended
-                    .push(Ended::new(track.actor, !is_own || last.ending != Ending::Failed));
+                    .push(Ended::new(track.actor, !is_own || last.ending != ActionEnding::Failed));
             }
             lifted.keys.extend((!is_own).then_some((id, keys)));
         }

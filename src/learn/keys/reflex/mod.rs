@@ -25,13 +25,13 @@ use crate::{
         ActionType, Context, Expr, Game, History, Name, Param, ParamType,
         controls::{Controls, Skill},
         expr::{Bound, Function},
-        workers::Shared,
+        workers::DynWorkers,
     },
     learn::{
         corpus::{Corpus, DemoCase},
         grouped, sample_evenly,
     },
-    library::{Behavior, Deed, GuardEnd, Id, Library, Performer, Recurrence, Step, Task},
+    library::{Behavior, CaseTask, GuardEnd, Id, Library, Performer, Recurrence, Step, Task},
     trace::Trace,
 };
 
@@ -100,7 +100,7 @@ impl<'a> Reflexes<'a> {
         let played = |(name, trace): (&str, &'a Trace)| {
             let mut history = History::default();
             for entry in &trace.entries {
-                history.saw(entry.tick.time, &entry.tick.state);
+                history.record_state(entry.tick.time, &entry.tick.state);
             }
             PlayedTrace {
                 name: name.into(),
@@ -113,7 +113,7 @@ impl<'a> Reflexes<'a> {
     }
 
     /// Replaces the placeholder by rules, in every behavior that has it.
-    pub fn write(&self, library: &mut Library, workers: &Shared<'_>) {
+    pub fn write(&self, library: &mut Library, workers: &DynWorkers<'_>) {
         let game = Game { nearest: Some(library.nearest), ..self.corpus.game.clone() };
         library.game.actions.retain(|action| action.name != *self.placeholder);
         let runs: Vec<Vec<FrameRange<'_>>> =
@@ -252,7 +252,7 @@ impl<'a> Reflexes<'a> {
                     .entries
                     .get(step.moment.entry)
             };
-            if let Deed::Action(action) = &mut step.deed
+            if let CaseTask::Action(action) = &mut step.deed
                 && action.name == *self.placeholder
                 && let Some(shown) = entry()
                     .and_then(|entry| entry.actions.iter().find(|it| it.id.0 == step.moment.action))

@@ -10,7 +10,7 @@ use crate::{
     game::{
         ActionType, Call, Expr, Game, Name, Value,
         controls::{Movement, Vector},
-        workers::{Shared, Workers},
+        workers::{DynWorkers, Workers},
     },
     learn::{commonest, distinct, grouped, keys::controls::few_values, share},
 };
@@ -49,7 +49,7 @@ pub(super) struct LearnedOutput {
 
 /// Learns the outputs of one kind of actor from its frames and their features.
 pub(super) struct ReflexLearner<'a> {
-    pub workers: &'a Shared<'a>,
+    pub workers: &'a DynWorkers<'a>,
     pub game: &'a Game,
     pub frames: &'a [ReflexFrame<'a>],
     pub numbers: Vec<ReflexFeature>,
@@ -60,7 +60,7 @@ pub(super) struct ReflexLearner<'a> {
 pub(super) fn learn(
     game: &Game,
     frames: &[ReflexFrame<'_>],
-    workers: &Shared<'_>,
+    workers: &DynWorkers<'_>,
 ) -> Vec<ReflexRule> {
     let is_shown = |action: &&ActionType| {
         action.is_key() && frames.iter().any(|it| it.call(&action.name).is_some())

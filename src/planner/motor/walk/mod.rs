@@ -10,7 +10,7 @@ use super::{Inputs, obstacles::BlockedSteps};
 use crate::{
     game::{
         Call, Context, Entity, Name, Point, Value,
-        controls::{Cell, Skill, Stance, Vector, visible_signs},
+        controls::{Cell, Skill, Stance, Vector, observable_values},
     },
     planner::compiled::CompiledLibrary,
 };
@@ -147,7 +147,11 @@ impl Walk {
                     (Some(false), _) => Some(false),
                     (ended, None) => ended,
                     _ if *signs
-                        != visible_signs(context.state, destination.actor, destination.entity) =>
+                        != observable_values(
+                            context.state,
+                            destination.actor,
+                            destination.entity,
+                        ) =>
                     {
                         Some(true)
                     }
@@ -222,7 +226,7 @@ impl Walk {
         self.route.clear();
         let Some(then) = destination.then else { return Inputs::new() };
         if !self.is_pressing(then) {
-            let signs = visible_signs(context.state, destination.actor, destination.entity);
+            let signs = observable_values(context.state, destination.actor, destination.entity);
             self.stage = WalkStage::Pressing {
                 action: then.clone(),
                 since: context.now,

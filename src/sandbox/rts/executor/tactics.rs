@@ -1,7 +1,7 @@
 //! The next primitive action of one order.
 
 use crate::sandbox::rts::{
-    Cell, Crowd, Direction, Kind, Order, Pathfinder, Primitive, Route, Side, Unit, World,
+    Cell, Crowd, Direction, Order, Pathfinder, Primitive, Route, Side, Unit, UnitKind, World,
 };
 
 /// A unit that is sent to a cell that others fill has arrived when it is this near and can get no
@@ -113,7 +113,7 @@ impl Tactics<'_> {
         }
     }
 
-    fn build(&mut self, kind: Kind, at: Cell, affordable: bool) -> Next {
+    fn build(&mut self, kind: UnitKind, at: Cell, affordable: bool) -> Next {
         let from = self.unit.cell;
         if from == at {
             let aside = Direction::ALL.into_iter().find(|way| self.is_free(from.toward(*way)));
@@ -131,7 +131,7 @@ impl Tactics<'_> {
 
     /// A harvester comes out toward the resources and any other unit toward the enemy, but not into
     /// a dead end.
-    fn train(&self, kind: Kind) -> Next {
+    fn train(&self, kind: UnitKind) -> Next {
         let (world, from) = (self.world, self.unit.cell);
         let harvests = world.table()[kind].harvests;
         let draws = |unit: &Unit| {

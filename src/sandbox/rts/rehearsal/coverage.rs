@@ -4,31 +4,31 @@ use std::collections::BTreeMap;
 
 use crate::{
     library::{Behavior, Id, Library, script},
-    planner::Tally,
+    planner::RunCounts,
 };
 
 /// The behaviors and steps that never ran in a rehearsal, and those that failed.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Coverage {
     /// The behaviors that never ran, and the steps that never ran of those that did.
-    pub never_ran: Vec<Finding>,
+    pub never_ran: Vec<CoverageEntry>,
     /// The behaviors and steps that failed, most failures first.
-    pub failing: Vec<Finding>,
+    pub failing: Vec<CoverageEntry>,
 }
 
 /// A behavior or a step, with how often it ran and failed.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Finding {
+pub struct CoverageEntry {
     pub behavior: Id,
     pub step: Option<Id>,
     /// As `HaveUnits(kind, count), way 2`, or `Train(kind) in HaveUnits`.
     pub label: String,
-    pub tally: Tally,
+    pub tally: RunCounts,
 }
 
 impl Coverage {
     /// `tallies` are by the ids of behaviors and steps.
-    pub fn of(library: &Library, tallies: &BTreeMap<Id, Tally>) -> Self {
+    pub fn of(library: &Library, tallies: &BTreeMap<Id, RunCounts>) -> Self {
         let (behaviors, mut findings) = (library.edited_behaviors(), Vec::new());
         let tally = |id: Id| tallies.get(&id).copied().unwrap_or_default();
         for (index, behavior) in behaviors.iter().enumerate() {
@@ -41,14 +41,14 @@ impl Coverage {
                 String::new()
             };
             let label = script::heading(&library.game, behavior) + &way;
-            findings.push(Finding {
+            findings.push(CoverageEntry {
                 behavior: behavior.id,
                 step: None,
                 label,
                 tally: tally(behavior.id),
             });
             findings.extend(behavior.steps.iter().filter(|_| tally(behavior.id).ran > 0).map(
-                |step| Finding {
+                |step| CoverageEntry {
                     behavior: behavior.id,
                     step: Some(step.id),
                     label: format!("{} in {}{way}", script::call(step), behavior.goal),
@@ -56,7 +56,7 @@ impl Coverage {
                 },
             ));
         }
-        let (never_ran, mut failing): (Vec<Finding>, _) =
+        let (never_ran, mut failing): (Vec<CoverageEntry>, _) =
             findings.into_iter().partition(|it| it.tally.ran == 0);
         failing.retain(|finding| finding.tally.failed > 0);
         failing.sort_by_key(|finding| std::cmp::Reverse(finding.tally.failed));

@@ -10,15 +10,15 @@ use std::{collections::BTreeMap, ops::Range};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-pub use coverage::{Coverage, Finding};
+pub use coverage::{Coverage, CoverageEntry};
 pub use score::{Comparison, Score};
 
 use self::per_thread::PerThreadLibraries;
-use super::{AGENT, Map, Match, Player, Side, Verdict};
+use super::{AGENT, Map, Match, MatchResult, Player, Side};
 use crate::{
     game::Error,
     library::{Id, Library, Outcome},
-    planner::{Tally, Watch},
+    planner::{RunCounts, WatchLevel},
 };
 
 /// A player with the name that results give it.
@@ -38,11 +38,11 @@ pub enum Finish {
 }
 
 impl Finish {
-    pub fn of(verdict: Verdict, side: Side) -> Self {
+    pub fn of(verdict: MatchResult, side: Side) -> Self {
         match verdict {
-            Verdict::Won(winner) if winner == side => Self::Win,
-            Verdict::Won(_) => Self::Loss,
-            Verdict::Draw => Self::Draw,
+            MatchResult::Won(winner) if winner == side => Self::Win,
+            MatchResult::Won(_) => Self::Loss,
+            MatchResult::Draw => Self::Draw,
         }
     }
 
@@ -72,7 +72,7 @@ pub struct Played {
 pub struct Results {
     pub games: Vec<Played>,
     /// For a library, how its behaviors and steps fared over all the games.
-    pub tallies: BTreeMap<Id, Tally>,
+    pub tallies: BTreeMap<Id, RunCounts>,
 }
 
 /// Every map, opponent, side and seed, in that order.
@@ -144,33 +144,33 @@ impl Rehearsal {
         self.games() * top_behaviors(library).len()
     }
 
-    /// Plays every game. `go_on` is called after each, from any thread, and cancels the rest by
+    /// Plays every game. `check_cancelled` is called after each, from any thread, and cancels the rest by
     /// returning false.
     pub fn run(
         &self,
         player: &Player,
-        go_on: impl Fn() -> bool + Sync,
+        check_cancelled: impl Fn() -> bool + Sync,
     ) -> Result<Vec<Played>, Error> {
-        self.run_watching(player, Watch::Nothing, go_on).map(|results| results.games)
+        self.run_watching(player, WatchLevel::Nothing, check_cancelled).map(|results| results.games)
     }
 
     /// As [`Self::run`], and counts what a library's behaviors do.
     pub fn run_counting(
         &self,
         player: &Player,
-        go_on: impl Fn() -> bool + Sync,
+        check_cancelled: impl Fn() -> bool + Sync,
     ) -> Result<Results, Error> {
-        self.run_watching(player, Watch::Counts, go_on)
+        self.run_watching(player, WatchLevel::Counts, check_cancelled)
     }
 
     fn run_watching(
         &self,
         player: &Player,
-        watch: Watch,
-        go_on: impl Fn() -> bool + Sync,
+        watch: WatchLevel,
+        check_cancelled: impl Fn() -> bool + Sync,
     ) -> Result<Results, Error> {
         let lineup = self.lineup(player);
-        let ends = each(self.setups().collect(), go_on, |setup| {
+        let ends = each(self.setups().collect(), check_cancelled, |setup| {
             let mut game = lineup.start(setup)?;
             let GameSetup { map, opponent, side, seed } = setup;
             if let Some(planner) = game.seat_mut(side).planner_mut() {
@@ -183,7 +183,7 @@ impl Rehearsal {
                 played,
                 game.seat(side)
                     .planner()
-                    .map(|planner| planner.tallies().clone())
+                    .map(|planner| planner.run_counts().clone())
                     .unwrap_or_default(),
             ))
         })?;
@@ -198,19 +198,19 @@ impl Rehearsal {
     }
 
     /// Plays every game once with each of a library's behaviors for its top goal, and returns how
-    /// those and the behaviors below them fared, for [`Library::remember`]. `go_on` is as for
+    /// those and the behaviors below them fared, for [`Library::remember`]. `check_cancelled` is as for
     /// [`Self::run`].
     pub fn try_behaviors(
         &self,
         library: &Library,
-        go_on: impl Fn() -> bool + Sync,
+        check_cancelled: impl Fn() -> bool + Sync,
     ) -> Result<Vec<Outcome>, Error> {
         let (lineup, behaviors) =
             (self.lineup(&Player::Library(library.for_shipping().into())), top_behaviors(library));
         let trials = self
             .setups()
             .flat_map(|setup| behaviors.iter().map(move |behavior| (setup, *behavior)));
-        let outcomes = each(trials.collect(), go_on, |(setup, behavior)| {
+        let outcomes = each(trials.collect(), check_cancelled, |(setup, behavior)| {
             let mut game = lineup.start(setup)?;
             if let Some(planner) = game.seat_mut(setup.side).planner_mut() {
                 planner.keep_outcomes();
@@ -241,12 +241,13 @@ fn top_behaviors(library: &Library) -> Vec<Id> {
 
 fn each<Job: Send, Done: Send>(
     jobs: Vec<Job>,
-    go_on: impl Fn() -> bool + Sync,
+    check_cancelled: impl Fn() -> bool + Sync,
     work: impl Fn(Job) -> Result<Done, Error> + Sync,
 ) -> Result<Vec<Done>, Error> {
     let checked = |job| {
-        work(job)
-            .and_then(|done| go_on().then_some(done).ok_or_else(|| Error::new("it was cancelled")))
+        work(job).and_then(|done| {
+            check_cancelled().then_some(done).ok_or_else(|| Error::new("it was cancelled"))
+        })
     };
     // Games differ much in length, so each is a task of its own.
     jobs.into_par_iter().with_max_len(1).map(checked).collect()

@@ -1,4 +1,4 @@
-use crate::sandbox::rts::{Cell, Executor, Kind, Order, Side, Unit, UnitId, World};
+use crate::sandbox::rts::{Cell, Executor, Order, Side, Unit, UnitId, UnitKind, World};
 
 /// How far from a unit a site or a post is looked for.
 const SEARCH_RADIUS: i32 = 8;
@@ -32,17 +32,17 @@ impl<'a> Commander<'a> {
     /// The side's units of a kind, with those that are ordered.
     pub fn count(&self, name: &str) -> usize {
         let kind = self.world.table().types.iter().position(|known| known.name == name);
-        kind.map_or(0, |kind| self.count_of(Kind(kind)))
+        kind.map_or(0, |kind| self.count_of(UnitKind(kind)))
     }
 
-    fn count_of(&self, kind: Kind) -> usize {
+    fn count_of(&self, kind: UnitKind) -> usize {
         self.world.units_of(self.side).filter(|unit| unit.kind == kind).count()
             + self.all_orders().filter(|order| order.product() == Some(kind)).count()
     }
 
     /// The kind of this name, if the unit makes it, the side has fewer than `most`, and it can pay
     /// for another.
-    fn wanted(&self, unit: &Unit, name: &str, most: usize) -> Option<Kind> {
+    fn wanted(&self, unit: &Unit, name: &str, most: usize) -> Option<UnitKind> {
         let table = self.world.table();
         let kind =
             *self.world.type_of(unit).makes.iter().find(|kind| table[**kind].name == name)?;
@@ -67,7 +67,7 @@ impl<'a> Commander<'a> {
         self.site_for(unit, self.wanted(unit, name, 1)?)
     }
 
-    fn site_for(&self, unit: &Unit, kind: Kind) -> Option<Order> {
+    fn site_for(&self, unit: &Unit, kind: UnitKind) -> Option<Order> {
         let ordered = |cell| {
             self.all_orders().any(|order| matches!(order, Order::Build(_, at) if at == cell))
         };

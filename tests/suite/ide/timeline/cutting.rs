@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use egui::{Key, Modifiers};
 use playact::internal::{
     game::Action,
-    trace::{ActionId, Ending, Shown, Thrift, Trace},
+    trace::{ActionEnding, ActionId, AttributeInterner, ShownAction, Trace},
 };
 use proptest::prelude::*;
 
@@ -35,9 +35,10 @@ fn trimming_keeps_what_was_under_way_and_is_undone() {
 #[test]
 fn a_misclick_is_found_and_dropped() {
     let mut slipped = day(3, true);
-    slipped.entries[4]
-        .actions
-        .insert(0, Shown::new(ActionId(99), Action::new("ann", "Water").with("plant", "plant3")));
+    slipped.entries[4].actions.insert(
+        0,
+        ShownAction::new(ActionId(99), Action::new("ann", "Water").with("plant", "plant3")),
+    );
     let mut window = Window::on(|folder| write(folder, &slipped));
     window.choose("Show", "Cut short");
     window.click("Action 4: gardener ann, Water plant3");
@@ -51,16 +52,16 @@ fn a_misclick_is_found_and_dropped() {
 #[test]
 fn what_a_dropped_action_cut_short_goes_on_and_no_end_is_left_without_its_action() {
     let mut trace = day(3, false);
-    trace.entries[1].actions.push(Shown::new(ActionId(99), Action::new("ann", "Sweep")));
+    trace.entries[1].actions.push(ShownAction::new(ActionId(99), Action::new("ann", "Sweep")));
     trace.dropping(&[ActionId(99), ActionId(2)].into()).swap_with(&mut trace);
     let first = trace.spans()[0];
-    assert_eq!((first.end, first.ending), (2, Ending::Finished));
+    assert_eq!((first.end, first.ending), (2, ActionEnding::Finished));
     assert_eq!(trace.entries[4].tick.ended, []);
 }
 
 #[test]
 fn sharing_attributes_changes_no_entry() {
-    let (trace, mut thrift) = (day(9, true), Thrift::default());
+    let (trace, mut thrift) = (day(9, true), AttributeInterner::default());
     let mut shared = trace.clone();
     for entry in &mut shared.entries {
         thrift.share(entry);

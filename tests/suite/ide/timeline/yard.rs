@@ -6,7 +6,7 @@ use egui::{PointerButton, Pos2, pos2};
 use playact::internal::{
     game::{Action, Call, Entity, Game, State, Tick},
     learn::Outline,
-    trace::{ActionId, Entry, Shown, Status, Trace},
+    trace::{ActionId, Entry, ShownAction, Status, Trace},
 };
 
 use crate::ide::window::Window;
@@ -56,7 +56,7 @@ pub fn day(plants: usize, annotated: bool) -> Trace {
             .filter(|it| time % it.0 == 0)
         {
             tick = if time > 0 { tick.with_ended(&action.actor, true) } else { tick };
-            let mut shown = Shown::new(ActionId(ids.next().unwrap()), action);
+            let mut shown = ShownAction::new(ActionId(ids.next().unwrap()), action);
             if annotated {
                 shown.annotate(goal, Status::Authored);
             }

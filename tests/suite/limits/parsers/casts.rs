@@ -5,12 +5,12 @@ use std::sync::{Arc, LazyLock};
 use playact::{
     Cast,
     internal::{
-        cast::{self, Casting, Catalogue, Part, Production, Role},
+        cast::{self, CastWithLibrary, Casting, Catalogue, Part, Role},
         game::Error,
         library::Library,
         messages::CastSession,
         sandbox::{
-            casting::{self, Performance, patterns},
+            casting::{self, CastPerformance, patterns},
             stage::{Lessons, Scene, Stage},
         },
     },
@@ -76,17 +76,17 @@ const REQUESTS: &str = r#"{"why": {"actor": "ann"}}
 
 static SCENE: LazyLock<Scene> = LazyLock::new(|| Scene::from_json(HALL).unwrap());
 static LIBRARY: LazyLock<Arc<Library>> = LazyLock::new(|| patterns::library().into());
-static PERFORMANCE: LazyLock<Performance> =
-    LazyLock::new(|| Performance::new(&SCENE, LIBRARY.clone(), 0));
+static PERFORMANCE: LazyLock<CastPerformance> =
+    LazyLock::new(|| CastPerformance::new(&SCENE, LIBRARY.clone(), 0));
 
-fn performed(scene: &Scene, ticks: u32) -> Result<(Stage, Performance), Error> {
+fn performed(scene: &Scene, ticks: u32) -> Result<(Stage, CastPerformance), Error> {
     let (mut stage, mut performance) =
-        (Stage::new(scene)?, Performance::new(scene, LIBRARY.clone(), 0));
+        (Stage::new(scene)?, CastPerformance::new(scene, LIBRARY.clone(), 0));
     perform(&mut stage, &mut performance, ticks);
     Ok((stage, performance))
 }
 
-fn perform(stage: &mut Stage, performance: &mut Performance, ticks: u32) {
+fn perform(stage: &mut Stage, performance: &mut CastPerformance, ticks: u32) {
     for _ in 0..ticks {
         performance.play(stage);
         stage.step();
@@ -131,14 +131,14 @@ fn pattern(text: &str) -> Result<(), Error> {
 }
 
 fn session(casting: &Casting) -> CastSession {
-    let shipped = Production::for_shipping(casting, &Catalogue::default(), &FARM);
+    let shipped = CastWithLibrary::for_shipping(casting, &Catalogue::default(), &FARM);
     CastSession::new(&Cast::from_json(&shipped.to_json()).unwrap(), 0)
 }
 
 fn cast(text: &str) -> Result<(), Error> {
-    let (casting, _) = Production::parts(text)?;
+    let (casting, _) = CastWithLibrary::parts(text)?;
     reads_back(&casting, Casting::to_json, |text| {
-        Production::parts(text).map(|(casting, _)| casting)
+        CastWithLibrary::parts(text).map(|(casting, _)| casting)
     });
     cast::faults(&casting, &Catalogue::default(), &FARM, None);
     let _ = talk(session(&casting), &format!("{TRACE}{REQUESTS}"));
@@ -147,7 +147,7 @@ fn cast(text: &str) -> Result<(), Error> {
 
 fn cast_protocol(text: &str) -> Result<(), Error> {
     static FRESH: LazyLock<CastSession> =
-        LazyLock::new(|| session(&Production::parts(CAST).unwrap().0));
+        LazyLock::new(|| session(&CastWithLibrary::parts(CAST).unwrap().0));
     talk(FRESH.clone(), text)
 }
 

@@ -7,7 +7,7 @@ use playact::internal::{
     load::sample_stories::SAMPLES,
     messages::StorySession,
     server::story::{reply, take_turn},
-    story::{Budget, Mediator, Reading, Sources, Story, StoryFile, Task, Teller},
+    story::{Budget, Diagnosed, Mediator, Sources, Story, StoryFile, Task, Teller},
 };
 
 use super::{Parser, converse, of_text, reads_back};
@@ -76,7 +76,7 @@ fn sources(texts: [&str; 3]) -> Sources {
 }
 
 /// Holds that each note has a place in its text, and that there is an error just if nothing was read.
-fn value<T>(reading: Reading<T>, sources: &Sources) -> Result<T, Error> {
+fn value<T>(reading: Diagnosed<T>, sources: &Sources) -> Result<T, Error> {
     assert!(
         reading
             .notes

@@ -12,10 +12,10 @@ use playact::{
         game::{Call, Context, Error, Expr, Game},
         learn::{Options, learn},
         library::{Library, script},
-        messages::Session,
+        messages::AgentsSession,
         pins::Pin,
         project, sandbox,
-        server::Recording,
+        server::RecordingSession,
         trace::{Amendment, Loader, Trace},
     },
 };
@@ -169,7 +169,7 @@ fn game(text: &str) -> Result<(), Error> {
 }
 
 fn trace(text: &str) -> Result<(), Error> {
-    use_trace(&Loader { salvages: true, ..Loader::default() }.load_text("day", text)?.trace);
+    use_trace(&Loader { skips_bad_lines: true, ..Loader::default() }.load_text("day", text)?.trace);
     Trace::from_jsonl("day", text).map(drop)
 }
 
@@ -235,7 +235,7 @@ fn pin(text: &str) -> Result<(), Error> {
 }
 
 fn protocol(text: &str) -> Result<(), Error> {
-    let mut session = Session::new(&FARM, 0);
+    let mut session = AgentsSession::new(&FARM, 0);
     let first_refusal = converse(text, |line| session.answer(line));
     let saved = session.answer(r#"{"save": {}}"#).unwrap();
     session.answer(&saved.replacen("saved", "restore", 1)).unwrap();
@@ -244,7 +244,7 @@ fn protocol(text: &str) -> Result<(), Error> {
 
 fn recording(text: &str) -> Result<(), Error> {
     let (folder, mut paths) = (tempfile::tempdir().unwrap(), Vec::new());
-    let mut recording = Recording::new(Some(FARM.game.clone()), |header: &_| {
+    let mut recording = RecordingSession::new(Some(FARM.game.clone()), |header: &_| {
         let path = folder.path().join(paths.len().to_string());
         paths.push(path.clone());
         project::Recording::start(path, header)

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use playact::{
     Ended, Entity, Name, State,
     internal::{
-        game::{Context, Expr, Game, Metric, controls::Cell, expr::Places},
+        game::{Context, Expr, Game, Metric, controls::Cell, expr::PositionCache},
         library::{Library, script},
         planner::{Actors, Planner},
     },
@@ -102,11 +102,11 @@ fn among_many_entities_the_listed_positions_give_the_same_answers() {
         .into_iter()
         .flat_map(|text| [Metric::Steps, Metric::Straight].map(|metric| (text, metric)))
     {
-        let (expr, places): (Expr, _) = (text.parse().unwrap(), Places::default());
+        let (expr, places): (Expr, _) = (text.parse().unwrap(), PositionCache::default());
         for actor in state.of_kind(None) {
             let plain = Context { actor: Some(actor), metric, ..Context::new(&game, &state) };
             assert_eq!(
-                Context { places: Some(&places), ..plain }.eval(&expr).to_value(),
+                Context { position_cache: Some(&places), ..plain }.eval(&expr).to_value(),
                 plain.eval(&expr).to_value(),
                 "{text}"
             );

@@ -5,7 +5,7 @@ use playact::{
     internal::{
         game::controls::Vector,
         library::script,
-        trace::{Correction, Ending},
+        trace::{ActionEnding, Correction},
     },
 };
 use rand::RngExt;
@@ -142,9 +142,9 @@ fn trimming_keeps_every_key_that_is_down() {
     let mut trace = recorded(level::<Field>(1), 1, Hand::Late);
     let spans = trace.spans_in(&taught::<Field>(Hand::Late).game);
     let down_at = |entry: usize| {
-        spans
-            .iter()
-            .filter(move |it| it.start < entry && entry < it.end && it.ending == Ending::Finished)
+        spans.iter().filter(move |it| {
+            it.start < entry && entry < it.end && it.ending == ActionEnding::Finished
+        })
     };
     let start = (0..trace.entries.len()).find(|entry| down_at(*entry).count() >= 2).unwrap();
     let down: Vec<_> = down_at(start).map(|span| span.shown.id).collect();

@@ -8,7 +8,7 @@ use playact::{
         game::Game,
         library::{Library, script},
         planner::{Actors, Planner},
-        trace::{ActionId, Entry, Shown, Status, Trace},
+        trace::{ActionId, Entry, ShownAction, Status, Trace},
     },
 };
 use rand::{RngExt, SeedableRng};
@@ -107,11 +107,11 @@ pub fn recorded<T: Toy>(mut toy: T, seed: u64, hand: Hand) -> Trace {
         let released =
             down.iter().filter(|old| next.iter().all(|new| channel::<T>(new) != channel::<T>(old)));
         tick.ended.extend(released.map(end_of::<T>));
-        let mut actions: Vec<Shown> = next
+        let mut actions: Vec<ShownAction> = next
             .iter()
             .filter(|it| !down.contains(it))
             .zip(&mut ids)
-            .map(|(it, id)| Shown::new(id, it.clone()))
+            .map(|(it, id)| ShownAction::new(id, it.clone()))
             .collect();
         for shown in &mut actions {
             shown.annotate(game::<T>().root_goal().unwrap(), Status::Authored);

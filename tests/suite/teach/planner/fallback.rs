@@ -3,7 +3,7 @@
 use playact::internal::{
     game::{Context, Tick},
     library::{Library, Situation, script},
-    messages::Session,
+    messages::AgentsSession,
     planner::Status::{Failed, Running, Succeeded},
 };
 use serde_json::{Value as Json, json};
@@ -233,7 +233,7 @@ fn the_protocol_and_why_tell_of_it() {
         "repeat Water(the plant where ripe) # like",
         "repeat Pick(any plant) by each boy, in groups of 2",
     ]);
-    let mut session = Session::new(&learned(&text, 3.0).into(), 0);
+    let mut session = AgentsSession::new(&learned(&text, 3.0).into(), 0);
     let mut ask = |request: Json| {
         serde_json::from_str::<Json>(&session.answer(&request.to_string()).unwrap()).unwrap()
     };

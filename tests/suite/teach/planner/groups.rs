@@ -3,7 +3,7 @@
 use playact::internal::{
     export::{Format, render},
     library::{Library, Step, Task, script},
-    planner::{Actors, Obstacle, Planner, Status::Running},
+    planner::{Actors, Planner, Status::Running, StepObstacle},
 };
 
 use super::{field, in_order, library, rules, step, written};
@@ -35,7 +35,7 @@ fn newcomers_gather_and_members_go_on_alone() {
     assert_eq!(ordered(&mut run, 5), "");
     let obstacle =
         run.planner.explain(&"a".into(), &run.world.state()).unstarted[0].obstacle.clone();
-    assert_eq!(obstacle, Obstacle::Gathering { size: 3, ready: 2 });
+    assert_eq!(obstacle, StepObstacle::Gathering { size: 3, ready: 2 });
     assert_eq!(obstacle.to_string(), "it waits for a group of 3, and 2 are ready");
     run.world.add("c boy @0,0 mine");
     assert_eq!(ordered(&mut run, 1), "a b c");

@@ -2,7 +2,10 @@
 
 use playact::internal::{
     game::Value,
-    planner::{Activity, CheckKind, EventKind, Explanation, Obstacle, Standing, Tally, Watch},
+    planner::{
+        ActorActivity, ConditionKind, Explanation, PlannerEventKind, RetrievalResult, RunCounts,
+        StepObstacle, WatchLevel,
+    },
 };
 
 use super::*;
@@ -11,7 +14,7 @@ use playact::internal::library::Recurrence;
 
 fn watched(library: &Library, goal: &str, world: World) -> Run {
     let mut run = Run::new(library, goal, world);
-    run.planner.watch(Watch::Everything);
+    run.planner.watch(WatchLevel::Everything);
     run
 }
 
@@ -31,18 +34,22 @@ fn an_action_is_explained_as_things_stood_when_it_started() {
     run.pass(1).world.remove("leek");
     let Explanation { activity, chain, .. } = explain(run.pass(1), "ann");
 
-    assert_eq!(activity, Activity::Acting("Pick(bean)".parse().unwrap()));
+    assert_eq!(activity, ActorActivity::Acting("Pick(bean)".parse().unwrap()));
     assert_eq!(
         chain.iter().map(|level| level.goal.to_string()).collect::<Vec<_>>(),
         ["Harvest()", "Tend(bean)"]
     );
     assert_eq!((chain[0].time, &chain[0].parameters[0].adapted), (0.0, &Some("bean".into())));
     let guard = &chain[0].checks[0];
-    assert_eq!((guard.kind, guard.passed), (CheckKind::Guard, true));
-    assert_eq!(guard.reading.parts[0].parts[0].value, Value::from(2), "there were two plants then");
+    assert_eq!((guard.kind, guard.passed), (ConditionKind::Guard, true));
     assert_eq!(
-        chain[1].considered.iter().map(|it| it.standing).collect::<Vec<_>>(),
-        [Standing::Chosen, Standing::Barred]
+        guard.evaluated.parts[0].parts[0].value,
+        Value::from(2),
+        "there were two plants then"
+    );
+    assert_eq!(
+        chain[1].considered.iter().map(|it| it.result).collect::<Vec<_>>(),
+        [RetrievalResult::Chosen, RetrievalResult::Barred]
     );
 }
 
@@ -67,7 +74,7 @@ fn the_lesson_is_the_teaching_moment_most_like_the_present() {
         let level = explain(run.pass(1), "bo").chain.pop().unwrap();
         assert_eq!(level.parameters[0].taught, Some(taught.into()));
         assert_eq!(level.parameters[0].adapted, Some("kale".into()));
-        assert_eq!(level.lesson.unwrap().actor, Some("ann".into()));
+        assert_eq!(level.nearest_moment.unwrap().actor, Some("ann".into()));
         assert_eq!(
             library.case(level.considered[0].cases[0].0).unwrap().goal.args,
             [taught.into()]
@@ -103,7 +110,7 @@ fn an_idle_actor_is_told_why_each_step_is_not_starting() {
         ..step("Pull(last plant)")
     };
     let follower = Step { after: vec![waiting.id], ..step("Pick(last plant)") };
-    let awaited = Obstacle::Follows(vec![waiting.id]);
+    let awaited = StepObstacle::Follows(vec![waiting.id]);
     let needless = Step { unless: expr("not chosen.wet"), ..rule("Pull(first plant)") };
     let rules = [guarded("Pick(first plant)"), rule("Water(any weed)"), rule("Hire()"), needless];
     let mut top = together("Spend", rules);
@@ -111,10 +118,10 @@ fn an_idle_actor_is_told_why_each_step_is_not_starting() {
     let library = library([top, together("Tend", [guarded("Pick(crop)")])]);
     let explanation = explain(watched(&library, "Spend()", field()).pass(2), "ann");
 
-    assert_eq!((&explanation.activity, explanation.chain.len()), (&Activity::Idle, 0));
-    let obstacles: Vec<Obstacle> =
+    assert_eq!((&explanation.activity, explanation.chain.len()), (&ActorActivity::Idle, 0));
+    let obstacles: Vec<StepObstacle> =
         explanation.unstarted.iter().map(|it| it.obstacle.clone()).collect();
-    use Obstacle::*;
+    use StepObstacle::*;
     assert_eq!(
         obstacles,
         [Guard, NothingFits("plant".into()), CannotPay, Needless, NothingToDo, Guard, awaited]
@@ -123,7 +130,7 @@ fn an_idle_actor_is_told_why_each_step_is_not_starting() {
     assert_eq!(explanation.unstarted[4].within[0].obstacle, Guard);
     assert_eq!(
         explain(&watched(&library, "Spend()", field()), "bean").activity,
-        Activity::Unassigned
+        ActorActivity::Unassigned
     );
 }
 
@@ -139,8 +146,8 @@ fn events_and_tallies_count_what_ran_and_not_what_was_only_tried_out() {
     run.pass(8);
 
     let tallies: Vec<_> =
-        library.behaviors.iter().map(|it| run.planner.tallies().get(&it.id).copied()).collect();
-    let tally = |ran, succeeded, failed| Some(Tally { ran, succeeded, failed });
+        library.behaviors.iter().map(|it| run.planner.run_counts().get(&it.id).copied()).collect();
+    let tally = |ran, succeeded, failed| Some(RunCounts { ran, succeeded, failed });
     assert_eq!(tallies, [tally(1, 1, 0), None, tally(2, 1, 1), tally(1, 1, 0)]);
     let events = run.planner.take_events();
     let failures: Vec<_> = events
@@ -149,7 +156,10 @@ fn events_and_tallies_count_what_ran_and_not_what_was_only_tried_out() {
         .map(|it| (it.kind, it.why.as_deref()))
         .collect();
     let why = Some("Pull(leek) failed");
-    assert_eq!(failures, [(EventKind::StepFailed, why), (EventKind::BehaviorFailed, why)]);
+    assert_eq!(
+        failures,
+        [(PlannerEventKind::StepFailed, why), (PlannerEventKind::BehaviorFailed, why)]
+    );
     assert_eq!(run.planner.take_events(), []);
 }
 
@@ -168,5 +178,5 @@ fn watching_and_asking_change_no_decision() {
     }
     assert!(plain.log.len() > 3);
     assert_eq!(plain.log, asked.log);
-    assert!(plain.planner.tallies().is_empty());
+    assert!(plain.planner.run_counts().is_empty());
 }

@@ -5,7 +5,7 @@ use playact::internal::{
         Action, ActionType, Cost, Derived, Ended, Entity, Expr, Game, GoalType, KindStyle, Metric,
         Param, ParamType, Point, Record, State, Tick,
     },
-    trace::{ActionId, Annotation, Entry, Link, Override, Shown, Status, Trace},
+    trace::{ActionId, Annotation, Entry, Link, Override, ShownAction, Status, Trace},
 };
 use proptest::{
     collection::{btree_map, btree_set, vec},
@@ -93,13 +93,13 @@ prop_compose! {
         action in title(),
         args in record(),
         mut goals in vec((select(vec![Status::Authored, Status::Suggested, Status::Rejected]), call()), 0..4),
-    ) -> Shown {
+    ) -> ShownAction {
         // A file keeps the order of the goals within each status.
         goals.sort_by_key(|(status, _)| *status);
         let mut action = Action::new(actor, action);
         action.args = args;
         let annotations = goals.into_iter().map(|(status, goal)| Annotation::new(goal, status)).collect();
-        Shown { id: ActionId(0), action, annotations, unused: None }
+        ShownAction { id: ActionId(0), action, annotations, unused: None }
     }
 }
 

@@ -100,7 +100,7 @@ fn each_edit_is_listed_outlasts_learning_and_can_be_taken_back() {
         (again.game.controls.speed, expected.controls.speed) = (0.75, 0.75);
         let fresh = again.game.clone();
         again.inherit(&earlier);
-        assert_eq!((&again.game, again.revision().stray), (&expected, Vec::new()), "{listed}");
+        assert_eq!((&again.game, again.revision().unapplied), (&expected, Vec::new()), "{listed}");
         let mut reread = again.clone();
         reread.apply_script(&script::text(&again)).unwrap();
         assert_eq!(reread, again, "{listed}");
@@ -125,7 +125,7 @@ fn an_edit_of_an_action_that_is_gone_is_kept_and_not_made() {
     again.game.controls.moves.retain(|own| own.action != "Turn");
     again.inherit(&edited("turns -7.5", "turns 5"));
     assert_eq!(again.problems(), []);
-    assert_mentions(&again.revision().stray[0].1, &["no action called Turn"]);
+    assert_mentions(&again.revision().unapplied[0].1, &["no action called Turn"]);
 }
 
 #[test]

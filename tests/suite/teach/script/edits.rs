@@ -1,7 +1,7 @@
 //! Edits are kept apart from what was learned, and outlast learning again.
 
 use playact::internal::{
-    game::workers::Alone,
+    game::workers::Sequential,
     learn::{Settings, learn_with},
     library::{Behavior, Id, Library},
     planner::Status::Succeeded,
@@ -19,7 +19,7 @@ fn relearned(earlier: &Library, traces: &[Trace]) -> Library {
         &rules().game,
         &traces,
         &Settings { cases_off: earlier.cases_off(), ..Settings::default() },
-        &Alone,
+        &Sequential,
     )
     .unwrap();
     later.inherit(&earlier);
@@ -134,7 +134,7 @@ fn an_edit_that_finds_no_place_is_reported_and_applies_again_when_its_step_is_ba
     assert_eq!(warnings(&without), [report]);
     rewrite(&mut without, &[("Pick(crop)", "try Pick(crop)")]);
     let nothing = relearned(&without, &[]);
-    assert_eq!(nothing.revision().stray.len(), 2);
+    assert_eq!(nothing.revision().unapplied.len(), 2);
     let back = relearned(&nothing, &[tending("monday", &["Water", "Pick"])]);
     assert_eq!(calls(&back), ["if crop.weedy: Water(crop)", "try Pick(crop)"]);
     assert_eq!(warnings(&back), [""; 0]);
@@ -243,10 +243,10 @@ fn the_edits_of_a_behavior_go_to_both_parts_when_it_splits_and_come_together_aga
         "try Pick(crop)",
     ];
     assert_eq!(calls(&parts), [&first[..], &second].concat());
-    assert_eq!((tend(&parts)[0].as_str(), parts.revision().stray), (second[0], Vec::new()));
+    assert_eq!((tend(&parts)[0].as_str(), parts.revision().unapplied), (second[0], Vec::new()));
 
     let joined = relearned(&parts, &traces);
-    assert_eq!((tend(&joined), joined.revision().stray), (tend(&library), Vec::new()));
+    assert_eq!((tend(&joined), joined.revision().unapplied), (tend(&library), Vec::new()));
     assert_eq!(joined.edits.changes.len(), library.edits.changes.len());
 }
 

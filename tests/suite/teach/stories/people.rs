@@ -1,7 +1,7 @@
 //! Lessons as people give them: late, in groups, with pauses, and not always to the end.
 
 use playact::internal::{
-    game::workers::{Alone, Workers},
+    game::workers::{Sequential, Workers},
     learn::{Settings, learn_with, suggest},
     library::{Library, Task, script},
     trace::{Status, Trace},
@@ -88,7 +88,7 @@ fn the_order_in_which_the_work_is_done_changes_nothing() {
     let (game, traces, settings) = (quarry().game, Vec::from_iter(&traces), Settings::default());
     assert_eq!(
         learn_with(&game, &traces, &settings, &Backwards),
-        learn_with(&game, &traces, &settings, &Alone)
+        learn_with(&game, &traces, &settings, &Sequential)
     );
 }
 

@@ -9,7 +9,7 @@ use playact::internal::{
     project::files,
     sandbox::{
         rts,
-        rts::{Match, Player, Script, Verdict},
+        rts::{Match, MatchResult, Player, Script},
     },
     trace::{Status, Trace},
 };
@@ -72,7 +72,7 @@ fn check(traces: &[Trace], suggest: bool) {
             let verdict = Match::between(&map, &player, side, &Player::Script(Script::Passive), 0)
                 .unwrap()
                 .run();
-            assert_eq!(verdict, Verdict::Won(side), "on {name}, with this script:\n{script}");
+            assert_eq!(verdict, MatchResult::Won(side), "on {name}, with this script:\n{script}");
         }
     }
 }

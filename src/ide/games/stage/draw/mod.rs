@@ -18,7 +18,7 @@ use crate::{
         picture::{self, EntityAnchor, Figure, Pen, Projection},
         theme::{Tokens, rgb},
     },
-    sandbox::stage::{Area, CATCH_RADIUS, Kind, Stage, Who},
+    sandbox::stage::{Area, CATCH_RADIUS, CharacterId, Kind, Stage},
 };
 
 const INK: Color32 = rgb(0x241d1a);
@@ -115,7 +115,7 @@ impl<'a> StageEntity<'a> {
             [x, y, width, height] => Area { at: [x, y], size: [width, height] },
             _ => Area::of(self.0.position?.cell()),
         };
-        area.is_sound().then_some(area)
+        area.is_valid().then_some(area)
     }
 
     fn is_remembered(self) -> bool {
@@ -133,7 +133,7 @@ pub fn paint(stage: &Stage, share: f32, tokens: &Tokens) -> picture::Drawing {
 }
 
 /// As [`paint`], with only what one character knows. What it only remembers is dim.
-pub fn paint_for(stage: &Stage, who: Who, share: f32, tokens: &Tokens) -> picture::Drawing {
+pub fn paint_for(stage: &Stage, who: CharacterId, share: f32, tokens: &Tokens) -> picture::Drawing {
     let mut picture = picture_of(&stage.knowledge(who), Some((stage, share)), tokens);
     // The view must not jump as rooms are discovered.
     picture.bounds = bounds(stage.scene().of_kind(Kind::Room).filter_map(|room| room.area()));
@@ -182,7 +182,8 @@ pub fn picture_of(state: &State, live: Option<(&Stage, f32)>, tokens: &Tokens) -
     things.retain(|(it, _)| it.text("holder").is_none());
     let pose = |it: StageEntity<'_>, area: Area| {
         let live = live.filter(|_| !it.is_remembered());
-        let spot = live.and_then(|(stage, share)| stage.spot(stage.who(&it.0.id)?, share));
+        let spot =
+            live.and_then(|(stage, share)| stage.drawn_position(stage.who(&it.0.id)?, share));
         let (rest, clock) = (
             rect_of(area).center(),
             live.map_or(0.0, |(stage, share)| stage.time() as f32 + share),

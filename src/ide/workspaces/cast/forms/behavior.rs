@@ -10,7 +10,7 @@ use super::{
     optional, replace, trimmed, whole,
 };
 use crate::{
-    cast::{Behavior, CueKind, Errand, Formula, Item, Place, Role},
+    cast::{CueKind, FaultLocation, Formula, GoalCall, Role, RoleBehavior, RoleItem},
     game::{GoalType, Name},
     ide::{
         dialogs::{Buttons, Form},
@@ -24,7 +24,7 @@ pub struct BehaviorForm {
     role: Role,
     /// `None` for a new one.
     index: Option<usize>,
-    behavior: Behavior,
+    behavior: RoleBehavior,
     trial: String,
 }
 
@@ -39,7 +39,7 @@ impl BehaviorForm {
     pub fn new(draft: CastDraft, role: &Name, index: Option<usize>) -> Option<Self> {
         let role = draft.cast.role(role)?.clone();
         let behavior = index.map_or_else(
-            || Some(Behavior::default()),
+            || Some(RoleBehavior::default()),
             |index| role.behaviors.get(index).cloned(),
         )?;
         Some(Self { draft, role, index, behavior, trial: String::new() })
@@ -121,7 +121,7 @@ impl BehaviorForm {
     fn goals(&mut self, ui: &mut Ui) {
         let (scope, goals) = (self.scope(), self.draft.goals.clone());
         let (behavior, draft) = (&mut self.behavior, &mut self.draft);
-        let errand_for = |goal: &GoalType| Errand {
+        let errand_for = |goal: &GoalType| GoalCall {
             goal: goal.name.clone(),
             args: goal.params.iter().map(|it| scope.first(it)).collect(),
         };
@@ -263,7 +263,8 @@ impl Form for BehaviorForm {
         heading(ui, "Limits");
         self.limits(ui);
 
-        let mut behavior = Behavior { name: trimmed(&self.behavior.name), ..self.behavior.clone() };
+        let mut behavior =
+            RoleBehavior { name: trimmed(&self.behavior.name), ..self.behavior.clone() };
         (behavior.topic, behavior.cue) =
             (behavior.topic.as_ref().map(trimmed), behavior.cue.map(tidied));
         behavior.within.take_if(|_| behavior.topic.is_none());
@@ -275,7 +276,7 @@ impl Form for BehaviorForm {
         let is_complete =
             !name.is_empty() && behavior.topic.as_ref().is_none_or(|topic| !topic.is_empty());
         let casting = self.draft.with_role(role, |role| {
-            let old: Vec<Behavior> = role
+            let old: Vec<RoleBehavior> = role
                 .behaviors
                 .splice(index..index + usize::from(self.index.is_some()), [behavior])
                 .collect();
@@ -283,7 +284,7 @@ impl Form for BehaviorForm {
                 role.follow_behavior(&old.name, &name);
             }
         });
-        let is_here = |at: &Place| matches!(at, Place::Role { role: of, item: Some(Item::Behavior(at, _)) } if of == role && *at == index);
+        let is_here = |at: &FaultLocation| matches!(at, FaultLocation::Role { role: of, item: Some(RoleItem::Behavior(at, _)) } if of == role && *at == index);
         if is_complete {
             self.draft.warn(ui, &casting, is_here);
         }

@@ -7,7 +7,7 @@ use super::{
     CastDraft, Selected, compact, cue::tidied, formula::FormulaScope, heading, optional, replace,
 };
 use crate::{
-    cast::{Change, CueKind, Item, Place, Role},
+    cast::{CueKind, FaultLocation, Role, RoleChange, RoleItem},
     game::{Name, Param},
     ide::{
         dialogs::{Buttons, Form},
@@ -20,15 +20,19 @@ pub struct ChangeForm {
     role: Role,
     /// `None` for a new one.
     index: Option<usize>,
-    change: Change,
+    change: RoleChange,
     trial: String,
 }
 
 impl ChangeForm {
     pub fn new(draft: CastDraft, role: &Name, index: Option<usize>) -> Option<Self> {
         let role = draft.cast.role(role)?.clone();
-        let new =
-            || Some(Change { cue: draft.first_cue(CueKind::After, &role), ..Change::default() });
+        let new = || {
+            Some(RoleChange {
+                cue: draft.first_cue(CueKind::After, &role),
+                ..RoleChange::default()
+            })
+        };
         let change = index.map_or_else(new, |index| role.changes.get(index).cloned())?;
         Some(Self { draft, role, index, change, trial: String::new() })
     }
@@ -82,17 +86,17 @@ impl Form for ChangeForm {
         self.options(ui);
 
         let (role, index) = (&self.role.name, self.index.unwrap_or(self.role.changes.len()));
-        let change = Change { cue: tidied(self.change.cue.clone()), ..self.change.clone() };
+        let change = RoleChange { cue: tidied(self.change.cue.clone()), ..self.change.clone() };
         let replaced = index..index + usize::from(self.index.is_some());
         let casting =
             self.draft.with_role(role, |role| drop(role.changes.splice(replaced, [change])));
         let is_complete = !self.change.role.is_empty();
         if is_complete {
-            let is_here = |at: &Place| match at {
-                Place::Role { role: of, item: Some(Item::Change(at, _)) } => {
+            let is_here = |at: &FaultLocation| match at {
+                FaultLocation::Role { role: of, item: Some(RoleItem::Change(at, _)) } => {
                     of == role && *at == index
                 }
-                Place::Part { role: of, option, .. } => of == role && option.is_some(),
+                FaultLocation::Part { role: of, option, .. } => of == role && option.is_some(),
                 _ => false,
             };
             self.draft.warn(ui, &casting, is_here);

@@ -20,7 +20,7 @@ pub use short_forms::{ExportCastForm, PatternForm, SettingsForm};
 
 use super::{Selected, commands::CastEdit};
 use crate::{
-    cast::{Casting, Fault, Place, Role},
+    cast::{CastFault, Casting, FaultLocation, Role},
     editing::cast::OpenCast,
     game::{Entity, GoalType, Name, State, Value},
     ide::{
@@ -48,7 +48,7 @@ pub struct CastDraft {
     event_attributes: BTreeSet<Name>,
     /// The builders that are open, by the names of their fields.
     builders: BTreeMap<String, ConditionEditor>,
-    checked: Option<(Casting, Vec<Fault>)>,
+    checked: Option<(Casting, Vec<CastFault>)>,
 }
 
 impl CastDraft {
@@ -110,7 +110,7 @@ impl CastDraft {
     }
 
     /// Shows the errors that the form's part of the cast would have. It can be saved all the same.
-    fn warn(&mut self, ui: &mut Ui, casting: &Casting, is_here: impl Fn(&Place) -> bool) {
+    fn warn(&mut self, ui: &mut Ui, casting: &Casting, is_here: impl Fn(&FaultLocation) -> bool) {
         if self.checked.as_ref().is_none_or(|(checked, _)| checked != casting) {
             self.checked =
                 Some((casting.clone(), self.cast.faults_of(&self.cast.completed(casting.clone()))));
@@ -119,7 +119,7 @@ impl CastDraft {
             .checked
             .iter()
             .flat_map(|(_, faults)| faults)
-            .filter(|fault| is_here(&fault.place));
+            .filter(|fault| is_here(&fault.location));
         for fault in faults {
             widgets::warning(ui, &fault.to_string());
         }

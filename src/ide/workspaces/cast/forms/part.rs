@@ -7,7 +7,7 @@ use lucide_icons::Icon;
 
 use super::{CastDraft, Selected, compact, heading, name_field, number, replace, trimmed};
 use crate::{
-    cast::{Motive, Part, Place, Role, RoleOption},
+    cast::{FaultLocation, Motive, Part, Role, RoleOption},
     game::{Name, ParamType, Point, Value},
     ide::{
         dialogs::{Buttons, Form},
@@ -238,7 +238,7 @@ impl Form for PartForm {
             self.draft.warn(
                 ui,
                 &casting,
-                |at| matches!(at, Place::Part { actor: of, .. } if *of == actor),
+                |at| matches!(at, FaultLocation::Part { actor: of, .. } if *of == actor),
             );
             replace(
                 format!("cast {title} as {}", self.role),

@@ -8,7 +8,7 @@ use super::{
     trimmed, whole,
 };
 use crate::{
-    cast::{Casting, Item, Motive, Place, Role, RoleOption},
+    cast::{Casting, FaultLocation, Motive, Role, RoleItem, RoleOption},
     game::{Name, Param, ParamType},
     ide::{
         dialogs::{Buttons, Form},
@@ -242,7 +242,7 @@ impl Form for RoleForm {
         let save = (all_named && !is_taken).then(|| {
             let casting = self.casting(role);
             self.draft.warn(ui, &casting, |at| {
-                matches!(at, Place::Role { role, item: Some(Item::Option(..) | Item::Motive(..)) } if *role == name)
+                matches!(at, FaultLocation::Role { role, item: Some(RoleItem::Option(..) | RoleItem::Motive(..)) } if *role == name)
             });
             let verb = if old.is_some() { "change" } else { "make" };
             replace(format!("{verb} the role {name}"), casting, Some(Selected::Role(name.clone())))

@@ -3,7 +3,7 @@
 use std::{collections::BTreeSet, sync::atomic::AtomicBool};
 
 use playact::internal::{
-    game::workers::Alone,
+    game::workers::Sequential,
     learn::{Options, Settings, learn, learn_with},
 };
 
@@ -135,7 +135,7 @@ fn doing_as_the_library_does_changes_nothing_and_a_correction_can_be_switched_of
         &post().game,
         &traces,
         &Settings { cases_off: off, ..Settings::default() },
-        &Alone,
+        &Sequential,
     )
     .unwrap();
     assert_eq!((without.behaviors, without.cases), (taught, course.library.cases));

@@ -5,7 +5,7 @@ use std::{fs, path::Path, sync::Arc};
 use playact::internal::{
     game::Record,
     pins::{Expected, Pin},
-    planner::Obstacle,
+    planner::StepObstacle,
 };
 
 use super::*;
@@ -47,7 +47,7 @@ fn a_broken_pin_says_what_happened_instead_and_why() {
 
     let sturdy = Pin::at(&careless()[0], 1, &"bo".into()).unwrap();
     let causes = expecting(&sturdy, action("Wrap", &[])).check(&after).unwrap().unwrap().causes;
-    assert_eq!(causes.last().unwrap().obstacle, Some(Obstacle::Skipped));
+    assert_eq!(causes.last().unwrap().obstacle, Some(StepObstacle::Skipped));
 }
 
 #[test]

@@ -42,7 +42,7 @@ fn first<'a>(world: &'a World, side: usize, kind: &str) -> Option<&'a Unit> {
     world.units_of(side).find(|unit| world.type_of(unit).name == kind)
 }
 
-fn kind(world: &World, name: &str) -> rts::Kind {
+fn kind(world: &World, name: &str) -> rts::UnitKind {
     world.table().kind(name).unwrap()
 }
 
@@ -56,7 +56,7 @@ fn corrected(
     let mut game = game(&FLAWED, "crossing-12", opponent);
     let play_until = |game: &mut Match, wanted: &dyn Fn(&World) -> bool| {
         while !wanted(game.world()) {
-            assert_eq!(game.verdict(), None, "the moment never came");
+            assert_eq!(game.result(), None, "the moment never came");
             game.step();
         }
     };
