@@ -61,7 +61,7 @@ pub fn of(game: &str) -> &'static dyn WindowAdapter {
 
 /// A set-up that the author can change in the inspector.
 pub trait SetupForm: Setup {
-    /// Shows its fields, which send `Play::Setup` with any change.
+    /// Shows its fields, which send `PlayCommand::Setup` with any change.
     fn form(&self, ui: &mut Ui, cx: ViewContext<'_>, purpose: PlayMode);
 }
 

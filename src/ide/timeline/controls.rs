@@ -3,7 +3,7 @@
 use egui::{Rect, Ui, vec2};
 use lucide_icons::Icon;
 
-use super::TimelineCommand;
+use super::{TimelineCommand, commands::SPEEDS};
 use crate::{
     editing::bars::Edge,
     ide::{
@@ -15,7 +15,6 @@ use crate::{
         workspace::WorkspaceId,
     },
     index::TraceIndex,
-    live::SPEEDS,
 };
 
 pub const HEIGHT: f32 = 32.0;
@@ -160,8 +159,8 @@ fn advice(ViewContext { model, .. }: ViewContext<'_>, trace_index: &TraceIndex) 
             "Drag the bar's edges to change what it covers.".into()
         }
         0 => "Drag along the lanes to give a stretch its goal.".into(),
-        suggested_intervals => {
-            format!("{suggested_intervals} dashed to review: A accepts, X rejects, N skips.")
+        count => {
+            format!("{count} dashed to review: A accepts, X rejects, N skips.")
         }
     }
 }

@@ -2,6 +2,7 @@ use playact::internal::{
     drama::{DramaFile, Subject},
     editing::{bars, drama},
     index::TraceIndex,
+    learn::Interval,
     load::drama::BUILT_IN_DRAMAS,
     project::{Edit, Project, annotate},
 };
@@ -26,8 +27,17 @@ fn a_bar_that_is_split_and_merged_covers_what_it_did() {
     let mut project = sample_project(home.path());
     let whole = index_of_first_trace(&project);
     let root = whole.game.root_goal();
-    let mut intervals = whole.outline.intervals.iter();
-    let bar = intervals.find(|it| it.actions.len() > 1 && Some(&it.goal) != root.as_ref()).unwrap();
+    let intervals = &whole.outline.intervals;
+    // A merge takes the next bar of the same goal, so no other such bar may begin within this one.
+    let is_alone = |bar: &Interval| {
+        intervals
+            .iter()
+            .filter(|it| it.goal.name == bar.goal.name && bar.time.contains(&it.time.start))
+            .count()
+            == 1
+    };
+    let mut bars = intervals.iter().filter(|it| it.actions.len() > 1 && is_alone(it));
+    let bar = bars.find(|it| Some(&it.goal) != root.as_ref()).unwrap();
     let covered = |index: &TraceIndex| {
         let bar = index.interval_at(&bar.goal, bar.actions[0]).unwrap();
         (bar, index.outline.intervals[bar].actions.clone())

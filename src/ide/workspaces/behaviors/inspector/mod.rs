@@ -231,9 +231,9 @@ fn source(ui: &mut Ui, ViewContext { model, thumbnails, out, .. }: ViewContext<'
         let pictured = shown.and_then(|(trace_index, row)| {
             Some((trace_index, row, model.moment(row.entry, Some(row.shown(&trace_index.trace)))?))
         });
-        let index = format!("{}, at time {}", source.trace, widgets::time(source.time));
+        let location = format!("{}, at time {}", source.trace, widgets::time(source.time));
         let Some((trace_index, row, moment)) = pictured else {
-            widgets::note(ui, format!("{index}. That moment is no longer in the project."));
+            widgets::note(ui, format!("{location}. That moment is no longer in the project."));
             return;
         };
         if let Some(action) = &moment.action {
@@ -246,7 +246,7 @@ fn source(ui: &mut Ui, ViewContext { model, thumbnails, out, .. }: ViewContext<'
         let width = ui.available_width().floor();
         let (rect, _) = ui.allocate_exact_size(vec2(width, (width * 0.66).floor()), Sense::hover());
         thumbnails.paint(ui, rect, (&trace_index.identity, row.id), || moment);
-        widgets::note(ui, index);
+        widgets::note(ui, location);
         out.on(widgets::button(ui, Icon::Tags, "Show in the trace"), WorkspaceId::ANNOTATE);
     });
 }
