@@ -10,6 +10,8 @@ mod parsers;
 mod rts {
     pub mod fixtures;
 }
+#[path = "../../tests/suite/written.rs"]
+mod written;
 
 use std::{
     collections::BTreeSet,

@@ -92,10 +92,10 @@ fn state(change: Change, time: u32) -> State {
 /// An innkeeper with these steps.
 pub fn runtime(steps: &str) -> Runtime {
     let script = format!("behavior KeepInn()\n  {steps}\nbehavior Feed(guest)\n  Cook()\n");
-    let library =
-        library::Library::from_script(&script, &Game::from_json(GAME).expect("the game is valid"));
-    let library = Library::from_json(&library.expect("the script is valid").to_json())
-        .expect("it was just written");
+    let game = Game::from_json(GAME).expect("the game is valid");
+    let mut written = library::Library::empty(library::Library::with_top(&game).0);
+    written.apply_script(&script).expect("the script is valid");
+    let library = Library::from_json(&written.to_json()).expect("it was just written");
     let mut runtime = Runtime::new(&library);
     let staff = Actors::matching("staff").expect("the condition is valid");
     runtime.start("inn", "KeepInn()", staff).expect("the goal is the game's");

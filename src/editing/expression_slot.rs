@@ -98,7 +98,7 @@ impl ExpressionSlot {
     pub fn change(self, expr: Option<Expr>) -> Option<Change> {
         Some(match self {
             Self::Guard => Change::Guard(expr),
-            Self::Description(index) => Change::Description { index: index, to: expr? },
+            Self::Description(index) => Change::Description { index, to: expr? },
             Self::Actor => Change::Actor(Performer::Described(expr?)),
             Self::Unless => Change::Unless(expr),
             Self::Precondition => Change::Precondition(expr),

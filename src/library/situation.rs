@@ -26,7 +26,7 @@ pub struct Situation {
 
 impl Situation {
     /// The share of similarity that the goal has, where it has arguments or an actor.
-    pub const GOAL_SHARE: f64 = 0.75;
+    const GOAL_SHARE: f64 = 0.75;
 
     /// The situation of the goal whose parameters and actor the context holds.
     pub fn of(context: &Context<'_>) -> Self {

@@ -20,6 +20,9 @@ pub struct Step {
     /// The step's purpose. While this holds, there is no need for it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub unless: Option<Expr>,
+    /// A step that does not repeat waits for its guard to hold, and is not skipped.
+    #[serde(default, skip_serializing_if = "json::is_default")]
+    pub waits: bool,
     #[serde(flatten)]
     pub recurrence: Recurrence,
     /// It is passed over if the one that it follows was carried out, or was itself passed over
@@ -164,7 +167,8 @@ impl Step {
             by: Performer::Anyone,
             guard: None,
             unless: None,
-            recurrence: Recurrence::ONCE,
+            waits: false,
+            recurrence: Recurrence::Once,
             otherwise: false,
             interrupt: false,
             retarget: false,
@@ -186,12 +190,8 @@ impl Step {
         self.recurrence == Recurrence::Rule
     }
 
-    pub fn waits(&self) -> bool {
-        matches!(self.recurrence, Recurrence::Once { waits: true, .. })
-    }
-
     pub fn is_tentative(&self) -> bool {
-        matches!(self.recurrence, Recurrence::Once { tentative: true, .. })
+        self.recurrence == Recurrence::Tentative
     }
 
     pub fn yields(&self) -> bool {
@@ -206,7 +206,7 @@ impl Step {
         match flag {
             Flag::Repeat => self.repeats(),
             Flag::Interrupt => self.interrupt,
-            Flag::Waits => self.waits(),
+            Flag::Waits => self.waits,
             Flag::Yields => self.yields(),
             Flag::Stops => self.stops(),
             Flag::Tentative => self.is_tentative(),
@@ -215,11 +215,11 @@ impl Step {
         }
     }
 
-    /// Whether a flag means anything for this step as it is. A rule has no turn to wait or fail
-    /// in, and a step that stops has no need to yield.
+    /// Whether a flag means anything for this step as it is. A rule has no next step to go on
+    /// to, and a step that stops has no need to yield.
     pub fn can_have(&self, flag: Flag) -> bool {
         match flag {
-            Flag::Waits | Flag::Tentative => !self.repeats(),
+            Flag::Tentative => !self.repeats(),
             Flag::Yields => !self.stops(),
             _ => true,
         }
@@ -230,12 +230,13 @@ impl Step {
         if self.flag(flag) == on || !self.can_have(flag) {
             return;
         }
-        let (waits, tentative) = (self.waits(), self.is_tentative());
+
         match flag {
             Flag::Repeat if on => self.recurrence = Recurrence::Rule,
-            Flag::Repeat => (self.recurrence, self.group) = (Recurrence::ONCE, None),
-            Flag::Waits => self.recurrence = Recurrence::Once { waits: on, tentative },
-            Flag::Tentative => self.recurrence = Recurrence::Once { waits, tentative: on },
+            Flag::Repeat => (self.recurrence, self.group) = (Recurrence::Once, None),
+            Flag::Tentative if on => self.recurrence = Recurrence::Tentative,
+            Flag::Tentative => self.recurrence = Recurrence::Once,
+            Flag::Waits => self.waits = on,
             Flag::Yields if on => self.guard_end = GuardEnd::Yields,
             Flag::Stops if on => self.guard_end = GuardEnd::Stops,
             Flag::Yields | Flag::Stops => self.guard_end = GuardEnd::Continues,

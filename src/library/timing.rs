@@ -9,18 +9,11 @@ use crate::game::json;
 #[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[serde(from = "RecurrenceFlags", into = "RecurrenceFlags")]
 pub enum Recurrence {
-    Once {
-        /// If its guard does not hold in its turn, it waits instead of being skipped.
-        waits: bool,
-        /// The behavior goes on if it fails.
-        tentative: bool,
-    },
+    Once,
+    /// It runs once, and the behavior goes on even if it fails.
+    Tentative,
     /// It starts again and again, for every actor that fits.
     Rule,
-}
-
-impl Recurrence {
-    pub const ONCE: Self = Self::Once { waits: false, tentative: false };
 }
 
 /// What a running step does once its guard stops holding.
@@ -37,9 +30,6 @@ pub enum GuardEnd {
 #[derive(Serialize, Deserialize)]
 #[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 struct RecurrenceFlags {
-    /// A step that does not repeat waits for its guard to hold, and is not skipped.
-    #[serde(default, skip_serializing_if = "json::is_default")]
-    waits: bool,
     /// A step that does not repeat may fail, and the behavior goes on.
     #[serde(default, skip_serializing_if = "json::is_default")]
     tentative: bool,
@@ -60,16 +50,20 @@ struct GuardEndFlags {
 }
 
 impl From<RecurrenceFlags> for Recurrence {
-    fn from(RecurrenceFlags { waits, tentative, repeat }: RecurrenceFlags) -> Self {
-        if repeat { Self::Rule } else { Self::Once { waits, tentative } }
+    fn from(flags: RecurrenceFlags) -> Self {
+        match flags {
+            RecurrenceFlags { repeat: true, .. } => Self::Rule,
+            RecurrenceFlags { tentative: true, .. } => Self::Tentative,
+            _ => Self::Once,
+        }
     }
 }
 
 impl From<Recurrence> for RecurrenceFlags {
     fn from(recurrence: Recurrence) -> Self {
-        match recurrence {
-            Recurrence::Once { waits, tentative } => Self { waits, tentative, repeat: false },
-            Recurrence::Rule => Self { waits: false, tentative: false, repeat: true },
+        Self {
+            tentative: recurrence == Recurrence::Tentative,
+            repeat: recurrence == Recurrence::Rule,
         }
     }
 }

@@ -94,7 +94,7 @@ impl<'a> TreeVisitor<'a> {
         }
         let idle = attempt.steps.iter().all(|run| run.jobs.is_empty());
         let waiting = step_refs().any(|step_ref| {
-            step_ref.step.waits() && attempt.steps[step_ref.index].phase == Phase::Pending
+            step_ref.step.waits && attempt.steps[step_ref.index].phase == Phase::Pending
         });
         let holds_actor = self.path.last().is_some_and(|link| link.solo);
         attempt.stalled = if idle && holds_actor && !waiting {
@@ -351,7 +351,7 @@ impl<'a> TreeVisitor<'a> {
             None | Some(Blocker::NotAllowed) => Phase::Pending,
             Some(_) if step.repeats() => Phase::Resting,
             Some(Blocker::NothingFits) => Phase::Lacking,
-            Some(Blocker::GuardFails) if step.waits() => Phase::Pending,
+            Some(Blocker::GuardFails) if step.waits => Phase::Pending,
             Some(Blocker::GuardFails | Blocker::AlreadyMet) => Phase::Skipped,
         };
     }

@@ -72,7 +72,7 @@ impl<'a> TreeVisitor<'a> {
         seed: u64,
     ) -> Result<Adapted<'a>, Blocker> {
         let step = step_ref.step;
-        let context = Context { seed: seed, ..self.step_context(node, actor) };
+        let context = Context { seed, ..self.step_context(node, actor) };
         let guard_needs_args = step_ref.behavior.guard_needs_args[step_ref.index];
         let wanted =
             |context: &Context<'_>| step.guard.as_ref().is_none_or(|guard| context.holds(guard));

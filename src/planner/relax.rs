@@ -27,7 +27,7 @@ impl<'a> TreeVisitor<'a> {
         let adapt = |step: &Step| self.adapt(node, StepRef { step, ..step_ref }, actor, seed);
         let arguments_found = |step: &Step| {
             let (context, mut found) =
-                (Context { seed: seed, ..self.step_context(node, actor) }, StepArgs::new());
+                (Context { seed, ..self.step_context(node, actor) }, StepArgs::new());
             self.find_arguments(&context, StepRef { step, ..step_ref }, actor, &mut found);
             found.len()
         };

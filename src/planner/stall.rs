@@ -116,7 +116,7 @@ impl TreeVisitor<'_> {
     pub fn note_written_wait(&mut self, node: &GoalNode, attempt: &mut Attempt, before: usize) {
         let behavior = &self.library.behaviors[attempt.behavior_index];
         for (index, (step, run)) in behavior.source.steps.iter().zip(&attempt.steps).enumerate() {
-            let is_written_wait = step.waits() && step.precedents.is_empty();
+            let is_written_wait = step.waits && !step.repeats() && step.precedents.is_empty();
             if is_written_wait && run.phase == Phase::Pending && run.jobs.is_empty() {
                 self.written_waits += usize::from(attempt.is_turn_of(behavior, index, node));
             }

@@ -168,12 +168,12 @@ impl LibrarySwap<'_> {
         let step = &behavior.source.steps[index];
         let is_same_work = does_the_same(was, step);
         let is_same_time =
-            (&was.guard, &was.unless, was.repeats(), was.waits(), was.otherwise, &was.after)
+            (&was.guard, &was.unless, was.repeats(), was.waits, was.otherwise, &was.after)
                 == (
                     &step.guard,
                     &step.unless,
                     step.repeats(),
-                    step.waits(),
+                    step.waits,
                     step.otherwise,
                     &step.after,
                 );

@@ -21,3 +21,4 @@ mod stage;
 mod story;
 mod tables;
 mod teach;
+mod written;

@@ -131,9 +131,7 @@ impl<'a> Compiler<'a> {
     ) -> Option<T> {
         self.needs.clear();
         let location = FaultLocation::Role { role: role.name.clone(), item: Some(item) };
-        compile(self)
-            .map_err(|cause| self.faults.push(CastFault { location: location, cause }))
-            .ok()
+        compile(self).map_err(|cause| self.faults.push(CastFault { location, cause })).ok()
     }
 
     fn behavior(

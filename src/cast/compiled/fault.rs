@@ -42,7 +42,7 @@ impl CastFault {
             role: part.role.clone(),
             option: option.cloned(),
         };
-        Self { location: location, cause: cause.into() }
+        Self { location, cause: cause.into() }
     }
 }
 

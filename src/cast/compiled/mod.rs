@@ -191,7 +191,7 @@ impl CompiledCast {
             if casting.roles[..index].iter().any(|earlier| earlier.name == role.name) {
                 let location = FaultLocation::Role { role: role.name.clone(), item: None };
                 faults.push(CastFault {
-                    location: location,
+                    location,
                     cause: "two roles have this name, and the second is passed over".into(),
                 });
             }

@@ -288,8 +288,7 @@ impl<'a> TroupeTick<'a> {
         (circumstances, seed): (Option<&Circumstances>, u64),
         read: impl for<'b> FnOnce(&Context<'b>, Datum<'b>) -> T,
     ) -> T {
-        let context =
-            Context { chosen: circumstances.map(|it| &it.who), seed: seed, ..self.context(me) };
+        let context = Context { chosen: circumstances.map(|it| &it.who), seed, ..self.context(me) };
         if formula.names.is_empty() {
             return read(&context, context.eval(&formula.expr));
         }

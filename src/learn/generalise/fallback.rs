@@ -49,7 +49,7 @@ fn can_be_held_back(step: &Step) -> bool {
         matches!(description, Expr::Pick(pick) if pick.filter.is_some())
     };
     let is_guarded =
-        (step.guard.is_some() || step.group.is_some()) && (step.repeats() || step.waits());
+        (step.guard.is_some() || step.group.is_some()) && (step.repeats() || step.waits);
     is_guarded || step.args.iter().any(is_filtered) || matches!(step.task, Task::Goal(_))
 }
 

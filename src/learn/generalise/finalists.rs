@@ -124,7 +124,7 @@ fn finalists_of(whole: &TrainingSet<'_>, is_flat: bool) -> Vec<Finalist> {
         // own behavior. A guard with one example counts as none, since almost anything separates
         // one case from the rest.
         let rests_on_one =
-            |step: &Step| step.guard.is_some() && !step.waits() && step.evidence.support < 2;
+            |step: &Step| step.guard.is_some() && !step.waits && step.evidence.support < 2;
         let is_unexplained =
             |step: &&Step| !step.repeats() && (step.chance.is_some() || rests_on_one(step));
         if behavior.steps.iter().filter(is_unexplained).count() < 2 {

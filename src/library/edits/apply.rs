@@ -104,9 +104,7 @@ fn validly_edited(
         let args = edit.step.and_then(|id| learned.step(id)).map_or(0, |step| step.args.len());
         let why = match &edit.change {
             _ if !edit.step.iter().all(|id| is_there(&id)) => "that step is no longer learned",
-            Change::Description { index: index, .. } | Change::Alias { index: index, .. }
-                if *index >= args =>
-            {
+            Change::Description { index, .. } | Change::Alias { index, .. } if *index >= args => {
                 "the step no longer has that argument"
             }
             Change::Order { steps, .. } if steps.iter().filter(is_there).count() < 2 => {
@@ -193,12 +191,12 @@ pub(super) fn change_step(step: &mut Step, change: &Change) {
     }
     match change.clone() {
         Change::Note(note) => step.note = note,
-        Change::Description { index: index, to } => {
+        Change::Description { index, to } => {
             if let Some(arg) = step.args.get_mut(index).filter(|arg| arg.description != to) {
                 (arg.description, arg.evidence) = (to, Evidence::default());
             }
         }
-        Change::Alias { index: index, to } => {
+        Change::Alias { index, to } => {
             if let Some(arg) = step.args.get_mut(index) {
                 arg.alias.clone_from(&to);
             }

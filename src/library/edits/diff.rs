@@ -199,8 +199,8 @@ fn step_settings(step: &Step) -> Vec<Change> {
         Change::Group(step.group),
     ];
     for (index, arg) in step.args.iter().enumerate() {
-        settings.push(Change::Description { index: index, to: arg.description.clone() });
-        settings.push(Change::Alias { index: index, to: arg.alias.clone() });
+        settings.push(Change::Description { index, to: arg.description.clone() });
+        settings.push(Change::Alias { index, to: arg.alias.clone() });
     }
     if let Task::Wait(shortest) = step.task {
         settings.push(

@@ -84,13 +84,13 @@ impl Library {
             Change::Order { steps, .. } => format!("order the steps as {}", names(steps)),
             Change::InSequence => "run the steps from top to bottom".into(),
             Change::Add { step, .. } => format!("add {}", script::statement(step)),
-            Change::Description { index: index, to } => {
+            Change::Description { index, to } => {
                 format!("set the {} of {it} to {to}", param(*index))
             }
-            Change::Alias { index: index, to: Some(alias) } => {
+            Change::Alias { index, to: Some(alias) } => {
                 format!("name the {} of {it} {alias}", param(*index))
             }
-            Change::Alias { index: index, to: None } => {
+            Change::Alias { index, to: None } => {
                 format!("drop the name for the {} of {it}", param(*index))
             }
             Change::Pause(time) => format!("change {it} to {time}"),

@@ -3,7 +3,7 @@
 
 use super::{Script, ScriptProblem, read};
 use crate::{
-    game::{Error, Game},
+    game::Error,
     library::{
         Behavior, Flag, Id, Library, Step,
         edits::{best_pairs, same_task},
@@ -11,13 +11,6 @@ use crate::{
 };
 
 impl Library {
-    /// A library of the behaviors in a script. They are the author's, so learning into it later
-    /// keeps them.
-    pub fn from_script(text: &str, game: &Game) -> Result<Self, Vec<Error>> {
-        let mut library = Self::empty(Self::with_top(game).0);
-        library.apply_script(text).map(|()| library)
-    }
-
     /// Makes the library run as the script says, by edits to what was learned. With any problem,
     /// nothing changes.
     pub fn apply_script(&mut self, text: &str) -> Result<(), Vec<Error>> {

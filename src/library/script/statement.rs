@@ -94,7 +94,7 @@ fn qualified(step: &Step, keyword: &str) -> String {
         (false, true) => "urgently ",
         (false, false) => "",
     };
-    let word = match (&step.guard, step.stops(), step.waits()) {
+    let word = match (&step.guard, step.stops(), step.waits) {
         (Some(_), true, _) => "while",
         (Some(_), false, true) => "when",
         _ => "if",
@@ -122,7 +122,7 @@ fn qualified(step: &Step, keyword: &str) -> String {
         (step.retarget, ", retargeting"),
         (step.yields(), ", yielding"),
         (step.stops() && word != "while", ", stopping"),
-        (step.waits() && word != "when", ", waiting"),
+        (step.waits && word != "when", ", waiting"),
     ];
     endings
         .into_iter()

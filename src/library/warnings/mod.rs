@@ -26,7 +26,7 @@ pub struct Warning {
 
 impl Library {
     pub fn warnings(&self) -> Vec<Warning> {
-        let Revision { behaviors, unapplied: unapplied } = self.revision();
+        let Revision { behaviors, unapplied } = self.revision();
         let linter = Linter::of(self, &behaviors);
         let mut warnings =
             Vec::from_iter(self.top.as_ref().and_then(|top| linter.unlearned(&top.name)));
@@ -167,8 +167,9 @@ impl<'a> Linter<'a> {
             return Some(format!("it waits for a group of {size}, and is given to one actor"));
         }
         let earlier = earlier_steps(behavior, step);
-        let waits_for_good =
-            |step: &&&Step| step.waits() && step.guard.as_ref().is_some_and(never_holds);
+        let waits_for_good = |step: &&&Step| {
+            step.waits && !step.repeats() && step.guard.as_ref().is_some_and(never_holds)
+        };
         if let Some(stuck) = earlier.iter().find(waits_for_good) {
             return Some(format!("it follows {}, which waits for ever", script::call(stuck)));
         }

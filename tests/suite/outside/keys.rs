@@ -13,13 +13,16 @@ use playact::{
 };
 use serde_json::{Value as Json, json};
 
-use crate::program::{Folder, assert_mentions};
+use crate::{
+    program::{Folder, assert_mentions},
+    written::library_from_script,
+};
 
 const GAME: &str = include_str!("../../frozen/programs/keys.game.json");
 const SCRIPT: &str = include_str!("../../frozen/programs/keys.script");
 
 fn library(script: &str) -> Library {
-    Library::from_script(script, &Game::from_json(GAME).unwrap()).unwrap()
+    library_from_script(script, &Game::from_json(GAME).unwrap()).unwrap()
 }
 
 fn runtime(goal: &str) -> Runtime {

@@ -17,6 +17,7 @@ use playact::internal::{
 };
 
 use super::fixtures::{library, rule, swarm, world};
+use crate::written::library_from_script;
 
 fn script(script: Script) -> Entrant {
     Entrant { name: script.name().into(), player: Player::Script(script) }
@@ -125,7 +126,7 @@ fn a_library_plays_and_an_empty_one_does_nothing() {
 fn a_pause_ends_though_nothing_else_happens() {
     let text = "script 1 for rts\nbehavior WinGame()\n  Attack(the Worker where enemy)\n  \
                 Wait(41)\n  Attack(the Base where enemy)\n";
-    let player = Player::Library(Arc::new(Library::from_script(text, &rts::game()).unwrap()));
+    let player = Player::Library(Arc::new(library_from_script(text, &rts::game()).unwrap()));
     assert_eq!(results(&player, Script::Passive)[..2], [Finish::Win; 2]);
 }
 

@@ -21,7 +21,7 @@ use quick_xml::{Reader, escape::unescape, events::Event};
 use serde_json::json;
 
 use super::odd_text;
-use crate::seeded::config;
+use crate::{seeded::config, written::library_from_script};
 
 /// One behavior, with the given text wherever an author or a game can put any.
 fn library(texts: &[String; 9]) -> Library {
@@ -122,7 +122,7 @@ proptest! {
         let library = library(&texts);
         let text = script::text(&library);
         prop_assert!(!text.contains(|letter| is_unprintable(letter) && letter != '\n'), "{}", text);
-        let read = Library::from_script(&text, &library.game).unwrap_or_else(|errors| panic!("{errors:?} in:\n{text}"));
+        let read = library_from_script(&text, &library.game).unwrap_or_else(|errors| panic!("{errors:?} in:\n{text}"));
         let running = |library: &Library| -> Vec<_> {
             let step = |it: &Step| (it.task.clone(), it.guard.clone(), it.by.clone(), it.args[0].description.clone());
             let behavior = |it: Behavior| (it.steps.iter().map(step).collect::<Vec<_>>(), it.goal, it.name);

@@ -15,6 +15,7 @@ use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use super::{allocations, quiet};
+use crate::written::library_from_script;
 
 #[test]
 fn a_tick_in_which_nothing_relevant_changed_allocates_nothing() {
@@ -141,7 +142,7 @@ fn a_guard_that_waits_for_time_starts_its_step_in_a_game_where_nothing_else_happ
         ("since(\"Stop\") / 2 >= 20", 40.0),
     ] {
         let text = format!("behavior WinGame()\n  repeat if {guard}: Stop() by each Base\n");
-        let player = Player::Library(Arc::new(Library::from_script(&text, &rts::game()).unwrap()));
+        let player = Player::Library(Arc::new(library_from_script(&text, &rts::game()).unwrap()));
         let game =
             Match::between(&built_in_maps()[0], &player, 0, &Player::Script(Script::Passive), 0);
         let mut game = game.unwrap().with_limit(60);
@@ -158,7 +159,7 @@ fn a_guard_that_waits_for_time_starts_its_step_in_a_game_where_nothing_else_happ
 #[test]
 fn a_stalled_behavior_falls_back_in_a_game_where_nothing_else_happens() {
     let text = "behavior WinGame()\n  repeat if false: Stop() by each Base\n";
-    let mut behaviors = Library::from_script(text, &rts::game()).unwrap().edited_behaviors();
+    let mut behaviors = library_from_script(text, &rts::game()).unwrap().edited_behaviors();
     (behaviors[0].patience, behaviors[0].steps[0].precedents) =
         (Some(20.0), vec![Situation::default()]);
     let player = Player::Library(Arc::new(Library { behaviors, ..Library::empty(rts::game()) }));

@@ -3,7 +3,10 @@
 use playact::internal::library::{Divergence, Evidence, FindingKind, Library, Moment, TraceFit};
 
 use super::script::{rules, tending};
-use crate::program::{Folder, assert_mentions};
+use crate::{
+    program::{Folder, assert_mentions},
+    written::library_from_script,
+};
 
 const SCRIPT: &str = "behavior Harvest()\n  repeat Tend(nearest plant)\n\
     behavior Tend(crop)\n  if crop.dry: Water(crop)\n  Say(\"hi\")\n  Pick(crop)\n\
@@ -24,7 +27,7 @@ fn diverging(trace: &str, matched: usize) -> TraceFit {
 
 /// A library with a finding of each kind. It diverges from the trace `tuesday` at its second action.
 pub fn reported() -> Library {
-    let behaviors = Library::from_script(SCRIPT, &rules().game).unwrap().edited_behaviors();
+    let behaviors = library_from_script(SCRIPT, &rules().game).unwrap().edited_behaviors();
     let mut library = Library { behaviors, ..Library::empty(rules().game) };
     let tend = &mut library.behaviors[1];
     tend.steps[0].evidence = Evidence { support: 3, against: 2 };
@@ -131,7 +134,7 @@ fn check_and_learn_print_the_same_findings() {
     );
 
     // What is written is kept by learning, and nothing calls it.
-    let written = Library::from_script("behavior Salute()\n  Wave()", &rules().game).unwrap();
+    let written = library_from_script("behavior Salute()\n  Wave()", &rules().game).unwrap();
     folder.write("farm.library.json", written.to_json());
     folder.write("farm.game.json", rules().game.to_json());
     folder.write("day.trace.jsonl", tending("day", &["Water", "Pick"]).to_jsonl());

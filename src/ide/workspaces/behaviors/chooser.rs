@@ -104,7 +104,7 @@ impl Chooser {
         self.offered = Some(match self.slot {
             ExpressionSlot::Description(index) => {
                 changes(found.descriptions.get(index).map_or(&[], Vec::as_slice), |to| {
-                    Change::Description { index: index, to }
+                    Change::Description { index, to }
                 })
             }
             ExpressionSlot::Actor => changes(&found.actors, Change::Actor),

@@ -7,7 +7,10 @@ use playact::internal::{
 use serde_json::{Value as Json, json};
 
 use super::farm::{Farm, write_game};
-use crate::ide::window::{Window, actions, goals};
+use crate::{
+    ide::window::{Window, actions, goals},
+    written::library_from_script,
+};
 
 const TRACE: &str = "traces/demonstration.trace.jsonl";
 
@@ -258,7 +261,7 @@ fn why_tells_of_a_group_that_gathers_and_of_a_step_that_was_forced() {
         write_game(folder);
         let game = files::load_game(&folder.join("farm.game.json")).unwrap();
         let script = "behavior Harvest()\n  repeat Pick(nearest plant), in groups of 3";
-        let mut behaviors = Library::from_script(script, &game).unwrap().edited_behaviors();
+        let mut behaviors = library_from_script(script, &game).unwrap().edited_behaviors();
         (behaviors[0].patience, behaviors[0].steps[0].precedents) =
             (Some(1.0), vec![Situation::default()]);
         std::fs::create_dir(folder.join("behaviors")).unwrap();

@@ -6,7 +6,7 @@ use std::{fs, path::Path};
 use playact::internal::{game::Game, library::Library};
 use serde_json::{Value as Json, json};
 
-use crate::{ide::window::Window, program::put};
+use crate::{ide::window::Window, program::put, written::library_from_script};
 
 pub const VAULT: &str = "vault.game.json";
 pub const FIRST: &str = "traces/first.trace.jsonl";
@@ -86,7 +86,7 @@ pub fn write_field(folder: &Path, script: &str) {
     put(&folder.join("field.game.json"), game.to_string());
     game["actions"].as_array_mut().unwrap().push(steer);
     let game = Game::from_json(&game.to_string()).unwrap();
-    let behaviors = Library::from_script(script, &game).unwrap().edited_behaviors();
+    let behaviors = library_from_script(script, &game).unwrap().edited_behaviors();
     put(&folder.join(FIELD_LIBRARY), Library { behaviors, ..Library::empty(game) }.to_json());
 }
 

@@ -21,6 +21,7 @@ use playact::{
 };
 
 use super::{Parser, converse, of_text, reads_back, shipped};
+use crate::written::library_from_script;
 
 pub const PARSERS: &[Parser] = &[
     of_text!(expression, EXPRESSIONS),
@@ -207,7 +208,7 @@ fn use_library(library: &Library) {
 fn script(text: &str) -> Result<(), Error> {
     let known = known(&script::game_of(text).unwrap_or_default());
     let read =
-        |text: &str| Library::from_script(text, &known.game).map_err(|mut errors| errors.remove(0));
+        |text: &str| library_from_script(text, &known.game).map_err(|mut errors| errors.remove(0));
     let library = read(text)?;
     reads_back(&library, script::text, read);
     let mut edited = known.for_shipping();

@@ -7,7 +7,10 @@ use playact::internal::{
 };
 
 use super::{field, in_order, library, rules, step, written};
-use crate::teach::fixture::{Run, assert_mentions};
+use crate::{
+    teach::fixture::{Run, assert_mentions},
+    written::library_from_script,
+};
 
 const GATHER: &str = "behavior Irrigate()\n  repeat Pick(first plant) by each boy, in groups of 3";
 
@@ -152,8 +155,8 @@ fn a_bad_group_or_range_is_refused() {
         ("Wait(60 to 20)", "from a shorter time to a longer"),
         ("Wait(20 to)", "Wait(20 to 60)"),
     ] {
-        let errors = Library::from_script(&format!("behavior Spend()\n  {line}"), &rules().game)
-            .unwrap_err();
+        let errors =
+            library_from_script(&format!("behavior Spend()\n  {line}"), &rules().game).unwrap_err();
         assert_mentions(&errors[0].to_string(), &["line 2", cause]);
     }
     for (bad, cause) in [

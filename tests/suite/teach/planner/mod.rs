@@ -16,6 +16,7 @@ use playact::internal::{
 };
 
 use super::fixture::{Rules, World};
+use crate::written::library_from_script;
 use playact::internal::library::Recurrence;
 
 fn rules() -> Rules {
@@ -82,7 +83,7 @@ fn in_order<const N: usize>(goal: &str, mut steps: [Step; N]) -> Behavior {
 }
 
 fn written(script: &str) -> Library {
-    Library::from_script(script, &rules().game).unwrap()
+    library_from_script(script, &rules().game).unwrap()
 }
 
 fn library<const N: usize>(behaviors: [Behavior; N]) -> Library {

@@ -7,7 +7,7 @@ use playact::internal::{
 
 use super::{expr, field, in_order, library, rule, step, together};
 use crate::teach::fixture::{Run, assert_mentions};
-use playact::internal::library::{GuardEnd, Recurrence};
+use playact::internal::library::GuardEnd;
 
 /// Runs a behavior of `Spend()` for six ticks. After the first, `newcomers` arrive and the bean
 /// turns `ripe`.
@@ -25,11 +25,7 @@ fn check(behavior: Behavior, words: &str, newcomers: &str, orders: &[&str], stat
 fn if_skips_a_step_and_when_waits_for_it() {
     let steps = |waits| {
         [
-            Step {
-                guard: expr("any(plant where ripe)"),
-                recurrence: Recurrence::Once { waits, tentative: false },
-                ..step("Pull(first plant)")
-            },
+            Step { guard: expr("any(plant where ripe)"), waits, ..step("Pull(first plant)") },
             step("Water(last plant)"),
         ]
     };

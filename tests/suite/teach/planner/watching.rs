@@ -10,7 +10,6 @@ use playact::internal::{
 
 use super::*;
 use crate::teach::fixture::{Run, learned};
-use playact::internal::library::Recurrence;
 
 fn watched(library: &Library, goal: &str, world: World) -> Run {
     let mut run = Run::new(library, goal, world);
@@ -104,11 +103,7 @@ fn a_behavior_is_as_alike_as_its_nearest_case_whether_one_or_several_act() {
 #[test]
 fn an_idle_actor_is_told_why_each_step_is_not_starting() {
     let guarded = |text| Step { guard: expr("any(plant where ripe)"), ..rule(text) };
-    let waiting = Step {
-        guard: expr("any(weed)"),
-        recurrence: Recurrence::Once { waits: true, tentative: false },
-        ..step("Pull(last plant)")
-    };
+    let waiting = Step { guard: expr("any(weed)"), waits: true, ..step("Pull(last plant)") };
     let follower = Step { after: vec![waiting.id], ..step("Pick(last plant)") };
     let awaited = StepObstacle::Follows(vec![waiting.id]);
     let needless = Step { unless: expr("not chosen.wet"), ..rule("Pull(first plant)") };

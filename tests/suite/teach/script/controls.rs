@@ -5,7 +5,7 @@ use playact::internal::{
     library::{Edits, Library, script},
 };
 
-use crate::program::assert_mentions;
+use crate::{program::assert_mentions, written::library_from_script};
 
 const PRINTED: &str = r#"script 2 for maze
 keys: Forward, Turn, Pad
@@ -27,7 +27,7 @@ behavior Escape()
 fn learned() -> Library {
     let game = Game::from_json(include_str!("../../../frozen/files/game-2.json")).unwrap();
     let written =
-        Library::from_script("behavior Escape()\n  UseAt(any door, any key)", &game).unwrap();
+        library_from_script("behavior Escape()\n  UseAt(any door, any key)", &game).unwrap();
     Library { behaviors: written.edited_behaviors(), edits: Edits::default(), ..written }
 }
 
@@ -58,7 +58,7 @@ fn a_script_gives_its_controls_to_a_game_that_states_none() {
     for action in &mut bare.actions {
         (action.held, action.channel) = (None, None);
     }
-    let library = Library::from_script(PRINTED, &bare).unwrap();
+    let library = library_from_script(PRINTED, &bare).unwrap();
     assert_eq!(library.game.controls, learned().game.controls);
     assert!(
         script::text(&library)

@@ -7,7 +7,7 @@ use playact::internal::{
 };
 use proptest::{collection::vec, option, prelude::*, sample::select};
 
-use crate::{seeded::config, teach::properties::values};
+use crate::{seeded::config, teach::properties::values, written::library_from_script};
 
 /// With names that the script uses itself, and one that is both an action and a goal.
 fn game() -> Game {
@@ -192,7 +192,7 @@ fn running(library: &Library) -> (Metric, Vec<Behavior>) {
 #[track_caller]
 fn check(library: &Library) {
     let text = script::text(library);
-    let read = Library::from_script(&text, &library.game)
+    let read = library_from_script(&text, &library.game)
         .unwrap_or_else(|errors| panic!("{errors:?} in:\n{text}"));
     assert_eq!(running(&read), running(library), "{text}");
     let mut applied = library.clone();

@@ -6,10 +6,13 @@ use playact::internal::{
 };
 
 use super::{code, edits, field, rules, watering};
-use crate::teach::fixture::{Run, assert_mentions};
+use crate::{
+    teach::fixture::{Run, assert_mentions},
+    written::library_from_script,
+};
 
 fn written(text: &str) -> Library {
-    Library::from_script(text, &rules().game).unwrap()
+    library_from_script(text, &rules().game).unwrap()
 }
 
 /// Each problem as its place, the text that it marks, and the start of its cause.
@@ -42,7 +45,7 @@ fn a_script_alone_makes_a_library_that_plays() {
 fn a_game_without_a_root_goal_can_be_given_its_top_behavior() {
     let mut game = rules().game;
     game.goals.retain(|goal| goal.name == "Tend");
-    let library = Library::from_script("behavior Main()\n  Pick(any plant)", &game).unwrap();
+    let library = library_from_script("behavior Main()\n  Pick(any plant)", &game).unwrap();
     Run::new(&library, "Main()", field()).pass(2).check(&["0 ann: Pick(bean)"], Succeeded);
 }
 
@@ -141,10 +144,10 @@ fn the_authors_comments_are_kept_and_the_printed_ones_are_not_taken_for_them() {
 #[test]
 fn a_name_that_is_both_an_action_and_a_goal_says_which() {
     let game = rules().goal("Wave()", "").action("Wait()", "").game;
-    let errors = Library::from_script("behavior Salute()\n  Wave()", &game).unwrap_err();
+    let errors = library_from_script("behavior Salute()\n  Wave()", &game).unwrap_err();
     assert_mentions(errors[0].cause(), &["both an action and a goal"]);
     let steps = ["goal Wave()", "action Wave()", "Wait()", "pause Wait(2)"];
     let library =
-        Library::from_script(&format!("behavior Salute()\n{}", steps.join("\n")), &game).unwrap();
+        library_from_script(&format!("behavior Salute()\n{}", steps.join("\n")), &game).unwrap();
     assert_eq!(code(&library)[1..], steps);
 }

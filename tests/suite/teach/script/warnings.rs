@@ -1,12 +1,11 @@
-use playact::internal::library::Library;
-
 use super::{rewrite, rules, warnings, watering};
+use crate::written::library_from_script;
 
 /// The steps of Tend, and a part of each warning.
 #[track_caller]
 fn check(steps: &str, expected: &[&str]) {
     let text = format!("behavior Harvest()\nrepeat Tend(any plant)\nbehavior Tend(crop){steps}");
-    let found = warnings(&Library::from_script(&text, &rules().game).unwrap());
+    let found = warnings(&library_from_script(&text, &rules().game).unwrap());
     assert!(
         found.len() == expected.len()
             && found.iter().zip(expected).all(|(it, part)| it.contains(part)),

@@ -2,7 +2,7 @@
 
 use playact::internal::sandbox::rts::{Comparison, Finish, Played, Score};
 
-use crate::{program, teach::fixture::assert_mentions};
+use crate::{program, teach::fixture::assert_mentions, written::library_from_script};
 
 /// A game for each of the letters `w`, `d` and `l`, each of another length.
 fn games(results: &str) -> Vec<Played> {
@@ -53,11 +53,7 @@ fn the_command_prints_intervals_and_what_never_ran() {
     let folder = tempfile::tempdir().unwrap();
     let script = "script 1 for rts\n\nbehavior WinGame()\n  repeat if globals.stock > 99: Train(\"Worker\") by each Base\n  \
                   repeat Attack(nearest entity where enemy) by each Worker\n\nbehavior KillUnit(unit)\n  Attack(unit)\n";
-    let library = playact::internal::library::Library::from_script(
-        script,
-        &playact::internal::sandbox::rts::game(),
-    )
-    .unwrap();
+    let library = library_from_script(script, &playact::internal::sandbox::rts::game()).unwrap();
     std::fs::write(folder.path().join("lone.library.json"), library.to_json()).unwrap();
     let done = program::run(
         folder.path(),

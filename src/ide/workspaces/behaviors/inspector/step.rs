@@ -73,7 +73,7 @@ pub(super) fn run_options(ui: &mut Ui, cx: ViewContext<'_>, behavior: &Behavior,
         ui.spacing_mut().item_spacing.y = 2.0;
         let matters = |flag: &Flag| match flag {
             _ if !step.can_have(*flag) => false,
-            Flag::Otherwise => !step.repeats() || step.otherwise,
+            Flag::Waits | Flag::Otherwise => !step.repeats() || step.flag(*flag),
             Flag::Stops => step.guard.is_some() || step.stops(),
             _ => true,
         };

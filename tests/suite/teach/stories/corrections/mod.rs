@@ -11,7 +11,10 @@ use playact::internal::{
     trace::{Correction, Trace},
 };
 
-use crate::teach::fixture::{Rules, Run, World, assert_mentions, learned};
+use crate::{
+    teach::fixture::{Rules, Run, World, assert_mentions, learned},
+    written::library_from_script,
+};
 
 fn post() -> Rules {
     Rules::new()
@@ -120,7 +123,7 @@ impl Course {
         let script = script::text(&self.library);
         assert_mentions(&script, parts);
         assert!(!script.contains("Left out"), "{script}");
-        let read_back = Library::from_script(&script, &self.library.game).unwrap();
+        let read_back = library_from_script(&script, &self.library.game).unwrap();
         let statements = |library: &Library| -> Vec<String> {
             library
                 .edited_behaviors()
