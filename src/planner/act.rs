@@ -493,7 +493,7 @@ impl<'a> TreeVisitor<'a> {
             GoalNode::new(self.library, goal.clone(), actor.or(parent.actor.as_ref()).cloned());
         if let Some(why) = self.endless(&child) {
             (child.status, child.failure) =
-                (Status::Failed, Some(GoalFailure { why, hopeless: true }));
+                (Status::Failed, Some(GoalFailure { why, hopeless: true }.into()));
             self.note_goal(PlannerEventKind::GoalFailed, &child);
         } else {
             self.expansions_left -= 1;

@@ -77,15 +77,16 @@ impl<'a> TreeVisitor<'a> {
     /// Begins the best untried behavior, or fails the goal if there is none.
     pub fn retrieve(&mut self, node: &mut GoalNode) {
         let Some((index, situation)) = self.best_untried(node) else {
-            node.failure
-                .get_or_insert_with(|| GoalFailure::new(format!("no behavior fits {}", node.goal)));
+            node.failure.get_or_insert_with(|| {
+                GoalFailure::new(format!("no behavior fits {}", node.goal)).into()
+            });
             (node.status, self.changed) = (Status::Failed, true);
             return self.note_goal(PlannerEventKind::GoalFailed, node);
         };
         let behavior = &self.library.behaviors[index].source;
         node.attempt = Some(Attempt {
             behavior_index: index,
-            steps: vec![StepRun::default(); behavior.steps.len()],
+            steps: vec![StepRun::default(); behavior.steps.len()].into(),
             situation: situation.map(|situation| Box::new((behavior.id, situation))),
             acted: false,
             failures_in_a_row: 0,

@@ -154,7 +154,7 @@ impl TreeVisitor<'_> {
                 match node.status {
                     Status::Succeeded => JobStatus::Succeeded,
                     Status::Failed => JobStatus::Failed(
-                        node.failure.take().unwrap_or_else(|| GoalFailure::new("it failed")),
+                        node.failure.take().map_or_else(|| GoalFailure::new("it failed"), |it| *it),
                     ),
                     // An interrupted goal that got somewhere is taken up again where it was.
                     Status::Running if present && (held || node.has_progress()) => {
@@ -267,7 +267,7 @@ impl TreeVisitor<'_> {
         for job in node.jobs() {
             self.shared.assignments.dismiss(job.ticket, true);
         }
-        (node.failure, node.lead) = (Some(failure), None);
+        (node.failure, node.lead) = (Some(failure.into()), None);
         self.note_goal(PlannerEventKind::BehaviorFailed, node);
         node.tried.extend(node.attempt.take().map(|attempt| attempt.behavior_index));
         if !self.has_untried(node) {

@@ -148,7 +148,7 @@ impl LibrarySwap<'_> {
         let situation = attempt.situation.map(|kept| Box::new((behavior.source.id, kept.1)));
         Attempt {
             behavior_index: index,
-            steps,
+            steps: steps.into(),
             situation,
             failures_in_a_row: 0,
             stalled: 0,

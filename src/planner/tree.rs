@@ -32,7 +32,7 @@ pub(super) struct GoalNode {
     /// How often a behavior ran to its end and was begun again.
     pub rounds: u32,
     /// Why the last behavior failed.
-    pub failure: Option<GoalFailure>,
+    pub failure: Option<Box<GoalFailure>>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -51,7 +51,7 @@ pub(super) struct Attempt {
     /// The behavior's index among those of the library.
     #[serde(rename = "play")]
     pub behavior_index: usize,
-    pub steps: Vec<StepRun>,
+    pub steps: Box<[StepRun]>,
     /// Kept only where its outcome is to be remembered.
     pub situation: Option<Box<(Id, Situation)>>,
     /// Some step of it has done something.

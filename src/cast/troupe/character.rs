@@ -32,12 +32,12 @@ pub(super) struct Character {
     /// The options that are unset, or name something that it has never known. What speaks of them
     /// is switched off.
     #[serde(rename = "blanks")]
-    pub unusable_options: Vec<Name>,
+    pub unusable_options: Box<[Name]>,
     /// The entities that its options name and that it has yet to know.
     #[serde(rename = "strangers")]
     pub unknown_entities: Vec<Name>,
     /// Its role's motives, as they stood at `motives_at`.
-    pub motives: Vec<f64>,
+    pub motives: Box<[f64]>,
     pub motives_at: f64,
     pub stack: Vec<StackFrame>,
     /// The cues that held when last checked, each with whom it held for. A cue fires only when it
@@ -168,7 +168,7 @@ impl Character {
             role_since: 0.0,
             options: Vec::new(),
             given: 0,
-            unusable_options: Vec::new(),
+            unusable_options: Box::default(),
             unknown_entities: Vec::new(),
             motives: compiled.roles[role].written.motives.iter().map(start).collect(),
             motives_at: 0.0,
@@ -237,7 +237,6 @@ impl Character {
         let names = role.written.options.iter().map(|option| &option.name);
         self.unusable_options =
             names.filter(|name| self.option(name).is_none_or(is_unknown)).cloned().collect();
-        self.unusable_options.shrink_to_fit();
     }
 
     #[inline]

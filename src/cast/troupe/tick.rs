@@ -57,11 +57,13 @@ impl<'a> TroupeTick<'a> {
             }
         }
         let recipients = self.recipients();
-        let (awake, mut cued) = (self.wake(), Vec::new());
+        let (awake, mut cued, mut with_motor) = (self.wake(), Vec::new(), Vec::new());
         for me in &awake {
             self.update_presence(*me);
         }
-        for me in awake.iter().copied() {
+        for me in awake {
+            // Noted here, since in a crowd each pass over the characters misses the cache.
+            with_motor.extend(self.troupe.characters[me].motor.is_some().then_some(me));
             if self.troupe.characters[me].presence == Presence::Here {
                 self.notice(me, &recipients);
                 self.continue_behavior(me);
@@ -75,10 +77,8 @@ impl<'a> TroupeTick<'a> {
             self.respond(me);
         }
         self.resume_or_choose();
-        for me in awake {
-            if self.troupe.characters[me].motor.is_some() {
-                self.touch(me);
-            }
+        for me in with_motor {
+            self.touch(me);
         }
         self.tell_the_game();
         self.decision.fallback = self.troupe.planner.take_fallbacks();
