@@ -25,7 +25,9 @@ use parsers::{Parser, harm::Harm};
 static PARSER: LazyLock<&Parser> = LazyLock::new(|| {
     let name = env::var("PARSER").unwrap_or_default();
     parsers::all().find(|parser| parser.name == name).unwrap_or_else(|| {
-        for parser in parsers::all() { println!("{}", parser.name); }
+        for parser in parsers::all() {
+            println!("{}", parser.name);
+        }
         std::process::exit(i32::from(!name.is_empty()))
     })
 });
@@ -64,8 +66,11 @@ fuzz_mutator!(|bytes: &mut [u8], size: usize, most: usize, seed: u32| {
     if luck >> 62 == 0 {
         return fuzzer_mutate(bytes, size, most);
     }
-    let harm =
-        Harm { how: (luck >> 52) as u8, place: (luck >> 36) as u16 as usize, with: (luck >> 20) as u16 as usize };
+    let harm = Harm {
+        how: (luck >> 52) as u8,
+        place: (luck >> 36) as u16 as usize,
+        with: (luck >> 20) as u16 as usize,
+    };
     let harmed = harm.done_to(&bytes[..size]);
     let size = harmed.len().min(most).min(bytes.len());
     bytes[..size].copy_from_slice(&harmed[..size]);
