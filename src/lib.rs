@@ -46,6 +46,8 @@ mod cli;
 #[cfg(feature = "cli")]
 mod editing;
 #[cfg(feature = "cli")]
+mod environment;
+#[cfg(feature = "cli")]
 mod export;
 #[cfg(feature = "ide")]
 mod ide;
@@ -63,6 +65,8 @@ mod messages;
 mod microrts;
 #[cfg(feature = "cli")]
 mod pins;
+#[cfg(feature = "cli")]
+mod practice;
 #[cfg(feature = "cli")]
 mod project;
 #[cfg(feature = "cli")]
@@ -95,7 +99,7 @@ pub mod internal {
     #[cfg(feature = "cli")]
     expose!(check, cli, export, load, microrts, pins, project, sandbox, schema, server, tables);
     #[cfg(feature = "cli")]
-    expose!(adapter, editing, index, learn, live, scores);
+    expose!(adapter, editing, environment, index, learn, live, practice, scores);
     #[cfg(feature = "ide")]
     expose!(ide);
 }

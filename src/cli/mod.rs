@@ -4,6 +4,7 @@ mod cast;
 mod drama;
 mod outside;
 mod pins;
+mod practice;
 mod progress;
 mod rts;
 mod stage;
@@ -39,6 +40,8 @@ enum Command {
     Tables(tables::Command),
     #[command(flatten)]
     Rts(rts::Command),
+    /// Improve a library by playing many games, and keep it in character
+    Practice(practice::Arguments),
     #[command(flatten)]
     Outside(outside::Command),
     #[command(flatten)]
@@ -72,6 +75,7 @@ pub fn run() -> ExitCode {
         Some(Command::Teach(command)) => command.run(),
         Some(Command::Tables(command)) => command.run(),
         Some(Command::Rts(command)) => command.run(),
+        Some(Command::Practice(arguments)) => arguments.run(),
         Some(Command::Outside(command)) => command.run(),
         Some(Command::Pins(command)) => command.run(),
         Some(Command::Stage(command)) => command.run(),

@@ -31,6 +31,7 @@ mod evaluate;
 mod generalise;
 mod guard;
 mod intent;
+mod judge;
 mod keys;
 mod lists;
 mod outline;
@@ -49,7 +50,8 @@ use std::{
 
 pub use alternatives::{Alternative, Alternatives, alternatives};
 pub use evaluate::leads_to;
-pub use keys::{Lifted, lift, with_controls};
+pub use judge::{Agreement, Judge, ShownDecision, with_judge};
+pub use keys::{Lifted, lift, rounded, with_controls};
 pub use outline::{Allen, Interval, IntervalLink, Outline};
 pub use priors::Prior;
 pub use suggest::{fill_gaps, suggest};

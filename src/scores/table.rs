@@ -2,8 +2,9 @@
 
 use super::files::{Scores, fingerprint};
 use crate::{
+    environment::Coverage,
     library::Library,
-    sandbox::rts::{Comparison, Coverage, Played, Score},
+    sandbox::rts::{Comparison, Played, Score},
 };
 
 pub struct ScoreTable {

@@ -40,9 +40,19 @@ impl Server {
         serve: impl Fn(NotHttp<BufReader<&TcpStream>>, &TcpStream) -> Result<(), Error> + Sync,
         report: impl Fn(Error) + Sync,
     ) {
+        self.run_while(|| true, serve, report);
+    }
+
+    /// As [`Self::run`], until `goes_on` is false after a connection has come.
+    pub fn run_while(
+        &self,
+        goes_on: impl Fn() -> bool,
+        serve: impl Fn(NotHttp<BufReader<&TcpStream>>, &TcpStream) -> Result<(), Error> + Sync,
+        report: impl Fn(Error) + Sync,
+    ) {
         let (serve, report) = (&serve, &report);
         thread::scope(|scope| {
-            loop {
+            while goes_on() {
                 let started = self.listener.accept().and_then(|(stream, peer)| {
                     // A game waits for each answer, so none may be held back to fill a packet.
                     stream.set_nodelay(true)?;

@@ -17,7 +17,7 @@ use crate::{
 pub(super) enum Command {
     /// Re-simulate microRTS replays, and compare every state
     Verify(verify::Arguments),
-    /// Play a library or a script on every map, against every opponent, from both sides
+    /// Score a library on many levels of any game, or in the RTS on every map against every opponent
     Rehearse(rehearse::Arguments),
     /// Record a built-in script's game as a trace
     Demonstrate(demonstrate::Arguments),
@@ -38,7 +38,7 @@ fn script_hint(name: &str) -> String {
 }
 
 /// The built-in script of this name, or else the library at this path.
-fn entrant(name: &str) -> Result<Entrant, Error> {
+pub(super) fn entrant(name: &str) -> Result<Entrant, Error> {
     let player = match Script::named(name) {
         Some(script) => Player::Script(script),
         None if Path::new(name).exists() => {

@@ -7,31 +7,36 @@ use indicatif::ProgressBar;
 
 use super::entrant;
 use crate::{
-    cli::{Answer, pool, print, tell, tell_kept},
+    cli::{
+        Answer, pool,
+        practice::{Levels, report::coverage},
+        print, tell, tell_kept,
+    },
+    environment::Coverage,
     game::{Error, json},
     library::Library,
     microrts::{BUILT_IN_MAPS, load_map},
     project::{FileKind, Output, files},
-    sandbox::rts::{Coverage, Played, Player, Rehearsal, Score},
+    sandbox::rts::{Played, Player, Rehearsal, Score},
 };
 
-/// How many failing behaviors and steps are listed.
-const MAX_FAILING: usize = 8;
+/// The options for playing numbered levels, in place of the RTS's grid.
+const BY_LEVELS: [&str; 5] = ["levels", "against", "stdio", "port", "scene"];
 
 #[derive(clap::Args)]
 pub(in crate::cli) struct Arguments {
     /// A library file, or one of passive, random, worker-rush, light-rush, heavy-rush, ranged-rush and turtle
     player: String,
     /// Built-in maps' names, or microRTS map files
-    #[arg(long, num_args = 1.., value_name = "MAP", default_values = BUILT_IN_MAPS.map(|(name, _)| name))]
+    #[arg(long, num_args = 1.., value_name = "MAP", conflicts_with_all = BY_LEVELS, default_values = BUILT_IN_MAPS.map(|(name, _)| name))]
     maps: Vec<PathBuf>,
     /// Library files or built-in scripts
-    #[arg(long, num_args = 1.., value_name = "PLAYER", default_values = ["passive", "worker-rush", "light-rush", "turtle"])]
+    #[arg(long, num_args = 1.., value_name = "PLAYER", conflicts_with_all = BY_LEVELS, default_values = ["passive", "worker-rush", "light-rush", "turtle"])]
     opponents: Vec<String>,
     /// How many games to play for each map, opponent and side
-    #[arg(long, default_value_t = 1, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=100_000))]
+    #[arg(long, default_value_t = 1, value_name = "N", conflicts_with_all = BY_LEVELS, value_parser = clap::value_parser!(u64).range(1..=100_000))]
     seeds: u64,
-    /// The first seed
+    /// The first seed or level
     #[arg(long, default_value_t = 0, value_name = "S")]
     seed: u64,
     /// How many games to play at once [default: one for each core]
@@ -41,12 +46,17 @@ pub(in crate::cli) struct Arguments {
     #[arg(long)]
     json: bool,
     /// First try each of the library's top behaviors in every game, and save in the library how each fared
-    #[arg(long)]
+    #[arg(long, conflicts_with_all = BY_LEVELS)]
     remember: bool,
+    #[command(flatten)]
+    levels: Levels,
 }
 
 impl Arguments {
     pub(super) fn run(self) -> Result<Answer, Error> {
+        if self.levels.is_given() {
+            return self.levels.run(Path::new(&self.player), self.seed, self.threads, self.json);
+        }
         let mut player = entrant(&self.player)?.player;
         let end = self
             .seed
@@ -146,26 +156,5 @@ fn table(games: &[Played]) -> String {
         "map",
         "opponent",
         row("all", "", games)
-    )
-}
-
-fn coverage(Coverage { never_ran, failing }: &Coverage) -> String {
-    let listed = |heading: &str, none: &str, lines: Vec<String>| {
-        if lines.is_empty() {
-            format!("{none}\n")
-        } else {
-            format!("{heading}\n  {}\n", lines.join("\n  "))
-        }
-    };
-    let failures =
-        failing.iter().map(|it| format!("{} of {}  {}", it.tally.failed, it.tally.ran, it.label));
-    format!(
-        "\n{}{}",
-        listed(
-            "Never ran:",
-            "Every behavior and step ran.",
-            never_ran.iter().map(|it| it.label.clone()).collect()
-        ),
-        listed("Failed most:", "Nothing failed.", failures.take(MAX_FAILING).collect())
     )
 }

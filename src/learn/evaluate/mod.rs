@@ -14,6 +14,7 @@ pub(super) use replay::{Equivalence, ReplayedDecision, is_near, step_of, with_en
 
 use self::replay::{Agreement, Replay};
 use super::{
+    ShownDecision,
     corpus::{Corpus, DemoCase},
     generalise::{Finalist, callers_first},
     sample_evenly, score,
@@ -23,13 +24,15 @@ use crate::{
         Name,
         workers::{DynWorkers, Workers},
     },
-    library::{Behavior, Id, Library, Performer, Report, Step, Task, TraceFit},
+    library::{Behavior, Id, Library, Moment, Performer, Report, Step, Task, TraceFit},
 };
 
 /// Finalists are run beside this many demonstrations at most.
 const MAX_TRIALS: usize = 24;
 /// About how many acts are replayed in all, taken from the start of each demonstration.
 const MAX_TRIAL_ACTS: usize = 600;
+/// The same, for judging a change that practice tries.
+const MAX_JUDGED_ACTS: usize = 3000;
 /// How many reorderings of the rules that share a stock are tried in each round.
 const MAX_ORDERS: usize = 10;
 /// How many wrong decisions a flat finalist must save to be preferred to one that keeps the
@@ -102,6 +105,30 @@ impl<'a> Evaluator<'a> {
             .into_iter()
             .flatten()
             .collect()
+    }
+
+    /// The decisions of a sample of the demonstrations, each with whether these behaviors would
+    /// have made it. An order to a group counts once.
+    pub fn judged(&self, behaviors: Vec<Behavior>) -> Vec<(ShownDecision, bool)> {
+        let cases: Vec<&DemoCase> = sample_evenly(&self.cases, MAX_TRIALS).copied().collect();
+        let most_acts = MAX_JUDGED_ACTS / cases.len().max(1);
+        let replays =
+            self.replays(&self.library(behaviors), &cases, most_acts, Equivalence::ByRank);
+        let judged = |it: &ReplayedDecision| {
+            let demo = &self.corpus.demos[it.point.demo];
+            let act = it.act.map(|act| &demo.acts[act]);
+            let moment = Moment {
+                trace: demo.name.clone(),
+                entry: it.entry,
+                time: demo.time(it.entry),
+                action: act.map_or(u32::MAX, |act| act.shown.id.0),
+            };
+            let actor = act.map_or(&it.intent.actor, |act| act.actor()).clone();
+            let decision = ShownDecision { moment, actor, shown: act.map(|act| act.call.clone()) };
+            let is_counted = act.is_none_or(|act| act.leads_group);
+            is_counted.then_some((decision, it.agreement == Agreement::Whole))
+        };
+        replays.iter().flatten().filter_map(judged).collect()
     }
 
     /// The behaviors of each goal's best finalist, callers first. Goals are settled one at a time,

@@ -13,6 +13,7 @@ mod track;
 
 use std::borrow::Cow;
 
+pub use controls::rounded;
 pub use lift::{Lifted, lift};
 pub(super) use reflex::Reflexes;
 

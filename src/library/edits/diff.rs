@@ -29,7 +29,11 @@ impl Library {
                 unapplied.iter().any(|(it, _)| *it == index) || self.is_still_wanted(old, wanted)
             };
             match new.iter().position(|edit| edit.replaces(old)) {
-                Some(replaced) => changes.push(new.remove(replaced)),
+                Some(replaced) => {
+                    let edit = new.remove(replaced);
+                    let practised = old.practised && old.change == edit.change;
+                    changes.push(Edit { practised, ..edit });
+                }
                 None => changes.extend(stays().then(|| old.clone())),
             }
         }
@@ -67,6 +71,20 @@ impl Library {
         self.revise(&wanted)
     }
 
+    /// Makes the edits that practice found, and marks what they add as such. If any cannot be made,
+    /// nothing changes.
+    pub fn make_practised(&mut self, edits: &[Edit]) -> Result<(), Vec<Error>> {
+        let before = self.edits.clone();
+        if let Err(problems) = edits.iter().try_for_each(|edit| self.make(edit)) {
+            self.edits = before;
+            return Err(problems);
+        }
+        for edit in self.edits.changes.iter_mut().filter(|edit| !before.changes.contains(edit)) {
+            edit.practised = true;
+        }
+        Ok(())
+    }
+
     fn differences(&self, wanted: &[Behavior]) -> Vec<Edit> {
         let learned: Vec<&Behavior> =
             self.behaviors.iter().filter(|learned| self.is_taught(learned)).collect();
@@ -74,8 +92,7 @@ impl Library {
         let order =
             reordered(&learned.iter().map(|behavior| behavior.id).collect::<Vec<_>>(), &ids);
         let mut edits = Vec::from_iter(order.map(|order| Edit::of_library(Change::Arrange(order))));
-        let of =
-            |behavior: &Behavior, change| Edit { behavior: Some(behavior.id), step: None, change };
+        let of = |behavior: &Behavior, change| Edit::new(behavior.id, None, change);
         edits.extend(
             learned.iter().filter(|it| !ids.contains(&it.id)).map(|it| of(it, Change::Remove)),
         );
@@ -134,7 +151,7 @@ fn reordered(learned: &[Id], wanted: &[Id]) -> Option<Vec<Id>> {
 }
 
 fn of_behavior(learned: &Behavior, wanted: &Behavior) -> Vec<Edit> {
-    let of = |step: Option<Id>, change| Edit { behavior: Some(learned.id), step, change };
+    let of = |step: Option<Id>, change| Edit::new(learned.id, step, change);
     let ids = |behavior: &Behavior| behavior.steps.iter().map(|step| step.id).collect::<Vec<_>>();
     let in_sequence = wanted.is_in_sequence();
     let order =

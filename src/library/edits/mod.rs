@@ -22,7 +22,7 @@ pub use apply::Revision;
 pub use rename::Renames;
 
 use super::{Behavior, Flag, Id, Library, Performer, Setting, Step, Task};
-use crate::game::{Error, Expr, Metric, Name};
+use crate::game::{Error, Expr, Metric, Name, json};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
@@ -45,6 +45,9 @@ pub struct Edit {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub step: Option<Id>,
     pub change: Change,
+    /// Practice found it, and so may change it again. The author's own edits it leaves alone.
+    #[serde(default, skip_serializing_if = "json::is_default")]
+    pub practised: bool,
 }
 
 /// `below` is all that stood above something new, nearest first. It goes below the first of those that is still there.
@@ -131,18 +134,25 @@ impl Edits {
         let own =
             self.changes.iter().filter(|edit| (edit.behavior, edit.step) == (Some(behavior), step));
         own.fold("", |mark, edit| match edit.change {
+            _ if edit.practised && mark.is_empty() => "practised",
+            _ if edit.practised => mark,
             Change::Write { .. } => "written",
             Change::Add { .. } => "added",
             Change::Note(_) => mark,
-            _ if mark.is_empty() => "edited",
+            _ if matches!(mark, "" | "practised") => "edited",
             _ => mark,
         })
     }
 }
 
 impl Edit {
+    /// A change to a step, or with `None`, to the behavior itself.
+    pub fn new(behavior: Id, step: Option<Id>, change: Change) -> Self {
+        Self { behavior: Some(behavior), step, change, practised: false }
+    }
+
     fn of_library(change: Change) -> Self {
-        Self { behavior: None, step: None, change }
+        Self { behavior: None, step: None, change, practised: false }
     }
 
     /// Whether both set the same thing, so that the later replaces the earlier.

@@ -160,7 +160,7 @@ impl Edit {
             }
             _ => {}
         }
-        Some(Self { behavior, step, change })
+        Some(Self { behavior, step, change, practised: self.practised })
     }
 }
 

@@ -29,9 +29,7 @@ pub use path::{Crowd, Pathfinder, Route};
 pub use play::{Map, Match, MatchResult, demonstrate};
 pub use primitive::{Pending, Primitive};
 pub use recorder::Recorder;
-pub use rehearsal::{
-    Comparison, Coverage, CoverageEntry, Entrant, Finish, Played, Rehearsal, Results, Score,
-};
+pub use rehearsal::{Comparison, Entrant, Finish, Played, Rehearsal, Results, Score};
 pub use script::Script;
 pub use seat::{AGENT, Guide, Player, Seat, own_units, planner_seed};
 pub use table::{ClashRule, UnitKind, UnitTable, UnitType};

@@ -4,7 +4,7 @@ use super::{CharacterId, NAME, Stage};
 use crate::{
     game::{Call, Error, ParamType},
     library::Library,
-    planner::{Actors, Planner, Status},
+    planner::{Actors, Planner, Status, WatchLevel},
 };
 
 /// Characters who each pursue one goal by learned behaviors, on what they themselves know.
@@ -22,6 +22,11 @@ impl Pursuits {
 
     pub fn new(library: Arc<Library>, seed: u64) -> Self {
         Self { blank: Planner::new(library, seed), planners: BTreeMap::new() }
+    }
+
+    /// Sets what the planners of later goals note down.
+    pub fn watch(&mut self, watch: WatchLevel) {
+        self.blank.watch(watch);
     }
 
     /// Gives a character a goal in place of any that it had, and lets it know of the things that

@@ -7,9 +7,28 @@ use playact::internal::sandbox::rts;
 /// The modules that an outside game embeds or learns with.
 const CORE: [&str; 8] = ["game", "trace", "library", "learn", "planner", "cast", "story", "drama"];
 /// Above the core, each may use the core and those before it.
-const LAYERS: [&str; 20] = [
-    "embed", "messages", "c", "sandbox", "adapter", "project", "tables", "load", "export",
-    "microrts", "pins", "schema", "server", "check", "index", "editing", "live", "scores", "ide",
+const LAYERS: [&str; 22] = [
+    "embed",
+    "messages",
+    "c",
+    "sandbox",
+    "adapter",
+    "project",
+    "tables",
+    "load",
+    "export",
+    "microrts",
+    "pins",
+    "schema",
+    "server",
+    "environment",
+    "practice",
+    "check",
+    "index",
+    "editing",
+    "live",
+    "scores",
+    "ide",
     "cli",
 ];
 

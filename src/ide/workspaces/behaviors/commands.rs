@@ -71,7 +71,7 @@ impl Target {
     }
 
     fn edit(self, change: Change) -> Edit {
-        Edit { behavior: Some(self.behavior), step: self.step, change }
+        Edit::new(self.behavior, self.step, change)
     }
 
     /// The command that moves its step down by this many rows, if there is room.

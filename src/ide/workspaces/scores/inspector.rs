@@ -5,6 +5,7 @@ use lucide_icons::Icon;
 
 use super::{ScoresCommand, ScoresState};
 use crate::{
+    environment::CoverageEntry,
     ide::{
         command::Select,
         context::ViewContext,
@@ -14,7 +15,6 @@ use crate::{
         workspace::WorkspaceId,
     },
     live::rts::Opponent,
-    sandbox::rts::CoverageEntry,
     scores::{
         self,
         files::{Grid, MOST_SEEDS},

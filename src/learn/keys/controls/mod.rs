@@ -204,7 +204,7 @@ fn has_continuous_values(tracks: &[Track<'_>]) -> bool {
 }
 
 /// To so many significant digits.
-pub(super) fn rounded(number: f64, digits: usize) -> f64 {
+pub fn rounded(number: f64, digits: usize) -> f64 {
     format!("{number:.*e}", digits.saturating_sub(1)).parse::<f64>().unwrap_or(number) + 0.0
 }
 

@@ -28,6 +28,7 @@ use crate::{
         workers::DynWorkers,
     },
     learn::{
+        ShownDecision,
         corpus::{Corpus, DemoCase},
         grouped, sample_evenly,
     },
@@ -144,6 +145,12 @@ impl<'a> Reflexes<'a> {
         forget_unused_controls(library);
         self.restore_cases(library);
         report::add(library, self.placeholder, &runs);
+    }
+
+    /// Each decision that was shown with keys, and whether the library's behaviors come to it.
+    pub fn judged(&self, library: &Library) -> Vec<(ShownDecision, bool)> {
+        let judged = |behavior: &Behavior| report::judged(library, behavior, &self.runs(behavior));
+        library.behaviors.iter().flat_map(judged).collect()
     }
 
     fn runs(&'a self, behavior: &Behavior) -> Vec<FrameRange<'a>> {

@@ -6,7 +6,7 @@ use std::{collections::BTreeMap, sync::Arc};
 use super::FrameRange;
 use crate::{
     game::{ActionType, Call, Game, Name, Tick, Value, controls::Skill},
-    learn::{distinct, sample_evenly},
+    learn::{ShownDecision, distinct, sample_evenly},
     library::{Behavior, Divergence, Id, Library, Moment, Snapshot, Step, Task, script},
     planner::{Actors, Planner},
 };
@@ -40,16 +40,8 @@ pub(super) fn add(library: &mut Library, placeholder: &Name, runs: &[Vec<FrameRa
         fit.divergence.take_if(is_about_keys);
     }
     for (index, runs) in runs.iter().enumerate().filter(|(_, runs)| !runs.is_empty()) {
-        let (game, mut behavior) = (library.game.clone(), library.behaviors[index].clone());
-        behavior.steps.retain(|step| action_of(&game, step).is_some_and(ActionType::is_continuous));
-        let alone = Library {
-            nearest: library.nearest,
-            behaviors: vec![behavior],
-            ..Library::empty(game.clone())
-        };
-        let alone = Arc::new(alone);
-        let decisions: Vec<KeyDecision<'_>> =
-            runs.iter().flat_map(|run| decisions(&alone, run)).collect();
+        let game = library.game.clone();
+        let decisions = decisions_of(library, &library.behaviors[index], runs);
         count_for_steps(library, index, &decisions);
         for decision in &decisions {
             let Some(fit) =
@@ -66,6 +58,34 @@ pub(super) fn add(library: &mut Library, placeholder: &Name, runs: &[Vec<FrameRa
             }
         }
     }
+}
+
+/// Each decision of these runs, and whether the behavior's rules for keys come to it.
+pub(super) fn judged(
+    library: &Library,
+    behavior: &Behavior,
+    runs: &[FrameRange<'_>],
+) -> Vec<(ShownDecision, bool)> {
+    let judged = |it: KeyDecision<'_>| {
+        let (moment, actor) = (it.moment(), it.run.track.actor.clone());
+        (ShownDecision { moment, actor, shown: it.shown }, it.is_matched)
+    };
+    decisions_of(library, behavior, runs).into_iter().map(judged).collect()
+}
+
+fn decisions_of<'a>(
+    library: &Library,
+    behavior: &Behavior,
+    runs: &'a [FrameRange<'a>],
+) -> Vec<KeyDecision<'a>> {
+    let (game, mut behavior) = (&library.game, behavior.clone());
+    behavior.steps.retain(|step| action_of(game, step).is_some_and(ActionType::is_continuous));
+    let alone = Arc::new(Library {
+        nearest: library.nearest,
+        behaviors: vec![behavior],
+        ..Library::empty(game.clone())
+    });
+    runs.iter().flat_map(|run| decisions(&alone, run)).collect()
 }
 
 fn action_of<'a>(game: &'a Game, step: &Step) -> Option<&'a ActionType> {

@@ -1,7 +1,6 @@
 //! Many games of one player, to see how it fares. They run on the caller's rayon pool, and each
 //! depends on its own seed alone, so the results are the same on any number of threads.
 
-mod coverage;
 mod per_thread;
 mod score;
 
@@ -10,7 +9,6 @@ use std::{collections::BTreeMap, ops::Range};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-pub use coverage::{Coverage, CoverageEntry};
 pub use score::{Comparison, Score};
 
 use self::per_thread::PerThreadLibraries;
