@@ -94,7 +94,7 @@ pub enum Stopped {
 }
 
 impl Keep {
-    fn watch_level(self) -> WatchLevel {
+    pub fn watch_level(self) -> WatchLevel {
         if self == Self::Counts { WatchLevel::Counts } else { WatchLevel::Nothing }
     }
 }

@@ -11,6 +11,7 @@ mod ide;
 mod limits;
 mod opening;
 mod outside;
+mod practice;
 mod program;
 mod recordings;
 mod rts;

@@ -7,6 +7,7 @@ use indicatif::ProgressBar;
 
 use super::entrant;
 use crate::{
+    adapter,
     cli::{
         Answer, pool,
         practice::{Levels, report::coverage},
@@ -54,10 +55,14 @@ pub(in crate::cli) struct Arguments {
 
 impl Arguments {
     pub(super) fn run(self) -> Result<Answer, Error> {
-        if self.levels.is_given() {
-            return self.levels.run(Path::new(&self.player), self.seed, self.threads, self.json);
+        let (path, entered) = (Path::new(&self.player), entrant(&self.player));
+        let has_no_grid = |library: Library| !adapter::of(&library.game.name).has_maps();
+        if self.levels.is_given()
+            || (entered.is_err() && files::load_library(path).is_ok_and(has_no_grid))
+        {
+            return self.levels.run(path, self.seed, self.threads, self.json);
         }
-        let mut player = entrant(&self.player)?.player;
+        let mut player = entered?.player;
         let end = self
             .seed
             .checked_add(self.seeds)
