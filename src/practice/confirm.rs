@@ -6,7 +6,10 @@ use super::{
     screen::{Screen, contradicted, misfit},
     tweak::Variant,
 };
-use crate::environment::{Estimate, Stopped};
+use crate::{
+    environment::{Estimate, Stopped},
+    library::Edit,
+};
 
 /// Drafts are joined until each can be played on this many levels.
 const FEWEST_LEVELS: usize = 30;
@@ -21,7 +24,7 @@ struct Stage {
 
 /// The findings as they stand, with no games to show their gain.
 pub(super) fn unconfirmed(screen: &Screen<'_>, drafts: Vec<Draft>) -> Vec<Finding> {
-    stages(screen, drafts, usize::MAX).into_iter().map(|stage| stage.finding).collect()
+    stages(screen, ordered(drafts, usize::MAX)).into_iter().map(|stage| stage.finding).collect()
 }
 
 /// The first so many findings: those that together gain most beyond their cost. None, unless that
@@ -31,35 +34,58 @@ pub(super) fn confirmed(
     games: &mut Games<'_>,
     drafts: Vec<Draft>,
 ) -> Result<Vec<Finding>, Stopped> {
-    let stages = stages(screen, drafts, (games.left() / FEWEST_LEVELS).saturating_sub(1).max(1));
-    if stages.is_empty() {
-        return Ok(Vec::new());
+    let most = (games.left() / FEWEST_LEVELS).saturating_sub(1).max(1);
+    let mut stages = stages(screen, ordered(drafts, most));
+    let mut scores = play(screen, &stages, games.left() / 3, games)?;
+    // A draft that won its race by luck is dropped here, and the others get its games.
+    let gains = |index: usize| gain(&scores, index, index + 1).is_none_or(|gain| gain.mean > 0.0);
+    let kept: Vec<_> = (0..stages.len())
+        .filter(|index| gains(*index))
+        .map(|index| stages[index].finding.edits.clone())
+        .collect();
+    if kept.len() < stages.len() {
+        (stages, scores) = (self::stages(screen, kept), Vec::new());
     }
-    let variants: Vec<&Variant> =
-        [screen.original].into_iter().chain(stages.iter().map(|it| &it.variant)).collect();
-    let levels = games.fresh_levels(games.left() / variants.len());
-    let attempts: Vec<_> =
-        levels.flat_map(|level| variants.iter().map(move |it| (*it, level))).collect();
-    let scores = games.scores(&attempts)?;
-    let gain = |from: usize, to: usize| {
-        Estimate::of(
-            scores.chunks(variants.len()).filter_map(|level| Some(level[to]? - level[from]?)),
-        )
-    };
+    scores.extend(play(screen, &stages, games.left(), games)?);
     let net = |count: usize| {
-        let gain = gain(0, count).filter(Estimate::is_clear)?;
+        let gain = gain(&scores, 0, count).filter(Estimate::is_clear)?;
         Some((count, gain.mean - stages[count - 1].cost * games.range()))
             .filter(|(_, net)| *net > 0.0)
     };
     let best = (1..=stages.len()).filter_map(net).max_by(|a, b| a.1.total_cmp(&b.1));
     let kept = stages.iter().take(best.map_or(0, |(count, _)| count)).enumerate();
     Ok(kept
-        .map(|(index, stage)| Finding { gain: gain(index, index + 1), ..stage.finding.clone() })
+        .map(|(index, stage)| Finding {
+            gain: gain(&scores, index, index + 1),
+            ..stage.finding.clone()
+        })
         .collect())
 }
 
-/// At most `most`, the most promising first.
-fn stages(screen: &Screen<'_>, mut drafts: Vec<Draft>, most: usize) -> Vec<Stage> {
+/// For each level, the score of the library as it was, and then of each stage.
+fn play(
+    screen: &Screen<'_>,
+    stages: &[Stage],
+    budget: usize,
+    games: &mut Games<'_>,
+) -> Result<Vec<Vec<Option<f64>>>, Stopped> {
+    if stages.is_empty() {
+        return Ok(Vec::new());
+    }
+    let variants: Vec<&Variant> =
+        [screen.original].into_iter().chain(stages.iter().map(|it| &it.variant)).collect();
+    let levels = games.fresh_levels(budget / variants.len());
+    let attempts: Vec<_> =
+        levels.flat_map(|level| variants.iter().map(move |it| (*it, level))).collect();
+    Ok(games.scores(&attempts)?.chunks(variants.len()).map(<[_]>::to_vec).collect())
+}
+
+fn gain(scores: &[Vec<Option<f64>>], from: usize, to: usize) -> Option<Estimate> {
+    Estimate::of(scores.iter().filter_map(|level| Some(level[to]? - level[from]?)))
+}
+
+/// The drafts' edits, the most promising first, joined so that there are at most `most` lists.
+fn ordered(mut drafts: Vec<Draft>, most: usize) -> Vec<Vec<Edit>> {
     drafts.sort_by(|a, b| b.promise.total_cmp(&a.promise));
     let surplus = drafts.split_off(most.min(drafts.len()));
     if let Some(last) = drafts.last_mut() {
@@ -67,9 +93,13 @@ fn stages(screen: &Screen<'_>, mut drafts: Vec<Draft>, most: usize) -> Vec<Stage
             last.join(draft);
         }
     }
+    drafts.into_iter().map(|draft| draft.edits).collect()
+}
+
+fn stages(screen: &Screen<'_>, drafts: Vec<Vec<Edit>>) -> Vec<Stage> {
     let (mut stages, original) = (Vec::<Stage>::new(), screen.agreement(screen.original));
     let mut earlier = original.clone();
-    for Draft { edits, .. } in drafts {
+    for edits in drafts {
         let before = stages.last().map_or(screen.original, |stage| &stage.variant);
         let Some(variant) = before.edited(&edits) else { continue };
         let Some(agreement) = screen.admitted(&variant) else { continue };

@@ -9,6 +9,7 @@
 mod change;
 mod confirm;
 mod disagreement;
+mod effects;
 mod games;
 mod numbers;
 mod propose;
@@ -141,6 +142,7 @@ fn search(
     let readings = propose::other_readings(subject, screen.judge, workers);
     let scales = numbers::Samples::of(subject.library, subject.traces);
     let mut random = ChaCha8Rng::seed_from_u64(settings.seed);
+    let mut race = race::Race::default();
     for _ in 0..rounds {
         let mut tweaks = propose::small_edits(&base.played.behaviors);
         tweaks.extend(numbers::tweaks(&base.played, &scales));
@@ -153,7 +155,7 @@ fn search(
         let entrants = screen.entrants(&base, tweaks, workers);
         workers.check_cancelled().map_err(|_| Stopped::Cancelled)?;
         let (winners, ending) =
-            race::run(&base, entrants, racing / rounds, screen, games, &mut random);
+            race.run(&base, entrants, racing / rounds, screen, games, &mut random);
         base = Draft::add_all(drafts, &base, &winners, screen);
         ending?;
     }

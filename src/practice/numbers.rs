@@ -110,7 +110,8 @@ fn of_behavior(game: &Game, behavior: &Behavior, samples: &Samples<'_>) -> Vec<T
 pub(super) fn neighbours(number: f64) -> Vec<f64> {
     let scaled = [number * FACTOR, number / FACTOR];
     let mut others = if number.fract() == 0.0 {
-        [scaled.map(f64::round), [number + 1.0, number - 1.0]].concat()
+        let far = number * FACTOR * FACTOR;
+        [scaled[0], scaled[1], far, number + 1.0, number - 1.0].map(f64::round).to_vec()
     } else {
         scaled.map(|it| rounded(it, DIGITS)).to_vec()
     };

@@ -5,7 +5,7 @@ use super::{Subject, numbers::neighbours, tweak::Tweak};
 use crate::{
     game::{
         Expr,
-        expr::{Pick, Rank},
+        expr::{Operator, Pick, Rank},
         workers::{DynWorkers, Workers},
     },
     learn::{Alternatives, Judge, alternatives},
@@ -66,7 +66,11 @@ fn readings_of(behavior: &Behavior, step: &Step, offered: Alternatives) -> Vec<C
         );
     }
     let guards = offered.guards.into_iter().map(|it| it.choice).filter(|it| *it != step.guard);
-    changes.extend(guards.take(MAX_ALTERNATIVES).map(Change::Guard));
+    for other in guards.take(MAX_ALTERNATIVES) {
+        // The demonstrator may have had both reasons.
+        let either = step.guard.clone().zip(other.clone()).map(|(a, b)| a.binary(Operator::Or, b));
+        changes.extend([other].into_iter().chain(either.map(Some)).map(Change::Guard));
+    }
     changes
 }
 
