@@ -169,6 +169,7 @@ impl Troupe {
             checked.map_err(|error| error.at(format!("the view of {actor}")))?;
         }
         let state = self.level.advance(time, read, |_| Ok(()))?;
+        let state = self.level.memory.recall(&self.troupe.library().game, time, state);
         let common = Tick { time, state, ended: ended.to_vec(), events: events.to_vec() };
         self.troupe.tick_with(&common, &|_, actor| view(actor))
     }

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    game::{Ended, Error, Game, Name, State, StateReader},
+    game::{Ended, Error, Game, Name, State, StateReader, fog::Memory},
     planner::{Decision, Release},
 };
 
@@ -18,6 +18,7 @@ pub(super) struct LevelState {
     states: StateReader,
     time: Option<f64>,
     pub busy: BusyActors,
+    pub memory: Memory,
 }
 
 /// The actors whose actions have not ended. The planner forgets them when an agent is started while
@@ -41,6 +42,9 @@ struct StoredLevel {
     /// The ids that went lately or that the game still names, oldest first.
     vanished: Vec<Name>,
     busy: BusyActors,
+    /// What was seen under fog.
+    #[serde(default, skip_serializing_if = "Memory::is_empty")]
+    memory: Memory,
 }
 
 impl LevelState {
@@ -136,12 +140,13 @@ impl From<LevelState> for StoredLevel {
             state: level.state().clone(),
             vanished: level.states.vanished(),
             busy: level.busy,
+            memory: level.memory,
         }
     }
 }
 
 impl From<StoredLevel> for LevelState {
-    fn from(StoredLevel { time, state, vanished, busy }: StoredLevel) -> Self {
-        Self { states: StateReader::resume(state, vanished), time, busy }
+    fn from(StoredLevel { time, state, vanished, busy, memory }: StoredLevel) -> Self {
+        Self { states: StateReader::resume(state, vanished), time, busy, memory }
     }
 }

@@ -124,6 +124,7 @@ impl Runtime {
         let state = level.advance(time, read, |level| {
             check_actors(&self.planner, ended, |id| level.has_had(id))
         })?;
+        let state = level.memory.recall(&self.planner.library().game, time, state);
         if new.is_some() {
             self.level = new;
             self.begin_level()?;

@@ -7,6 +7,7 @@ use super::{
     controls::{Controls, Skill},
     did_you_mean,
     expr::Operator,
+    fog::Fog,
     json::{self, Format},
     version_1,
 };
@@ -38,6 +39,9 @@ pub struct Game {
     /// What its keys and sticks do.
     #[serde(default, skip_serializing_if = "json::is_default")]
     pub controls: Controls,
+    /// Its states hold only what is in sight. Playact then remembers the rest, and says where to look.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub fog: Option<Fog>,
 }
 
 /// Something that an actor can be told to do.

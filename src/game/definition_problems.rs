@@ -57,6 +57,9 @@ impl Game {
         if let Some(Err(error)) = self.root.as_ref().map(|root| self.conform_goal(root)) {
             problems.push(error.at("\"root\""));
         }
+        if self.fog.as_ref().is_some_and(|fog| fog.linger < 0.0) {
+            problems.push(Error::new("\"linger\" is a time, and cannot be below 0").at("\"fog\""));
+        }
         problems.extend(self.control_problems());
         problems
     }

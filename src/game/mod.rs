@@ -13,6 +13,7 @@ mod entity;
 mod entity_reader;
 mod error;
 pub mod expr;
+pub mod fog;
 pub mod json;
 pub mod limits;
 mod name;

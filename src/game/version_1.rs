@@ -1,4 +1,4 @@
-//! Reads and writes version 1 of the game file, which has no controls. In such a file, fields with
+//! Reads and writes version 1 of the game file, which has no controls or fog. In such a file, fields with
 //! the names that version 2 uses are the author's own, and must not be interpreted.
 
 use serde_json::Value as Json;
@@ -8,7 +8,8 @@ use super::{Game, json::Format};
 pub const FORMAT: Format = Format { version: 1, ..Game::FORMAT };
 
 /// What version 2 adds to the game, to an action and to a parameter.
-pub const ADDED: [&[&str]; 3] = [&["controls"], &["held", "channel", "skill"], &["range", "kinds"]];
+pub const ADDED: [&[&str]; 3] =
+    [&["controls", "fog"], &["held", "channel", "skill"], &["range", "kinds"]];
 
 /// Takes those fields out of a file of version 1, and gives their names.
 pub fn take_own_fields(file: &mut Json) -> Vec<&'static str> {
@@ -47,6 +48,7 @@ pub fn holds(game: &Game) -> bool {
         .flat_map(|it| &it.params)
         .chain(game.goals.iter().flat_map(|it| &it.params));
     game.controls == super::controls::Controls::default()
+        && game.fog.is_none()
         && game
             .actions
             .iter()

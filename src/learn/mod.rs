@@ -129,7 +129,8 @@ fn learn_in_stages(
         workers.check_cancelled().map_err(|_| Error::new("learning was cancelled"))
     };
     begin("reading the demonstrations", 0.0)?;
-    let mut traces = traces.to_vec();
+    let recalled: Vec<Cow<'_, Trace>> = traces.iter().map(|trace| trace.recalled(game)).collect();
+    let mut traces: Vec<&Trace> = recalled.iter().map(|trace| &**trace).collect();
     traces.sort_by(|a, b| a.name.cmp(&b.name));
     let orders = OrderView::of(&with_controls(game, &traces));
     let (prepared, played): (Vec<_>, Vec<_>) =

@@ -1,6 +1,9 @@
 //! The RTS as a live game, and the settings with which a match starts.
 
-use std::path::{Path, PathBuf};
+use std::{
+    borrow::Cow,
+    path::{Path, PathBuf},
+};
 
 use super::{Controller, GameEnding, LiveGame, PlayMode, Setup, StartedGame};
 use crate::{
@@ -8,7 +11,7 @@ use crate::{
     microrts::{BUILT_IN_MAPS, load_map, read_map},
     project::{Project, files},
     sandbox::rts::{
-        Entrant, Finish, Guide, Map, Match, Order, Player, Script, Side, Unit, UnitId, World,
+        Cell, Entrant, Finish, Guide, Map, Match, Order, Player, Script, Side, Unit, UnitId, World,
         own_units, planner_seed,
     },
 };
@@ -23,11 +26,33 @@ pub struct RtsGame {
     pub side: Side,
     /// The units a cycle ago.
     pub earlier: Vec<Unit>,
+    /// Under fog, the world as the side knows it.
+    view: Option<World>,
 }
 
 impl RtsGame {
+    pub fn new(game: Match, side: Side) -> Self {
+        let mut live = Self { game, side, earlier: Vec::new(), view: None };
+        live.look();
+        live
+    }
+
+    /// The world that the player is shown.
     pub fn world(&self) -> &World {
-        self.game.world()
+        self.view.as_ref().unwrap_or(self.game.world())
+    }
+
+    /// The cells that are out of the side's sight. Without fog there are none.
+    pub fn hidden_cells(&self) -> Vec<Cell> {
+        let Some(view) = &self.view else { return Vec::new() };
+        let sees = view.sight_of(self.side);
+        view.ground().cells().filter(|cell| !sees(*cell)).collect()
+    }
+
+    fn look(&mut self) {
+        if let Cow::Owned(view) = self.game.seat(self.side).view(self.game.world()) {
+            self.view = Some(view);
+        }
     }
 
     pub fn unit(&self, id: &Name) -> Option<&Unit> {
@@ -84,11 +109,11 @@ impl LiveGame for RtsGame {
     }
 
     fn step(&mut self, controller: &mut Controller) -> Result<bool, Error> {
-        self.earlier.clear();
-        self.earlier.extend(self.game.world().units());
+        self.earlier = self.world().units().to_vec();
         let eager = controller.has_orders() || controller.is_due(self.time());
         self.game
             .step_guided(self.side, Guide { eager, decide: &mut |tick| controller.decide(tick) });
+        self.look();
         Ok(true)
     }
 
@@ -118,6 +143,7 @@ impl LiveGame for RtsGame {
 
 #[derive(Clone, Debug)]
 pub struct RtsSetup {
+    /// It also says whether there is fog.
     pub map: Map,
     pub opponent: Opponent,
     pub side: Side,
@@ -173,14 +199,20 @@ impl Setup for RtsSetup {
     }
 
     fn about(&self) -> String {
-        format!("on {}, as player {} against {}", self.title(), self.side, self.opponent.name())
+        let fog = if self.map.has_fog() { " under fog" } else { "" };
+        format!(
+            "on {}{fog}, as player {} against {}",
+            self.title(),
+            self.side,
+            self.opponent.name()
+        )
     }
 
     fn start(&self, project: &Project, purpose: PlayMode) -> Result<StartedGame, Error> {
         let Self { map, opponent, side, seed } = self;
         // A map of the project's may have been painted on since it was chosen.
         let painted = project.text(map.name.as_ref()).map(|text| read_map(&map.name, text));
-        let painted = painted.transpose()?;
+        let painted = painted.transpose()?.map(|painted| painted.with_fog(map.has_fog()));
         let opponent = opponent.entrant(project)?.player;
         let mut game = Match::between(
             painted.as_ref().unwrap_or(map),
@@ -192,7 +224,7 @@ impl Setup for RtsSetup {
         if purpose == PlayMode::Demonstrate {
             game = game.with_limit(i32::MAX);
         }
-        let game = Box::new(RtsGame { game, side: *side, earlier: Vec::new() });
+        let game = Box::new(RtsGame::new(game, *side));
         Ok(StartedGame { game, actors: own_units(), goal: None, seed: planner_seed(*seed, *side) })
     }
 }

@@ -12,7 +12,7 @@ mod verify;
 
 pub use flaws::{Flaw, SIDE_NAMES, flaws};
 pub use level::{Level, Paint, Symmetry};
-pub use lift::{LiftedReplay, import};
+pub use lift::{LiftedReplay, import, import_under_fog};
 pub use maps::{BUILT_IN_MAPS, built_in_map, built_in_maps, load_map, read_map};
 pub use replay::Replay;
 pub use schema::read_unit_table;

@@ -64,6 +64,7 @@ fn unit_type(node: &Node<'_>) -> Result<UnitType, Error> {
         min_damage: damage("minDamage")?,
         max_damage: damage("maxDamage")?,
         range: amount("attackRange")?,
+        sight: node.number_or("sightRadius", 0..=MAX_AMOUNT, 0)?,
         produce_time: amount("produceTime")?,
         move_time: amount("moveTime")?,
         attack_time: amount("attackTime")?,

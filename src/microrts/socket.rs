@@ -13,7 +13,7 @@ use super::{
 use crate::{
     game::{Error, limits},
     library::Library,
-    sandbox::rts::{Ground, Player, Primitive, Seat, Side, UnitId, UnitTable, World},
+    sandbox::rts::{Fog, Ground, Player, Primitive, Seat, Side, UnitId, UnitTable, World},
 };
 
 /// Answers one connection's requests, for any number of games, until it closes. Bad input ends it
@@ -24,7 +24,7 @@ pub fn serve_connection(
     reader: impl BufRead,
     mut writer: impl Write,
 ) -> Result<(), Error> {
-    let player = Player::Library(library.clone());
+    let player = Player::Library(library.clone()).for_fog();
     player.check()?;
     let table = Arc::new(UnitTable::standard());
     let mut session = Session { player, seed, table, ground: None, games: [None, None] };
@@ -147,7 +147,15 @@ impl Session {
     fn play(&mut self, side: Side, mut world: World) -> Result<Vec<(UnitId, Primitive)>, Error> {
         // A new game need not be announced.
         let goes_on = |last: &World| last.time() <= world.time() && last.ground() == world.ground();
-        let mut seat = match self.games[side].take().filter(|(_, last)| goes_on(last)) {
+        let game = self.games[side].take().filter(|(_, last)| goes_on(last));
+        // Nor is fog. It is assumed until the game shows a unit that the side cannot see.
+        if game.as_ref().is_none_or(|(_, last)| last.fog() != Fog::Off) {
+            let sees = world.sight_of(side);
+            if world.units().iter().all(|unit| sees(unit.cell)) {
+                world.set_fog(Fog::Applied);
+            }
+        }
+        let mut seat = match game {
             Some((seat, last)) => {
                 world.count_deliveries_since(&last);
                 seat

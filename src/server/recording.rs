@@ -1,7 +1,7 @@
 use serde::{Deserialize, de::IgnoredAny};
 
 use crate::{
-    game::{Error, Game, count, json},
+    game::{Error, Game, count, fog::Memory, json},
     messages::{self, AgentsDecision},
     project,
     sandbox::built_in_game,
@@ -17,6 +17,7 @@ pub struct RecordingSession<Create> {
     /// The trace's file, and how many entries it has.
     current: Option<(project::Recording, usize)>,
     reader: EntryReader,
+    memory: Memory,
     /// Entries, over all its traces.
     recorded: usize,
     /// The lines that were refused and not sent again.
@@ -44,6 +45,7 @@ impl<Create: FnMut(&Header) -> Result<project::Recording, Error>> RecordingSessi
             create,
             current: None,
             reader: EntryReader::default(),
+            memory: Memory::default(),
             recorded: 0,
             lost: 0,
             refused: None,
@@ -105,6 +107,7 @@ impl<Create: FnMut(&Header) -> Result<project::Recording, Error>> RecordingSessi
         }
         if kind.format.is_some() || kind.start.is_some() {
             (self.current, self.reader) = (None, EntryReader::default());
+            self.memory = Memory::default();
         } else {
             let mut reader = std::mem::take(&mut self.reader);
             let read = reader.read_if(line, |entry| self.record(entry));
@@ -144,7 +147,11 @@ impl<Create: FnMut(&Header) -> Result<project::Recording, Error>> RecordingSessi
             Some(current) => current,
             none => none.insert(((self.create)(header)?, 0)),
         };
-        file.append(std::slice::from_ref(entry))?;
+        let mut entry = entry.clone();
+        if let Some(game) = &self.game {
+            entry.tick.state = self.memory.recall(game, entry.tick.time, entry.tick.state);
+        }
+        file.append(&[entry])?;
         *entries += 1;
         self.recorded += 1;
         Ok(())

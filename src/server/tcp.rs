@@ -1,7 +1,8 @@
-//! A TCP server with a thread for each connection, whatever but HTTP is spoken over it.
+//! A TCP server with a thread for each connection, whatever but HTTP is spoken over it, and
+//! the connection to a game that is a server itself.
 
 use std::{
-    io::BufReader,
+    io::{BufReader, ErrorKind},
     net::{SocketAddr, TcpListener, TcpStream},
     thread,
     time::Duration,
@@ -15,6 +16,19 @@ const STACK_BYTES: usize = 8 << 20;
 /// Accepting fails while the process is out of file handles, which only another connection's end
 /// can mend.
 const PAUSE_AFTER_FAILURE: Duration = Duration::from_millis(100);
+
+/// Connects to a game that listens at `HOST:PORT`.
+pub fn connect(address: &str) -> Result<TcpStream, Error> {
+    let stream = TcpStream::connect(address).and_then(|it| it.set_nodelay(true).map(|()| it));
+    stream.map_err(|error| {
+        let advice = match error.kind() {
+            ErrorKind::InvalidInput => "; write it as HOST:PORT",
+            ErrorKind::ConnectionRefused => "; start the game first",
+            _ => "",
+        };
+        Error::new(format!("cannot connect to {address}: {error}{advice}"))
+    })
+}
 
 pub struct Server {
     listener: TcpListener,

@@ -2,6 +2,7 @@
 
 mod annotation;
 mod file;
+mod fog;
 mod interner;
 mod line;
 mod loading;

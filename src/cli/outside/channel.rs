@@ -4,12 +4,12 @@ use crate::{
     cli::{print, tell},
     game::Error,
     project::files,
-    server::Server,
+    server::{self, Server},
 };
 
 /// Where a game's lines come from.
 #[derive(clap::Args)]
-#[command(group = clap::ArgGroup::new("way").required(true).args(["stdio", "port"]))]
+#[command(group = clap::ArgGroup::new("way").required(true).args(["stdio", "port", "connect"]))]
 pub(super) struct Channel {
     /// Talk to one game over standard input and output
     #[arg(long)]
@@ -17,8 +17,11 @@ pub(super) struct Channel {
     /// Listen for any number of games on this TCP port; 0 picks a free one
     #[arg(long, value_name = "N")]
     port: Option<u16>,
+    /// Connect to one game that listens at this address, as microRTS does in its server mode
+    #[arg(long, value_name = "HOST:PORT")]
+    connect: Option<String>,
     /// The address to listen on. Anyone who can reach it is served
-    #[arg(long, default_value = "127.0.0.1", conflicts_with = "stdio")]
+    #[arg(long, default_value = "127.0.0.1", conflicts_with_all = ["stdio", "connect"])]
     host: String,
 }
 
@@ -28,6 +31,11 @@ impl Channel {
         &self,
         serve: impl Fn(&mut dyn BufRead, &mut dyn Write) -> Result<(), Error> + Sync,
     ) -> Result<(), Error> {
+        if let Some(address) = &self.connect {
+            let stream = server::connect(address)?;
+            let served = serve(&mut io::BufReader::new(&stream), &mut &stream);
+            return served.map_err(|error| error.at(format!("connection to {address}")));
+        }
         let Some(port) = self.port else {
             return serve(&mut files::decode_stream(io::stdin().lock()), &mut io::stdout().lock());
         };

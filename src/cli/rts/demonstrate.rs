@@ -22,6 +22,9 @@ pub(in crate::cli) struct Arguments {
     /// The side that the script plays
     #[arg(long, default_value_t = 0, value_parser = clap::value_parser!(u8).range(..2))]
     side: u8,
+    /// Play under fog of war: each side knows only what its units have seen
+    #[arg(long)]
+    fog: bool,
     /// Settles whatever is left to luck
     #[arg(long, default_value_t = 0)]
     seed: u64,
@@ -45,8 +48,9 @@ impl Arguments {
             &FileKind::tagged("trace"),
             &[&self.map, self.opponent.as_ref()],
         )?;
+        let map = load_map(&self.map)?.with_fog(self.fog);
         let (trace, verdict) =
-            demonstrate(script, &load_map(&self.map)?, &entrant(&self.opponent)?, side, self.seed)?;
+            demonstrate(script, &map, &entrant(&self.opponent)?, side, self.seed)?;
         write_trace(output, &trace)?;
         let result = match Finish::of(verdict, side) {
             Finish::Win => "won",

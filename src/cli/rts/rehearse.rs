@@ -28,6 +28,9 @@ pub(in crate::cli) struct Arguments {
     /// Library files or built-in scripts
     #[arg(long, num_args = 1.., value_name = "PLAYER", default_values = ["passive", "worker-rush", "light-rush", "turtle"])]
     opponents: Vec<String>,
+    /// Play under fog of war: each side knows only what its units have seen
+    #[arg(long)]
+    fog: bool,
     /// How many games to play for each map, opponent and side
     #[arg(long, default_value_t = 1, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=100_000))]
     seeds: u64,
@@ -52,8 +55,9 @@ impl Arguments {
             .seed
             .checked_add(self.seeds)
             .ok_or_else(|| Error::new("--seed is too great for so many seeds"))?;
+        let map = |name| load_map(name).map(|map| map.with_fog(self.fog));
         let rehearsal = Rehearsal {
-            maps: self.maps.iter().map(load_map).collect::<Result<_, _>>()?,
+            maps: self.maps.iter().map(map).collect::<Result<_, _>>()?,
             opponents: self.opponents.iter().map(|name| entrant(name)).collect::<Result<_, _>>()?,
             seeds: self.seed..end,
         };

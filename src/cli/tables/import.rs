@@ -19,6 +19,9 @@ pub(in crate::cli) struct Arguments {
     /// Whose actions to learn: 0 or 1 in a replay, or a name in a table, where it may be repeated
     #[arg(long)]
     player: Vec<String>,
+    /// Keep in each state of a replay only what that side had seen
+    #[arg(long)]
+    fog: bool,
     /// Learn all the players of a table as one side
     #[arg(long, conflicts_with = "player")]
     all_players: bool,
@@ -65,8 +68,9 @@ impl Arguments {
                 ));
             }
         };
+        let import = if self.fog { microrts::import_under_fog } else { microrts::import };
         let microrts::LiftedReplay { trace, primitives, explained } =
-            microrts::import(&replay, side, &files::stem(&self.output))?;
+            import(&replay, side, &files::stem(&self.output))?;
         write_trace(output, &trace)?;
         let (name, orders) = (self.output.display(), trace.actions().count());
         print(format_args!(
@@ -75,6 +79,9 @@ impl Arguments {
     }
 
     fn table(&self, bytes: Vec<u8>, output: Output) -> Result<(), Error> {
+        if self.fog {
+            return Err(Error::new("--fog is for replays, and this is a table"));
+        }
         let table = Table::read(&tables::text_of(&self.file, bytes)?)?;
         let players = match self.player.as_slice() {
             [] if self.all_players => Players::All,

@@ -4,13 +4,12 @@
 use std::cell::{OnceCell, RefCell};
 
 use super::{
-    frames::{self, Frame},
+    frames::{self, Frame, Viewpoint},
     path_search::{DirectionSet, PathSearch},
     steps::{Log, ObservedAction, Step, WAIT},
 };
 use crate::{
     game::Error,
-    microrts::Replay,
     sandbox::rts::{Cell, Direction, Order, Primitive, Side, Unit, UnitId, World},
 };
 
@@ -45,7 +44,15 @@ pub(super) enum Intent {
     Idle,
     /// A Move, to wherever the walk turns out to end.
     Walk,
+    /// Under fog, a Move to one of the unit's leads, which changes as the unit walks.
+    Look(Lead),
     Under(Order),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Lead {
+    Hidden,
+    Unexplored,
 }
 
 /// One hypothesis about a step: the intent behind it, and how well that fits.
@@ -61,6 +68,8 @@ pub(super) struct Hypothesis {
     pub nearest: bool,
     /// The distance to the order's target.
     pub away: i32,
+    /// Where a look leads at this step.
+    pub lead: Option<Cell>,
 }
 
 impl Hypothesis {
@@ -71,6 +80,7 @@ impl Hypothesis {
         can_start: true,
         nearest: false,
         away: 0,
+        lead: None,
     };
 
     fn certain(order: Order) -> Self {
@@ -120,7 +130,7 @@ fn hindsight(steps: &[Step], end: i32) -> Vec<Hindsight> {
 }
 
 /// Fills in every step's hypotheses.
-pub(super) fn weigh(replay: &Replay, side: Side, log: &mut Log) -> Result<(), Error> {
+pub(super) fn weigh(viewpoint: Viewpoint<'_>, log: &mut Log) -> Result<(), Error> {
     let end = log.times.last().copied().unwrap_or_default();
     let mut by_frame: Vec<Vec<(UnitId, Hindsight, &mut Step)>> =
         log.times.iter().map(|_| Vec::new()).collect();
@@ -129,11 +139,11 @@ pub(super) fn weigh(replay: &Replay, side: Side, log: &mut Log) -> Result<(), Er
             by_frame[step.frame].push((*unit, known, step));
         }
     }
-    frames::for_each(replay, |frame, _| {
+    frames::for_each(viewpoint, |frame, _| {
         for (id, known, step) in &mut by_frame[frame.index] {
             if let Some(unit) = frame.world.unit(*id) {
                 step.hypotheses =
-                    StepContext::new(frame, side, unit, step.action, *known).hypotheses();
+                    StepContext::new(frame, viewpoint.side, unit, step.action, *known).hypotheses();
             }
         }
     })
@@ -177,7 +187,13 @@ impl<'a> StepContext<'a> {
         let moves = self.world.type_of(self.unit).moves;
         let aimless =
             Hypothesis { intent: Intent::Walk, cost: AIMLESS, serves: true, ..Hypothesis::IDLE };
-        let others = || self.harvests().into_iter().chain(self.build()).chain(self.attacks());
+        let others = || {
+            self.harvests()
+                .into_iter()
+                .chain(self.build())
+                .chain(self.attacks())
+                .chain(self.looks())
+        };
         match self.action {
             ObservedAction::Strike(target) => {
                 vec![Hypothesis { nearest: true, ..Hypothesis::certain(Order::Attack(target)) }]
@@ -274,9 +290,11 @@ impl<'a> StepContext<'a> {
         if !own.attacks {
             return Vec::new();
         }
-        // The nearest few, and of equals the oldest.
+        // The nearest few, and of equals the oldest. Those in sight come before those remembered.
         let mut enemies: Vec<&Unit> = Vec::with_capacity(CANDIDATE_TARGETS + 2);
-        let order = |enemy: &Unit| (enemy.cell.steps_to(from), enemy.id);
+        let distance =
+            |enemy: &Unit| (self.world.is_remembered(enemy.id), enemy.cell.steps_to(from));
+        let order = |enemy: &Unit| (distance(enemy), enemy.id);
         for enemy in self.world.units().iter().filter(|it| it.is_enemy_of(self.side)) {
             if enemies.get(CANDIDATE_TARGETS - 1).is_none_or(|last| order(enemy) < order(last)) {
                 enemies.insert(enemies.partition_point(|it| order(it) < order(enemy)), enemy);
@@ -293,10 +311,10 @@ impl<'a> StepContext<'a> {
         enemies.extend(struck);
         enemies.sort_by_key(|enemy| order(enemy));
         enemies.dedup_by_key(|enemy| enemy.id);
-        let least = enemies.first().map(|enemy| enemy.cell.steps_to(from));
+        let least = enemies.first().map(|enemy| distance(enemy));
         let hypothesis = |(rank, enemy): (usize, &&Unit)| {
             let hypothesis = self.toward(Order::Attack(enemy.id), enemy.cell, own.range);
-            let nearest = Some(hypothesis.away) == least;
+            let nearest = Some(distance(enemy)) == least;
             let doubt = if nearest { 0.0 } else { NOT_NEAREST }
                 + TIE_BREAK * rank.min(CANDIDATE_TARGETS) as f64;
             let weight =
@@ -304,6 +322,21 @@ impl<'a> StepContext<'a> {
             Hypothesis { cost: hypothesis.cost + doubt * weight, nearest, ..hypothesis }
         };
         enemies.iter().enumerate().map(hypothesis).collect()
+    }
+
+    fn looks(&self) -> Vec<Hypothesis> {
+        let Some(leads) = self.world.leads(self.unit.id) else { return Vec::new() };
+        let is_target = |it: &Unit| it.is_enemy_of(self.side) && !self.world.is_remembered(it.id);
+        // With an enemy in sight, a step that suits both is more likely an attack.
+        let doubt = if self.world.units().iter().any(is_target) { NOT_NEAREST } else { TIE_BREAK };
+        let hypothesis = |(lead, cell): (Lead, Option<[i32; 2]>)| {
+            let cell = Cell::from(cell?);
+            let walk = self.toward(Order::Move(cell), cell, 0);
+            let (intent, cost) = (Intent::Look(lead), walk.cost + doubt);
+            Some(Hypothesis { intent, cost, lead: Some(cell), ..walk })
+        };
+        let leads = [(Lead::Unexplored, leads.unexplored), (Lead::Hidden, leads.hidden)];
+        leads.into_iter().filter_map(hypothesis).collect()
     }
 
     fn harvests(&self) -> Vec<Hypothesis> {

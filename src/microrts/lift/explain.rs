@@ -60,7 +60,7 @@ fn change(last: &Hypothesis, next: &Hypothesis, step: &Step) -> f64 {
     match (last.intent, next.intent) {
         (last, next) if last == next => 0.0,
         _ if !next.can_start => f64::INFINITY,
-        (Intent::Under(_), Intent::Idle) => {
+        (Intent::Under(_) | Intent::Look(_), Intent::Idle) => {
             let unfinished =
                 step.hypotheses.iter().find(|hypothesis| hypothesis.intent == last.intent);
             unfinished
@@ -71,7 +71,9 @@ fn change(last: &Hypothesis, next: &Hypothesis, step: &Step) -> f64 {
         (Intent::Under(Order::Attack(_)), Intent::Under(Order::Attack(_))) if next.nearest => {
             NEW_TARGET
         }
-        (Intent::Under(Order::Harvest(_)), Intent::Under(Order::Attack(_))) => HARVEST_TO_ATTACK,
-        (_, Intent::Under(_)) => NEW_ORDER,
+        (Intent::Under(Order::Harvest(_)), Intent::Under(Order::Attack(_)) | Intent::Look(_)) => {
+            HARVEST_TO_ATTACK
+        }
+        (_, Intent::Under(_) | Intent::Look(_)) => NEW_ORDER,
     }
 }

@@ -23,8 +23,9 @@ pub(super) fn of_unit(
     steps: &[Step],
     explanation: &[Hypothesis],
 ) -> Vec<LiftedOrder> {
-    let told: Vec<(&Step, Intent)> =
-        steps.iter().zip(explanation.iter().map(|hypothesis| hypothesis.intent)).collect();
+    // A look is a new Move whenever its lead changes.
+    let intent = |it: &Hypothesis| it.lead.map_or(it.intent, |to| Intent::Under(Order::Move(to)));
+    let told: Vec<(&Step, Intent)> = steps.iter().zip(explanation.iter().map(intent)).collect();
     let mut given = Vec::new();
     // A produce ends its order, even if the next is the same.
     for stretch in told
@@ -40,7 +41,7 @@ pub(super) fn of_unit(
         match intent {
             Intent::Idle => given.push(at(first, Order::Stop)),
             Intent::Under(order) => given.push(at(first, order)),
-            Intent::Walk => {
+            Intent::Walk | Intent::Look(_) => {
                 let legs = legs(stretch.iter().map(|(step, _)| *step));
                 given.extend(legs.into_iter().map(|(start, end)| at(start, Order::Move(end))));
             }

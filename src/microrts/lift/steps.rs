@@ -4,12 +4,11 @@ use std::collections::BTreeMap;
 
 use super::{
     evidence::Hypothesis,
-    frames::{self, Frame},
+    frames::{self, Frame, Viewpoint},
 };
 use crate::{
     game::Error,
-    microrts::Replay,
-    sandbox::rts::{Cell, Direction, Primitive, Side, Unit, UnitId, UnitKind, World},
+    sandbox::rts::{Cell, Direction, Primitive, Unit, UnitId, UnitKind, World},
 };
 
 /// Bots wait this long, or a cycle at a time. Shorter waits are joined up to it, so that both weigh
@@ -73,9 +72,9 @@ struct Attempt {
 }
 
 impl Log {
-    pub fn of(replay: &Replay, side: Side) -> Result<Self, Error> {
-        let mut log = Self::default();
-        frames::for_each(replay, |frame, last| {
+    pub fn of(viewpoint: Viewpoint<'_>) -> Result<Self, Error> {
+        let (mut log, side) = (Self::default(), viewpoint.side);
+        frames::for_each(viewpoint, |frame, last| {
             log.times.push(frame.world.time());
             log.stocks.push(frame.world.stock(side));
             if let Some(last) = last {

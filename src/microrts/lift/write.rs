@@ -4,28 +4,27 @@
 use std::collections::BTreeMap;
 
 use super::{
-    frames::{self, Frame},
+    frames::{self, Frame, Viewpoint},
     orders::LiftedOrder,
 };
 use crate::{
     game::Error,
-    microrts::Replay,
-    sandbox::rts::{Observer, Order, Recorder, Side, Unit, UnitId},
+    sandbox::rts::{Observer, Order, Recorder, Unit, UnitId},
     trace::Entry,
 };
 
 /// `given` is by frame.
 pub(super) fn entries(
-    replay: &Replay,
-    side: Side,
+    viewpoint: Viewpoint<'_>,
     given: &[LiftedOrder],
 ) -> Result<Vec<Entry>, Error> {
+    let Viewpoint { replay, side, .. } = viewpoint;
     let mut observer = Observer::new(&replay.world(&replay.entries[0])?, side);
     let mut recorder = Recorder::default();
     let mut running: BTreeMap<UnitId, LiftedOrder> = BTreeMap::new();
     let mut later = given;
     let end = replay.entries.last().map(|entry| entry.time);
-    frames::for_each(replay, |frame, _| {
+    frames::for_each(viewpoint, |frame, _| {
         let world = &frame.world;
         let now;
         (now, later) = later.split_at(later.partition_point(|given| given.frame == frame.index));

@@ -62,6 +62,12 @@ impl Cell {
     }
 }
 
+impl From<[i32; 2]> for Cell {
+    fn from([x, y]: [i32; 2]) -> Self {
+        Self { x, y }
+    }
+}
+
 impl From<Cell> for Point {
     fn from(cell: Cell) -> Self {
         Self::new(cell.x, cell.y)

@@ -3,10 +3,12 @@
 //! There are three levels. The [`Engine`] changes a [`World`] by [`Primitive`] actions, one cell or
 //! one blow at a time. An [`Executor`] turns one side's [`Order`]s into those. A [`Seat`] gets
 //! orders from a [`Player`], who sees the world through an [`Observer`]. A [`Match`] is an engine
-//! and two seats; a seat can also face the real microRTS.
+//! and two seats; a seat can also face the real microRTS. Under [`Fog`], a seat
+//! shows its player and its executor only the world that its [`SideMemory`] knows.
 
 mod engine;
 mod executor;
+mod fog;
 mod grid;
 mod observer;
 mod order;
@@ -22,6 +24,7 @@ mod world;
 
 pub use engine::Engine;
 pub use executor::Executor;
+pub use fog::{Fog, SideMemory};
 pub use grid::{Cell, Direction, Ground};
 pub use observer::Observer;
 pub use order::Order;

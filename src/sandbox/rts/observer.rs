@@ -2,8 +2,11 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
-use super::{Cell, Side, Unit, UnitId, UnitKind, UnitTable, World};
-use crate::game::{Ended, Entity, Name, Record, State, Tick, Value};
+use super::{Cell, Side, Unit, UnitId, UnitKind, UnitTable, World, fog::ENEMY_SURVIVES};
+use crate::game::{
+    Ended, Entity, Name, Record, State, Tick, Value,
+    fog::{self, Leads},
+};
 
 /// All that an entity's attributes depend on, besides what never changes for one unit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -15,6 +18,8 @@ struct UnitSnapshot {
     /// A building with no empty cell beside it cannot train, which is not the same as choosing not
     /// to.
     shut_in: bool,
+    /// Under fog: whether it is only remembered, and its leads.
+    fog: Option<(bool, Option<Leads>)>,
 }
 
 const OWNED: [&str; 9] =
@@ -106,6 +111,10 @@ impl Observer {
                 resources: unit.resources,
                 distance_to_base,
                 shut_in,
+                fog: world
+                    .knowledge
+                    .as_ref()
+                    .map(|_| (world.is_remembered(unit.id), world.leads(unit.id))),
             };
             let seen = self
                 .known
@@ -126,13 +135,20 @@ impl Observer {
         let counts =
             [stock, world.gathered(self.side), world.ground().width(), world.ground().height()]
                 .map(Value::from);
-        let has_same_counts = self.last.globals().values().starts_with(&counts);
+        let survives = world.knowledge.as_ref().map(|it| Value::from(it.enemy_survives));
+        let before = self.last.globals().values();
+        let has_same_counts =
+            before.starts_with(&counts) && before.get(GLOBALS.len()) == survives.as_ref();
         if changed || !has_same_counts {
             let globals = match has_same_counts {
                 true => self.last.globals().clone(),
                 false => {
                     let values = counts.into_iter().chain([self.prices.clone()]).collect();
-                    Record::with_slots(self.global_slots.clone(), values)
+                    let mut globals = Record::with_slots(self.global_slots.clone(), values);
+                    if let Some(survives) = survives {
+                        globals.set(ENEMY_SURVIVES, survives);
+                    }
+                    globals
                 }
             };
             self.last = self
@@ -174,7 +190,10 @@ impl Observer {
                 &self.building_slots
             }
         };
-        let attributes = Record::with_slots(slots.clone(), values);
+        let mut attributes = Record::with_slots(slots.clone(), values);
+        if let Some((remembered, leads)) = look.fog {
+            fog::annotate(&mut attributes, remembered, leads);
+        }
         Entity {
             id,
             kind: self.kinds[unit.kind.0].clone(),

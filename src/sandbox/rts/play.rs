@@ -1,5 +1,5 @@
 use super::{
-    Engine, Entrant, Guide, NAME, Order, Player, Primitive, Script, Seat, Side, UnitId, World,
+    Engine, Entrant, Fog, Guide, NAME, Order, Player, Primitive, Script, Seat, Side, UnitId, World,
 };
 use crate::{
     game::{Error, State},
@@ -14,6 +14,19 @@ const CYCLE_LIMIT: i32 = 5000;
 pub struct Map {
     pub name: String,
     pub world: World,
+}
+
+impl Map {
+    /// The same map, to be played with or without fog of war.
+    #[must_use]
+    pub fn with_fog(mut self, is_on: bool) -> Self {
+        self.world.set_fog(if is_on { Fog::On } else { Fog::Off });
+        self
+    }
+
+    pub fn has_fog(&self) -> bool {
+        self.world.fog() != Fog::Off
+    }
 }
 
 /// How a game ended.
@@ -36,7 +49,11 @@ pub struct Match {
 impl Match {
     /// The same map, players, seed and orders give the same game.
     pub fn new(map: &Map, players: [&Player; 2], seed: u64) -> Result<Self, Error> {
-        let seats = [Seat::new(players[0], 0, seed)?, Seat::new(players[1], 1, seed)?];
+        let seat = |side: Side| match map.world.fog() {
+            Fog::Off => Seat::new(players[side], side, seed),
+            _ => Seat::new(&players[side].for_fog(), side, seed),
+        };
+        let seats = [seat(0)?, seat(1)?];
         let engine = Engine::new(map.world.clone(), seed);
         Ok(Self { engine, seats, limit: CYCLE_LIMIT, changed: true, primitives: Vec::new() })
     }
@@ -181,10 +198,11 @@ pub fn demonstrate(
     let verdict = game.run();
     let mut trace = Trace::new(script.name(), NAME);
     trace.header.about = format!(
-        "Scripted: the built-in {} as player {side} against {} on {}.",
+        "Scripted: the built-in {} as player {side} against {} on {}{}.",
         script.name(),
         opponent.name,
-        map.name
+        map.name,
+        if map.has_fog() { ", under fog" } else { "" }
     );
     trace.entries = game.take_entries(side);
     Ok((trace, verdict))

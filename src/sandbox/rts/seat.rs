@@ -1,9 +1,12 @@
-use std::sync::Arc;
+use std::{borrow::Cow, sync::Arc};
 
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 
-use super::{Executor, NAME, Observer, Order, Primitive, Recorder, Script, Side, UnitId, World};
+use super::{
+    Executor, Fog, NAME, Observer, Order, Primitive, Recorder, Script, Side, SideMemory, UnitId,
+    World,
+};
 use crate::{
     game::{Error, Expr, State, Tick},
     library::Library,
@@ -69,6 +72,15 @@ pub struct Guide<'a> {
     pub decide: &'a mut dyn FnMut(&Tick) -> Decision,
 }
 
+/// A side's view of the world, which its memory takes in.
+#[inline]
+fn look<'a>(memory: &mut Option<SideMemory>, world: &'a World, side: Side) -> Cow<'a, World> {
+    if world.fog() == Fog::Off {
+        return Cow::Borrowed(world);
+    }
+    Cow::Owned(memory.get_or_insert_with(|| SideMemory::new(world, side)).view(world))
+}
+
 /// One side of one game: its player, its orders and its recording.
 #[derive(Clone)]
 pub struct Seat {
@@ -77,6 +89,8 @@ pub struct Seat {
     /// Made when a state is first needed, which for a script that is not recorded is never.
     observer: Option<Observer>,
     recorder: Option<Recorder>,
+    /// Made when the side first looks at a world with fog.
+    memory: Option<SideMemory>,
     /// The orders of this cycle, at most one for each unit.
     orders: Vec<(UnitId, Order)>,
     /// The world has changed since the player was last asked.
@@ -104,6 +118,7 @@ impl Seat {
             executor,
             observer: None,
             recorder: None,
+            memory: None,
             orders: Vec::new(),
             stale: true,
             alarm: i32::MAX,
@@ -126,7 +141,7 @@ impl Seat {
 
     /// Takes an order, which is given and recorded in the next [`Self::play`].
     pub fn order(&mut self, world: &World, unit: UnitId, order: Order) -> Result<(), Error> {
-        order.check(world, self.executor.side(), unit)?;
+        order.check(&self.view(world), self.executor.side(), unit)?;
         self.orders.retain(|(other, _)| *other != unit);
         self.orders.push((unit, order));
         Ok(())
@@ -147,8 +162,14 @@ impl Seat {
         ahead.stock(world)
     }
 
-    /// The world as this side sees it now.
+    /// The world as this side knows it, which without fog is all of it.
+    pub fn view<'a>(&self, world: &'a World) -> Cow<'a, World> {
+        look(&mut self.memory.clone(), world, self.executor.side())
+    }
+
+    /// That view as a state.
     pub fn state(&self, world: &World) -> State {
+        let world = &*self.view(world);
         let mut observer =
             self.observer.clone().unwrap_or_else(|| Observer::new(world, self.executor.side()));
         observer.look(world, self.executor.stock(world));
@@ -176,6 +197,7 @@ impl Seat {
     ) {
         self.stale |= changed;
         if self.stale || !self.orders.is_empty() || world.time() >= self.due() {
+            let world = &*look(&mut self.memory, world, self.executor.side());
             self.decide(world);
             self.executor.act(world, primitives);
         }
@@ -190,6 +212,7 @@ impl Seat {
         primitives: &mut Vec<(UnitId, Primitive)>,
     ) {
         if std::mem::take(&mut self.stale) || changed || guide.eager || world.time() >= self.due() {
+            let world = &*look(&mut self.memory, world, self.executor.side());
             self.executor.review(world);
             if let Some(tick) = self.moment(world, true, guide.eager) {
                 self.obey(world, &(guide.decide)(&tick));
@@ -201,6 +224,7 @@ impl Seat {
 
     /// Shows a guide the last state.
     pub(super) fn finish_guided(&mut self, world: &World, guide: &mut Guide<'_>) {
+        let world = &*self.view(world);
         self.executor.review(world);
         self.moment(world, true, true).inspect(|tick| drop((guide.decide)(tick)));
     }
@@ -258,6 +282,7 @@ impl Seat {
     /// Shows the last state, in which the game's result is plain, to the recording and to a
     /// library.
     pub fn finish(&mut self, world: &World) {
+        let world = &*self.view(world);
         self.executor.review(world);
         let Some(tick) = self.moment(world, self.needs_ticks(), true) else { return };
         self.consult(world, &tick);

@@ -15,6 +15,8 @@ pub struct UnitType {
     pub min_damage: i32,
     pub max_damage: i32,
     pub range: i32,
+    /// How far it sees under fog, in a straight line.
+    pub sight: i32,
     /// How long it takes to make a unit of this type.
     pub produce_time: i32,
     pub move_time: i32,
@@ -57,6 +59,7 @@ impl UnitTable {
             attack_time: 5,
             harvest_time: 20,
             harvest_amount: 1,
+            sight: 3,
             ..UnitType::default()
         };
         let armed = |body: UnitType, damage, range| UnitType {
@@ -68,16 +71,21 @@ impl UnitTable {
             ..body
         };
         let types = vec![
-            UnitType { is_resource: true, ..still("Resource", 1, 1, 10) },
-            UnitType { is_stockpile: true, makes: vec![worker], ..still("Base", 10, 10, 200) },
+            UnitType { is_resource: true, sight: 0, ..still("Resource", 1, 1, 10) },
+            UnitType {
+                is_stockpile: true,
+                sight: 5,
+                makes: vec![worker],
+                ..still("Base", 10, 10, 200)
+            },
             UnitType { makes: vec![light, heavy, ranged], ..still("Barracks", 5, 4, 100) },
             UnitType {
                 harvests: true,
                 makes: vec![base, barracks],
                 ..armed(still("Worker", 1, 1, 50), 1, 1)
             },
-            UnitType { move_time: 8, ..armed(still("Light", 2, 4, 80), 2, 1) },
-            armed(still("Heavy", 3, 8, 120), 4, 1),
+            UnitType { move_time: 8, sight: 2, ..armed(still("Light", 2, 4, 80), 2, 1) },
+            UnitType { sight: 2, ..armed(still("Heavy", 3, 8, 120), 4, 1) },
             armed(still("Ranged", 2, 1, 100), 1, 3),
         ];
         Self { types, clash_rule: ClashRule::Both }

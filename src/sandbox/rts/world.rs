@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use super::{Cell, Ground, Pending, Primitive, UnitKind, UnitTable, UnitType};
+use super::{Cell, Fog, Ground, Pending, Primitive, UnitKind, UnitTable, UnitType, fog::Knowledge};
 use crate::game::Error;
 
 /// A player: 0 or 1.
@@ -54,6 +54,9 @@ pub struct World {
     standing: Vec<u32>,
     pub(super) obstacles: Vec<u8>,
     turns: u64,
+    fog: Fog,
+    /// Only a side's view under fog has it.
+    pub(super) knowledge: Option<Arc<Knowledge>>,
 }
 
 impl World {
@@ -81,6 +84,8 @@ impl World {
             standing,
             obstacles,
             turns: 0,
+            fog: Fog::Off,
+            knowledge: None,
         };
         units.sort_by_key(|unit| unit.id);
         for unit in units {
@@ -101,6 +106,34 @@ impl World {
             world.add(Unit { pending: None, ..unit });
         }
         Ok(world)
+    }
+
+    /// This world with only some units, which are on cells of their own, as one side's view.
+    pub(super) fn as_known(&self, side: Side, mut units: Vec<Unit>, knowledge: Knowledge) -> Self {
+        let mut view = Self { fog: Fog::Off, knowledge: Some(knowledge.into()), ..self.clone() };
+        (view.stock[1 - side], view.gathered[1 - side]) = (0, 0);
+        view.units.clear();
+        view.standing.fill(NOBODY);
+        for bits in &mut view.obstacles {
+            *bits &= obstacle::WALL;
+        }
+        units.sort_by_key(|unit| unit.id);
+        for unit in units {
+            view.add(Unit { pending: None, ..unit });
+            if let Some(pending) = unit.pending {
+                view.start(view.units.len() - 1, pending.primitive, pending.start);
+            }
+        }
+        view
+    }
+
+    #[inline]
+    pub fn fog(&self) -> Fog {
+        self.fog
+    }
+
+    pub fn set_fog(&mut self, fog: Fog) {
+        self.fog = fog;
     }
 
     pub fn ground(&self) -> &Arc<Ground> {

@@ -10,7 +10,9 @@ use crate::{
     },
     learn::{
         corpus::DecisionPoint,
-        describe::{CandidateTable, Closeness, Example, Targets, closeness, picks_out},
+        describe::{
+            CandidateTable, Closeness, Description, Example, Targets, closeness, picks_out,
+        },
         distinct,
         generalise::{
             StepOccurrence, TrainingSet, calls, clusters::StepCluster, effects, order,
@@ -464,7 +466,13 @@ fn retargets(
     starts: usize,
     pursues: bool,
 ) -> bool {
-    let Some(param) = cluster.args.iter().position(|arg| arg.searches()) else { return false };
+    // A position that an attribute holds can move on while the actor walks to it.
+    let may_change = |(arg, param): (&Description, &Param)| {
+        arg.searches()
+            || (param.kind == ParamType::Position && matches!(arg.expr, Expr::Attribute(..)))
+    };
+    let params = cluster.task.params(training.corpus.game).unwrap_or_default();
+    let Some(param) = cluster.args.iter().zip(params).position(may_change) else { return false };
     let changes = rows.iter().filter(|row| row.takes(own) && row.runs(own)).count();
     let kept_to = |row: &DecisionRow| {
         let occurrence = row

@@ -151,7 +151,10 @@ impl Tactics<'_> {
     }
 
     fn attack(&mut self, target: &Unit) -> Next {
-        let range = self.world.type_of(self.unit).range;
+        // A unit that strikes farther than it sees must first find out whether the target is there.
+        let own = self.world.type_of(self.unit);
+        let range =
+            if self.world.is_remembered(target.id) { own.range.min(own.sight) } else { own.range };
         if self.unit.cell.reaches(target.cell, range) {
             return Next::Do(Primitive::Attack(target.cell));
         }

@@ -120,8 +120,11 @@ impl<'a> Commander<'a> {
             .map(|it| Order::Harvest(it.id))
     }
 
+    /// Under fog, a unit that knows of no enemy looks for one.
     pub fn attack_nearest(&self, unit: &Unit) -> Option<Order> {
         let enemy = self.world.nearest(unit.cell, |it| it.is_enemy_of(self.side));
-        enemy.filter(|_| self.world.type_of(unit).attacks).map(|enemy| Order::Attack(enemy.id))
+        let search = || Some(Order::Move(self.world.leads(unit.id)?.unexplored?.into()));
+        let order = enemy.map(|enemy| Order::Attack(enemy.id)).or_else(search);
+        order.filter(|_| self.world.type_of(unit).attacks)
     }
 }
