@@ -3,7 +3,11 @@
 
 use std::collections::HashMap;
 
-use super::{demo::Demo, generalise::is_affordable, quantile};
+use super::{
+    demo::{Act, Demo},
+    generalise::is_affordable,
+    quantile,
+};
 use crate::{game::Name, trace::ActionEnding};
 
 /// With fewer delays than this, a trace takes the reaction time of all the traces together.
@@ -124,12 +128,25 @@ impl Demo<'_> {
             begun: usize,
             in_place_of_another: usize,
             finished: usize,
+            /// Those that soon changed the arguments of an order, and were as soon changed again.
+            in_a_stream: usize,
         }
+        let soon = self.reaction.max(self.tick_length);
+        let soon_replaced_by = |demo: &Self, act: &Act<'_>| match act.ending {
+            ActionEnding::Replaced(next) => Some(next)
+                .filter(|next| demo.time(demo.acts[*next].start) - demo.time(act.start) <= soon),
+            _ => None,
+        };
+        let redirected = |act: &Act<'_>| {
+            let next = &self.acts[soon_replaced_by(self, act)?];
+            (next.call.name == act.call.name && next.call != act.call).then_some(next)
+        };
         let mut counts: HashMap<Name, Counts> = HashMap::new();
         for act in &self.acts {
             let own = counts.entry(act.call.name.clone()).or_default();
             own.begun += 1;
             own.finished += usize::from(act.ending == ActionEnding::Finished);
+            own.in_a_stream += usize::from(redirected(act).and_then(redirected).is_some());
             if let ActionEnding::Replaced(next) = act.ending {
                 let name = &self.acts[next].call.name;
                 counts.entry(name.clone()).or_default().in_place_of_another +=
@@ -138,10 +155,12 @@ impl Demo<'_> {
         }
         for index in 0..self.acts.len() {
             let act = &self.acts[index];
-            let ActionEnding::Replaced(next) = act.ending else { continue };
-            let next = &self.acts[next];
-            let is_brief =
-                self.time(next.start) - self.time(act.start) <= self.reaction.max(self.tick_length);
+            let Some(next) = soon_replaced_by(self, act).map(|next| &self.acts[next]) else {
+                self.acts[index].slip = false;
+                continue;
+            };
+            // Slips are rare. If most orders of an action come in streams, it follows a moving target.
+            let follows = 2 * counts[&act.call.name].in_a_stream > counts[&act.call.name].begun;
             // A deliberate action can also be cut short at once, by an action that usually
             // interrupts.
             let usually_interrupts =
@@ -150,7 +169,7 @@ impl Demo<'_> {
                 && next.start > act.start
                 && counts[&act.call.name].finished > 0
                 && usually_interrupts;
-            self.acts[index].slip = is_brief && !is_interrupted;
+            self.acts[index].slip = !follows && !is_interrupted;
         }
     }
 }
