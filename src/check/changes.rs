@@ -10,6 +10,7 @@ use crate::{
         vocabulary::{Term, Vocabulary},
     },
     library::{Behavior, Library, Performer, Step, Task, script, terms::terms_of},
+    sandbox::built_in_game,
 };
 
 /// What each trace has, by its name.
@@ -35,7 +36,9 @@ fn steps(behaviors: &[Behavior]) -> impl Iterator<Item = (&Behavior, &Step, Stri
 
 /// A game's conditions that speak of what none of its traces has: most often, a misspelling.
 pub(super) fn of_conditions(game: &Game, seen: &TraceVocabularies<'_>, report: &mut Report) {
-    let goals = game.goals.iter().flat_map(|goal| {
+    // A built-in goal has no misspelling, and may read what only some games have, such as fog.
+    let built_in = built_in_game(&game.name).unwrap_or_default();
+    let goals = game.goals.iter().filter(|goal| !built_in.goals.contains(goal)).flat_map(|goal| {
         [&goal.success, &goal.precondition]
             .map(|condition| (format!("goal {}", goal.name), condition, &goal.params))
     });

@@ -16,6 +16,9 @@ use crate::{
     sandbox::rts::{Fog, Ground, Player, Primitive, Seat, Side, UnitId, UnitTable, World},
 };
 
+/// In XML, a state under fog has a root element of its own.
+const STATE_UNDER_FOG: &str = "rts.PartiallyObservableGameState";
+
 /// Answers one connection's requests, for any number of games, until it closes. Bad input ends it
 /// with an error.
 pub fn serve_connection(
@@ -121,7 +124,8 @@ impl Session {
     }
 
     fn read_state(&mut self, text: &str) -> Result<World, Error> {
-        let node = Node::parse(text, "rts.GameState", "game state")?;
+        let root = if text.contains(STATE_UNDER_FOG) { STATE_UNDER_FOG } else { "rts.GameState" };
+        let node = Node::parse(text, root, "game state")?;
         let time = node.amount("time", 0)?;
         let mut world = schema::world(
             node.child(schema::STATE, "pgs")?,
@@ -148,7 +152,7 @@ impl Session {
         // A new game need not be announced.
         let goes_on = |last: &World| last.time() <= world.time() && last.ground() == world.ground();
         let game = self.games[side].take().filter(|(_, last)| goes_on(last));
-        // Nor is fog. It is assumed until the game shows a unit that the side cannot see.
+        // Nor need fog be. It is assumed until the game shows a unit that the side cannot see.
         if game.as_ref().is_none_or(|(_, last)| last.fog() != Fog::Off) {
             let sees = world.sight_of(side);
             if world.units().iter().all(|unit| sees(unit.cell)) {

@@ -5,6 +5,7 @@ mod conditions;
 mod embed;
 mod export;
 pub mod fixture;
+mod fog;
 mod ids;
 mod keys;
 mod market;

@@ -61,6 +61,7 @@ pub fn table_xml(table: &UnitTable) -> String {
             ("minDamage", it.min_damage),
             ("maxDamage", it.max_damage),
             ("attackRange", it.range),
+            ("sightRadius", it.sight),
             ("produceTime", it.produce_time),
             ("moveTime", it.move_time),
             ("attackTime", it.attack_time),
@@ -221,4 +222,12 @@ pub fn swarm() -> Vec<Step> {
         rule("Base", "Train", &["\"Worker\""]),
         rule("Worker", "Attack", &["nearest entity where enemy"]),
     ]
+}
+
+/// The same, and workers that know of no enemy look for one.
+pub fn scouting_swarm() -> Vec<Step> {
+    let mut rules = swarm();
+    rules[1].interrupt = true;
+    rules.push(rule("Worker", "Move", &["actor.nearest_unexplored"]));
+    rules
 }

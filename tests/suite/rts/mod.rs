@@ -3,6 +3,7 @@
 mod commands;
 mod files;
 pub mod fixtures;
+mod fog;
 mod lifting;
 mod matches;
 mod orders;

@@ -2,18 +2,23 @@
 
 use std::{
     io::{BufRead, BufReader, Write, pipe},
+    net::TcpListener,
     sync::Arc,
     thread,
 };
 
 use playact::internal::{
     game::{Error, limits},
+    library::Step,
     microrts::{built_in_map, serve_connection},
     sandbox::rts::{Cell, Direction, Engine, Match, Player, Primitive, UnitTable, World},
 };
 use serde_json::{Value, json};
 
-use super::fixtures::{action_xml, kind, library, state_xml, swarm, table_xml, terrain, world};
+use super::fixtures::{
+    action_xml, kind, library, scouting_swarm, state_xml, swarm, table_xml, terrain, world,
+};
+use crate::program::{Folder, assert_mentions};
 
 fn session(requests: &str) -> (Vec<String>, Result<(), Error>) {
     let mut answers = Vec::new();
@@ -107,6 +112,26 @@ fn bad_input_ends_the_session_with_the_line_and_the_cause() {
     }
 }
 
+#[test]
+fn the_agent_connects_to_a_game_that_listens() {
+    let folder = Folder::new();
+    folder.write("bot.library.json", library(vec![swarm()]).to_json());
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let line =
+        format!("serve bot.library.json --microrts --connect {}", listener.local_addr().unwrap());
+    let game = thread::spawn(move || {
+        let (mut stream, _) = listener.accept().unwrap();
+        writeln!(stream, "getAction 0\n{}", game_json(&world(&["W.b"], 0), false)).unwrap();
+        BufReader::new(stream).lines().take(2).map(Result::unwrap).collect::<Vec<_>>()
+    });
+    folder.run(&line).printed_with(0);
+    let step = r#"[{"unitID":1,"unitAction":{"type":1,"parameter":1}}]"#;
+    assert_eq!(game.join().unwrap(), ["Playact", step]);
+
+    let said = folder.run("serve bot.library.json --microrts --connect 9898").printed_with(2);
+    assert_mentions(&said, &["cannot connect to 9898", "HOST:PORT"]);
+}
+
 fn read_actions(answer: &str) -> Vec<(u64, Primitive)> {
     let read = |action: &str| {
         let text = |name: &str| {
@@ -127,7 +152,31 @@ fn read_actions(answer: &str) -> Vec<(u64, Primitive)> {
 
 #[test]
 fn a_game_over_the_socket_goes_as_it_does_in_the_sandbox() {
-    let (library, map) = (Arc::new(library(vec![swarm()])), built_in_map("crossing-12").unwrap());
+    check_against_the_sandbox(swarm(), false);
+}
+
+#[test]
+fn fog_needs_no_announcement() {
+    check_against_the_sandbox(scouting_swarm(), true);
+}
+
+/// The world without the units that a side does not see.
+fn in_sight(world: &World, side: usize) -> World {
+    let sees = world.sight_of(side);
+    let units: Vec<_> = world.units().iter().filter(|unit| sees(unit.cell)).copied().collect();
+    let (ground, table) = (world.ground().clone(), world.table().clone());
+    let stock = [0, 1].map(|side| world.stock(side));
+    let mut seen = World::new(ground, table, world.time(), stock, units.clone()).unwrap();
+    for (id, pending) in units.iter().filter_map(|unit| Some((unit.id, unit.pending?))) {
+        seen.set_under_way(id, pending.primitive, pending.start);
+    }
+    seen
+}
+
+#[track_caller]
+fn check_against_the_sandbox(rules: Vec<Step>, fog: bool) {
+    let library = Arc::new(library(vec![rules]));
+    let map = built_in_map("crossing-12").unwrap().with_fog(fog);
     let mut direct =
         Match::between(&map, &Player::Library(library.clone()), 1, &Player::Human, 0).unwrap();
     direct.run();
@@ -139,7 +188,12 @@ fn a_game_over_the_socket_goes_as_it_does_in_the_sandbox() {
     let mut engine = Engine::new(map.world, 0);
     while !engine.is_over() && engine.world().time() < 2000 {
         if engine.world().units_of(1).any(|unit| unit.pending.is_none()) {
-            writeln!(game, "getAction 1\n{}", game_xml(engine.world())).unwrap();
+            let shown = match fog {
+                true => game_xml(&in_sight(engine.world(), 1))
+                    .replace("rts.GameState", "rts.PartiallyObservableGameState"),
+                false => game_xml(engine.world()),
+            };
+            writeln!(game, "getAction 1\n{shown}").unwrap();
             for (id, action) in read_actions(&answers.next().unwrap().unwrap()) {
                 engine.issue(id, action);
             }
