@@ -20,6 +20,11 @@ pub fn annotate(attributes: &mut Record, remembered: bool, leads: Option<Leads>)
     }
 }
 
+/// Whether a state has the attributes of fog.
+pub fn is_annotated(state: &State) -> bool {
+    state.of_kind(None).any(|entity| entity.attributes.get(REMEMBERED).is_some())
+}
+
 /// What one side has seen of one level.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
@@ -39,8 +44,7 @@ impl Memory {
     /// The state with the entities that are remembered, and with the attributes of fog. It is
     /// returned as it is if the game has no fog, or if it has those attributes already.
     pub fn recall(&mut self, game: &Game, time: f64, shown: State) -> State {
-        let is_annotated = |entity: &Entity| entity.attributes.get(REMEMBERED).is_some();
-        let Some(fog) = game.fog.as_ref().filter(|_| !shown.of_kind(None).any(is_annotated)) else {
+        let Some(fog) = game.fog.as_ref().filter(|_| !is_annotated(&shown)) else {
             return shown;
         };
         let context = Context::new(game, &shown);

@@ -13,7 +13,7 @@ mod sight;
 use serde::{Deserialize, Serialize};
 
 pub use last_seen::{LastSeen, Located};
-pub use memory::{Memory, annotate};
+pub use memory::{Memory, annotate, is_annotated};
 pub use search::{Leads, SearchMap};
 pub use sight::{Eye, Sight};
 

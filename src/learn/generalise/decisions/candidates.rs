@@ -7,6 +7,7 @@ use crate::{
     game::{
         Call, Context, Entity, Expr, Name, Param, ParamType, Value,
         expr::{Datum, Function, Pick},
+        fog,
     },
     learn::{
         corpus::DecisionPoint,
@@ -483,7 +484,12 @@ fn retargets(
             point: &row.point,
             value: &training.occurrences[occurrence].call.args[param],
         };
+        // Under fog a target often slips away while its pursuer is busy, which is no choice to stay.
+        let state = training.corpus.context(&row.point).state;
+        let is_lost = example.value.as_text().is_some_and(|id| state.entity(id).is_none())
+            && fog::is_annotated(state);
         (training.occurrences[occurrence].finished
+            && !is_lost
             && !picks_out(training.corpus, &cluster.args[param].expr, &example))
         .then_some(row.weight)
     };
