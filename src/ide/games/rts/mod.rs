@@ -43,13 +43,17 @@ impl WindowAdapter for RtsAdapter {
 
     fn draw_live(&self, live: &LiveSession, tokens: &Tokens) -> Option<Drawing> {
         let game = live.game_as::<RtsGame>()?;
-        picture::rts::from_world(
+        let mut scene = picture::rts::from_world(
             game.world(),
             &game.earlier,
             live.step_progress(),
             game.side,
             tokens,
-        )
+        )?;
+        for cell in game.hidden_cells() {
+            scene.pen(picture::rts::centre(cell)).slab([-0.5, -0.5, 0.5, 0.5], 0.0, tokens.scrim);
+        }
+        Some(scene)
     }
 
     fn controls(&self) -> Box<dyn Controls> {

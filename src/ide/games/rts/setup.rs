@@ -36,7 +36,7 @@ pub fn on_map(model: &mut Model, path: &Path) -> Result<RtsSetup, Error> {
     if built_in_map(&map.name).is_none() {
         map.name = model.project.add_map(path)?.to_string_lossy().into();
     }
-    Ok(RtsSetup { map, ..setup })
+    Ok(RtsSetup { map: map.with_fog(setup.map.has_fog()), ..setup })
 }
 
 impl SetupForm for RtsSetup {
@@ -57,6 +57,11 @@ impl SetupForm for RtsSetup {
                 out.send(command);
             }
         });
+        let mut fog = self.map.has_fog();
+        widgets::field(ui, "", |ui, _| ui.checkbox(&mut fog, "Fog of war"));
+        if fog != self.map.has_fog() {
+            change(Self { map: self.map.clone().with_fog(fog), ..self.clone() });
+        }
         widgets::field(ui, "Side", |ui, _| {
             let chosen = widgets::segments(
                 ui,
