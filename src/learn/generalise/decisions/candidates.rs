@@ -7,10 +7,13 @@ use crate::{
     game::{
         Call, Context, Entity, Expr, Name, Param, ParamType, Value,
         expr::{Datum, Function, Pick},
+        fog,
     },
     learn::{
         corpus::DecisionPoint,
-        describe::{CandidateTable, Closeness, Example, Targets, closeness, picks_out},
+        describe::{
+            CandidateTable, Closeness, Description, Example, Targets, closeness, picks_out,
+        },
         distinct,
         generalise::{
             StepOccurrence, TrainingSet, calls, clusters::StepCluster, effects, order,
@@ -464,7 +467,13 @@ fn retargets(
     starts: usize,
     pursues: bool,
 ) -> bool {
-    let Some(param) = cluster.args.iter().position(|arg| arg.searches()) else { return false };
+    // A position that an attribute holds can move on while the actor walks to it.
+    let may_change = |(arg, param): (&Description, &Param)| {
+        arg.searches()
+            || (param.kind == ParamType::Position && matches!(arg.expr, Expr::Attribute(..)))
+    };
+    let params = cluster.task.params(training.corpus.game).unwrap_or_default();
+    let Some(param) = cluster.args.iter().zip(params).position(may_change) else { return false };
     let changes = rows.iter().filter(|row| row.takes(own) && row.runs(own)).count();
     let kept_to = |row: &DecisionRow| {
         let occurrence = row
@@ -475,7 +484,12 @@ fn retargets(
             point: &row.point,
             value: &training.occurrences[occurrence].call.args[param],
         };
+        // Under fog a target often slips away while its pursuer is busy, which is no choice to stay.
+        let state = training.corpus.context(&row.point).state;
+        let is_lost = example.value.as_text().is_some_and(|id| state.entity(id).is_none())
+            && fog::is_annotated(state);
         (training.occurrences[occurrence].finished
+            && !is_lost
             && !picks_out(training.corpus, &cluster.args[param].expr, &example))
         .then_some(row.weight)
     };
