@@ -33,7 +33,8 @@ impl Estimate {
     pub fn margin(&self) -> f64 {
         let freedom = self.count.saturating_sub(1).max(1) as f64;
         // A fit to the quantiles of Student's distribution, within 2% of them.
-        let quantile = 1.96 + 2.37 / freedom + 2.82 / freedom.powi(2) + 5.56 / freedom.powi(4);
+        let terms = [2.996, 2.556, 2.822, 2.372, 1.96];
+        let quantile = terms.iter().fold(0.0, |sum, term| sum / freedom + term);
         quantile * self.error
     }
 

@@ -62,7 +62,11 @@ impl RtsLevels {
     pub fn level(&self, level: u64) -> Result<RtsLevel<'_>, Error> {
         let (map, opponent, side) = self.pairing(level);
         let world = varied(&map.world, &mut ChaCha8Rng::seed_from_u64(level))?;
-        Ok(RtsLevel { map: Map { name: map.name.clone(), world }, opponent, side })
+        Ok(RtsLevel {
+            map: Map { name: map.name.clone(), world }.with_fog(map.has_fog()),
+            opponent,
+            side,
+        })
     }
 
     /// The opponent moves on with each map too, so that a short run of levels meets them all.

@@ -88,14 +88,18 @@ impl Finding {
 }
 
 impl Draft {
+    /// A step's switches are taken apart from the rest of it, since neither needs the other.
     pub fn overlaps(&self, tweak: &Tweak) -> bool {
-        let shares_a_step =
-            |own: &Tweak| own.places().iter().any(|place| tweak.places().contains(place));
-        self.tweaks.iter().any(|own| own.conflicts_with(tweak) || shares_a_step(own))
+        let shares_a_step = |own: &Tweak| own.places().iter().any(|it| tweak.places().contains(it));
+        let replaces = |own: &Tweak| own.replaces_behaviors() || tweak.replaces_behaviors();
+        self.tweaks.iter().any(|own| match replaces(own) {
+            true => own.conflicts_with(tweak),
+            false => shares_a_step(own) && own.is_switch() == tweak.is_switch(),
+        })
     }
 
     /// Puts a later draft after this one.
-    pub fn join(&mut self, later: Self) {
+    fn join(&mut self, later: Self) {
         self.edits.extend(later.edits);
         self.tweaks.extend(later.tweaks);
         self.promise += later.promise;

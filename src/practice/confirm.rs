@@ -13,6 +13,8 @@ use crate::{
 
 /// Drafts are joined until each can be played on this many levels.
 const FEWEST_LEVELS: usize = 30;
+/// However few the games, so many drafts are first played apart, to drop those that do nothing.
+const MAX_SCREENED: usize = 4;
 
 /// A finding, with the library that has it and all those before it.
 struct Stage {
@@ -23,8 +25,10 @@ struct Stage {
 }
 
 /// The findings as they stand, with no games to show their gain.
-pub(super) fn unconfirmed(screen: &Screen<'_>, drafts: Vec<Draft>) -> Vec<Finding> {
-    stages(screen, ordered(drafts, usize::MAX)).into_iter().map(|stage| stage.finding).collect()
+pub(super) fn unconfirmed(screen: &Screen<'_>, mut drafts: Vec<Draft>) -> Vec<Finding> {
+    drafts.sort_by(|a, b| b.promise.total_cmp(&a.promise));
+    let edits = drafts.into_iter().map(|it| it.edits).collect();
+    stages(screen, edits).into_iter().map(|stage| stage.finding).collect()
 }
 
 /// The first so many findings: those that together gain most beyond their cost. None, unless that
@@ -32,19 +36,26 @@ pub(super) fn unconfirmed(screen: &Screen<'_>, drafts: Vec<Draft>) -> Vec<Findin
 pub(super) fn confirmed(
     screen: &Screen<'_>,
     games: &mut Games<'_>,
-    drafts: Vec<Draft>,
+    mut drafts: Vec<Draft>,
 ) -> Result<Vec<Finding>, Stopped> {
     let most = (games.left() / FEWEST_LEVELS).saturating_sub(1).max(1);
-    let mut stages = stages(screen, ordered(drafts, most));
-    let mut scores = play(screen, &stages, games.left() / 3, games)?;
+    drafts.sort_by(|a, b| b.promise.total_cmp(&a.promise));
+    let first =
+        stages(screen, joined(drafts.into_iter().map(|it| it.edits), most.max(MAX_SCREENED)));
+    let mut scores = play(screen, &first, games.left() / 3, games)?;
     // A draft that won its race by luck is dropped here, and the others get its games.
-    let gains = |index: usize| gain(&scores, index, index + 1).is_none_or(|gain| gain.mean > 0.0);
-    let kept: Vec<_> = (0..stages.len())
-        .filter(|index| gains(*index))
-        .map(|index| stages[index].finding.edits.clone())
-        .collect();
-    if kept.len() < stages.len() {
-        (stages, scores) = (self::stages(screen, kept), Vec::new());
+    let may_gain = |index: &usize| {
+        gain(&scores, *index, index + 1).is_none_or(|it| it.mean + it.error / 2.0 > 0.0)
+    };
+    let kept: Vec<usize> = (0..first.len()).filter(may_gain).collect();
+    let stages =
+        stages(screen, joined(kept.iter().map(|index| first[*index].finding.edits.clone()), most));
+    // The games so far still count if they were played with the same libraries.
+    if kept.len() < first.len() || stages.len() != most.min(first.len()) {
+        scores.clear();
+    }
+    for level in &mut scores {
+        level.drain(stages.len()..first.len());
     }
     scores.extend(play(screen, &stages, games.left(), games)?);
     let net = |count: usize| {
@@ -84,16 +95,14 @@ fn gain(scores: &[Vec<Option<f64>>], from: usize, to: usize) -> Option<Estimate>
     Estimate::of(scores.iter().filter_map(|level| Some(level[to]? - level[from]?)))
 }
 
-/// The drafts' edits, the most promising first, joined so that there are at most `most` lists.
-fn ordered(mut drafts: Vec<Draft>, most: usize) -> Vec<Vec<Edit>> {
-    drafts.sort_by(|a, b| b.promise.total_cmp(&a.promise));
-    let surplus = drafts.split_off(most.min(drafts.len()));
-    if let Some(last) = drafts.last_mut() {
-        for draft in surplus {
-            last.join(draft);
-        }
+/// The lists of edits, with the last ones joined so that there are at most `most`.
+fn joined(lists: impl Iterator<Item = Vec<Edit>>, most: usize) -> Vec<Vec<Edit>> {
+    let mut lists: Vec<Vec<Edit>> = lists.collect();
+    let surplus = lists.split_off(most.min(lists.len())).concat();
+    if let Some(last) = lists.last_mut() {
+        last.extend(surplus);
     }
-    drafts.into_iter().map(|draft| draft.edits).collect()
+    lists
 }
 
 fn stages(screen: &Screen<'_>, drafts: Vec<Vec<Edit>>) -> Vec<Stage> {

@@ -49,6 +49,10 @@ impl Tweak {
         matches!(self, Self::Edits(edits) if edits.iter().any(writes))
     }
 
+    pub fn is_switch(&self) -> bool {
+        matches!(self, Self::Edits(edits) if edits.iter().all(|it| matches!(it.change, Change::Flag(..))))
+    }
+
     /// Whether one would undo the other, or leave it nothing to change.
     pub fn conflicts_with(&self, other: &Self) -> bool {
         match (self, other) {

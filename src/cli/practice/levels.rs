@@ -7,7 +7,7 @@ use std::{
 
 use indicatif::ProgressBar;
 
-use super::{Place, report};
+use super::{Place, place::RtsOptions, report};
 use crate::{
     cli::{Answer, pool, tell},
     environment::{Coverage, LEVEL_LIMIT, LevelResults, LevelScore, play_levels},
@@ -50,7 +50,8 @@ impl Levels {
         }
         let library = files::load_library(path)?;
         let earlier = self.against.as_deref().map(|path| load_rival(path, &library)).transpose()?;
-        let (game, pool) = (self.place.open(path, &library, &[], &[])?, pool(threads)?);
+        let (game, pool) =
+            (self.place.open(path, &library, &RtsOptions::default())?, pool(threads)?);
         let bar = ProgressBar::new((levels.end - first) * (1 + u64::from(earlier.is_some())));
         let play = |library: &Library, levels: Range<u64>| -> Result<LevelResults, Error> {
             let (environment, workers) = (game.environment(), DynWorkers::new(&Threads::UNWATCHED));

@@ -35,12 +35,8 @@ pub(super) struct Arguments {
     /// Settles which levels are played, and which changes together
     #[arg(long, default_value_t = 0)]
     seed: u64,
-    /// For the RTS: built-in maps' names, or microRTS map files [default: all that are built in]
-    #[arg(long, num_args = 1.., value_name = "MAP")]
-    maps: Vec<PathBuf>,
-    /// For the RTS: library files or built-in scripts [default: the scripts that fight, and the library itself]
-    #[arg(long, num_args = 1.., value_name = "PLAYER")]
-    opponents: Vec<String>,
+    #[command(flatten)]
+    rts: place::RtsOptions,
     #[command(flatten)]
     place: Place,
     /// How many games to play at once [default: one for each core]
@@ -63,7 +59,7 @@ impl Arguments {
         let (traces, pins) = (self.load_traces(&library)?, pins_for(&self.library, &library)?);
         // Refused before the games, not after them.
         self.output()?;
-        let game = self.place.open(&self.library, &library, &self.maps, &self.opponents)?;
+        let game = self.place.open(&self.library, &library, &self.rts)?;
         let subject =
             Subject { library: &library, traces: &traces.iter().collect::<Vec<_>>(), pins: &pins };
         let bar = ProgressBar::new(settings.games as u64);

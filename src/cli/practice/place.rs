@@ -43,6 +43,19 @@ pub(in crate::cli) struct Place {
     goal: Option<String>,
 }
 
+#[derive(clap::Args, Default, PartialEq)]
+pub(super) struct RtsOptions {
+    /// For the RTS: built-in maps' names, or microRTS map files [default: all that are built in]
+    #[arg(long, num_args = 1.., value_name = "MAP")]
+    maps: Vec<PathBuf>,
+    /// For the RTS: library files or built-in scripts [default: the scripts that fight, and the library itself]
+    #[arg(long, num_args = 1.., value_name = "PLAYER")]
+    opponents: Vec<String>,
+    /// For the RTS: play under fog of war
+    #[arg(long)]
+    fog: bool,
+}
+
 pub(super) enum OpenGame {
     BuiltIn(Box<dyn Environment>),
     Outside(OutsideLevels),
@@ -53,13 +66,11 @@ impl Place {
         self.stdio || self.port.is_some() || self.scene.is_some()
     }
 
-    /// `maps` and `opponents` are for the RTS, which has its usual ones if they are empty.
     pub(super) fn open(
         &self,
         path: &Path,
         library: &Library,
-        maps: &[PathBuf],
-        opponents: &[String],
+        rts: &RtsOptions,
     ) -> Result<OpenGame, Error> {
         let (game, patience) =
             (adapter::of(&library.game.name), Duration::from_secs(self.patience));
@@ -67,8 +78,8 @@ impl Place {
             Error::new(format!("this library plays {}; {advice}", library.game.name))
                 .in_file(path.display())
         };
-        if (self.is_given() || !game.has_maps()) && !(maps.is_empty() && opponents.is_empty()) {
-            return Err(Error::new("--maps and --opponents are only for the built-in RTS"));
+        if (self.is_given() || !game.has_maps()) && *rts != RtsOptions::default() {
+            return Err(Error::new("--maps, --opponents and --fog are only for the built-in RTS"));
         }
         if self.stdio {
             let pipe = || (files::decode_stream(io::stdin().lock()), io::stdout());
@@ -82,7 +93,7 @@ impl Place {
         Ok(OpenGame::BuiltIn(match &self.scene {
             Some(scene) if game.has_scenes() => Box::new(self.stage(scene, library)?),
             Some(_) => return Err(refuse("--scene is only for the stage")),
-            None if game.has_maps() => Box::new(rts(library, maps, opponents)?),
+            None if game.has_maps() => Box::new(rts.levels(library)?),
             None if game.has_scenes() => return Err(refuse("give the scene to play with --scene")),
             None => return Err(refuse("let that game ask for levels, with --stdio or --port")),
         }))
@@ -111,17 +122,19 @@ impl Place {
     }
 }
 
-fn rts(library: &Library, maps: &[PathBuf], opponents: &[String]) -> Result<RtsLevels, Error> {
-    let mut maps: Vec<_> = maps.iter().map(load_map).collect::<Result<_, _>>()?;
-    let mut opponents: Vec<_> =
-        opponents.iter().map(|name| entrant(name)).collect::<Result<_, _>>()?;
-    if maps.is_empty() {
-        maps = RtsLevels::built_in_maps();
+impl RtsOptions {
+    fn levels(&self, library: &Library) -> Result<RtsLevels, Error> {
+        let mut maps: Vec<_> = self.maps.iter().map(load_map).collect::<Result<_, _>>()?;
+        let mut opponents: Vec<_> =
+            self.opponents.iter().map(|name| entrant(name)).collect::<Result<_, _>>()?;
+        if maps.is_empty() {
+            maps = RtsLevels::built_in_maps();
+        }
+        if opponents.is_empty() {
+            opponents = RtsLevels::usual_opponents(library);
+        }
+        RtsLevels::new(maps.into_iter().map(|map| map.with_fog(self.fog)).collect(), opponents)
     }
-    if opponents.is_empty() {
-        opponents = RtsLevels::usual_opponents(library);
-    }
-    RtsLevels::new(maps, opponents)
 }
 
 impl OpenGame {

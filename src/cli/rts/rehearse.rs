@@ -35,7 +35,7 @@ pub(in crate::cli) struct Arguments {
     #[arg(long, num_args = 1.., value_name = "PLAYER", conflicts_with_all = BY_LEVELS, default_values = ["passive", "worker-rush", "light-rush", "turtle"])]
     opponents: Vec<String>,
     /// Play under fog of war: each side knows only what its units have seen
-    #[arg(long)]
+    #[arg(long, conflicts_with_all = BY_LEVELS)]
     fog: bool,
     /// How many games to play for each map, opponent and side
     #[arg(long, default_value_t = 1, value_name = "N", conflicts_with_all = BY_LEVELS, value_parser = clap::value_parser!(u64).range(1..=100_000))]
