@@ -24,7 +24,7 @@ const MAX_RECORDS: usize = 1 << 15;
 /// Reads one entity after another, and reuses the lists of attribute names that it has seen.
 #[derive(Clone, Debug, Default)]
 pub(super) struct EntityReader {
-    reader: RecordReader,
+    pub reader: RecordReader,
     shapes: Vec<Arc<[Name]>>,
     pub records: Option<RecordInterner>,
 }
@@ -61,26 +61,34 @@ impl EntityReader {
 
     /// Reads a partial entity, and returns its version in `last` with the given values replaced.
     pub fn update(&mut self, raw: &RawValue, last: &State) -> Result<Arc<Entity>, Error> {
-        let BuiltInFields { id, kind, mut axes, .. } = self.parse(raw.get())?;
+        let BuiltInFields { id, kind, axes, .. } = self.parse(raw.get())?;
         let unknown = || {
             Error::new(format!(
                 "there is no entity {id} to update; a new one belongs in \"entities\""
             ))
         };
-        let mut entity = last.entity(&id).ok_or_else(unknown)?.clone();
+        let before = last.entity(&id).ok_or_else(unknown)?;
+        self.updated(before, kind, axes)
+    }
+
+    /// An entity with the kind and the coordinates that were given, and the attributes in
+    /// `self.reader`.
+    pub fn updated(
+        &mut self,
+        before: &Entity,
+        kind: Option<Value>,
+        mut axes: Axes,
+    ) -> Result<Arc<Entity>, Error> {
+        let id = before.id.clone();
         let fields = &mut self.reader.fields;
         if axes == [None; 3] {
-            axes = position::take(fields, Some(&entity.attributes));
+            axes = position::take(fields, Some(&before.attributes));
         }
-        entity.position = position::point(axes, entity.position);
-        if kind.is_some() {
-            entity.kind = kind_of(&id, kind)?;
-        }
-        for (name, value) in fields.names().iter().zip(&fields.values) {
-            entity.attributes.set(name, value.clone());
-        }
-        limits::ATTRIBUTES.check(entity.attributes.values().len())?;
-        Ok(Arc::new(entity))
+        let kind = if kind.is_some() { kind_of(&id, kind)? } else { before.kind.clone() };
+        let attributes = before.attributes.updated(fields.names(), &fields.values);
+        limits::ATTRIBUTES.check(attributes.len())?;
+        let position = position::point(axes, before.position);
+        Ok(Arc::new(Entity { id, kind, position, attributes, numbered: before.numbered }))
     }
 
     /// Parses an entity and returns its built-in fields. The attributes stay in `self.reader`.
@@ -125,7 +133,7 @@ impl EntityReader {
         let Self { shapes, records, reader } = self;
         let (slots, values) = (reader.fields.names(), reader.fields.values.as_slice());
         let before = before.filter(|before| **before.slots() == *slots);
-        if let Some(before) = before.filter(|before| before.values() == values) {
+        if let Some(before) = before.filter(|before| before.iter_values().eq(values)) {
             return before.clone();
         }
         let mut make = || {
@@ -145,9 +153,10 @@ impl EntityReader {
         match records {
             // A fraction that keeps changing is unlikely to come again.
             Some(records)
-                if before.is_none_or(|before| !values.iter().zip(before.values()).any(drifts)) =>
+                if before
+                    .is_none_or(|before| !values.iter().zip(before.iter_values()).any(drifts)) =>
             {
-                records.shared(slots, values, make)
+                records.shared(slots, values.iter(), make)
             }
             _ => make(),
         }
@@ -179,10 +188,10 @@ pub struct RecordInterner(FxHashMap<u64, Record>);
 
 impl RecordInterner {
     /// The record with these slots and values, which `make` gives if it is not known.
-    pub fn shared(
+    pub fn shared<'a>(
         &mut self,
         slots: &[Name],
-        values: &[Value],
+        values: impl Iterator<Item = &'a Value> + Clone,
         mut make: impl FnMut() -> Record,
     ) -> Record {
         if self.0.len() >= MAX_RECORDS {
@@ -190,11 +199,15 @@ impl RecordInterner {
         }
         let mut hasher = FxHasher::default();
         slots.hash(&mut hasher);
-        for value in values {
+        for value in values.clone() {
             hash(value, &mut hasher);
         }
         let known = self.0.entry(hasher.finish()).or_insert_with(&mut make);
-        if **known.slots() == *slots && known.values() == values { known.clone() } else { make() }
+        if **known.slots() == *slots && known.iter_values().eq(values) {
+            known.clone()
+        } else {
+            make()
+        }
     }
 }
 

@@ -206,12 +206,13 @@ impl TraceTotals {
 
 /// Checks a record that was built in code. Records in files are checked as they are read.
 pub fn check_record(record: &Record) -> Result<(), Error> {
-    ATTRIBUTES.check(record.values().len())?;
-    LIST_DEPTH.check(levels(record.values()))
+    ATTRIBUTES.check(record.len())?;
+    LIST_DEPTH.check(levels(record.iter_values()))
 }
 
 /// The depth of the most deeply nested list among these values.
-pub fn levels(values: &[Value]) -> usize {
-    let of_one = |value: &Value| if let Value::List(items) = value { 1 + levels(items) } else { 0 };
-    values.iter().map(of_one).max().unwrap_or(0)
+pub fn levels<'a>(values: impl IntoIterator<Item = &'a Value>) -> usize {
+    let of_one =
+        |value: &Value| if let Value::List(items) = value { 1 + levels(items.iter()) } else { 0 };
+    values.into_iter().map(of_one).max().unwrap_or(0)
 }

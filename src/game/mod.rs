@@ -16,6 +16,7 @@ pub mod expr;
 pub mod json;
 pub mod limits;
 mod name;
+mod plain_updates;
 mod point;
 mod population;
 mod position;
@@ -23,6 +24,7 @@ mod record;
 mod record_reader;
 #[cfg(feature = "cli")]
 pub(crate) mod schema;
+mod slot_values;
 mod state;
 mod state_reader;
 mod state_writer;

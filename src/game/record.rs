@@ -5,27 +5,32 @@ use std::sync::Arc;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use smallvec::SmallVec;
 
-use super::{Name, Value, population::same, record_reader::RecordReader};
+use super::{
+    Name, Value,
+    population::same,
+    record_reader::RecordReader,
+    slot_values::{Edits, SlotValues},
+};
 
 /// Named values in dense slots. Records of one shape share their list of names, and clones share
 /// their values.
 #[derive(Clone, Debug, Default)]
 pub struct Record {
     slots: Arc<[Name]>,
-    values: Arc<[Value]>,
+    values: SlotValues,
 }
 
 impl Record {
     /// One value for each slot, in the slots' order.
     pub(crate) fn with_slots(slots: Arc<[Name]>, mut values: Vec<Value>) -> Self {
         values.resize(slots.len(), Value::Null);
-        Self { slots, values: values.into() }
+        Self { slots, values: SlotValues::List(values.into()) }
     }
 
     #[doc(hidden)]
     #[inline]
     pub fn value(&self, name: &Name) -> Option<&Value> {
-        self.slots.iter().position(|slot| slot == name).map(|slot| &self.values[slot])
+        self.slots.iter().position(|slot| slot == name).map(|slot| self.values.at(slot))
     }
 
     /// As [`Self::value`], but faster over many records of one shape. It tries the index `slot`
@@ -35,39 +40,75 @@ impl Record {
         if self.slots.get(*slot) != Some(name) {
             *slot = self.slots.iter().position(|own| own == name)?;
         }
-        self.values.get(*slot)
+        Some(self.values.at(*slot))
     }
 
     /// The value of this name.
     pub fn get(&self, name: &str) -> Option<&Value> {
-        self.iter().find(|(slot, _)| *slot == name).map(|(_, value)| value)
+        self.slots.iter().position(|slot| *slot == name).map(|slot| self.values.at(slot))
     }
 
     pub fn set(&mut self, name: impl Into<Name>, value: impl Into<Value>) {
         let name = name.into();
         match self.slots.iter().position(|slot| *slot == name) {
-            Some(slot) => Arc::make_mut(&mut self.values)[slot] = value.into(),
+            Some(slot) => self.values.make_mut()[slot] = value.into(),
             None => {
                 self.slots = self.slots.iter().cloned().chain([name]).collect();
-                self.values = self.values.iter().cloned().chain([value.into()]).collect();
+                self.values =
+                    SlotValues::List(self.values.iter().cloned().chain([value.into()]).collect());
             }
         }
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = (&Name, &Value)> {
-        self.slots.iter().zip(&*self.values)
+    /// As [`Self::set`] for each pair, on a copy that shares the values which stay.
+    pub(super) fn updated(&self, names: &[Name], values: &[Value]) -> Self {
+        let (mut edits, mut added) = (Edits::new(), Vec::new());
+        for (name, value) in names.iter().zip(values) {
+            match self.slots.iter().position(|slot| slot == name) {
+                Some(slot) => edits.push((slot, value.clone())),
+                None => added.push((name, value)),
+            }
+        }
+        let mut record = Self { slots: self.slots.clone(), values: self.values.edited(edits) };
+        for (name, value) in added {
+            record.set(name, value.clone());
+        }
+        record
     }
 
+    pub fn iter(&self) -> impl Iterator<Item = (&Name, &Value)> {
+        self.slots.iter().zip(self.values.iter())
+    }
+
+    /// The values as a slice. The attributes of an entity that was read as an update build this on
+    /// request and keep it, so [`Self::iter`] takes less memory over a whole trace.
     pub fn values(&self) -> &[Value] {
-        &self.values
+        self.values.as_slice()
+    }
+
+    /// As [`Self::values`], without building a slice.
+    #[inline]
+    pub(crate) fn iter_values(&self) -> impl ExactSizeIterator<Item = &Value> + Clone {
+        self.values.iter()
+    }
+
+    #[inline]
+    pub(crate) fn len(&self) -> usize {
+        self.slots.len()
+    }
+
+    /// A fast check that no value differs. It compares pointers, so `false` proves nothing.
+    #[inline]
+    pub(crate) fn shares_values_with(&self, other: &Self) -> bool {
+        self.values.ptr_eq(&other.values)
     }
 
     pub(super) fn values_mut(&mut self) -> &mut [Value] {
-        Arc::make_mut(&mut self.values)
+        self.values.make_mut()
     }
 
     pub fn is_empty(&self) -> bool {
-        self.values.is_empty()
+        self.slots.is_empty()
     }
 
     pub(crate) fn slots(&self) -> &Arc<[Name]> {
@@ -75,13 +116,14 @@ impl Record {
     }
 
     pub(super) fn of(slots: Arc<[Name]>, values: &[Value]) -> Self {
-        Self { slots, values: if values.is_empty() { Arc::default() } else { values.into() } }
+        let list = if values.is_empty() { Arc::default() } else { values.into() };
+        Self { slots, values: SlotValues::List(list) }
     }
 }
 
 impl PartialEq for Record {
     fn eq(&self, other: &Self) -> bool {
-        same(&self.values, &other.values) && same(&self.slots, &other.slots)
+        self.values == other.values && same(&self.slots, &other.slots)
     }
 }
 

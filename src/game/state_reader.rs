@@ -10,7 +10,7 @@ use super::{
     Entity, Error, Name, Record, RecordInterner, State, Terrain,
     entity_reader::EntityReader,
     json::{self, Whole},
-    limits,
+    limits, plain_updates,
     vanished::Vanished,
 };
 
@@ -32,6 +32,9 @@ pub struct RawState<'a> {
     #[serde(borrow)]
     #[cfg_attr(feature = "cli", schemars(with = "Vec<super::schema::Update>"))]
     updates: Vec<&'a RawValue>,
+    /// The results of updates that were taken out of the line and read already.
+    #[serde(skip)]
+    pub(crate) updated: Vec<Arc<Entity>>,
     /// With `changes`, the ids that have vanished.
     gone: Vec<Name>,
     /// Values that belong to no entity.
@@ -92,7 +95,7 @@ impl StateReader {
     /// A state that is refused leaves the reader as it was.
     pub fn read(&mut self, raw: RawState<'_>) -> Result<State, Error> {
         limits::ENTITIES.check(raw.entities.len().max(raw.updates.len()))?;
-        if !raw.changes && !raw.updates.is_empty() {
+        if !(raw.changes || raw.updates.is_empty() && raw.updated.is_empty()) {
             return Err(Error::new("\"updates\" belong in a state with \"changes\": true"));
         }
         let globals = raw.globals.map(|globals| match self.last.globals().slots() {
@@ -100,7 +103,8 @@ impl StateReader {
             _ => globals,
         });
         let state = if raw.changes {
-            let mut changed = self.read_changes(&raw.entities)?;
+            let mut changed = raw.updated;
+            changed.splice(..0, self.read_changes(&raw.entities)?);
             for (index, update) in raw.updates.iter().enumerate() {
                 let entity = self.entities.update(update, &self.last);
                 changed.push(entity.map_err(|error| error.at(format!("update {}", index + 1)))?);
@@ -129,6 +133,12 @@ impl StateReader {
             None => state,
         };
         Ok(self.last.clone())
+    }
+
+    /// Reads the updates of a line's state ahead of the rest, if they are plain. Returns what
+    /// belongs in the next [`RawState`]'s `updated`, and the line without them.
+    pub(crate) fn split_updates(&mut self, line: &str) -> Option<(Vec<Arc<Entity>>, String)> {
+        plain_updates::split(line, &mut self.entities, &self.last)
     }
 
     /// As [`Self::read`], for a line that has a time. After a state that was lost, it refuses

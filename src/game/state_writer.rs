@@ -58,9 +58,9 @@ impl<'a> Update<'a> {
 
     /// The attributes that changed, each with its old and its new value.
     pub fn attributes(&self) -> impl Iterator<Item = (&'a Name, &'a Value, &'a Value)> + use<'a> {
-        let (old, new) = (self.old.attributes.values(), &self.new.attributes);
-        let old = if std::ptr::eq(old, new.values()) { &[] } else { old };
-        old.iter()
+        let (old, new) = (&self.old.attributes, &self.new.attributes);
+        old.iter_values()
+            .take(if old.shares_values_with(new) { 0 } else { old.len() })
             .zip(new.iter())
             .filter(|(old, (_, new))| old != new)
             .map(|(old, (name, new))| (name, old, new))

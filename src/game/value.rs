@@ -161,7 +161,7 @@ pub(super) struct ValueReader;
 
 /// A whole number above this does not fit a float exactly. It can only be an id, so it is kept as
 /// text.
-const MAX_EXACT_INTEGER: u64 = 1 << 53;
+pub(super) const MAX_EXACT_INTEGER: u64 = 1 << 53;
 
 impl<'de> de::Visitor<'de> for ValueReader {
     type Value = Value;

@@ -43,7 +43,7 @@ impl Mentions {
 
     fn note(&mut self, entity: &Entity) -> usize {
         let mut noted = 0;
-        for text in entity.attributes.values().iter().filter_map(Value::as_text) {
+        for text in entity.attributes.iter_values().filter_map(Value::as_text) {
             self.by_text.entry(text.clone()).or_default().push(entity.id.clone());
             noted += 1;
         }
@@ -85,7 +85,7 @@ impl Vanished {
         }
         self.named.retain(|holder, _| holder.is_empty() || state.entity(holder).is_some());
         let records = state.of_kind(None).map(|entity| &entity.attributes).chain([state.globals()]);
-        let texts = records.flat_map(Record::values).filter_map(Value::as_text);
+        let texts = records.flat_map(Record::iter_values).filter_map(Value::as_text);
         let named: FxHashSet<&Name> = texts.chain(self.named.values().flatten()).collect();
         let oldest = self.count.saturating_sub(RECENT as u64);
         self.ids.retain(|id, serial| *serial > oldest || named.contains(id));
@@ -93,7 +93,7 @@ impl Vanished {
 
     /// Records which vanished ids an entity refers to. The empty id stands for the globals.
     fn note_named(&mut self, holder: &Name, record: &Record) {
-        let texts = record.values().iter().filter_map(Value::as_text);
+        let texts = record.iter_values().filter_map(Value::as_text);
         let named: SmallVec<_> = texts.filter(|text| self.contains(text)).cloned().collect();
         if !named.is_empty() {
             self.named.insert(holder.clone(), named);
@@ -195,7 +195,7 @@ impl Vanished {
             if self.is_dangling(own) { *last == Value::Null } else { own == last }
         };
         let same_record = |own: &Record, last: &Record| {
-            own.slots() == last.slots() && own.values().iter().zip(last.values()).all(same_value)
+            own.slots() == last.slots() && own.iter_values().zip(last.iter_values()).all(same_value)
         };
         let same_entity = |(a, b): (&Entity, &Entity)| {
             (&a.id, &a.kind, a.position, a.numbered) == (&b.id, &b.kind, b.position, b.numbered)
@@ -212,7 +212,7 @@ impl Vanished {
     }
 
     fn dangles(&self, record: &Record) -> bool {
-        !self.ids.is_empty() && record.values().iter().any(|value| self.is_dangling(value))
+        !self.ids.is_empty() && record.iter_values().any(|value| self.is_dangling(value))
     }
 
     fn cleared(&self, record: &Record) -> Record {

@@ -132,7 +132,7 @@ fn add(attributes: &mut Attributes, record: &Record, state: &State) {
         let unseen = || SeenValues { null: !is_first, ..SeenValues::default() };
         attributes.entry(name.clone()).or_insert_with(unseen).add(value, state);
     }
-    if attributes.len() > record.values().len() {
+    if attributes.len() > record.len() {
         for (name, seen) in attributes {
             seen.null = seen.null || record.value(name).is_none();
         }

@@ -81,7 +81,7 @@ impl GameFrame {
     fn weight(&self) -> usize {
         let Some(state) = self.controller.last().map(|tick| &tick.state) else { return 0 };
         let state_bytes: usize =
-            state.entities().iter().map(|it| 150 + 32 * it.attributes.values().len()).sum();
+            state.entities().iter().map(|it| 150 + 32 * it.attributes.len()).sum();
         let busy = self.controller.under_way().count();
         let goals: usize = self.controller.under_way().map(|shown| shown.annotations.len()).sum();
         (busy + 4) * state_bytes + goals * busy * 300

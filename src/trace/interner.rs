@@ -33,7 +33,8 @@ impl AttributeInterner {
                 Some(index) => kept[index].clone(),
                 None => {
                     let own = &entity.attributes;
-                    let attributes = self.records.shared(own.slots(), own.values(), || own.clone());
+                    let attributes =
+                        self.records.shared(own.slots(), own.iter_values(), || own.clone());
                     Arc::new(Entity { attributes, ..(**entity).clone() })
                 }
             }

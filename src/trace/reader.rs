@@ -75,9 +75,15 @@ impl EntryReader {
 
     /// The entry, and apart from it its actions.
     fn parse(&mut self, line: &str) -> Result<(Entry, Vec<ActionLine>), Error> {
+        let (updated, rest) = self.states.split_updates(line).unzip();
         let EntryLine::<RawState<'_>> { time, mut state, ended, mut events, actions, image, other } =
-            serde_json::from_str(line)
-                .map_err(|error| json::unlocated(&error).at(format!("column {}", error.column())))?;
+            // An error is located in the line as it was written.
+            match rest.as_deref().map(serde_json::from_str) {
+                Some(Ok(entry)) => entry,
+                _ => serde_json::from_str(line)
+                    .map_err(|error| json::unlocated(&error).at(format!("column {}", error.column())))?,
+            };
+        state.updated = updated.unwrap_or_default();
         let of_ends = ended.iter().filter(|line| !line.other.is_empty());
         let of_ends = of_ends
             .map(|line| ((line.actor.clone(), line.only.clone()), line.other.clone()))

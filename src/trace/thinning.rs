@@ -302,7 +302,7 @@ fn cost(entity: &Entity, update: Option<&Update<'_>>) -> i64 {
     /// The overhead of an allocation, and the length of a value as text.
     const OVERHEAD: usize = 32;
     const TEXT: usize = 24;
-    let all = entity.attributes.values();
+    let all = entity.attributes.iter_values();
     let items = |value: &Value| bytes(std::slice::from_ref(value)) / size_of::<Value>() - 1;
     let (attributes, items, coordinates) = match update {
         Some(update) => {
@@ -310,7 +310,7 @@ fn cost(entity: &Entity, update: Option<&Update<'_>>) -> i64 {
                 update.attributes().fold((0, 0), |sum, it| (sum.0 + 1, sum.1 + items(it.2)));
             (count, items, update.coordinates().count())
         }
-        None => (all.len(), all.iter().map(items).sum(), 3),
+        None => (all.len(), all.clone().map(items).sum(), 3),
     };
     let values =
         if attributes == 0 { 0 } else { OVERHEAD + (all.len() + items) * size_of::<Value>() };

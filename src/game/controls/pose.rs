@@ -100,7 +100,7 @@ pub fn observable_values(state: &State, actor: &Entity, target: Option<&Entity>)
         it.position == actor.position || target.is_some_and(|target| target.id == it.id)
     };
     let values =
-        state.of_kind(None).filter(is_concerned).flat_map(|entity| entity.attributes.values());
+        state.of_kind(None).filter(is_concerned).flat_map(|entity| entity.attributes.iter_values());
     let steady = |value: &Value| {
         if value.as_number().is_some_and(|it| it.fract() != 0.0) {
             Value::Null

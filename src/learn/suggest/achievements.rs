@@ -37,7 +37,7 @@ impl GoalArguments {
             |value: &Value| value.as_text().is_some_and(|text| before.entity(text).is_none());
         let words = entities
             .iter()
-            .flat_map(|entity| entity.attributes.values())
+            .flat_map(|entity| entity.attributes.iter_values())
             .filter(|value| is_word(value))
             .cloned();
         Self {

@@ -33,7 +33,7 @@ pub(super) fn references<'a>(
     state: &'a State,
     entity: &'a Entity,
 ) -> impl Iterator<Item = &'a Entity> {
-    let values = entity.attributes.values().iter().flat_map(|value| match value {
+    let values = entity.attributes.iter_values().flat_map(|value| match value {
         Value::List(items) => &items[..],
         other => std::slice::from_ref(other),
     });

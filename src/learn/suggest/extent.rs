@@ -299,9 +299,9 @@ fn matching_entities<'a>(state: &'a State, entity: &Entity) -> Vec<&'a Name> {
         .iter()
         .filter(|value| value.as_text().is_some_and(|it| state.entity(it).is_none()));
     let matching = |word| {
-        let mut others = state
-            .of_kind(None)
-            .filter(|other| other.id != entity.id && other.attributes.values().contains(word));
+        let mut others = state.of_kind(None).filter(|other| {
+            other.id != entity.id && other.attributes.iter_values().any(|it| it == word)
+        });
         others
             .next()
             .filter(|other| other.kind != entity.kind && others.next().is_none())

@@ -150,7 +150,7 @@ impl<'a> TrackContext<'a> {
         };
         let is_held = || {
             let mut own =
-                track.entity(entry).into_iter().flat_map(|actor| actor.attributes.values());
+                track.entity(entry).into_iter().flat_map(|actor| actor.attributes.iter_values());
             own.any(|value| value.as_text() == Some(&entity.id))
         };
         let moved_at =
@@ -160,7 +160,7 @@ impl<'a> TrackContext<'a> {
 
     fn has_changed(&self, entity: &Entity, press: &Press<'_>) -> bool {
         let steady = |entity: &Entity| {
-            let values = entity.attributes.values().iter();
+            let values = entity.attributes.iter_values();
             values
                 .map(|it| {
                     Some(it.clone()).filter(|it| it.as_number().is_none_or(|it| it.fract() == 0.0))
@@ -205,12 +205,12 @@ impl<'a> TrackContext<'a> {
             || press.shown.goals().any(|goal| goal.mentions(&entity.id));
         let mut values = state
             .of_kind(None)
-            .flat_map(|it| it.attributes.values())
+            .flat_map(|it| it.attributes.iter_values())
             .chain(state.globals().values());
         let is_referred_to = values.any(|value| value.as_text() == Some(&entity.id));
         let describes = |word: &&Name| {
             **word == entity.kind
-                || entity.attributes.values().iter().any(|it| it.as_text() == Some(word))
+                || entity.attributes.iter_values().any(|it| it.as_text() == Some(word))
         };
         let in_globals =
             state.globals().values().iter().filter_map(Value::as_text).filter(describes).count()
