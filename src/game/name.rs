@@ -59,6 +59,12 @@ impl Name {
         }
     }
 
+    /// Out of line, since the keys settle most comparisons, and the loops that make them stay small.
+    #[inline(never)]
+    fn has_text_of(&self, other: &Self) -> bool {
+        self.long == other.long
+    }
+
     /// Equal names have equal keys.
     #[inline]
     pub(crate) fn key(&self) -> u64 {
@@ -85,7 +91,7 @@ pub fn stable_hash(text: &str) -> u64 {
 impl PartialEq for Name {
     #[inline]
     fn eq(&self, other: &Self) -> bool {
-        self.key() == other.key() && self.long == other.long
+        self.key() == other.key() && (self.long.is_none() || self.has_text_of(other))
     }
 }
 

@@ -19,6 +19,8 @@ use crate::{
 
 /// Goals within goals. Recursion that goes deeper is taken to have no end.
 pub(super) const MOST_DEPTH: usize = 200;
+/// Up to this many of a step's jobs are searched more quickly than an actor's owner is found.
+const FEW_JOBS: usize = 16;
 
 /// `None` is the team.
 pub(super) type ActorCandidates<'a> = SmallVec<[Option<&'a Entity>; 32]>;
@@ -254,6 +256,18 @@ impl<'a> TreeVisitor<'a> {
         available
     }
 
+    /// Whether an actor has no job of this step, and may be taken for one.
+    fn is_free_for(&mut self, actor: &Entity, step_ref: StepRef<'a>, run: &StepRun) -> bool {
+        let has_job = || run.jobs.iter().any(|job| job.actor.as_ref() == Some(&actor.id));
+        let link = JobLink::to(step_ref.behavior, step_ref.index, 0, true);
+        // Searching the jobs is the cheaper test only while they are few.
+        if run.jobs.len() <= FEW_JOBS {
+            !has_job() && self.can_take(actor, link)
+        } else {
+            self.can_take(actor, link) && !has_job()
+        }
+    }
+
     /// Lists those who could be given the step now.
     pub fn find_candidates(
         &mut self,
@@ -262,7 +276,7 @@ impl<'a> TreeVisitor<'a> {
         run: &StepRun,
         found: &mut ActorCandidates<'a>,
     ) {
-        let StepRef { index, step, .. } = step_ref;
+        let step = step_ref.step;
         let only = match (&step.by, &node.actor) {
             (Performer::Team, _) => {
                 return found.extend(run.jobs.is_empty().then_some(None));
@@ -276,8 +290,7 @@ impl<'a> TreeVisitor<'a> {
         };
         for actor in only.as_ref().map_or(self.actors, Option::as_slice) {
             if !matches!(&step.by, Performer::Kinds(kinds) if !kinds.contains(&actor.kind))
-                && self.can_take(actor, JobLink::to(step_ref.behavior, index, 0, true))
-                && !run.jobs.iter().any(|job| job.actor.as_ref() == Some(&actor.id))
+                && self.is_free_for(actor, step_ref, run)
             {
                 found.push(Some(*actor));
             }
@@ -293,10 +306,27 @@ impl<'a> TreeVisitor<'a> {
         run: &mut StepRun,
         members: &mut GroupMembers,
     ) {
-        let step = step_ref.step;
-        let (mut offers, mut blocker) = (Offers::new(), None);
         let mut candidates = ActorCandidates::new();
         self.find_candidates(node, step_ref, run, &mut candidates);
+        if candidates.is_empty() {
+            run.phase = Phase::Pending;
+        } else {
+            self.offer_to(&candidates, node, step_ref, run, members);
+        }
+    }
+
+    // Most steps have no candidate in most ticks, and should not pay for this one's stack frame.
+    #[inline(never)]
+    fn offer_to(
+        &mut self,
+        candidates: &[Option<&'a Entity>],
+        node: &mut GoalNode,
+        step_ref: StepRef<'a>,
+        run: &mut StepRun,
+        members: &mut GroupMembers,
+    ) {
+        let step = step_ref.step;
+        let (mut offers, mut blocker) = (Offers::new(), None);
         // Drawing a random number keeps the next tick from being skipped, so none is drawn for a
         // step whose guard fails anyway.
         let is_random = (step.chance.is_some() || step.is_random())

@@ -62,8 +62,11 @@ impl Planner {
 }
 
 impl<'a> TreeVisitor<'a> {
+    #[inline]
     pub fn forget_absent(&self, node: &GoalNode, members: &mut GroupMembers) {
-        members.0.retain(|(_, member)| self.own_context(node).with_id(member).is_some());
+        if !members.0.is_empty() {
+            members.0.retain(|(_, member)| self.own_context(node).with_id(member).is_some());
+        }
     }
 
     /// Starts a rule for all of these newcomers, or for none if too few of them can start it.

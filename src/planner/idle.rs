@@ -53,6 +53,11 @@ impl IdleTracker {
         self.period.as_ref().is_some_and(|period| period.state.has_same_members_as(state))
     }
 
+    /// When the idle period ends by itself, if there is one.
+    pub fn until(&self) -> Option<Option<f64>> {
+        self.period.as_ref().map(|period| period.until)
+    }
+
     pub fn end_period(&mut self) {
         self.period = None;
     }
@@ -67,6 +72,10 @@ impl Planner {
         };
         if until.is_some_and(|until| tick.time >= until) || !reads.are_same_in(state, &tick.state) {
             return false;
+        }
+        // The next tick then has only its own changes to compare.
+        if state.has_same_members_as(&tick.state) {
+            state.clone_from(&tick.state);
         }
         for settled in settled.iter_mut() {
             settled.clone_from(&tick.state);
@@ -119,7 +128,7 @@ impl Planner {
         self.idle.reads = tracker.finish();
         self.idle.period = unchanged.map(|fingerprint| IdlePeriod {
             state: state.clone(),
-            until: self.due(),
+            until: self.find_due(),
             fingerprint,
         });
     }

@@ -295,6 +295,10 @@ impl Planner {
 
     /// The next time at which it needs a tick even if nothing in the game changes.
     pub fn due(&self) -> Option<f64> {
+        self.idle.until().unwrap_or_else(|| self.find_due())
+    }
+
+    fn find_due(&self) -> Option<f64> {
         let agents = self.agents.iter().filter(|_| self.library.has_pauses);
         let pauses = agents.filter_map(|agent| agent.root.end_of_pause(self.shared.time?));
         let running = self

@@ -94,6 +94,9 @@ impl TreeVisitor<'_> {
 
         for (index, (step, run)) in behavior.source.steps.iter().zip(&mut attempt.steps).enumerate()
         {
+            if run.jobs.is_empty() {
+                continue;
+            }
             run.jobs.retain_mut(|job| {
                 let job_status =
                     self.job_status(JobLink::of(behavior, index, job), step, job, finishes_action);

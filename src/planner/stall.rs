@@ -92,9 +92,16 @@ impl Attempt {
 impl GoalNode {
     /// When the first fall-back at or beneath it that is later than `now` is due.
     pub fn next_fallback(&self, library: &CompiledLibrary, now: f64) -> Option<f64> {
-        let own = self.attempt.as_ref()?.deadline(library).filter(|deadline| *deadline > now);
-        let beneath = self.jobs().filter_map(|job| job.node()?.next_fallback(library, now));
-        beneath.chain(own).min_by(f64::total_cmp)
+        let attempt = self.attempt.as_ref()?;
+        let mut first = attempt.deadline(library).filter(|deadline| *deadline > now);
+        for run in &attempt.steps {
+            for job in &run.jobs {
+                if let Some(due) = job.node().and_then(|node| node.next_fallback(library, now)) {
+                    first = Some(first.map_or(due, |first| first.min(due)));
+                }
+            }
+        }
+        first
     }
 
     /// Time in which a goal's actor is away is no stall.

@@ -72,7 +72,7 @@ impl<'a> Context<'a> {
             Expr::Binary(operator, left, right) => self.binary(*operator, left, right, scope),
             Expr::Call(function, args) => self.call(*function, args, scope).unwrap_or_default(),
             Expr::Quantified(quantified) => self.quantified(quantified, scope),
-            Expr::Pick(pick) => entity(self.pick_in(pick, scope, |_| true)),
+            Expr::Pick(pick) => entity(self.best(pick, scope)),
         }
     }
 

@@ -10,6 +10,7 @@ mod eval;
 mod functions;
 mod lex;
 mod motion;
+mod nearest;
 mod nested;
 mod parse;
 mod pick;

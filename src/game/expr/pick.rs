@@ -73,7 +73,7 @@ impl<'a> Context<'a> {
     ) -> Option<&'a Entity> {
         // `admit` costs more than ranking and usually accepts the best entity, so that is tried
         // first.
-        let best = self.pick_in(pick, &Scope::default(), |_| true)?;
+        let best = self.best(pick, &Scope::default())?;
         if admit(best) { Some(best) } else { self.pick_in(pick, &Scope::default(), admit) }
     }
 
@@ -89,7 +89,12 @@ impl<'a> Context<'a> {
             .collect()
     }
 
-    pub(super) fn pick_in(
+    pub(super) fn best(&self, pick: &'a Pick, scope: &Scope<'a, '_>) -> Option<&'a Entity> {
+        self.nearest_to_actor(pick, scope).unwrap_or_else(|_| self.pick_in(pick, scope, |_| true))
+    }
+
+    #[inline(never)]
+    fn pick_in(
         &self,
         pick: &'a Pick,
         scope: &Scope<'a, '_>,

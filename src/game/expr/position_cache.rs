@@ -11,7 +11,7 @@ use super::{Context, reads::POSITION};
 use crate::game::{Entity, Name, Point, controls::Vector};
 
 /// With fewer entities than this in the state, nothing is gained.
-const MIN_ENTITIES: usize = 128;
+pub(super) const MIN_ENTITIES: usize = 128;
 
 /// The positions of the kinds that have been searched so far. It is valid for one state only.
 #[derive(Debug, Default)]

@@ -8,7 +8,8 @@ use std::{
 
 use rustc_hash::FxHashSet;
 
-use crate::game::{Entity, Name, Record, State};
+use super::nearest::NearestSearch;
+use crate::game::{Entity, Name, Record, State, population::same};
 
 /// The key of an id, a kind or an attribute's name, or one of the constants below, which no name
 /// has as its key.
@@ -38,6 +39,7 @@ fn fact(owner: Key, part: Key) -> u64 {
 #[derive(Clone, Debug, Default)]
 pub struct Reads {
     facts: FxHashSet<u64>,
+    searches: Vec<NearestSearch>,
     until: Option<f64>,
 }
 
@@ -45,6 +47,7 @@ pub struct Reads {
 #[derive(Debug)]
 pub struct Tracker {
     facts: RefCell<FxHashSet<u64>>,
+    searches: RefCell<Vec<NearestSearch>>,
     /// A small cache in front of `facts`, since most facts are noted many times over.
     recent: [Cell<u64>; RECENT],
     until: Cell<Option<f64>>,
@@ -54,15 +57,21 @@ impl Tracker {
     /// An empty tracker that reuses the allocation of `earlier`.
     pub fn new(mut earlier: Reads) -> Self {
         earlier.facts.clear();
+        earlier.searches.clear();
         Self {
             facts: RefCell::new(earlier.facts),
+            searches: RefCell::new(earlier.searches),
             recent: [const { Cell::new(u64::MAX) }; RECENT],
             until: Cell::new(None),
         }
     }
 
     pub fn finish(self) -> Reads {
-        Reads { facts: self.facts.into_inner(), until: self.until.get() }
+        Reads {
+            facts: self.facts.into_inner(),
+            searches: self.searches.into_inner(),
+            until: self.until.get(),
+        }
     }
 
     #[inline]
@@ -76,6 +85,14 @@ impl Tracker {
     #[inline(never)]
     fn insert(&self, fact: u64) {
         self.facts.borrow_mut().insert(fact);
+    }
+
+    /// Notes a search in place of the parts that it read.
+    pub(super) fn note_search(&self, search: NearestSearch) {
+        let mut searches = self.searches.borrow_mut();
+        if !searches.contains(&search) {
+            searches.push(search);
+        }
     }
 
     /// Notes that it matters whether these are in the state.
@@ -105,8 +122,10 @@ impl Reads {
         let is_same_ground = || {
             Arc::ptr_eq(before.terrain(), after.terrain()) || before.terrain() == after.terrain()
         };
+        let has_same_answers = || self.searches.iter().all(|it| it.has_same_answer_in(after));
         same_record(before.globals(), after.globals(), |name| self.has(GLOBALS, name.key()))
-            && (before.shares_entities_with(after) || self.same_entities(before, after))
+            && (before.shares_entities_with(after)
+                || (self.same_entities(before, after) && has_same_answers()))
             && (!self.has(EVERYONE, TERRAIN) || is_same_ground())
     }
 
@@ -127,10 +146,11 @@ impl Reads {
         loop {
             pair = match pair {
                 (None, None) => return true,
+                (Some(a), Some(b)) if std::ptr::eq(a, b) => (before.next(), after.next()),
                 (Some(a), Some(b))
                     if (&a.id, &a.kind, a.numbered) == (&b.id, &b.kind, b.numbered) =>
                 {
-                    if !std::ptr::eq(a, b) && !self.same_entity(a, b) {
+                    if !self.same_entity(a, b) {
                         return false;
                     }
                     (before.next(), after.next())
@@ -149,9 +169,9 @@ impl Reads {
 }
 
 fn same_record(a: &Record, b: &Record, is_read: impl Fn(&Name) -> bool) -> bool {
-    let pairs = || a.iter().zip(b.iter());
-    if a.values().len() == b.values().len() && pairs().all(|((a, _), (b, _))| a == b) {
-        return pairs().all(|((name, a), (_, b))| a == b || !is_read(name));
+    if same(a.slots(), b.slots()) {
+        return a.shares_values_with(b)
+            || a.iter().zip(b.iter_values()).all(|((name, a), b)| a == b || !is_read(name));
     }
     a.iter().chain(b.iter()).all(|(name, _)| a.value(name) == b.value(name) || !is_read(name))
 }

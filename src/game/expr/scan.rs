@@ -8,8 +8,8 @@ use crate::game::{Entity, Name, Value};
 #[derive(Clone, Copy)]
 pub(super) struct PreparedFilter<'a> {
     /// The attribute that is looked at first, and whether it must hold.
-    flag: Option<(&'a Name, bool)>,
-    rest: Option<&'a Expr>,
+    pub flag: Option<(&'a Name, bool)>,
+    pub rest: Option<&'a Expr>,
     /// What the condition calls the entity, if not `it`.
     variable: Option<&'a Name>,
 }

@@ -33,7 +33,7 @@ fn a_tick_in_which_nothing_relevant_changed_allocates_nothing() {
 }
 
 /// Each reads the state in another way.
-const GUARDS: [&str; 16] = [
+const GUARDS: [&str; 19] = [
     "globals.flour > 1",
     "any(guest where hungry)",
     "all(g in guest: not g.hungry)",
@@ -45,6 +45,9 @@ const GUARDS: [&str; 16] = [
     "actor.friend.hungry",
     "(first guest).age == 2",
     "(nearest entity where hungry).age > 0",
+    "(nearest guest).age == 1",
+    "(nearest guest where not hungry) == \"ada\"",
+    "exists(nearest guest where hungry)",
     "(guest most like (age: 2)).hungry",
     "distance(actor, free(actor, 3)) > 0",
     "inward(actor, 1, 0).x > actor.x",
