@@ -149,7 +149,14 @@ impl World {
 
     /// Of the units that fit, the one fewest steps from a cell; the oldest of equals.
     pub fn nearest(&self, from: Cell, fits: impl Fn(&Unit) -> bool) -> Option<&Unit> {
-        self.units.iter().filter(|unit| fits(unit)).min_by_key(|unit| unit.cell.steps_to(from))
+        let (mut best, mut least) = (None, i32::MAX);
+        for unit in &self.units {
+            let steps = if fits(unit) { unit.cell.steps_to(from) } else { i32::MAX };
+            if steps < least {
+                (best, least) = (Some(unit), steps);
+            }
+        }
+        best
     }
 
     pub fn nearest_stockpile(&self, side: Side, from: Cell) -> Option<&Unit> {

@@ -32,12 +32,18 @@ impl<'a> Commander<'a> {
     /// The side's units of a kind, with those that are ordered.
     pub fn count(&self, name: &str) -> usize {
         let kind = self.world.table().types.iter().position(|known| known.name == name);
-        kind.map_or(0, |kind| self.count_of(UnitKind(kind)))
+        kind.map_or(0, |kind| self.each_of(UnitKind(kind)).count())
     }
 
-    fn count_of(&self, kind: UnitKind) -> usize {
-        self.world.units_of(self.side).filter(|unit| unit.kind == kind).count()
-            + self.all_orders().filter(|order| order.product() == Some(kind)).count()
+    /// An item for each of the side's units of a kind, and for each that is ordered.
+    fn each_of(&self, kind: UnitKind) -> impl Iterator<Item = ()> {
+        let units = self.world.units_of(self.side).filter(move |unit| unit.kind == kind);
+        let orders = self.all_orders().filter(move |order| order.product() == Some(kind));
+        units.map(drop).chain(orders.map(drop))
+    }
+
+    fn has_fewer(&self, kind: UnitKind, most: usize) -> bool {
+        most == usize::MAX || self.each_of(kind).take(most).count() < most
     }
 
     /// The kind of this name, if the unit makes it, the side has fewer than `most`, and it can pay
@@ -49,7 +55,7 @@ impl<'a> Commander<'a> {
         let spent = || self.orders.iter().map(|(_, order)| order.cost(table)).sum::<i32>();
         let cost = table[kind].cost;
         (self.world.stock(self.side) >= cost
-            && self.count_of(kind) < most
+            && self.has_fewer(kind, most)
             && self.executor.stock(self.world) - spent() >= cost)
             .then_some(kind)
     }
