@@ -25,6 +25,8 @@ pub(in crate::cast) struct CompiledFormula {
     pub names: Vec<(Name, NameSource)>,
     /// Its value changes only when an entity that an option names does, so it can be cached.
     pub cacheable: bool,
+    /// Its value changes only when some entity does, and not with time, chance or the globals.
+    pub reads_only_entities: bool,
 }
 
 /// Where a name in a formula gets its value.
@@ -89,7 +91,9 @@ impl CompiledFormula {
         if names.iter().all(|(_, source)| *source == NameSource::Option) {
             names.clear();
         }
-        Ok(Self { cacheable: is_cacheable(&expr, role, game), expr, names })
+        let cacheable = is_cacheable(&expr, role, game);
+        let reads_only_entities = names.is_empty() && reads_only_entities(&expr, role, game);
+        Ok(Self { expr, names, cacheable, reads_only_entities })
     }
 }
 
@@ -113,6 +117,17 @@ fn is_cacheable(expr: &Expr, role: &Role, game: &Game) -> bool {
         }
         _ => false,
     }
+}
+
+fn reads_only_entities(expr: &Expr, role: &Role, game: &Game) -> bool {
+    !expr.contains(|part| match part {
+        Expr::Name(name) => role.option(name).is_none(),
+        Expr::Attribute(_, name) => game.derived.iter().any(|derived| derived.name == *name),
+        Expr::Const(_) | Expr::Actor | Expr::Chosen => false,
+        Expr::Not(_) | Expr::Negate(_) | Expr::Binary(..) => false,
+        Expr::Call(Function::Exists | Function::Distance | Function::Steps, _) => false,
+        _ => true,
+    })
 }
 
 fn check_names(expr: &Expr, role: &Role, scope: Scope) -> Result<(), String> {

@@ -3,7 +3,7 @@
 //! States share the entities that did not change. So a formula that reads only the character's
 //! options keeps its value for as long as the state lists the very same entities for them.
 
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 
 use smallvec::SmallVec;
 
@@ -26,8 +26,9 @@ pub(super) struct IdleCache {
     pub action_ended: bool,
     /// Where its own entity is in the list of the state that it goes by.
     pub body: Option<u32>,
-    /// The entities of the view of its own that it last went by.
-    view: Option<Arc<[Arc<Entity>]>>,
+    /// The entities of the view of its own that it last went by. Only the address is compared,
+    /// so it is weak, and keeps no outdated entity alive.
+    view: Option<Weak<[Arc<Entity>]>>,
     /// The entities that its cacheable formulas read, each with its index in the state.
     watched: SmallVec<[(usize, Arc<Entity>); 2]>,
     /// The circle of each range cue whose centre and radius are cacheable, with the cue's index.
@@ -38,12 +39,11 @@ impl IdleCache {
     /// Whether the character can be passed over in this tick. `own` is its own view, if it has one.
     #[inline]
     pub fn can_skip(&self, now: f64, own: Option<&Tick>, spatial: &SpatialIndex) -> bool {
-        let is_early = [self.behavior_until, self.cues_until]
-            .iter()
-            .all(|until| until.is_some_and(|it| now < it));
+        let is_before = |until: Option<f64>| until.is_some_and(|until| now < until);
+        let is_early = is_before(self.behavior_until) && is_before(self.cues_until);
         let is_unchanged = || match (own, &self.view) {
             (Some(own), Some(last)) => {
-                own.ended.is_empty() && own.events.is_empty() && Arc::ptr_eq(own.state.list(), last)
+                own.ended.is_empty() && own.events.is_empty() && is_list_of(last, &own.state)
             }
             (None, None) => spatial.is_unchanged(
                 self.watched.iter().map(|it| it.0),
@@ -57,14 +57,15 @@ impl IdleCache {
     /// Finds the character in its state, which mostly lists it where the last one did.
     #[inline]
     pub fn wake(&mut self, id: &Name, state: &State, is_own: bool) {
+        self.must_wake = false;
+        if is_own && self.view.as_ref().is_some_and(|last| is_list_of(last, state)) {
+            return;
+        }
         let listed = self.body.and_then(|index| state.entities().get(index as usize));
         if listed.is_none_or(|entity| entity.id != *id) {
             self.body = state.index_of(id).map(|index| index as u32);
         }
-        if !is_own || self.view.as_ref().is_none_or(|last| !Arc::ptr_eq(last, state.list())) {
-            self.view = is_own.then(|| state.list().clone());
-        }
-        self.must_wake = false;
+        self.view = is_own.then(|| Arc::downgrade(state.list()));
     }
 
     #[inline]
@@ -89,4 +90,9 @@ impl IdleCache {
     pub fn end_cues_by(&mut self, time: f64) {
         self.cues_until = self.cues_until.map(|until| until.min(time));
     }
+}
+
+#[inline]
+fn is_list_of(list: &Weak<[Arc<Entity>]>, state: &State) -> bool {
+    std::ptr::addr_eq(list.as_ptr(), Arc::as_ptr(state.list()))
 }

@@ -63,10 +63,13 @@ impl Circle {
     /// By looking at every entity of the kind.
     #[inline]
     pub fn search<'a>(self, state: &'a State, kind: Option<&Name>) -> NearbyEntities<'a> {
-        state
-            .of_kind(kind)
-            .filter(|entity| entity.position.is_some_and(|position| self.holds(position)))
-            .collect()
+        let mut near = NearbyEntities::new();
+        for entity in state.of_kind(kind) {
+            if entity.position.is_some_and(|position| self.holds(position)) {
+                near.push(entity);
+            }
+        }
+        near
     }
 }
 

@@ -89,11 +89,12 @@ impl<'a> TroupeTick<'a> {
     fn wake(&mut self) -> Vec<usize> {
         let Troupe { idle_caches, characters, spatial, .. } = &mut *self.troupe;
         let own = |me: usize| Some(self.views[me]).filter(|view| !std::ptr::eq(*view, self.common));
-        let awake: Vec<usize> = (0..idle_caches.len())
-            .filter(|me| !idle_caches[*me].can_skip(self.now, own(*me), spatial))
-            .collect();
-        for me in &awake {
-            idle_caches[*me].wake(&characters[*me].id, &self.views[*me].state, own(*me).is_some());
+        let mut awake = Vec::with_capacity(idle_caches.len());
+        for (me, cache) in idle_caches.iter_mut().enumerate() {
+            if !cache.can_skip(self.now, own(me), spatial) {
+                cache.wake(&characters[me].id, &self.views[me].state, own(me).is_some());
+                awake.push(me);
+            }
         }
         awake
     }

@@ -78,11 +78,14 @@ impl<'a> TroupeTick<'a> {
                 let circle = self.circle(me, index, centre, within);
                 let near =
                     circle.and_then(|circle| self.inside(me, cue, circle, centre, who.as_ref()));
-                // Its condition may come to hold of someone who does not move.
-                self.troupe.idle_caches[me].must_wake |=
-                    circle.is_none() || near.as_ref().is_some_and(|near| !near.is_empty());
+                // Its condition may come to hold of someone who does not move. In a view of its own,
+                // a change to any entity wakes the character anyway.
+                let is_watched = !std::ptr::eq(self.views[me], self.common)
+                    && condition.is_none_or(|condition| condition.reads_only_entities);
+                self.troupe.idle_caches[me].must_wake |= circle.is_none()
+                    || (!is_watched && near.as_ref().is_some_and(|near| !near.is_empty()));
                 let mut fitting = SmallVec::<[_; 4]>::new();
-                for entity in near.iter().flatten() {
+                for entity in near.as_deref().unwrap_or_default() {
                     let circumstances =
                         Circumstances { who: entity.id.clone().into(), ..Circumstances::default() };
                     fitting.extend(

@@ -68,6 +68,8 @@ pub struct World {
     pub entities: Vec<Entity>,
     /// Each state shares with the last what did not change, which lets ticks skip characters.
     pub shares: bool,
+    /// Each character gets the tick as a view of its own.
+    pub has_own_views: bool,
     state: State,
     pub events: Vec<Record>,
     /// Each actor's action, and when it ends.
@@ -90,7 +92,18 @@ impl World {
         troupe.keep_choices();
         let entities = people.chain([Entity::new("chest", "thing").at(50, 0)]).collect();
         let (state, events, doing, happenings, done) = Default::default();
-        Self { troupe, time: 0, entities, shares: true, state, events, doing, happenings, done }
+        Self {
+            troupe,
+            time: 0,
+            entities,
+            shares: true,
+            has_own_views: false,
+            state,
+            events,
+            doing,
+            happenings,
+            done,
+        }
     }
 
     /// Ann alone, in a role called R with these fields.
@@ -108,7 +121,11 @@ impl World {
                 tick = tick.with_ended(&actor, call.args[0] != Value::from("fail"));
                 self.done.push((actor, call));
             }
-            let decision = self.troupe.tick(&tick).unwrap();
+            let common = Tick::new(self.time, State::default());
+            let decision = match self.has_own_views {
+                true => self.troupe.tick_with(&common, &|_, _| Some(&tick)).unwrap(),
+                false => self.troupe.tick(&tick).unwrap(),
+            };
             for actor in decision.cancel {
                 assert!(self.doing.remove(&actor).is_some(), "{actor} has no action to cancel");
             }

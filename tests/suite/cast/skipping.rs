@@ -16,6 +16,8 @@ fn watchers(crowd: i32) -> World {
             "Near",
             json!({"near": "post", "within": 3, "kind": "pet", "if": "who.open or globals.dark"}),
         ),
+        cued("Closer", json!({"near": "post", "within": 5, "if": "who.open and who.x > actor.x"})),
+        cued("Lately", json!({"near": "post", "within": 5, "if": "who.open and since('Say') > 9"})),
         cued("Open", json!({"if": "post.open"})),
         cued("Again", json!({"every": 37, "if": "not post.open"})),
         cued("Overdue", json!({"after": 50, "if": "post.x > 4"})),
@@ -37,11 +39,12 @@ proptest! {
     #[test]
     fn a_world_that_shares_its_entities_is_played_as_one_that_does_not(
         crowd in prop::sample::select(vec![0, 70]),
+        has_own_views in any::<bool>(),
         moves in prop::collection::vec((0..10usize, -6..14, any::<bool>(), 1..9u32), 1..25),
     ) {
         let [skipping, never_skipping] = [true, false].map(|shares| {
             let mut world = watchers(crowd);
-            world.shares = shares;
+            (world.shares, world.has_own_views) = (shares, has_own_views);
             for (index, x, open, ticks) in &moves {
                 world.entities[*index] = world.entities[*index].clone().at(*x, 1).with("open", *open);
                 world.run(*ticks);
