@@ -32,9 +32,6 @@ pub struct RawState<'a> {
     #[serde(borrow)]
     #[cfg_attr(feature = "cli", schemars(with = "Vec<super::schema::Update>"))]
     updates: Vec<&'a RawValue>,
-    /// The results of updates that were taken out of the line and read already.
-    #[serde(skip)]
-    pub(crate) updated: Vec<Arc<Entity>>,
     /// With `changes`, the ids that have vanished.
     gone: Vec<Name>,
     /// Values that belong to no entity.
@@ -94,8 +91,12 @@ impl StateReader {
 
     /// A state that is refused leaves the reader as it was.
     pub fn read(&mut self, raw: RawState<'_>) -> Result<State, Error> {
+        self.read_with(raw, Vec::new())
+    }
+
+    fn read_with(&mut self, raw: RawState<'_>, updated: Vec<Arc<Entity>>) -> Result<State, Error> {
         limits::ENTITIES.check(raw.entities.len().max(raw.updates.len()))?;
-        if !(raw.changes || raw.updates.is_empty() && raw.updated.is_empty()) {
+        if !(raw.changes || raw.updates.is_empty() && updated.is_empty()) {
             return Err(Error::new("\"updates\" belong in a state with \"changes\": true"));
         }
         let globals = raw.globals.map(|globals| match self.last.globals().slots() {
@@ -103,7 +104,7 @@ impl StateReader {
             _ => globals,
         });
         let state = if raw.changes {
-            let mut changed = raw.updated;
+            let mut changed = updated;
             changed.splice(..0, self.read_changes(&raw.entities)?);
             for (index, update) in raw.updates.iter().enumerate() {
                 let entity = self.entities.update(update, &self.last);
@@ -135,8 +136,8 @@ impl StateReader {
         Ok(self.last.clone())
     }
 
-    /// Reads the updates of a line's state ahead of the rest, if they are plain. Returns what
-    /// belongs in the next [`RawState`]'s `updated`, and the line without them.
+    /// Reads the updates of a line's state ahead of the rest, if they are plain. Returns the
+    /// updated entities, and the line without them.
     pub(crate) fn split_updates(&mut self, line: &str) -> Option<(Vec<Arc<Entity>>, String)> {
         plain_updates::split(line, &mut self.entities, &self.last)
     }
@@ -144,12 +145,22 @@ impl StateReader {
     /// As [`Self::read`], for a line that has a time. After a state that was lost, it refuses
     /// changes.
     pub fn read_at(&mut self, time: Option<f64>, raw: RawState<'_>) -> Result<State, Error> {
+        self.read_split(time, raw, Vec::new())
+    }
+
+    /// As [`Self::read_at`], with the entities that [`Self::split_updates`] took out of the line.
+    pub(crate) fn read_split(
+        &mut self,
+        time: Option<f64>,
+        raw: RawState<'_>,
+        updated: Vec<Arc<Entity>>,
+    ) -> Result<State, Error> {
         if raw.changes && self.gap.is_some_and(|gap| gap.time.is_none() || gap.time != time) {
             return Err(Error::new(
                 "these changes follow a state that could not be read; a whole state must come next",
             ));
         }
-        self.read(raw).inspect(|_| self.gap = None)
+        self.read_with(raw, updated).inspect(|_| self.gap = None)
     }
 
     /// Reads just the state of a refused line, since the game's next changes start from it. Returns

@@ -261,11 +261,10 @@ impl<'a> TreeVisitor<'a> {
         let has_job = || run.jobs.iter().any(|job| job.actor.as_ref() == Some(&actor.id));
         let link = JobLink::to(step_ref.behavior, step_ref.index, 0, true);
         // Searching the jobs is the cheaper test only while they are few.
-        if run.jobs.len() <= FEW_JOBS {
-            !has_job() && self.can_take(actor, link)
-        } else {
-            self.can_take(actor, link) && !has_job()
+        if run.jobs.len() <= FEW_JOBS && has_job() {
+            return false;
         }
+        self.can_take(actor, link) && (run.jobs.len() <= FEW_JOBS || !has_job())
     }
 
     /// Lists those who could be given the step now.

@@ -83,14 +83,13 @@ impl EntryReader {
                 _ => serde_json::from_str(line)
                     .map_err(|error| json::unlocated(&error).at(format!("column {}", error.column())))?,
             };
-        state.updated = updated.unwrap_or_default();
         let of_ends = ended.iter().filter(|line| !line.other.is_empty());
         let of_ends = of_ends
             .map(|line| ((line.actor.clone(), line.only.clone()), line.other.clone()))
             .collect();
         let unused = UnusedFields { entry: other, state: take(&mut state.other), ended: of_ends };
         let unused = (unused != UnusedFields::default()).then(|| unused.into());
-        let state = self.states.read_at(Some(time), state)?;
+        let state = self.states.read_split(Some(time), state, updated.unwrap_or_default())?;
         let ended = ended
             .iter()
             .map(|line| Ended { only: line.only.clone(), ..Ended::new(&line.actor, line.ok) })
