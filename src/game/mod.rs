@@ -17,6 +17,7 @@ pub mod fog;
 pub mod json;
 pub mod limits;
 mod name;
+mod plain_updates;
 mod point;
 mod population;
 mod position;
@@ -24,6 +25,7 @@ mod record;
 mod record_reader;
 #[cfg(feature = "cli")]
 pub(crate) mod schema;
+mod slot_values;
 mod state;
 mod state_reader;
 mod state_writer;
