@@ -28,12 +28,14 @@ pub struct Job<T> {
     pub name: String,
     pub progress: Arc<Progress>,
     result: Receiver<Result<T, Error>>,
+    /// Cancelling only asks it to stop, and its result is still delivered.
+    keeps_result: bool,
 }
 
 /// What a job and the window tell each other while it runs.
 #[derive(Debug, Default)]
 pub struct Progress {
-    /// Raised when the result is not wanted any more.
+    /// Raised when the job should stop.
     pub cancelled: AtomicBool,
     done: AtomicUsize,
     total: AtomicUsize,
@@ -82,7 +84,7 @@ impl<T: Send + 'static> Jobs<T> {
             }
         });
         self.started += 1;
-        self.running.push(Job { id: self.started, name, progress, result });
+        self.running.push(Job { id: self.started, name, progress, result, keeps_result: false });
         self.started
     }
 
@@ -90,9 +92,19 @@ impl<T: Send + 'static> Jobs<T> {
         &self.running
     }
 
-    /// A cancelled job gives no result.
+    /// For a job whose work so far is worth having.
+    pub fn keep_result_if_cancelled(&mut self, id: u64) {
+        for job in self.running.iter_mut().filter(|job| job.id == id) {
+            job.keeps_result = true;
+        }
+    }
+
+    /// A cancelled job gives no result, unless [`Self::keep_result_if_cancelled`] asked for it.
     pub fn cancel(&mut self, id: u64) {
-        self.running.retain(|job| job.id != id);
+        for job in self.running.iter().filter(|job| job.id == id) {
+            job.progress.cancelled.store(true, Ordering::Relaxed);
+        }
+        self.running.retain(|job| job.id != id || job.keeps_result);
     }
 
     pub fn cancel_all(&mut self) {
@@ -103,7 +115,7 @@ impl<T: Send + 'static> Jobs<T> {
     pub fn poll(&mut self) -> Option<(u64, Result<T, Error>)> {
         let (id, result) =
             self.running.iter().find_map(|job| Some((job.id, job.result.try_recv().ok()?)))?;
-        self.cancel(id);
+        self.running.retain(|job| job.id != id);
         Some((id, result))
     }
 }

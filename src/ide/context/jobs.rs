@@ -58,6 +58,11 @@ impl CommandContext<'_> {
         self.jobs.cancel(job);
     }
 
+    /// Makes cancelling a job only ask it to stop, so that it can hand back its work so far.
+    pub fn keep_result_if_cancelled(&mut self, job: u64) {
+        self.jobs.keep_result_if_cancelled(job);
+    }
+
     /// Cancels the jobs of this name, whose results would be out of date.
     pub fn cancel_named(&mut self, name: &str) {
         let named: Vec<u64> =
