@@ -2,6 +2,7 @@
 
 use super::{
     LiveSession, SessionInput, Take,
+    breakpoint::PauseReason,
     controller::StepReport,
     history::{GameFrame, RunHistory},
     lead_up::LeadUp,
@@ -29,6 +30,8 @@ pub struct Rewind {
     lead_up: Option<LeadUp>,
     /// The run up to the moment that is shown, while it is being collected into a trace.
     collected: Option<(LeadUp, Trace)>,
+    /// A time to which the present is being played at full speed, and why it will pause there.
+    skipping: Option<(f64, PauseReason)>,
 
     /// Every action, with the step that gave it and its actor.
     actions: Vec<(ActionId, usize, Name)>,
@@ -49,6 +52,7 @@ impl Rewind {
             seeking: None,
             lead_up: None,
             collected: None,
+            skipping: None,
 
             actions: Vec::new(),
         }
@@ -71,7 +75,7 @@ impl LiveSession {
             .collected
             .as_ref()
             .is_some_and(|(lead_up, _)| lead_up.frame.step < self.shown().step);
-        past.seeking.is_some() || past.lead_up.is_some() || is_gathering
+        past.seeking.is_some() || past.lead_up.is_some() || past.skipping.is_some() || is_gathering
     }
 
     /// How far a rewind that is not done at once has got, from 0 to 1.
@@ -100,7 +104,7 @@ impl LiveSession {
         let step = step.max(past.history.first_step());
         (self.paused, self.pause_reason, self.share) = (true, None, 1.0);
         // It was being collected for another moment.
-        past.collected = None;
+        (past.collected, past.skipping) = (None, None);
         if step >= self.present.step {
             (past.shown, past.seeking) = (None, None);
             return self.refresh_summary();
@@ -117,6 +121,29 @@ impl LiveSession {
 
     pub fn seek_time(&mut self, time: f64) {
         self.seek(self.past.as_ref().map_or(0, |past| past.history.step_at(time)));
+    }
+
+    /// Plays on at full speed, and pauses at a time to come, with `words` about an actor.
+    pub fn skip_to(&mut self, time: f64, actor: Name, words: String) {
+        self.seek(usize::MAX);
+        if let Some(past) = &mut self.past {
+            past.skipping = Some((time, PauseReason { words, actor: Some(actor) }));
+        }
+    }
+
+    fn continue_skipping(&mut self, budget: &mut StepBudget) -> Result<(), Error> {
+        let skipping = self.past.as_mut().and_then(|past| past.skipping.take());
+        let Some((time, reason)) = skipping else { return Ok(()) };
+        while self.head() < time && self.play_one(&[])? {
+            if let Some(past) = self.past.as_mut().filter(|_| !budget.spend()) {
+                past.skipping = Some((time, reason));
+                return Ok(());
+            }
+        }
+        self.asked = reason.actor.clone().map(|actor| (actor, None));
+        (self.pause_reason, self.paused, self.share) = (Some(reason), true, 1.0);
+        self.refresh_summary();
+        Ok(())
     }
 
     pub fn step_back(&mut self) {
@@ -146,6 +173,7 @@ impl LiveSession {
 
     /// Goes on towards the step that is sought.
     pub(super) fn continue_seeking(&mut self, budget: &mut StepBudget) -> Result<(), Error> {
+        self.continue_skipping(budget)?;
         let shown = self.shown().step;
         let Some(past) = &mut self.past else { return Ok(()) };
         if let Some((mut lead_up, mut trace)) = past.collected.take() {
