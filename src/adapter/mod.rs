@@ -1,4 +1,4 @@
-//! What each game offers beyond its definition: levels, opponents and other programs' files.
+//! What each game offers beyond its definition: levels and other programs' files.
 //!
 //! Code that treats games differently asks the game's [`GameAdapter`], and never tests its name.
 //! What needs a window, such as drawing, is added to the same types by `ide::games`.
@@ -19,11 +19,6 @@ pub trait GameAdapter {
     /// The kind of file in which a project keeps the game's levels, if Playact can edit them.
     fn level_format(&self) -> Option<LevelFormat> {
         None
-    }
-
-    /// The names of the built-in opponents against which a library can be scored.
-    fn opponents(&self) -> Vec<&'static str> {
-        Vec::new()
     }
 
     /// Kinds of entity that the game has, even if no recorded state shows one.
@@ -68,10 +63,6 @@ impl GameAdapter for RtsAdapter {
 
     fn level_format(&self) -> Option<LevelFormat> {
         Some(LevelFormat::Map)
-    }
-
-    fn opponents(&self) -> Vec<&'static str> {
-        rts::Script::ALL.map(|script| script.name()).into()
     }
 
     fn entity_kinds(&self) -> Vec<Name> {

@@ -58,12 +58,18 @@ impl StageLevels {
         (level % START_TIMES * START_STRIDE % START_TIMES) as u32
     }
 
-    fn play_one(&self, attempt: &Attempt) -> Result<Playthrough, Error> {
-        let (mut ensemble, start) = (self.ensemble.clone(), Self::start_time(attempt.level));
-        let who = ensemble.stage.require_character(&self.actor)?;
-        for _ in 0..start {
+    /// The scene at that tick.
+    pub fn start(&self, level: u64) -> Ensemble {
+        let mut ensemble = self.ensemble.clone();
+        for _ in 0..Self::start_time(level) {
             ensemble.step();
         }
+        ensemble
+    }
+
+    fn play_one(&self, attempt: &Attempt) -> Result<Playthrough, Error> {
+        let (mut ensemble, start) = (self.start(attempt.level), Self::start_time(attempt.level));
+        let who = ensemble.stage.require_character(&self.actor)?;
         let mut pursuits = Pursuits::new(attempt.library.clone(), attempt.level);
         pursuits.watch(attempt.keeps.watch_level());
         pursuits.pursue(&mut ensemble.stage, who, &self.goal)?;

@@ -1,9 +1,11 @@
 //! Learning a library again, to replace an earlier one.
 
+use std::collections::BTreeSet;
+
 use rustc_hash::FxHashSet;
 
 use crate::{
-    game::{Error, Game, limits, workers::Workers},
+    game::{Error, Game, Name, limits, workers::Workers},
     learn::{Options, Settings, learn_with},
     library::Library,
     trace::Trace,
@@ -36,6 +38,15 @@ pub fn learn_after(
     }
     settings.cases_off = off;
     learn_with(game, traces, &settings, workers)
+}
+
+/// The names of the traces that a library was learned from.
+pub fn source_traces(library: &Library) -> BTreeSet<Name> {
+    let cases = library
+        .cases
+        .chunk_by(|a, b| a.start.trace == b.start.trace)
+        .map(|run| run[0].start.trace.clone());
+    cases.chain(library.states.keys().map(|name| name.as_str().into())).collect()
 }
 
 /// Whether a library has behaviors that learning cannot recreate. One exported for shipping does,

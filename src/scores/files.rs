@@ -4,7 +4,9 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
+use super::StagePart;
 use crate::{
+    environment::{LevelResults, LevelScore},
     game::{
         Error,
         json::{self, Format},
@@ -40,6 +42,15 @@ pub struct Scores {
     /// The games of the rehearsal before.
     #[serde(default)]
     pub earlier: Vec<Played>,
+    /// For the stage or an outside game, in place of `games`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub levels: Vec<LevelScore>,
+    /// The levels of the rehearsal before.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub earlier_levels: Vec<LevelScore>,
+    /// For the stage, what the library played.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub part: Option<StagePart>,
 }
 
 impl Default for Grid {
@@ -95,6 +106,16 @@ impl Grid {
 }
 
 impl Scores {
+    pub fn of_games(library: &Library, results: Results) -> Self {
+        Self { fingerprint: fingerprint(library), results, ..Self::default() }
+    }
+
+    pub fn of_levels(library: &Library, results: LevelResults, part: Option<StagePart>) -> Self {
+        let LevelResults { levels, counts } = results;
+        let results = Results { games: Vec::new(), tallies: counts };
+        Self { levels, part, ..Self::of_games(library, results) }
+    }
+
     pub fn path(project: &Project, library: &str) -> PathBuf {
         project.folder().join(FOLDER).join(format!("{library}.scores.json"))
     }
@@ -102,10 +123,17 @@ impl Scores {
     /// Stores a library's results, and keeps those of the rehearsal before for comparison.
     pub fn store(&mut self, project: &mut Project, library: &str) {
         let path = Self::path(project, library);
-        if let Some(last) = project.text(&path).and_then(|text| Self::from_json(text).ok()) {
+        let last = project.text(&path).and_then(|text| Self::from_json(text).ok());
+        // The levels of another scene, character or goal have only their numbers in common.
+        if let Some(last) = last.filter(|last| last.part == self.part) {
             // More games with the same behaviors are still compared with the behaviors before them.
-            let is_again = last.fingerprint == self.fingerprint && !last.earlier.is_empty();
-            self.earlier = if is_again { last.earlier } else { last.results.games };
+            let has_earlier = !last.earlier.is_empty() || !last.earlier_levels.is_empty();
+            (self.earlier, self.earlier_levels) =
+                if last.fingerprint == self.fingerprint && has_earlier {
+                    (last.earlier, last.earlier_levels)
+                } else {
+                    (last.results.games, last.levels)
+                };
         }
         project.derive(Edit::text(path, self.to_json()));
     }

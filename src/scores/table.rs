@@ -1,6 +1,9 @@
 //! A rehearsal's results, worked out once for the views.
 
-use super::files::{Scores, fingerprint};
+use super::{
+    LevelTable,
+    files::{Scores, fingerprint},
+};
 use crate::{
     environment::Coverage,
     library::Library,
@@ -11,6 +14,8 @@ pub struct ScoreTable {
     /// One for each map and opponent that met, one for each map and for each opponent, and one for
     /// all.
     cells: Vec<ScoreCell>,
+    /// `None` for a grid.
+    pub levels: Option<LevelTable>,
     pub coverage: Coverage,
     /// The library has changed since.
     pub is_stale: bool,
@@ -60,6 +65,7 @@ impl ScoreTable {
         };
         Self {
             cells: keys.into_iter().filter_map(cell).collect(),
+            levels: LevelTable::of(scores),
             coverage: Coverage::of(library, &scores.results.tallies),
             is_stale: scores.fingerprint != fingerprint(library),
         }

@@ -16,7 +16,7 @@ use crate::{
     },
     index::LibraryIndex,
     library::{Library, Moment, script},
-    project::{Document, Edit, Progress, Project, annotate::discard},
+    project::{Document, Edit, Progress, Project, annotate::discard, learning::source_traces},
     trace::Trace,
 };
 
@@ -210,15 +210,6 @@ fn was_shown_in(library: &Library, name: &Name, trace: &Trace) -> bool {
     first.is_some_and(|first| {
         entry(first).is_some_and(|it| Some(&it.tick.state) == library.state_at(first))
     }) && cases.flat_map(|case| &case.steps).all(|step| has(&step.moment))
-}
-
-/// The names of the traces that a library was learned from.
-fn source_traces(library: &Library) -> BTreeSet<Name> {
-    let cases = library
-        .cases
-        .chunk_by(|a, b| a.start.trace == b.start.trace)
-        .map(|run| run[0].start.trace.clone());
-    cases.chain(library.states.keys().map(|name| name.as_str().into())).collect()
 }
 
 pub fn advance(cx: &mut CommandContext<'_>) {

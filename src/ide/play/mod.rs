@@ -30,7 +30,7 @@ use super::{
 };
 use crate::{
     game::{Error, Name, State},
-    live::{Breakpoint, LiveSession, PlayMode, outside::OutsideSetup},
+    live::{Breakpoint, LiveSession, PlayMode, Setup, outside::OutsideSetup},
 };
 
 pub struct LiveGames {
@@ -166,6 +166,11 @@ impl Model {
 
     pub fn setup(&self) -> &Arc<dyn SetupForm> {
         &self.games.setups[self.purpose() as usize].setup
+    }
+
+    /// The set-up of Rehearse, whichever workspace is shown.
+    pub fn run_setup(&self) -> &dyn Setup {
+        &*self.games.setups[PlayMode::Rehearse as usize].setup
     }
 
     /// Gives the set-up for a mode, and marks its preview as out of date.

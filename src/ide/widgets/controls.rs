@@ -1,6 +1,8 @@
 //! Buttons, tabs, menus and fields.
 
-use egui::{Button, Color32, ComboBox, Margin, Response, Stroke, TextEdit, Ui, Vec2, vec2};
+use std::ops::RangeInclusive;
+
+use egui::{Button, Color32, ComboBox, Margin, Response, Slider, Stroke, TextEdit, Ui, Vec2, vec2};
 use lucide_icons::Icon;
 
 use super::{glyph, mark};
@@ -215,4 +217,27 @@ pub fn number_field(ui: &mut Ui, name: &str, number: &mut f64) {
         }
     }
     ui.spacing_mut().item_spacing.x = gap;
+}
+
+/// Fills the rest of its row. A value from outside the range stays as it is until the slider is
+/// moved.
+pub fn slider(
+    ui: &mut Ui,
+    name: &str,
+    value: f64,
+    range: RangeInclusive<f64>,
+    step: f64,
+) -> Option<f64> {
+    let mut moved = value;
+    ui.spacing_mut().slider_width = (ui.available_width() - 58.0).max(30.0);
+    let slider = Slider::new(&mut moved, range)
+        .clamping(egui::SliderClamping::Edits)
+        .step_by(step)
+        .trailing_fill(true);
+    let changed = ui
+        .add(slider.fixed_decimals(if step < 0.1 { 2 } else { 1 }))
+        .accessible_name(name)
+        .changed();
+    // Steps of a tenth do not add up exactly, and the file would show it.
+    changed.then(|| (moved * 100.0).round() / 100.0)
 }

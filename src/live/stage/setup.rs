@@ -43,6 +43,8 @@ pub struct StageSetup {
     pub from: u32,
     /// A paused moment, to go on from in place of the scene's beginning.
     pub moment: Option<Arc<Ensemble>>,
+    /// For the choices of a library that plays the author's character.
+    pub seed: u64,
     /// For the header of a trace.
     pub names: String,
     /// The ticks before `from`, as far as they have been played.
@@ -184,7 +186,12 @@ impl StageSetup {
                 .filter_map(|(_, id)| id.as_text())
                 .try_for_each(|id| game.ensemble.stage.tell(game.who, id))?;
         }
-        Ok(StartedGame { game: Box::new(game), actors: Actors::These(vec![actor]), goal, seed: 0 })
+        Ok(StartedGame {
+            game: Box::new(game),
+            actors: Actors::These(vec![actor]),
+            goal,
+            seed: self.seed,
+        })
     }
 }
 

@@ -1,6 +1,6 @@
 use playact::internal::{
     sandbox::rts::Player,
-    scores::{Grid, ScoreTable, Scores, files::fingerprint},
+    scores::{Grid, ScoreTable, Scores},
 };
 use tempfile::TempDir;
 
@@ -16,7 +16,7 @@ fn stored_scores_keep_the_games_before_them_for_comparison() {
     grid.opponents.truncate(1);
     let player = Player::Library(library.clone());
     let results = grid.rehearsal(&project).unwrap().run_counting(&player, || true).unwrap();
-    let scores = Scores { fingerprint: fingerprint(&library), results, earlier: Vec::new() };
+    let scores = Scores::of_games(&library, results);
 
     for _ in 0..2 {
         scores.clone().store(&mut project, "rush");

@@ -47,7 +47,7 @@ impl Window {
         self.scratch.path().join(format!("home/heist/traces/{name}.trace.jsonl"))
     }
 
-    fn set_number(&mut self, field: &str, number: &str) {
+    pub fn set_number(&mut self, field: &str, number: &str) {
         self.fill(field, number);
         self.press(Key::Enter);
     }

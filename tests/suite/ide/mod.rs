@@ -19,6 +19,7 @@ mod levels;
 mod outside_game;
 mod pins;
 mod playing;
+mod practice;
 mod project;
 mod sample;
 mod scores;

@@ -60,7 +60,7 @@ fn saved_picture(window: &mut Window) -> image::RgbImage {
 fn it_is_annotated_in_a_schematic_and_learned() {
     let mut window = Window::on(|folder| write_game(folder, "garden", None));
     assert!(
-        !window.shows("Scores") && !window.shows("Levels"),
+        window.shows("Scores") && !window.shows("Levels"),
         "only the workspaces that work are offered"
     );
     window.expect("Action 1: gardener 1, Water plant 1");

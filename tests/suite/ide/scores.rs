@@ -1,8 +1,8 @@
-//! The grid of maps by opponents.
+//! The RTS's grid of maps by opponents, and the levels of the stage.
 
 use egui::{Key, Modifiers};
 
-use super::window::Window;
+use super::{stage::on_mystery, tutorial::picture, window::Window};
 
 const SCORES: &str = "rehearsals/light-rush.scores.json";
 
@@ -99,4 +99,30 @@ fn damaged_files_and_missing_maps_are_named() {
     window.click("moon (missing)");
     window.click("Play the grid");
     window.expect("Score 1.00");
+}
+
+#[test]
+fn the_levels_of_a_scene_are_played_remembered_and_watched() {
+    let mut window = on_mystery("Rehearse");
+    window.pick("Play as", "Edmund");
+    window.choose("Part of Edmund", "Goal: Greet");
+    window.click("Scores");
+    window.expect("The library plays edmund in mystery, pursuing Greet(");
+    window.fill("Level count", "3");
+    window.press(Key::Enter);
+    window.click("Play the levels");
+    window.expect("The mean of 3 levels. The 95% interval is ");
+    window.expect("Never ran: PlayPart");
+    window.click("Play the levels");
+    window.expect("Since the last rehearsal, every level ended as before");
+    picture(&mut window, "scores-levels");
+
+    // The set-up is forgotten, and the scores still know their character.
+    let mut window = window.restart();
+    window.click("Scores");
+    window.expect("3 levels of mystery");
+    window.click("Level 1: *");
+    window.expect("goes on from the paused moment at tick 37");
+    assert_eq!(window.control("Play as").value().as_deref(), Some("Edmund"));
+    window.watch_until(|window| window.shows("Greet("));
 }

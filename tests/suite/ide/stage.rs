@@ -15,7 +15,7 @@ use super::window::{Window, actions, goals};
 
 const SCENE: &str = "scenes/mystery.scene.json";
 
-fn on_mystery(workspace: &str) -> Window {
+pub fn on_mystery(workspace: &str) -> Window {
     let mut window = Window::on(|folder| {
         for (path, text) in mystery::sample_files().unwrap() {
             crate::program::put(&folder.join(path), text);
@@ -31,7 +31,7 @@ impl Window {
     }
 
     /// As `choose`, where a thing on the board has the item's name too.
-    fn pick(&mut self, menu: &str, item: &str) {
+    pub fn pick(&mut self, menu: &str, item: &str) {
         self.click(menu);
         let is_item = |node: &Node<'_>| node.accesskit_node().toggled().is_some();
         let item = self

@@ -10,8 +10,9 @@ use rand_chacha::ChaCha8Rng;
 
 use super::window::Window;
 
-/// These lead out of the project folder, or to the desktop's own dialog.
-const AVOIDED: [&str; 6] = [
+/// These lead out of the project folder, or to the desktop's own dialog, or play hundreds of games.
+const AVOIDED: [&str; 7] = [
+    "Practise",
     "Browse",
     "Teach a first behavior",
     "Quit",

@@ -1,8 +1,6 @@
 //! The inspector's controls. Each gives its new value at the moment that it changes.
 
-use std::ops::RangeInclusive;
-
-use egui::{Slider, Ui};
+use egui::Ui;
 use lucide_icons::Icon;
 
 use crate::ide::{theme::ROW, widgets};
@@ -28,29 +26,6 @@ pub(super) fn name<'a>(
     names: impl Iterator<Item = &'a String>,
 ) -> Option<String> {
     pick(ui, label, current, names.map(|name| (name.clone(), name.clone())))
-}
-
-/// Fills the rest of its row. A value from outside the range stays as it is until the slider is
-/// moved.
-pub(super) fn slider(
-    ui: &mut Ui,
-    name: &str,
-    value: f64,
-    range: RangeInclusive<f64>,
-    step: f64,
-) -> Option<f64> {
-    let mut moved = value;
-    ui.spacing_mut().slider_width = (ui.available_width() - 58.0).max(30.0);
-    let slider = Slider::new(&mut moved, range)
-        .clamping(egui::SliderClamping::Edits)
-        .step_by(step)
-        .trailing_fill(true);
-    let changed = ui
-        .add(slider.fixed_decimals(if step < 0.1 { 2 } else { 1 }))
-        .accessible_name(name)
-        .changed();
-    // Steps of a tenth do not add up exactly, and the file would show it.
-    changed.then(|| (moved * 100.0).round() / 100.0)
 }
 
 pub(super) fn tick(ui: &mut Ui, label: &str, mut value: bool) -> Option<bool> {

@@ -181,7 +181,7 @@ fn action(ui: &mut Ui, cx: ViewContext<'_, DramaState>, file: &DramaFile, index:
     let (mut new, mut slid) = (old.clone(), None);
     let mut slider = |ui: &mut Ui, label, value: f64, range, step| {
         let moved =
-            widgets::field(ui, label, |ui, _| fields::slider(ui, label, value, range, step));
+            widgets::field(ui, label, |ui, _| widgets::slider(ui, label, value, range, step));
         slid = moved.and(Some(label)).or(slid);
         moved
     };

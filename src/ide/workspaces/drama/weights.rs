@@ -93,7 +93,7 @@ pub(super) fn show(ui: &mut Ui, cx: ViewContext<'_, DramaState>, file: &DramaFil
     let weight = |ui: &mut Ui, weight_index: usize, name: &str| {
         let value = file.weights().nth(weight_index).map_or(0.0, |(_, weight)| weight);
         if let Some(moved) =
-            fields::slider(ui, &format!("Weight of {name}"), value, 0.0..=10.0, 0.5)
+            widgets::slider(ui, &format!("Weight of {name}"), value, 0.0..=10.0, 0.5)
         {
             let change = |file: &mut DramaFile| {
                 file.weights_mut().nth(weight_index).into_iter().for_each(|it| *it = moved)

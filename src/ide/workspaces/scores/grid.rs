@@ -1,22 +1,20 @@
 //! The grid: a row for each map, a column for each opponent, and their totals.
 
-use egui::{
-    Align2, Color32, Frame, Margin, ProgressBar, Rect, Response, Role, ScrollArea, Sense, Ui, Vec2,
-    WidgetInfo, pos2, vec2,
-};
+use egui::{Align2, Rect, Response, Role, Sense, Ui, Vec2, WidgetInfo, pos2, vec2};
 use lucide_icons::Icon;
 
-use super::{ScoresCommand, ScoresState};
+use super::{
+    ScoresCommand, ScoresState,
+    summary::{self, Summary, tint},
+};
 use crate::{
     ide::{
-        command::{Command, DialogKind},
         context::ViewContext,
-        model::error_text,
         theme::{GAP, RADIUS, Tokens, font},
         widgets,
     },
     sandbox::rts::{Finish, Score},
-    scores::{ScoreCell, ScoreTable},
+    scores::ScoreCell,
 };
 
 const NAMES_WIDTH: f32 = 104.0;
@@ -27,98 +25,24 @@ const GUTTER: f32 = 4.0;
 /// How many of a cell's games its menu offers.
 const MOST_OFFERED: usize = 16;
 
-pub fn show(ui: &mut Ui, cx: ViewContext<'_, ScoresState>) {
-    let ViewContext { model, state, out, .. } = cx;
-    let Some(library_index) = &model.library_index else {
-        let advice =
-            "Learn a library first. It is then played on every map against every opponent.";
-        return widgets::canvas(ui, |ui| {
-            widgets::empty(ui, Icon::LayoutGrid, "Nothing to rehearse", advice, |ui| {
-                out.on(
-                    widgets::primary(ui, Icon::GraduationCap, "Learn behaviors"),
-                    DialogKind::Learn,
-                );
-            });
-        });
-    };
-    widgets::toolbar(ui, "scores", |ui| toolbar(ui, cx, &library_index.name));
-    widgets::canvas(ui, |ui| {
-        ScrollArea::both().id_salt("scores").auto_shrink(false).show(ui, |ui| {
-            Frame::new().inner_margin(Margin::same(16)).show(ui, |ui| {
-                for error in state.errors.iter().flatten() {
-                    widgets::failure(ui, &error_text(Some(model), error));
-                }
-                summary(ui, state.results_table.as_ref(), &library_index.name);
-                ui.add_space(GAP);
-                table(ui, cx);
-            });
-        });
+pub fn show(ui: &mut Ui, cx: ViewContext<'_, ScoresState>, library: &str) {
+    let total = cx.state.results_table.as_ref().and_then(|table| table.cell(None, None));
+    let summary = total.map(|ScoreCell { score, change, .. }| Summary {
+        mean: format!("{:.2}", score.mean),
+        spread: format!("{}. The 95% interval is {}.", tally(score), score.interval()),
+        change: change.map(|change| (change.gain, change.to_string())),
+        hint: "A win counts 1 and a draw a half. Click a cell to watch its worst game.",
     });
-}
-
-fn toolbar(
-    ui: &mut Ui,
-    ViewContext { state, out, jobs, .. }: ViewContext<'_, ScoresState>,
-    library: &str,
-) {
-    let games = state.grid.games();
-    let Some(job) = jobs.iter().find(|job| Some(job.id) == state.job) else {
-        out.on(
-            ui.add_enabled_ui(games > 0, |ui| widgets::primary(ui, Icon::Play, "Play the grid"))
-                .inner,
-            ScoresCommand::Start,
-        );
-        widgets::aside(
+    match summary {
+        Some(summary) => summary.show(ui, cx, library),
+        None => summary::unplayed(
             ui,
-            format!("{} of {library}, from both sides", widgets::count(games, "game")),
-        );
-        return;
-    };
-    let share = job.progress.share().unwrap_or(0.0);
-    out.on(widgets::button(ui, Icon::X, "Stop rehearsing"), Command::CancelJob(job.id));
-    ui.add(ProgressBar::new(share).desired_width(180.0).desired_height(6.0))
-        .accessible_name("Games played");
-    widgets::aside(ui, format!("{}: {:.0}%", job.name, share * 100.0));
-    ui.ctx().request_repaint_after(std::time::Duration::from_millis(200));
-}
-
-fn summary(ui: &mut Ui, results_table: Option<&ScoreTable>, library: &str) {
-    let tokens = Tokens::of(ui);
-    let Some((results_table, ScoreCell { score, change, .. })) = results_table
-        .and_then(|results_table| Some((results_table, results_table.cell(None, None)?)))
-    else {
-        widgets::title(ui, format!("{library} has not been rehearsed"));
-        widgets::note(ui, "Choose maps and opponents at the right, and play the grid.");
-        return;
-    };
-    ui.horizontal(|ui| {
-        let mean = egui::RichText::new(format!("{:.2}", score.mean))
-            .font(font::bold(30.0))
-            .color(tokens.strong);
-        ui.label(mean).accessible_name(format!("Score {:.2}", score.mean));
-        ui.vertical(|ui| {
-            ui.spacing_mut().item_spacing.y = 2.0;
-            ui.label(format!("{}. The 95% interval is {}.", tally(score), score.interval()));
-            match change {
-                Some(change) => ui.colored_label(
-                    tint(tokens, change.gain),
-                    format!("Since the last rehearsal, {change}"),
-                ),
-                None => widgets::aside(
-                    ui,
-                    "A win counts 1 and a draw a half. Click a cell to watch its worst game.",
-                ),
-            };
-        });
-    });
-    if results_table.is_stale {
-        widgets::warning(
-            ui,
-            &format!(
-                "{library} has changed since these games. Play the grid again to see the difference."
-            ),
-        );
+            library,
+            "Choose maps and opponents at the right, and play the grid.",
+        ),
     }
+    ui.add_space(GAP);
+    table(ui, cx);
 }
 
 fn table(ui: &mut Ui, cx: ViewContext<'_, ScoresState>) {
@@ -283,12 +207,4 @@ fn paint(ui: &Ui, response: &Response, ScoreCell { score, change, games, .. }: &
 
 fn tally(score: &Score) -> String {
     format!("{} won, {} drawn, {} lost", score.won, score.drawn, score.lost)
-}
-
-fn tint(tokens: &Tokens, gain: f64) -> Color32 {
-    match gain {
-        ..0.0 => tokens.bad,
-        0.0 => tokens.weak,
-        _ => tokens.good,
-    }
 }

@@ -1,62 +1,135 @@
-//! Beside the grid: what is to be played, and which behaviors the games call into question.
+//! Beside the scores: what is to be played, and which behaviors the games call into question.
+
+use std::ops::RangeInclusive;
 
 use egui::Ui;
 use lucide_icons::Icon;
 
-use super::{ScoresCommand, ScoresState};
+use super::{Page, ScoresCommand, ScoresState, rehearsing::MOST_LEVELS};
 use crate::{
     environment::CoverageEntry,
     ide::{
         command::Select,
         context::ViewContext,
         file_list,
+        model::error_text,
         theme::{ROW, Tokens},
         widgets,
         workspace::WorkspaceId,
     },
     live::rts::Opponent,
+    practice::{FEWEST_GAMES, Settings},
     scores::{
-        self,
+        self, LevelSource,
         files::{Grid, MOST_SEEDS},
     },
 };
 
 /// How many failing behaviors and steps are listed.
 const MOST_FAILING: usize = 6;
+const MOST_GAMES: usize = 100_000;
 
 pub fn show(ui: &mut Ui, cx: ViewContext<'_, ScoresState>) {
-    let (project, state) = (&cx.model.project, cx.state);
-    if let Some(results_table) =
-        state.results_table.as_ref().filter(|results_table| !results_table.is_stale)
-    {
-        let (coverage, tokens) = (&results_table.coverage, Tokens::of(ui));
-        findings(
-            ui,
-            cx,
-            ("Never ran", "Every behavior and step ran."),
-            (Icon::CircleDashed, tokens.warning),
-            &coverage.never_ran,
-        );
-        let failing = &coverage.failing[..coverage.failing.len().min(MOST_FAILING)];
-        findings(ui, cx, ("Failed most", "Nothing failed."), (Icon::CircleX, tokens.bad), failing);
+    let (project, has_grid) = (&cx.model.project, cx.model.project.adapter().has_maps());
+    if cx.state.page == Page::Practice {
+        practice(ui, cx);
+    } else {
+        coverage(ui, cx);
+        if has_grid { seeds(ui, cx) } else { levels(ui, cx) }
     }
-    widgets::section(ui, "Seeds", |ui| {
-        let mut seeds = state.grid.seeds as f64;
-        ui.horizontal(|ui| widgets::number_field(ui, "Seeds", &mut seeds));
-        widgets::note(
-            ui,
-            "Games for each map, opponent and side. More help only where a player draws lots.",
-        );
-        let seeds = (seeds as u64).clamp(1, MOST_SEEDS);
-        if seeds != state.grid.seeds {
-            cx.out.send(ScoresCommand::Seeds(seeds));
-        }
-    });
+    if !has_grid {
+        return setup(ui, cx);
+    }
     choices(ui, cx, "Maps", scores::files::maps(project).map(|(name, _)| name).collect(), |grid| {
         &mut grid.maps
     });
     choices(ui, cx, "Opponents", Opponent::all(project).map(|it| it.name()).collect(), |grid| {
         &mut grid.opponents
+    });
+}
+
+fn coverage(ui: &mut Ui, cx: ViewContext<'_, ScoresState>) {
+    let Some(table) = cx.state.results_table.as_ref().filter(|it| !it.is_stale) else { return };
+    let (coverage, tokens) = (&table.coverage, Tokens::of(ui));
+    findings(
+        ui,
+        cx,
+        ("Never ran", "Every behavior and step ran."),
+        (Icon::CircleDashed, tokens.warning),
+        &coverage.never_ran,
+    );
+    let failing = &coverage.failing[..coverage.failing.len().min(MOST_FAILING)];
+    findings(ui, cx, ("Failed most", "Nothing failed."), (Icon::CircleX, tokens.bad), failing);
+}
+
+/// A section with one whole number. Gives the number if the author changed it.
+fn number(
+    ui: &mut Ui,
+    name: &str,
+    note: &str,
+    value: u64,
+    range: RangeInclusive<u64>,
+) -> Option<u64> {
+    let mut typed = value as f64;
+    widgets::section(ui, name, |ui| {
+        ui.horizontal(|ui| widgets::number_field(ui, name, &mut typed));
+        widgets::note(ui, note);
+    });
+    Some((typed as u64).clamp(*range.start(), *range.end())).filter(|new| *new != value)
+}
+
+fn seeds(ui: &mut Ui, cx: ViewContext<'_, ScoresState>) {
+    let note = "Games for each map, opponent and side. More help only where a player draws lots.";
+    if let Some(seeds) = number(ui, "Seeds", note, cx.state.grid.seeds, 1..=MOST_SEEDS) {
+        cx.out.send(ScoresCommand::Seeds(seeds));
+    }
+}
+
+fn levels(ui: &mut Ui, cx: ViewContext<'_, ScoresState>) {
+    let note = "The same levels are played each time. More of them narrow the interval.";
+    if let Some(levels) = number(ui, "Level count", note, cx.state.levels(), 1..=MOST_LEVELS) {
+        cx.out.send(ScoresCommand::Levels(levels));
+    }
+}
+
+fn practice(ui: &mut Ui, cx: ViewContext<'_, ScoresState>) {
+    let settings = cx.state.settings;
+    widgets::section(ui, "Faithfulness", |ui| {
+        let slider = |ui: &mut Ui| {
+            widgets::slider(ui, "Faithfulness", settings.faithfulness, 0.0..=1.0, 0.05)
+        };
+        if let Some(faithfulness) = ui.horizontal(slider).inner {
+            cx.out.send(ScoresCommand::Settings(Settings { faithfulness, ..settings }));
+        }
+        widgets::note(
+            ui,
+            "The price of contradicting what you showed. At 0 only the score counts, and at 1 \
+             nothing may be contradicted. Your edits and pins are always kept.",
+        );
+    });
+    let note = "The most that are played. More games can show a smaller gain.";
+    let range = FEWEST_GAMES as u64..=MOST_GAMES as u64;
+    if let Some(games) = number(ui, "Games", note, settings.games as u64, range) {
+        cx.out.send(ScoresCommand::Settings(Settings { games: games as usize, ..settings }));
+    }
+}
+
+/// Levels are played with the set-up of Rehearse, so that what is scored is what is watched.
+fn setup(ui: &mut Ui, ViewContext { model, state, out, .. }: ViewContext<'_, ScoresState>) {
+    widgets::section(ui, "Set-up", |ui| {
+        match &state.part {
+            Some(Ok(part)) => drop(widgets::note(ui, format!("The library plays {part}."))),
+            Some(Err(error)) => widgets::failure(ui, &error_text(Some(model), error)),
+            None if model.project.adapter().has_scenes() => {}
+            None => {
+                let port = match LevelSource::port(model.run_setup()) {
+                    0 => "a free port".into(),
+                    port => format!("port {port}"),
+                };
+                widgets::note(ui, format!("Your game asks for levels on {port} of this computer."));
+            }
+        }
+        out.on(widgets::button(ui, Icon::CirclePlay, "Change in Rehearse"), WorkspaceId::REHEARSE);
     });
 }
 
