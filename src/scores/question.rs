@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{LevelSource, LevelStart, PracticeSubject};
 use crate::{
-    game::{Call, Error, Name, workers::DynWorkers},
+    game::{Call, Error, Name, capitalised, workers::DynWorkers},
     index::EntityLabels,
     library::Library,
     practice::{Disagreement, disagreement},
@@ -35,14 +35,13 @@ impl Question {
             return Ok(None);
         };
         let (labels, game) = (EntityLabels::of(&recording.entries), &subject.library.game);
-        let order = |order: &Option<Call>| {
-            order.as_ref().map_or("nothing new".into(), |call| labels.call(game, call))
-        };
+        let order = |order: &Option<Call>| order.as_ref().map(|call| labels.call(game, call));
+        let others = others.iter().map(|it| order(it).unwrap_or("carrying on".into()));
         let words = format!(
-            "{} would do {}, but {} fits your demonstrations as well.",
-            labels.label(&actor),
-            order(&own),
-            others.iter().map(order).collect::<Vec<_>>().join(" or ")
+            "{} would {}, but {} fits your demonstrations as well.",
+            capitalised(&labels.label(&actor)),
+            order(&own).map_or("carry on".into(), |order| format!("start {order}")),
+            others.collect::<Vec<_>>().join(" or ")
         );
         let start = match source {
             LevelSource::Outside(_) => LevelStart::Recorded(Arc::new(recording)),

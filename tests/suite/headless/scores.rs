@@ -1,6 +1,8 @@
 use playact::internal::{
+    library::{Change, Edit},
+    practice::{Finding, Practised},
     sandbox::rts::Player,
-    scores::{Grid, ScoreTable, Scores},
+    scores::{Grid, PinFiles, Proposal, ScoreTable, Scores},
 };
 use tempfile::TempDir;
 
@@ -35,4 +37,31 @@ fn a_grid_with_a_map_that_is_gone_names_it() {
     let grid = Grid { maps: vec!["atlantis".into()], ..Grid::default() };
     let error = grid.rehearsal(&sample_project(home.path())).err().unwrap();
     assert!(error.to_string().contains("the map atlantis"), "{error}");
+}
+
+#[test]
+fn findings_give_the_same_library_in_whatever_order_they_are_accepted() {
+    let home = TempDir::new().unwrap();
+    let project = sample_project(home.path());
+    let (document, pins) = (project.libraries().next().unwrap(), PinFiles::of(&project));
+    let original = &document.content;
+    let behavior = original.behaviors.iter().find(|it| it.steps.len() > 2).unwrap();
+    let removal = |index: usize| Finding {
+        edits: vec![Edit::new(behavior.id, Some(behavior.steps[index].id), Change::Remove)],
+        rearrangements: Vec::new(),
+        steps: Vec::new(),
+        gain: None,
+        contradicts: Vec::new(),
+    };
+    let practised = Practised { findings: vec![removal(0), removal(1)], ..Practised::default() };
+    let mut proposal = Proposal::new(document.path.clone(), original.clone(), practised);
+
+    let second = proposal.accept(original, &[1], &pins).unwrap();
+    let both = proposal.accept(&second, &[0], &pins).unwrap();
+
+    assert_eq!(both, proposal.accept(original, &[0, 1], &pins).unwrap());
+    let counts = [original, &second, &both].map(|it| proposal.accepted_in(it).unwrap().len());
+    assert_eq!(counts, [0, 1, 2]);
+    let edited = both.edited_behaviors().into_iter().find(|it| it.id == behavior.id).unwrap();
+    assert_eq!(edited.steps.len(), behavior.steps.len() - 2);
 }

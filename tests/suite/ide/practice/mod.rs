@@ -26,6 +26,16 @@ fn in_garden(page: &str) -> Window {
     window
 }
 
+/// The sample's Scores, with one small map, and `passive` and `worker-rush` ticked.
+fn against_worker_rush() -> Window {
+    let mut window = Window::on_sample();
+    window.click("Scores");
+    for name in ["orchard-10", "crossing-12", "plains-16", "light-rush", "turtle"] {
+        window.click(name);
+    }
+    window
+}
+
 impl Window {
     /// Presses a button, and starts the game that the window then waits for.
     fn start_garden(&mut self, button: &str, most: usize) -> JoinHandle<()> {
@@ -42,18 +52,15 @@ impl Window {
         game.join().unwrap();
     }
 
-    fn practise_garden(&mut self, faithfulness: Key) {
+    fn practise_garden(&mut self, faithfulness: &str) {
         self.set_number("Games", "120");
-        self.control("Faithfulness").focus();
-        for _ in 0..10 {
-            self.press(faithfulness);
-        }
+        self.set_number("Faithfulness", faithfulness);
         self.play_garden("Practise");
     }
 
-    fn waters(&self) -> bool {
+    fn sings(&self) -> bool {
         let library = files::load_library(&self.path(LIBRARY)).unwrap();
-        script::text(&library.for_shipping()).contains("Water(")
+        script::text(&library.for_shipping()).contains("Sing(")
     }
 }
 
@@ -65,22 +72,26 @@ fn a_change_is_found_traced_accepted_and_undone() {
     window.expect("Score 1.5");
 
     window.click("Practice");
-    window.practise_garden(Key::ArrowLeft);
+    window.practise_garden("0");
     window.expect("Practice found 1 change in ");
     window.expect("Plot of the score");
-    window.expect("Before: Water(crop)");
+    window.expect("Before: Sing()");
     window.expect(" fresh levels, and contradicts ");
     picture(&mut window, "practice");
-    assert!(window.waters(), "nothing changes until it is accepted");
-    window.click("Contradicts garden at 3, where ann was given Water(*");
+    assert!(window.sings(), "nothing changes until it is accepted");
+    window.click("Annotate");
+    window.click("Action 3:*");
     window.expect("Time 3");
+    window.click("Scores");
+    window.click("Contradicts garden at 1, where ann was given Sing()");
+    window.expect("Time 1");
 
     window.click("Scores");
     window.click("Accept change 1");
     window.expect("Change 1 is accepted");
-    assert!(!window.waters());
+    assert!(!window.sings());
     window.press_with(Modifiers::COMMAND, Key::Z);
-    assert!(window.waters());
+    assert!(window.sings());
     window.click("Accept change 1");
 
     window.click("Results");
@@ -93,7 +104,7 @@ fn a_change_is_found_traced_accepted_and_undone() {
 fn at_full_faithfulness_nothing_is_better_and_nothing_changes() {
     let mut window = in_garden("Practice");
     let before = std::fs::read(window.path(LIBRARY)).unwrap();
-    window.practise_garden(Key::ArrowRight);
+    window.practise_garden("1");
     window.expect("Nothing was better beyond chance");
     assert!(!window.shows("Accept"));
     assert_eq!(std::fs::read(window.path(LIBRARY)).unwrap(), before);
@@ -102,10 +113,7 @@ fn at_full_faithfulness_nothing_is_better_and_nothing_changes() {
 #[test]
 fn cancelling_keeps_the_best_so_far_and_a_later_pin_is_not_broken() {
     let mut window = in_garden("Practice");
-    window.control("Faithfulness").focus();
-    for _ in 0..10 {
-        window.press(Key::ArrowLeft);
-    }
+    window.set_number("Faithfulness", "0");
     window.start_garden("Practise", 60).join().unwrap();
     window.harness.run_steps(2);
     window.click("Cancel Practising garden");
@@ -116,18 +124,18 @@ fn cancelling_keeps_the_best_so_far_and_a_later_pin_is_not_broken() {
     window.click("Action 1:*");
     window.click("Pins");
     window.click("Pin this moment");
-    window.fill("Pin name", "water first");
+    window.fill("Pin name", "sing first");
     window.click("Pin");
     window.click("Scores");
     window.click("Accept change 1");
-    window.expect("would break the pin water-first");
-    assert!(window.waters());
+    window.expect("would break the pin sing-first");
+    assert!(window.sings());
 }
 
 #[test]
 fn a_change_is_not_accepted_into_a_library_that_has_changed_since() {
     let mut window = in_garden("Practice");
-    window.practise_garden(Key::ArrowLeft);
+    window.practise_garden("0");
     let mut library = files::load_library(&window.path(LIBRARY)).unwrap();
     library.behaviors[0].patience = Some(7.0);
     std::fs::write(window.path(LIBRARY), library.to_json()).unwrap();
@@ -142,7 +150,7 @@ fn an_outside_games_worst_level_and_open_question_are_shown_as_recordings() {
     window.play_garden("Play the levels");
     window.click("Watch the worst level");
     window.expect("Level 0");
-    window.watch_until(|window| window.shows("Time 4") && window.shows(": Pick "));
+    window.watch_until(|window| window.shows("Time 3") && window.shows(": Pick "));
     window.click("Back");
 
     window.click("Practice");
@@ -156,11 +164,7 @@ fn an_outside_games_worst_level_and_open_question_are_shown_as_recordings() {
 
 #[test]
 fn the_moment_that_is_worth_showing_is_opened_and_taken_over() {
-    let mut window = Window::on_sample();
-    window.click("Scores");
-    for name in ["orchard-10", "crossing-12", "plains-16", "light-rush", "turtle"] {
-        window.click(name);
-    }
+    let mut window = against_worker_rush();
     window.click("Practice");
     window.expect("It plays on the grid's maps, against worker-rush.");
     window.click("Find what to show");
@@ -175,4 +179,15 @@ fn the_moment_that_is_worth_showing_is_opened_and_taken_over() {
     picture(&mut window, "practice-moment");
     window.click("Take over");
     window.control("Hand back");
+}
+
+#[test]
+fn the_rts_is_practised_on_its_grid() {
+    let mut window = against_worker_rush();
+    window.click("Practice");
+    window.set_number("Games", "40");
+    window.click("Practise");
+    window.expect("Plot of the score");
+    assert!(window.shows("Practice found") || window.shows("Nothing was better beyond chance"));
+    assert!(!window.shows("gave no score"));
 }
