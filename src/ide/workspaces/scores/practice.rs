@@ -1,7 +1,7 @@
 //! The Practice page: the plot of the score, the changes that were found, and what to show next.
 
 use egui::{CollapsingHeader, Frame, Label, Ui};
-use egui_plot::{Line, Plot};
+use egui_plot::{AxisHints, Line, Plot};
 use lucide_icons::Icon;
 
 use super::{ScoresCommand, ScoresState, job::JobKind, practising, summary};
@@ -19,7 +19,7 @@ use crate::{
     scores::{LevelSource, LevelStart, Question},
 };
 
-const PLOT_HEIGHT: f32 = 140.0;
+const PLOT_HEIGHT: f32 = 170.0;
 /// How many contradicted moments are listed before the rest are folded away.
 const FIRST_MOMENTS: usize = 3;
 
@@ -73,6 +73,7 @@ fn plot(ui: &mut Ui, state: &ScoresState) {
         .allow_boxed_zoom(false)
         .allow_axis_zoom_drag(false)
         .show_background(false)
+        .custom_y_axes(vec![AxisHints::new_y().label_spacing(12.0..=14.0)])
         .grid_color(tokens.border)
         .include_x(0.0);
     let line = Line::new("Score", points).color(tokens.keyword).width(2.0);

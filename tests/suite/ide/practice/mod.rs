@@ -111,7 +111,7 @@ fn at_full_faithfulness_nothing_is_better_and_nothing_changes() {
 }
 
 #[test]
-fn cancelling_keeps_the_best_so_far_and_a_later_pin_is_not_broken() {
+fn cancelling_keeps_the_best_so_far_and_no_pin_is_broken() {
     let mut window = in_garden("Practice");
     window.set_number("Faithfulness", "0");
     window.start_garden("Practise", 60).join().unwrap();
@@ -130,6 +130,8 @@ fn cancelling_keeps_the_best_so_far_and_a_later_pin_is_not_broken() {
     window.click("Accept change 1");
     window.expect("would break the pin sing-first");
     assert!(window.sings());
+    window.practise_garden("0");
+    window.expect("Nothing was better beyond chance");
 }
 
 #[test]
