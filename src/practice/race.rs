@@ -65,13 +65,14 @@ impl Race {
         };
         // Scores that have not varied yet say nothing of their unit, and any will do for a ranking.
         let unit = Some(games.range()).filter(|range| *range > 0.0).unwrap_or(1.0);
-        let hope = |it: &Entrant| net(it, self.prior(it, unit), unit, HOPE);
+        let hope = |it: &Entrant| net(it, self.prior(it, screen, unit), unit, HOPE);
         entrants.sort_by(|a, b| hope(b).total_cmp(&hope(a)));
         entrants.truncate((budget * PER_GAME / TRIES).max(LAST_FIELD));
         let levels = if entrants.is_empty() { 0 } else { budget / PER_LEVEL };
         let (stages, mut observations, mut ending) = (levels.min(MAX_STAGES), Vec::new(), Ok(()));
         let estimate = |observations: &[Observation], range: f64| {
-            let priors: Vec<Effect> = entrants.iter().map(|it| self.prior(it, range)).collect();
+            let priors: Vec<Effect> =
+                entrants.iter().map(|it| self.prior(it, screen, range)).collect();
             effects(observations, &priors)
         };
         let ranked = |effects: &[Effect], range: f64, margin: f64| {
@@ -117,13 +118,15 @@ impl Race {
         (winners, ending)
     }
 
-    fn prior(&self, entrant: &Entrant, range: f64) -> Effect {
+    fn prior(&self, entrant: &Entrant, screen: &Screen<'_>, range: f64) -> Effect {
         let known = self.known.iter().find(|(tweak, _)| *tweak == entrant.tweak);
-        // A tweak that differs more from the demonstrations is likely to play worse, but may also do
-        // more good.
+        // As far as the demonstrator is trusted, a tweak that differs more from them is likely to play
+        // worse. It may also do more good.
         let error = USUAL_EFFECT + entrant.misfit.abs().min(USUAL_EFFECT);
-        known
-            .map_or(Effect { mean: -entrant.misfit / 2.0 * range, error: error * range }, |it| it.1)
+        known.map_or(
+            Effect { mean: -screen.faithfulness * entrant.misfit * range, error: error * range },
+            |it| it.1,
+        )
     }
 }
 

@@ -20,7 +20,7 @@ pub(super) struct Screen<'a> {
     pins: Vec<&'a Pin>,
     agreement: Agreement,
     lines: usize,
-    faithfulness: f64,
+    pub faithfulness: f64,
 }
 
 /// A tweak that may be tried.
