@@ -78,7 +78,10 @@ pub fn with_judge<T>(
     let one_thread = DynWorkers::new(&Sequential);
     let played = || prepared.iter().map(|(trace, played)| (trace.name.as_str(), *played));
     let reflexes = orders.placeholder.as_ref().map(|it| (it, Reflexes::new(&corpus, it, played())));
-    let evaluator = Evaluator::new(&corpus, &library.cases_off(), &one_thread);
+    let mut evaluator = Evaluator::new(&corpus, &library.cases_off(), &one_thread);
+    // Otherwise a rule that never waits would pass for one that only reacts faster. Waits that were
+    // mere lateness count against every variant alike.
+    evaluator.allows_for_reaction = false;
     Ok(work(&Judge { corpus: &corpus, library, evaluator, reflexes }))
 }
 

@@ -12,7 +12,7 @@ use crate::{
     trace::Trace,
 };
 
-/// A number is tried at this multiple, and at this fraction.
+/// A weight is tried at this multiple and this fraction, and any other number at some powers of it.
 const FACTOR: f64 = 1.6;
 /// A term that is added varies about this much, as a share of how much its sum does.
 const NEW_TERM: f64 = 0.6;
@@ -108,10 +108,9 @@ fn of_behavior(game: &Game, behavior: &Behavior, samples: &Samples<'_>) -> Vec<T
 
 /// A whole number stays whole, and no number changes its sign.
 pub(super) fn neighbours(number: f64) -> Vec<f64> {
-    let scaled = [number * FACTOR, number / FACTOR];
+    let scaled = [-1.0, -0.5, 0.5, 1.0, 2.0].map(|power| number * FACTOR.powf(power));
     let mut others = if number.fract() == 0.0 {
-        let far = number * FACTOR * FACTOR;
-        [scaled[0], scaled[1], far, number + 1.0, number - 1.0].map(f64::round).to_vec()
+        [&scaled.map(f64::round)[..], &[number + 1.0, number - 1.0]].concat()
     } else {
         scaled.map(|it| rounded(it, DIGITS)).to_vec()
     };

@@ -48,6 +48,8 @@ pub(super) struct Evaluator<'a> {
     workers: &'a DynWorkers<'a>,
     /// The outermost goals of the demonstrations.
     cases: Vec<&'a DemoCase>,
+    /// As in [`Replay`].
+    pub allows_for_reaction: bool,
 }
 
 impl<'a> Evaluator<'a> {
@@ -61,7 +63,7 @@ impl<'a> Evaluator<'a> {
             .iter()
             .filter(|case| case.outermost && !cases_off.contains(&case.id))
             .collect();
-        Self { corpus, workers, cases }
+        Self { corpus, workers, cases, allows_for_reaction: true }
     }
 
     /// The library that the planner needs, and no more.
@@ -94,6 +96,7 @@ impl<'a> Evaluator<'a> {
                 Replay::new(self.corpus, library, case).filter(|_| !self.workers.is_cancelled());
             replay.map_or_else(Vec::new, |mut replay| {
                 replay.equivalence = equivalence;
+                replay.allows_for_reaction = self.allows_for_reaction;
                 replay.run(until).decisions
             })
         })

@@ -68,6 +68,8 @@ pub(in crate::learn) struct Replay<'a> {
     pub planner: Planner,
     pub decisions: Vec<ReplayedDecision>,
     pub equivalence: Equivalence,
+    /// A wait within the demonstrator's time to react is no decision.
+    pub allows_for_reaction: bool,
     /// The actors that have not been given an order since their last one.
     waits: HashMap<Name, Wait>,
 }
@@ -100,6 +102,7 @@ impl<'a> Replay<'a> {
             planner,
             decisions: Vec::new(),
             equivalence: Equivalence::ByRank,
+            allows_for_reaction: true,
             waits: HashMap::new(),
         })
     }
@@ -224,8 +227,10 @@ impl<'a> Replay<'a> {
             };
             ReplayedDecision { entry, act: None, intent: intent.clone(), point, agreement }
         };
-        let is_long_ago =
-            |since: usize| demo.time(entry) - demo.time(since) > demo.reaction_window();
+        let is_long_ago = |since: usize| {
+            !self.allows_for_reaction
+                || demo.time(entry) - demo.time(since) > demo.reaction_window()
+        };
         wait.disagreement = intent
             .is_eager()
             .then(|| wait.disagreement.take().unwrap_or_else(|| decision(Agreement::None)));

@@ -85,7 +85,7 @@ fn one_game_on_a_pipe_and_three_on_a_port_give_the_same_library() {
         start(&lesson, &format!("{PRACTICE} --games 200 --stdio -o piped.library.json"));
     assert!((150..=200).contains(&pipe(&mut child).play_levels(999)));
     assert_mentions(&finish(child), &["1. Gains", "fresh levels", "- repeat if", "+ repeat if"]);
-    assert!((10..=11).contains(&limit(&written(&lesson, "piped.library.json"))));
+    assert!((9..=11).contains(&limit(&written(&lesson, "piped.library.json"))));
 
     let mut child = start(&lesson, &format!("{PRACTICE} --games 200 --port 0 -o it.library.json"));
     let connect = port(&mut child);

@@ -43,10 +43,8 @@ fn trace_text(number: u64) -> String {
     let (mut lines, mut bought) =
         (vec![json!({"format": "playact-trace/1", "game": "bazaar"})], false);
     let offers =
-        (0..20).map(|offer| SHOWN_PRICES[((offer * offer / 3 + offer * number) % 7) as usize]);
-    // A dear offer stays for a while, so that passing it is a wait and no slow reaction.
-    let prices = offers.flat_map(|price| vec![price; if price <= 3 { 1 } else { 8 }]);
-    for (time, price) in (0..).zip(prices) {
+        (0..40).map(|offer| SHOWN_PRICES[((offer * offer / 3 + offer * number) % 7) as usize]);
+    for (time, price) in (0..).zip(offers) {
         let mut entry = tick(time, price, bought);
         bought = price <= 3;
         let buy = json!({"actor": "me", "name": "Buy", "goals": ["Trade()"]});

@@ -14,8 +14,8 @@ use super::fixture::{Bazaar, Lesson, guard, limit, the_rule};
 fn play_settles_a_number_that_the_demonstrations_leave_open() {
     let lesson = Lesson::new();
     assert!((5..=8).contains(&limit(&lesson.library)), "{}", script::text(&lesson.library));
-    assert!((10..=11).contains(&limit(&lesson.practised(11.5, 0.5))));
-    assert!((2..=4).contains(&limit(&lesson.practised(3.5, 0.5))));
+    assert!((9..=11).contains(&limit(&lesson.practised(11.5, 0.5))));
+    assert!((3..=5).contains(&limit(&lesson.practised(3.5, 0.5))));
 }
 
 #[test]
@@ -65,7 +65,7 @@ fn accepted_changes_survive_learning_and_can_be_practised_again() {
     assert_eq!(limit(&again), limit(&practised));
     assert!(script::text(&again).contains("# practised"), "{}", script::text(&again));
     lesson.library = again;
-    assert!(limit(&lesson.practised(3.5, 0.5)) <= 5);
+    assert!(limit(&lesson.practised(3.5, 0.5)) <= 6);
 }
 
 #[test]
