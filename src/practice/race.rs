@@ -150,7 +150,8 @@ fn mixtures(
             }
             let conflict =
                 |a: usize, b: usize| entrants[a].tweak.conflicts_with(&entrants[b].tweak);
-            let next = deck.pop().filter(|new| mixture.iter().all(|old| !conflict(*old, *new)));
+            let fits = |new: &usize| mixture.iter().all(|old| !conflict(*old, *new));
+            let next = deck.iter().rposition(fits).map(|index| deck.remove(index));
             mixture.extend(next);
         }
     }

@@ -59,9 +59,8 @@ impl Tweak {
             (Self::Numbers { changes: a, .. }, Self::Numbers { changes: b, .. }) => {
                 a.iter().any(|a| b.iter().any(|b| a.is_of_same_number(b)))
             }
-            _ if self.replaces_behaviors() || other.replaces_behaviors() => {
-                self.behaviors().any(|own| other.behaviors().any(|it| it == own))
-            }
+            // Other behaviors may call other goals, and so hide what any tweak does.
+            _ if self.replaces_behaviors() || other.replaces_behaviors() => true,
             _ => self.places().iter().any(|place| other.places().contains(place)),
         }
     }
