@@ -36,7 +36,6 @@ impl Record {
     /// As [`Self::value`], but faster over many records of one shape. It tries the index `slot`
     /// first, and updates it to where the name was found.
     #[inline]
-    #[cfg(feature = "cli")]
     pub(crate) fn value_from(&self, name: &Name, slot: &mut usize) -> Option<&Value> {
         if self.slots.get(*slot) != Some(name) {
             *slot = self.slots.iter().position(|own| own == name)?;
