@@ -18,10 +18,11 @@ pub enum Prior {
     HeldOut,
     Support,
     Replacement,
+    Saving,
 }
 
 impl Prior {
-    pub const ALL: [Self; 14] = [
+    pub const ALL: [Self; 15] = [
         Self::Reaction,
         Self::Slips,
         Self::Causes,
@@ -36,6 +37,7 @@ impl Prior {
         Self::HeldOut,
         Self::Support,
         Self::Replacement,
+        Self::Saving,
     ];
 
     pub fn reason(self) -> &'static str {
@@ -64,6 +66,7 @@ impl Prior {
                 "A rule above work that never ends must be allowed to interrupt it."
             }
             Self::Replacement => "A team makes another of a kind that it needs, once it has none.",
+            Self::Saving => "Who waits while only the cheaper thing is affordable is saving up.",
             Self::HeldOut => "A threshold must also fit the trace that it was not fitted on.",
             Self::Support => {
                 "The more decisions there are, the more of them a chance pattern can cover."

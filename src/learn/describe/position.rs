@@ -9,7 +9,7 @@ use crate::{
     },
     learn::{
         corpus::{Corpus, DecisionPoint},
-        median, share,
+        distinct, median, share,
         terms::PathTerm,
     },
 };
@@ -86,7 +86,7 @@ pub(super) fn describe(
     let room =
         Expr::constant(median(rooms.into_iter().flatten().map(|room| room as f64).collect()));
     let mut written = ranked.into_iter().take(MAX_DESCRIPTIONS).map(|(_, target)| {
-        let given = terms.iter().any(|term| term.expr == *target);
+        let given = *target != Expr::Actor && terms.iter().any(|term| term.expr == *target);
         if takes_a_cell && !given {
             Function::Free.of([target.clone(), room.clone()])
         } else {
@@ -170,11 +170,12 @@ fn offsets(shown: &[(Context<'_>, Point)], anchor: &Expr) -> Vec<(Expr, f64)> {
         let bounded = shown.iter().all(|(context, _)| context.state.terrain().size.is_some());
         let reach = ERROR_PER_UNIT * (x.abs() + y.abs())
             + if (function == Function::Inward) == bounded { 0.01 } else { 0.3 };
-        (function.of([anchor.clone(), Expr::constant(x), Expr::constant(y)]), reach)
+        let moved = function.of([anchor.clone(), Expr::constant(x), Expr::constant(y)]);
+        (if [x, y] == [0.0; 2] { anchor.clone() } else { moved }, reach)
     };
-    // The actor's own position is never the target.
+    // The actor's own position is the target only if the offsets from it cancel out.
     let itself = (*anchor != Expr::Actor).then(|| (anchor.clone(), 0.0));
-    itself.into_iter().chain([offset(Function::Inward), offset(Function::Offset)]).collect()
+    distinct(itself.into_iter().chain([offset(Function::Inward), offset(Function::Offset)]))
 }
 
 /// A position at some fraction of the way from one anchor to another. The fraction may be negative.

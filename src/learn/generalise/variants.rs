@@ -41,6 +41,7 @@ pub(super) fn split<'a>(whole: &TrainingSet<'a>) -> Vec<TrainingSet<'a>> {
         let fits = |all: &Profile<'_>| {
             if loops {
                 !are_different_strategies(whole, all, own)
+                    && !(whole.cases[case].met && does_without_main_actors(whole, own, all))
             } else {
                 have_a_step_in_common(all, own)
             }
@@ -102,6 +103,22 @@ fn are_different_strategies(whole: &TrainingSet<'_>, a: &Profile<'_>, b: &Profil
         })
     };
     distance(a, b) > MIN_DISTANCE && is_distinctive(a, b) && is_distinctive(b, a)
+}
+
+/// Whether most of `other`'s work was done by kinds of actor that it chose to make, and that `own`
+/// never had. To reach the goal without those is another strategy.
+fn does_without_main_actors(
+    whole: &TrainingSet<'_>,
+    own: &Profile<'_>,
+    other: &Profile<'_>,
+) -> bool {
+    let is_made = |kind: &Name| {
+        let mut args = whole.occurrences.iter().flat_map(|occurrence| &occurrence.call.args);
+        args.any(|arg| arg.as_text() == Some(kind))
+    };
+    let is_lacking = |kind: &Name| own.keys().all(|(it, _)| *it != Some(kind)) && is_made(kind);
+    let lacking = other.iter().filter(|((kind, _), _)| kind.is_some_and(is_lacking));
+    2.0 * lacking.map(|(_, count)| count).sum::<f64>() > other.values().sum::<f64>()
 }
 
 /// Whether a target of the kind that `label` needs existed while `other` was doing its own

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::{DecisionRow, timeline::HESITATION};
+use super::{DecisionRow, saving, timeline::HESITATION};
 use crate::{
     game::{
         Call, Context, Entity, Expr, Name, Param, ParamType, Value,
@@ -112,6 +112,9 @@ impl<'a> RuleCandidate<'a> {
         } else {
             Vec::new()
         };
+        if corpus.uses(Prior::Saving) {
+            needs.extend(saving::need(training, rows, own));
+        }
         needs.extend(cancels.then(|| Function::Doing.of([Expr::Actor])));
         needs.retain(|need| availability.require(need));
         let (targets, points) = match cluster.search() {

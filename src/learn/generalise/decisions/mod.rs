@@ -2,10 +2,12 @@
 //! which the actor could have been given an order, with what it was given and a weight.
 //!
 //! A row holds what the planner would see. `timeline` finds the rows, `candidates` works out what
-//! each step could have done in them, and `groups` counts who was ready to act together.
+//! each step could have done in them, `groups` counts who was ready to act together, and
+//! `saving` finds where the stock was kept for something dearer.
 
 mod candidates;
 mod groups;
+mod saving;
 mod timeline;
 
 use rustc_hash::FxHashMap;

@@ -169,6 +169,13 @@ impl<'a> RuleList<'a> {
             .any(|(row, it)| is_shown(it) && self.winner(row) == Some(index))
     }
 
+    /// Whether a candidate wins any row in which it was not already running. If not, all that its
+    /// rules explain is changes of target in a step that they would never have begun.
+    pub fn ever_begins(&self, candidate: usize) -> bool {
+        let wins = |row| self.winner(row).is_some_and(|it| self.rules[it].candidate == candidate);
+        self.table.rows.iter().enumerate().any(|(index, row)| !row.runs(candidate) && wins(index))
+    }
+
     /// How much less loss it has than another list, in each fold.
     pub fn gains_over(&self, other: &Self) -> FoldGains {
         let mut gains = FoldGains::default();

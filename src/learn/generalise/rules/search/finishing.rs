@@ -28,18 +28,30 @@ impl ListSearch<'_> {
             }
         }
         for candidate in 0..self.table.candidates.len() {
-            self.keep_if_better_at_mean_cost(
-                self.rules.iter().filter(|rule| rule.candidate != candidate).cloned().collect(),
-                0.0,
-            );
-        }
-        for index in (0..self.rules.len()).rev() {
-            let others = [&self.rules[..index], &self.rules[index + 1..]].concat();
-            if self.list(&self.rules).is_ever_right(index) {
+            let others =
+                self.rules.iter().filter(|rule| rule.candidate != candidate).cloned().collect();
+            if self.list(&self.rules).ever_begins(candidate) {
                 self.keep_if_better_at_mean_cost(others, 0.0);
             } else {
                 self.rules = others;
             }
+        }
+        for index in (0..self.rules.len()).rev() {
+            let others = [&self.rules[..index], &self.rules[index + 1..]].concat();
+            let own = self.list(&self.rules);
+            if !own.is_ever_right(index) {
+                self.rules = others;
+                continue;
+            }
+            // A second reason for a step can be found for any few starts, so it is cross-validated.
+            let candidate = self.rules[index].candidate;
+            let unconfirmed = if others.iter().any(|rule| rule.candidate == candidate) {
+                own.gains_over(&self.list(&others)).unconfirmed()
+            } else {
+                0.0
+            };
+            let overfit_cost = self.mistake * score::overfit_cost(unconfirmed);
+            self.keep_if_better_at_mean_cost(others, overfit_cost);
         }
     }
 
