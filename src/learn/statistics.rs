@@ -80,7 +80,15 @@ impl Statistics {
             }
         }
         own.forget_poses(game, demos);
-        let numbers = own.vocabulary.globals.iter().filter(|(_, seen)| seen.is_varying_number());
+        // One that is the level's width or height is a scale even if all the levels were alike.
+        let is_a_side = |name: &Name| {
+            demos.iter().map(|demo| demo.state(0)).all(|state| {
+                let mut sides = state.terrain().size.into_iter().flatten().map(f64::from);
+                sides.any(|side| state.globals().value(name) == Some(&Value::Number(side)))
+            })
+        };
+        let globals = own.vocabulary.globals.iter();
+        let numbers = globals.filter(|(name, seen)| seen.is_varying_number() || is_a_side(name));
         own.scales =
             numbers.map(|(name, _)| name.clone()).filter(|name| !changing.contains(name)).collect();
         own.clocks = changing.difference(&falling).map(|name| (*name).clone()).collect();

@@ -3,7 +3,8 @@
 
 use super::{ListSearch, Rule, RuleList, SHORT_LIST};
 use crate::learn::{
-    guard::{Column, GuardPrior, Test, threshold_between},
+    generalise::decisions::DecisionRow,
+    guard::{Column, GuardPrior, RowPayoff, Test, threshold_between},
     score,
 };
 
@@ -50,18 +51,18 @@ impl ListSearch<'_> {
             } else {
                 0.0
             };
-            let overfit_cost = self.mistake * score::overfit_cost(unconfirmed);
-            self.keep_if_better_at_mean_cost(others, overfit_cost);
+            self.keep_if_better_at_mean_cost(others, score::overfit_cost(unconfirmed));
         }
     }
 
     /// Takes `rules` if they score better. An overfitted list underestimates the noise, and so
-    /// overprices mistakes, so the price is averaged over both lists.
+    /// overprices mistakes, so the price is averaged over both lists. `head_start` is a number of
+    /// their mistakes that do not count.
     fn keep_if_better_at_mean_cost(&mut self, rules: Vec<Rule>, head_start: f64) {
         let (own, other) = (self.list(&self.rules), self.list(&rules));
         let mistake = (own.mistake_bits() + other.mistake_bits()) / 2.0;
         let score = |list: &RuleList<'_>| list.length() + mistake * list.wrong();
-        if score(&other) - head_start < score(&own) {
+        if score(&other) - mistake * head_start < score(&own) {
             self.rules = rules;
         }
     }
@@ -80,9 +81,6 @@ impl ListSearch<'_> {
         }
         let interrupts = self.rules[last].interrupts;
         let payoffs = self.list(&self.rules).payoffs(last + 1, candidate, interrupts, self.mistake);
-        let passed_up = || {
-            payoffs.iter().filter(|it| it.firing < 0.0 && rows[it.row as usize].before.is_none())
-        };
         let starts = || {
             (0..rows.len()).filter(|row| {
                 rows[*row].takes(candidate)
@@ -90,8 +88,7 @@ impl ListSearch<'_> {
             })
         };
         let test = |(index, column): (usize, &Column)| {
-            let least =
-                passed_up().map(|payoff| column.value(payoff.row as usize)).reduce(f64::min)?;
+            let least = least_passed_up(column, &payoffs, rows)?;
             let below = starts()
                 .map(|row| column.value(row))
                 .filter(|value| *value < least)
@@ -159,7 +156,7 @@ impl ListSearch<'_> {
             let overfit_cost =
                 self.search(candidate).overfit_cost(&self.rules[index].conjunction, &payoffs);
             let interrupts = self.rules[index].interrupts;
-            self.keep_if_better_at_mean_cost(others.clone(), overfit_cost);
+            self.keep_if_better_at_mean_cost(others.clone(), overfit_cost / self.mistake);
             if self.rules.len() > others.len() {
                 // It may have been stretched over what the new rule covers, so it is fitted again.
                 let refitted = self.with_rule_at(&others, index, candidate, interrupts);
@@ -167,4 +164,23 @@ impl ListSearch<'_> {
             }
         }
     }
+}
+
+/// The value from which on a step was passed up. A lower one at which it was too is an exception,
+/// if more speaks for the step between the two.
+fn least_passed_up(column: &Column, payoffs: &[RowPayoff], rows: &[DecisionRow]) -> Option<f64> {
+    let mut valued: Vec<(f64, &RowPayoff)> =
+        payoffs.iter().map(|it| (column.value(it.row as usize), it)).collect();
+    valued.retain(|(value, _)| !value.is_nan());
+    valued.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let (mut best, mut gain) = (None::<(f64, f32)>, 0.0);
+    for same in valued.chunk_by(|a, b| a.0 == b.0) {
+        let is_passed_up =
+            same.iter().any(|(_, it)| it.firing < 0.0 && rows[it.row as usize].before.is_none());
+        if is_passed_up && best.is_none_or(|(_, most)| gain > most) {
+            best = Some((same[0].0, gain));
+        }
+        gain += same.iter().map(|(_, it)| it.firing + it.target).sum::<f32>();
+    }
+    best.map(|(value, _)| value)
 }
