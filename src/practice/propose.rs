@@ -5,11 +5,11 @@ use super::{Subject, numbers::neighbours, tweak::Tweak};
 use crate::{
     game::{
         Expr,
-        expr::{Operator, Pick, Rank},
+        expr::{Operator, Pick, Quantified, Rank},
         workers::{DynWorkers, Workers},
     },
     learn::{Alternatives, Judge, alternatives},
-    library::{Behavior, Change, Edit, Flag, Step, Task},
+    library::{Behavior, Change, Edit, Flag, Performer, Step, Task},
 };
 
 /// How many of a guard's or a description's alternatives are tried.
@@ -87,19 +87,41 @@ pub(super) fn small_edits(behaviors: &[Behavior]) -> Vec<Tweak> {
     tweaks
 }
 
-/// The condition without each of its tests in turn.
-fn without_a_test(condition: Option<&Expr>) -> Vec<Option<Expr>> {
-    let tests = condition.map_or_else(Vec::new, Expr::conjuncts);
-    let others = |dropped| tests.iter().enumerate().filter(move |(index, _)| *index != dropped);
-    (0..tests.len())
-        .map(|dropped| Expr::all(others(dropped).map(|(_, it)| (*it).clone())))
-        .collect()
+/// The condition without each of its parts in turn, however deep the part lies.
+fn without_a_part(condition: &Expr) -> Vec<Expr> {
+    let Expr::Binary(operator @ (Operator::And | Operator::Or), left, right) = condition else {
+        return Vec::new();
+    };
+    let (left, right) = ((**left).clone(), (**right).clone());
+    let mut shorter = vec![left.clone(), right.clone()];
+    shorter.extend(without_a_part(&left).into_iter().map(|it| it.binary(*operator, right.clone())));
+    shorter.extend(without_a_part(&right).into_iter().map(|it| left.clone().binary(*operator, it)));
+    shorter
 }
 
-/// The step with a test less in its guard, or with the nearest target.
+/// The guard with each cap on a count multiplied by how many follow the rule. Demonstrations that
+/// all had one of them cannot say whether a cap is for each or for all.
+fn capped_for_each(step: &Step) -> Option<Expr> {
+    let Performer::Kinds(kinds) = &step.by else { return None };
+    let ([kind], guard) = (&kinds[..], step.guard.as_ref()?) else { return None };
+    let scaled = guard.rewritten(&|part| {
+        let Expr::Binary(Operator::Less, sum, cap) = part else { return None };
+        let (Expr::Binary(Operator::Add, count, _), Expr::Const(_)) = (&**sum, &**cap) else {
+            return None;
+        };
+        let Expr::Quantified(counted) = &**count else { return None };
+        let makers = Quantified { kind: Some(kind.clone()), ..(**counted).clone() };
+        let cap = (**cap).clone().binary(Operator::Multiply, Expr::Quantified(makers.into()));
+        Some((**sum).clone().binary(Operator::Less, cap))
+    });
+    (scaled != *guard).then_some(scaled)
+}
+
+/// The step with a simpler guard or a higher cap, or with the nearest target.
 fn looser(step: &Step) -> Vec<Change> {
-    let mut changes: Vec<Change> =
-        without_a_test(step.guard.as_ref()).into_iter().map(Change::Guard).collect();
+    let guards = step.guard.iter().flat_map(without_a_part).chain(capped_for_each(step));
+    let unguarded = step.guard.is_some().then_some(None);
+    let mut changes: Vec<Change> = guards.map(Some).chain(unguarded).map(Change::Guard).collect();
     for (index, arg) in step.args.iter().enumerate() {
         let Expr::Pick(pick) = &arg.description else { continue };
         let nearest = Pick { rank: Rank::Nearest(Expr::Actor), ..(**pick).clone() };

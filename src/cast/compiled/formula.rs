@@ -25,8 +25,10 @@ pub(in crate::cast) struct CompiledFormula {
     pub names: Vec<(Name, NameSource)>,
     /// Its value changes only when an entity that an option names does, so it can be cached.
     pub cacheable: bool,
-    /// Its value changes only when some entity does, and not with time, chance or the globals.
-    pub reads_only_entities: bool,
+    /// Given if its value changes only when some entity does, and not with time, chance or the
+    /// globals. It is the formula with `it` for `who`, so that an entity which is at hand need not
+    /// be looked up by its id.
+    pub about_it: Option<Expr>,
 }
 
 /// Where a name in a formula gets its value.
@@ -93,7 +95,9 @@ impl CompiledFormula {
         }
         let cacheable = is_cacheable(&expr, role, game);
         let reads_only_entities = names.is_empty() && reads_only_entities(&expr, role, game);
-        Ok(Self { expr, names, cacheable, reads_only_entities })
+        let about_it = reads_only_entities
+            .then(|| expr.rewritten(&|part| (*part == Expr::Chosen).then_some(Expr::It)));
+        Ok(Self { expr, names, cacheable, about_it })
     }
 }
 

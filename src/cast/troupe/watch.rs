@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     cast::compiled::{CompiledCue, CompiledFormula, CueTrigger},
-    game::Name,
+    game::{Entity, Name},
 };
 
 /// A timer is looked at from this share of its time on, so that rounding cannot make it late.
@@ -81,20 +81,27 @@ impl<'a> TroupeTick<'a> {
                 // Its condition may come to hold of someone who does not move. In a view of its own,
                 // a change to any entity wakes the character anyway.
                 let is_watched = !std::ptr::eq(self.views[me], self.common)
-                    && condition.is_none_or(|condition| condition.reads_only_entities);
+                    && condition.is_none_or(|condition| condition.about_it.is_some());
                 self.troupe.idle_caches[me].must_wake |= circle.is_none()
                     || (!is_watched && near.as_ref().is_some_and(|near| !near.is_empty()));
                 let mut fitting = SmallVec::<[_; 4]>::new();
                 for entity in near.as_deref().unwrap_or_default() {
-                    let circumstances =
-                        Circumstances { who: entity.id.clone().into(), ..Circumstances::default() };
-                    fitting.extend(
-                        self.holds(me, condition, Some(&circumstances)).then_some(Some(&entity.id)),
-                    );
+                    if self.holds_of(me, condition, entity) {
+                        fitting.push(Some(&entity.id));
+                    }
                 }
                 self.update_true_cues(me, index, &fitting);
             }
         }
+    }
+
+    #[inline]
+    fn holds_of(&self, me: usize, condition: Option<&CompiledFormula>, who: &Entity) -> bool {
+        if let Some(about_it) = condition.and_then(|condition| condition.about_it.as_ref()) {
+            return self.context(me).eval_on(about_it, who).holds();
+        }
+        let circumstances = Circumstances { who: who.id.clone().into(), ..Circumstances::default() };
+        self.holds(me, condition, Some(&circumstances))
     }
 
     #[inline]

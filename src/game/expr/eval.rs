@@ -111,6 +111,7 @@ impl<'a> Context<'a> {
     fn dotted(&self, owner: &'a Expr, name: &'a Name, scope: &Scope<'a, '_>) -> Datum<'a> {
         let bound_entity = match owner {
             Expr::Actor => self.actor,
+            Expr::It => scope.it,
             Expr::Name(variable) => scope.variable(variable),
             _ => None,
         };
@@ -217,7 +218,7 @@ impl<'a> Context<'a> {
             _ => (self.eval_in(left, scope), self.eval_in(right, scope)),
         };
         match &operands {
-            (Datum::Number(a), Datum::Number(b)) => arithmetic(operator, *a, *b),
+            (Datum::Number(a), Datum::Number(b)) => operator.on_numbers(*a, *b),
             (a, b) => match motion::arithmetic(operator, a, b) {
                 Some(point) => Datum::Point(point),
                 None if operator == Operator::Add => joined(a, b).unwrap_or_default(),
@@ -265,18 +266,21 @@ fn coordinate<'a>(point: Option<Point>, axis: &Name) -> Datum<'a> {
     coordinate.map_or(Datum::Null, Datum::Number)
 }
 
-#[inline]
-fn arithmetic<'a>(operator: Operator, a: f64, b: f64) -> Datum<'a> {
-    match operator {
-        Operator::Less => Datum::Bool(a < b),
-        Operator::AtMost => Datum::Bool(a <= b),
-        Operator::Greater => Datum::Bool(a > b),
-        Operator::AtLeast => Datum::Bool(a >= b),
-        Operator::Add => Datum::Number(a + b),
-        Operator::Subtract => Datum::Number(a - b),
-        Operator::Multiply => Datum::Number(a * b),
-        Operator::Divide if b != 0.0 => Datum::Number(a / b),
-        _ => Datum::Null,
+impl Operator {
+    /// The result for two numbers. Equality and logic are not evaluated here, and give null.
+    #[inline]
+    pub fn on_numbers<'a>(self, a: f64, b: f64) -> Datum<'a> {
+        match self {
+            Self::Less => Datum::Bool(a < b),
+            Self::AtMost => Datum::Bool(a <= b),
+            Self::Greater => Datum::Bool(a > b),
+            Self::AtLeast => Datum::Bool(a >= b),
+            Self::Add => Datum::Number(a + b),
+            Self::Subtract => Datum::Number(a - b),
+            Self::Multiply => Datum::Number(a * b),
+            Self::Divide if b != 0.0 => Datum::Number(a / b),
+            _ => Datum::Null,
+        }
     }
 }
 

@@ -6,7 +6,7 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 
 use crate::{
-    game::{Context, Entity, Expr, Name, expr::Rank},
+    game::{Context, Entity, Expr, Name, expr::{Operator, Rank}},
     learn::{distinct, sample_evenly},
 };
 
@@ -120,6 +120,9 @@ impl<'a> CandidateTable<'a> {
 
     /// For each set, the candidates that pass a test on `it`.
     pub(super) fn passing(&self, test: &Expr) -> Vec<u64> {
+        if let Some(passing) = self.within_limit(test) {
+            return passing;
+        }
         let mut known = self.is_cacheable(test).then(|| vec![None; self.by_address.len()]);
         let passing = |set: &CandidateSet<'_>| {
             bitmask(set.span.len(), |index| {
@@ -132,6 +135,30 @@ impl<'a> CandidateTable<'a> {
             })
         };
         self.sets.iter().map(passing).collect()
+    }
+
+    /// As [`Self::passing`], for a test that holds a candidate's own number against a limit which
+    /// is the same for its whole set. Most tests do, and each side is then evaluated far less often.
+    fn within_limit(&self, test: &Expr) -> Option<Vec<u64>> {
+        use Operator::{AtLeast, AtMost, Greater, Less};
+        let Expr::Binary(operator @ (Less | AtMost | Greater | AtLeast), own, limit) = test else {
+            return None;
+        };
+        let may_read_it = |part: &Expr| matches!(part, Expr::It | Expr::Name(_));
+        if !self.is_cacheable(own) || limit.contains(may_read_it) {
+            return None;
+        }
+        let mut known = vec![None; self.by_address.len()];
+        let passing = |set: &CandidateSet<'_>| {
+            let Some(limit) = set.context.eval(limit).number() else { return 0 };
+            bitmask(set.span.len(), |index| {
+                let index = set.span.start + index;
+                let number = || set.context.eval_on(own, self.candidates[index]).number();
+                let number = *known[self.identities[index]].get_or_insert_with(number);
+                number.is_some_and(|number| operator.on_numbers(number, limit).holds())
+            })
+        };
+        Some(self.sets.iter().map(passing).collect())
     }
 
     /// For each set, the candidates that this attribute of some entity of this kind refers to.

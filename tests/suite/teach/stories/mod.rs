@@ -8,5 +8,6 @@ mod reach;
 mod rehearsing;
 mod replacing;
 mod rts;
+mod strategies;
 mod structure;
 mod timing;
