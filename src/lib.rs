@@ -59,6 +59,8 @@ mod learn;
 mod live;
 #[cfg(feature = "cli")]
 mod load;
+#[cfg(feature = "ide")]
+mod manual;
 #[cfg(feature = "c")]
 mod messages;
 #[cfg(feature = "cli")]
@@ -101,5 +103,5 @@ pub mod internal {
     #[cfg(feature = "cli")]
     expose!(adapter, editing, environment, index, learn, live, practice, scores);
     #[cfg(feature = "ide")]
-    expose!(ide);
+    expose!(ide, manual);
 }

@@ -1,7 +1,8 @@
 //! A story's quality: the weighted mean of features that each run from 0 to 1.
 
 use super::{
-    Drama, DramaFile, Playthrough, PointSet, compiled::Point, formula::Formula, rng::StateHash,
+    Drama, DramaFile, FinishedStory, Playthrough, PointSet, compiled::Point, formula::Formula,
+    rng::StateHash,
 };
 use crate::game::Error;
 
@@ -150,6 +151,24 @@ impl Drama {
             .zip(&self.evaluation.weights)
             .map(|(value, weight)| value * weight);
         weighted.sum::<f64>().clamp(0.0, 1.0)
+    }
+
+    /// Each feature's mean over some stories, in the order of [`DramaFile::weights`].
+    pub fn mean_scores(&self, stories: &[FinishedStory]) -> Vec<f64> {
+        let mut means = vec![0.0; self.evaluation.weights.len()];
+        for story in stories {
+            let mut course = Playthrough::new(self);
+            for (index, point) in story.points.iter().enumerate() {
+                course.happen(self, usize::from(*point));
+                if let Some(choice) = story.choices.get(index) {
+                    course.take(self, *choice);
+                }
+            }
+            for (mean, value) in means.iter_mut().zip(self.features(&course)) {
+                *mean += value / stories.len() as f64;
+            }
+        }
+        means
     }
 
     pub fn scores(&self, course: &Playthrough) -> Vec<FeatureScore<'_>> {

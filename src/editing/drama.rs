@@ -2,13 +2,13 @@
 
 use std::path::Path;
 
-use super::staging::StagedScene;
+use super::{plot_events::PlotEvent, staging::StagedScene};
 use crate::{
     drama::{
         DramaFile, Subject,
         file::{Action, Does, Need, PlotPoint, Room},
     },
-    game::{Error, Expr},
+    game::{Error, Expr, Name},
     project::{Edit, Project},
 };
 
@@ -23,6 +23,8 @@ pub struct DramaEdit {
     joins_last_edit: bool,
     /// A plot point that it renames, or with `None` removes.
     point: Option<(String, Option<String>)>,
+    /// A plot point, with the thing that is to stand for it in the scene.
+    thing: Option<(String, Option<Name>)>,
 }
 
 impl DramaEdit {
@@ -40,6 +42,7 @@ impl DramaEdit {
             select: None,
             joins_last_edit: false,
             point: None,
+            thing: None,
         }
     }
 
@@ -50,6 +53,7 @@ impl DramaEdit {
             select: None,
             joins_last_edit: false,
             point: None,
+            thing: None,
         }
     }
 
@@ -89,6 +93,10 @@ impl DramaEdit {
                 {
                     staging.follow_point(old, new.as_deref());
                 }
+                if let Some((point, thing)) = self.thing {
+                    staging.follow_point(&point, None);
+                    staging.things.extend(thing.map(|thing| (point, thing)));
+                }
             })
         });
         if let Some(restaged) = restaged {
@@ -127,6 +135,39 @@ pub fn add_point(file: &DramaFile, beside: Subject) -> DramaEdit {
     let point = PlotPoint { name, quest, location, ..PlotPoint::default() };
     DramaEdit::new("add a plot point", file, |file| file.points.push(point))
         .selecting(Subject::Point(file.points.len()))
+}
+
+/// Has a plot point happen with an event of the scene, or with `None` adds one that does. A drama's
+/// only ending comes after a new one, since otherwise the story could end before it.
+/// A text that is still the `old_words` of its last event is replaced.
+pub fn set_event(
+    file: &DramaFile,
+    point: Option<usize>,
+    event: &PlotEvent,
+    old_words: Option<&String>,
+) -> DramaEdit {
+    let index = point.unwrap_or(file.points.len());
+    let name = point.map_or_else(
+        || free_name(&event.name, |it| file.point(it).is_some()),
+        |it| file.points[it].name.clone(),
+    );
+    let label = format!("{} {name}", if point.is_some() { "change" } else { "add" });
+    let edit = DramaEdit::new(label, file, |file| {
+        if point.is_none() {
+            let mut endings: Vec<_> = file.points.iter_mut().filter(|it| it.ending).collect();
+            if let [ending] = &mut endings[..] {
+                ending.after.push(Need::One(name.clone()));
+            }
+            file.points.push(PlotPoint { name: name.clone(), ..PlotPoint::default() });
+        }
+        let room = event.room.clone().filter(|room| file.room(room).is_some());
+        let point = &mut file.points[index];
+        if point.text.is_empty() || Some(&point.text) == old_words {
+            point.text.clone_from(&event.words);
+        }
+        (point.when, point.location) = (Some(event.when.clone()), room.or(point.location.take()));
+    });
+    DramaEdit { thing: Some((name, event.thing.clone())), ..edit }.selecting(Subject::Point(index))
 }
 
 pub fn add_action(file: &DramaFile, point: &str, does: Does) -> DramaEdit {
@@ -236,6 +277,14 @@ fn replace_room(file: &mut DramaFile, old: &str, new: Option<&str>) {
         .chain([&mut file.start]);
     for room in rooms.filter(|room| room.as_deref() == Some(old)) {
         *room = new.map(String::from);
+    }
+}
+
+/// Does nothing if the drama has no such room, or has one of the new name.
+pub fn rename_room(file: &mut DramaFile, old: &str, new: &str) {
+    if let Some(index) = file.room(old).filter(|_| file.room(new).is_none()) {
+        file.rooms[index].name = new.into();
+        replace_room(file, old, Some(new));
     }
 }
 

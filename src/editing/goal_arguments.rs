@@ -3,8 +3,9 @@
 use std::collections::BTreeSet;
 
 use crate::{
-    game::{Call, Context, Game, GoalType, Param, ParamType, Value, expr::Bound},
+    game::{Call, Context, Game, GoalType, Name, Param, ParamType, Value, expr::Bound},
     index::TraceIndex,
+    learn::Interval,
     trace::{ActionId, ShownAction, Status},
 };
 
@@ -31,14 +32,25 @@ pub fn guess(
     if let Some(suggested) = suggested {
         return suggested.clone();
     }
-    let mut args: Vec<Value> = Vec::new();
-    for param in &goal.params {
-        let unused = |value: &Value| !args.contains(value);
-        let given =
-            |by_name| shown.iter().flat_map(move |it| given(game, it, param, by_name)).find(unused);
-        // That an action has some number, or some yes or no, does not make it the goal's.
-        let by_kind = !matches!(param.kind, ParamType::Number | ParamType::Boolean);
-        args.push(given(true).or_else(|| given(false).filter(|_| by_kind)).unwrap_or_default());
+    let state =
+        rows.last().map(|row| &trace_index.trace.entries[trace_index.rows[*row].entry].tick.state);
+    let mut args = vec![Value::Null; goal.params.len()];
+    // Every match by name comes first, so that no other parameter takes its value.
+    for by_name in [true, false] {
+        for (index, param) in goal.params.iter().enumerate() {
+            // That an action has some number, or some yes or no, does not make it the goal's.
+            let by_kind = !matches!(param.kind, ParamType::Number | ParamType::Boolean);
+            if args[index] != Value::Null || !(by_name || by_kind) {
+                continue;
+            }
+            let kinds = usual_kinds(trace_index, goal, index);
+            let suits = |value: &Value| {
+                let entity = value.as_id().and_then(|id| state?.entity(&id));
+                kinds.is_empty() || entity.is_none_or(|entity| kinds.contains(&entity.kind))
+            };
+            let mut values = shown.iter().flat_map(|it| given(game, it, param, by_name));
+            args[index] = values.find(|it| !args.contains(it) && suits(it)).unwrap_or_default();
+        }
     }
     let last = actions.last().and_then(|id| trace_index.shown(*id));
     for (index, param) in goal.params.iter().enumerate() {
@@ -48,6 +60,21 @@ pub fn guess(
         }
     }
     Call::new(&goal.name, args)
+}
+
+/// The kinds that a goal's entity parameter takes: those that the game states, or else those that
+/// it has had in this trace. With none, it may take any.
+fn usual_kinds(trace_index: &TraceIndex, goal: &GoalType, index: usize) -> Vec<Name> {
+    let param = &goal.params[index];
+    if param.kind != ParamType::Entity || !param.kinds.is_empty() {
+        return param.kinds.clone();
+    }
+    let uses = trace_index.outline.intervals.iter().filter(|it| it.goal.name == goal.name);
+    let kind = |interval: &Interval| {
+        let state = &trace_index.trace.entries.get(interval.entries.end - 1)?.tick.state;
+        Some(state.entity(&interval.goal.args.get(index)?.as_id()?)?.kind.clone())
+    };
+    uses.take(MOST_ACTIONS).filter_map(kind).collect()
 }
 
 fn given<'a>(

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use super::plot_events::{PlotEvent, plot_events};
 use crate::{
     game::Error,
     project::{Edit, Project, scenes::SCENE_ENDING},
@@ -13,6 +14,8 @@ pub struct StagedScene {
     pub path: PathBuf,
     pub scene: Scene,
     pub staging: Result<Staging, Error>,
+    /// What its player can bring about.
+    pub events: Vec<PlotEvent>,
 }
 
 impl StagedScene {
@@ -22,7 +25,10 @@ impl StagedScene {
                 let scene = Scene::draft(&document.content)
                     .ok()
                     .filter(|scene| Staging::is_for(scene, drama))?;
-                Some(Self { path: document.path.clone(), staging: Staging::of(&scene), scene })
+                let staging = Staging::of(&scene);
+                let events =
+                    staging.as_ref().map(|it| plot_events(&scene, &it.player)).unwrap_or_default();
+                Some(Self { path: document.path.clone(), staging, events, scene })
             },
         )
     }

@@ -6,7 +6,7 @@ use egui::{Color32, Response, Ui};
 use lucide_icons::Icon;
 
 use super::{
-    command::{Command, Outbox},
+    command::{Command, DialogKind, Outbox, ProjectCommand},
     context::ViewContext,
     theme::{ROW, Tokens},
     widgets,
@@ -37,7 +37,7 @@ impl Listing {
             for document in documents() {
                 let row =
                     file(ui, noun, &document.name(), icon, shown == Some(document.path.as_path()));
-                offer_removal(&row, cx.out, remove(document.path.clone()));
+                offer_changes(&row, cx.out, &document.path, remove(document.path.clone()));
                 cx.out.on(row, open(document.path.clone()));
             }
             if documents().next().is_none() {
@@ -78,8 +78,22 @@ pub fn file(
     })
 }
 
-pub fn offer_removal(response: &Response, out: &Outbox, removal: impl Into<Command>) {
-    response.context_menu(|ui| {
-        out.on(widgets::button(ui, Icon::Trash, "Remove from the project"), removal)
+/// The menu of a file's row.
+pub fn offer_changes(row: &Response, out: &Outbox, path: &Path, removal: impl Into<Command>) {
+    row.context_menu(|ui| {
+        out.on(widgets::button(ui, Icon::Pencil, "Rename…"), DialogKind::Rename(path.into()));
+        out.on(
+            widgets::button(ui, Icon::Copy, "Duplicate"),
+            ProjectCommand::Duplicate(path.into()),
+        );
+        removal_button(ui, out, removal);
     });
+}
+
+pub fn offer_removal(row: &Response, out: &Outbox, removal: impl Into<Command>) {
+    row.context_menu(|ui| removal_button(ui, out, removal));
+}
+
+fn removal_button(ui: &mut Ui, out: &Outbox, removal: impl Into<Command>) {
+    out.on(widgets::button(ui, Icon::Trash, "Remove from the project"), removal);
 }

@@ -14,6 +14,7 @@ mod context;
 mod dialogs;
 mod file_list;
 mod games;
+mod goal_search;
 mod highlight;
 mod learning;
 mod model;

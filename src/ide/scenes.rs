@@ -14,11 +14,12 @@ use super::{
     workspace::{Event, WorkspaceId},
 };
 use crate::{
+    editing::renamed_things,
     game::{self, ActionType, Error, Game, Name},
     live::stage::StageSetup,
     project::{
         Edit, files,
-        scenes::{SCENE_ENDING, first_scene},
+        scenes::{SCENE_ENDING, first_scene, naming_library},
     },
     sandbox::stage::{self, Kind, Piece, Problem, Scene},
 };
@@ -64,7 +65,14 @@ impl Model {
         self.scene()?.scene.as_deref().ok()
     }
 
-    /// Edits the open scene, as one step to undo.
+    /// Keeps a scene open whose file was renamed.
+    pub fn follow_renamed_scene(&mut self, old: &Path, new: &Path) {
+        if self.scene().is_some_and(|open| open.path == old) {
+            self.scenes.chosen = Some(new.into());
+        }
+    }
+
+    /// Edits the open scene, as one step to undo. Other files follow a thing that is renamed.
     pub fn change_scene(
         &mut self,
         label: String,
@@ -75,7 +83,11 @@ impl Model {
         let (mut scene, path) = (before.clone(), open.path.clone());
         change(&mut scene);
         if scene != *before {
-            let edit = Edit::text(path, scene.to_json());
+            let mut edit = Edit::text(path.clone(), scene.to_json());
+            let following = renamed_things::following(&self.project, &path, before, &scene);
+            if !following.is_empty() {
+                edit = Edit::All([edit].into_iter().chain(following).collect());
+            }
             if joins_last_edit {
                 self.project.edit_on(label, edit)
             } else {
@@ -110,7 +122,7 @@ pub enum SceneCommand {
     Open(PathBuf),
     /// Copies a scene's file into the project.
     Import(PathBuf),
-    /// Plays a scene with its cast, as this character or the first that is playable.
+    /// Plays a scene with its cast, as this character or as its lead.
     Perform(Option<PathBuf>, Option<Name>),
 }
 
@@ -164,6 +176,10 @@ impl SceneCommand {
                 add_scene(cx, &files::stem(&path), text)?;
             }
             Self::Perform(scene, actor) => {
+                let naming = scene.as_deref().and_then(|path| naming_library(&model.project, path));
+                if let Some(edit) = naming {
+                    model.project.edit("name the scene's library", edit);
+                }
                 let setup = games::stage::shared(StageSetup::party(&model.project, scene, actor));
                 cx.carry_out(WorkspaceId::DEMONSTRATE)?;
                 cx.carry_out(PlayCommand::Setup(setup))?;

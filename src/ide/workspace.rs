@@ -1,6 +1,9 @@
 //! What a workspace is: one tab of the window, with its own state, panels and commands.
 
-use std::{any::Any, path::Path};
+use std::{
+    any::Any,
+    path::{Path, PathBuf},
+};
 
 use egui::Ui;
 use lucide_icons::Icon;
@@ -148,6 +151,10 @@ pub enum Event {
     GoalChangeRequested(Call),
     GoalsSuggested,
     SceneOpened,
+    FileRenamed {
+        old: PathBuf,
+        new: PathBuf,
+    },
 }
 
 /// A command to one workspace. Its type is private to that workspace's folder, so only the

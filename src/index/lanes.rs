@@ -51,6 +51,8 @@ pub struct Bar {
     pub failed: bool,
     /// For an action of a running game, a bit for each goal lane whose bar it keeps open.
     serves: u8,
+    /// A goal of a running game has finished, so the same goal later gets a bar of its own.
+    is_finished: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -63,7 +65,16 @@ pub enum BarSubject {
 
 impl Bar {
     fn new(subject: BarSubject, time: Range<f64>, label: String, goal: Option<Name>) -> Self {
-        Self { subject, time, label, goal, is_suggested: false, failed: false, serves: 0 }
+        Self {
+            subject,
+            time,
+            label,
+            goal,
+            is_suggested: false,
+            failed: false,
+            serves: 0,
+            is_finished: false,
+        }
     }
 
     pub fn action(&self) -> Option<ActionId> {
@@ -138,13 +149,34 @@ impl Lanes {
         }
     }
 
+    /// Ends the bar of a goal that has finished for one actor, or with `None` for the team. Its
+    /// actions may outlast it, as hauling does.
+    pub fn finish_goal(&mut self, label: &str, actor: Option<&Name>, time: f64, failed: bool) {
+        let is_it = |lane: &Lane| {
+            lane.bars.last().is_some_and(|bar| bar.label == label && !bar.is_finished)
+        };
+        let Some(goal) = self.goals.iter().position(is_it) else { return };
+        let mut is_still_served = false;
+        for index in &self.busy {
+            let lane = &mut self.actors[*index];
+            let is_theirs = actor.is_none() || lane.actor.as_ref() == actor;
+            if let Some(bar) = lane.bars.last_mut() {
+                bar.serves &= !(u8::from(is_theirs) << goal);
+                is_still_served |= bar.serves & (1 << goal) != 0;
+            }
+        }
+        if let Some(bar) = self.goals[goal].bars.last_mut().filter(|_| !is_still_served) {
+            (bar.time.end, bar.failed, bar.is_finished) = (bar.time.end.min(time), failed, true);
+        }
+    }
+
     /// Drops everything from this time on, after a rewind.
     pub fn cut(&mut self, time: f64) {
         for lanes in [&mut self.goals, &mut self.actors] {
             for Lane { bars, .. } in lanes.iter_mut() {
                 bars.truncate(bars.partition_point(|bar| bar.time.start < time));
                 if let Some(bar) = bars.last_mut().filter(|bar| bar.time.end >= time) {
-                    (bar.time.end, bar.failed) = (f64::INFINITY, false);
+                    (bar.time.end, bar.failed, bar.is_finished) = (f64::INFINITY, false, false);
                 }
             }
             lanes.truncate(
@@ -279,7 +311,7 @@ impl Lanes {
             let label = labels.call(game, goal);
             let last = |lane: usize| self.goals.get(lane).and_then(|lane| lane.bars.last());
             let same = (0..self.goals.len())
-                .find(|lane| last(*lane).is_some_and(|bar| bar.label == label));
+                .find(|lane| last(*lane).is_some_and(|bar| bar.label == label && !bar.is_finished));
             let free = (highest..MOST_GROWING_GOALS)
                 .find(|lane| last(*lane).is_none_or(|bar| bar.time.end.is_finite()));
             let Some(lane) = same.or(free) else { continue };

@@ -45,6 +45,13 @@ pub enum SessionInput {
     Alter(GameChange),
 }
 
+impl SessionInput {
+    /// Whether it gives an action.
+    pub fn is_order(&self) -> bool {
+        matches!(self, Self::Give(_) | Self::Queue(_) | Self::Press(_))
+    }
+}
+
 /// A change that only one game knows how to make.
 #[derive(Clone)]
 pub struct GameChange(Rc<ChangeFn>);
@@ -129,6 +136,11 @@ impl RunHistory {
 
     pub fn note_input(&mut self, step: usize, input: SessionInput) {
         self.inputs.push((step, input));
+    }
+
+    /// Each with the step after which it was given, oldest first.
+    pub fn inputs(&self) -> &[(usize, SessionInput)] {
+        &self.inputs
     }
 
     pub fn note_step(&mut self, frame: &GameFrame) {

@@ -12,6 +12,7 @@ mod game;
 mod history;
 mod lead_up;
 pub mod outside;
+mod retake;
 mod rewind;
 pub mod rts;
 mod session;

@@ -100,7 +100,8 @@ impl LiveSession {
     }
 
     pub fn seek(&mut self, step: usize) {
-        let Some(past) = self.past.as_mut().filter(|_| self.take.is_none()) else { return };
+        let may_seek = self.take.is_none() || self.is_rewindable_demonstration();
+        let Some(past) = self.past.as_mut().filter(|_| may_seek) else { return };
         let step = step.max(past.history.first_step());
         (self.paused, self.pause_reason, self.share) = (true, None, 1.0);
         // It was being collected for another moment.
@@ -231,7 +232,7 @@ impl LiveSession {
     /// that; ask again when it is not seeking.
     pub fn trace_so_far(&mut self) -> Option<Trace> {
         let empty = Trace::new("the run", &self.controller().game.name);
-        if self.past.is_none() {
+        if self.controller().planner().is_none() {
             return Some(self.take.as_ref().map_or(empty, |take| take.trace.clone()));
         }
         if !self.is_seeking() && self.past.as_ref()?.collected.is_none() {
@@ -253,6 +254,17 @@ impl LiveSession {
         Ok(report)
     }
 
+    /// Makes a frame of the past the present, and forgets the steps and inputs since.
+    pub(super) fn make_present(&mut self, frame: GameFrame) {
+        if let Some(past) = &mut self.past {
+            past.history.cut(frame.step);
+            past.actions.retain(|(_, step, _)| *step <= frame.step);
+            (past.shown, past.seeking) = (None, None);
+        }
+        self.lanes.cut(frame.game.time());
+        self.present = frame;
+    }
+
     /// Makes the moment that is shown the present, and forgets what came after it.
     pub fn branch(&mut self) -> Result<(), Error> {
         self.finish_seeking()?;
@@ -265,17 +277,13 @@ impl LiveSession {
                 Some(_) => "your game is not playing",
             }));
         }
-        let Some(past) = &mut self.past else { return Ok(()) };
-        if let Some(frame) = past.shown.take() {
+        if let Some(frame) = self.past.as_mut().and_then(|past| past.shown.take()) {
             let time = frame.game.time();
-            past.history.cut(frame.step);
-            past.actions.retain(|(_, step, _)| *step <= frame.step);
-            self.lanes.cut(time);
+            self.make_present(frame);
             self.marks.retain(|(stretch, _)| stretch.start < time);
             for (stretch, _) in &mut self.marks {
                 stretch.end = stretch.end.min(time);
             }
-            self.present = frame;
             // That moment may lie within a stretch that was taken over.
             if self.present.controller.is_in_control() {
                 self.input(SessionInput::HandBack)?;

@@ -18,7 +18,7 @@ use crate::{
     game::{Action, Error, Game, Name, State, Tick},
     index::{EntityLabels, Lanes},
     library::Library,
-    planner::{Branch, Explanation, Planner, Status},
+    planner::{Branch, Explanation, Planner, PlannerEvent, PlannerEventKind, Status},
     project::Project,
     trace::{ActionId, Entry},
 };
@@ -59,7 +59,7 @@ pub struct LiveSession {
     pub summary: FrameSummary,
 
     pub(super) present: GameFrame,
-    /// `None` in a demonstration.
+    /// `None` in a demonstration of a remote game.
     pub(super) past: Option<Rewind>,
     /// The first entries of a new level, which the take under way must not hold.
     pub next_level: Option<StepReport>,
@@ -81,6 +81,7 @@ pub struct FrameSummary {
 impl LiveSession {
     pub fn new(game: Box<dyn LiveGame>, definition: Arc<Game>, planner: Option<Planner>) -> Self {
         let present = GameFrame { game, controller: Controller::new(definition, planner), step: 0 };
+        let has_past = present.controller.planner().is_some() || present.game.remote().is_none();
         let mut live = Self {
             paused: false,
             speed: 1,
@@ -92,7 +93,7 @@ impl LiveSession {
             asked: None,
             summary: FrameSummary::default(),
 
-            past: present.controller.planner().map(|_| Rewind::new(RunHistory::from(&present))),
+            past: has_past.then(|| Rewind::new(RunHistory::from(&present))),
             present,
             next_level: None,
             share: 1.0,
@@ -294,8 +295,8 @@ impl LiveSession {
         }
         match &mut self.take {
             Some(_) if begins_level => self.next_level = Some(report),
-            Some(take) => take.add(report),
-            None => {}
+            Some(take) if is_new => take.add(report),
+            _ => {}
         }
         Ok(true)
     }
@@ -322,8 +323,21 @@ impl LiveSession {
             .planner()
             .map(|planner| &planner.library().game)
             .filter(|game| game.has_controls());
+        let game = learned.unwrap_or(&controller.game);
+        let finishes = [PlannerEventKind::GoalSucceeded, PlannerEventKind::GoalFailed];
         for entry in &report.entries {
-            self.lanes.push(learned.unwrap_or(&controller.game), entry, &self.labels);
+            let events = report.events.iter().filter(|it| it.time == entry.tick.time);
+            for PlannerEvent { goal, actor, time, kind, .. } in
+                events.filter(|it| finishes.contains(&it.kind))
+            {
+                self.lanes.finish_goal(
+                    &self.labels.call(game, goal),
+                    actor.as_ref(),
+                    *time,
+                    kind.is_failure(),
+                );
+            }
+            self.lanes.push(game, entry, &self.labels);
         }
     }
 
@@ -386,6 +400,9 @@ impl LiveSession {
 
     /// Ends the take, with the orders that were given while paused and the state that they led to.
     pub fn end_take(&mut self) -> Option<Take> {
+        if self.is_rewindable_demonstration() {
+            self.seek(usize::MAX);
+        }
         let may_play =
             self.take.is_some() && self.next_level.is_none() && self.finish_seeking().is_ok();
         if may_play && !self.present.controller.orders().is_empty() {

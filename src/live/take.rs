@@ -13,8 +13,8 @@ use crate::{
 pub struct Take {
     pub path: PathBuf,
     pub trace: Trace,
-    /// How many actions the author has given.
-    pub given: usize,
+    /// For each action that the author has given, the index of its entry.
+    given: Vec<usize>,
     /// `None` once its file has failed.
     recording: Option<Recording>,
     /// Its file, to read the exact states from.
@@ -24,6 +24,8 @@ pub struct Take {
     interner: AttributeInterner,
     /// Thins the entries further once the file has them.
     showing: Thinner,
+    /// Entries were thinned for showing before the last rewind.
+    was_thinned: bool,
 }
 
 impl Take {
@@ -38,15 +40,45 @@ impl Take {
         (trace.header.about, trace.header.correction) = (about, correction);
         let recording = Some(Recording::start(path.clone(), &trace.header)?);
         let file = File::open(&path).map_err(|error| files::io_error(&path, "read", &error))?;
-        let (given, written, interner) = Default::default();
+        let (given, written, interner, was_thinned) = Default::default();
         let (thinner, showing) = (Thinner::for_recording(), Thinner::for_showing());
-        Ok(Self { path, trace, given, recording, file, written, thinner, interner, showing })
+        Ok(Self {
+            path,
+            trace,
+            given,
+            recording,
+            file,
+            written,
+            thinner,
+            interner,
+            showing,
+            was_thinned,
+        })
+    }
+
+    /// How many actions the author has given.
+    pub fn given(&self) -> usize {
+        self.given.len()
+    }
+
+    /// Drops the entries after a time, or with `None` all of them, from memory and from the file.
+    pub fn cut_after(&mut self, time: Option<f64>) -> Result<(), Error> {
+        let kept = self.trace.entries.partition_point(|entry| Some(entry.tick.time) <= time);
+        self.trace.entries.truncate(kept);
+        self.given.retain(|entry| *entry < kept);
+        self.written = self.written.min(kept);
+        // These compare each state with the one before it, which is gone.
+        self.was_thinned |= self.showing.has_thinned();
+        (self.thinner, self.showing) = (Thinner::for_recording(), Thinner::for_showing());
+        self.interner = AttributeInterner::default();
+        let Some(recording) = &mut self.recording else { return Ok(()) };
+        recording.truncate(kept).inspect_err(|_| self.recording = None)
     }
 
     pub fn add(&mut self, report: StepReport) {
         for mut entry in report.entries {
             for shown in entry.actions.iter().filter(|shown| report.authored.contains(&shown.id)) {
-                self.given += 1;
+                self.given.push(self.trace.entries.len());
                 // An empty list stands for the whole side.
                 let taken =
                     self.trace.header.correction.as_mut().map(|correction| &mut correction.actors);
@@ -80,12 +112,12 @@ impl Take {
         let from = self.trace.header.correction.as_ref().and_then(|correction| correction.from);
         let waited =
             from.zip(self.trace.entries.last()).is_some_and(|(from, last)| last.tick.time > from);
-        if self.given == 0 && !waited {
+        if self.given.is_empty() && !waited {
             return self.discard().map(|()| None);
         }
         // Its lock would keep the project from saving.
         drop(self.recording);
-        if self.showing.has_thinned() {
+        if self.was_thinned || self.showing.has_thinned() {
             self.trace.original = traces::original(&self.path, self.file);
         }
         project.add_recorded(self.path.clone(), self.trace);

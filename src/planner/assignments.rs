@@ -426,6 +426,18 @@ impl ActorAssignments {
         }));
     }
 
+    /// Lets the conditions of the one actor that is loaded see what the others are doing.
+    #[inline]
+    pub fn add_teammates(&mut self, actor: &Name, team: &[Doing]) {
+        for doing in team.iter().filter(|doing| doing.actor != *actor) {
+            Arc::make_mut(&mut self.wanted).push(doing.clone());
+        }
+    }
+
+    pub fn drop_teammates(&mut self, actor: &Name) {
+        Arc::make_mut(&mut self.wanted).retain(|doing| doing.actor == *actor);
+    }
+
     /// The reverse of [`Self::load_solo`].
     pub fn take_solo(&mut self) -> SoloAssignment {
         let (chain, ended) = self

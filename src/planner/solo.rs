@@ -16,7 +16,7 @@ use super::{
     visitor::TreeVisitor,
 };
 use crate::{
-    game::{Action, Call, Context, Ended, Entity, Error, Expr, History, Name, Tick},
+    game::{Action, Call, Context, Doing, Ended, Entity, Error, Expr, History, Name, Tick},
     library::{GuardEnd, Library},
 };
 
@@ -122,7 +122,7 @@ impl SoloPlanner {
         }
     }
 
-    /// Brings a goal up to date with what its actor knows.
+    /// Brings a goal up to date with what its actor knows, and with what the `team` is doing.
     pub fn update(
         &mut self,
         goal_run: &mut GoalRun,
@@ -130,6 +130,7 @@ impl SoloPlanner {
         seen: &Tick,
         now: f64,
         past: Option<&mut History>,
+        team: &[Doing],
     ) {
         let Planner { library, shared, .. } = &mut self.0;
         let mut past = past;
@@ -137,11 +138,15 @@ impl SoloPlanner {
             std::mem::swap(&mut shared.history, past);
         }
         shared.assignments.load_solo(&actor.id, std::mem::take(&mut goal_run.assignment));
+        shared.assignments.add_teammates(&actor.id, team);
         let (actors, mut spent) = ([actor], Vec::new());
         let mut visitor =
             TreeVisitor::new(library, seen, &actors, shared, &mut goal_run.backoff, &mut spent);
         visitor.now = now;
         visitor.update(&mut goal_run.root, ROOT, None);
+        if !team.is_empty() {
+            shared.assignments.drop_teammates(&actor.id);
+        }
         goal_run.assignment = shared.assignments.take_solo();
         if let Some(past) = &mut past {
             std::mem::swap(&mut shared.history, past);
@@ -261,6 +266,17 @@ impl GoalRun {
     /// What its actor is to be doing.
     pub fn action(&self) -> Option<&Call> {
         self.actions().next()
+    }
+
+    /// Its action and the goals that are under way, as team-mates see them.
+    pub fn doing(&self, actor: &Name) -> Option<Doing> {
+        let action = self.action()?.clone();
+        let (mut goals, mut nodes) = (Vec::new(), vec![&self.root]);
+        while let Some(node) = nodes.pop() {
+            goals.push(Call::clone(&node.goal));
+            nodes.extend(node.jobs().filter_map(|job| job.node()));
+        }
+        Some(Doing { actor: actor.clone(), action, goals })
     }
 
     /// The same on all channels.

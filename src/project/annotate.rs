@@ -20,6 +20,8 @@ pub enum AnnotationChange {
     Reject(Call),
     /// Sets whether the actions start a new interval of the goal, or continue the last.
     Seam(Call, Seam),
+    /// Lists the first goal before the second, which makes it the outer of two equal intervals.
+    Above(Call, Call),
 }
 
 impl AnnotationChange {
@@ -34,6 +36,7 @@ impl AnnotationChange {
             Self::Reject(goal) => format!("reject {}", goal.name),
             Self::Seam(goal, Seam::Begins) => format!("split {}", goal.name),
             Self::Seam(goal, _) => format!("merge {}", goal.name),
+            Self::Above(goal, _) => format!("raise {}", goal.name),
         }
     }
 
@@ -71,6 +74,15 @@ impl AnnotationChange {
             Self::Seam(goal, seam) => {
                 for it in shown.annotations.iter_mut().filter(|it| it.goal == *goal) {
                     it.seam = *seam;
+                }
+            }
+            Self::Above(outer, inner) => {
+                let index_of =
+                    |goal: &Call| shown.annotations.iter().position(|it| it.goal == *goal);
+                if let (Some(from), Some(to)) = (index_of(outer), index_of(inner))
+                    && to < from
+                {
+                    shown.annotations[to..=from].rotate_right(1);
                 }
             }
             Self::Accept(_) | Self::Reject(_) => {}

@@ -31,6 +31,11 @@ pub enum Edit {
         path: PathBuf,
         game: Arc<Game>,
     },
+    /// Adds a game and turns to it, or with `None` removes the one in this file.
+    GameFile {
+        path: PathBuf,
+        game: Option<Arc<Game>>,
+    },
     /// Adds or replaces a trace, or with `None` removes it.
     Trace {
         path: PathBuf,
@@ -122,6 +127,11 @@ impl Project {
         path
     }
 
+    /// Has a library that is about to be added keep the unused fields of the one that it copies.
+    pub fn note_copy_of_library(&self, copy: &Path, original: &Path) {
+        self.saver.note_origin(copy, original);
+    }
+
     /// Adds a library that was just exported, if it was written to a folder where the project keeps
     /// libraries.
     pub fn add_exported(&mut self, path: &Path, library: Arc<Library>) {
@@ -185,7 +195,7 @@ impl Project {
             | Edit::Trace { path, .. } => {
                 self.save(path, content(&self.traces, path).map(Contents::Trace));
             }
-            Edit::Game { path, .. } => {
+            Edit::Game { path, .. } | Edit::GameFile { path, .. } => {
                 let (game, file) = (content(&self.games, path), path.clone());
                 self.save(path, game.map(|game| text(move || game_file::text(&file, &game))));
             }
@@ -226,6 +236,7 @@ impl Project {
                 mem::swap(&mut document.content, game);
                 document.path.clone_from(path);
             }
+            Edit::GameFile { path, game } => self.swap_game(path, game)?,
             Edit::Trace { path, trace } => swap_document(&mut self.traces, path, trace),
             Edit::Library { path, library } => swap_document(&mut self.libraries, path, library),
             Edit::Text { path, text } if self.text(path) == text.as_ref() => return None,
@@ -233,6 +244,25 @@ impl Project {
         }
         self.revision += 1;
         Some(edit)
+    }
+
+    /// `None` if the game has to stay: a trace or a library is of it, or it is the only one.
+    fn swap_game(&mut self, path: &Path, game: &mut Option<Arc<Game>>) -> Option<()> {
+        if let Some(new) = game.take() {
+            self.games.push(Document::new(path.into(), new));
+            self.chosen_game = self.games.len() - 1;
+            return Some(());
+        }
+        let index = self.games.iter().position(|it| it.path == path)?;
+        let name = &self.games[index].content.name;
+        let is_used = self.traces.iter().any(|it| it.content.header.game == *name)
+            || self.libraries.iter().any(|it| it.content.game.name == *name);
+        if is_used || self.games.len() == 1 {
+            return None;
+        }
+        *game = Some(self.games.remove(index).content);
+        self.chosen_game = self.chosen_game.saturating_sub(usize::from(self.chosen_game >= index));
+        Some(())
     }
 
     fn trace_mut(&mut self, path: &Path) -> Option<&mut Trace> {

@@ -6,16 +6,13 @@
 use serde_json::value::RawValue;
 
 use super::{
-    Document, Edit, FileKind, Project,
-    unused::{self, fields, items},
+    Document, Edit, FileKind, Project, json_edits,
+    unused::{self, fields},
 };
 use crate::{
     game::{Call, CallSyntax, Expr, Name, json},
     library::{Library, Renames},
 };
-
-/// No format has a call deeper than this.
-const MAX_DEPTH: usize = 12;
 
 impl Project {
     /// The edits that rename the chosen game's goal `old` in these files.
@@ -35,41 +32,27 @@ impl Project {
                 "cast" | "pattern" | "story" | "drama" => is_unique,
                 _ => false,
             };
-            let mut search =
-                CallFinder { kind: &kind, renames, keys: Vec::new(), found: Vec::new() };
-            is_of_game.then(|| search.visit(root, 0))?;
-            (!search.found.is_empty())
-                .then(|| Edit::text(path.clone(), replaced(content, search.found)))
+            let calls = CallRenamer { kind: &kind, renames };
+            is_of_game.then_some(())?;
+            let text = json_edits::with_values(content, &|keys, value| calls.value(keys, value))?;
+            Some(Edit::text(path.clone(), text))
         };
         self.texts.iter().filter_map(edit).collect()
     }
 }
 
-struct CallFinder<'a> {
+struct CallRenamer<'a> {
     kind: &'a str,
     renames: &'a Renames,
-    /// The fields that lead to the value that is visited.
-    keys: Vec<String>,
-    /// Parts of the text, each with its replacement.
-    found: Vec<(&'a str, String)>,
 }
 
-impl<'a> CallFinder<'a> {
-    fn visit(&mut self, value: &'a RawValue, level: usize) {
-        if self.kind == "cast" && self.keys == ["library"] {
-            self.found.extend(self.library(value.get()).map(|new| (value.get(), new)));
-        } else if let Ok(text) = serde_json::from_str::<String>(value.get()) {
-            self.found.extend(self.string(&text).map(|new| (value.get(), json::line(&new))));
-        } else if level < MAX_DEPTH && self.keys != ["moments"] {
-            for (key, field) in fields(value).unwrap_or_default() {
-                self.keys.push(key);
-                self.visit(field, level + 1);
-                self.keys.pop();
-            }
-            for item in items(value).into_iter().flatten() {
-                self.visit(item, level + 1);
-            }
+impl CallRenamer<'_> {
+    fn value(&self, keys: &[&str], value: &str) -> Option<String> {
+        if self.kind == "cast" && keys == ["library"] {
+            return self.library(value);
         }
+        let text: String = serde_json::from_str(value).ok()?;
+        self.string(keys, &text).map(|new| json::line(&new))
     }
 
     /// An exported cast plays by a library of its own.
@@ -80,8 +63,8 @@ impl<'a> CallFinder<'a> {
         (new != old).then(|| unused::carry(text, &new.to_json()).text.trim_end().into())
     }
 
-    fn string(&self, text: &str) -> Option<String> {
-        match (self.kind, &self.keys.iter().map(String::as_str).collect::<Vec<_>>()[..]) {
+    fn string(&self, keys: &[&str], text: &str) -> Option<String> {
+        match (self.kind, keys) {
             (_, [.., "behaviors", "goals"]) | ("story", ["goals", _]) => {
                 self.call(text, Name::to_string)
             }
@@ -108,15 +91,4 @@ impl<'a> CallFinder<'a> {
         self.renames.rename_goal(&mut new);
         (new != old).then(|| spell(&new.name) + &text[head.len()..])
     }
-}
-
-fn replaced(text: &str, mut parts: Vec<(&str, String)>) -> String {
-    parts.sort_by_key(|(old, _)| old.as_ptr());
-    let (mut result, mut copied) = (String::with_capacity(text.len()), 0);
-    for (old, new) in parts {
-        let start = old.as_ptr().addr() - text.as_ptr().addr();
-        result.extend([&text[copied..start], &new]);
-        copied = start + old.len();
-    }
-    result + &text[copied..]
 }

@@ -7,7 +7,7 @@ use super::{Document, Edit, Project, files, folder};
 use crate::{
     game::{Call, Error, Game, GoalType, Name},
     library::{Library, Renames},
-    sandbox::built_in_game,
+    sandbox::{built_in_game, is_built_in_goal},
     trace::{Header, Trace},
 };
 
@@ -21,17 +21,30 @@ impl Project {
         files::stem(&folder::free_path(&self.folder, name, files::GAME_ENDING, is_taken))
     }
 
-    /// Adds a game and saves its file. Undo leaves it alone.
-    pub fn add_game(&mut self, game: Game) {
-        let document = Document::unsaved_game(&self.folder, game, &self.games);
-        let edit = Edit::Game { path: document.path.clone(), game: document.content.clone() };
-        self.games.push(document);
-        self.derive(edit);
+    /// The edit that adds a game in a file of its own, and turns to it.
+    pub fn game_addition(&self, game: Game) -> Edit {
+        let Document { path, content, .. } =
+            Document::unsaved_game(&self.folder, game, &self.games);
+        Edit::GameFile { path, game: Some(content) }
     }
 
     /// Whether the author may change this goal: any but those that come with a built-in game.
     pub fn owns_goal(&self, name: &Name) -> bool {
-        built_in_game(&self.game().name).is_none_or(|game| game.goal(name).is_none())
+        !is_built_in_goal(&self.game().name, name)
+    }
+
+    /// The chosen game's goals, with the author's own before those that come with it.
+    pub fn listed_goals(&self) -> Vec<&GoalType> {
+        let mut goals: Vec<_> = self.game().goals.iter().collect();
+        goals.sort_by_key(|goal| !self.owns_goal(&goal.name));
+        goals
+    }
+
+    /// The edit that adds a copy of a goal, and the copy's name.
+    pub fn goal_copy(&self, goal: &GoalType) -> Result<(Name, Edit), Error> {
+        let mut names = (2..).map(|number| Name::from(format!("{}{number}", goal.name)));
+        let name = names.find(|name| self.game().goal(name).is_none()).unwrap_or_default();
+        Ok((name.clone(), self.goal_edit(None, Some(GoalType { name, ..goal.clone() }))?))
     }
 
     /// The edit that replaces the goal `old` with `new`. Without `old` it adds a goal, and without

@@ -14,6 +14,7 @@ mod goal_calls;
 mod goals;
 mod jobs;
 mod journal;
+pub mod json_edits;
 mod kind;
 pub mod learning;
 pub mod naming;

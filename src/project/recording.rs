@@ -24,6 +24,8 @@ pub struct Recording {
     writer: EntryWriter,
     /// Of the file, up to the end of its last whole line.
     length: u64,
+    /// Where each entry's line begins.
+    starts: Vec<u64>,
     _marker: Marker,
     _flusher: Flusher,
 }
@@ -92,6 +94,7 @@ impl Recording {
             file,
             writer: EntryWriter::for_recording(),
             length: line.len() as u64,
+            starts: Vec::new(),
             _marker,
             _flusher: Flusher::start(path),
         })
@@ -122,8 +125,19 @@ impl Recording {
                 let _ = self.file.set_len(self.length);
                 return Err(io_error(&self.path, "write", &error));
             }
+            self.starts.push(self.length);
             self.length += line.len() as u64;
         }
+        Ok(())
+    }
+
+    /// Keeps only so many of the first entries.
+    pub fn truncate(&mut self, entries: usize) -> Result<(), Error> {
+        let Some(length) = self.starts.get(entries).copied() else { return Ok(()) };
+        self.file.set_len(length).map_err(|error| io_error(&self.path, "write", &error))?;
+        self.starts.truncate(entries);
+        self.length = length;
+        self.writer.lose_line();
         Ok(())
     }
 

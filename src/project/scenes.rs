@@ -5,8 +5,9 @@ use std::{
     sync::Arc,
 };
 
-use super::{Project, files};
+use super::{Edit, Project, files};
 use crate::{
+    game::Error,
     library::Library,
     sandbox::stage::{self, Scene},
 };
@@ -22,6 +23,14 @@ pub fn first_scene(project: &Project) -> Option<PathBuf> {
         .texts(SCENE_ENDING)
         .max_by_key(|text| playable(&text.content))
         .map(|text| text.path.clone())
+}
+
+/// The project's scene of this name. One with problems is refused.
+pub fn named_scene(project: &Project, name: &str) -> Result<Scene, Error> {
+    let document = project.texts(SCENE_ENDING).find(|document| document.name() == name);
+    let document =
+        document.ok_or_else(|| Error::new(format!("the project has no scene called {name}")))?;
+    Scene::from_json(&document.content).map_err(|error| error.in_file(document.path.display()))
 }
 
 /// The library that a scene names: the project's of that name, or a built-in one. If it names none, the project's first.
@@ -40,4 +49,12 @@ pub fn library_for(project: &Project, scene: &Scene) -> Arc<Library> {
     named_library(project, scene)
         .or_else(first)
         .unwrap_or_else(|| Library::empty(stage::game()).into())
+}
+
+/// For a scene that names no library, the edit that names the one with which it plays. It then
+/// plays the same when other libraries are added.
+pub fn naming_library(project: &Project, path: &Path) -> Option<Edit> {
+    let scene = Scene::draft(project.text(path)?).ok().filter(|scene| scene.library.is_none())?;
+    let library = Some(project.libraries().next()?.name());
+    Some(Edit::text(path.into(), Scene { library, ..scene }.to_json()))
 }

@@ -17,3 +17,11 @@ pub fn built_in_game(name: &str) -> Option<Game> {
         _ => None,
     }
 }
+
+/// Whether a goal comes with a built-in game. The window asks in every frame, so each game's file
+/// is parsed only once.
+pub fn is_built_in_goal(game: &str, goal: &crate::game::Name) -> bool {
+    static GAMES: std::sync::LazyLock<[crate::game::Game; 2]> =
+        std::sync::LazyLock::new(|| [rts::game(), stage::game()]);
+    GAMES.iter().any(|it| it.name == game && it.goal(goal).is_some())
+}

@@ -10,6 +10,7 @@ use std::{
 use serde::{Deserialize, Serialize};
 
 use super::{ActionEnding, ActionId, ActionSpan, Annotation, Entry, Override, Trace};
+use crate::game::{Action, Value};
 
 /// A change to a trace, holding the data that it swaps in.
 #[derive(Clone, Debug, Default)]
@@ -188,6 +189,30 @@ impl Trace {
         entry.actions.splice(..0, under_way.map(|span| span.shown.clone()));
         entry.tick.ended.retain(|_| start == 0);
         Some(entry)
+    }
+
+    /// The revision that gives an action other arguments. A goal of the action that repeats a text
+    /// of the old ones gets the new text. The states stay as they were recorded.
+    pub fn correcting(&self, id: ActionId, action: &Action) -> Revision {
+        let found = self.actions().find(|(_, shown)| shown.id == id && shown.action != *action);
+        let Some((at, _)) = found else { return Revision::default() };
+        let mut entry = self.entries[at].clone();
+        for shown in entry.actions.iter_mut().filter(|shown| shown.id == id) {
+            let old = mem::replace(&mut shown.action, action.clone());
+            // Other actions may serve a goal about an entity too, so that stays as it is.
+            let is_line = |value: &Value| {
+                value.as_text().is_some_and(|text| entry.tick.state.entity(text).is_none())
+            };
+            for arg in shown.annotations.iter_mut().flat_map(|it| &mut it.goal.args) {
+                let param = old.args.iter().find(|(_, value)| *value == arg && is_line(value));
+                if let Some(new) = param.and_then(|(name, _)| action.args.value(name)) {
+                    *arg = new.clone();
+                }
+            }
+        }
+        let part =
+            Splice::Entries { length: self.entries.len(), at: at..at + 1, entries: vec![entry] };
+        Revision { parts: vec![part], ..Revision::default() }
     }
 
     /// The revision that removes some actions and keeps every state. An action that a removed one

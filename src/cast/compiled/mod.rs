@@ -25,6 +25,8 @@ pub(super) struct CompiledCast {
     /// The actions and events whose past some condition asks about. A character remembers no
     /// others.
     pub remembered: Vec<Name>,
+    /// Some condition asks what the other characters are doing, so each tick has to list that.
+    pub reads_team: bool,
     /// Saved characters point into the roles, so a save fits only roles of the same shape.
     pub shape: Id,
 }
@@ -201,17 +203,8 @@ impl CompiledCast {
         let (role_faults, references) = compiler.finish();
         faults.extend(role_faults);
         let shape = Id::of(roles.iter().map(CompiledRole::outline).collect::<String>());
-        (
-            Self {
-                roles,
-                patience,
-                hearing,
-                lexicon,
-                remembered: remembered(library, &references),
-                shape,
-            },
-            faults,
-        )
+        let (remembered, reads_team) = asked_about(library, &references);
+        (Self { roles, patience, hearing, lexicon, remembered, reads_team, shape }, faults)
     }
 
     pub fn role_index(&self, role: &Name) -> Option<usize> {
@@ -219,8 +212,9 @@ impl CompiledCast {
     }
 }
 
-/// What the roles' conditions and the goals that they can lead to ask about the past.
-fn remembered(library: &Library, references: &compiler::References) -> Vec<Name> {
+/// What the roles' conditions and the goals that they can lead to ask about the past, and whether
+/// they ask about the team.
+fn asked_about(library: &Library, references: &compiler::References) -> (Vec<Name>, bool) {
     let (behaviors, game) = (library.edited_behaviors(), &library.game);
     let mut goals: Vec<&Name> = references.goals.iter().collect();
     let mut expressions: Vec<&Expr> = references.conditions.iter().collect();
@@ -237,9 +231,13 @@ fn remembered(library: &Library, references: &compiler::References) -> Vec<Name>
     }
     expressions.extend(game.derived.iter().map(|derived| &derived.value));
     expressions.extend(game.actions.iter().flat_map(|action| &action.precondition));
-    let mut names = Vec::new();
+    let (mut names, mut reads_team) = (Vec::new(), false);
     for expression in expressions {
         expression.walk(&mut |part| {
+            reads_team |= matches!(
+                part,
+                Expr::Call(Function::Claimed | Function::Doing | Function::Underway, _)
+            );
             if let Expr::Call(Function::Since | Function::Ever | Function::Latest, args) = part
                 && let Some(Expr::Const(name)) = args.first()
             {
@@ -247,5 +245,5 @@ fn remembered(library: &Library, references: &compiler::References) -> Vec<Name>
             }
         });
     }
-    names
+    (names, reads_team)
 }

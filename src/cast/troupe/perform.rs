@@ -300,15 +300,18 @@ impl<'a> TroupeTick<'a> {
             self.views[me],
             self.now,
             character.history.as_deref_mut(),
+            &self.team,
         );
-        match goal_run.status() {
+        let progress = match goal_run.status() {
             Status::Succeeded => GoalProgress::Met,
             Status::Running if !goal_run.lacks_something() => {
                 frame.acted |= goal_run.is_busy();
                 GoalProgress::Running
             }
             _ => GoalProgress::Failed,
-        }
+        };
+        self.update_team(me);
+        progress
     }
 
     /// Ends a behavior at any level. A collaboration ends for both sides.
@@ -320,6 +323,7 @@ impl<'a> TroupeTick<'a> {
         if !stack.is_empty() {
             stack.shrink_to_fit();
         }
+        self.update_team(me);
         let came_to_nothing = match (frame.cause, outcome) {
             (StartCause::Cue(_), _) | (_, Outcome::Abandoned) => false,
             (cause, Outcome::Done) => {

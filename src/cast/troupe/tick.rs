@@ -11,7 +11,7 @@ use super::{
 use crate::{
     cast::compiled::{CompiledCast, CompiledFormula, CompiledRole, NameSource},
     game::{
-        Call, Context, Ended, Entity, Name, ParamType, Tick, Value,
+        Call, Context, Doing, Ended, Entity, Name, ParamType, Tick, Value,
         expr::{Bound, Datum},
     },
     library::Library,
@@ -34,6 +34,8 @@ pub(super) struct TroupeTick<'a> {
     /// Those who may have to resume or choose, or be given another action.
     touched: Vec<usize>,
     pub decision: Decision,
+    /// What the characters are doing. It is left empty unless some condition asks.
+    pub team: Vec<Doing>,
 }
 
 impl<'a> TroupeTick<'a> {
@@ -47,7 +49,33 @@ impl<'a> TroupeTick<'a> {
     ) -> Self {
         let (now, seed, touched, decision) =
             (common.time, troupe.planner.next_seed(), Vec::new(), Decision::default());
-        Self { troupe, compiled, library, common, views, now, before, seed, touched, decision }
+        let team = match compiled.reads_team {
+            true => troupe.characters.iter().filter_map(doing).collect(),
+            false => Vec::new(),
+        };
+        Self {
+            troupe,
+            compiled,
+            library,
+            common,
+            views,
+            now,
+            before,
+            seed,
+            touched,
+            decision,
+            team,
+        }
+    }
+
+    /// Shows those who decide later in this tick what a character is now doing.
+    #[inline]
+    pub fn update_team(&mut self, me: usize) {
+        if self.compiled.reads_team {
+            let character = &self.troupe.characters[me];
+            self.team.retain(|other| other.actor != character.id);
+            self.team.extend(doing(character));
+        }
     }
 
     pub fn decide(mut self) -> Decision {
@@ -274,6 +302,7 @@ impl<'a> TroupeTick<'a> {
         Context {
             params: &character.options,
             actor: self.body(me),
+            team: &self.team,
             history: character.history.as_deref(),
             now: self.now,
             metric: self.library.nearest,
@@ -344,4 +373,9 @@ impl<'a> TroupeTick<'a> {
         let seed = self.troupe.planner.next_seed();
         self.eval(me, formula, (given, seed), |context, datum| context.argument(kind, &datum))
     }
+}
+
+fn doing(character: &Character) -> Option<Doing> {
+    let running = character.stack.last().filter(|top| top.interrupted_at.is_none())?;
+    running.goal_run.as_ref()?.doing(&character.id)
 }

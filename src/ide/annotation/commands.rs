@@ -7,7 +7,7 @@ use crate::{
         bars::{self, Changes, Edge},
         goal_arguments::guess,
     },
-    game::{Error, Name},
+    game::{Action, Error, Name},
     ide::{
         command::Select,
         context::CommandContext,
@@ -26,6 +26,8 @@ pub enum AnnotationCommand {
     Annotate(AnnotationChange, BTreeSet<ActionId>),
     /// Gives the selected actions a goal, or opens its form if they do not tell its arguments.
     Give(Name),
+    /// Replaces an action with one that has other arguments.
+    Correct(ActionId, Action),
     /// Opens the form of the selected bar's goal.
     ChangeBar,
     /// The selected suggestion, or else the one at the playhead. Then selects the next.
@@ -64,7 +66,20 @@ impl AnnotationCommand {
         let playhead = model.selection.time;
         match self {
             Self::Annotate(change, actions) => {
-                model.change_goals(change.label(), vec![(change, actions)])?
+                let label = change.label();
+                let changes = match (change, &model.trace_index) {
+                    (AnnotationChange::Add(goal), Some(index)) => {
+                        bars::add(&model.project, index, goal, actions)
+                    }
+                    (change, _) => vec![(change, actions)],
+                };
+                model.change_goals(label, changes)?
+            }
+            Self::Correct(id, action) => {
+                model.game().conform_action(&action)?;
+                model.revise(format!("change {}", action.name), move |trace| {
+                    trace.correcting(id, &action)
+                })?
             }
             Self::Give(goal) => give(cx, &goal)?,
             Self::ChangeBar => {

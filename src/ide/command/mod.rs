@@ -152,6 +152,9 @@ pub enum DialogKind {
     SavePicture,
     History,
     Keys,
+    Manual,
+    /// One of the project's files.
+    Rename(PathBuf),
 }
 
 /// A change to the project.
@@ -169,6 +172,10 @@ pub enum ProjectCommand {
     },
     /// The game, with what the author has stated of its actions and controls.
     Controls(Box<Game>),
+    /// Gives one of the project's files this name, and has the other files follow.
+    Rename(PathBuf, String),
+    Duplicate(PathBuf),
+    DuplicateGoal(Name),
     RemoveTrace(PathBuf),
     RemoveLibrary(PathBuf),
     /// A map, a scene, or any other file that the project keeps as text.

@@ -1,12 +1,15 @@
 //! Commands that change the project, and can be undone.
 
+use std::path::Path;
+
 use super::CommandContext;
 use crate::{
+    editing::file_names,
     game::Error,
     ide::{
-        command::{ProjectCommand, Select},
+        command::{DialogKind, ProjectCommand, Select},
         model::Model,
-        workspace::WorkspaceId,
+        workspace::{Event, WorkspaceId},
     },
     index::TraceIndex,
     project::{self, files},
@@ -52,6 +55,23 @@ impl CommandContext<'_> {
                 );
                 return Ok(());
             }
+            ProjectCommand::Rename(path, name) => return self.rename(&path, &name),
+            ProjectCommand::Duplicate(path) => {
+                let (copy, edit) = file_names::duplicating(&model.project, &path)?;
+                model.project.edit(format!("duplicate {}", files::stem(&path)), edit);
+                *self.status = format!("Added {}", files::stem(&copy));
+                return Ok(());
+            }
+            ProjectCommand::DuplicateGoal(name) => {
+                let goal = model
+                    .game()
+                    .goal(&name)
+                    .ok_or_else(|| Error::new("that goal is no longer there"))?;
+                let (copy, edit) = model.project.goal_copy(goal)?;
+                model.project.edit(format!("duplicate the goal {name}"), edit);
+                self.send(DialogKind::Goal(Some(copy)));
+                return Ok(());
+            }
             ProjectCommand::Link { first, second, link } => {
                 ("change a relation".into(), relink(model, first, second, link))
             }
@@ -92,6 +112,23 @@ impl CommandContext<'_> {
             model.project.edit(&label, edit);
         }
         self.status.clear();
+        Ok(())
+    }
+
+    fn rename(&mut self, old: &Path, name: &str) -> Result<(), Error> {
+        let model = &mut *self.model;
+        let (new, edit) = file_names::renaming(&model.project, old, name)?;
+        model.project.edit(format!("rename {}", files::stem(old)), edit);
+        let selection = &mut model.selection;
+        for path in selection.trace.iter_mut().chain(&mut selection.library) {
+            if path == old {
+                path.clone_from(&new);
+            }
+        }
+        model.follow_renamed_level(old, &new);
+        model.follow_renamed_scene(old, &new);
+        *self.status = format!("Renamed {} to {}", files::stem(old), files::stem(&new));
+        self.send(Event::FileRenamed { old: old.into(), new });
         Ok(())
     }
 

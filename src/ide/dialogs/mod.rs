@@ -9,13 +9,17 @@ mod history;
 mod import;
 mod keys;
 mod learn;
+mod manual;
 mod new_project;
 pub mod path_field;
 mod path_form;
+mod rename;
 
 use std::path::PathBuf;
 
-use egui::{Context, Frame, Id, Key, Modal, ScrollArea, Ui};
+use egui::{
+    Align2, Context, Frame, Id, Key, Modal, Role, ScrollArea, Ui, output::OutputEvent, vec2,
+};
 use lucide_icons::Icon;
 
 use super::{
@@ -25,6 +29,9 @@ use super::{
     widgets,
 };
 use crate::game::Error;
+
+/// The distance from the top of the window to a dialog.
+const TOP: f32 = 48.0;
 
 pub trait Form {
     fn title(&self) -> String;
@@ -78,6 +85,8 @@ pub fn about(
         DialogKind::Goal(name) => Box::new(goal::GoalForm::new(open()?, name)),
         DialogKind::Controls => Box::new(controls::ControlsForm::new(open()?)),
         DialogKind::Keys => Box::new(keys::KeysForm(bindings())),
+        DialogKind::Manual => Box::new(manual::ManualForm::new()),
+        DialogKind::Rename(path) => Box::new(rename::RenameForm::new(path)),
         DialogKind::History => Box::new(history::HistoryForm::new(&open()?.project)),
     })
 }
@@ -102,6 +111,7 @@ impl Dialog {
     }
 
     pub fn take_dropped(&mut self, path: PathBuf) {
+        self.refusal = None;
         self.form.take_dropped(path);
     }
 
@@ -109,7 +119,10 @@ impl Dialog {
     pub fn show(&mut self, ctx: &Context, model: Option<&Model>, out: &Outbox) -> bool {
         let (title, tokens) = (self.form.title(), Tokens::of_theme(ctx.theme()));
         let frame = Frame::window(&ctx.global_style()).inner_margin(20);
-        let modal = Modal::new(Id::unique(("dialog", &title))).frame(frame);
+        let id = Id::unique(("dialog", &title));
+        // It grows downward only, so that adding a row does not move the controls above it.
+        let area = Modal::default_area(id).anchor(Align2::CENTER_TOP, vec2(0.0, TOP));
+        let modal = Modal::new(id).area(area).frame(frame);
         let in_menu = ctx.any_popup_open();
         let shown = modal.backdrop_color(tokens.scrim).show(ctx, |ui| {
             ui.set_width(self.form.width());
@@ -117,6 +130,7 @@ impl Dialog {
             ui.label(egui::RichText::new(title).heading().color(tokens.strong));
             ui.add_space(GAP / 2.0);
             let tallest = ctx.content_rect().height() - 200.0;
+            let earlier_events = ctx.output(|output| output.events.len());
             let scroll = ScrollArea::vertical()
                 .max_height(tallest)
                 .min_scrolled_height(tallest)
@@ -124,6 +138,9 @@ impl Dialog {
             let buttons = scroll
                 .show(ui, |ui| ui.add_enabled_ui(!self.submitted, |ui| self.form.fields(ui)).inner)
                 .inner;
+            if ctx.output(|output| output.events.iter().skip(earlier_events).any(changes_form)) {
+                self.refusal = None;
+            }
             if let Some(error) = &self.refusal {
                 widgets::failure(ui, &error_text(model, error));
             }
@@ -169,5 +186,17 @@ impl Dialog {
             out.send(command);
         }
         stays
+    }
+}
+
+/// Whether the author has changed a field, so that an error about its last contents is out of date.
+fn changes_form(event: &OutputEvent) -> bool {
+    match event {
+        OutputEvent::ValueChanged(_) => true,
+        // A click into a text field or on a menu's button only prepares a change.
+        OutputEvent::Clicked(info) => {
+            info.current_text_value.is_none() && info.role != Role::ComboBox
+        }
+        _ => false,
     }
 }

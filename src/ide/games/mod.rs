@@ -5,7 +5,7 @@ mod outside;
 pub mod rts;
 pub mod stage;
 
-use std::sync::Arc;
+use std::{path::Path, sync::Arc};
 
 use egui::Ui;
 use lucide_icons::Icon;
@@ -19,6 +19,7 @@ use super::{
 use crate::{
     adapter::{GameAdapter, OutsideAdapter, RtsAdapter, StageAdapter},
     game::{Error, Name, State},
+    ide::command::PlayCommand,
     live::{LiveSession, PlayMode, Setup, outside::OutsideSetup},
     project::Project,
 };
@@ -51,7 +52,16 @@ pub trait WindowAdapter: GameAdapter {
 
     /// Runs before each frame, to start any job that the game's set-up needs.
     fn prepare(&self, _: &mut CommandContext<'_>) {}
+
+    /// If the game would take long to start, prepares it in a job and returns true. The job ends by
+    /// sending the command that `again` makes.
+    fn defer_start(&self, _: &mut CommandContext<'_>, _again: DeferredStart) -> bool {
+        false
+    }
 }
+
+/// Makes the command that starts a game. A command itself cannot be sent to another thread.
+pub type DeferredStart = Box<dyn FnOnce() -> PlayCommand + Send>;
 
 /// The adapter of the game with this name.
 pub fn of(game: &str) -> &'static dyn WindowAdapter {
@@ -63,6 +73,11 @@ pub fn of(game: &str) -> &'static dyn WindowAdapter {
 pub trait SetupForm: Setup {
     /// Shows its fields, which send `PlayCommand::Setup` with any change.
     fn form(&self, ui: &mut Ui, cx: ViewContext<'_>, purpose: PlayMode);
+
+    /// The same set-up after a file was renamed. `None` if it stays as it is.
+    fn following(&self, _: &Project, _old: &Path, _new: &Path) -> Option<Arc<dyn SetupForm>> {
+        None
+    }
 }
 
 /// A figure beside the clock.

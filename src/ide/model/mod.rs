@@ -73,10 +73,10 @@ impl Model {
         self.tabs().any(|tab| tab.id == workspace)
     }
 
-    /// Adds a trace and shows it, and gives a line for the status bar. If the game had to be
-    /// `enlarged` for the trace, that is part of the same step to undo.
-    pub fn add_trace(&mut self, mut trace: Trace, enlarged: Option<Game>) -> Result<String, Error> {
-        if trace.header.game != self.game().name {
+    /// Adds a trace and shows it, and gives a line for the status bar. A `game` that is new, or was
+    /// enlarged for the trace, is part of the same step to undo.
+    pub fn add_trace(&mut self, mut trace: Trace, game: Option<Game>) -> Result<String, Error> {
+        if trace.header.game != game.as_ref().unwrap_or(self.game()).name {
             let cause = format!(
                 "this is a trace of {}, and the game is {}",
                 trace.header.game,
@@ -86,12 +86,15 @@ impl Model {
         }
         let path = self.project.new_trace_path(&trace.name);
         trace.name = files::stem(&path);
-        trace.conform(enlarged.as_ref().unwrap_or(self.game()));
+        trace.conform(game.as_ref().unwrap_or(self.game()));
         let status =
             format!("Added {}, with {}", trace.name, count(trace.actions().count(), "action"));
         let label = format!("add {}", trace.name);
         let added = Edit::Trace { path: path.clone(), trace: Some(trace.into()) };
-        let edit = match enlarged {
+        let edit = match game {
+            Some(game) if game.name != self.game().name => {
+                Edit::All(vec![self.project.game_addition(game), added])
+            }
             Some(game) => Edit::All(vec![self.project.game_edit(game), added]),
             None => added,
         };

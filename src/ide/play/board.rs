@@ -31,6 +31,20 @@ pub fn clock(ui: &mut Ui, ViewContext { model, out, .. }: ViewContext<'_>, live:
             DebugCommand::StepBack,
         );
     }
+    if live.records_undoably() {
+        ui.add_enabled_ui(live.can_undo_order(), |ui| {
+            let tip = "Undo the last order (Ctrl+Z)";
+            out.on(
+                widgets::tool_with_tip(ui, Icon::Undo2, "Undo the last order", tip),
+                PlayCommand::UndoOrder,
+            );
+        });
+        if live.is_rewindable_demonstration() {
+            let button =
+                widgets::tool_with_tip(ui, Icon::Rewind, "Rewind a second", "Rewind a second (,)");
+            out.on(button, live.rewinding_a_second());
+        }
+    }
     let gauges = live.gauges();
     // Beside the goal tree, or in a narrow window, the speeds give way to the figures.
     let roomy = model.workspace != WorkspaceId::REHEARSE
@@ -232,7 +246,7 @@ pub fn paint_unit(ui: &Ui, rect: Rect, kind: &str, mine: bool) {
     picture::Projection::centred(Pos2::ZERO, rect.width(), rect).paint(ui.painter(), &figures);
 }
 
-/// The game's actions along time. In a run, the ruler rewinds and an action can be asked about.
+/// The game's actions along time. The ruler rewinds, and in a run an action can be asked about.
 pub fn timeline(timeline: &mut Timeline, ui: &mut Ui, cx: ViewContext<'_>) {
     let (nothing, live) = (Default::default(), cx.model.live());
     let rehearses = cx.model.workspace == WorkspaceId::REHEARSE;
@@ -246,9 +260,10 @@ pub fn timeline(timeline: &mut Timeline, ui: &mut Ui, cx: ViewContext<'_>) {
             .filter(|_| !rehearses)
             .and_then(|live| Some((&live.take.as_ref()?.trace, &live.labels))),
     };
-    match timeline.show_live(ui, cx, data).filter(|_| rehearses) {
-        Some(TimelinePick::Time(time)) => cx.out.send(DebugCommand::Seek(time)),
-        Some(TimelinePick::Action(id)) => cx.out.send(DebugCommand::AskAction(id)),
-        None => {}
+    match (timeline.show_live(ui, cx, data), rehearses) {
+        (Some(TimelinePick::Time(time)), true) => cx.out.send(DebugCommand::Seek(time)),
+        (Some(TimelinePick::Time(time)), false) => cx.out.send(PlayCommand::Rewind(time)),
+        (Some(TimelinePick::Action(id)), true) => cx.out.send(DebugCommand::AskAction(id)),
+        _ => {}
     }
 }

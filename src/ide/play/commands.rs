@@ -15,6 +15,7 @@ use crate::{
         DeclaredGoal, GameChange, LiveSession, PlayMode, SPEEDS, SessionInput, StartedGame, Take,
         is_over,
     },
+    project::{Document, Edit},
 };
 
 /// For the game in the workspace that is shown.
@@ -37,6 +38,12 @@ pub enum PlayCommand {
     Clear,
     /// Closes a recording whose game or level is over.
     CloseTake,
+    /// Goes back to the moment before the author's last order.
+    UndoOrder,
+    /// Shows an earlier moment of the demonstration, by its time.
+    Rewind(f64),
+    /// Drops what was recorded after the moment that is shown.
+    RecordFromHere,
     /// Replaces what the actor is doing.
     Give(Action),
     /// Waits until the actor is free.
@@ -69,18 +76,44 @@ impl PlayCommand {
                 let setup = games::rts::on_map(model, &path)?;
                 cx.carry_out(Self::Setup(Arc::new(setup)))?;
             }
-            Self::Record { name } => cx.record(&name)?,
+            Self::Record { name } => {
+                let again = name.clone();
+                if !games::of(&model.game().name)
+                    .defer_start(cx, Box::new(|| Self::Record { name: again }))
+                {
+                    cx.record(&name)?;
+                }
+            }
+            Self::UndoOrder => {
+                model.reopen_demonstration()?;
+                model.live_mut().map_or(Ok(()), |live| live.undo_order())?;
+                *cx.status = "Undid the last order".into();
+            }
+            Self::Rewind(time) => {
+                if let Some(live) =
+                    model.games.demonstration.as_mut().filter(|it| it.take.is_some())
+                {
+                    live.seek_time(time);
+                }
+            }
+            Self::RecordFromHere => {
+                model.live_mut().map_or(Ok(()), |live| live.record_from_here())?
+            }
             Self::Retake(setup) => {
                 let name = model.games.name.clone();
                 cx.end_demonstration()?;
                 cx.carry_out(Self::Setup(setup))?;
                 cx.record(&name)?;
             }
-            Self::Run => cx.run(true)?,
+            Self::Run => {
+                if !games::of(&model.game().name).defer_start(cx, Box::new(|| Self::Run)) {
+                    cx.run(true)?;
+                }
+            }
             Self::Watch(setup) => {
                 cx.carry_out(WorkspaceId::REHEARSE)?;
                 cx.carry_out(Self::Setup(setup))?;
-                cx.run(true)?;
+                cx.carry_out(Self::Run)?;
             }
             Self::Finish if model.workspace == WorkspaceId::REHEARSE => {
                 if model.games.run.as_ref().is_some_and(|run| run.take.is_some()) {
@@ -101,10 +134,10 @@ impl PlayCommand {
             Self::Give(action) => cx.order(&action, SessionInput::Give),
             Self::Queue(action) => cx.order(&action, SessionInput::Queue),
             Self::Press(key) => {
-                if let Some(live) = model.live_mut() {
+                cx.order(&key, SessionInput::Press);
+                if let Some(live) = cx.model.live_mut() {
                     live.set_paused(false);
                 }
-                cx.order(&key, SessionInput::Press);
             }
             Self::Release(actor) => {
                 model.live_mut().map_or(Ok(()), |live| live.input(SessionInput::Release(actor)))?
@@ -190,7 +223,8 @@ impl CommandContext<'_> {
     fn order(&mut self, action: &Action, input: fn(Action) -> SessionInput) {
         let live = self.model.live_mut();
         let refusal = live.and_then(|live| {
-            live.check(action).and_then(|()| live.input(input(action.clone()))).err()
+            let checked = live.check(action).and_then(|()| live.record_from_here());
+            checked.and_then(|()| live.input(input(action.clone()))).err()
         });
         *self.status = refusal.map(|error| format!("No order given: {error}")).unwrap_or_default();
     }
@@ -199,6 +233,7 @@ impl CommandContext<'_> {
         let Some(live) = self.model.live_mut().filter(|live| live.take.is_some()) else {
             return Ok(());
         };
+        live.record_from_here()?;
         let game = live.controller().definition();
         let declared = DeclaredGoal { goal: game.conform_goal(&goal)?, actors };
         let words = live.labels.call(game, &declared.goal);
@@ -302,6 +337,23 @@ fn wake_even_if_hidden(ctx: &egui::Context) {
 }
 
 impl Model {
+    /// Records on in a demonstration whose game has ended, in place of the trace that it left.
+    fn reopen_demonstration(&mut self) -> Result<(), Error> {
+        let is_closed =
+            self.live().is_some_and(|it| it.take.is_none() && it.is_rewindable_demonstration());
+        let kept = self.games.kept.as_ref().and_then(|path| self.project.trace(path));
+        let Some(Document { path, content, .. }) = kept.filter(|_| is_closed) else {
+            return Ok(());
+        };
+        let (path, recorded, take) = (path.clone(), content.clone(), self.new_take()?);
+        self.project.derive(Edit::Trace { path, trace: None });
+        self.games.kept = None;
+        if let Some(live) = &mut self.games.demonstration {
+            live.reopen(take, &recorded);
+        }
+        Ok(())
+    }
+
     fn new_take(&self) -> Result<Take, Error> {
         let about = format!("Played in the IDE {}.", self.games.setups[0].setup.about());
         Take::start(&self.project, &self.games.name, about, None)

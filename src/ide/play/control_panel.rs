@@ -10,6 +10,7 @@ use crate::{
     ide::{
         command::PlayCommand,
         context::ViewContext,
+        goal_search::GoalSearch,
         picture::{Board, Drawing},
         theme::{ROW, Tokens},
         timeline::GOAL_KEYS,
@@ -24,6 +25,7 @@ pub struct ControlPanel {
     /// A goal that is being declared, and for whom.
     declaring: Option<(CallForm, Vec<Name>)>,
     keyboard: Keyboard,
+    goal_search: GoalSearch,
 }
 
 impl ControlPanel {
@@ -45,8 +47,13 @@ impl ControlPanel {
         self.keyboard.read(ui, cx, live);
         let pressed =
             |key| cx.has_keys && ui.input_mut(|input| input.consume_key(Modifiers::NONE, key));
-        for (goal, _) in
-            cx.model.game().goals.iter().zip(GOAL_KEYS).filter(|(_, key)| pressed(*key))
+        for (goal, _) in cx
+            .model
+            .project
+            .listed_goals()
+            .into_iter()
+            .zip(GOAL_KEYS)
+            .filter(|(_, key)| pressed(*key))
         {
             self.toggle(cx, live, goal);
             ui.ctx().request_repaint();
@@ -78,8 +85,8 @@ impl ControlPanel {
                 widgets::note(ui, "What you do next serves it, until it is met or you end it.");
             }
             ui.add_space(4.0);
-            for (index, goal) in cx.model.game().goals.iter().enumerate() {
-                self.goal(ui, cx, live, goal, GOAL_KEYS.get(index));
+            for (goal, key) in self.goal_search.show(ui, cx.model) {
+                self.goal(ui, cx, live, goal, key);
             }
         });
         widgets::section(ui, "Time to think", |ui| {
@@ -97,7 +104,7 @@ impl ControlPanel {
         cx: ViewContext<'_>,
         live: &LiveView,
         goal: &GoalType,
-        key: Option<&Key>,
+        key: Option<Key>,
     ) {
         let is_open = self.declaring.as_ref().is_some_and(|(form, _)| form.name == goal.name);
         let colour = Tokens::of(ui).goal(cx.model.game(), &goal.name);

@@ -7,7 +7,7 @@ use std::{
 
 use crate::{
     ide::{
-        command::Command,
+        command::{Command, PlayCommand},
         games::{self, Controls, Gauge, WindowAdapter},
         picture::{Drawing, schematic},
         theme::Tokens,
@@ -58,6 +58,11 @@ impl LiveView {
             self.deferred.push(command.into());
         }
         is_seeking
+    }
+
+    /// The command that shows a demonstration as it was a second of play before.
+    pub fn rewinding_a_second(&self) -> PlayCommand {
+        PlayCommand::Rewind(self.time() - f64::from(self.game().rate()))
     }
 
     pub fn has_deferred(&self) -> bool {

@@ -11,7 +11,10 @@ mod debug;
 mod keyboard;
 mod live_view;
 
-use std::{path::PathBuf, sync::Arc};
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
 use egui::{Key, Modifiers};
 
@@ -147,10 +150,22 @@ pub fn bindings(model: &Model) -> Vec<Binding> {
             .when(watching),
         Binding::new("Break on any failure", DebugCommand::Break(Breakpoint::Failure)),
     ];
+    let demonstration = model.games.demonstration.as_ref().filter(|it| it.records_undoably());
+    let rewinding = [
+        Binding::new(
+            "Rewind a second",
+            demonstration.map_or(PlayCommand::Rewind(0.0), |it| it.rewinding_a_second()),
+        )
+        .key(Key::Comma),
+        Binding::new("Return to the present", PlayCommand::Rewind(f64::INFINITY)).key(Key::End),
+    ];
+    let rewinding = rewinding
+        .map(|binding| binding.when(demonstration.is_some()).within(&[WorkspaceId::DEMONSTRATE]));
     let both = both.map(|binding| {
         binding.when(live).within(&[WorkspaceId::DEMONSTRATE, WorkspaceId::REHEARSE])
     });
     both.into_iter()
+        .chain(rewinding)
         .chain(debugging.map(|binding| binding.within(&[WorkspaceId::REHEARSE])))
         .collect()
 }
@@ -178,6 +193,20 @@ impl Model {
         let terms = &mut self.games.setups[purpose as usize];
         terms.revision = None;
         &terms.setup
+    }
+
+    /// Has the set-ups follow a file that was renamed.
+    pub fn follow_renamed_level(&mut self, old: &Path, new: &Path) {
+        for prepared in &mut self.games.setups {
+            if let Some(setup) = prepared.setup.following(&self.project, old, new) {
+                *prepared = PreparedSetup::new(setup);
+            }
+        }
+        for path in self.games.library.iter_mut().chain(&mut self.games.kept) {
+            if path == old {
+                *path = new.into();
+            }
+        }
     }
 
     fn set_setup(&mut self, setup: Arc<dyn SetupForm>) {

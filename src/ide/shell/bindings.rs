@@ -4,7 +4,7 @@ use egui::{Context, Key, Modifiers};
 
 use super::settings::Settings;
 use crate::ide::{
-    command::{Binding, Command, DialogKind, Lesson, Menu, Outbox, ProjectCommand},
+    command::{Binding, Command, DialogKind, Lesson, Menu, Outbox, PlayCommand, ProjectCommand},
     model::Model,
     pins, play, tables, timeline,
     workspace::Workspace,
@@ -103,9 +103,14 @@ fn shell_groups(model: Option<&Model>, settings: &Settings) -> Vec<(Menu, Vec<Bi
         Binding::new("Reload from disk", Command::Reload).key(Key::F5).when(model.is_some()),
         Binding::new("Quit", Command::Quit).keys(ctrl, Key::Q),
     ];
+    let undo = match model.and_then(Model::live).filter(|live| live.records_undoably()) {
+        Some(live) => {
+            Binding::new("Undo the last order", PlayCommand::UndoOrder).when(live.can_undo_order())
+        }
+        None => travel("Undo", project.and_then(|it| it.undo_label()), ProjectCommand::Undo),
+    };
     let history = vec![
-        travel("Undo", project.and_then(|it| it.undo_label()), ProjectCommand::Undo)
-            .keys(ctrl, Key::Z),
+        undo.keys(ctrl, Key::Z),
         travel("Redo", project.and_then(|it| it.redo_label()), ProjectCommand::Redo)
             .keys(ctrl | Modifiers::SHIFT, Key::Z),
         Binding::new("History", DialogKind::History).when(model.is_some()),
@@ -119,6 +124,7 @@ fn shell_groups(model: Option<&Model>, settings: &Settings) -> Vec<(Menu, Vec<Bi
     ];
     let help = vec![
         Binding::new("Find a command", Command::Palette).keys(ctrl, Key::P),
+        Binding::new("Guide and reference", DialogKind::Manual).keys(Modifiers::SHIFT, Key::F1),
         Binding::new("Teach a first behavior", Command::Guide(Some(Lesson::First))),
         Binding::new("Teach with the keys", Command::Guide(Some(Lesson::Keys))),
         Binding::new("Keys", DialogKind::Keys).key(Key::F1),

@@ -8,7 +8,7 @@ use crate::{
     ide::{
         command::{Command, DialogKind, ProjectCommand, Select},
         context::ViewContext,
-        file_list::{advise, file, list, offer_removal},
+        file_list::{advise, file, list, offer_changes},
         model::error_text,
         tables::{TableCommand, TableTask},
         theme::{ROW, Tokens},
@@ -68,7 +68,12 @@ fn traces(ui: &mut Ui, cx: ViewContext<'_>) {
                 (Icon::TriangleAlert, tokens.warning)
             };
             let response = file(ui, "Trace", &trace.name(), icon, selected);
-            offer_removal(&response, cx.out, ProjectCommand::RemoveTrace(trace.path.clone()));
+            offer_changes(
+                &response,
+                cx.out,
+                &trace.path,
+                ProjectCommand::RemoveTrace(trace.path.clone()),
+            );
             if response.clicked() {
                 out.send(Select::Trace(trace.path.clone()));
                 if !shown || selected {
@@ -108,7 +113,12 @@ fn libraries(ui: &mut Ui, cx: ViewContext<'_>) {
                 (Icon::Workflow, Tokens::of(ui).weak),
                 selected,
             );
-            offer_removal(&response, cx.out, ProjectCommand::RemoveLibrary(library.path.clone()));
+            offer_changes(
+                &response,
+                cx.out,
+                &library.path,
+                ProjectCommand::RemoveLibrary(library.path.clone()),
+            );
             if response.clicked() {
                 out.send(Select::Library(library.path.clone()));
                 if !shown || selected {
@@ -127,7 +137,7 @@ fn goals(ui: &mut Ui, cx: ViewContext<'_>) {
     let tools =
         |ui: &mut Ui| out.on(widgets::tool(ui, Icon::Plus, "New goal"), DialogKind::Goal(None));
     list(ui, "Goals", tools, |ui| {
-        for goal in &model.game().goals {
+        for goal in model.project.listed_goals() {
             let response = widgets::row(ui, &format!("Goal {}", goal.name), false, ROW, |ui| {
                 let (rect, _) = ui.allocate_exact_size(vec2(15.0, 15.0), Sense::hover());
                 ui.painter().rect_filled(
@@ -140,6 +150,15 @@ fn goals(ui: &mut Ui, cx: ViewContext<'_>) {
                 );
             });
             let command = Command::Ask(DialogKind::Goal(Some(goal.name.clone())));
+            response.context_menu(|ui| {
+                if model.project.owns_goal(&goal.name) {
+                    out.on(widgets::button(ui, Icon::Pencil, "Rename…"), command.clone());
+                }
+                out.on(
+                    widgets::button(ui, Icon::Copy, "Duplicate"),
+                    ProjectCommand::DuplicateGoal(goal.name.clone()),
+                );
+            });
             out.on(response.on_hover_ui(|ui| describe(ui, goal)), command);
         }
         if model.game().goals.is_empty() {

@@ -195,12 +195,10 @@ fn receive(
     cx: &mut CommandContext<'_>,
     (Imported { trace, game, warnings }, enlarged): (Imported, Option<Game>),
 ) -> Result<(), Error> {
-    if let Some(game) = game {
-        let name = game.name.clone();
-        cx.model.project.add_game(game);
-        cx.carry_out(Select::Game(name))?;
+    if game.is_some() {
+        cx.close_recording()?;
     }
-    let added = cx.model.add_trace(trace, enlarged)?;
+    let added = cx.model.add_trace(trace, game.or(enlarged))?;
     *cx.status = warnings.iter().fold(added, |status, warning| format!("{status}; {warning}"));
     Ok(())
 }

@@ -14,7 +14,7 @@ use crate::{
     },
 };
 
-/// For the game's goals, in their order.
+/// For the first of the goals, in the order in which they are listed.
 pub const GOAL_KEYS: [Key; 9] = [
     Key::Num1,
     Key::Num2,
@@ -103,7 +103,7 @@ pub fn bindings(model: &Model) -> Vec<Binding> {
             .key(Key::Escape)
             .when(!model.timeline.held.is_empty()),
     ];
-    let goals = model.game().goals.iter().zip(GOAL_KEYS);
+    let goals = model.project.listed_goals().into_iter().zip(GOAL_KEYS);
     all.extend(goals.map(|(goal, key)| {
         Binding::new(
             format!("Annotate with {}", goal.name),

@@ -106,7 +106,7 @@ impl ContextMenu {
             let actions = widgets::count(chosen, "action");
             heading(ui, format!("The goal of {actions}"));
             ScrollArea::vertical().max_height(270.0).show(ui, |ui| {
-                for (index, goal) in game.goals.iter().enumerate() {
+                for (index, goal) in cx.model.project.listed_goals().into_iter().enumerate() {
                     let (key, name) =
                         (GOAL_KEYS.get(index), format!("Annotate with {}", goal.name));
                     let mark =

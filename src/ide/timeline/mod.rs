@@ -190,7 +190,7 @@ impl Timeline {
         whole: Range<f64>,
     ) -> PointerResult {
         /// Below this height, the lanes need the room more than the filmstrip does.
-        const ROOM_FOR_FILM: f32 = 150.0;
+        const ROOM_FOR_FILM: f32 = 210.0;
         let whole = Axis::new(
             whole,
             Rangef::new(

@@ -37,6 +37,23 @@ impl Library {
         }
     }
 
+    /// Follows a trace whose name has changed.
+    pub fn rename_trace(&mut self, old: &str, new: &str) {
+        let names = Names::from([(old.into(), new.into())]);
+        for moment in self.moments_mut() {
+            rename(&names, &mut moment.trace);
+        }
+        for fit in &mut self.report.traces {
+            rename(&names, &mut fit.trace);
+            if let Some(divergence) = &mut fit.divergence {
+                rename(&names, &mut divergence.moment.trace);
+            }
+        }
+        if let Some(states) = self.states.remove(old) {
+            self.states.insert(new.into(), states);
+        }
+    }
+
     fn moments_mut(&mut self) -> impl Iterator<Item = &mut Moment> {
         let steps = self
             .behaviors

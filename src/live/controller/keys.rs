@@ -22,6 +22,11 @@ impl Controller {
         self.keys.insert(action.actor.clone(), HeldKey { action, is_down: true });
     }
 
+    /// The actors that have a key down.
+    pub(in crate::live) fn holding_keys(&self) -> Vec<Name> {
+        self.keys.iter().filter(|(_, key)| key.is_down).map(|(actor, _)| actor.clone()).collect()
+    }
+
     pub(in crate::live) fn release(&mut self, actor: &Name) {
         if let Some(key) = self.keys.get_mut(actor) {
             key.is_down = false;

@@ -31,7 +31,7 @@ pub enum PlayedBy {
 pub struct StageSetup {
     /// With `None`, the project's first scene, or else the built-in mystery.
     pub scene: Option<PathBuf>,
-    /// The author's character. With `None`, the first that is playable.
+    /// The author's character. With `None`, the scene's [lead](Scene::lead).
     pub actor: Option<Name>,
     /// With `None`, where the scene has that character.
     pub start: Option<Cell>,
@@ -107,8 +107,10 @@ impl StageSetup {
     }
 
     pub fn actor<'a>(&self, scene: &'a Scene) -> Option<&'a Piece> {
-        let characters = scene.of_kind(Kind::Character).filter(|piece| piece.at.is_some());
-        characters.min_by_key(|piece| (Some(&piece.id) != self.actor.as_ref(), !piece.playable))
+        let chosen = scene
+            .of_kind(Kind::Character)
+            .find(|piece| Some(&piece.id) == self.actor.as_ref() && piece.at.is_some());
+        chosen.or_else(|| scene.lead().filter(|piece| piece.at.is_some()))
     }
 
     pub fn part(&self, scene: &Scene, id: &Name) -> PlayedBy {

@@ -126,11 +126,11 @@ impl DramaPerformance {
     /// A room next to the player's on the drama's map, or else the player's own.
     fn entrance(&self) -> Destination {
         let (file, here) = (self.drama.file(), self.room_of(self.stage.id(self.player)));
-        let neighbours = here
-            .and_then(|here| file.room(here))
-            .map_or(&[][..], |room| self.drama.map.neighbours(room));
-        let next_door =
-            neighbours.iter().find_map(|room| self.stage.scene().piece(&file.rooms[*room].name));
+        let room = |index: usize| self.stage.scene().room_called(&file.rooms[index].name);
+        let index =
+            (0..file.rooms.len()).find(|it| room(*it).is_some_and(|it| Some(&it.id) == here));
+        let neighbours = index.map_or(&[][..], |index| self.drama.map.neighbours(index));
+        let next_door = neighbours.iter().find_map(|index| room(*index));
         next_door
             .map(|room| &room.id)
             .or(here)

@@ -119,9 +119,7 @@ impl DramaPerformance {
         };
         match (action.does, &action.to) {
             (Does::Deny, _) => stage.put(thing()?, Destination::Offstage),
-            (Does::Relocate, Some(room)) => {
-                stage.put(thing()?, Destination::Inside(room.as_str().into()))
-            }
+            (Does::Relocate, Some(room)) => stage.put(thing()?, inside(self.stage.scene(), room)),
             (Does::Cause, _) if action.goal.is_none() => {
                 Err(Error::new("a cause needs a goal to bring it about"))
             }
@@ -215,7 +213,7 @@ impl DramaPerformance {
         }
         match (&action.to, &mut self.things[self.drama.point_named(&action.point)?]) {
             (Some(room), Some(thing)) => {
-                thing.home = Destination::Inside(room.as_str().into());
+                thing.home = inside(self.stage.scene(), room);
                 if thing.is_away { Ok(()) } else { self.stage.put(&thing.id, thing.home.clone()) }
             }
             _ => Ok(()),
@@ -239,4 +237,9 @@ impl DramaPerformance {
         }
         Ok(())
     }
+}
+
+/// A drama calls a room of the scene by its id or by its name.
+fn inside(scene: &Scene, room: &str) -> Destination {
+    Destination::Inside(scene.room_called(room).map_or(room.into(), |room| room.id.clone()))
 }

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     game::{Error, Name, json},
-    sandbox::stage::{Kind, Scene},
+    sandbox::stage::Scene,
 };
 
 pub const DUNGEON_SCENE: &str = include_str!("../../../assets/dramas/dungeon-small.scene.json");
@@ -25,12 +25,9 @@ pub struct Staging {
 }
 
 impl Staging {
-    /// With the scene's first playable character as the player, and no things yet.
+    /// With the scene's lead as the player, and no things yet.
     pub fn new(drama: &str, scene: &Scene) -> Self {
-        let player = scene
-            .of_kind(Kind::Character)
-            .min_by_key(|piece| !piece.playable)
-            .map(|piece| piece.id.clone());
+        let player = scene.lead().map(|piece| piece.id.clone());
         Self {
             name: drama.into(),
             player: player.unwrap_or_default(),

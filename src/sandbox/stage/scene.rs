@@ -75,6 +75,28 @@ impl Scene {
         self.things.iter_mut().find(|piece| piece.id == id)
     }
 
+    /// The character that the author plays unless they choose another. Of the playable ones, it is
+    /// the first that has no role to play by itself.
+    pub fn lead(&self) -> Option<&Piece> {
+        self.of_kind(Kind::Character)
+            .min_by_key(|it| (it.at.is_none(), !it.playable, self.cast.part(&it.id).is_some()))
+    }
+
+    /// What a thing is called in a list, where two may have one name.
+    pub fn label(&self, piece: &Piece) -> String {
+        let is_shared =
+            self.things.iter().any(|other| other.id != piece.id && other.title() == piece.title());
+        if is_shared { format!("{} ({})", piece.title(), piece.id) } else { piece.title().into() }
+    }
+
+    /// The room with this id, or else with this label.
+    pub fn room_called(&self, name: &str) -> Option<&Piece> {
+        let rooms = || self.of_kind(Kind::Room);
+        rooms()
+            .find(|room| room.id == name)
+            .or_else(|| rooms().find(|room| self.label(room) == name))
+    }
+
     pub fn of_kind(&self, kind: Kind) -> impl Iterator<Item = &Piece> {
         self.things.iter().filter(move |piece| piece.kind == kind)
     }

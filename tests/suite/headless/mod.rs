@@ -1,7 +1,10 @@
 //! What the window does, done without one: live games, editing rules and scores.
 
+mod carrying;
 mod editing;
 mod live;
+#[cfg(feature = "ide")]
+mod manual;
 mod scores;
 
 use std::{path::Path, sync::Arc};

@@ -26,7 +26,7 @@ pub fn on_mystery(workspace: &str) -> Window {
 }
 
 impl Window {
-    fn scene(&self, path: &str) -> Scene {
+    pub fn scene(&self, path: &str) -> Scene {
         Scene::draft(&std::fs::read_to_string(self.path(path)).unwrap()).unwrap()
     }
 
@@ -43,7 +43,7 @@ impl Window {
         self.settle();
     }
 
-    fn on_board<'a>(&'a self, name: &'a str) -> Node<'a> {
+    pub fn on_board<'a>(&'a self, name: &'a str) -> Node<'a> {
         let board = self.control("Game").rect();
         let mut all = self.harness.query_all_by_label(name);
         all.find(|node| {
@@ -52,24 +52,24 @@ impl Window {
         .unwrap()
     }
 
-    fn reveal(&mut self, control: &str) {
+    pub fn reveal(&mut self, control: &str) {
         self.control(control).scroll_to_me();
         self.harness.run_steps(4);
     }
 
-    fn say(&mut self, line: &str) {
+    pub fn say(&mut self, line: &str) {
         self.fill("Line", line);
         self.press(Key::Enter);
     }
 
-    fn record_as(&mut self, name: &str, character: &str) {
+    pub fn record_as(&mut self, name: &str, character: &str) {
         self.fill("Trace name", name);
         self.pick("Play as", character);
         self.click("Start recording");
     }
 
     /// Plays until the author's character has nothing more to do.
-    fn play_out(&mut self) {
+    pub fn play_out(&mut self) {
         self.play_until("Idle");
     }
 

@@ -170,3 +170,22 @@ fn the_sample_has_something_to_show_in_each_workspace_of_the_stage() {
     window.expect("Plot point ");
     picture(&mut window, "drama");
 }
+
+/// With `PLAYACT_SCREENS` set to a folder, saves the window small in the light theme, and large
+/// in the dark one.
+pub fn screens(window: &mut Window, name: &str) {
+    let Some(folder) = std::env::var_os("PLAYACT_SCREENS") else { return };
+    let size = window.harness.ctx.content_rect().size();
+    for (suffix, theme, size) in [
+        ("small", egui::Theme::Light, [1280.0, 720.0]),
+        ("large", egui::Theme::Dark, [1440.0, 860.0]),
+    ] {
+        window.harness.ctx.set_theme(theme);
+        window.harness.set_size(size.into());
+        window.settle();
+        let path = Path::new(&folder).join(format!("{name}-{suffix}.png"));
+        window.harness.render().unwrap().save(path).unwrap();
+    }
+    window.harness.set_size(size);
+    window.settle();
+}

@@ -20,10 +20,7 @@ pub fn pursue(stage: &mut Stage, library: &Library, actor: &str, goal: &str) -> 
     while pursuits.status(who) == Some(Status::Running) && stage.time() < start + 3000 {
         pursuits.play(stage);
         stage.step();
-        let told = stage.events().iter().filter(|it| {
-            ![EventKind::Entered, EventKind::Left, EventKind::Opened].contains(&it.kind)
-        });
-        story.extend(told.map(|event| stage.narrate(event)));
+        story.extend(told(stage));
     }
     assert_eq!(
         pursuits.status(who),
@@ -32,6 +29,13 @@ pub fn pursue(stage: &mut Stage, library: &Library, actor: &str, goal: &str) -> 
         pursuits.failure(who)
     );
     story
+}
+
+/// The last tick's events, but for those on the way somewhere.
+fn told(stage: &Stage) -> Vec<String> {
+    let passing = [EventKind::Entered, EventKind::Left, EventKind::Opened];
+    let events = stage.events().iter().filter(|it| !passing.contains(&it.kind));
+    events.map(|event| stage.narrate(event)).collect()
 }
 
 fn mansion() -> Stage {
@@ -154,5 +158,21 @@ fn an_earlier_take_plays_again_as_it_was_recorded() {
             stage.step();
         }
         assert_eq!(stage.view(who).entity(&actor), last.state.entity(&actor), "{}", take.name);
+    }
+}
+
+#[test]
+fn each_playable_character_plays_the_evening_as_it_was_shown() {
+    let library = mystery::library().unwrap();
+    for take in mystery::demonstrations().unwrap() {
+        let actor = take.actions().next().unwrap().1.action.actor.clone();
+        let (mut stage, mut shown) = (mansion(), Vec::new());
+        let who = stage.the(&actor);
+        stage.set_script(who, Line::of_take(&take, &actor));
+        for _ in 0..take.entries.last().unwrap().tick.time as u32 {
+            stage.step();
+            shown.extend(told(&stage));
+        }
+        assert_eq!(pursue(&mut mansion(), &library, &actor, "PlayPart()"), shown);
     }
 }

@@ -9,18 +9,11 @@ use crate::{
         widgets,
     },
     index::EntityLabels,
-    sandbox::stage::{Cell, Kind, LONGEST_SIDE, Piece, Scene},
+    sandbox::stage::{Cell, Kind, LONGEST_SIDE, Scene},
 };
 
-/// What a thing is called in a menu, where two may have one name.
-pub fn label(scene: &Scene, piece: &Piece) -> String {
-    let is_shared =
-        scene.things.iter().any(|other| other.id != piece.id && other.title() == piece.title());
-    if is_shared { format!("{} ({})", piece.title(), piece.id) } else { piece.title().into() }
-}
-
 pub fn label_of(scene: &Scene, id: &Name) -> String {
-    scene.piece(id).map_or_else(|| id.to_string(), |piece| label(scene, piece))
+    scene.piece(id).map_or_else(|| id.to_string(), |piece| scene.label(piece))
 }
 
 /// The kinds that the stage's actions and goals take for a parameter. An author's own goal may take
@@ -89,7 +82,7 @@ pub fn arguments(ui: &mut Ui, owner: &str, scene: &Scene, params: &[Param], call
                     &name,
                     &current,
                     width,
-                    fitting.map(|it| (&it.id, label(scene, it))),
+                    fitting.map(|it| (&it.id, scene.label(it))),
                 );
                 if let Some(id) = chosen {
                     *value = id.clone().into();

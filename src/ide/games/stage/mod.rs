@@ -16,7 +16,7 @@ pub use call_fields::label_of;
 pub use draw::{paint, portrait};
 pub use setup::shared;
 
-use super::{Controls, Gauge, SetupForm, WindowAdapter};
+use super::{Controls, DeferredStart, Gauge, SetupForm, WindowAdapter};
 use crate::{
     adapter::StageAdapter,
     game::{Error, State},
@@ -57,5 +57,9 @@ impl WindowAdapter for StageAdapter {
 
     fn prepare(&self, cx: &mut CommandContext<'_>) {
         lead_in::advance(cx);
+    }
+
+    fn defer_start(&self, cx: &mut CommandContext<'_>, again: DeferredStart) -> bool {
+        lead_in::defer_start(cx, again)
     }
 }

@@ -1,6 +1,6 @@
 //! The set-up form of the stage.
 
-use std::{any::Any, sync::Arc};
+use std::{any::Any, path::Path, sync::Arc};
 
 use egui::{DragValue, Ui};
 use lucide_icons::Icon;
@@ -21,7 +21,7 @@ use crate::{
         PlayMode, Setup,
         stage::{PlayedBy, StageGame, StageSetup},
     },
-    project::{files, scenes::SCENE_ENDING},
+    project::{Project, files, scenes::SCENE_ENDING},
     sandbox::stage::{Kind, Piece, Scene},
 };
 
@@ -62,6 +62,18 @@ impl SetupForm for StageSetup {
         if terms(&new) != terms(self) {
             cx.out.send(PlayCommand::Setup(shared(new.finished(project))));
         }
+    }
+
+    fn following(&self, project: &Project, old: &Path, new: &Path) -> Option<Arc<dyn SetupForm>> {
+        let mut setup = self.clone();
+        let takes = setup.parts.values_mut().filter_map(|part| match part {
+            PlayedBy::Take(path) => Some(path),
+            _ => None,
+        });
+        for path in takes.chain(&mut setup.scene).filter(|path| *path == old) {
+            *path = new.into();
+        }
+        Some(shared(setup.finished(project)))
     }
 }
 
@@ -146,8 +158,8 @@ fn fields(
         let all = scene
             .of_kind(Kind::Character)
             .filter(|it| it.at.is_some())
-            .map(|it| (&it.id, call_fields::label(scene, it)));
-        let chosen = widgets::menu(ui, "Play as", &call_fields::label(scene, actor), width, all);
+            .map(|it| (&it.id, scene.label(it)));
+        let chosen = widgets::menu(ui, "Play as", &scene.label(actor), width, all);
         if let Some(id) = chosen {
             (setup.actor, setup.start) = (Some(id.clone()), None);
         }

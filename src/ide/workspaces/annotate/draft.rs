@@ -5,6 +5,7 @@ use lucide_icons::Icon;
 
 use super::TraceView;
 use crate::{
+    editing::goal_arguments::guess,
     game::{Call, Context, GoalType, Param, Value},
     ide::{
         annotation::AnnotationCommand,
@@ -25,19 +26,20 @@ pub struct GoalDraft {
 }
 
 impl GoalDraft {
-    /// Starts from the pictured action's own arguments, which the goal's most often are.
+    /// Starts from what the selected actions tell of its arguments.
     pub fn new(goal: &GoalType, model: &Model) -> Self {
-        let action = model.focused().map(|shown| &shown.action);
-        let known = action
-            .and_then(|action| model.game_with_controls().action(&action.name))
-            .map_or(&[][..], |known| &known.params);
-        let guess = |param: &Param| {
-            let like = known.iter().filter(|other| other.kind == param.kind);
-            let like = like.min_by_key(|other| other.name != param.name);
-            let given = like.and_then(|other| param.kind.conform(action?.args.value(&other.name)?));
-            given.unwrap_or_else(|| argument::first(param))
+        let guessed = model
+            .trace_index
+            .as_ref()
+            .map(|index| guess(&index.game, index, goal, &model.selection.actions).args);
+        let given = |(index, param): (usize, &Param)| {
+            let known = guessed.as_ref().and_then(|args| args.get(index));
+            known
+                .filter(|arg| **arg != Value::Null)
+                .cloned()
+                .unwrap_or_else(|| argument::first(param))
         };
-        let args: Vec<Value> = goal.params.iter().map(guess).collect();
+        let args: Vec<Value> = goal.params.iter().enumerate().map(given).collect();
         Self {
             picking: argument::missing(&args),
             goal: Call::new(&goal.name, args),
@@ -85,7 +87,8 @@ impl GoalDraft {
         let state = &view.trace.entries.get(model.selection.entry)?.tick.state;
         let heading = if self.replaces.is_some() { "Change a goal" } else { "Add a goal" };
         widgets::section(ui, heading, |ui| {
-            let goals = game.goals.iter().map(|goal| (goal, goal.name.to_string()));
+            let goals =
+                model.project.listed_goals().into_iter().map(|goal| (goal, goal.name.to_string()));
             if let Some(other) =
                 widgets::menu(ui, "Goal", &self.goal.name, ui.available_width(), goals)
             {

@@ -1,6 +1,8 @@
 //! The inspector of the selected actions: the goals that they have, and those that they can be
 //! given.
 
+use std::cell::RefCell;
+
 use egui::Ui;
 use lucide_icons::Icon;
 
@@ -12,7 +14,6 @@ use crate::{
         command::{DialogKind, Select},
         context::{Version, ViewContext},
         theme::{ROW, Tokens},
-        timeline::GOAL_KEYS,
         widgets,
         workspace::WorkspaceId,
     },
@@ -36,9 +37,17 @@ impl AnnotateWorkspace {
         if let Some(draft) = self.draft.take() {
             return self.draft = draft.show(ui, view);
         }
-        widgets::section(ui, &format!("{} selected", widgets::count(chosen, "action")), |ui| {
-            self.served(ui, view)
-        });
+        if self.correction(ui, view) {
+            return;
+        }
+        let heading = format!("{} selected", widgets::count(chosen, "action"));
+        let this = RefCell::new(&mut *self);
+        widgets::section_with(
+            ui,
+            &heading,
+            |ui| this.borrow_mut().offer_correction(ui, view),
+            |ui| this.borrow_mut().served(ui, view),
+        );
         widgets::section(ui, "Add a goal", |ui| self.offered(ui, view));
     }
 
@@ -78,7 +87,7 @@ impl AnnotateWorkspace {
     fn offered(&mut self, ui: &mut Ui, TraceView { cx, .. }: TraceView<'_>) {
         let (ViewContext { model, out, .. }, tokens) = (cx, Tokens::of(ui));
         ui.spacing_mut().item_spacing.y = 1.0;
-        for (index, goal) in model.game().goals.iter().enumerate() {
+        for (goal, key) in self.goal_search.show(ui, model) {
             let params: Vec<&str> = goal.params.iter().map(|param| param.name.as_str()).collect();
             let response = widgets::row(ui, &format!("Add {}", goal.name), false, ROW, |ui| {
                 let name = |ui: &mut Ui| {
@@ -88,9 +97,7 @@ impl AnnotateWorkspace {
                         widgets::aside(ui, params.join(", "));
                     }
                 };
-                widgets::ends(ui, name, |ui| {
-                    GOAL_KEYS.get(index).inspect(|key| widgets::keycap(ui, key.name()))
-                });
+                widgets::ends(ui, name, |ui| key.inspect(|key| widgets::keycap(ui, key.name())));
             });
             let response =
                 if goal.about.is_empty() { response } else { response.on_hover_text(&goal.about) };

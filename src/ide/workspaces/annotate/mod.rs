@@ -1,5 +1,6 @@
 //! Saying what each action of a trace was for.
 
+mod arguments;
 mod bindings;
 mod draft;
 
@@ -23,6 +24,7 @@ use crate::{
         annotation::AnnotationCommand,
         command::{Binding, DialogKind},
         context::ViewContext,
+        goal_search::GoalSearch,
         learning::Suggest,
         model::{Model, error_text},
         picture::Camera,
@@ -43,6 +45,9 @@ struct AnnotateWorkspace {
     listing_suggestions: bool,
     /// The goal that is being filled in.
     draft: Option<GoalDraft>,
+    /// The action whose arguments are being corrected.
+    correction: Option<arguments::ActionDraft>,
+    goal_search: GoalSearch,
     camera: Camera,
     /// The action that the camera was last turned to.
     aimed_at: Option<ActionId>,

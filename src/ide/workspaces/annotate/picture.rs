@@ -5,11 +5,11 @@ use lucide_icons::Icon;
 
 use super::{AnnotateWorkspace, TraceView};
 use crate::{
-    game::Record,
+    game::{Param, Record},
     ide::{
         argument,
         command::DialogKind,
-        model::error_text,
+        model::{Model, error_text},
         picture::{Board, Camera, MomentPicture, to_pos2},
         theme::{GAP, Tokens},
         widgets,
@@ -18,10 +18,16 @@ use crate::{
 };
 
 impl AnnotateWorkspace {
+    /// The parameter that waits for a click in the picture.
+    fn wanted<'a>(&self, model: &'a Model) -> Option<&'a Param> {
+        let of_goal = self.draft.as_ref().and_then(|draft| draft.wanted(model));
+        of_goal.or_else(|| self.correction.as_ref()?.wanted(model))
+    }
+
     pub(super) fn picture(&mut self, ui: &mut Ui, view: TraceView<'_>) {
         let TraceView { cx, trace_index, .. } = view;
         let Some(moment) = cx.model.selected_moment() else { return };
-        let picking = self.draft.as_ref().is_some_and(|draft| draft.wanted(cx.model).is_some());
+        let picking = self.wanted(cx.model).is_some();
         let caption = Panel::bottom("caption").exact_size(34.0).show_separator_line(false);
         caption.frame(egui::Frame::new().inner_margin(Margin::symmetric(12, 0))).show(ui, |ui| {
             ui.horizontal_centered(|ui| self.caption(ui, view, &moment));
@@ -58,7 +64,7 @@ impl AnnotateWorkspace {
         moment: &MomentPicture,
     ) {
         let tick = &trace.entries[cx.model.selection.entry].tick;
-        let wanted = self.draft.as_ref().and_then(|draft| draft.wanted(cx.model));
+        let wanted = self.wanted(cx.model);
         let time = |ui: &mut Ui| {
             if let Some(param) = wanted {
                 widgets::icon(ui, Icon::Crosshair, Tokens::of(ui).keyword);
@@ -104,17 +110,19 @@ impl AnnotateWorkspace {
         if std::mem::replace(&mut self.aimed_at, focus) != focus {
             self.camera = Camera::showing(&scene, &moment.positions(&scene), ui.available_size());
         }
-        let mut picking = false;
+        let wanted = self.wanted(cx.model);
+        let picking = wanted.is_some();
         let board =
             Board::sense(ui, "Moment", &scene, &mut self.camera, |id| trace_index.labels.label(id));
-        if let Some(draft) = &mut self.draft {
-            if let Some(param) = draft.wanted(cx.model) {
-                picking = true;
-                if let Some(value) = argument::picked(ui, param, &board, &mut scene) {
-                    draft.pick(value);
-                    ui.ctx().request_repaint();
-                }
+        if let Some(value) = wanted.and_then(|it| argument::picked(ui, it, &board, &mut scene)) {
+            match (&mut self.draft, &mut self.correction) {
+                (Some(draft), _) => draft.pick(value),
+                (_, Some(correction)) => correction.pick(value),
+                _ => {}
             }
+            ui.ctx().request_repaint();
+        }
+        if let Some(draft) = &self.draft {
             for arg in draft.args() {
                 let at = arg.as_point().map(to_pos2).or_else(|| scene.anchor_of(arg.as_text()?));
                 at.inspect(|at| scene.ring(*at, tokens.keyword));

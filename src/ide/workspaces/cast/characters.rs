@@ -30,11 +30,17 @@ pub fn cards(ui: &mut Ui, cx: ViewContext<'_, CastState>, cast: &OpenCast) {
     let parts = &cast.casting.parts;
     if parts.is_empty() {
         return widgets::section(ui, "Nobody has a role yet", |ui| {
-            widgets::note(ui, "Choose a character and a pattern or a role, and set its options.");
-            cx.out.on(
-                widgets::primary(ui, Icon::UserPlus, "Cast a character"),
-                CastDialog::Part(None, None),
-            );
+            widgets::note(ui, "Give a character what it did in a take, or a ready-made pattern.");
+            ui.horizontal(|ui| {
+                cx.out.on(
+                    widgets::primary(ui, Icon::Film, "A role from a take"),
+                    CastDialog::RoleFromTake,
+                );
+                cx.out.on(
+                    widgets::button(ui, Icon::UserPlus, "Cast a character"),
+                    CastDialog::Part(None, None),
+                );
+            });
         });
     }
     Frame::new().inner_margin(GAP).show(ui, |ui| {

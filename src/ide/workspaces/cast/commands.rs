@@ -33,6 +33,12 @@ pub(super) enum CastEdit {
         casting: Box<Casting>,
         then: Option<Selected>,
     },
+    /// Replaces the open cast with one that has this new role, and has its scene name a library.
+    AddRole {
+        role: Name,
+        casting: Box<Casting>,
+        library: Option<String>,
+    },
     /// Gives a character a copy of its role.
     Adapt(Name),
     SavePattern {
@@ -48,6 +54,7 @@ pub(super) enum CastDialog {
     /// For this character, in this role.
     Part(Option<Name>, Option<Name>),
     Role(Option<Name>),
+    RoleFromTake,
     /// A behavior of this role, by its index.
     Behavior(Name, Option<usize>),
     Change(Name, Option<usize>),
@@ -97,6 +104,16 @@ impl Request for CastEdit {
             Self::Replace { label, casting, then } => {
                 replace_cast(model, state.open_cast()?, label, *casting);
                 state.selected = then.or(state.selected.take());
+            }
+            Self::AddRole { role, casting, library } => {
+                let (cast, label) = (state.open_cast()?, format!("make the role {role}"));
+                match library {
+                    Some(library) => model.change_scene(label, false, |scene| {
+                        (scene.cast, scene.library) = (cast.completed(*casting), Some(library));
+                    }),
+                    None => replace_cast(model, cast, label, *casting),
+                }
+                state.selected = Some(Selected::Role(role));
             }
             Self::Adapt(actor) => {
                 let cast = state.open_cast()?;
@@ -149,6 +166,7 @@ impl Request for CastDialog {
         let form: Box<dyn Form> = match self {
             Self::Part(actor, role) => Box::new(forms::PartForm::new(draft, actor, role)),
             Self::Role(role) => Box::new(forms::RoleForm::new(draft, role).ok_or_else(gone)?),
+            Self::RoleFromTake => Box::new(forms::RoleFromTakeForm::new(draft, model)?),
             Self::Behavior(role, index) => {
                 Box::new(forms::BehaviorForm::new(draft, &role, index).ok_or_else(gone)?)
             }

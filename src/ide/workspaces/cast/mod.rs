@@ -93,8 +93,14 @@ impl Workspace for CastWorkspace {
     }
 
     fn on_event(&mut self, event: &Event, _: &mut Model) {
-        if matches!(event, Event::FocusLost) {
-            self.state.playback.playing = false;
+        match event {
+            Event::FocusLost => self.state.playback.playing = false,
+            Event::FileRenamed { old, new }
+                if self.state.cast().is_some_and(|it| it.path == *old) =>
+            {
+                self.state.chosen = Some(new.clone())
+            }
+            _ => {}
         }
     }
 
@@ -181,6 +187,7 @@ fn bindings(state: &CastState) -> Vec<Binding> {
         Binding::new("Begin the scene again", Playback::Restart).key(Key::Home).when(runs),
         Binding::new("Cast a character", CastDialog::Part(None, None)).when(is_open),
         Binding::new("New role", CastDialog::Role(None)).when(is_open),
+        Binding::new("Make a role from a take", CastDialog::RoleFromTake).when(is_open),
         Binding::new("Export the cast", CastDialog::Export).when(is_open),
     ];
     bindings.into_iter().map(|binding| binding.within(&[WorkspaceId::CAST])).collect()

@@ -26,6 +26,10 @@ pub fn show(ui: &mut Ui, cx: ViewContext<'_, CastState>, cast: &OpenCast) {
         let tools = |ui: &mut Ui| {
             out.on(widgets::tool(ui, Icon::Plus, "New role"), CastDialog::Role(None));
             out.on(
+                widgets::tool(ui, Icon::Film, "Make a role from a take"),
+                CastDialog::RoleFromTake,
+            );
+            out.on(
                 widgets::tool(ui, Icon::SlidersHorizontal, "Settings of the cast"),
                 CastDialog::Settings,
             );
@@ -35,7 +39,7 @@ pub fn show(ui: &mut Ui, cx: ViewContext<'_, CastState>, cast: &OpenCast) {
                 drop(entry(ui, cx, cast, "Role", role));
             }
             if cast.casting.roles.is_empty() {
-                file_list::advise(ui, "Make one, or adapt a pattern.");
+                file_list::advise(ui, "Make one from a take, write one, or adapt a pattern.");
             }
             for it in cast.faults.iter().filter(|it| it.location == FaultLocation::Cast) {
                 widgets::warning(ui, &it.cause);

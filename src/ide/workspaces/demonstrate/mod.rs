@@ -1,6 +1,6 @@
 //! Playing a game, to show what should be learned.
 
-use egui::Ui;
+use egui::{Align2, Ui};
 use lucide_icons::Icon;
 
 use crate::{
@@ -49,7 +49,7 @@ fn toolbar(ui: &mut Ui, cx: ViewContext<'_>) {
                 widgets::primary(ui, Icon::Check, "Finish").on_hover_text(tip),
                 PlayCommand::Finish,
             );
-            widgets::aside(ui, widgets::count(take.given, "order"));
+            widgets::aside(ui, widgets::count(take.given(), "order"));
             widgets::icon(ui, Icon::CircleDot, Tokens::of(ui).bad).on_hover_text("Recording");
         }
     };
@@ -70,7 +70,7 @@ impl Workspace for DemonstrateWorkspace {
     }
 
     fn share_below(&self) -> f32 {
-        0.22
+        0.28
     }
 
     fn centre(&mut self, ui: &mut Ui, cx: ViewContext<'_>) {
@@ -86,6 +86,19 @@ impl Workspace for DemonstrateWorkspace {
             recording(cx)
                 .inspect(|live| self.control_panel.point(ui, cx, live, &board, &mut scene));
             board.paint(ui, &scene);
+            if live.is_in_past() {
+                widgets::overlay(ui, "rewound", board.response.rect, Align2::CENTER_TOP, |ui| {
+                    ui.label("An order replaces what came after.");
+                    cx.out.on(
+                        widgets::primary(ui, Icon::CircleDot, "Record from here"),
+                        PlayCommand::RecordFromHere,
+                    );
+                    cx.out.on(
+                        widgets::button(ui, Icon::SkipForward, "Present"),
+                        PlayCommand::Rewind(f64::INFINITY),
+                    );
+                });
+            }
             board::result(ui, board.response.rect, live, |ui| {
                 if cx.model.games.kept.is_some() {
                     cx.out.on(
@@ -94,6 +107,12 @@ impl Workspace for DemonstrateWorkspace {
                     );
                 }
                 cx.out.on(widgets::button(ui, Icon::RotateCcw, "New game"), PlayCommand::Clear);
+                if cx.model.games.kept.is_some() && live.can_undo_order() {
+                    cx.out.on(
+                        widgets::tool(ui, Icon::Undo2, "Undo the last order"),
+                        PlayCommand::UndoOrder,
+                    );
+                }
                 let lost = cx
                     .model
                     .games

@@ -1,12 +1,18 @@
 //! Histograms of quality, and bars.
 
-use egui::{Color32, Rect, Sense, Ui, vec2};
+use egui::{Align2, Color32, Rect, Sense, Ui, vec2};
 use egui_plot::{AxisHints, HoverPosition, Line, Plot};
 use lucide_icons::Icon;
 
-use super::{DramaState, measuring::MeasureCommand, state::OpenDrama};
+use super::{
+    DramaState,
+    measuring::{MeasureCommand, PreviewResult},
+    state::OpenDrama,
+    weights::FEATURES,
+};
 use crate::{
     drama::leverage::{BINS, Summary},
+    game::capitalised,
     ide::{
         context::ViewContext,
         theme::{ROW, Tokens, font},
@@ -88,7 +94,7 @@ pub(super) fn preview(ui: &mut Ui, cx: ViewContext<'_, DramaState>, open: &OpenD
     let Some(found) = &open.preview.found else {
         // As tall as the plot will be, so that what lies below does not jump.
         let (rect, _) = ui.allocate_exact_size(
-            vec2(ui.available_width(), HEIGHT + 2.0 * ROW + 4.0),
+            vec2(ui.available_width(), HEIGHT + 2.0 * ROW + 4.0 * PART + 6.0),
             Sense::hover(),
         );
         return widgets::within(ui, rect, |ui| {
@@ -114,6 +120,53 @@ pub(super) fn preview(ui: &mut Ui, cx: ViewContext<'_, DramaState>, open: &OpenD
     });
     let remark = format!("mean {:.3}, beats {:.0}%", found.search.quality, found.search.percentile);
     ui.horizontal(|ui| key(ui, tokens.keyword, "Managed", &remark));
+    parts(ui, found, open.preview.earlier.as_ref());
+}
+
+/// The height of a line of [`parts`].
+const PART: f32 = 16.0;
+
+/// What the mean is made of, in two columns. A part that the last edit changed has its colour.
+fn parts(ui: &mut Ui, found: &PreviewResult, earlier: Option<&PreviewResult>) {
+    fn scores(result: &PreviewResult) -> impl Iterator<Item = ((&str, f64), &f64)> {
+        result.drama.file().weights().zip(&result.parts)
+    }
+    let tokens = Tokens::of(ui);
+    let counted: Vec<_> = scores(found).filter(|((_, weight), _)| *weight > 0.0).collect();
+    let size = vec2(ui.available_width(), PART * counted.len().div_ceil(2) as f32);
+    let (area, _) = ui.allocate_exact_size(size, Sense::hover());
+    for (index, ((feature, weight), value)) in counted.into_iter().enumerate() {
+        let before = earlier.and_then(|it| scores(it).find(|((other, _), _)| *other == feature));
+        let before = before.map(|(_, it)| *it).filter(|it| (it - value).abs() >= 0.005);
+        let (colour, change) = match before {
+            Some(before) if before < *value => (tokens.good, format!(", up from {before:.2}")),
+            Some(before) => (tokens.warning, format!(", down from {before:.2}")),
+            None => (tokens.weak, String::new()),
+        };
+        let corner =
+            area.min + vec2((index % 2) as f32 * (size.x / 2.0 + 5.0), (index / 2) as f32 * PART);
+        let rect = Rect::from_min_size(corner, vec2(size.x / 2.0 - 5.0, PART));
+        let name = capitalised(&feature.replace('_', " "));
+        let figure = ui.painter().text(
+            rect.right_center(),
+            Align2::RIGHT_CENTER,
+            format!("{value:.2}"),
+            font::small(),
+            colour,
+        );
+        widgets::paint_line(
+            ui.painter(),
+            rect.with_max_x(figure.left() - 2.0),
+            &name,
+            font::small(),
+            colour,
+        );
+        let words = format!("{name}: {value:.2}{change}");
+        let response = ui.interact(rect, ui.scope_id().with(feature), Sense::hover());
+        response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Label, true, &words));
+        let about = FEATURES.iter().find(|(it, _)| *it == name).map_or("", |(_, about)| about);
+        response.on_hover_text(format!("{words}. Its weight is {weight}. {about}"));
+    }
 }
 
 /// A row with a name, a bar that fills `share` of its room, and a remark.

@@ -44,7 +44,8 @@ impl Request for DramaDialog {
         };
         // A drama with a scene is played on the stage, whatever the project's game is.
         let scene = state.staged.as_ref().map(|staged| &staged.scene);
-        let game = if scene.is_some() { stage::game() } else { model.game().clone() };
+        let is_elsewhere = scene.is_some() && !model.project.adapter().has_scenes();
+        let game = if is_elsewhere { stage::game() } else { model.game().clone() };
         let form: Box<dyn Form> = match self {
             Self::Condition(point) => {
                 let world =
@@ -58,9 +59,11 @@ impl Request for DramaDialog {
             Self::Goal(action) => {
                 let pieces = scene
                     .iter()
-                    .flat_map(|scene| &scene.things)
-                    .filter(|piece| piece.kind != Kind::Door);
-                let things = pieces.map(|piece| (piece.id.to_string(), piece.kind)).collect();
+                    .flat_map(|scene| scene.things.iter().map(|it| (it, scene.label(it))));
+                let pieces = pieces.filter(|(piece, _)| piece.kind != Kind::Door);
+                let things = pieces
+                    .map(|(it, label)| Thing { id: it.id.to_string(), label, kind: it.kind })
+                    .collect();
                 let (goal, actor) =
                     (file.actions[action].goal.clone(), file.actions[action].actor.clone());
                 Box::new(ActionGoalForm {
@@ -95,9 +98,15 @@ struct ActionGoalForm {
     action: usize,
     game: Game,
     /// Those of the drama's scene, if it has one.
-    things: Vec<(String, Kind)>,
+    things: Vec<Thing>,
     goal: Option<Call>,
     actor: String,
+}
+
+struct Thing {
+    id: String,
+    label: String,
+    kind: Kind,
 }
 
 fn blank(param: &Param) -> Value {
@@ -109,17 +118,20 @@ fn blank(param: &Param) -> Value {
     }
 }
 
-/// A menu of ids where any are known, and otherwise a field to type in.
-fn word<'a>(ui: &mut Ui, label: &str, text: &mut String, known: impl Iterator<Item = &'a String>) {
-    let mut known = known.peekable();
-    if known.peek().is_none() {
+/// A menu of things where any are known, and otherwise a field to type in.
+fn word<'a>(ui: &mut Ui, label: &str, text: &mut String, known: impl Iterator<Item = &'a Thing>) {
+    let known: Vec<&Thing> = known.collect();
+    let current = known.iter().find(|it| it.id == *text).map_or(&*text, |it| &it.label).clone();
+    if known.is_empty() {
         widgets::field(ui, label, |ui, width| widgets::text_field(ui, label, text, "", width));
-    } else if let Some(id) = fields::name(ui, label, text, known) {
-        *text = id;
+    } else if let Some(id) =
+        fields::pick(ui, label, &current, known.iter().map(|it| (&it.id, it.label.clone())))
+    {
+        text.clone_from(id);
     }
 }
 
-fn argument(ui: &mut Ui, param: &Param, value: &mut Value, things: &[(String, Kind)]) {
+fn argument(ui: &mut Ui, param: &Param, value: &mut Value, things: &[Thing]) {
     let label = param.name.as_str();
     match (param.kind, &mut *value) {
         (_, Value::Number(number)) => {
@@ -136,12 +148,7 @@ fn argument(ui: &mut Ui, param: &Param, value: &mut Value, things: &[(String, Ki
         }
         (kind, _) => {
             let mut text = value.as_text().map(ToString::to_string).unwrap_or_default();
-            word(
-                ui,
-                label,
-                &mut text,
-                things.iter().filter(|_| kind == ParamType::Entity).map(|(id, _)| id),
-            );
+            word(ui, label, &mut text, things.iter().filter(|_| kind == ParamType::Entity));
             *value = text.as_str().into();
         }
     }
@@ -153,8 +160,7 @@ impl Form for ActionGoalForm {
     }
 
     fn fields(&mut self, ui: &mut Ui) -> Buttons {
-        let characters =
-            self.things.iter().filter(|(_, kind)| *kind == Kind::Character).map(|(id, _)| id);
+        let characters = self.things.iter().filter(|thing| thing.kind == Kind::Character);
         word(ui, "Actor", &mut self.actor, characters);
         let current = self.goal.as_ref().map_or("Choose a goal", |goal| goal.name.as_str());
         if let Some(known) = fields::pick(

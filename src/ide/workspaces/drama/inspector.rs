@@ -8,6 +8,7 @@ use super::{
     canvas::{self, EFFECTS},
     charts, fields,
     forms::DramaDialog,
+    staging,
     state::{Navigate, OpenDrama},
     weights,
 };
@@ -42,6 +43,11 @@ pub(super) fn show(
         Subject::Action(index) => action(ui, cx, file, index),
         Subject::Room(index) => room(ui, cx, file, index),
         Subject::Whole | Subject::Feature(_) => {
+            // Until there is a plot, choosing its scene is the likely next step.
+            let is_new = file.points.len() == 1;
+            if is_new {
+                staging::scene(ui, cx, file);
+            }
             weights::show(ui, cx, file);
             part(ui, cx, file, ("Drama", Subject::Whole), |ui| {
                 let players = Player::ALL.into_iter().map(|player| (player, player.name().into()));
@@ -111,6 +117,11 @@ fn point(ui: &mut Ui, cx: ViewContext<'_, DramaState>, file: &DramaFile, index: 
     part(ui, cx, file, ("Plot point", Subject::Point(index)), |ui| {
         new.text =
             fields::text(ui, "Text", &old.text, "What happens").unwrap_or_else(|| old.text.clone());
+        if cx.state.staged.is_some() {
+            widgets::field(ui, "When", |ui, width| {
+                staging::event_menu(ui, cx, file, Some(index), width)
+            });
+        }
         new.quest = fields::text(ui, "Quest", &old.quest, "Its subplot")
             .unwrap_or_else(|| old.quest.clone());
         let rooms = [(None, ANYWHERE.into())]
@@ -158,7 +169,15 @@ fn point(ui: &mut Ui, cx: ViewContext<'_, DramaState>, file: &DramaFile, index: 
     });
     widgets::section(ui, "In the game", |ui| {
         match &old.when {
-            Some(when) => widgets::code_block(ui, when.to_string()),
+            Some(when) => {
+                let mut events = cx.state.staged.iter().flat_map(|staged| &staged.events);
+                match events.find(|event| event.when == *when) {
+                    Some(event) => {
+                        drop(widgets::note(ui, format!("It has happened once {}.", event.words)))
+                    }
+                    None => widgets::code_block(ui, when.to_string()),
+                }
+            }
             None => drop(widgets::note(
                 ui,
                 "The game reports it by name. Or let a condition tell when it has happened.",

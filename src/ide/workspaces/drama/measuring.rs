@@ -36,6 +36,8 @@ pub(super) struct Preview {
     /// The version that the last job was started for, and that job.
     asked: Option<(Arc<Drama>, u64)>,
     pub found: Option<PreviewResult>,
+    /// The result for the version before, to show what an edit changed.
+    pub earlier: Option<PreviewResult>,
 }
 
 impl Preview {
@@ -49,6 +51,8 @@ pub(super) struct PreviewResult {
     pub drama: Arc<Drama>,
     pub none: Summary,
     pub search: Summary,
+    /// Each feature's mean over the managed stories.
+    pub parts: Vec<f64>,
 }
 
 /// What the experiment is to do.
@@ -103,6 +107,7 @@ pub(super) fn keep_preview(state: &mut DramaState, cx: &mut CommandContext<'_>) 
             Ok(PreviewResult {
                 none: Summary::of(&none, &unmanaged),
                 search: Summary::of(&managed, &unmanaged),
+                parts: drama.mean_scores(&managed),
                 drama,
             })
         })
@@ -112,7 +117,7 @@ pub(super) fn keep_preview(state: &mut DramaState, cx: &mut CommandContext<'_>) 
         if state.is_current(&found.drama)
             && let Some(open) = &mut state.open
         {
-            open.preview.found = Some(found);
+            open.preview.earlier = open.preview.found.replace(found);
         }
         Ok(())
     });

@@ -37,7 +37,7 @@ use crate::{
         model::Model,
         picture::Camera,
         widgets,
-        workspace::{Workspace, WorkspaceId, WorkspaceTab},
+        workspace::{Event, Workspace, WorkspaceId, WorkspaceTab},
     },
     load::drama::DRAMA_ENDING,
     project::folder,
@@ -80,6 +80,14 @@ impl Workspace for DramaWorkspace {
     fn advance(&mut self, cx: &mut CommandContext<'_>, seconds: f32) {
         measuring::keep_preview(&mut self.state, cx);
         play::advance(&mut self.state, cx.model, seconds);
+    }
+
+    fn on_event(&mut self, event: &Event, _: &mut Model) {
+        if let Event::FileRenamed { old, new } = event
+            && let Some(open) = self.state.open.as_mut().filter(|open| open.path == *old)
+        {
+            open.path.clone_from(new);
+        }
     }
 
     fn list_files(&self, ui: &mut Ui, cx: ViewContext<'_>) {
@@ -202,12 +210,12 @@ impl DramaView {
 /// The toolbar's buttons, laid out from the right.
 fn tools(
     ui: &mut Ui,
-    ViewContext { state, out, .. }: ViewContext<'_, DramaState>,
+    cx @ ViewContext { state, out, .. }: ViewContext<'_, DramaState>,
     open: &OpenDrama,
 ) {
     let Ok(file) = &open.file else { return };
     match state.page {
-        DramaPage::Plot if widgets::button(ui, Icon::Plus, "Add a plot point").clicked() => {
+        DramaPage::Plot if add_button(ui, state).clicked() => {
             out.send(rules::add_point(file, state.subject));
         }
         DramaPage::Map if widgets::button(ui, Icon::Plus, "Add a room").clicked() => {
@@ -221,10 +229,19 @@ fn tools(
         }
         _ => {}
     }
+    if state.page == DramaPage::Plot {
+        staging::event_menu(ui, cx, file, None, 160.0);
+    }
     if state.page.edits() && state.subject != Subject::Whole {
         out.on(
-            widgets::button(ui, Icon::SlidersHorizontal, "Weights"),
+            widgets::tool(ui, Icon::SlidersHorizontal, "Weights"),
             Navigate::Subject(Subject::Whole),
         );
     }
+}
+
+/// Beside the menu of the scene's events, there is room only for its icon.
+fn add_button(ui: &mut Ui, state: &DramaState) -> egui::Response {
+    let button = if state.staged.is_some() { widgets::tool } else { widgets::button };
+    button(ui, Icon::Plus, "Add a plot point")
 }

@@ -8,7 +8,11 @@ use lucide_icons::Icon;
 use super::{DramaState, DramaWorkspace, fields, forms::DramaDialog};
 use crate::{
     drama::DramaFile,
-    editing::staging::{StagedScene, restaged},
+    editing::{
+        drama::set_event,
+        plot_events::fill_rooms,
+        staging::{StagedScene, restaged},
+    },
     game::{Error, Name},
     ide::{
         context::{CommandContext, ViewContext},
@@ -57,6 +61,13 @@ impl Request for Restage {
                     let scene =
                         Scene::draft(text).map_err(|error| error.in_file(path.display()))?;
                     let staging = Staging::new(&drama, &scene);
+                    if let Some((open, Ok(mut file))) =
+                        state.open.as_ref().map(|it| (it, it.file.clone()))
+                        && file.rooms.is_empty()
+                    {
+                        fill_rooms(&mut file, &scene, &staging.player);
+                        edits.push(Edit::text(open.path.clone(), file.to_json()));
+                    }
                     edits.push(restaged(path, scene, Some(&staging)));
                 }
                 project.edit(format!("choose the scene of {drama}"), Edit::All(edits));
@@ -72,7 +83,8 @@ impl Request for Restage {
     }
 }
 
-pub(super) fn show(ui: &mut Ui, cx: ViewContext<'_, DramaState>, file: &DramaFile) {
+/// The section that chooses the scene and the hero.
+pub(super) fn scene(ui: &mut Ui, cx: ViewContext<'_, DramaState>, file: &DramaFile) {
     let (ViewContext { model, out, .. }, staged) = (cx, cx.state.staged.as_ref());
     let tools = |ui: &mut Ui| match staged {
         Some(staged) => out.on(
@@ -93,7 +105,7 @@ pub(super) fn show(ui: &mut Ui, cx: ViewContext<'_, DramaState>, file: &DramaFil
         match staged.map(|staged| (&staged.scene, &staged.staging)) {
             None => drop(widgets::note(
                 ui,
-                "A scene stages one drama, so choosing it takes it from any other.",
+                "A scene gives the drama its rooms, and what can happen in them. It stages one drama, so choosing it takes it from any other.",
             )),
             Some((_, Err(error))) => {
                 widgets::failure(ui, &format!("{error}. Choose the scene again to start afresh."))
@@ -116,7 +128,38 @@ pub(super) fn show(ui: &mut Ui, cx: ViewContext<'_, DramaState>, file: &DramaFil
             }
         }
     });
-    if let Some(StagedScene { scene, staging: Ok(staging), .. }) = staged {
+}
+
+/// The menu that has a plot point happen with an event of the scene, or with `None` adds one.
+pub(super) fn event_menu(
+    ui: &mut Ui,
+    cx: ViewContext<'_, DramaState>,
+    file: &DramaFile,
+    point: Option<usize>,
+    width: f32,
+) {
+    let Some(StagedScene { events, .. }) = &cx.state.staged else { return };
+    let when = point.and_then(|point| file.points[point].when.as_ref());
+    let old = events.iter().find(|event| Some(&event.when) == when).map(|event| &event.words);
+    let (name, current) = match point {
+        None => ("Add from the scene".into(), "Add from the scene…"),
+        Some(point) => (
+            format!("{} happens when", file.points[point].name),
+            old.map_or(
+                if when.is_some() { "Its own condition holds" } else { "Choose what happens…" },
+                |it| it,
+            ),
+        ),
+    };
+    let choices = events.iter().map(|event| (event, event.words.clone()));
+    if let Some(event) = widgets::menu(ui, &name, current, width, choices) {
+        cx.out.send(set_event(file, point, event, old));
+    }
+}
+
+pub(super) fn show(ui: &mut Ui, cx: ViewContext<'_, DramaState>, file: &DramaFile) {
+    scene(ui, cx, file);
+    if let Some(StagedScene { scene, staging: Ok(staging), .. }) = &cx.state.staged {
         widgets::section(ui, "Plot points", |ui| {
             widgets::note(
                 ui,
@@ -146,6 +189,7 @@ fn point(
         (!has_condition).then(|| widgets::aside(ui, "no condition yet"))
     };
     widgets::line(ui, |ui| ui.add(egui::Label::new(name).truncate()), condition);
+    event_menu(ui, cx, file, Some(index), ui.available_width());
     let (thing, mut waits) = (old.things.get(name), old.waiting.contains(name));
     let mut chosen: Option<Option<Name>> = None;
     let menu = |ui: &mut Ui| {

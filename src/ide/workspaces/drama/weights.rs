@@ -15,7 +15,7 @@ use crate::{
 };
 
 /// In the order of [`Weights::NAMES`].
-const FEATURES: [(&str, &str); 7] = [
+pub(super) const FEATURES: [(&str, &str); 7] = [
     ("Motivation", "Plot points come after what motivates them."),
     ("Thought flow", "One plot point follows another of the same quest."),
     ("Location flow", "One plot point is near the one before."),

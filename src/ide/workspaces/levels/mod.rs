@@ -27,7 +27,7 @@ use crate::{
         model::{Model, error_text},
         picture::Camera,
         widgets,
-        workspace::{Workspace, WorkspaceId, WorkspaceTab},
+        workspace::{Event, Workspace, WorkspaceId, WorkspaceTab},
     },
     microrts::{Flaw, Level, flaws, read_map},
     project::folder,
@@ -66,6 +66,14 @@ impl Workspace for LevelsWorkspace {
 
     fn refresh(&mut self, model: &Model) {
         refresh(&mut self.state, model);
+    }
+
+    fn on_event(&mut self, event: &Event, _: &mut Model) {
+        if let Event::FileRenamed { old, new } = event
+            && self.state.selected.as_ref() == Some(old)
+        {
+            self.state.selected = Some(new.clone());
+        }
     }
 
     fn list_files(&self, ui: &mut Ui, cx: ViewContext<'_>) {

@@ -7,7 +7,7 @@ use super::{fields, script};
 use crate::{
     ide::{
         context::ViewContext,
-        games::stage::{call_fields, draw},
+        games::stage::draw,
         theme::{ROW, Tokens},
         widgets,
     },
@@ -55,7 +55,7 @@ fn feelings(ui: &mut Ui, scene: &Scene, piece: &mut Piece) {
     }
     for other in scene.of_kind(Kind::Character).filter(|other| other.id != piece.id) {
         let (title, mut feeling) =
-            (call_fields::label(scene, other), piece.feelings.get(&other.id).copied().unwrap_or(0));
+            (scene.label(other), piece.feelings.get(&other.id).copied().unwrap_or(0));
         let changed = widgets::field(ui, &title, |ui, width| {
             ui.spacing_mut().slider_width = (width - 82.0).max(30.0);
             let slider =

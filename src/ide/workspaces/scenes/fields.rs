@@ -8,7 +8,7 @@ use crate::{
     game::{Name, Record, Value},
     ide::{
         context::ViewContext,
-        games::stage::call_fields::{label, label_of, plain},
+        games::stage::call_fields::{label_of, plain},
         theme::{GAP, ROW},
         widgets,
     },
@@ -65,7 +65,7 @@ fn choices<'a>(scene: &'a Scene, kinds: &'a [Kind]) -> impl Iterator<Item = (Nam
         .things
         .iter()
         .filter(|piece| kinds.contains(&piece.kind))
-        .map(|piece| (piece.id.clone(), label(scene, piece)))
+        .map(|piece| (piece.id.clone(), scene.label(piece)))
 }
 
 /// One thing of some kinds, or none.

@@ -104,11 +104,13 @@ pub fn form(ui: &mut Ui, cx: ViewContext<'_>, open: &OpenScene, scene: &Scene) {
         widgets::field(ui, "Library", |ui, width| {
             let libraries =
                 cx.model.project.libraries().map(|library| (Some(library.name()), library.name()));
-            let choices = [(None, "None".into())].into_iter().chain(libraries);
+            let first = cx.model.project.libraries().next().map(|library| library.name());
+            let unnamed = first.map_or("None".into(), |name| format!("The first: {name}"));
+            let choices = [(None, unnamed.clone())].into_iter().chain(libraries);
             let chosen = widgets::menu(
                 ui,
                 "Library",
-                scene.library.as_deref().unwrap_or("None"),
+                scene.library.as_deref().unwrap_or(&unnamed),
                 width,
                 choices,
             );
@@ -128,7 +130,7 @@ pub fn form(ui: &mut Ui, cx: ViewContext<'_>, open: &OpenScene, scene: &Scene) {
                 (None, None) => "offstage".into(),
                 _ => piece.kind.to_string(),
             };
-            let title = call_fields::label(scene, piece);
+            let title = scene.label(piece);
             let row = widgets::row(ui, &format!("Edit {title}"), false, ROW, |ui| {
                 if ui.is_rect_visible(ui.max_rect()) {
                     portrait(ui, &piece.to_entity(), ROW - 4.0);

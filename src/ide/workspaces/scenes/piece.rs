@@ -37,7 +37,11 @@ pub fn form(ui: &mut Ui, cx: ViewContext<'_>, open: &OpenScene, scene: &Scene, p
         for problem in own {
             widgets::failure(ui, problem.error.cause());
         }
-        fields::text(ui, "Name", &mut new.name, &piece.id);
+        // Other files follow the name, so it counts only once it is whole.
+        let name = widgets::field(ui, "Name", |ui, width| {
+            widgets::settled_text(ui, "Name", &piece.name, &piece.id, width)
+        });
+        new.name = name.unwrap_or_else(|| piece.name.clone());
         renamed = widgets::field(ui, "Id", |ui, width| {
             widgets::settled_text(ui, "Id", &piece.id, "", width)
         });
@@ -100,8 +104,8 @@ fn location(ui: &mut Ui, scene: &Scene, piece: &mut Piece) {
         let choices =
             [((Some(floor), None), "On the floor".into()), ((None, None), "Offstage".into())]
                 .into_iter();
-        let choices = choices
-            .chain(holders.map(|it| ((None, Some(it.id.clone())), call_fields::label(scene, it))));
+        let choices =
+            choices.chain(holders.map(|it| ((None, Some(it.id.clone())), scene.label(it))));
         let chosen = widgets::field(ui, "Where", |ui, width| {
             widgets::menu(ui, "Where", &current, width, choices)
         });

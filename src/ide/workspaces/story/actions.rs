@@ -6,6 +6,7 @@ use lucide_icons::Icon;
 use super::{
     clauses::{ClauseKind, Clauses},
     forms::{FormContext, TypedNames, card, new_name, scrolled_cards},
+    requests::StoryCommand,
 };
 use crate::{
     ide::{file_list, theme::Tokens, widgets},
@@ -17,7 +18,7 @@ use crate::{
 
 #[derive(Default)]
 pub struct ActionsView {
-    chosen: String,
+    pub chosen: String,
 }
 
 impl ActionsView {
@@ -40,8 +41,7 @@ impl ActionsView {
                 scrolled_cards(ui, name, |ui| form(ui, forms, name, action, typed_names))
             }
             None => widgets::canvas(ui, |ui| {
-                let advice =
-                    "Name one at the left. It needs some facts to be true, and changes others.";
+                let advice = "Add one at the left. It needs some facts to be true, and changes others. In a story with a scene, a take can show which.";
                 widgets::empty(ui, Icon::Zap, "No actions yet", advice, |_| {});
             }),
         }
@@ -50,6 +50,12 @@ impl ActionsView {
     fn list(&mut self, ui: &mut Ui, forms: FormContext<'_>, typed_names: &mut TypedNames) {
         let (tokens, outline, selected) =
             (Tokens::of(ui), forms.outline, self.selected(forms.outline).map(|it| it.0));
+        if forms.file.scene.is_some() {
+            forms
+                .cx
+                .out
+                .on(widgets::button(ui, Icon::Film, "From a take…"), StoryCommand::ProposeAction);
+        }
         if let Some(name) = new_name(ui, "action", "action", typed_names, |name| {
             outline.actions().any(|it| it.0 == name)
         }) {

@@ -5,32 +5,35 @@ use std::path::{Path, PathBuf};
 use egui::Ui;
 use lucide_icons::Icon;
 
-use super::{ID, StoryState, StoryWorkspace, requests::StoryCommand};
+use super::{ID, StoryState, StoryWorkspace, inspector::optional, requests::StoryCommand};
 use crate::{
+    editing::story::{StoryDraft, adding},
     game::Error,
     ide::{
         context::{CommandContext, ViewContext},
         dialogs::{Buttons, Form},
-        file_list, widgets,
+        file_list,
+        model::Model,
+        widgets,
         workspace::Request,
     },
     load::{
         sample_stories::SAMPLES,
         story::{self, pddl_paths},
     },
-    project::{Edit, PathScope, files, folder},
+    project::{
+        Edit, PathScope, files, folder,
+        scenes::{SCENE_ENDING, named_scene},
+    },
     story::{ENDING, StoryFile},
 };
-
-const DOMAIN: &str =
-    "(define (domain story)\n  (:requirements :adl)\n  (:types\n    person place - object))\n";
-const PROBLEM: &str = "(define (problem story)\n  (:domain story)\n  (:objects\n    hero - person)\n  (:goal (and)))\n";
 
 #[derive(Clone)]
 pub(super) enum StoryFileCommand {
     /// Copies in a story file with its PDDL, or a PDDL problem with the domain in its folder.
     Import(PathBuf),
-    Blank(String),
+    /// With its name, and the name of the scene that it is made from, if any.
+    Blank(String, Option<String>),
     Sample(usize),
     Remove(PathBuf),
 }
@@ -40,10 +43,13 @@ impl Request for StoryFileCommand {
 
     fn carry_out(self, _: &mut StoryWorkspace, cx: &mut CommandContext<'_>) -> Result<(), Error> {
         match self {
-            Self::Blank(name) => {
-                let mut file = StoryFile::new("", "");
-                file.player = Some("hero".into());
-                add_story(cx, &name, file, [DOMAIN, PROBLEM], Vec::new())
+            Self::Blank(name, scene) => {
+                let mut draft = StoryDraft::blank(scene.is_none())?;
+                if let Some(scene) = scene {
+                    draft.fill_from(&named_scene(&cx.model.project, &scene)?)?;
+                    draft.file.scene = Some(scene);
+                }
+                add_story(cx, &name, draft.file.clone(), draft.pddl(), Vec::new())
             }
             Self::Import(path) => {
                 let (file, sources) = match folder::has_ending(&path, ENDING) {
@@ -116,10 +122,23 @@ pub fn list(ui: &mut Ui, cx: ViewContext<'_, StoryState>) {
     listing.show(ui, cx, open.filter(|_| is_shown).map(|open| open.path()));
 }
 
-#[derive(Default)]
 pub struct NewStory {
     name: String,
     sample: Option<usize>,
+    scene: Option<String>,
+    scenes: Vec<String>,
+}
+
+impl NewStory {
+    pub fn new(model: &Model) -> Self {
+        let open = model.scene().filter(|_| model.project.adapter().has_scenes());
+        Self {
+            name: String::new(),
+            sample: None,
+            scene: open.map(|open| files::stem(&open.path)),
+            scenes: model.project.texts(SCENE_ENDING).map(|scene| scene.name()).collect(),
+        }
+    }
 }
 
 impl Form for NewStory {
@@ -138,10 +157,19 @@ impl Form for NewStory {
             widgets::field(ui, "Name", |ui, width| {
                 widgets::text_field(ui, "Story name", &mut self.name, "heist", width)
             });
+            if !self.scenes.is_empty() {
+                let chosen =
+                    optional(ui, "In the scene", self.scene.as_ref(), self.scenes.iter().cloned());
+                self.scene = chosen.unwrap_or(self.scene.take());
+                widgets::note(
+                    ui,
+                    "The scene gives the story its people, places and things, and where they start.",
+                );
+            }
         }
         let blank = Some(self.name.trim())
             .filter(|name| !name.is_empty())
-            .map(|name| StoryFileCommand::Blank(name.into()));
+            .map(|name| StoryFileCommand::Blank(name.into(), self.scene.clone()));
         Buttons::confirm(Icon::Plus, "Create", self.sample.map(StoryFileCommand::Sample).or(blank))
     }
 }
@@ -150,24 +178,14 @@ impl Form for NewStory {
 fn add_story(
     cx: &mut CommandContext<'_>,
     name: &str,
-    mut file: StoryFile,
+    file: StoryFile,
     pddl: [&str; 2],
     mut edits: Vec<Edit>,
 ) -> Result<(), Error> {
     let project = &mut cx.model.project;
-    let name = files::stem(&project.free_path("stories", name, ENDING));
-    let is_taken = |folder: &Path| project.texts("").any(|text| text.path.starts_with(folder));
-    let path = folder::free_path(&project.folder().join("stories"), &name, "", is_taken)
-        .join(format!("{name}{ENDING}"));
-    (file.domain, file.problem) = ("domain.pddl".into(), "problem.pddl".into());
-    edits.extend(
-        [&file.domain, &file.problem]
-            .into_iter()
-            .zip(pddl)
-            .map(|(name, text)| Edit::text(path.with_file_name(name), text)),
-    );
-    edits.push(Edit::text(path.clone(), file.to_json()));
-    project.edit(format!("add the story {name}"), Edit::All(edits));
+    let (path, own) = adding(project, name, file, pddl);
+    edits.extend(own);
+    project.edit(format!("add the story {}", files::stem(&path)), Edit::All(edits));
     cx.send(StoryCommand::Open(path));
     Ok(())
 }

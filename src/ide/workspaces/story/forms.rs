@@ -7,7 +7,7 @@ use lucide_icons::Icon;
 
 use super::{StoryState, open::OpenStory, requests::StoryEdit};
 use crate::{
-    game::expr::continues_word,
+    editing::story::pddl_name,
     ide::{
         context::ViewContext,
         theme::{GAP, RADIUS, Tokens},
@@ -165,17 +165,12 @@ pub fn new_name(
     typed_names: &mut TypedNames,
     is_taken: impl Fn(&str) -> bool,
 ) -> Option<String> {
-    const RESERVED: [&str; 10] =
-        ["and", "or", "not", "imply", "when", "forall", "exists", "either", "intends", "object"];
     let draft = typed_names.entry(what.into()).or_default();
     let name = together(ui, 150.0, |ui| {
         let field =
             widgets::text_field(ui, &format!("New {what}"), draft, &format!("new {hint}"), 116.0);
-        let words = draft.split(|letter: char| !continues_word(letter)).filter(|it| !it.is_empty());
-        let name = words.collect::<Vec<_>>().join("-").to_lowercase();
-        let is_valid = name.starts_with(char::is_alphabetic)
-            && !is_taken(&name)
-            && !RESERVED.contains(&name.as_str());
+        let name = pddl_name(draft).filter(|name| !is_taken(name));
+        let is_valid = name.is_some();
         let button = ui
             .add_enabled_ui(is_valid, |ui| {
                 widgets::tool(ui, Icon::Plus, &format!("Add the {what}"))
@@ -184,7 +179,7 @@ pub fn new_name(
         let button = button
             .on_disabled_hover_text("Type a name that starts with a letter, and is not in use.");
         let is_entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
-        (is_valid && (button.clicked() || is_entered)).then_some(name)
+        name.filter(|_| button.clicked() || is_entered)
     });
     name.inspect(|_| draft.clear())
 }

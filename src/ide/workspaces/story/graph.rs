@@ -80,14 +80,30 @@ fn lay_out(plan: &Plan, room: Vec2, compact: bool) -> (Vec<Card>, Vec2) {
     (cards, vec2(right + MARGIN, whole))
 }
 
-fn curve(from: Pos2, to: Pos2, stroke: Stroke) -> CubicBezierShape {
+fn curve(from: Pos2, to: Pos2) -> Vec<Pos2> {
     let reach = vec2(((to.x - from.x) / 2.0).min(70.0), 0.0);
     CubicBezierShape::from_points_stroke(
         [from, from + reach, to - reach, to],
         false,
         Color32::TRANSPARENT,
-        stroke,
+        Stroke::NONE,
     )
+    .flatten(Some(0.2))
+}
+
+/// The points of a link. It passes above or below the cards between its ends, `lane` lines out, so
+/// that it crosses no text.
+fn route(from: Pos2, to: Pos2, cards: &[Card], lane: usize) -> Vec<Pos2> {
+    let between =
+        cards.iter().map(|card| card.rect).filter(|it| it.left() > from.x && it.right() < to.x);
+    let Some(passed) = between.reduce(Rect::union) else { return curve(from, to) };
+    let clearance = 4.0 + 3.0 * (lane % 3) as f32;
+    let y = if to.y < passed.center().y {
+        passed.top() - clearance
+    } else {
+        passed.bottom() + clearance
+    };
+    [curve(from, pos2(passed.left(), y)), curve(pos2(passed.right(), y), to)].concat()
 }
 
 pub fn show(ui: &mut Ui, cx: ViewContext<'_, StoryState>, open: &OpenStory, compact: bool) {
@@ -187,12 +203,12 @@ impl PlanDrawing<'_> {
                 .iter()
                 .filter(|(it, later)| Some(*later) == card.step && !is_linked(*it))
             {
-                let line = curve(
+                let line = route(
                     outlet(Some(*earlier)),
                     card.rect.left_top() + vec2(0.0, 12.0),
-                    Stroke::NONE,
-                )
-                .flatten(Some(0.2));
+                    &cards,
+                    0,
+                );
                 ui.painter().extend(Shape::dashed_line(
                     &line,
                     Stroke::new(1.0, tokens.weak),
@@ -213,7 +229,10 @@ impl PlanDrawing<'_> {
                     if is_lit { 1.8 } else { 1.2 },
                     self.colour(link, tokens).gamma_multiply(strength),
                 );
-                let line = Shape::from(curve(outlet(link.from), self.port(card, need), stroke));
+                let line = Shape::line(
+                    route(outlet(link.from), self.port(card, need), &cards, need),
+                    stroke,
+                );
                 if is_lit {
                     lit.push(line);
                 } else {

@@ -3,7 +3,9 @@
 use egui::{DragValue, Ui};
 use lucide_icons::Icon;
 
-use super::{StoryState, bad_list::entry, forms::FormContext, open::OpenStory};
+use super::{
+    StoryState, bad_list::entry, forms::FormContext, open::OpenStory, requests::StoryCommand,
+};
 use crate::{
     ide::{context::ViewContext, model::error_text, theme::Tokens, widgets},
     project::scenes::SCENE_ENDING,
@@ -53,7 +55,7 @@ pub fn notes(ui: &mut Ui, cx: ViewContext<'_, StoryState>, open: &OpenStory) -> 
 }
 
 /// A menu of names, or none.
-fn optional(
+pub fn optional(
     ui: &mut Ui,
     label: &str,
     current: Option<&String>,
@@ -79,7 +81,7 @@ pub fn settings(ui: &mut Ui, forms: FormContext<'_>) {
         }
         let scenes = forms.cx.model.project.texts(SCENE_ENDING).map(|scene| scene.name());
         if let Some(scene) = optional(ui, "Scene", file.scene.as_ref(), scenes) {
-            forms.revise("choose the scene", |file| file.scene = scene);
+            forms.cx.out.send(StoryCommand::ChooseScene(scene));
         }
         let mut seconds = file.patience.unwrap_or(StoryFile::PATIENCE);
         widgets::field(ui, "Patience", |ui, _| {

@@ -8,6 +8,7 @@ mod check;
 mod clauses;
 mod files;
 mod forms;
+mod from_takes;
 mod graph;
 mod inspector;
 mod open;
@@ -98,8 +99,14 @@ impl Workspace for StoryWorkspace {
     }
 
     fn on_event(&mut self, event: &Event, _: &mut Model) {
-        if matches!(event, Event::FocusLost) {
-            self.state.is_running = false;
+        match event {
+            Event::FocusLost => self.state.is_running = false,
+            Event::FileRenamed { old, new }
+                if self.state.open.as_ref().is_some_and(|it| it.path() == old) =>
+            {
+                self.state.chosen = Some(new.clone())
+            }
+            _ => {}
         }
     }
 
@@ -141,6 +148,7 @@ fn bindings(state: &StoryState) -> Vec<Binding> {
         Binding::new("Play or pause the story", StoryPlayback::Toggle)
             .key(Key::Space)
             .when(is_read),
+        Binding::new("Add an action from a take", StoryCommand::ProposeAction).when(is_read),
         Binding::new("Start the story over", StoryPlayback::Reset).when(is_read),
         Binding::new("Check the story", StoryCommand::Check).when(is_read),
     ];

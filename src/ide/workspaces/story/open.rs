@@ -10,8 +10,8 @@ use crate::{
     game::Error,
     ide::{context::CommandContext, model::Model},
     load::story::pddl_paths,
-    project::{PathScope, Progress, Project},
-    sandbox::story::Session,
+    project::{PathScope, Progress, Project, scenes::named_scene},
+    sandbox::{stage::Scene, story::Session},
     story::{
         Diagnosed, Diagnostic, ENDING, SourceKind, Sources, Story, StoryFile, Survey,
         pddl::outline::Outline,
@@ -25,6 +25,8 @@ pub struct OpenStory {
     /// An error also if the project lacks a file that it names.
     pub file: Result<StoryFile, Error>,
     pub outline: Option<Outline>,
+    /// Its scene as the project had it at a revision, if it has one that can be read.
+    pub scene: (Option<u64>, Option<Scene>),
     /// The errors and warnings of the last texts that were read. Those are the current texts once
     /// `is_read` is set.
     pub notes: Vec<Diagnostic>,
@@ -66,6 +68,7 @@ impl OpenStory {
             paths,
             sources,
             file,
+            scene: (None, None),
             outline,
             notes: Vec::new(),
             is_read: false,
@@ -90,7 +93,7 @@ impl OpenStory {
     }
 }
 
-pub fn refresh(state: &mut StoryState, Model { project, .. }: &Model) {
+pub fn refresh(state: &mut StoryState, Model { project, workspace, .. }: &Model) {
     let chosen = project.texts(ENDING).find(|text| Some(&text.path) == state.chosen.as_ref());
     let Some(document) = chosen.or_else(|| project.texts(ENDING).next()) else {
         state.open = None;
@@ -109,6 +112,12 @@ pub fn refresh(state: &mut StoryState, Model { project, .. }: &Model) {
             }
         }
     });
+    let revision = Some(project.revision());
+    if let Some(open) = state.open.as_mut().filter(|it| *workspace == ID && it.scene.0 != revision)
+    {
+        let name = open.file.as_ref().ok().and_then(|file| file.scene.as_ref());
+        open.scene = (revision, name.and_then(|name| named_scene(project, name).ok()));
+    }
 }
 
 impl StoryState {

@@ -20,7 +20,7 @@ use crate::{
     library::Library,
     project::{
         Progress, Project,
-        scenes::{SCENE_ENDING, named_library},
+        scenes::{named_library, named_scene},
     },
     sandbox::{
         stage::{Cell, Kind, Scene, TICKS_PER_SECOND},
@@ -45,11 +45,7 @@ pub fn setting(project: &Project, file: &StoryFile) -> Result<(Scene, Arc<Librar
         .scene
         .as_ref()
         .ok_or_else(|| Error::new("the story has no scene; choose one in the inspector"))?;
-    let document = project.texts(SCENE_ENDING).find(|document| document.name() == *name);
-    let document =
-        document.ok_or_else(|| Error::new(format!("the project has no scene called {name}")))?;
-    let scene = Scene::from_json(&document.content)
-        .map_err(|error| error.in_file(document.path.display()))?;
+    let scene = named_scene(project, name)?;
 
     let library = named_library(project, &scene)
         .ok_or_else(|| Error::new(format!("the scene {name} has no library; learn one first")))?;

@@ -2,11 +2,15 @@
 
 use std::{path::PathBuf, sync::Arc};
 
-use super::{ID, StoryWorkspace, binding::fact_form, files::NewStory, view::CHECK};
+use super::{
+    ID, StoryWorkspace, binding::fact_form, files::NewStory, from_takes::ActionFromTakesForm,
+    view::CHECK,
+};
 use crate::{
+    editing::story::{ProposedAction, StoryDraft},
     game::Error,
     ide::{command::Command, context::CommandContext, workspace::Request},
-    project::{Edit, Progress},
+    project::{Edit, Progress, Project, scenes::named_scene},
     story::{Budget, SourceKind, StoryFile, Survey, pddl::outline::Splice},
 };
 
@@ -16,6 +20,13 @@ pub(super) enum StoryCommand {
     Open(PathBuf),
     /// The dialog for the condition of a predicate.
     Bind(String),
+    /// Plays the story in a scene, or in none. A story that is not yet bound is filled from it.
+    ChooseScene(Option<String>),
+    /// Adds the things of its scene that the story lacks.
+    FillFromScene,
+    /// The dialog that makes an action from a demonstrated goal.
+    ProposeAction,
+    AddAction(Box<ProposedAction>),
     Check,
 }
 
@@ -28,7 +39,7 @@ impl Request for StoryCommand {
         cx: &mut CommandContext<'_>,
     ) -> Result<(), Error> {
         match self {
-            Self::NewStory => cx.open_dialog(Box::new(NewStory::default())),
+            Self::NewStory => cx.open_dialog(Box::new(NewStory::new(cx.model))),
             Self::Open(path) => {
                 workspace.state.chosen = Some(path);
                 cx.carry_out(ID)?;
@@ -36,6 +47,37 @@ impl Request for StoryCommand {
             Self::Bind(predicate) => {
                 let form = fact_form(&workspace.state, cx.model, predicate)?;
                 cx.open_dialog(Box::new(form));
+            }
+            Self::ChooseScene(scene) => {
+                change(workspace, cx, "choose the scene", |draft, project| {
+                    draft.file.scene.clone_from(&scene);
+                    match scene
+                        .filter(|_| draft.file.facts.is_empty() && draft.file.entities.is_empty())
+                    {
+                        Some(scene) => draft.fill_from(&named_scene(project, &scene)?),
+                        None => Ok(()),
+                    }
+                })?
+            }
+            Self::FillFromScene => {
+                change(workspace, cx, "add the scene's things", |draft, project| {
+                    draft.fill_from(&named_scene(
+                        project,
+                        draft.file.scene.as_deref().unwrap_or_default(),
+                    )?)
+                })?
+            }
+            Self::ProposeAction => {
+                let form =
+                    ActionFromTakesForm::new(workspace.state.open_story()?, &cx.model.project)?;
+                cx.open_dialog(Box::new(form));
+            }
+            Self::AddAction(action) => {
+                change(workspace, cx, &format!("add the action {}", action.name), |draft, _| {
+                    draft.add_action(&action);
+                    Ok(())
+                })?;
+                workspace.view.show_action(action.name);
             }
             Self::Check => {
                 let story = workspace.state.open_story()?.valid_analysis()?.story.clone();
@@ -61,6 +103,23 @@ impl Request for StoryCommand {
         }
         Ok(())
     }
+}
+
+/// Changes the open story's files, as one step to undo.
+fn change(
+    workspace: &mut StoryWorkspace,
+    cx: &mut CommandContext<'_>,
+    label: &str,
+    change: impl FnOnce(&mut StoryDraft, &Project) -> Result<(), Error>,
+) -> Result<(), Error> {
+    let (open, project) = (workspace.state.open_story()?, &mut cx.model.project);
+    let mut draft = StoryDraft::new(open.file.clone()?, &open.sources)?;
+    change(&mut draft, project)?;
+    let [domain, problem] = draft.pddl().map(String::from);
+    let texts = open.paths.iter().zip([domain, problem, draft.file.to_json()]);
+    project
+        .edit(label, Edit::All(texts.map(|(path, text)| Edit::text(path.clone(), text)).collect()));
+    Ok(())
 }
 
 /// One step of undo.

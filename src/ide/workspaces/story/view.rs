@@ -97,6 +97,10 @@ impl StoryView {
         }
     }
 
+    pub fn show_action(&mut self, name: String) {
+        (self.page, self.actions.chosen) = (StoryPage::Actions, name);
+    }
+
     fn show_span(&mut self, span: SourceSpan) {
         self.page = StoryPage::Text;
         self.text.go_to(span);

@@ -9,7 +9,9 @@ use super::{
     requests::StoryCommand,
 };
 use crate::{
+    editing::story::object_for,
     ide::{theme::Tokens, widgets},
+    sandbox::stage::Scene,
     story::{
         SourceKind, SourceSpan,
         pddl::{
@@ -24,7 +26,7 @@ pub fn show(ui: &mut Ui, forms: FormContext<'_>, typed_names: &mut TypedNames) {
         card(
             ui,
             "Objects",
-            "Each with its type, what prose calls it, and its id in the game.",
+            "Each with its type, what prose calls it, and what it is in the game.",
             |ui| objects(ui, forms, typed_names),
         );
         card(ui, "Types", "Each is a kind of another.", |ui| types(ui, forms, typed_names));
@@ -56,14 +58,19 @@ fn objects(ui: &mut Ui, forms: FormContext<'_>, typed_names: &mut TypedNames) {
                 name,
                 width,
             );
-            forms.entry_field(
-                ui,
-                &format!("Id of {name}"),
-                (|it| &mut it.entities, name),
-                file.entities.get(name),
-                name,
-                width,
-            );
+            match &forms.open.scene.1 {
+                Some(scene) => thing(ui, forms, scene, name, width),
+                None => {
+                    forms.entry_field(
+                        ui,
+                        &format!("Id of {name}"),
+                        (|it| &mut it.entities, name),
+                        file.entities.get(name),
+                        name,
+                        width,
+                    );
+                }
+            }
             if widgets::tool(ui, Icon::X, &format!("Remove the object {name}")).clicked() {
                 let splices = outline
                     .remove_facts(name, false)
@@ -82,6 +89,24 @@ fn objects(ui: &mut Ui, forms: FormContext<'_>, typed_names: &mut TypedNames) {
             format!("add the object {name}"),
             [outline.declare(":objects", &name, "object")],
         );
+    }
+    let things = forms.open.scene.1.iter().flat_map(|scene| &scene.things);
+    let lacking = things.filter(|piece| object_for(outline, file, &piece.id).is_none()).count();
+    if lacking > 0 {
+        let label = format!("Add {} from the scene", widgets::count(lacking, "thing"));
+        forms.cx.out.on(widgets::button(ui, Icon::Armchair, &label), StoryCommand::FillFromScene);
+    }
+}
+
+/// The menu of the scene's things, of which an object stands for one.
+fn thing(ui: &mut Ui, forms: FormContext<'_>, scene: &Scene, object: &str, width: f32) {
+    let piece = scene.piece(forms.file.entities.get(object).map_or(object, |id| id));
+    let current = piece.map_or("nothing in the scene".into(), |piece| scene.label(piece));
+    let things = scene.things.iter().map(|piece| (&piece.id, scene.label(piece)));
+    if let Some(id) = widgets::menu(ui, &format!("Thing of {object}"), &current, width, things) {
+        forms.revise(format!("choose the thing of {object}"), |file| {
+            file.entities.insert(object.into(), id.to_string());
+        });
     }
 }
 

@@ -4,6 +4,7 @@ mod behavior;
 mod change;
 mod cue;
 mod formula;
+mod from_take;
 mod part;
 mod role;
 mod short_forms;
@@ -14,6 +15,7 @@ use egui::{DragValue, Ui};
 
 pub use behavior::BehaviorForm;
 pub use change::ChangeForm;
+pub use from_take::RoleFromTakeForm;
 pub use part::PartForm;
 pub use role::RoleForm;
 pub use short_forms::{ExportCastForm, PatternForm, SettingsForm};
@@ -87,7 +89,7 @@ impl CastDraft {
             ..Entity::new("event", "event")
         };
         vocabulary.note(&State::new([event]));
-        let mut goals = model.game().goals.clone();
+        let mut goals: Vec<_> = model.project.listed_goals().into_iter().cloned().collect();
         goals.sort_by_key(|goal| !taught.contains(&goal.name));
         Self {
             cast: cast.clone(),

@@ -1,0 +1,254 @@
+//! A shop that is carried from its scene to a cast, a story and a drama, with no condition or id
+//! typed.
+
+use std::fs;
+
+use egui::{Key, Modifiers, PointerButton, Pos2, vec2};
+use playact::internal::{drama::DramaFile, sandbox::stage, trace::Status};
+
+use super::{
+    tutorial::screens,
+    window::{Window, goals},
+};
+
+const SCENE: &str = "scenes/shop.scene.json";
+
+impl Window {
+    fn cell(&self, x: f32, y: f32) -> Pos2 {
+        let ada = self.control("character Ada").rect();
+        ada.center() + vec2(x - 5.0, y - 3.85) * ada.width() / 0.8
+    }
+
+    fn place(&mut self, thing: &str, [x, y]: [f32; 2]) {
+        self.reveal(thing);
+        self.click(thing);
+        self.gesture(PointerButton::Primary, self.cell(x, y), self.cell(x, y));
+    }
+
+    fn name_it(&mut self, name: &str) {
+        self.fill("Name", name);
+        self.press(Key::Enter);
+    }
+
+    fn reach(&mut self, menu: &str, item: &str) {
+        self.reveal(menu);
+        self.pick(menu, item);
+    }
+
+    fn speak(&mut self, line: &str) {
+        self.say(line);
+        self.play_out();
+    }
+
+    /// Opens a goal's form for the selected actions.
+    fn begin_goal(&mut self, goal: &str) {
+        self.fill("Search the goals", goal);
+        self.click(&format!("Add {goal}"));
+    }
+
+    fn first_action_of(&mut self, trace: &str) {
+        self.click(&format!("Trace {trace}"));
+    }
+}
+
+fn build_the_shop() -> Window {
+    let mut window = Window::on(|folder| {
+        crate::program::put(&folder.join("stage.game.json"), stage::game().to_json());
+    });
+    window.click("Scenes");
+    window.click("Make a scene");
+    window.right_click("Scene scene");
+    window.click("Rename…");
+    window.fill("New name", "shop");
+    window.click("Rename");
+    window.place("Place counter container", [2.0, 2.0]);
+    window.place("Place cake prop", [2.0, 2.0]);
+    window.place("Place bottle prop", [2.0, 2.0]);
+    window.place("Place suit character", [8.0, 5.0]);
+    window.name_it("Bob");
+    window.click("Playable");
+    window.place("Place coin prop", [8.0, 5.0]);
+    window.place("Place door", [10.0, 3.0]);
+    window.reveal("Place stone room");
+    window.click("Place stone room");
+    window.gesture(PointerButton::Primary, window.cell(11.0, 2.0), window.cell(14.0, 5.0));
+    window.name_it("street");
+    assert!(window.scene(SCENE).problems().is_empty());
+    window
+}
+
+/// Bob asks, Ada sells, and Bob pays. Each take goes on from the one before.
+fn teach_the_shop() -> Window {
+    let mut window = build_the_shop();
+    window.click("Demonstrate");
+    window.record_as("sale", "Bob");
+    window.speak("Good morning, Ada.");
+    window.speak("May I have the cake, please?");
+    window.reach("New take as", "Ada");
+    window.reach("Take", "cake");
+    window.play_out();
+    window.pick("Give", "Bob");
+    window.play_out();
+    window.reach("New take as", "Bob");
+    window.reach("In hand", "coin");
+    window.pick("Give", "Ada");
+    window.play_out();
+    window.speak("Thank you kindly.");
+    window.click("Finish");
+
+    window.click("New goal");
+    window.fill("Goal name", "Sell");
+    for (number, name) in [(1, "customer"), (2, "item")] {
+        window.click("Add a parameter");
+        window.pick(&format!("Type of parameter {number}"), "an entity");
+        window.fill(&format!("Name of parameter {number}"), name);
+    }
+    window.click("When its steps are done");
+    window.click("Save goal");
+
+    window.begin_goal("HandOver");
+    window.click("Add to 1 action");
+    window.press(Key::ArrowDown);
+    window.begin_goal("Reply");
+    window.click("Add to 1 action");
+    window.first_action_of("sale");
+    window.begin_goal("Greet");
+    window.click("Add to 1 action");
+    window.press(Key::ArrowDown);
+    window.begin_goal("AskForObject");
+    window.pick("item", "cake");
+    window.click("Add to 1 action");
+    window.first_action_of("sale-2");
+    window.press_with(Modifiers::COMMAND, Key::A);
+    screens(&mut window, "goals");
+    window.begin_goal("Sell");
+    window.click("Add to 2 actions");
+    let sale = goals(&window.trace("traces/sale-2.trace.jsonl"), Status::Authored);
+    assert_eq!(
+        sale,
+        [["Sell(character_1, cake_1)"]; 2],
+        "the customer and the item are told apart"
+    );
+
+    window.click("Learn…");
+    window.fill("Library name", "trade");
+    window.click("Learn");
+    window
+}
+
+#[test]
+fn the_keeper_is_cast_from_her_take_and_serves_a_customer_something_else() {
+    let mut window = teach_the_shop();
+    window.click("Cast");
+    window.click("A role from a take");
+    window.fill("Name", "Keeper");
+    window.expect("When told something like \"May I have the cake, please?\": Sell(whoever it was, the thing named)");
+    screens(&mut window, "role");
+    window.click("Make the role");
+    assert!(!window.shows("fault"));
+    screens(&mut window, "cast");
+
+    window.click("Scenes");
+    window.click("Play the scene");
+    window.expect("Playing Bob");
+    window.say("Could I have the bottle?");
+    window.watch_until(|window| window.shows("Ada gave the bottle to Bob."));
+    assert_eq!(window.scene(SCENE).library.as_deref(), Some("trade"));
+}
+
+#[test]
+fn a_story_of_five_steps_is_made_from_the_takes_and_played() {
+    let mut window = teach_the_shop();
+    window.click("Story");
+    window.click("New story");
+    window.fill("Story name", "errand");
+    screens(&mut window, "new-story");
+    window.click("Create");
+    window.pick("Player", "bob");
+    window.click("Actions");
+    for goal in ["Greet", "AskForObject", "Sell", "HandOver", "Reply"] {
+        window.click("From a take…");
+        window.pick("Demonstrated goal", goal);
+        if goal == "Sell" {
+            window.expect("“customer” has done ask-for-object with “actor” and “item”");
+            window.expect("Now “customer” has “item”");
+            window.fill("Sentence of the action", "{actor} sells {customer} {item}.");
+            screens(&mut window, "proposed");
+        }
+        window.click("Add the action");
+    }
+    screens(&mut window, "action");
+    window.click("World");
+    screens(&mut window, "world");
+    for (number, fact, arguments) in
+        [(1, "has", ["bob", "cake"]), (2, "has", ["ada", "coin"]), (3, "did-reply", ["bob", "ada"])]
+    {
+        window.reach("Add to Ending", fact);
+        for (index, argument) in (1..).zip(arguments) {
+            window.reach(&format!("Ending {number} argument {index}"), argument);
+        }
+    }
+    window.click("Plan");
+    window.expect("Step 5: ");
+    assert!(!window.shows("Step 6: ") && !window.shows("Problems"));
+    screens(&mut window, "plan");
+
+    window.click("Play");
+    let act = |window: &mut Window, sentence: &str| {
+        window.click("Ada");
+        window.click(sentence);
+        window.harness.run_steps(40);
+        window.settle();
+    };
+    act(&mut window, "Bob greets Ada.");
+    act(&mut window, "Bob asks for object Ada for the cake.");
+    window.watch_until(|window| window.words().iter().any(|it| it == "Ada sells Bob the cake."));
+    window.harness.run_steps(20);
+    act(&mut window, "Bob hands over the coin to Ada.");
+    act(&mut window, "Bob replies Ada.");
+    window.watch_until(|window| window.words().iter().any(|words| words == "The end"));
+    assert!(!window.shows("did not carry out"));
+}
+
+#[test]
+fn a_drama_of_four_plot_points_is_chosen_from_the_scene_and_played() {
+    let mut window = build_the_shop();
+    window.click("Drama");
+    window.click("Start a drama of your own");
+    screens(&mut window, "new-drama");
+    window.pick("Scene", "shop");
+    window.pick("Played as", "Bob");
+    for event in ["Bob meets Ada", "Bob takes the cake", "Bob takes the bottle"] {
+        window.pick("Add from the scene", event);
+    }
+    window.click("Plot point the_end");
+    window.reach("the_end happens when", "Bob enters the street");
+    screens(&mut window, "drama");
+
+    // The drama's room follows the scene's, which it knows by name.
+    window.click("Scenes");
+    window.press(Key::Escape);
+    window.reveal("Edit street");
+    window.click("Edit street");
+    window.name_it("lane");
+    let file =
+        DramaFile::from_json(&fs::read_to_string(window.path("dramas/drama.drama.json")).unwrap())
+            .unwrap();
+    let rooms: Vec<_> = file.rooms.iter().map(|it| (it.name.as_str(), it.doors.concat())).collect();
+    assert_eq!(rooms, [("room", "lane".into()), ("lane", String::new())]);
+    assert_eq!((file.points.len(), file.points[0].location.as_deref()), (4, Some("lane")));
+
+    window.click("Drama");
+    window.click("On stage");
+    screens(&mut window, "staging");
+    window.click("Begin the story");
+    for point in ["meet_ada", "take_cake", "take_bottle"] {
+        let row = format!("Go for {point}");
+        window.click(&row);
+        window.watch_until(|window| !window.shows(&row));
+    }
+    let door = window.control("door").rect();
+    let outside = door.center() + vec2(door.width() * 3.0, 0.0);
+    window.gesture(PointerButton::Primary, outside, outside);
+    window.watch_until(|window| window.shows("This story's quality is"));
+}
