@@ -1,9 +1,8 @@
 //! Makes a story's action from a goal that was demonstrated.
 //!
 //! Its needs are the facts about its arguments that held at the start of every pursuit of the goal,
-//! and its effects are the facts that every pursuit changed. A goal that changes none, such as a
-//! greeting, gets a fact that says that it has been done. A later action that followed it in every
-//! take then needs that fact.
+//! and its effects are the facts that every pursuit changed. Each action also gets a fact that says
+//! that it has been done, which an action that followed it in every take then needs.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -185,7 +184,8 @@ impl StoryDraft {
         let is_anothers_place = |(name, ids): &Fact| name == "at" && ids[0] != **pursuit.actor;
         after.retain(|fact| !is_anothers_place(fact));
         after.extend(before.iter().filter(|fact| is_anothers_place(fact)).cloned());
-        // A further thing gets a variable if a fact about it changes, or two people meet in it.
+        // A further thing gets a variable if a fact about it changes, an earlier action was about
+// it, or two people meet in it.
         let places: Vec<&String> =
             before.iter().filter(|it| it.0 == "at").map(|it| &it.1[1]).collect();
         let shared = places
@@ -193,7 +193,8 @@ impl StoryDraft {
             .copied()
             .filter(|it| places.iter().filter(|other| *other == it).count() > 1);
         let changed = before.difference(&after).chain(after.difference(&before));
-        for id in changed.flat_map(|(_, ids)| ids).chain(shared) {
+        let earlier = self.done_before(game, pursuit, all);
+for id in changed.chain(&earlier).flat_map(|(_, ids)| ids).chain(shared) {
             let Some(piece) = scene.piece(id).filter(|it| bound.iter().all(|(_, id)| *id != it.id))
             else {
                 continue;
@@ -202,7 +203,6 @@ impl StoryDraft {
                 free_name(type_of(piece.kind), |name| bound.iter().any(|(it, _)| it == name));
             bound.push((name, piece.id.clone()));
         }
-        let earlier = self.done_before(game, pursuit, all);
         before.extend(earlier.clone());
         after.extend(earlier);
         let lift = |facts: BTreeSet<Fact>| {
@@ -221,7 +221,8 @@ impl StoryDraft {
     }
 
     /// The facts that say that the story's actions have been done, for what led to a pursuit: the
-    /// actor's pursuit before it, and those of others whose lines the actor has heard since.
+    /// one before it in its take, or in the take from which that one goes on, and those of others
+/// whose lines the actor has heard since.
     fn done_before(&self, game: &Game, pursuit: &Pursuit<'_>, all: &[Pursuit<'_>]) -> Vec<Fact> {
         let is_earlier = |it: &&Pursuit<'_>| {
             std::ptr::eq(it.take, pursuit.take)
@@ -230,7 +231,12 @@ impl StoryDraft {
                 && it.first < pursuit.first
         };
         let previous = all.iter().rfind(is_earlier);
-        let since = previous.map_or(0, |it| it.first + 1);
+let since = previous.map_or(0, |it| it.first + 1);
+let ends_at_start = |it: &&Pursuit<'_>| {
+let (end, start) = (it.take.entries.last().map(|it| it.tick.time), pursuit.take.entries[0].tick.time);
+it.is_outermost && start > 0.0 && end == Some(start) && !std::ptr::eq(it.take, pursuit.take)
+};
+let previous = previous.or_else(|| all.iter().rfind(ends_at_start));
         let was_heard = |other: &&Pursuit<'_>| {
             let actions = other.take.entries[other.first..other.last.max(other.first + 1)]
                 .iter()
@@ -358,16 +364,27 @@ impl ProposedAction {
             }
             None => format!("{verb}s"),
         };
-        let mut sentence = format!("{{{ACTOR}}} {verb}{rest}");
-        for (index, (variable, kind)) in self.variables[1..self.own].iter().enumerate() {
-            let link = match (index, kind.as_str()) {
-                (0, _) => "",
-                (_, "person" | "place") => " to",
-                _ => " for",
-            };
-            sentence += &format!("{link} {{{variable}}}");
-        }
-        sentence + "."
+        let slot = |(variable, _): &(String, String)| format!("{{{variable}}}");
+        let is_person = |(_, kind): &(String, String)| kind == "person";
+        let is_line =
+            |arg: &&Name| self.variables.iter().all(|(it, _)| plain_name(it) != arg.as_str());
+        let line = self.goal.args.iter().filter_map(Value::as_text).find(is_line);
+        let objects = match (&self.variables[1..self.own], line) {
+            ([who], Some(line)) if is_person(who) => {
+                return format!("{{{ACTOR}}} {verb}{rest} to {}: “{line}”", slot(who));
+            }
+            // As in "asks Ada for the cake".
+            ([who, thing], _) if is_person(who) && rest.starts_with(" for") => {
+                format!(" {} for {}", slot(who), slot(thing))
+            }
+            ([thing, who] | [who, thing], _) if is_person(who) => {
+                format!("{rest} {} to {}", slot(thing), slot(who))
+            }
+            (all, _) => {
+                format!("{rest} {}", all.iter().map(slot).collect::<Vec<_>>().join(" and "))
+            }
+        };
+        format!("{{{ACTOR}}} {verb}{}.", objects.trim_end())
     }
 
     /// Adds the clauses on which all observations agree.
@@ -415,14 +432,11 @@ impl ProposedAction {
         }
         let fact =
             (done(&self.name), self.variables[..self.own].iter().map(|it| it.0.clone()).collect());
-        // Walking from room to room is a way of doing it, unless the room is what it is about.
-        let own = |name: &String| self.variables[1..self.own].iter().any(|it| it.0 == *name);
-        let is_wanted = !self.effects.iter().any(|it| it.fact.1.iter().any(own));
-        self.effects.push(Clause {
-            is_wanted,
-            ..Clause::new(true, &fact, format!("Now {}", in_words(&fact)))
-        });
-        self.needs.push(Clause {
+        // An action that changes something about its arguments can be of use a second time.
+let is_own = |name: &String| self.variables[1..self.own].iter().any(|it| it.0 == *name);
+let is_wanted = !self.effects.iter().any(|it| it.fact.1.iter().any(is_own));
+self.effects.push(Clause::new(true, &fact, format!("Now {}", in_words(&fact))));
+self.needs.push(Clause {
             is_wanted,
             ..Clause::new(false, &fact, "It has not been done yet".into())
         });

@@ -230,3 +230,31 @@ fn a_character_whose_behavior_stalls_falls_back_on_time() {
         );
     }
 }
+
+#[test]
+fn a_character_leaves_alone_what_a_team_mate_is_doing() {
+    let sweep =
+        with(chore("Sweep"), json!({"if": "underway('Chore', 'sweep') == 0", "once": true}));
+    let parts = ["ann", "bob"].map(|actor| json!({"actor": actor, "role": "R"}));
+    let mut world =
+        World::new(&json!({"roles": [{"name": "R", "behaviors": [sweep]}], "parts": parts}));
+    assert_eq!(world.run(5).starts("Sweep"), 1);
+    assert_eq!(world.run(100).starts("Sweep"), 2);
+}
+
+#[test]
+fn a_steps_guard_sees_team_mates() {
+    let mut library = library();
+    let chore = library.behaviors.iter_mut().find(|it| it.goal == "Chore").unwrap();
+    chore.steps[0].guard = "underway('Do') == 0".parse().ok();
+    let parts = ["ann", "bob"].map(|actor| json!({"actor": actor, "role": "R"}));
+    let roles = [json!({"name": "R", "behaviors": [once(self::chore("Sweep"))]})];
+    let cast = casting(&json!({"roles": roles, "parts": parts}));
+    let mut world = World::seeded(&cast, 0);
+    world.troupe = Troupe::new(library.into(), &cast, &Catalogue::default(), 0);
+    world.run(4);
+    assert_eq!(
+        [world.finished_actions("ann"), world.finished_actions("bob")],
+        ["sweep1", "sweep2"]
+    );
+}

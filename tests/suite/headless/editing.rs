@@ -1,6 +1,7 @@
 use playact::internal::{
     drama::{DramaFile, Subject},
     editing::{bars, drama},
+    game::{Call, GoalType},
     index::TraceIndex,
     learn::Interval,
     load::drama::BUILT_IN_DRAMAS,
@@ -75,4 +76,30 @@ fn a_plot_point_is_renamed_wherever_it_is_named_but_not_to_a_name_in_use() {
     let text = project.text(&path).unwrap();
     assert_eq!(DramaFile::from_json(text).unwrap().actions[0].point, "renamed");
     assert!(!text.contains(&format!("\"{}\"", old.points[point].name)), "{text}");
+}
+
+#[test]
+fn an_own_goal_that_is_added_to_attacks_is_one_bar_above_theirs() {
+    // The attacks on one unit, and then those on all.
+    for most_bars in [1, usize::MAX] {
+        let home = TempDir::new().unwrap();
+        let mut project = sample_project(home.path());
+        let assault = GoalType { name: "Assault".into(), ..GoalType::default() };
+        project.edit("make a goal", project.goal_edit(None, Some(assault)).unwrap());
+        let before = index_of_first_trace(&project);
+        let kills = before.outline.intervals.iter().filter(|it| it.goal.name == "KillUnit");
+        let kills: Vec<_> = kills.take(most_bars).collect();
+        let attacks = kills.iter().flat_map(|it| it.actions.clone()).collect();
+        let changes = bars::add(&project, &before, Call::new("Assault", Vec::new()), attacks);
+        let after = apply(&mut project, &before, &changes);
+
+        let own =
+            after.outline.intervals.iter().enumerate().filter(|(_, it)| it.goal.name == "Assault");
+        let [(assault, _)] = own.collect::<Vec<_>>()[..] else { panic!("it is not one bar") };
+        for kill in kills {
+            let kill = after.interval_at(&kill.goal, kill.actions[0]).unwrap();
+            assert_eq!(after.outline.intervals[kill].parent, Some(assault));
+            assert!(after.lanes.lane_of[assault] < after.lanes.lane_of[kill]);
+        }
+    }
 }

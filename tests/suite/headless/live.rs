@@ -1,7 +1,8 @@
 use playact::internal::{
-    game::Action,
-    live::{Breakpoint, LiveSession, PlayMode, SessionInput, Setup, rts::RtsSetup},
-    project::Project,
+    game::{Action, Game, GoalType},
+    library::Library,
+    live::{Breakpoint, LiveSession, PlayMode, SessionInput, Setup, Take, rts::RtsSetup},
+    project::{Project, files},
 };
 use tempfile::TempDir;
 
@@ -74,4 +75,52 @@ fn taking_over_records_a_correction_with_the_run_that_led_up_to_it() {
     assert_eq!(trace.entries[0].tick.time, 0.0);
     assert!(trace.actions().any(|(_, shown)| shown.action == order));
     assert!(!session.controller().is_in_control());
+}
+
+#[test]
+fn a_goals_bar_ends_when_the_goal_does_though_its_action_goes_on() {
+    let home = TempDir::new().unwrap();
+    let project = sample_project(home.path());
+    let mut game = Game::clone(project.game());
+    game.goals.push(GoalType { name: "Open".into(), ..GoalType::default() });
+    let mut library = Library::empty(game.clone());
+    let script = "behavior WinGame()\n  Open()\n  Wait(500)\n\nbehavior Open()\n  Harvest(nearest Resource) by one Worker\n";
+    library.apply_script(script).unwrap();
+    let setup = RtsSetup::first(PlayMode::Rehearse).unwrap();
+    let start = setup.start(&project, PlayMode::Rehearse).unwrap();
+    let mut session = LiveSession::run(start, game.into(), &library.into(), true).unwrap();
+    play(&mut session, 120);
+
+    let bars = session.lanes.goals.iter().flat_map(|lane| &lane.bars);
+    let ends: Vec<_> = bars.map(|bar| (bar.label.as_str(), bar.time.end.is_finite())).collect();
+    assert_eq!(ends, [("WinGame", false), ("Open", true)]);
+    assert_eq!(session.controller().under_way().count(), 1, "the worker still hauls");
+}
+
+#[test]
+fn undoing_an_order_keeps_those_of_the_same_moment_and_cuts_the_file() {
+    let home = TempDir::new().unwrap();
+    let mut project = sample_project(home.path());
+    let setup = RtsSetup::first(PlayMode::Demonstrate).unwrap();
+    let game = setup.start(&project, PlayMode::Demonstrate).unwrap().game;
+    let mut session = LiveSession::new(game, project.game().clone(), None);
+    session.take = Some(Take::start(&project, "take", String::new(), None).unwrap());
+    play(&mut session, 20);
+    let orders: Vec<_> = session.game().actors().iter().map(|it| Action::new(it, "Stop")).collect();
+    for order in &orders[..2] {
+        session.input(SessionInput::Give(order.clone())).unwrap();
+    }
+    play(&mut session, 50);
+    session.take.as_mut().unwrap().write().unwrap();
+
+    session.undo_order().unwrap();
+    assert_eq!((session.head(), session.controller().orders()), (20.0, &orders[..1]));
+    play(&mut session, 5);
+    let mut take = session.end_take().unwrap();
+    take.write().unwrap();
+    let path = take.close(&mut project).unwrap().unwrap();
+    let stored = files::load_trace(&path).unwrap();
+    assert_eq!(stored.actions().map(|(_, it)| &it.action).collect::<Vec<_>>(), [&orders[0]]);
+    assert_eq!(stored.entries, project.trace(&path).unwrap().content.entries);
+    assert_eq!(stored.entries.last().unwrap().tick.time, 25.0);
 }

@@ -168,13 +168,19 @@ fn undoing_a_tables_first_import_takes_its_game_away() {
 #[test]
 fn a_take_that_is_started_at_once_waits_for_its_lead_in_and_the_window_does_not() {
     let mut window = on_mystery("Demonstrate");
-    window.set_number("From tick", "400");
-    // An edit makes the lead-in that was played out of date.
-    window.right_click("Trace evening-as-finch");
-    window.control("Duplicate").click();
-    window.control("Start recording").click();
-    window.watch_until(|window| window.shows("Playing up to the take"));
-    assert!(!window.shows("0 orders"));
+    window.set_number("From tick", "1");
+window.fill("From tick", "400");
+    // One frame leaves the field and presses the button.
+    let pos = window.control("Start recording").rect().center();
+    let (button, modifiers) = (egui::PointerButton::Primary, Modifiers::NONE);
+    window.harness.event(egui::Event::PointerMoved(pos));
+    window.settle();
+    window.key(Key::Enter, true);
+    let clicks =
+        [true, false].map(|pressed| egui::Event::PointerButton { pos, button, pressed, modifiers });
+    window.harness.input_mut().events.extend(clicks);
+    window.harness.step();
+    assert!(!window.path("traces/demonstration.trace.jsonl").exists());
     window.settle();
     window.expect("0 orders");
     window.expect("Tick 400");

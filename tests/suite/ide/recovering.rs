@@ -134,7 +134,7 @@ fn rename(window: &mut Window, row: &str, name: &str) {
 #[test]
 fn renamed_files_are_followed_and_one_undo_takes_a_renaming_back() {
     let mut window = on_mystery("Story");
-    for control in ["New story", "mystery", "Create"] {
+    for control in ["New story", "island", "Create"] {
         window.click(control);
     }
     rename(&mut window, "Trace evening-as-finch", "evening-as-julian");
@@ -144,25 +144,25 @@ fn renamed_files_are_followed_and_one_undo_takes_a_renaming_back() {
     assert!(!window.shows("already has"), "the error ends with its cause");
     window.click("Rename");
     rename(&mut window, "Library mystery", "manners");
-    rename(&mut window, "Scene mystery", "party");
-    rename(&mut window, "Story mystery", "murder");
+    rename(&mut window, "Scene island", "shore");
+    rename(&mut window, "Story island", "castaway");
 
     let library = files::load_library(&window.path("behaviors/manners.library.json")).unwrap();
     assert_eq!(
         source_traces(&library),
         ["evening-as-beatrice", "evening-as-julian", "the-butler"].map(Into::into).into()
     );
-    let scene = window.scene("scenes/party.scene.json");
+    let scene = window.scene("scenes/shore.scene.json");
     assert_eq!(scene.library.as_deref(), Some("manners"));
-    let story = fs::read_to_string(window.path("stories/mystery/murder.story.json")).unwrap();
-    assert!(story.contains("\"scene\": \"party\""));
+    let story = fs::read_to_string(window.path("stories/island/castaway.story.json")).unwrap();
+    assert!(story.contains("\"scene\": \"shore\""));
     window.click("Play");
     window.expect("Click the floor to walk");
 
     for _ in 0..3 {
         window.press_with(Modifiers::COMMAND, Key::Z);
     }
-    assert_eq!(window.scene("scenes/mystery.scene.json").library.as_deref(), Some("mystery"));
+    assert_eq!(window.scene("scenes/island.scene.json").library.as_deref(), Some("mystery"));
     assert!(!window.path("behaviors/manners.library.json").exists());
 }
 
@@ -209,12 +209,18 @@ fn files_and_goals_are_duplicated() {
 #[test]
 fn a_things_new_id_is_followed_by_its_takes_and_its_story() {
     let mut window = on_mystery("Story");
-    for control in ["New story", "mystery", "Create", "Scenes", "character Julian"] {
+    for control in ["New story", "island", "Create", "Scene island", "character Bob"] {
         window.click(control);
     }
+    window.fill("Id", "castaway");
+    window.press(Key::Enter);
+    window.click("Scene mystery");
+    window.click("character Julian");
     window.fill("Id", "friend");
     window.press(Key::Enter);
-    let take = window.trace("traces/evening-as-julian.trace.jsonl");
+    let scene = window.scene("scenes/mystery.scene.json");
+assert_eq!(scene.piece("finch").unwrap().private.get("confidant"), Some(&"friend".into()));
+let take = window.trace("traces/evening-as-julian.trace.jsonl");
     assert!(actions(&take).iter().all(|action| action.starts_with("friend ")));
     assert!(take.problems(&playact::internal::sandbox::stage::game()).is_empty());
     assert!(
@@ -234,7 +240,7 @@ fn help_is_searched_and_its_links_are_followed() {
     window.click("Page The window");
     window.expect("A workspace is one of the tabs");
     screens(&mut window, "manual");
-    window.click("a first lesson");
+    window.click("Scores");
     assert!(!window.shows("A workspace is one of the tabs"));
     window.click("Back");
     window.expect("A workspace is one of the tabs");

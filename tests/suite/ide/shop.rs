@@ -4,7 +4,7 @@
 use std::fs;
 
 use egui::{Key, Modifiers, PointerButton, Pos2, vec2};
-use playact::internal::{drama::DramaFile, sandbox::stage, trace::Status};
+use playact::internal::{drama::DramaFile, project::folder::{self, NewProjectGame}, trace::Status};
 
 use super::{
     tutorial::screens,
@@ -45,16 +45,10 @@ impl Window {
         self.fill("Search the goals", goal);
         self.click(&format!("Add {goal}"));
     }
-
-    fn first_action_of(&mut self, trace: &str) {
-        self.click(&format!("Trace {trace}"));
-    }
 }
 
 fn build_the_shop() -> Window {
-    let mut window = Window::on(|folder| {
-        crate::program::put(&folder.join("stage.game.json"), stage::game().to_json());
-    });
+    let mut window = Window::on(|it| folder::create(it, &NewProjectGame::Stage).unwrap());
     window.click("Scenes");
     window.click("Make a scene");
     window.right_click("Scene scene");
@@ -111,14 +105,14 @@ fn teach_the_shop() -> Window {
     window.press(Key::ArrowDown);
     window.begin_goal("Reply");
     window.click("Add to 1 action");
-    window.first_action_of("sale");
+    window.click("Trace sale");
     window.begin_goal("Greet");
     window.click("Add to 1 action");
     window.press(Key::ArrowDown);
     window.begin_goal("AskForObject");
     window.pick("item", "cake");
     window.click("Add to 1 action");
-    window.first_action_of("sale-2");
+    window.click("Trace sale-2");
     window.press_with(Modifiers::COMMAND, Key::A);
     screens(&mut window, "goals");
     window.begin_goal("Sell");
@@ -180,16 +174,16 @@ fn a_story_of_five_steps_is_made_from_the_takes_and_played() {
     screens(&mut window, "action");
     window.click("World");
     screens(&mut window, "world");
-    for (number, fact, arguments) in
-        [(1, "has", ["bob", "cake"]), (2, "has", ["ada", "coin"]), (3, "did-reply", ["bob", "ada"])]
-    {
-        window.reach("Add to Ending", fact);
-        for (index, argument) in (1..).zip(arguments) {
-            window.reach(&format!("Ending {number} argument {index}"), argument);
-        }
-    }
-    window.click("Plan");
-    window.expect("Step 5: ");
+    window.reach("Add to Ending", "did-reply");
+window.reach("Ending 1 argument 1", "bob");
+window.reach("Ending 1 argument 2", "ada");
+window.reach("Add to Ending", "has");
+window.reach("Ending 2 argument 1", "bob");
+window.reach("Ending 2 argument 2", "cake");
+window.click("Plan");
+    for step in ["1: Bob greets Ada", "2: Bob asks Ada for the cake", "3: Ada sells Bob the cake", "4: Bob hands over the coin", "5: Bob replies"] {
+window.expect(&format!("Step {step}"));
+}
     assert!(!window.shows("Step 6: ") && !window.shows("Problems"));
     screens(&mut window, "plan");
 
@@ -201,11 +195,11 @@ fn a_story_of_five_steps_is_made_from_the_takes_and_played() {
         window.settle();
     };
     act(&mut window, "Bob greets Ada.");
-    act(&mut window, "Bob asks for object Ada for the cake.");
+    act(&mut window, "Bob asks Ada for the cake.");
     window.watch_until(|window| window.words().iter().any(|it| it == "Ada sells Bob the cake."));
     window.harness.run_steps(20);
     act(&mut window, "Bob hands over the coin to Ada.");
-    act(&mut window, "Bob replies Ada.");
+    act(&mut window, "Bob replies to Ada: “Thank you kindly.”");
     window.watch_until(|window| window.words().iter().any(|words| words == "The end"));
     assert!(!window.shows("did not carry out"));
 }

@@ -214,8 +214,11 @@ fn tools(
     open: &OpenDrama,
 ) {
     let Ok(file) = &open.file else { return };
-    match state.page {
-        DramaPage::Plot if add_button(ui, state).clicked() => {
+    // Beside the menu of the scene's events, there is room only for icons.
+let is_crowded = state.page == DramaPage::Plot && state.staged.is_some();
+let button = if is_crowded { widgets::tool } else { widgets::button };
+match state.page {
+        DramaPage::Plot if button(ui, Icon::Plus, "Add a plot point").clicked() => {
             out.send(rules::add_point(file, state.subject));
         }
         DramaPage::Map if widgets::button(ui, Icon::Plus, "Add a room").clicked() => {
@@ -230,18 +233,14 @@ fn tools(
         _ => {}
     }
     if state.page == DramaPage::Plot {
-        staging::event_menu(ui, cx, file, None, 160.0);
+        staging::event_menu(ui, cx, file, None, 184.0);
     }
     if state.page.edits() && state.subject != Subject::Whole {
         out.on(
-            widgets::tool(ui, Icon::SlidersHorizontal, "Weights"),
+            button(ui, Icon::SlidersHorizontal, "Weights"),
             Navigate::Subject(Subject::Whole),
         );
     }
 }
 
-/// Beside the menu of the scene's events, there is room only for its icon.
-fn add_button(ui: &mut Ui, state: &DramaState) -> egui::Response {
-    let button = if state.staged.is_some() { widgets::tool } else { widgets::button };
-    button(ui, Icon::Plus, "Add a plot point")
-}
+

@@ -159,7 +159,7 @@ impl Form for NewStory {
             });
             if !self.scenes.is_empty() {
                 let chosen =
-                    optional(ui, "In the scene", self.scene.as_ref(), self.scenes.iter().cloned());
+                    optional(ui, "Scene", self.scene.as_ref(), self.scenes.iter().cloned());
                 self.scene = chosen.unwrap_or(self.scene.take());
                 widgets::note(
                     ui,
