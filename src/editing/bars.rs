@@ -22,7 +22,8 @@ fn all(actions: &[ActionId]) -> BTreeSet<ActionId> {
     actions.iter().copied().collect()
 }
 
-/// Gives a goal to some actions. It goes above the goals of those actions that it groups.
+/// Gives a goal to some actions. One of the author's own goes above the built-in goals that it
+/// covers.
 pub fn add(
     project: &Project,
     trace_index: &TraceIndex,
@@ -30,22 +31,21 @@ pub fn add(
     actions: BTreeSet<ActionId>,
 ) -> Changes {
     let game = project.game();
-    let has_no_condition =
-        |goal: &Call| game.goal(&goal.name).is_some_and(|it| it.success.is_none());
+
     let mut changes = vec![(AnnotationChange::Add(goal.clone()), actions.clone())];
     if Some(&goal) == game.root_goal().as_ref() {
         return changes;
     }
     // Without a success condition, nothing but the selection says where the goal begins anew.
-    if has_no_condition(&goal) && game.goal(&goal.name).is_some_and(|it| !it.ongoing) {
+    if game.goal(&goal.name).is_some_and(|it| it.success.is_none() && !it.ongoing) {
         let first = actions.iter().min_by_key(|id| trace_index.row_of(**id));
         let rest = actions.iter().filter(|id| Some(*id) != first).copied().collect();
         changes.push((AnnotationChange::Seam(goal.clone(), Seam::Continues), rest));
     }
-    // The author's own goals group the game's, and a goal with no condition groups those with one.
-    let rank = |goal: &Call| (project.owns_goal(&goal.name), has_no_condition(goal));
-    for inner in &trace_index.outline.intervals {
-        if rank(&inner.goal) < rank(&goal) && inner.actions.iter().all(|id| actions.contains(id)) {
+    for inner in trace_index.outline.intervals.iter().filter(|_| project.owns_goal(&goal.name)) {
+        if !project.owns_goal(&inner.goal.name)
+            && inner.actions.iter().all(|id| actions.contains(id))
+        {
             changes.push((
                 AnnotationChange::Above(goal.clone(), inner.goal.clone()),
                 all(&inner.actions),

@@ -7,7 +7,7 @@ use crate::{
     drama::DramaFile,
     game::{Call, Entity, Expr, Name, ParamType, Record, Value},
     load::drama::DRAMA_ENDING,
-    project::{Edit, Project, files},
+    project::{Edit, Project, files, scenes::SCENE_ENDING},
     sandbox::{
         drama::Staging,
         stage::{Kind, Piece, Scene},
@@ -51,7 +51,16 @@ pub fn following(project: &Project, path: &Path, before: &Scene, after: &Scene) 
         );
     }
     if old.id != new.id {
-        let takes = project.traces().filter(|trace| is_take_in(&trace.content, before, &old.id));
+        let others = project.texts(SCENE_ENDING).filter(|other| other.path != path);
+        let others: Vec<Scene> = others.filter_map(|it| Scene::draft(&it.content).ok()).collect();
+        // A take fits a duplicate of its scene too, and then only its description tells them apart.
+        let is_own = |take: &Trace| {
+            let is_described =
+                take.header.about.contains(&format!(" in {}, as ", files::stem(path)));
+            is_take_in(take, before, &old.id)
+                && (is_described || others.iter().all(|it| !is_take_in(take, it, &old.id)))
+        };
+        let takes = project.traces().filter(|trace| is_own(&trace.content));
         edits.extend(takes.map(|take| Edit::Trace {
             path: take.path.clone(),
             trace: Some(followed_take(project, &take.content, &old.id, &new.id).into()),
@@ -168,7 +177,9 @@ fn followed_take(project: &Project, take: &Trace, old: &Name, new: &Name) -> Tra
     }
     if let Some(correction) = &mut take.header.correction {
         correction.actors = correction.actors.iter().map(id).collect();
-        correction.goal.iter_mut().for_each(follow_goal);
+        if let Some(goal) = &mut correction.goal {
+            follow_goal(goal);
+        }
     }
     take
 }

@@ -33,7 +33,8 @@ pub fn named_scene(project: &Project, name: &str) -> Result<Scene, Error> {
     Scene::from_json(&document.content).map_err(|error| error.in_file(document.path.display()))
 }
 
-/// The library that a scene names: the project's of that name, or a built-in one. If it names none, the project's first.
+/// The library that a scene names: the project's of that name, or a built-in one. If it names
+/// none, the project's first.
 pub fn named_library(project: &Project, scene: &Scene) -> Option<Arc<Library>> {
     let name = scene.library.as_deref().map(|name| files::stem(Path::new(name)));
     let own = project

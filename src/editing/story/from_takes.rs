@@ -185,7 +185,7 @@ impl StoryDraft {
         after.retain(|fact| !is_anothers_place(fact));
         after.extend(before.iter().filter(|fact| is_anothers_place(fact)).cloned());
         // A further thing gets a variable if a fact about it changes, an earlier action was about
-// it, or two people meet in it.
+        // it, or two people meet in it.
         let places: Vec<&String> =
             before.iter().filter(|it| it.0 == "at").map(|it| &it.1[1]).collect();
         let shared = places
@@ -194,7 +194,7 @@ impl StoryDraft {
             .filter(|it| places.iter().filter(|other| *other == it).count() > 1);
         let changed = before.difference(&after).chain(after.difference(&before));
         let earlier = self.done_before(game, pursuit, all);
-for id in changed.chain(&earlier).flat_map(|(_, ids)| ids).chain(shared) {
+        for id in changed.chain(&earlier).flat_map(|(_, ids)| ids).chain(shared) {
             let Some(piece) = scene.piece(id).filter(|it| bound.iter().all(|(_, id)| *id != it.id))
             else {
                 continue;
@@ -222,7 +222,7 @@ for id in changed.chain(&earlier).flat_map(|(_, ids)| ids).chain(shared) {
 
     /// The facts that say that the story's actions have been done, for what led to a pursuit: the
     /// one before it in its take, or in the take from which that one goes on, and those of others
-/// whose lines the actor has heard since.
+    /// whose lines the actor has heard since.
     fn done_before(&self, game: &Game, pursuit: &Pursuit<'_>, all: &[Pursuit<'_>]) -> Vec<Fact> {
         let is_earlier = |it: &&Pursuit<'_>| {
             std::ptr::eq(it.take, pursuit.take)
@@ -231,12 +231,16 @@ for id in changed.chain(&earlier).flat_map(|(_, ids)| ids).chain(shared) {
                 && it.first < pursuit.first
         };
         let previous = all.iter().rfind(is_earlier);
-let since = previous.map_or(0, |it| it.first + 1);
-let ends_at_start = |it: &&Pursuit<'_>| {
-let (end, start) = (it.take.entries.last().map(|it| it.tick.time), pursuit.take.entries[0].tick.time);
-it.is_outermost && start > 0.0 && end == Some(start) && !std::ptr::eq(it.take, pursuit.take)
-};
-let previous = previous.or_else(|| all.iter().rfind(ends_at_start));
+        let since = previous.map_or(0, |it| it.first + 1);
+        let ends_at_start = |it: &&Pursuit<'_>| {
+            let (end, start) =
+                (it.take.entries.last().map(|it| it.tick.time), pursuit.take.entries[0].tick.time);
+            it.is_outermost
+                && start > 0.0
+                && end == Some(start)
+                && !std::ptr::eq(it.take, pursuit.take)
+        };
+        let previous = previous.or_else(|| all.iter().rfind(ends_at_start));
         let was_heard = |other: &&Pursuit<'_>| {
             let actions = other.take.entries[other.first..other.last.max(other.first + 1)]
                 .iter()
@@ -253,7 +257,9 @@ let previous = previous.or_else(|| all.iter().rfind(ends_at_start));
         for earlier in previous.into_iter().chain(all.iter().filter(was_heard)) {
             let ids: Vec<String> =
                 entities_of(game, earlier).iter().map(|(_, id)| id.to_string()).collect();
-            let calls_it = |goals: &Vec<String>| matches!(&goals[..], [only] if only.parse::<Call>().is_ok_and(|it| it.name == earlier.goal.name));
+            let is_it =
+                |goal: &String| goal.parse().is_ok_and(|it: Call| it.name == earlier.goal.name);
+            let calls_it = |goals: &Vec<String>| goals.len() == 1 && is_it(&goals[0]);
             let actions = self.file.goals.iter().filter(|(_, goals)| calls_it(goals));
             let names = actions.map(|(action, _)| done(action)).filter(|it| self.has_predicate(it));
             facts.extend(names.map(|name| (name, ids.clone())));
@@ -433,10 +439,10 @@ impl ProposedAction {
         let fact =
             (done(&self.name), self.variables[..self.own].iter().map(|it| it.0.clone()).collect());
         // An action that changes something about its arguments can be of use a second time.
-let is_own = |name: &String| self.variables[1..self.own].iter().any(|it| it.0 == *name);
-let is_wanted = !self.effects.iter().any(|it| it.fact.1.iter().any(is_own));
-self.effects.push(Clause::new(true, &fact, format!("Now {}", in_words(&fact))));
-self.needs.push(Clause {
+        let is_own = |name: &String| self.variables[1..self.own].iter().any(|it| it.0 == *name);
+        let is_wanted = !self.effects.iter().any(|it| it.fact.1.iter().any(is_own));
+        self.effects.push(Clause::new(true, &fact, format!("Now {}", in_words(&fact))));
+        self.needs.push(Clause {
             is_wanted,
             ..Clause::new(false, &fact, "It has not been done yet".into())
         });

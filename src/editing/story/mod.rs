@@ -68,9 +68,12 @@ impl StoryDraft {
     }
 
     fn add_first_fact(&mut self, fact: &str) {
-        let mut known = self.outline.sections(":init").flat_map(|section| section.rest());
-        if known.all(|it| it.to_string() != fact) {
-            drop(known);
+        let is_known = self
+            .outline
+            .sections(":init")
+            .flat_map(|it| it.rest())
+            .any(|it| it.to_string() == fact);
+        if !is_known {
             self.splice(self.outline.add(":init", fact));
         }
     }

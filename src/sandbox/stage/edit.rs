@@ -111,11 +111,16 @@ impl Scene {
                 *id = id.take().and_then(follow);
             }
             follow_all(&mut piece.knows);
-// An attribute that holds an id refers to that thing, as `actor.gift` does.
-for attributes in [&mut piece.attributes, &mut piece.private].into_iter().filter(|_| new.is_some()) {
-let value = |it: &Value| if it.as_text() == Some(old) { new.cloned().into() } else { it.clone() };
-*attributes = attributes.iter().map(|(name, it)| (name.clone(), value(it))).collect();
-}
+            // An attribute that holds an id refers to that thing, as `actor.gift` does.
+            for attributes in
+                [&mut piece.attributes, &mut piece.private].into_iter().filter(|_| new.is_some())
+            {
+                let value = |it: &Value| {
+                    if it.as_text() == Some(old) { new.cloned().into() } else { it.clone() }
+                };
+                *attributes =
+                    attributes.iter().map(|(name, it)| (name.clone(), value(it))).collect();
+            }
             let feelings = std::mem::take(&mut piece.feelings).into_iter();
             piece.feelings = feelings
                 .filter_map(|(id, feeling)| Some((follow(id)?, feeling)))

@@ -104,7 +104,14 @@ fn an_actions_clauses_are_what_every_pursuit_had_in_common() {
         action.effects.iter().filter(|it| it.is_wanted).map(|it| it.words.as_str()).collect();
     assert_eq!(
         (action.shown, effects),
-        (3, vec!["Now “who” has “item”", "No longer: “item” is in “container”", "Now “actor” has done hand-over with “item” and “who”"])
+        (
+            3,
+            vec![
+                "Now “who” has “item”",
+                "No longer: “item” is in “container”",
+                "Now “actor” has done hand-over with “item” and “who”"
+            ]
+        )
     );
     assert_eq!(action.sentence, "{actor} hands over {item} to {who}.");
     for goal in demonstrated_goals(&game, &scene, &takes).iter().take(5) {

@@ -169,7 +169,7 @@ fn undoing_a_tables_first_import_takes_its_game_away() {
 fn a_take_that_is_started_at_once_waits_for_its_lead_in_and_the_window_does_not() {
     let mut window = on_mystery("Demonstrate");
     window.set_number("From tick", "1");
-window.fill("From tick", "400");
+    window.fill("From tick", "400");
     // One frame leaves the field and presses the button.
     let pos = window.control("Start recording").rect().center();
     let (button, modifiers) = (egui::PointerButton::Primary, Modifiers::NONE);

@@ -29,7 +29,12 @@ fn a_goal_built_from_menus_is_used_and_learned_without_the_window() {
 
     window.press_with(Modifiers::COMMAND, Key::A);
     window.click("Add RaiseArmy");
-    window.click("Raise size");
+    assert_eq!(
+        window.control("size").value().as_deref(),
+        Some("3"),
+        "as many as the actions led to"
+    );
+    window.click("Lower size");
     window.press(Key::Enter);
     assert_eq!(goals(&window.trace(SAMPLE_TRACE), Status::Authored)[0], ["RaiseArmy(2)"]);
 

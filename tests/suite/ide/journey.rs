@@ -68,7 +68,7 @@ fn annotate(window: &mut Window) {
 
     window.click("Action 1:*");
     window.click("Add SetupResourceInfrastructure");
-    window.click("Raise workers");
+
     window.click("Add to 1 action");
 
     window.click("Action 3:*");

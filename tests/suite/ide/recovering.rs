@@ -199,6 +199,16 @@ fn files_and_goals_are_duplicated() {
         game.goal(&"Welcome".into()).unwrap().params,
         game.goal(&"Greet".into()).unwrap().params
     );
+    window.reveal("Scene mystery-copy");
+    window.click("Scene mystery-copy");
+    window.click("character Finch");
+    window.fill("Id", "valet");
+    window.press(Key::Enter);
+    assert_eq!(
+        window.trace("traces/evening-as-finch.trace.jsonl").entries,
+        original.entries,
+        "it is not a take of the copy"
+    );
     window.click("Annotate");
     assert!(
         window.control("Add Welcome").rect().top() < window.control("Add PlayPart").rect().top(),
@@ -219,8 +229,8 @@ fn a_things_new_id_is_followed_by_its_takes_and_its_story() {
     window.fill("Id", "friend");
     window.press(Key::Enter);
     let scene = window.scene("scenes/mystery.scene.json");
-assert_eq!(scene.piece("finch").unwrap().private.get("confidant"), Some(&"friend".into()));
-let take = window.trace("traces/evening-as-julian.trace.jsonl");
+    assert_eq!(scene.piece("finch").unwrap().private.get("confidant"), Some(&"friend".into()));
+    let take = window.trace("traces/evening-as-julian.trace.jsonl");
     assert!(actions(&take).iter().all(|action| action.starts_with("friend ")));
     assert!(take.problems(&playact::internal::sandbox::stage::game()).is_empty());
     assert!(

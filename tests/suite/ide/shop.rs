@@ -4,7 +4,11 @@
 use std::fs;
 
 use egui::{Key, Modifiers, PointerButton, Pos2, vec2};
-use playact::internal::{drama::DramaFile, project::folder::{self, NewProjectGame}, trace::Status};
+use playact::internal::{
+    drama::DramaFile,
+    project::folder::{self, NewProjectGame},
+    trace::Status,
+};
 
 use super::{
     tutorial::screens,
@@ -175,15 +179,21 @@ fn a_story_of_five_steps_is_made_from_the_takes_and_played() {
     window.click("World");
     screens(&mut window, "world");
     window.reach("Add to Ending", "did-reply");
-window.reach("Ending 1 argument 1", "bob");
-window.reach("Ending 1 argument 2", "ada");
-window.reach("Add to Ending", "has");
-window.reach("Ending 2 argument 1", "bob");
-window.reach("Ending 2 argument 2", "cake");
-window.click("Plan");
-    for step in ["1: Bob greets Ada", "2: Bob asks Ada for the cake", "3: Ada sells Bob the cake", "4: Bob hands over the coin", "5: Bob replies"] {
-window.expect(&format!("Step {step}"));
-}
+    window.reach("Ending 1 argument 1", "bob");
+    window.reach("Ending 1 argument 2", "ada");
+    window.reach("Add to Ending", "has");
+    window.reach("Ending 2 argument 1", "bob");
+    window.reach("Ending 2 argument 2", "cake");
+    window.click("Plan");
+    for step in [
+        "1: Bob greets Ada",
+        "2: Bob asks Ada for the cake",
+        "3: Ada sells Bob the cake",
+        "4: Bob hands over the coin",
+        "5: Bob replies",
+    ] {
+        window.expect(&format!("Step {step}"));
+    }
     assert!(!window.shows("Step 6: ") && !window.shows("Problems"));
     screens(&mut window, "plan");
 

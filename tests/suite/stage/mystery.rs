@@ -164,8 +164,8 @@ fn an_earlier_take_plays_again_as_it_was_recorded() {
 #[test]
 fn each_playable_character_plays_the_evening_as_it_was_shown() {
     let library = mystery::library().unwrap();
-assert_eq!(library.behaviors_for(&"PlayPart".into()).count(), 1);
-pursue(&mut mansion(), &library, "edmund", "PlayPart()");
+    assert_eq!(library.behaviors_for(&"PlayPart".into()).count(), 1);
+    pursue(&mut mansion(), &library, "edmund", "PlayPart()");
     for take in mystery::demonstrations().unwrap() {
         let actor = take.actions().next().unwrap().1.action.actor.clone();
         let (mut stage, mut shown) = (mansion(), Vec::new());

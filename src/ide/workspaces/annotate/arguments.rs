@@ -40,17 +40,16 @@ fn correctable(view: TraceView<'_>) -> Option<(&ShownAction, Call)> {
     (is_stored && !call.args.is_empty()).then_some((shown, call))
 }
 
-impl AnnotateWorkspace {
-    /// The button that opens the form.
-    pub(super) fn offer_correction(&mut self, ui: &mut Ui, view: TraceView<'_>) {
-        if let Some((shown, call)) = correctable(view)
-            && widgets::tool(ui, Icon::SquarePen, "Correct the action").clicked()
-        {
-            self.correction = Some(ActionDraft { id: shown.id, call, picking: None });
-            ui.ctx().request_repaint();
-        }
-    }
+/// The button that opens the form. Gives the form once it is clicked.
+pub(super) fn offer_correction(ui: &mut Ui, view: TraceView<'_>) -> Option<ActionDraft> {
+    let (shown, call) = correctable(view)?;
+    widgets::tool(ui, Icon::SquarePen, "Correct the action").clicked().then(|| {
+        ui.ctx().request_repaint();
+        ActionDraft { id: shown.id, call, picking: None }
+    })
+}
 
+impl AnnotateWorkspace {
     /// Shows the form if it is open, and says whether it is.
     pub(super) fn correction(&mut self, ui: &mut Ui, view: TraceView<'_>) -> bool {
         let model = view.cx.model;

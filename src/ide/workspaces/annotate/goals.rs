@@ -1,12 +1,10 @@
 //! The inspector of the selected actions: the goals that they have, and those that they can be
 //! given.
 
-use std::cell::RefCell;
-
 use egui::Ui;
 use lucide_icons::Icon;
 
-use super::{AnnotateWorkspace, GoalDraft, TraceView};
+use super::{AnnotateWorkspace, GoalDraft, TraceView, arguments::offer_correction};
 use crate::{
     game::{Call, Name},
     ide::{
@@ -41,13 +39,14 @@ impl AnnotateWorkspace {
             return;
         }
         let heading = format!("{} selected", widgets::count(chosen, "action"));
-        let this = RefCell::new(&mut *self);
+        let mut correction = None;
         widgets::section_with(
             ui,
             &heading,
-            |ui| this.borrow_mut().offer_correction(ui, view),
-            |ui| this.borrow_mut().served(ui, view),
+            |ui| correction = offer_correction(ui, view),
+            |ui| self.served(ui, view),
         );
+        self.correction = correction;
         widgets::section(ui, "Add a goal", |ui| self.offered(ui, view));
     }
 

@@ -215,9 +215,9 @@ fn tools(
 ) {
     let Ok(file) = &open.file else { return };
     // Beside the menu of the scene's events, there is room only for icons.
-let is_crowded = state.page == DramaPage::Plot && state.staged.is_some();
-let button = if is_crowded { widgets::tool } else { widgets::button };
-match state.page {
+    let is_crowded = state.page == DramaPage::Plot && state.staged.is_some();
+    let button = if is_crowded { widgets::tool } else { widgets::button };
+    match state.page {
         DramaPage::Plot if button(ui, Icon::Plus, "Add a plot point").clicked() => {
             out.send(rules::add_point(file, state.subject));
         }
@@ -236,11 +236,6 @@ match state.page {
         staging::event_menu(ui, cx, file, None, 184.0);
     }
     if state.page.edits() && state.subject != Subject::Whole {
-        out.on(
-            button(ui, Icon::SlidersHorizontal, "Weights"),
-            Navigate::Subject(Subject::Whole),
-        );
+        out.on(button(ui, Icon::SlidersHorizontal, "Weights"), Navigate::Subject(Subject::Whole));
     }
 }
-
-
