@@ -52,8 +52,8 @@ const SOURCES: &[(&str, &str)] = &pages![
     "reference/tables",
 ];
 
-/// How many letters of a block a search result shows.
-const EXCERPT: usize = 140;
+/// How many bytes of a block a search result shows.
+const EXCERPT: usize = 120;
 
 pub struct Page {
     /// From `docs/`.
@@ -147,6 +147,9 @@ fn excerpt(line: &str, has_word: impl Fn(&str) -> bool) -> String {
     let sentences: Vec<&str> = line.split_inclusive(". ").collect();
     let from = sentences.iter().position(|it| has_word(it)).unwrap_or(0);
     let text = sentences[from..].concat();
-    let ending = if text.chars().count() > EXCERPT { "…" } else { "" };
-    text.chars().take(EXCERPT).chain(ending.chars()).collect()
+    if text.len() <= EXCERPT {
+        return text;
+    }
+    let start = &text[..text.floor_char_boundary(EXCERPT)];
+    format!("{}…", start.rsplit_once(' ').map_or(start, |(words, _)| words))
 }

@@ -24,11 +24,20 @@ pub struct ManualForm {
     wanted: Option<usize>,
     /// The pages to go back to.
     earlier: Vec<usize>,
+    /// The search field takes the keyboard when it is next shown.
+    grabs_focus: bool,
 }
 
 impl ManualForm {
     pub fn new() -> Self {
-        Self { query: String::new(), found: Vec::new(), page: 0, wanted: None, earlier: Vec::new() }
+        Self {
+            query: String::new(),
+            found: Vec::new(),
+            page: 0,
+            wanted: None,
+            earlier: Vec::new(),
+            grabs_focus: true,
+        }
     }
 
     fn go_to(&mut self, Location { page, block }: Location) {
@@ -182,15 +191,18 @@ impl Form for ManualForm {
                 self.query.clear();
             }
             let hint = "Search the guide and the reference";
-            if widgets::text_field(
+            let field = widgets::text_field(
                 ui,
                 "Search the manual",
                 &mut self.query,
                 hint,
                 ui.available_width(),
-            )
-            .changed()
-            {
+            );
+            if !ui.is_sizing_pass() && std::mem::take(&mut self.grabs_focus) {
+                field.request_focus();
+            }
+            if field.changed() {
+                ui.ctx().request_repaint();
                 self.found = manual::search(&self.query);
             }
         });

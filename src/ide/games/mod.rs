@@ -19,7 +19,7 @@ use super::{
 use crate::{
     adapter::{GameAdapter, OutsideAdapter, RtsAdapter, StageAdapter},
     game::{Error, Name, State},
-    ide::command::PlayCommand,
+    ide::command::Command,
     live::{LiveSession, PlayMode, Setup, outside::OutsideSetup},
     project::Project,
 };
@@ -61,7 +61,7 @@ pub trait WindowAdapter: GameAdapter {
 }
 
 /// Makes the command that starts a game. A command itself cannot be sent to another thread.
-pub type DeferredStart = Box<dyn FnOnce() -> PlayCommand + Send>;
+pub type DeferredStart = Box<dyn FnOnce() -> Command + Send>;
 
 /// The adapter of the game with this name.
 pub fn of(game: &str) -> &'static dyn WindowAdapter {

@@ -79,7 +79,7 @@ impl PlayCommand {
             Self::Record { name } => {
                 let again = name.clone();
                 if !games::of(&model.game().name)
-                    .defer_start(cx, Box::new(|| Self::Record { name: again }))
+                    .defer_start(cx, Box::new(|| Self::Record { name: again }.into()))
                 {
                     cx.record(&name)?;
                 }
@@ -106,7 +106,7 @@ impl PlayCommand {
                 cx.record(&name)?;
             }
             Self::Run => {
-                if !games::of(&model.game().name).defer_start(cx, Box::new(|| Self::Run)) {
+                if !games::of(&model.game().name).defer_start(cx, Box::new(|| Self::Run.into())) {
                     cx.run(true)?;
                 }
             }

@@ -2,7 +2,7 @@
 
 use crate::{
     game::{Call, Error, Name},
-    ide::context::CommandContext,
+    ide::{context::CommandContext, games},
     live::{Breakpoint, SessionInput},
     trace::ActionId,
 };
@@ -36,6 +36,10 @@ pub enum DebugCommand {
 impl DebugCommand {
     pub fn carry_out(self, cx: &mut CommandContext<'_>) -> Result<(), Error> {
         if matches!(self, Self::Try { .. }) && cx.model.games.run.is_none() {
+            let again = self.clone();
+            if games::of(&cx.model.game().name).defer_start(cx, Box::new(|| again.into())) {
+                return Ok(());
+            }
             cx.run(false)?;
         }
         let model = &mut *cx.model;

@@ -84,7 +84,15 @@ fn a_goals_bar_ends_when_the_goal_does_though_its_action_goes_on() {
     let mut game = Game::clone(project.game());
     game.goals.push(GoalType { name: "Open".into(), ..GoalType::default() });
     let mut library = Library::empty(game.clone());
-    let script = "behavior WinGame() as a team\n  Open() by the team\n  Wait(500)\n\nbehavior Open() as a team\n  repeat Harvest(nearest Resource) by each Worker\n  Train(\"Worker\") by one Base\n";
+    let script = "\
+behavior WinGame() as a team
+  Open() by the team
+  Wait(500)
+behavior Open() as a team
+  GatherResources(1) by the team
+behavior GatherResources(amount) as a team
+  Harvest(nearest Resource) by one Worker
+";
     library.apply_script(script).unwrap();
     let setup = RtsSetup::first(PlayMode::Rehearse).unwrap();
     let start = setup.start(&project, PlayMode::Rehearse).unwrap();
@@ -93,7 +101,7 @@ fn a_goals_bar_ends_when_the_goal_does_though_its_action_goes_on() {
 
     let bars = session.lanes.goals.iter().flat_map(|lane| &lane.bars);
     let ends: Vec<_> = bars.map(|bar| (bar.label.as_str(), bar.time.end.is_finite())).collect();
-    assert_eq!(ends, [("WinGame", false), ("Open", true)], "{:?}", session.summary.trees);
+    assert_eq!(ends, [("WinGame", false), ("Open", true), ("GatherResources(1)", true)]);
     assert_eq!(session.controller().under_way().count(), 1, "the worker still hauls");
 }
 
