@@ -79,6 +79,8 @@ mod scores;
 mod server;
 #[cfg(feature = "cli")]
 mod tables;
+#[cfg(feature = "cli")]
+mod wording;
 
 pub use embed::*;
 pub use game::{Action, Ended, Entity, Error, Name, Point, Record, State, Tick, Value};
@@ -99,7 +101,7 @@ pub mod internal {
     #[cfg(feature = "cli")]
     expose!(check, cli, export, load, microrts, pins, project, sandbox, schema, server, tables);
     #[cfg(feature = "cli")]
-    expose!(adapter, editing, environment, index, learn, live, practice, scores);
+    expose!(adapter, editing, environment, index, learn, live, practice, scores, wording);
     #[cfg(feature = "ide")]
     expose!(ide);
 }

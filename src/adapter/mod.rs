@@ -26,6 +26,12 @@ pub trait GameAdapter {
         Vec::new()
     }
 
+    /// How to word the actions and goals whose names do not read well as verbs. Each parameter
+    /// stands in braces, and a number may be followed by the singular of what it counts.
+    fn phrases(&self) -> &'static [(&'static str, &'static str)] {
+        &[]
+    }
+
     /// Whether microRTS's replays are traces of this game, and its libraries can play in microRTS.
     fn is_microrts_compatible(&self) -> bool {
         false
@@ -69,6 +75,16 @@ impl GameAdapter for RtsAdapter {
         rts::UnitTable::standard().types.iter().map(|kind| kind.name.clone()).collect()
     }
 
+    fn phrases(&self) -> &'static [(&'static str, &'static str)] {
+        &[
+            ("WinGame", "win the game"),
+            ("SetupResourceInfrastructure", "work toward {workers} Worker and {bases} Base"),
+            ("HaveUnits", "work toward {count} {kind}"),
+            ("GatherResources", "gather {amount} resource"),
+            ("DefendBase", "defend the base"),
+        ]
+    }
+
     fn is_microrts_compatible(&self) -> bool {
         true
     }
@@ -83,6 +99,26 @@ impl GameAdapter for StageAdapter {
 
     fn level_format(&self) -> Option<LevelFormat> {
         Some(LevelFormat::Scene)
+    }
+
+    fn phrases(&self) -> &'static [(&'static str, &'static str)] {
+        &[
+            ("Speak", "say {text} to {to}"),
+            ("Animate", "{gesture}"),
+            ("Sit", "sit on {seat}"),
+            ("PlayPart", "play the part"),
+            ("Introduce", "make an introduction to {who}"),
+            ("AskForObject", "ask {who} for {item}"),
+            ("HandOver", "hand {item} to {who}"),
+            ("Reply", "answer {who} with {words}"),
+            ("ConfessLove", "confess love to {who}"),
+            ("ConfessHate", "confess hate to {who}"),
+            ("Patrol", "watch {post} from {spot}"),
+            ("Rest", "rest on {seat}"),
+            ("Remark", "remark {words} to {who}"),
+            ("Order", "order a drink from {who}"),
+            ("Serve", "serve {who} from {tap}"),
+        ]
     }
 }
 

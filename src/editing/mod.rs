@@ -4,7 +4,6 @@
 pub mod bars;
 pub mod cast;
 pub mod drama;
-pub mod expression_slot;
 pub mod goal_arguments;
 pub mod new_step;
 pub mod staging;

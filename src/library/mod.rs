@@ -4,6 +4,7 @@
 mod behavior;
 mod case;
 mod edits;
+mod expression_slot;
 mod findings;
 mod id;
 mod outcome;
@@ -23,7 +24,8 @@ use serde::{Deserialize, Serialize};
 
 pub use behavior::{Behavior, Question};
 pub use case::{Case, CaseStep, CaseTask, Moment, Snapshot};
-pub use edits::{Change, Edit, Edits, Renames, Revision};
+pub use edits::{Change, Edit, Edits, Named, NamedKind, Renames, Revision};
+pub use expression_slot::ExpressionSlot;
 pub use findings::{Finding, FindingKind, Findings, Fit};
 pub use id::Id;
 pub use outcome::Outcome;

@@ -3,7 +3,7 @@
 
 use std::fmt;
 
-use super::Forced;
+use super::{Forced, Shortfall};
 use crate::{
     game::{Call, Expr, Name, Point, Value},
     library::{Id, Moment},
@@ -161,6 +161,8 @@ pub struct UnstartedStep {
     pub step: Id,
     pub statement: String,
     pub obstacle: StepObstacle,
+    /// For [`StepObstacle::NothingFits`], the part of the description that is to blame.
+    pub shortfall: Option<Shortfall>,
     pub parameters: Vec<ExplainedParameter>,
     pub checks: Vec<ConditionCheck>,
     pub nearest_moment: Option<NearestMoment>,

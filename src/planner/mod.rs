@@ -32,6 +32,7 @@ mod score;
 mod settle;
 
 mod backoff;
+mod shortfall;
 mod snapshot;
 mod solo;
 mod stall;
@@ -62,6 +63,7 @@ pub use explanation::{
 };
 pub use fallback::{Fallback, Forced};
 pub use follow::{ActorIntent, LiveGoal};
+pub use shortfall::Shortfall;
 pub use solo::{GoalRun, SavedGoalRun, SoloMotor, SoloPlanner};
 pub use view::{Branch, BranchKind, BranchStatus, Reason};
 

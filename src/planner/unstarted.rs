@@ -1,7 +1,7 @@
 //! Why the steps that an actor could do are not starting.
 
 use super::{
-    ConditionKind, ExplainedParameter, Status, StepObstacle, UnstartedStep,
+    ConditionKind, ExplainedParameter, Shortfall, Status, StepObstacle, UnstartedStep,
     act::StepRef,
     adapt::{Blocker, StepArgs},
     assignments::JobLink,
@@ -10,7 +10,7 @@ use super::{
     visitor::TreeVisitor,
 };
 use crate::{
-    game::{Call, Entity},
+    game::{Call, Context, Entity, Param},
     library::{Performer, Task},
 };
 
@@ -133,7 +133,11 @@ impl<'a> TreeVisitor<'a> {
                     Ok(_) => StepObstacle::Ready,
                 }
             });
+        let unfound =
+            step.args.get(args.len()).filter(|_| matches!(obstacle, StepObstacle::NothingFits(_)));
+        let context = Context { chosen: Param::chosen(params, &args), ..context };
         UnstartedStep {
+            shortfall: unfound.map(|arg| Shortfall::of(&context, &step.task, &arg.description)),
             goal: Call::clone(&node.goal),
             behavior: step_ref.behavior.source.id,
             step: step.id,

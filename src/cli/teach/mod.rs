@@ -23,7 +23,12 @@ pub(super) enum Command {
     /// Learn a library of behaviors from annotated traces
     Learn(Learn),
     /// Print a library as a readable script
-    Show { library: PathBuf },
+    Show {
+        library: PathBuf,
+        /// Print it as plain sentences, which cannot be applied
+        #[arg(long)]
+        plain: bool,
+    },
     /// Make a library run as a script says, or make a new library from a script
     Apply(edit::Apply),
     /// List a library's edits, take some back, or switch its cases off and on
@@ -52,7 +57,10 @@ impl Command {
             Self::Learn(learn) => learn.run(),
             Self::Apply(apply) => apply.run(),
             Self::Edits(edits) => edits.run(),
-            Self::Show { library } => print(script::file_text(&files::load_library(&library)?)),
+            Self::Show { library, plain: true } => {
+                print(crate::wording::plain_text(&files::load_library(&library)?))
+            }
+            Self::Show { library, .. } => print(script::file_text(&files::load_library(&library)?)),
         }
         .map(|()| Answer::Yes)
     }

@@ -164,8 +164,9 @@ pub(super) fn edited(learned: &Behavior, edits: &[&Edit]) -> Behavior {
     questions.retain(|question| {
         let args =
             |step: &Step| step.args.iter().map(|arg| arg.description.clone()).collect::<Vec<_>>();
-        steps.iter().find(|step| step.id == question.step).map(args)
-            == learned.step(question.step).map(args)
+        let was = learned.step(question.step);
+        steps.iter().find(|step| step.id == question.step).map(args) == was.map(args)
+            && !was.is_some_and(|was| edits.iter().any(|edit| question.is_settled_by(edit, was)))
     });
     behavior
 }

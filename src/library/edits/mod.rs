@@ -5,10 +5,12 @@
 //! that was learned again, after `recognise` has found what was renamed in between, and `regroup`
 //! what has split or merged.
 
+mod answers;
 mod apply;
 mod controls;
 mod diff;
 mod inherit;
+mod names;
 mod recognise;
 mod regroup;
 mod rename;
@@ -19,6 +21,7 @@ use std::collections::BTreeSet;
 use serde::{Deserialize, Serialize};
 
 pub use apply::Revision;
+pub use names::{Named, NamedKind};
 pub use rename::Renames;
 
 use super::{Behavior, Flag, Id, Library, Performer, Setting, Step, Task};
@@ -71,6 +74,8 @@ pub enum Change {
         case: Id,
         shown: String,
     },
+    /// The author's name for a place, a group or a condition.
+    Term(Named),
     // To a behavior or a step.
     Remove,
     Note(String),
@@ -169,6 +174,7 @@ impl Edit {
                     a.control().is_some() && a.control() == b.control()
                 }
                 (Change::Flag(a, _), Change::Flag(b, _)) => a == b,
+                (Change::Term(a), Change::Term(b)) => a.name == b.name,
                 (Change::CaseOff { case: a, .. }, Change::CaseOff { case: b, .. }) => a == b,
                 (a, b) => std::mem::discriminant(a) == std::mem::discriminant(b),
             }

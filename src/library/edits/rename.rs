@@ -121,6 +121,9 @@ impl Library {
             if let Some(goal) = edit.behavior.and_then(|id| goals.get(&id)) {
                 renames.change(goal, &mut edit.change);
             }
+            if let Change::Term(named) = &mut edit.change {
+                renames.quoted_names(&mut named.meaning);
+            }
             if let Change::Control { learned, wanted } = &mut edit.change {
                 let actions =
                     learned.iter_mut().chain(wanted).flat_map(|setting| setting.actions_mut());

@@ -67,6 +67,7 @@ impl Library {
                     learned.as_deref().map_or_else(|| "a control".into(), script::setting)
                 )
             }
+            Change::Term(named) => format!("name a {} \"{}\"", named.kind.noun(), named.name),
             Change::Arrange(_) => "reorder the behaviors".into(),
             Change::CaseOff { shown, .. } => format!("switch off the case {shown}"),
             Change::Remove => match self.edited_goal(edit).filter(|_| edit.step.is_none()) {

@@ -10,7 +10,6 @@ use super::{
     inspector::evidence_words,
 };
 use crate::{
-    editing::expression_slot::ExpressionSlot,
     game::{Error, Expr, Name, Param, ParamType, controls::Skill},
     ide::{
         condition::{ConditionEditor, MenuVocabulary},
@@ -22,6 +21,7 @@ use crate::{
     },
     index::LibraryIndex,
     learn::{Alternative, Alternatives},
+    library::ExpressionSlot,
     library::{Behavior, Change, Evidence, Performer, script},
 };
 

@@ -6,7 +6,7 @@ use egui::{Key, Modifiers};
 
 use super::{BehaviorsWorkspace, Tab, chooser::Chooser};
 use crate::{
-    editing::{expression_slot::ExpressionSlot, new_step::new_step},
+    editing::new_step::new_step,
     game::{Error, Name},
     ide::{
         command::{Binding, Select},
@@ -16,6 +16,7 @@ use crate::{
         workspace::{Request, WorkspaceId},
     },
     learn::alternatives,
+    library::ExpressionSlot,
     library::{Behavior, Change, Edit, Id, Library, Moment, Task},
     project,
 };

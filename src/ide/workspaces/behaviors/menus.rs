@@ -4,9 +4,9 @@ use egui::{Response, ScrollArea, Ui};
 
 use super::commands::{LibraryCommand, Target};
 use crate::{
-    editing::expression_slot::ExpressionSlot,
     ide::{context::ViewContext, play::DebugCommand, widgets},
     index::LibraryIndex,
+    library::ExpressionSlot,
     library::{Change, Task},
     live::Breakpoint,
 };

@@ -2,7 +2,6 @@
 
 use super::{BehaviorsWorkspace, commands::Target};
 use crate::{
-    editing::expression_slot::ExpressionSlot,
     game::Expr,
     ide::{
         context::CommandContext,
@@ -10,6 +9,7 @@ use crate::{
         timeline::{Probe, TimelineCommand},
         workspace::WorkspaceId,
     },
+    library::ExpressionSlot,
 };
 
 pub(super) fn follow(workspace: &mut BehaviorsWorkspace, cx: &mut CommandContext<'_>) {

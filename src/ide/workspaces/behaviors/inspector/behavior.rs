@@ -5,7 +5,6 @@ use lucide_icons::Icon;
 
 use super::{code, part, text_setting, warnings};
 use crate::{
-    editing::expression_slot::ExpressionSlot,
     ide::{
         command::Select,
         context::ViewContext,
@@ -18,6 +17,7 @@ use crate::{
         },
     },
     index::LibraryIndex,
+    library::ExpressionSlot,
     library::{Behavior, Case, Change, script},
     trace::{ActionId, Status},
 };

@@ -11,7 +11,6 @@ use super::{
     commands::{LibraryCommand, Target},
 };
 use crate::{
-    editing::expression_slot::ExpressionSlot,
     ide::{
         command::Select,
         context::ViewContext,
@@ -21,6 +20,7 @@ use crate::{
         workspace::WorkspaceId,
     },
     index::LibraryIndex,
+    library::ExpressionSlot,
     library::{Evidence, Id, Step, script},
 };
 

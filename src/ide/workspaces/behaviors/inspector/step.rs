@@ -5,7 +5,6 @@ use lucide_icons::Icon;
 
 use super::{code, part, settled_number, text_setting, warnings};
 use crate::{
-    editing::expression_slot::ExpressionSlot,
     ide::{
         context::ViewContext,
         theme::Tokens,
@@ -16,6 +15,7 @@ use crate::{
         },
     },
     index::LibraryIndex,
+    library::ExpressionSlot,
     library::{Behavior, Change, Flag, Performer, Step, Task, script},
 };
 

@@ -1,0 +1,105 @@
+//! A whole library as sentences.
+
+use super::{Glossary, Sentence};
+use crate::{
+    game::{Expr, Name, capitalised, count},
+    library::{Behavior, ExpressionSlot, Id, Library, Named, NamedKind, Question, Step},
+};
+
+/// One behavior in words.
+pub struct Paragraph {
+    pub behavior: Id,
+    pub goal: Name,
+    pub heading: Sentence,
+    /// Where it came from, and when it is over.
+    pub remark: String,
+    pub steps: Vec<StepLine>,
+}
+
+pub struct StepLine {
+    pub step: Id,
+    /// `None` for a standing rule that no step refers to.
+    pub number: Option<usize>,
+    pub sentence: Sentence,
+}
+
+impl Glossary {
+    pub fn paragraph(&self, behavior: &Behavior) -> Paragraph {
+        let (numbers_all, mut numbered) = (!behavior.is_in_sequence(), 0);
+        let line = |step: &Step| {
+            let has_number = numbers_all || (!step.repeats() && behavior.steps.len() > 1);
+            numbered += usize::from(has_number);
+            let number = has_number.then_some(numbered);
+            StepLine { step: step.id, number, sentence: self.step(behavior, step) }
+        };
+        let origin = match behavior.demonstrations {
+            0 => "written by hand".into(),
+            shown => format!("from {}", count(shown, "demonstration")),
+        };
+        Paragraph {
+            behavior: behavior.id,
+            goal: behavior.goal.clone(),
+            heading: self.heading(behavior),
+            remark: format!("{}, {origin}", behavior.goal),
+            steps: behavior.steps.iter().map(line).collect(),
+        }
+    }
+
+    /// A question's two readings: the one in use, and the other.
+    pub fn readings(&self, behavior: &Behavior, question: &Question) -> [String; 2] {
+        let step = behavior.step(question.step);
+        let slot = step.map_or(ExpressionSlot::Guard, |step| question.slot(step));
+        [&question.taken, &question.other].map(|expr| match slot {
+            ExpressionSlot::Guard if question.asks_whether_ever() && *expr == question.other => {
+                "never".into()
+            }
+            ExpressionSlot::Guard => format!("when {}", self.slot(behavior, step, slot, expr)),
+            _ => self.slot(behavior, step, slot, expr),
+        })
+    }
+
+    pub fn question(&self, behavior: &Behavior, question: &Question) -> String {
+        format!("Or {}?", self.readings(behavior, question)[1])
+    }
+
+    /// What a name stands for, in terms of no other name.
+    pub fn meaning(&self, named: &Named) -> String {
+        let wording = self.wording().without_names();
+        match (named.kind, &named.meaning) {
+            (NamedKind::Condition, meaning) => wording.condition(meaning),
+            (NamedKind::Group, Expr::Pick(pick)) => {
+                wording.group(&pick.kind, pick.filter.as_ref()).one("any")
+            }
+            (_, meaning) => wording.value(meaning),
+        }
+    }
+}
+
+/// The library as `show --plain` prints it.
+pub fn plain_text(library: &Library) -> String {
+    let (glossary, mut blocks) = (Glossary::of(library), Vec::new());
+    let meaning =
+        |it: &Named| format!("“{}” means: {}.\n", capitalised(&it.name), glossary.meaning(it));
+    blocks
+        .extend((!glossary.names.is_empty()).then(|| glossary.names.iter().map(meaning).collect()));
+    let behaviors = library.edited_behaviors();
+    for behavior in &behaviors {
+        let Paragraph { heading, remark, steps, .. } = glossary.paragraph(behavior);
+        let mut block = format!("{heading}  ({remark})\n");
+        for StepLine { step, number, sentence } in &steps {
+            let mark = number.map_or("-".into(), |number| format!("{number}."));
+            block += &format!("  {mark} {sentence}\n");
+            for question in behavior.questions.iter().filter(|it| it.step == *step) {
+                block += &format!("      {}\n", glossary.question(behavior, question));
+            }
+        }
+        if steps.is_empty() {
+            block += "  Do nothing.\n";
+        }
+        blocks.push(block);
+    }
+    if behaviors.is_empty() {
+        blocks.push("This library has no behaviors, and does nothing.\n".into());
+    }
+    blocks.join("\n")
+}
