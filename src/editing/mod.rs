@@ -6,4 +6,5 @@ pub mod cast;
 pub mod drama;
 pub mod goal_arguments;
 pub mod new_step;
+pub mod places;
 pub mod staging;

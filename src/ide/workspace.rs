@@ -13,6 +13,7 @@ use super::{
 use crate::{
     adapter::GameAdapter,
     game::{Call, Error},
+    library::{ExpressionSlot, Id},
 };
 
 /// The shell calls on every workspace, shown or not, except where a method says otherwise.
@@ -147,6 +148,8 @@ pub enum Event {
     /// The author wants to replace this goal of the selected actions.
     GoalChangeRequested(Call),
     GoalsSuggested,
+    /// The author wants to change this part of a step.
+    PartChosen(Id, ExpressionSlot),
     SceneOpened,
 }
 

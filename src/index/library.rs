@@ -9,6 +9,7 @@ use crate::{
     library::{Behavior, Findings, Id, Library, Revision, Step, Warning, script},
     project::Document,
     trace::ActionId,
+    wording::{Glossary, Paragraph},
 };
 
 /// What the views show of a library, computed once for each version of it.
@@ -25,6 +26,8 @@ pub struct LibraryIndex {
     /// The cases of each behavior. They are found on first use, since a long trace has a great
     /// many.
     cases: BTreeMap<Id, OnceLock<Vec<usize>>>,
+    glossary: Glossary,
+    paragraphs: OnceLock<Vec<Paragraph>>,
 }
 
 impl LibraryIndex {
@@ -34,7 +37,19 @@ impl LibraryIndex {
             (library.revision(), script::lines(&library));
         let cases = behaviors.iter().map(|behavior| (behavior.id, OnceLock::new())).collect();
         let (warnings, findings) = (library.warnings(), library.findings());
-        Self { name: document.name(), warnings, findings, library, behaviors, lines, stray, cases }
+        let (glossary, paragraphs) = (Glossary::of(&library), OnceLock::new());
+        Self {
+            name: document.name(),
+            glossary,
+            paragraphs,
+            warnings,
+            findings,
+            library,
+            behaviors,
+            lines,
+            stray,
+            cases,
+        }
     }
 
     /// The indices in the library of the cases of a behavior's goal that no other behavior has,
@@ -51,6 +66,16 @@ impl LibraryIndex {
                 .collect()
         };
         self.cases.get(&behavior.id).map_or(&[], |cases| cases.get_or_init(find))
+    }
+
+    pub fn glossary(&self) -> &Glossary {
+        &self.glossary
+    }
+
+    /// One for each of the behaviors.
+    pub fn paragraphs(&self) -> &[Paragraph] {
+        self.paragraphs
+            .get_or_init(|| self.behaviors.iter().map(|it| self.glossary.paragraph(it)).collect())
     }
 
     pub fn is_of(&self, document: &Document<Library>) -> bool {

@@ -5,12 +5,16 @@ mod filter;
 mod labels;
 mod lanes;
 mod library;
+mod marks;
 mod orders;
 pub mod pin_reports;
+mod taught;
 mod trace;
 
 pub use filter::{ActionCategory, FilterMatches, TraceFilter};
 pub use labels::EntityLabels;
 pub use lanes::{Bar, BarSubject, Lane, Lanes};
 pub use library::LibraryIndex;
+pub use marks::Mark;
+pub use taught::StepMoment;
 pub use trace::{ActionRow, TraceIndex};

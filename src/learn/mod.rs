@@ -48,7 +48,7 @@ use std::{
     sync::atomic::{AtomicBool, Ordering},
 };
 
-pub use alternatives::{Alternative, Alternatives, alternatives};
+pub use alternatives::{Alternative, Alternatives, alternatives, prefer_named};
 pub use evaluate::leads_to;
 pub use judge::{Agreement, Judge, ShownDecision, with_judge};
 pub use keys::{Lifted, lift, rounded, with_controls};

@@ -51,6 +51,19 @@ impl ExpressionSlot {
         param.map_or(self.noun(), |param| &param.name)
     }
 
+    /// A heading for it, which the step or the goal follows.
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Guard => "When to",
+            Self::Description(_) => "A part of",
+            Self::Actor => "Who is to",
+            Self::Unless => "When there is no need to",
+            Self::Precondition => "When to begin",
+            Self::Alive => "How long to go on with",
+            Self::Suits => "When to prefer this way to",
+        }
+    }
+
     pub fn meaning(self) -> &'static str {
         match self {
             Self::Guard => "The step starts only where this holds.",
@@ -92,6 +105,15 @@ impl ExpressionSlot {
             Self::Precondition => behavior.precondition.as_ref(),
             Self::Alive => behavior.alive.as_ref(),
             Self::Suits => behavior.suits.as_ref(),
+        }
+    }
+
+    /// What stands for this part of a step on a board: its expression, or for kinds of actor, the
+    /// actor itself.
+    pub fn marked(self, behavior: &Behavior, step: &Step) -> Option<Expr> {
+        match (self, &step.by) {
+            (Self::Actor, Performer::Kinds(_)) => Some(Expr::Actor),
+            _ => self.expr(behavior, Some(step)).cloned(),
         }
     }
 

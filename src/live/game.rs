@@ -7,6 +7,7 @@ use crate::{
     game::{Action, Call, Error, Name, State},
     planner::Actors,
     project::{Project, Waker},
+    wording::Conduct,
 };
 
 pub trait LiveGame: Any {
@@ -35,6 +36,16 @@ pub trait LiveGame: Any {
 
     /// `None` while it goes on.
     fn ending(&self) -> Option<GameEnding> {
+        None
+    }
+
+    /// The characters that play by themselves beside the piloted side, each with its title.
+    fn others(&self) -> Vec<(Name, String)> {
+        Vec::new()
+    }
+
+    /// Why one of the [others](Self::others) does what it does.
+    fn conduct_of(&self, _: &Name) -> Option<Conduct> {
         None
     }
 

@@ -6,6 +6,7 @@
 
 mod author_goals;
 mod breakpoint;
+mod comparison;
 mod controller;
 mod correction;
 mod game;
@@ -20,6 +21,7 @@ mod take;
 
 pub use author_goals::{DeclaredGoal, is_over};
 pub use breakpoint::Breakpoint;
+pub use comparison::{Comparison, Difference};
 pub use controller::Controller;
 pub use game::{GameEnding, LiveGame, PlayMode, Remote, Setup, StartedGame};
 pub use history::{GameChange, SessionInput};

@@ -8,7 +8,8 @@ use std::{
 };
 
 use super::{
-    Breakpoint, Controller, DeclaredGoal, GameEnding, LiveGame, SessionInput, StartedGame, Take,
+    Breakpoint, Comparison, Controller, DeclaredGoal, GameEnding, LiveGame, SessionInput,
+    StartedGame, Take,
     breakpoint::PauseReason,
     controller::{StepReport, watched_planner},
     history::{GameFrame, RunHistory},
@@ -57,6 +58,8 @@ pub struct LiveSession {
     /// The actor that the author is asking about, and the action by which they chose it.
     pub asked: Option<(Name, Option<ActionId>)>,
     pub summary: FrameSummary,
+    /// The demonstration that is watched beside the run.
+    pub comparison: Option<Comparison>,
 
     pub(super) present: GameFrame,
     /// `None` in a demonstration.
@@ -91,6 +94,7 @@ impl LiveSession {
             pause_reason: None,
             asked: None,
             summary: FrameSummary::default(),
+            comparison: None,
 
             past: present.controller.planner().map(|_| Rewind::new(RunHistory::from(&present))),
             present,
@@ -292,12 +296,36 @@ impl LiveSession {
                 pause_reason.actor.clone().map(|actor| (actor, None)).or(self.asked.take());
             (self.pause_reason, self.paused, self.share) = (Some(pause_reason), true, 1.0);
         }
+        if is_new {
+            self.compare(&report);
+        }
         match &mut self.take {
             Some(_) if begins_level => self.next_level = Some(report),
             Some(take) => take.add(report),
             None => {}
         }
         Ok(true)
+    }
+
+    /// Goes to the first difference from the demonstration, once a new step has shown it.
+    fn compare(&mut self, report: &StepReport) {
+        let GameFrame { game, controller, .. } = &self.present;
+        let Some(comparison) = self.comparison.as_mut().filter(|_| self.take.is_none()) else {
+            return;
+        };
+        let is_found = comparison.follow(
+            &controller.game,
+            &report.entries,
+            game.time(),
+            game.ending().is_some(),
+        );
+        let Some(difference) = comparison.difference.clone().filter(|_| is_found) else { return };
+        (self.paused, self.share, self.speed) = (true, 1.0, 1);
+        if difference.is_of_run {
+            self.asked = Some((difference.action.actor, None));
+        } else {
+            self.seek_time(difference.time);
+        }
     }
 
     /// Keeps what the timeline and rewinding need of a new step.

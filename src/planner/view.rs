@@ -163,6 +163,12 @@ impl Planner {
 }
 
 impl Branch {
+    /// The steps that are under way in it and beneath it.
+    pub fn running_steps(&self) -> Vec<Id> {
+        let own = self.step.filter(|_| self.status == BranchStatus::Running);
+        own.into_iter().chain(self.children.iter().flat_map(Self::running_steps)).collect()
+    }
+
     fn new(kind: BranchKind, label: String, progress: BranchStatus) -> Self {
         Self {
             kind,

@@ -6,13 +6,13 @@ use rustc_hash::FxHashSet;
 
 use crate::{
     game::{Error, Game, Name, limits, workers::Workers},
-    learn::{Options, Settings, learn_with},
+    learn::{Options, Settings, learn_with, prefer_named},
     library::Library,
     trace::Trace,
 };
 
-/// Learns without the cases that are switched off in `earlier`. The caller must still carry over
-/// its edits.
+/// Learns without the cases that are switched off in `earlier`, and prefers what is named there.
+/// The caller must still carry over its edits.
 pub fn learn_after(
     earlier: Option<&Library>,
     game: &Game,
@@ -26,18 +26,20 @@ pub fn learn_after(
         cases_off: earlier.map(Library::cases_off).unwrap_or_default(),
         ..Settings::default()
     };
-    let library = learn_with(game, traces, &settings, workers)?;
+    let mut library = learn_with(game, traces, &settings, workers)?;
     // A case has another id once its trace or goal is renamed, and only learning tells which.
     let off = earlier.map(|earlier| earlier.cases_off_in(&library)).unwrap_or_default();
     if library
         .cases
         .iter()
-        .all(|case| off.contains(&case.id) == settings.cases_off.contains(&case.id))
+        .any(|case| off.contains(&case.id) != settings.cases_off.contains(&case.id))
     {
-        return Ok(library);
+        settings.cases_off = off;
+        library = learn_with(game, traces, &settings, workers)?;
     }
-    settings.cases_off = off;
-    learn_with(game, traces, &settings, workers)
+    let named = earlier.map(Library::names).unwrap_or_default();
+    prefer_named(&mut library, traces, &named, &settings.cases_off);
+    Ok(library)
 }
 
 /// The names of the traces that a library was learned from.

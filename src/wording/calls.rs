@@ -79,8 +79,10 @@ fn guessed(name: &str, params: &[Param]) -> Vec<Token> {
             _ => {
                 let joint = if std::mem::replace(&mut has_with, true) { "and" } else { "with" };
                 tokens.push(words(joint));
-                if !is_place {
-                    tokens.push(words(format!("the {}", spaced(&param.name))));
+                match (param.kind, spaced(&param.name)) {
+                    (ParamType::Entity, _) => {}
+                    (ParamType::Number, noun) => tokens.push(words(with_article(&noun) + " of")),
+                    (_, noun) => tokens.push(words(format!("the {noun}"))),
                 }
             }
         }
@@ -201,11 +203,14 @@ impl Wording<'_> {
             {
                 with_article(&kind_noun(word))
             }
+            (None, Some(param)) if param.name == "kind" && matches!(arg, Expr::Name(_)) => {
+                format!("one of {}", self.value(arg))
+            }
             _ if index == 0 && action.is_some_and(|it| it.skill == Some(Skill::Steer)) => {
                 self.pulls(arg)
             }
             (_, Some(param)) if *arg == Expr::Actor && param.kind == ParamType::Entity => {
-                "themselves".into()
+                "oneself".into()
             }
             _ => self.value(arg),
         }

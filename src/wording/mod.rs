@@ -7,6 +7,7 @@
 mod calls;
 mod changes;
 mod conditions;
+mod conduct;
 mod english;
 mod groups;
 pub mod help;
@@ -18,6 +19,7 @@ mod sentence;
 mod values;
 
 pub use changes::{StepChange, changes};
+pub use conduct::Conduct;
 pub use english::spaced;
 pub use page::{Paragraph, StepLine, plain_text};
 pub use reasons::StepReason;

@@ -48,7 +48,7 @@ impl Wording<'_> {
     }
 
     /// A sum of pulls, to follow "steer".
-    pub(super) fn pulls(&self, sum: &Expr) -> String {
+    pub fn pulls(&self, sum: &Expr) -> String {
         let terms = sum.terms();
         let words = |Term { is_subtracted, weight, value }: &Term| {
             let way = self.pull(value, *is_subtracted);

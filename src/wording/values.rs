@@ -88,6 +88,9 @@ impl Wording<'_> {
 
     /// A number that is named by a participle, such as `gathered`, needs a noun.
     pub(super) fn noun_of(&self, attribute: &Name) -> String {
+        if *attribute == "inside" {
+            return "container".into();
+        }
         let is_participle = attribute.ends_with("ed") && !attribute.ends_with("eed");
         let is_amount = (is_participle || *attribute == "carrying")
             && self.was_seen(attribute, |seen| seen.numbers.is_some());
@@ -99,7 +102,7 @@ impl Wording<'_> {
         let is_plain = self.was_seen(name, |it| it.numbers.is_some() || it.lists);
         let refers = self.was_seen(name, |seen| seen.refers());
         match noun.as_str() {
-            "inside" | "holding" if !is_plain => format!("what {owner} is {noun}"),
+            "holding" if !is_plain => format!("what {owner} is holding"),
             _ if refers && !is_plain && ends_in_s(&noun) => format!("the one {owner} {noun}"),
             _ if refers && noun.ends_with("ed") => format!("what {owner} has {noun}"),
             _ if owner == "it" => format!("its {noun}"),

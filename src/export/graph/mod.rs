@@ -95,10 +95,15 @@ impl Graph {
     }
 
     /// The layout that can be shown largest in an area of this size. Shorter lines make a graph
-    /// narrower and taller.
-    pub fn filling(library: &Library, room: [f32; 2]) -> Self {
+    /// narrower and taller. If none fits at the scale `smallest`, it is the one with the longest
+    /// lines that fits across at that scale.
+    pub fn filling(library: &Library, room: [f32; 2], smallest: f32) -> Self {
         let graphs = [76, 62, DEFAULT_COLUMNS, 44, 37, 31, 26]
             .map(|columns| Self::wrapped(library, columns));
+        if graphs.iter().all(|graph| graph.scale_in(room) < smallest) {
+            let across = graphs.iter().position(|graph| graph.size[0] * smallest <= room[0]);
+            return across.map_or_else(|| Self::of(library), |index| graphs[index].clone());
+        }
         // Broken lines are harder to read, so they must gain something.
         let gains = |best: &Self, next: &Self| {
             next.scale_in(room).min(1.0) > 1.05 * best.scale_in(room).min(1.0)

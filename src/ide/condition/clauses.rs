@@ -15,16 +15,8 @@ use crate::{
         expr::{Operator, Rank},
     },
     ide::{theme::Tokens, widgets},
+    wording::lexicon::COMPARISONS,
 };
-
-const COMPARISONS: [(Operator, &str); 6] = [
-    (Operator::Equal, "is"),
-    (Operator::Unequal, "is not"),
-    (Operator::AtLeast, "is at least"),
-    (Operator::AtMost, "is at most"),
-    (Operator::Greater, "is more than"),
-    (Operator::Less, "is less than"),
-];
 
 /// The joint, whether the whole is negated, and that in words.
 const MODES: [((Operator, bool), &str); 4] = [
@@ -143,6 +135,23 @@ enum Test {
     Compare(Operator),
 }
 
+fn usual_test(value_type: &ValueType) -> Test {
+    match value_type {
+        ValueType::Number => Test::Compare(Operator::AtLeast),
+        ValueType::Text(_) | ValueType::Position => Test::Compare(Operator::Equal),
+        _ => Test::Is(true),
+    }
+}
+
+/// The first clause about a subject, for the author to change.
+pub(super) fn about(subject: Expr, scope: &Scope<'_>) -> Expr {
+    let value_type = scope.value_type(&subject);
+    match usual_test(&value_type) {
+        Test::Compare(operator) => subject.binary(operator, constant(&value_type)),
+        Test::Is(_) => subject,
+    }
+}
+
 fn clause(ui: &mut Ui, name: &str, clause: &mut Expr, scope: &Scope<'_>) {
     let (mut subject, mut test, mut operand) = match clause.clone() {
         Expr::Binary(operator, subject, operand) if is_comparison(clause) => {
@@ -155,11 +164,7 @@ fn clause(ui: &mut Ui, name: &str, clause: &mut Expr, scope: &Scope<'_>) {
     value::show(ui, &format!("{name} subject"), &mut subject, scope, &ValueType::Unknown);
     let value_type = scope.value_type(&subject);
     if std::mem::discriminant(&value_type) != std::mem::discriminant(&before) {
-        (test, operand) = match value_type {
-            ValueType::Number => (Test::Compare(Operator::AtLeast), None),
-            ValueType::Text(_) | ValueType::Position => (Test::Compare(Operator::Equal), None),
-            _ => (Test::Is(true), None),
-        };
+        (test, operand) = (usual_test(&value_type), None);
     }
     let [yes, no] = match value_type {
         ValueType::Entity(_) | ValueType::Event(_) => ["is there", "is not there"],

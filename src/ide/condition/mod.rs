@@ -16,8 +16,12 @@ use lucide_icons::Icon;
 pub use vocabulary::MenuVocabulary;
 
 use self::{scope::Scope, vocabulary::ValueType};
-use super::{highlight::highlighted, theme::Tokens, widgets};
-use crate::game::{Expr, Name, Param, ParamType};
+use super::widgets;
+use crate::{
+    game::{Expr, Name, Param, ParamType, capitalised},
+    library::Named,
+    wording::Wording,
+};
 
 pub struct ConditionEditor {
     /// What the accessible names of its controls start with.
@@ -32,6 +36,8 @@ pub struct ConditionEditor {
     expr: Option<Expr>,
     /// Present while the author edits the text in place of the menus.
     text: Option<String>,
+    /// Without an expression it shows an empty menu, and not a default.
+    starts_empty: bool,
 }
 
 impl ConditionEditor {
@@ -48,6 +54,7 @@ impl ConditionEditor {
             it: None,
             expr: condition.cloned(),
             text: None,
+            starts_empty: false,
         }
     }
 
@@ -85,6 +92,31 @@ impl ConditionEditor {
         Self { it: Some(ValueType::Entity([kind.clone()].into())), ..self }
     }
 
+    #[must_use]
+    pub fn starting_empty(self) -> Self {
+        Self { starts_empty: true, ..self }
+    }
+
+    pub fn clear(&mut self) {
+        (self.expr, self.text) = (None, None);
+    }
+
+    /// Whether it holds neither an expression nor text that may become one.
+    pub fn is_empty(&self) -> bool {
+        self.expr.is_none() && self.text.is_none()
+    }
+
+    pub fn set_names(&mut self, names: &[Named]) {
+        names.clone_into(&mut self.vocabulary.names);
+    }
+
+    /// An expression in words, as the sentences have it.
+    pub fn words(&self, expr: &Expr, params: &[Param]) -> String {
+        let MenuVocabulary { game, seen, names, .. } = &self.vocabulary;
+        let wording = Wording::new(game, seen, names).with_params(params);
+        if self.gives.is_some() { wording.value(expr) } else { wording.condition(expr) }
+    }
+
     pub fn set(&mut self, expr: Expr) {
         (self.expr, self.text) = (Some(expr), None);
     }
@@ -102,7 +134,7 @@ impl ConditionEditor {
     pub fn show(&mut self, ui: &mut Ui, params: &[Param]) -> Option<Expr> {
         let shown = ui.push_id(self.name.clone(), |ui| {
             ui.vertical(|ui| {
-                if self.text.is_some() { self.as_text(ui) } else { Some(self.as_menus(ui, params)) }
+                if self.text.is_some() { self.as_text(ui) } else { self.as_menus(ui, params) }
             })
             .inner
         });
@@ -122,32 +154,29 @@ impl ConditionEditor {
         Some(expr)
     }
 
-    fn as_menus(&mut self, ui: &mut Ui, params: &[Param]) -> Expr {
+    fn as_menus(&mut self, ui: &mut Ui, params: &[Param]) -> Option<Expr> {
         let scope = Scope {
             it: self.it.clone(),
             ..Scope::new(&self.vocabulary, params, self.chosen.clone())
         };
         let spacing = ui.spacing_mut();
         (spacing.item_spacing, spacing.button_padding.x) = (vec2(4.0, 4.0), 7.0);
+        if self.starts_empty && self.expr.is_none() {
+            (self.expr, self.text) = self.empty_row(ui, &scope);
+            return self.expr.clone();
+        }
         let mut expr = self.expr.take().unwrap_or_else(|| match &self.gives {
             None => scope.first_clause(),
             Some(wanted) => Some(scope.example(wanted))
                 .filter(|it| *it != Expr::Actor)
                 .unwrap_or_else(|| scope.nearest()),
         });
-        let text = expr.to_string();
-        ui.horizontal_top(|ui| {
-            let edit = widgets::tool_with_tip(
-                ui,
-                Icon::Code,
-                &format!("Edit {} as text", self.name),
-                "Edit as text",
-            );
-            ui.vertical(|ui| {
-                widgets::code_block(ui, highlighted(&text, &self.vocabulary.game, Tokens::of(ui)))
-            });
-            self.text = edit.clicked().then_some(text);
+        let edits_text = ui.horizontal_top(|ui| {
+            let edits_text = self.text_button(ui);
+            ui.vertical(|ui| widgets::code_block(ui, capitalised(&self.words(&expr, params))));
+            edits_text
         });
+        self.text = edits_text.inner.then(|| expr.to_string());
         let before = expr.clone();
         match &self.gives {
             None => {
@@ -163,7 +192,36 @@ impl ConditionEditor {
         if expr != before {
             ui.ctx().request_repaint();
         }
-        self.expr.insert(expr).clone()
+        Some(self.expr.insert(expr).clone())
+    }
+
+    fn text_button(&self, ui: &mut Ui) -> bool {
+        widgets::tool_with_tip(
+            ui,
+            Icon::Code,
+            &format!("Edit {} as text", self.name),
+            "Edit as text",
+        )
+        .clicked()
+    }
+
+    /// Gives the expression or the text that the author has begun with.
+    fn empty_row(&self, ui: &mut Ui, scope: &Scope<'_>) -> (Option<Expr>, Option<String>) {
+        let row = |ui: &mut Ui| {
+            let text = self.text_button(ui).then(String::new);
+            let (name, prompt) = match self.gives {
+                Some(_) => (self.name.clone(), "Choose a value…"),
+                None => (format!("{} 1 subject", self.name), "Choose what to test…"),
+            };
+            let wanted = self.gives.clone().unwrap_or_default();
+            let start =
+                menus::open(ui, &name, prompt, |ui| value::starts(ui, &Expr::TRUE, scope, &wanted));
+            (
+                start.map(|it| if self.gives.is_some() { it } else { clauses::about(it, scope) }),
+                text,
+            )
+        };
+        ui.horizontal(row).inner
     }
 
     fn as_text(&mut self, ui: &mut Ui) -> Option<Expr> {
@@ -171,8 +229,10 @@ impl ConditionEditor {
         let editor =
             TextEdit::multiline(text).font(egui::TextStyle::Monospace).desired_rows(2).margin(8);
         ui.add(editor.desired_width(f32::INFINITY)).accessible_name(self.name.as_str());
-        let expr =
-            text.parse::<Expr>().map_err(|error| widgets::failure(ui, &error.to_string())).ok();
+        let typed = Some(&*text).filter(|text| !self.starts_empty || !text.is_empty());
+        let expr = typed.and_then(|it| {
+            it.parse::<Expr>().map_err(|error| widgets::failure(ui, &error.to_string())).ok()
+        });
         self.expr = expr.clone().or(self.expr.take());
         if widgets::button(ui, Icon::ListChecks, "Back to the menus").clicked() {
             self.text = None;

@@ -8,6 +8,7 @@ use crate::game::{
     Expr, Name, Param, Point, Value,
     expr::{Function, Operator, Pick, Quantified, Quantifier, Rank},
 };
+use crate::wording::lexicon::{self, ARITHMETIC};
 
 #[derive(Clone)]
 pub(super) struct Scope<'a> {
@@ -121,85 +122,42 @@ impl<'a> Scope<'a> {
     }
 
     pub fn signature(&self, function: Function) -> Signature {
+        use Function as F;
         use ValueType::{Flag, List, Number, Position, Unknown};
         let (entity, happening) = (|| ValueType::ANY_ENTITY, || self.vocabulary.happenings());
-        let (words, gives, takes) = match function {
-            Function::Exists => ("whether there is", Flag, vec![("", entity())]),
-            Function::Distance => {
-                ("the distance from", Number, vec![("", Position), ("to", Position)])
-            }
-            Function::Steps => ("the steps from", Number, vec![("", Position), ("to", Position)]),
-            Function::Has => ("whether the list", Flag, vec![("", List), ("has", Unknown)]),
-            Function::Lookup => {
-                ("the entry in the list", Unknown, vec![("", List), ("for", Unknown)])
-            }
-            Function::Abs => ("the size of", Number, vec![("", Number)]),
-            Function::Round => ("the whole number nearest", Number, vec![("", Number)]),
-            Function::Min => ("the lesser of", Number, vec![("", Number), ("and", Number)]),
-            Function::Max => ("the greater of", Number, vec![("", Number), ("and", Number)]),
-            Function::Bonus => ("a bonus if", Number, vec![("", Flag), ("of", Number)]),
-            Function::Claimed => ("how many team-mates are after", Number, vec![("", entity())]),
-            Function::Doing => ("the present action of", happening(), vec![("", entity())]),
-            Function::Underway => {
-                ("how many team-mates are at", Number, vec![("", happening()), ("with", Unknown)])
-            }
-            Function::Since => {
-                ("the time since", Number, vec![("", happening()), ("with", entity())])
-            }
-            Function::Ever => {
-                ("whether there ever was", Flag, vec![("", happening()), ("with", entity())])
-            }
-            Function::Latest => (
-                "the latest event",
+        let (gives, takes) = match function {
+            F::Exists => (Flag, vec![entity()]),
+            F::Distance | F::Steps => (Number, vec![Position, Position]),
+            F::Has => (Flag, vec![List, Unknown]),
+            F::Lookup => (Unknown, vec![List, Unknown]),
+            F::Abs | F::Round => (Number, vec![Number]),
+            F::Min | F::Max => (Number, vec![Number, Number]),
+            F::Bonus => (Number, vec![Flag, Number]),
+            F::Claimed => (Number, vec![entity()]),
+            F::Doing => (happening(), vec![entity()]),
+            F::Underway => (Number, vec![happening(), Unknown]),
+            F::Since => (Number, vec![happening(), entity()]),
+            F::Ever => (Flag, vec![happening(), entity()]),
+            F::Latest => (
                 Unknown,
-                vec![("", ValueType::Text(self.vocabulary.seen.events.keys().cloned().collect()))],
+                vec![ValueType::Text(self.vocabulary.seen.events.keys().cloned().collect())],
             ),
-            Function::Offset => (
-                "the place beside",
-                Position,
-                vec![("", Position), ("by", Number), ("and", Number)],
-            ),
-            Function::Inward => (
-                "the place inward of",
-                Position,
-                vec![("", Position), ("by", Number), ("and", Number)],
-            ),
-            Function::Between => (
-                "the place between",
-                Position,
-                vec![("", Position), ("and", Position), ("at", Number)],
-            ),
-            Function::Free => {
-                ("the free cell nearest", Position, vec![("", Position), ("with room", Number)])
-            }
-            Function::Limit => {
-                ("the number", Number, vec![("", Number), ("kept from", Number), ("to", Number)])
-            }
-            Function::Either => (
-                "depending on whether",
-                Unknown,
-                vec![("", Flag), ("then", Unknown), ("otherwise", Unknown)],
-            ),
-            Function::Strongest => ("whether the strongest urge is", Flag, vec![("", Number)]),
-            Function::Toward => {
-                ("a pull toward", Position, vec![("", Position), ("from farther than", Number)])
-            }
-            Function::Avoid => {
-                ("a pull away from", Position, vec![("", entity()), ("within", Number)])
-            }
-            Function::Dodge => (
-                "a pull out of the path of",
-                Position,
-                vec![("", entity()), ("by", Number), ("looking ahead", Number)],
-            ),
-            Function::Velocity => ("the velocity of", Position, vec![("", entity())]),
-            Function::Ahead => {
-                ("the place ahead of", Position, vec![("", entity()), ("by the time", Number)])
-            }
-            Function::Bearing => ("the angle to", Number, vec![("", Position)]),
-            Function::Middle => ("the middle of the world", Position, vec![]),
+            F::Offset | F::Inward => (Position, vec![Position, Number, Number]),
+            F::Between => (Position, vec![Position, Position, Number]),
+            F::Free | F::Toward => (Position, vec![Position, Number]),
+            F::Limit => (Number, vec![Number, Number, Number]),
+            F::Either => (Unknown, vec![Flag, Unknown, Unknown]),
+            F::Strongest => (Flag, vec![Number]),
+            F::Avoid | F::Ahead => (Position, vec![entity(), Number]),
+            F::Dodge => (Position, vec![entity(), Number, Number]),
+            F::Velocity => (Position, vec![entity()]),
+            F::Bearing => (Number, vec![Position]),
+            F::Middle => (Position, vec![]),
         };
-        Signature { words, gives, takes }
+        // The first words name the function, and so stand in its menu.
+        let before = lexicon::function(function).before;
+        let between = [""].into_iter().chain(before[1..].iter().copied());
+        Signature { words: before[0], gives, takes: between.zip(takes).collect() }
     }
 
     /// The likeliest expression of a type, as a default for the author to change.
@@ -290,13 +248,6 @@ impl<'a> Scope<'a> {
         }
     }
 }
-
-pub(super) const ARITHMETIC: [(Operator, &str); 4] = [
-    (Operator::Add, "plus"),
-    (Operator::Subtract, "minus"),
-    (Operator::Multiply, "times"),
-    (Operator::Divide, "divided by"),
-];
 
 /// A function in words.
 pub(super) struct Signature {

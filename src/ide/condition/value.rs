@@ -4,7 +4,7 @@ use egui::{DragValue, Ui};
 
 use super::{
     menus::{self, choose, offer, word},
-    scope::{ARITHMETIC, Scope, constant},
+    scope::{Scope, constant},
     sum,
     vocabulary::ValueType,
 };
@@ -14,13 +14,9 @@ use crate::{
         expr::{Function, Operator, Pick, Quantified, Quantifier, Rank},
     },
     ide::{theme::ROW, widgets},
+    library::{Named, NamedKind},
+    wording::lexicon::{self, ARITHMETIC, QUANTIFIERS},
 };
-
-const QUANTIFIERS: [(Quantifier, &str); 3] = [
-    (Quantifier::Count, "the number of"),
-    (Quantifier::All, "every"),
-    (Quantifier::Any, "at least one"),
-];
 
 /// The conditions within it are shown beneath the row, by `clauses::nested`.
 pub(super) fn show(
@@ -97,8 +93,7 @@ fn path(ui: &mut Ui, name: &str, expr: &mut Expr, scope: &Scope<'_>, wanted: &Va
                 _ => [ValueType::Number, ValueType::Number],
             };
             show(ui, &format!("{name} left"), left, scope, &first);
-            let current =
-                ARITHMETIC.iter().find(|(it, _)| it == operator).map_or("", |(_, words)| words);
+            let current = lexicon::operator(*operator);
             let others = ARITHMETIC
                 .map(|(it, words)| (Expr::Binary(it, left.clone(), right.clone()), words));
             let choices = others.into_iter().chain([((**left).clone(), "(the first alone)")]);
@@ -126,40 +121,29 @@ fn start_words(expr: &Expr, scope: &Scope<'_>) -> String {
         Expr::Const(Value::Text(_)) => "the text".into(),
         Expr::Const(Value::Null) => "nothing".into(),
         Expr::Const(value) if value.as_point().is_some() => "the position".into(),
-        Expr::Actor => "the actor".into(),
-        Expr::Chosen => "the step's target".into(),
+        Expr::Actor => lexicon::ACTOR.into(),
+        Expr::Chosen => lexicon::CHOSEN.into(),
         Expr::Name(name) if scope.named(name).is_none() && scope.it.is_some() => {
             format!("its {name}")
         }
         Expr::Name(name) => name.to_string(),
-        Expr::Global(name) => format!("the game's {name}"),
+        Expr::Global(name) => format!("{} {name}", lexicon::GLOBALS),
         Expr::Negate(_) => "minus".into(),
         Expr::Not(_) | Expr::Binary(..) => "whether…".into(),
         Expr::Call(function, _) => scope.signature(*function).words.into(),
-        Expr::Quantified(all) => {
-            QUANTIFIERS.iter().find(|(it, _)| *it == all.quantifier).map_or("", |it| it.1).into()
-        }
-        Expr::Pick(pick) => rank_words(&pick.rank).into(),
+        Expr::Quantified(all) => lexicon::quantifier(all.quantifier).into(),
+        Expr::Pick(pick) => lexicon::rank(&pick.rank).into(),
         other => other.to_string(),
     }
 }
 
-fn rank_words(rank: &Rank) -> &'static str {
-    match rank {
-        Rank::Any => "any",
-        Rank::First => "the first",
-        Rank::Last => "the last",
-        Rank::Random => "a random",
-        Rank::Nearest(_) => "the nearest",
-        Rank::Farthest(_) => "the farthest",
-        Rank::Least(_) => "the lowest",
-        Rank::Greatest(_) => "the highest",
-        Rank::Like(_) => "the most similar",
-    }
-}
-
 /// All that a value can start from. An entity can lead to anything, so those are always offered.
-fn starts(ui: &mut Ui, current: &Expr, scope: &Scope<'_>, wanted: &ValueType) -> Option<Expr> {
+pub(super) fn starts(
+    ui: &mut Ui,
+    current: &Expr,
+    scope: &Scope<'_>,
+    wanted: &ValueType,
+) -> Option<Expr> {
     let labelled = |exprs: Vec<Expr>| {
         let leads = |expr: &Expr| {
             matches!(scope.value_type(expr), ValueType::Entity(_) | ValueType::Event(_))
@@ -180,16 +164,28 @@ fn starts(ui: &mut Ui, current: &Expr, scope: &Scope<'_>, wanted: &ValueType) ->
         .chain(named)
         .chain(scope.chosen.iter().map(|_| Expr::Chosen));
     let mut chosen = menus::items(ui, labelled(own.chain([Expr::Actor]).collect()));
+    let is_usable =
+        |it: &&Named| it.kind != NamedKind::Group && scope.value_type(&it.meaning).serves(wanted);
+    let named = scope
+        .vocabulary
+        .names
+        .iter()
+        .filter(is_usable)
+        .map(|it| (it.meaning.clone(), it.name.clone()));
+    chosen = menus::submenu(ui, "something you named", named.collect()).or(chosen);
     let globals =
         labelled(scope.vocabulary.seen.globals.keys().cloned().map(Expr::Global).collect());
     chosen = menus::submenu(
         ui,
-        "the game's",
-        globals.into_iter().map(|(it, words)| (it, words.replace("the game's ", ""))).collect(),
+        lexicon::GLOBALS,
+        globals
+            .into_iter()
+            .map(|(it, words)| (it, words.replace(lexicon::GLOBALS, "").trim().into()))
+            .collect(),
     )
     .or(chosen);
     chosen = menus::submenu(ui, "a described entity", labelled(picks(current, scope))).or(chosen);
-    let requantified = |(quantifier, _)| match current {
+    let requantified = |quantifier| match current {
         Expr::Quantified(all) if quantifier != Quantifier::All || all.condition != Expr::TRUE => {
             Expr::Quantified(Quantified { quantifier, ..(**all).clone() }.into())
         }
@@ -275,13 +271,15 @@ fn parts(ui: &mut Ui, name: &str, expr: &mut Expr, scope: &Scope<'_>, wanted: &V
             }
         }
         Expr::Quantified(all) => {
-            kind(ui, name, &mut all.kind, scope);
+            if let Some(filter) = kind(ui, name, &mut all.kind, scope) {
+                (all.variable, all.condition) = (None, filter);
+            }
             if all.condition == Expr::TRUE && offer(ui, &format!("Filter {name}"), "where") {
                 scope.give_a_test(all);
             }
         }
         Expr::Pick(pick) => {
-            kind(ui, name, &mut pick.kind, scope);
+            pick.filter = kind(ui, name, &mut pick.kind, scope).or(pick.filter.take());
             let inner = scope.within(&pick.kind, None);
             match &mut pick.rank {
                 Rank::Nearest(anchor) | Rank::Farthest(anchor) => {
@@ -303,17 +301,19 @@ fn parts(ui: &mut Ui, name: &str, expr: &mut Expr, scope: &Scope<'_>, wanted: &V
     }
 }
 
-fn kind(ui: &mut Ui, name: &str, kind: &mut Option<Name>, scope: &Scope<'_>) {
+/// The menu of kinds and named groups. Gives the filter of a group that was chosen.
+fn kind(ui: &mut Ui, name: &str, kind: &mut Option<Name>, scope: &Scope<'_>) -> Option<Expr> {
     const ANY: &str = "entity";
-    let choices = scope
-        .vocabulary
-        .kinds()
-        .map(|kind| (Some(kind.clone()), kind.as_str()))
-        .chain([(None, ANY)]);
-    let chosen = choose(ui, &format!("{name} kind"), kind.as_deref().unwrap_or(ANY), choices);
-    if let Some(chosen) = chosen {
-        *kind = chosen;
-    }
+    let groups = scope.vocabulary.names.iter().filter_map(|named| {
+        let members = named.members()?;
+        Some(((members.kind.clone(), members.filter.clone()), named.name.as_str()))
+    });
+    let kinds = scope.vocabulary.kinds().map(|kind| ((Some(kind.clone()), None), kind.as_str()));
+    let choices = groups.chain(kinds).chain([((None, None), ANY)]);
+    let (chosen, filter) =
+        choose(ui, &format!("{name} kind"), kind.as_deref().unwrap_or(ANY), choices)?;
+    *kind = chosen;
+    filter
 }
 
 /// The attributes that an entity is to be like. Its menu adds one, or drops one that is there.

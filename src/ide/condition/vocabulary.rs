@@ -6,7 +6,7 @@ use crate::{
         vocabulary::{SeenValues, Vocabulary},
     },
     ide::model::Model,
-    library::Library,
+    library::{Library, Named},
 };
 
 /// What something is, as far as the menus need to know.
@@ -32,6 +32,8 @@ pub(super) type Attributes = BTreeMap<Name, ValueType>;
 pub struct MenuVocabulary {
     pub(super) game: Game,
     pub(super) seen: Vocabulary,
+    /// What the author has named in the open library.
+    pub(super) names: Vec<Named>,
     /// What the parameters were seen to be, which says more than their declared types.
     params: BTreeMap<Name, SeenValues>,
 }
@@ -41,6 +43,7 @@ impl MenuVocabulary {
     pub fn of(model: &Model) -> Self {
         const STATES_A_TRACE: usize = 40;
         let mut vocabulary = Self::of_states(&model.game_with_skills(), []);
+        vocabulary.names.extend(model.library_index.iter().flat_map(|it| it.library.names()));
         model.opening_state().inspect(|state| vocabulary.note(state));
         for entries in model.project.traces().map(|trace| &trace.content.entries) {
             let sample =

@@ -3,6 +3,7 @@
 
 mod board;
 mod figure;
+mod marks;
 mod moment;
 mod raster;
 pub mod rts;

@@ -46,6 +46,7 @@ impl Model {
         if source_traces.is_empty() && !library_index.library.behaviors.is_empty() {
             return Err(unlearned(format!("{name} does not say which traces taught it")));
         }
+        self.games.before_correction = Some(library_index.library.clone());
         self.learn_from(taught.as_str().into());
         Ok(format!("Recorded {taught}, which {name} learns from"))
     }

@@ -4,6 +4,7 @@ use crate::{
     game::{Call, Error, Name},
     ide::context::CommandContext,
     live::{Breakpoint, SessionInput},
+    live::{Comparison, SPEEDS},
     trace::ActionId,
 };
 
@@ -31,12 +32,17 @@ pub enum DebugCommand {
         goal: Call,
     },
     EndTrial,
+    /// Runs again beside this trace, up to their first difference. `None` puts the trace away.
+    Compare(Option<std::path::PathBuf>),
 }
 
 impl DebugCommand {
     pub fn carry_out(self, cx: &mut CommandContext<'_>) -> Result<(), Error> {
         if matches!(self, Self::Try { .. }) && cx.model.games.run.is_none() {
             cx.run(false)?;
+        }
+        if matches!(self, Self::Compare(Some(_))) {
+            cx.run(true)?;
         }
         let model = &mut *cx.model;
         let games = &mut model.games;
@@ -96,6 +102,15 @@ impl DebugCommand {
                 run.asked = Some((actor.clone(), None));
                 run.input(SessionInput::Try { actor, goal })?;
                 run.set_paused(false);
+            }
+            (Self::Compare(trace), Some(run)) => {
+                let trace = trace.and_then(|path| model.project.trace(&path));
+                run.comparison = trace.map(|trace| {
+                    Comparison::new(model.project.game(), trace.content.clone(), &run.summary.state)
+                });
+                if run.comparison.is_some() {
+                    run.speed = SPEEDS.len() - 1;
+                }
             }
             (Self::EndTrial, Some(run)) => {
                 run.seek(usize::MAX);

@@ -30,6 +30,7 @@ use super::{
 };
 use crate::{
     game::{Error, Name, State},
+    library::Library,
     live::{Breakpoint, LiveSession, PlayMode, Setup, outside::OutsideSetup},
 };
 
@@ -46,6 +47,8 @@ pub struct LiveGames {
     /// The library that plays the run.
     library: Option<PathBuf>,
     pub breakpoints: Vec<Breakpoint>,
+    /// That library as it was before the last correction was handed back.
+    pub before_correction: Option<Arc<Library>>,
     /// Whether a take pauses when an actor falls idle, so that the author has time to think.
     pub awaits_orders: bool,
 }
@@ -71,6 +74,7 @@ impl LiveGames {
         let (game, demonstration, name, kept, run, library, breakpoints, awaits_orders) =
             Default::default();
         Self {
+            before_correction: None,
             game,
             setups: [terms(), terms()],
             demonstration,
@@ -117,6 +121,7 @@ pub fn refresh(model: &mut Model) {
         terms.revision = Some(project.revision());
     }
     games.run.take_if(|run| run.take.is_none() && games.library != selection.library);
+    games.before_correction.take_if(|_| games.library != selection.library);
     let library = games.library.as_ref().and_then(|path| project.library(path));
     for live in [&mut games.demonstration, &mut games.run].into_iter().flatten() {
         live.follow(project, library.map(|library| &library.content));

@@ -2,6 +2,7 @@
 
 use egui::Key;
 
+use super::plot::{self, Plot, PlotForm, PlotState};
 use super::probe::{self, Probe, ProbeState};
 use crate::{
     game::{Error, Name},
@@ -40,11 +41,18 @@ pub struct State {
     /// its start.
     pub(super) held: Vec<(Name, f64)>,
     pub(super) probing: ProbeState,
+    pub(super) plotting: PlotState,
 }
 
 impl Default for State {
     fn default() -> Self {
-        Self { playing: false, speed: 2, held: Vec::new(), probing: ProbeState::default() }
+        Self {
+            playing: false,
+            speed: 2,
+            held: Vec::new(),
+            probing: ProbeState::default(),
+            plotting: PlotState::default(),
+        }
     }
 }
 
@@ -78,6 +86,9 @@ pub enum TimelineCommand {
     Release,
     /// Shows where a condition holds.
     Probe(Option<Probe>),
+    /// Opens the form that asks for a value to plot.
+    AskPlot,
+    Plot(Option<Plot>),
     /// Learns the selected library again, as no step to undo.
     Relearn,
     /// The same, with one more of the project's traces.
@@ -117,7 +128,9 @@ pub fn bindings(model: &Model) -> Vec<Binding> {
     });
     let again =
         Binding::new("Learn again", TimelineCommand::Relearn).when(model.library_index.is_some());
-    own.chain([again]).collect()
+    let has_timeline = model.workspace.shows_trace() || model.workspace.shows_game();
+    let plot = Binding::new("Plot a value…", TimelineCommand::AskPlot).when(has_timeline);
+    own.chain([again, plot]).collect()
 }
 
 impl TimelineCommand {
@@ -165,6 +178,11 @@ impl TimelineCommand {
             }
             Self::Release => model.timeline.held.clear(),
             Self::Probe(probe) => model.timeline.probing.probe = probe,
+            Self::AskPlot => {
+                let form = PlotForm::new(model);
+                cx.open_dialog(Box::new(form));
+            }
+            Self::Plot(plot) => model.timeline.plotting.set(plot),
             Self::Relearn => model.learn_again()?,
             Self::LearnFrom(trace) => model.learn_from(trace),
             Self::Follow(follows) => {
@@ -202,6 +220,7 @@ fn end_goal(cx: &mut CommandContext<'_>, index: usize) -> Result<(), Error> {
 
 pub fn advance(cx: &mut CommandContext<'_>, seconds: f32) {
     probe::advance(cx);
+    plot::advance(cx);
     let model = &mut *cx.model;
     let Some(trace_index) = model.trace_index.as_ref().filter(|_| model.timeline.is_playing())
     else {

@@ -76,6 +76,7 @@ pub fn show(
                 (Icon::ZoomOut, "Zoom the timeline out", "-"),
                 Command::ZoomTimeline(0.5),
             );
+            cx.out.on(widgets::tool(ui, Icon::ChartLine, "Plot a value"), TimelineCommand::AskPlot);
             if !trace_index.orders.is_empty() {
                 raw_keys(ui, cx);
             }

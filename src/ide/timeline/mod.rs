@@ -8,6 +8,7 @@ mod controls;
 mod gestures;
 mod lanes;
 mod menu;
+mod plot;
 mod probe;
 mod strips;
 
@@ -211,6 +212,7 @@ impl Timeline {
         let film =
             (data.film.is_some() && room.height() >= ROOM_FOR_FILM).then(|| strip(strips::FILM));
         let band = trace_index.and(cx.model.probe()).map(|_| strip(probe::HEIGHT));
+        let chart = cx.model.timeline.plotting.is_shown().then(|| strip(plot::HEIGHT));
         let axis = self.zoom.follow(
             ui,
             &whole,
@@ -236,6 +238,7 @@ impl Timeline {
             strips::ruler(ui, &frame, ruler, film.map_or(ruler.bottom(), |film| film.bottom()));
         film.inspect(|film| strips::film(ui, &frame, *film));
         band.inspect(|band| probe::band(ui, &frame, *band));
+        chart.inspect(|chart| plot::strip(ui, &frame, *chart));
         let choice = (cx.model.selection.interval, cx.model.selection.focus);
         let changed =
             trace_index.is_some() && std::mem::replace(&mut self.last_selection, choice) != choice;

@@ -1,22 +1,28 @@
 //! Alternative guards for a step. Each is scored as the step's own guard is: by replaying the
 //! demonstrations with it.
 
-use super::{Alternative, AlternativeSearch, MAX_OFFERED, length};
+use super::{Alternative, AlternativeSearch, MAX_OFFERED};
 use crate::{
-    game::{Expr, Param},
+    game::{
+        Expr, Name, Param,
+        expr::{Operator, Quantifier},
+    },
     learn::{
         corpus::DecisionPoint,
-        distinct,
         evaluate::{Attribution, Evaluator, attributions, evidence},
         generalise::shortened,
         guard::{self, Column, Feature, StepTraits},
     },
-    library::Behavior,
+    library::{Behavior, Performer, Step},
 };
 
 /// Multiplies the weight of each example. The author judges what is offered, so less evidence is
 /// needed than in learning.
 const SUGGESTION_WEIGHT: f64 = 4.0;
+/// In ordering the list, one moment against a guard weighs as much as this many bits of its length.
+const MISTAKE_BITS: f64 = 3.0;
+/// Each guard that is tried costs a replay of the demonstrations.
+const MAX_TRIED: usize = 2 * MAX_OFFERED;
 
 /// The guards to offer for the step, best first. `behaviors` are the library's, with the author's
 /// edits applied.
@@ -25,53 +31,109 @@ pub(super) fn alternatives(
     evaluator: &Evaluator<'_>,
     behaviors: &[Behavior],
 ) -> Vec<Alternative<Option<Expr>>> {
-    let (corpus, step) = (search.corpus, search.step);
-    let with = |guard: &Option<Expr>| {
-        let mut behaviors = behaviors.to_vec();
-        let steps = behaviors.iter_mut().flat_map(|behavior| &mut behavior.steps);
-        for step in steps.filter(|other| other.id == step.id) {
-            step.guard.clone_from(guard);
-        }
-        behaviors
-    };
-    // The `unless` is removed too. Otherwise it could explain every skip, and leave no negative
-    // example for a guard.
-    let mut bare = with(&None);
-    for it in bare.iter_mut().flat_map(|it| &mut it.steps).filter(|it| it.id == step.id) {
-        it.unless = None;
-    }
+    // The `unless` and the group are removed too. Otherwise they could explain every skip, and
+    // leave no negative example for a guard.
+    let bare =
+        with_step(search, behaviors, |it| (it.guard, it.unless, it.group) = (None, None, None));
     let (points, weights) = unguarded_starts(search, evaluator, &bare);
-    let known: Vec<Option<Expr>> =
-        distinct(search.known.iter().map(|step| step.guard.clone()).chain([None]));
     let wrong = |guard: &Expr| {
-        points
-            .iter()
-            .zip(&weights)
-            .filter(|(point, it)| corpus.context(point).holds(guard) != (**it > 0.0))
-            .count()
+        let is_wrong = |(point, weight): &(&DecisionPoint, &f64)| {
+            search.corpus.context(point).holds(guard) != (**weight > 0.0)
+        };
+        points.iter().zip(&weights).filter(is_wrong).count() as f64
     };
-    let proposed = proposals(search, &points, &weights)
+    let mut proposed = proposals(search, &points, &weights);
+    proposed.retain(|(guard, _)| !guard.contains(compares_unlike_things));
+    let mut proposed: Vec<_> = proposed
         .into_iter()
-        .map(|guard| shortened(&guard, &search.names));
-    let mut proposed: Vec<Expr> =
-        distinct(proposed).into_iter().filter(|it| !known.contains(&Some(it.clone()))).collect();
-    proposed.sort_by_cached_key(|guard| (wrong(guard), length(guard)));
+        .map(|(guard, bits)| (bits + MISTAKE_BITS * wrong(&guard), guard, bits))
+        .collect();
+    proposed.sort_by(|a, b| a.0.total_cmp(&b.0));
 
-    let judged = |choice: Option<Expr>| {
-        let behaviors = with(&choice);
-        let counts = evidence(corpus, &behaviors, &evaluator.decisions(behaviors.clone()));
-        let is_as_learned = search.known.last().is_some_and(|learned| learned.guard == choice);
-        let own = counts.get(&step.id).copied().filter(|_| step.is_judged_by_replay());
-        Alternative {
-            evidence: own.or(is_as_learned.then_some(step.evidence)).unwrap_or_default(),
-            choice,
+    let known: Vec<Option<Expr>> =
+        search.known.iter().map(|step| step.guard.clone()).chain([None]).collect();
+    let obvious =
+        search.named_conditions().into_iter().chain(headcounts(search)).map(|it| (it, 0.0));
+    let others = obvious.chain(proposed.into_iter().map(|(_, guard, bits)| (guard, bits)));
+    let others = others.map(|(guard, bits)| (Some(shortened(&guard, &search.names)), bits));
+    let (mut tried, mut all) = (Vec::new(), Vec::new());
+    for (guard, bits) in known.iter().map(|guard| (guard.clone(), 0.0)).chain(others) {
+        if tried.contains(&guard) {
+            continue;
         }
+        if tried.len() >= known.len() + MAX_TRIED || all.len() >= known.len() + MAX_OFFERED {
+            break;
+        }
+        tried.push(guard.clone());
+        let it = judged(search, evaluator, behaviors, guard);
+        if known.contains(&it.choice) || it.evidence.support > it.evidence.against {
+            all.push((bits + MISTAKE_BITS * it.evidence.against as f64, it));
+        }
+    }
+    all.sort_by(|a, b| a.0.total_cmp(&b.0));
+    all.into_iter().map(|(_, alternative)| alternative).collect()
+}
+
+fn with_step(
+    search: &AlternativeSearch<'_>,
+    behaviors: &[Behavior],
+    change: impl Fn(&mut Step),
+) -> Vec<Behavior> {
+    let mut behaviors = behaviors.to_vec();
+    let steps = behaviors.iter_mut().flat_map(|behavior| &mut behavior.steps);
+    for step in steps.filter(|step| step.id == search.step.id) {
+        change(step);
+    }
+    behaviors
+}
+
+/// A guard with its evidence, from replaying the demonstrations with it.
+pub(super) fn judged(
+    search: &AlternativeSearch<'_>,
+    evaluator: &Evaluator<'_>,
+    behaviors: &[Behavior],
+    choice: Option<Expr>,
+) -> Alternative<Option<Expr>> {
+    let (step, behaviors) =
+        (search.step, with_step(search, behaviors, |it| it.guard.clone_from(&choice)));
+    let counts = evidence(search.corpus, &behaviors, &evaluator.decisions(behaviors.clone()));
+    let is_as_learned = search.known.last().is_some_and(|learned| learned.guard == choice);
+    let own = counts.get(&step.id).copied().filter(|_| step.is_judged_by_replay());
+    Alternative {
+        evidence: own.or(is_as_learned.then_some(step.evidence)).unwrap_or_default(),
+        choice,
+    }
+}
+
+/// For each kind that does the step, that there are as many as when it was first done in every
+/// demonstration. A designer thinks of this first, even where nothing in the traces calls for it.
+fn headcounts(search: &AlternativeSearch<'_>) -> Vec<Expr> {
+    let corpus = search.corpus;
+    let kinds =
+        if let Performer::Kinds(kinds) = &search.step.by { kinds } else { &corpus.actor_kinds };
+    let firsts =
+        || search.taken.chunk_by(|a, b| a.point.demo == b.point.demo).map(|own| &own[0].point);
+    let headcount = |kind: &Name| {
+        let count =
+            Expr::quantified(Quantifier::Count, Some(kind.clone()), corpus.own_side.clone());
+        let least = firsts()
+            .filter_map(|point| corpus.context(point).eval(&count).number())
+            .reduce(f64::min)?;
+        (least > 1.0).then(|| count.binary(Operator::AtLeast, Expr::constant(least)))
     };
-    let others = proposed.into_iter().take(MAX_OFFERED).map(|guard| judged(Some(guard)));
-    let mut all: Vec<_> = known.into_iter().map(judged).collect();
-    all.extend(others.filter(|it| it.evidence.support > it.evidence.against));
-    all.sort_by_key(|it| it.evidence.against);
-    all
+    kinds.iter().filter_map(headcount).collect()
+}
+
+/// Whether it compares two different quantities, such as a stock with a target's health. Those fit
+/// a few demonstrations by chance.
+fn compares_unlike_things(test: &Expr) -> bool {
+    let Expr::Binary(Operator::Less | Operator::Greater, left, right) = test else { return false };
+    match (&**left, &**right) {
+        (Expr::Global(a) | Expr::Attribute(_, a), Expr::Global(b) | Expr::Attribute(_, b)) => {
+            !a.split('_').any(|word| b.split('_').any(|other| other == word))
+        }
+        _ => false,
+    }
 }
 
 /// The decision points at which the step would start without a guard, with a weight of 1 where the
@@ -105,11 +167,12 @@ fn unguarded_starts(
     starts.into_iter().unzip()
 }
 
+/// Each with the bits that the learner would pay for it, which are fewer for a likelier guard.
 fn proposals(
     search: &AlternativeSearch<'_>,
     points: &[DecisionPoint],
     weights: &[f64],
-) -> Vec<Expr> {
+) -> Vec<(Expr, f64)> {
     let features = guard::features(
         search.corpus,
         &points.iter().collect::<Vec<_>>(),
@@ -126,7 +189,9 @@ fn proposals(
         let flags = features
             .into_iter()
             .filter(|feature| feature.is_flag && feature.expr.contains(is_concerned));
-        return flags.flat_map(|flag| [flag.expr.clone(), flag.expr.negated()]).collect();
+        return flags
+            .flat_map(|flag| [(flag.expr.clone(), flag.cost), (flag.expr.negated(), flag.cost)])
+            .collect();
     }
     // Each feature gets a table of its own, because a shared table drops duplicate columns, and
     // those are the alternatives that are wanted.
@@ -134,8 +199,10 @@ fn proposals(
     let column = |feature: Feature| Column::table(search.corpus, vec![feature], &rows);
     let columns: Vec<Column> = features.into_iter().flat_map(column).collect();
     let boosted: Vec<f64> = weights.iter().map(|weight| weight * SUGGESTION_WEIGHT).collect();
-    let best = guard::separate(&columns.iter().collect::<Vec<_>>(), weights).condition;
-    best.into_iter()
-        .chain(columns.iter().filter_map(|column| guard::separate(&[column], &boosted).condition))
-        .collect()
+    let single = |column: &Column| {
+        Some((guard::separate(&[column], &boosted).condition?, column.feature.cost))
+    };
+    let best = guard::separate(&columns.iter().collect::<Vec<_>>(), weights);
+    let best = best.condition.map(|condition| (condition, best.bits));
+    best.into_iter().chain(columns.iter().filter_map(single)).collect()
 }

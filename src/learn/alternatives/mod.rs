@@ -6,8 +6,11 @@
 
 mod examples;
 mod guards;
+mod named;
 
 use std::borrow::Cow;
+
+pub use named::prefer_named;
 
 use self::examples::{StepExample, StepExamples};
 use super::{
@@ -24,7 +27,7 @@ use crate::{
         expr::{Pick, Rank},
         workers::{DynWorkers, Sequential},
     },
-    library::{Behavior, Evidence, Id, Library, Performer, Step, Task},
+    library::{Behavior, Evidence, Id, Library, Named, Performer, Step, Task},
     trace::Trace,
 };
 
@@ -55,10 +58,7 @@ pub fn alternatives(library: &Library, traces: &[&Trace], step: Id) -> Result<Al
     let found = behaviors.iter().find_map(|behavior| Some((behavior, behavior.step(step)?)));
     let (behavior, step) =
         found.ok_or_else(|| Error::new("that step is no longer in the library"))?;
-    // A rule that gives keys in every tick is a fitted sum, and has no discrete alternatives.
-    let gives_keys = matches!(&step.task, Task::Action(name)
-        if library.game.action(name).is_some_and(|it| it.is_continuous()));
-    let Some(top) = library.top.as_ref().filter(|_| !gives_keys) else {
+    let Some(top) = library.top.as_ref().filter(|_| is_searchable(library, step)) else {
         return Ok(Alternatives::default());
     };
     let traces = training_traces(library, traces);
@@ -73,7 +73,8 @@ pub fn alternatives(library: &Library, traces: &[&Trace], step: Id) -> Result<Al
     let names = behavior.names(&library.game).into_iter().map(|param| param.name).collect();
     let known =
         [step].into_iter().chain(learned.and_then(|learned| learned.step(step.id))).collect();
-    let search = AlternativeSearch { corpus: &corpus, behavior, step, known, names, taken };
+    let named = &library.names();
+    let search = AlternativeSearch { corpus: &corpus, behavior, step, known, names, taken, named };
     let params = step.task.params(&library.game).unwrap_or_default();
     Ok(Alternatives {
         descriptions: (0..params.len()).map(|index| search.descriptions(params, index)).collect(),
@@ -84,6 +85,12 @@ pub fn alternatives(library: &Library, traces: &[&Trace], step: Id) -> Result<Al
             &behaviors,
         ),
     })
+}
+
+/// A rule that gives keys in every tick is a fitted sum, and has no discrete alternatives.
+fn is_searchable(library: &Library, step: &Step) -> bool {
+    let Task::Action(name) = &step.task else { return true };
+    library.game.action(name).is_none_or(|action| !action.is_continuous())
 }
 
 /// The traces that the library was learned from, prepared as they were for learning.
@@ -114,21 +121,28 @@ struct AlternativeSearch<'a> {
     known: Vec<&'a Step>,
     names: Vec<Name>,
     taken: Vec<&'a StepExample>,
+    named: &'a [Named],
 }
 
 impl AlternativeSearch<'_> {
-    fn descriptions(&self, params: &[Param], index: usize) -> Vec<Alternative<Expr>> {
+    /// The decision points of the step's examples, as the argument at `index` sees them.
+    fn points_before(&self, params: &[Param], index: usize) -> Vec<DecisionPoint> {
         let point = |it: &&StepExample| DecisionPoint {
             chosen: Param::chosen(params, &it.args[..index]).cloned(),
             ..it.point.clone()
         };
-        let points: Vec<DecisionPoint> = self.taken.iter().map(point).collect();
-        let examples: Vec<Example<'_>> = self
-            .taken
-            .iter()
-            .zip(&points)
-            .map(|(it, point)| Example { point, value: &it.args[index] })
-            .collect();
+        self.taken.iter().map(point).collect()
+    }
+
+    fn examples<'a>(&'a self, points: &'a [DecisionPoint], index: usize) -> Vec<Example<'a>> {
+        let example =
+            |(it, point): (&&'a StepExample, _)| Example { point, value: &it.args[index] };
+        self.taken.iter().zip(points).map(example).collect()
+    }
+
+    fn descriptions(&self, params: &[Param], index: usize) -> Vec<Alternative<Expr>> {
+        let points = self.points_before(params, index);
+        let examples = self.examples(&points, index);
         let action = matches!(self.step.task, Task::Action(_))
             .then(|| Expr::constant(self.step.task.name()));
         let known: Vec<Expr> =
@@ -144,8 +158,9 @@ impl AlternativeSearch<'_> {
         let judge = |expr: &Expr| {
             count_evidence(examples.iter().map(|it| describe::fits(self.corpus, kind, expr, it)))
         };
-        let found = found.iter().map(|expr| shortened(expr, &self.names));
-        offered(known, found, judge, length)
+        let named = self.named_descriptions(kind, &known[0]);
+        let found = found.iter().map(|expr| shortened(expr, &self.names)).chain(named.clone());
+        offered(known, found, judge, |expr| if named.contains(expr) { 0 } else { length(expr) })
     }
 
     fn actors(&self) -> Vec<Alternative<Performer>> {

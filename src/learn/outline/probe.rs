@@ -24,6 +24,23 @@ struct Binding<'a> {
 }
 
 impl Outline {
+    /// Calls `visit` with the index and the context of each entry, for as long as it returns true.
+    pub fn visit_moments(
+        game: &Game,
+        trace: &Trace,
+        actor: Option<&Name>,
+        mut visit: impl FnMut(usize, &Context<'_>) -> bool,
+    ) {
+        let demo = Demo::new(game, trace);
+        let (outline, mut team) = (Self::of_demo(&demo, true), TeamTracker::default());
+        for entry in 0..demo.len() {
+            team.advance(&demo, &outline, entry);
+            if !visit(entry, &Context { team: &team.doings, ..demo.context(entry, actor) }) {
+                break;
+            }
+        }
+    }
+
     /// The runs of entries at which a condition holds for some actor. `chosen` is the expression
     /// that gives `chosen` its value. If the condition uses `goal`'s parameters, each of the goal's
     /// intervals binds them, from its start until the entry at which it is over. Elsewhere the

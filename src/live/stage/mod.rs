@@ -10,6 +10,7 @@ use super::{Controller, GameEnding, LiveGame};
 use crate::{
     game::{Action, Error, Name, State},
     sandbox::stage::{CharacterId, Ensemble, EventKind, SceneOutcome, Stage, TICKS_PER_SECOND},
+    wording::Conduct,
 };
 
 /// How many lines of the story are kept.
@@ -99,6 +100,24 @@ impl LiveGame for StageGame {
 
     fn actors(&self) -> Vec<Name> {
         vec![self.actor().clone()]
+    }
+
+    fn others(&self) -> Vec<(Name, String)> {
+        let (stage, others) =
+            (self.stage(), self.stage().characters().filter(|who| *who != self.who));
+        others.map(|who| (stage.id(who).clone(), stage.title(stage.id(who)))).collect()
+    }
+
+    fn conduct_of(&self, actor: &Name) -> Option<Conduct> {
+        let who = self.stage().who(actor).filter(|who| *who != self.who)?;
+        let known = self.stage().knowledge(who);
+        let of_goal = self.ensemble.planner(who).map(|planner| Conduct::of(planner, actor, &known));
+        let of_role = || Conduct::in_cast(self.ensemble.troupe()?, actor, &known);
+        let role = vec![
+            "It has no role and no goal. It follows its script or an earlier take, if it has one."
+                .into(),
+        ];
+        Some(of_goal.or_else(of_role).unwrap_or(Conduct { role, ..Conduct::default() }))
     }
 
     fn snapshot(&self) -> Box<dyn LiveGame> {

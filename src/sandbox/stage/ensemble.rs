@@ -2,8 +2,10 @@ use std::sync::Arc;
 
 use super::{CharacterId, Line, Pursuits, Scene, Stage};
 use crate::{
+    cast::Troupe,
     game::{Call, Error, Name},
     library::Library,
+    planner::Planner,
     sandbox::casting::CastPerformance,
     trace::Trace,
 };
@@ -78,6 +80,16 @@ impl Ensemble {
         }
         performance.take_over(&id).ok();
         self.stage.set(&id, PLAYER, true)
+    }
+
+    /// The characters that play their roles, if any do.
+    pub fn troupe(&self) -> Option<&Troupe> {
+        self.performance.as_ref().map(CastPerformance::troupe)
+    }
+
+    /// The planner of a character that pursues one goal.
+    pub fn planner(&self, who: CharacterId) -> Option<&Planner> {
+        self.pursuits.planner(who)
     }
 
     /// Lets all but the player decide, and plays one tick.

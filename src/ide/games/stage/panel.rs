@@ -88,6 +88,7 @@ impl StageControls {
             self.action_menus(ui, cx, live, game);
         });
         journal::show(ui, game);
+        crate::ide::conduct::of_others(ui, live);
         if cx.model.purpose() == PlayMode::Demonstrate {
             retake(ui, cx, game);
         }

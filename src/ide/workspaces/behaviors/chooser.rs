@@ -10,19 +10,19 @@ use super::{
     inspector::evidence_words,
 };
 use crate::{
-    game::{Error, Expr, Name, Param, ParamType, controls::Skill},
+    editing::places,
+    game::{Error, Expr, Name, Param, ParamType, capitalised, controls::Skill},
     ide::{
         condition::{ConditionEditor, MenuVocabulary},
         context::ViewContext,
-        highlight::highlighted,
         model::Model,
-        theme::{ROW, Tokens},
+        theme::{GAP, ROW, Tokens, font},
         widgets,
     },
     index::LibraryIndex,
     learn::{Alternative, Alternatives},
     library::ExpressionSlot,
-    library::{Behavior, Change, Evidence, Performer, script},
+    library::{Behavior, Change, Edit, Evidence, Id, Named, NamedKind, Performer},
 };
 
 pub(super) struct Chooser {
@@ -39,6 +39,8 @@ pub(super) struct Chooser {
     /// What the editor held when it was last shown.
     pub expr: Option<Expr>,
     offered: Option<Vec<(Change, Evidence)>>,
+    /// The alternative that the pointer is on.
+    hovered: Option<Expr>,
 }
 
 /// The expression that a change sets.
@@ -72,17 +74,23 @@ impl Chooser {
             ExpressionSlot::Actor => {
                 (ConditionEditor::description("Actor", vocabulary, ParamType::Entity, expr), 0)
             }
-            _ => (ConditionEditor::new("Condition", vocabulary, expr), takes.len()),
+            _ => {
+                (ConditionEditor::new("Condition", vocabulary, expr).starting_empty(), takes.len())
+            }
         };
         let chosen = step
             .and_then(|step| step.chosen(game).filter(|(index, _)| *index < before))
             .map(|(_, it)| it);
-        let of = step.map_or_else(|| script::heading(game, behavior), script::call);
+        let glossary = model.library()?.glossary();
+        let of = step.map_or_else(
+            || behavior.goal.to_string(),
+            |step| format!("“{}”", glossary.deed(behavior, step)),
+        );
         Ok(Self {
             target,
             slot,
             job: None,
-            title: format!("The {} of {of}", slot.name(step, game)),
+            title: format!("{} {of}", slot.title()),
             editor: editor.choosing(chosen, &params),
             params,
             kinds,
@@ -91,6 +99,7 @@ impl Chooser {
                 .map(|it| Change::Actor(it.by.clone())),
             expr: expr.cloned(),
             offered: None,
+            hovered: None,
         })
     }
 
@@ -113,7 +122,16 @@ impl Chooser {
     }
 
     fn chosen(&self) -> Option<Change> {
-        self.without_expr.clone().or_else(|| self.slot.change(Some(self.expr.clone()?)))
+        match &self.expr {
+            _ if self.without_expr.is_some() => self.without_expr.clone(),
+            None if self.editor.is_empty() => self.slot.change(None),
+            expr => self.slot.change(Some(expr.clone()?)),
+        }
+    }
+
+    /// What to draw on the board, and for which step.
+    pub fn pointed(&self) -> Option<(Id, Expr)> {
+        Some((self.target.step?, self.hovered.clone().or(self.expr.clone())?))
     }
 
     /// Shows it, and says whether it is to stay open.
@@ -146,26 +164,27 @@ impl Chooser {
         if self.slot.has_alternatives() {
             let list = Panel::left(widgets::sized_id(ui, "alternatives"))
                 .frame(frame)
-                .default_size(ui.available_width() * 0.42);
+                .default_size(ui.available_width() * 0.48);
             list.show(ui, |ui| {
                 widgets::scrolled(ui, "alternatives", |ui| self.alternatives(ui, cx, library_index))
             });
         }
-        egui::CentralPanel::no_frame()
-            .frame(frame)
-            .show(ui, |ui| widgets::scrolled(ui, "builder", |ui| self.builder(ui, library_index)));
+        egui::CentralPanel::no_frame().frame(frame).show(ui, |ui| {
+            widgets::scrolled(ui, "builder", |ui| self.builder(ui, cx, library_index))
+        });
         stays && !(cx.has_keys && ui.input(|input| input.key_pressed(egui::Key::Escape)))
     }
 
     fn words(&self, change: &Change, library_index: &LibraryIndex) -> String {
-        let repeat = self
-            .target
-            .step
-            .and_then(|id| library_index.step(id))
-            .is_some_and(|(_, step)| step.repeats());
-        match (change, expr_of(change)) {
-            (_, Some(expr)) => expr.to_string(),
-            (Change::Actor(by), _) => script::performer(by, repeat),
+        let (glossary, step) =
+            (library_index.glossary(), self.target.step.and_then(|id| library_index.step(id)));
+        match (change, expr_of(change), step) {
+            (_, Some(expr), Some((behavior, step))) => {
+                glossary.slot(behavior, Some(step), self.slot, expr)
+            }
+            (Change::Actor(by), _, Some((_, step))) => {
+                glossary.wording().performer(by, step.repeats())
+            }
             _ => self.slot.absence().into(),
         }
     }
@@ -197,41 +216,89 @@ impl Chooser {
         widgets::note(ui, "What fits the demonstrations");
         ui.spacing_mut().item_spacing.y = 1.0;
         let (tokens, chosen, mut picked) = (Tokens::of(ui), self.chosen(), None);
-        for (change, evidence) in offered {
+        self.hovered = None;
+        for (index, (change, evidence)) in offered.iter().enumerate() {
             let (text, support) = (self.words(change, library_index), evidence_words(*evidence));
-            let name = format!("Alternative {text}: {support}");
-            let response = widgets::row(ui, &name, chosen.as_ref() == Some(change), ROW, |ui| {
-                let code =
-                    egui::Label::new(highlighted(&text, &library_index.library.game, tokens))
-                        .truncate()
-                        .selectable(false);
-                let colour = if evidence.against == 0 { tokens.good } else { tokens.weak };
-                let support = egui::Label::new(egui::RichText::new(support).small().color(colour))
-                    .selectable(false);
-                widgets::ends(ui, |ui| ui.add(code), |ui| ui.add(support));
-            });
-            picked = response.on_hover_text(text).clicked().then(|| change.clone()).or(picked);
+            let colour = if evidence.against == 0 { tokens.good } else { tokens.weak };
+            let width = ui.available_width() - widgets::chip_width(ui, &support) - 2.0 * GAP;
+            let galley = ui.painter().layout(text.clone(), font::body(), tokens.text, width);
+            let (name, height) =
+                (format!("Alternative {text}: {support}"), (galley.size().y + GAP).max(ROW));
+            let row = |ui: &mut Ui| {
+                widgets::row(ui, &name, chosen.as_ref() == Some(change), height, |ui| {
+                    let support =
+                        egui::Label::new(egui::RichText::new(support).small().color(colour))
+                            .selectable(false);
+                    widgets::ends(
+                        ui,
+                        |ui| ui.add(egui::Label::new(galley).selectable(false)),
+                        |ui| ui.add(support),
+                    );
+                })
+            };
+            let response = ui.push_id(index, row).inner;
+            if response.contains_pointer() {
+                self.hovered = expr_of(change).cloned();
+            }
+            picked = response.clicked().then(|| change.clone()).or(picked);
         }
         if let Some(change) = picked {
             self.expr = expr_of(&change).cloned();
-            if let Some(expr) = &self.expr {
-                self.editor.set(expr.clone());
+            match &self.expr {
+                Some(expr) => self.editor.set(expr.clone()),
+                None => self.editor.clear(),
             }
-            self.without_expr = self.expr.is_none().then_some(change);
+            self.without_expr = matches!(change, Change::Actor(_))
+                .then_some(change)
+                .filter(|_| self.expr.is_none());
         }
     }
 
-    fn builder(&mut self, ui: &mut Ui, library_index: &LibraryIndex) {
+    fn builder(&mut self, ui: &mut Ui, cx: ViewContext<'_>, library_index: &LibraryIndex) {
+        self.names(ui, cx, library_index);
         widgets::note(ui, self.slot.meaning());
         if self.slot == ExpressionSlot::Actor {
             self.performer(ui, library_index);
-        } else if self.without_expr.is_some()
-            && widgets::button(ui, Icon::Plus, "Build a condition").clicked()
-        {
-            self.without_expr = None;
         }
+        self.editor.set_names(&library_index.glossary().names);
         self.expr =
             self.without_expr.is_none().then(|| self.editor.show(ui, &self.params)).flatten();
+    }
+
+    /// A field for the name of each place, group or condition that this part is or has.
+    fn names(&self, ui: &mut Ui, cx: ViewContext<'_>, library_index: &LibraryIndex) {
+        let (glossary, step) =
+            (library_index.glossary(), self.target.step.and_then(|id| library_index.step(id)));
+        for (kind, meaning) in places::nameable(
+            &glossary.game,
+            step.map(|(_, step)| step),
+            self.slot,
+            self.expr.as_ref(),
+        ) {
+            let old = glossary.names.iter().find(|it| it.kind == kind && it.meaning == meaning);
+            let mut named =
+                Named { name: old.map(|it| it.name.clone()).unwrap_or_default(), kind, meaning };
+            let hint = match kind {
+                NamedKind::Group => format!("A word for {}", glossary.meaning(&named)),
+                _ => format!("Your name for this {}", kind.noun()),
+            };
+            let field = format!("Name of the {}", kind.noun());
+            let label = capitalised(kind.noun());
+            let typed = widgets::field(ui, &label, |ui, width| {
+                widgets::settled_text(ui, &field, &named.name, &hint, width)
+            });
+            let is_old = |edit: &Edit| matches!(&edit.change, Change::Term(it) if Some(it) == old);
+            match (typed, library_index.library.edits.changes.iter().position(is_old)) {
+                (Some(name), Some(index)) if name.is_empty() => {
+                    cx.out.send(LibraryCommand::Revert(index))
+                }
+                (Some(name), _) => {
+                    named.name = name;
+                    cx.out.send(LibraryCommand::Name(named));
+                }
+                (None, _) => {}
+            }
+        }
     }
 
     fn performer(&mut self, ui: &mut Ui, library_index: &LibraryIndex) {

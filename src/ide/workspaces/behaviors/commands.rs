@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use egui::{Key, Modifiers};
 
-use super::{BehaviorsWorkspace, Tab, chooser::Chooser};
+use super::{BehaviorsWorkspace, Tab, chooser::Chooser, question::QuestionPane};
 use crate::{
     editing::new_step::new_step,
-    game::{Error, Name},
+    game::{Error, Expr, Name},
     ide::{
         command::{Binding, Select},
         context::CommandContext,
@@ -17,7 +17,7 @@ use crate::{
     },
     learn::alternatives,
     library::ExpressionSlot,
-    library::{Behavior, Change, Edit, Id, Library, Moment, Task},
+    library::{Behavior, Change, Edit, Id, Library, Moment, Named, Question, Task},
     project,
 };
 
@@ -45,6 +45,13 @@ pub(super) enum LibraryCommand {
     },
     /// Opens the alternatives and the menus for one part of a step or heading.
     Choose(Target, ExpressionSlot),
+    /// Opens a question of a behavior's.
+    Ask(Id, Question),
+    /// Takes a question's other reading, or with `false` keeps the one in use.
+    Answer(Id, Question, bool),
+    Name(Named),
+    /// Sets the place at this index among a step's arguments. A named one moves wherever it is used.
+    MovePlace(Target, usize, Expr),
     /// The script as it now stands in the editor.
     Type(String),
     ApplyScript,
@@ -237,11 +244,33 @@ impl Request for LibraryCommand {
                 if Target::selected(model) != Some(target) {
                     model.select(target.select());
                 }
-                workspace.chooser = Some(Chooser::new(model, target, slot)?);
+                (workspace.chooser, workspace.question) =
+                    (Some(Chooser::new(model, target, slot)?), None);
                 target
                     .step
                     .filter(|_| slot.has_alternatives())
                     .map_or(Ok(()), |step| seek_alternatives(workspace, cx, step))?;
+            }
+            Self::Ask(behavior, question) => {
+                model.select(Select::Step(question.step));
+                (workspace.chooser, workspace.question) =
+                    (None, Some(QuestionPane::open(cx, behavior, question)?));
+            }
+            Self::Answer(behavior, question, takes_other) => {
+                let answer =
+                    |library: &mut Library| library.answer(behavior, &question, takes_other);
+                edit_library(model, "answer a question".into(), answer)?;
+                workspace.question = None;
+            }
+            Self::Name(named) => {
+                let label = format!("name a {} \"{}\"", named.kind.noun(), named.name);
+                edit_library(model, label, |library| {
+                    library.give_name(named).map_err(|error| vec![error])
+                })?;
+            }
+            Self::MovePlace(target, index, to) => {
+                move_place(model, target, index, to)?;
+                workspace.chooser = None;
             }
             Self::Type(text) => workspace.drafts.set_text(model, text)?,
             Self::ApplyScript => {}
@@ -312,6 +341,19 @@ pub(super) fn library_to_edit(model: &Model) -> Result<Library, Error> {
         .actions
         .extend(game.actions.iter().filter(|action| known.action(&action.name).is_none()).cloned());
     Ok(library)
+}
+
+fn move_place(model: &mut Model, target: Target, index: usize, to: Expr) -> Result<(), Error> {
+    let behavior = behavior_of(model, target)?;
+    let place = ExpressionSlot::Description(index)
+        .expr(behavior, target.step.and_then(|id| behavior.step(id)));
+    let names = model.library()?.library.names();
+    match names.iter().find(|named| place.is_some_and(|place| named.is(place))) {
+        Some(named) => edit_library(model, format!("move {}", named.name), |library| {
+            library.redefine(named, &to)
+        }),
+        None => make_edit(model, &target.edit(Change::Description { index, to })),
+    }
 }
 
 fn make_edit(model: &mut Model, edit: &Edit) -> Result<(), Error> {

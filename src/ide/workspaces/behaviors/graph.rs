@@ -1,17 +1,17 @@
 //! The hierarchy: a card for each goal, with arrows from steps to the goals that they call. A step
 //! can be dragged to another position in its behavior.
 
-use std::sync::Arc;
+use std::{collections::BTreeSet, sync::Arc};
 
 use egui::{
     Color32, CornerRadius, Painter, PointerButton, Pos2, Rect, Response, Role, Sense, Shape,
-    Stroke, StrokeKind, Ui, WidgetInfo, pos2, vec2,
+    Stroke, StrokeKind, Ui, Vec2, WidgetInfo, pos2, vec2,
 };
 use lucide_icons::Icon;
 
 use super::{
     commands::{LibraryCommand, Target},
-    menus, warning_sign,
+    menus, running, warning_sign,
 };
 use crate::{
     export::graph::{EdgeKind, FONT_SIZE, Graph, LINE_HEIGHT, Node, NodeKind, PADDING},
@@ -24,15 +24,19 @@ use crate::{
         widgets,
     },
     index::LibraryIndex,
-    library::Library,
+    library::{Id, Library},
 };
 
 /// Text grows with the room up to this, and beyond it only if the author zooms.
 const LARGEST: f32 = 1.3;
+/// Below this the text is too small to read, so a part of the graph is shown instead.
+const SMALLEST: f32 = 0.9;
 
 #[derive(Default)]
 pub(super) struct GraphView {
     camera: Camera,
+    /// The author has asked to see all of it, however small.
+    shows_all: bool,
     /// With the library and the rough size of the room that it was laid out for.
     laid_out: Option<(Arc<Library>, [i32; 2], Graph)>,
 }
@@ -44,6 +48,8 @@ struct GraphLayout<'a> {
     view: Projection,
     room: Rect,
     painter: Painter,
+    /// The steps that are under way in the run.
+    running: BTreeSet<Id>,
 }
 
 impl GraphView {
@@ -64,25 +70,36 @@ impl GraphView {
             (
                 library_index.library.clone(),
                 size,
-                Graph::filling(&library_index.library, room.size().into()),
+                Graph::filling(&library_index.library, room.size().into(), SMALLEST),
             )
         };
+        let is_first = self.laid_out.is_none() && self.camera == Camera::default();
         let (.., graph) = &*self.laid_out.get_or_insert_with(lay_out);
         if graph.nodes.is_empty() {
             return;
         }
         let bounds = Rect::from_min_size(Pos2::ZERO, graph.size.into());
-        let view = self.camera.follow(
-            ui,
-            &response,
-            bounds,
-            graph.scale_in(room.size().into()).min(LARGEST),
-        );
+        let fitting = graph.scale_in(room.size().into()).min(LARGEST);
+        let scale = if self.shows_all { fitting } else { fitting.max(SMALLEST) };
+        if is_first && scale > fitting {
+            // It opens at the top goal's heading.
+            let view = Projection::centred(bounds.center(), scale, room);
+            let top = pos2(0.0, graph.nodes[0].rect.y - 12.0);
+            let slack = (view.rect(bounds).size() - room.size()).max(Vec2::ZERO) / 2.0;
+            self.camera.slide((room.min - view.point(top)).clamp(-slack, slack), view);
+        }
+        let view = self.camera.follow(ui, &response, bounds, scale);
         if response.dragged_by(PointerButton::Primary) {
             self.camera.slide(response.drag_delta(), view);
         }
-        let picture =
-            GraphLayout { graph, library_index, view, room, painter: ui.painter_at(room) };
+        let picture = GraphLayout {
+            graph,
+            library_index,
+            view,
+            room,
+            painter: ui.painter_at(room),
+            running: running::steps(cx.model),
+        };
         let selected = Target::selected(cx.model);
         let chosen = graph
             .nodes
@@ -112,22 +129,20 @@ impl GraphView {
             room.right_bottom() - vec2(8.0, 6.0),
         );
         widgets::within(ui, corner, |ui| {
+            let is_cut_off =
+                !room.expand(1.0).contains_rect(view.rect(bounds).shrink(20.0 * view.scale));
             let fit = |ui: &mut Ui| {
-                if self.camera != Camera::default()
-                    && widgets::button(ui, Icon::Scan, "Show all").clicked()
+                if is_cut_off && widgets::button(ui, Icon::Scan, "Show all").clicked() {
+                    (self.camera, self.shows_all) = (Camera::default(), true);
+                } else if view.scale < SMALLEST
+                    && widgets::button(ui, Icon::ZoomIn, "Readable size").clicked()
                 {
-                    self.camera = Camera::default();
+                    *self = Self::default();
                 }
             };
-            widgets::ends(
-                ui,
-                |ui| {
-                    (view.scale < 0.7)
-                        .then(|| widgets::aside(ui, "Scroll to zoom, and drag to pan."))
-                },
-                fit,
-            );
+            widgets::ends(ui, |_| {}, fit);
         });
+        response.on_hover_cursor(egui::CursorIcon::Grab);
     }
 }
 
@@ -152,8 +167,13 @@ impl GraphLayout<'_> {
             let response = ui.interact(frame.intersect(self.room), id, sense);
             let name = || {
                 format!(
-                    "Node {}",
-                    node.lines.iter().map(|line| line.trim()).collect::<Vec<_>>().join(" ")
+                    "Node {}{}",
+                    node.lines.iter().map(|line| line.trim()).collect::<Vec<_>>().join(" "),
+                    if node.step.is_some_and(|it| self.running.contains(&it)) {
+                        ", under way"
+                    } else {
+                        ""
+                    }
                 )
             };
             response.widget_info(|| WidgetInfo::selected(Role::Button, true, selected, name()));
@@ -161,6 +181,15 @@ impl GraphLayout<'_> {
                 Some(target) => {
                     cx.out.on(response.clone(), target.select());
                     menus::on_right_click(&response, cx, library_index, target);
+                    if let Some((behavior, step)) =
+                        target.step.and_then(|id| library_index.step(id))
+                    {
+                        response.clone().on_hover_ui(|ui| {
+                            drop(
+                                ui.label(library_index.glossary().step(behavior, step).to_string()),
+                            )
+                        });
+                    }
                 }
                 None => self.goal(cx, node, &response),
             }
@@ -177,6 +206,16 @@ impl GraphLayout<'_> {
             scale,
             hovered,
         );
+        if node.step.is_some_and(|step| self.running.contains(&step)) {
+            let edge = Stroke::new(1.5, tokens.good);
+            self.painter.rect(
+                frame,
+                5.0 * scale,
+                tokens.wash(tokens.good),
+                edge,
+                StrokeKind::Inside,
+            );
+        }
         if selected {
             self.painter.rect_stroke(
                 frame,
@@ -275,7 +314,10 @@ impl GraphLayout<'_> {
             let all = |points: &[[f32; 2]]| {
                 points.iter().map(|point| self.view.point(point.into())).collect::<Vec<_>>()
             };
-            let stroke = Stroke::new((1.4 * self.view.scale).max(1.0), colour);
+            let caller = self.graph.nodes[edge.from].step.filter(|_| edge.kind != EdgeKind::Order);
+            let is_lit = caller.is_some_and(|step| self.running.contains(&step));
+            let (width, colour) = if is_lit { (3.0, tokens.good) } else { (1.4, colour) };
+            let stroke = Stroke::new((width * self.view.scale).max(1.0), colour);
             match edge.kind {
                 EdgeKind::Recursion => {
                     self.painter.extend(Shape::dashed_line(&all(&edge.points), stroke, 5.0, 4.0))

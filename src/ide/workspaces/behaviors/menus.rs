@@ -17,34 +17,42 @@ pub(super) fn on_right_click(
     library_index: &LibraryIndex,
     target: Target,
 ) {
-    let Some(behavior) = library_index.behavior(target.behavior) else { return };
     if response.secondary_clicked() {
         cx.out.send(target.select());
     }
-    response.context_menu(|ui| {
-        let step = target.step.and_then(|id| behavior.step(id));
-        for slot in ExpressionSlot::all_of(step) {
-            let label = format!("Change the {}…", slot.name(step, &library_index.library.game));
-            cx.out.on(ui.button(label), LibraryCommand::Choose(target, slot));
+    response.context_menu(|ui| items(ui, cx, library_index, target));
+}
+
+/// All that can be done to a step or a heading.
+pub(super) fn items(
+    ui: &mut Ui,
+    cx: ViewContext<'_>,
+    library_index: &LibraryIndex,
+    target: Target,
+) {
+    let Some(behavior) = library_index.behavior(target.behavior) else { return };
+    let step = target.step.and_then(|id| behavior.step(id));
+    for slot in ExpressionSlot::all_of(step) {
+        let label = format!("Change the {}…", slot.name(step, &library_index.library.game));
+        cx.out.on(ui.button(label), LibraryCommand::Choose(target, slot));
+    }
+    ui.separator();
+    let adding = if step.is_some() { "Add a step below" } else { "Add a step" };
+    ui.menu_button(adding, |ui| tasks(ui, cx, target)).response.accessible_name(adding);
+    for (label, by) in [("Move up", -1), ("Move down", 1)] {
+        if let Some(command) = target.shifted(behavior, by) {
+            cx.out.on(ui.button(label), command);
         }
-        ui.separator();
-        let adding = if step.is_some() { "Add a step below" } else { "Add a step" };
-        ui.menu_button(adding, |ui| tasks(ui, cx, target)).response.accessible_name(adding);
-        for (label, by) in [("Move up", -1), ("Move down", 1)] {
-            if let Some(command) = target.shifted(behavior, by) {
-                cx.out.on(ui.button(label), command);
-            }
-        }
-        cx.out.on(ui.button("Remove"), LibraryCommand::Make(target, Change::Remove));
-        ui.separator();
-        let breakpoint =
-            target.step.map_or_else(|| Breakpoint::Goal(behavior.goal.clone()), Breakpoint::Step);
-        let is_set = cx.model.games.breakpoints.contains(&breakpoint);
-        cx.out.on(
-            ui.checkbox(&mut { is_set }, "Pause a rehearsal here"),
-            DebugCommand::Break(breakpoint),
-        );
-    });
+    }
+    cx.out.on(ui.button("Remove"), LibraryCommand::Make(target, Change::Remove));
+    ui.separator();
+    let breakpoint =
+        target.step.map_or_else(|| Breakpoint::Goal(behavior.goal.clone()), Breakpoint::Step);
+    let is_set = cx.model.games.breakpoints.contains(&breakpoint);
+    cx.out.on(
+        ui.checkbox(&mut { is_set }, "Pause a rehearsal here"),
+        DebugCommand::Break(breakpoint),
+    );
 }
 
 /// The items of a menu that adds a step.

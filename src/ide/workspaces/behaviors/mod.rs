@@ -1,6 +1,7 @@
-//! The library as a script and as a graph, which are two views of one thing and can both be edited,
-//! and the intervals that it came from.
+//! The library as sentences, as a script and as a graph, which are views of one thing and can all
+//! be edited, and the intervals that it came from.
 
+mod board;
 mod changes;
 mod chooser;
 mod commands;
@@ -12,20 +13,26 @@ mod inspector;
 mod intervals;
 mod menus;
 mod probe;
+mod question;
 mod report;
+mod running;
 mod script;
+mod sentences;
 
 use egui::{Align2, Panel, Popup, Pos2, Rect, Role, Sense, Ui, Vec2, WidgetInfo};
 use lucide_icons::Icon;
 
 use self::{
+    board::StepBoard,
     chooser::Chooser,
     commands::{LibraryCommand, Target},
     graph::GraphView,
+    question::QuestionPane,
     script::ScriptView,
+    sentences::{Page, SentencesView},
 };
 use crate::{
-    game::capitalised,
+    game::{Expr, capitalised},
     ide::{
         command::{Binding, Command, DialogKind},
         context::{CommandContext, ViewContext},
@@ -36,7 +43,7 @@ use crate::{
         workspace::{Event, PINS, PanelLocation, TIMELINE, Workspace, WorkspaceId, WorkspaceTab},
     },
     index::LibraryIndex,
-    library::Warning,
+    library::{ExpressionSlot, Id, Warning},
 };
 
 const EDITS: &str = "Edits";
@@ -46,16 +53,18 @@ const ROOM_FOR_BOTH: f32 = 1080.0;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 enum Tab {
     #[default]
+    Sentences,
     Script,
     Hierarchy,
     Intervals,
 }
 
 impl Tab {
-    const ALL: [Self; 3] = [Self::Script, Self::Hierarchy, Self::Intervals];
+    const ALL: [Self; 4] = [Self::Sentences, Self::Script, Self::Hierarchy, Self::Intervals];
 
     fn label(self) -> (Icon, &'static str) {
         match self {
+            Self::Sentences => (Icon::TextQuote, "Sentences"),
             Self::Script => (Icon::ScrollText, "Script"),
             Self::Hierarchy => (Icon::Network, "Hierarchy"),
             Self::Intervals => (Icon::ChartNoAxesGantt, "Intervals"),
@@ -68,7 +77,16 @@ struct BehaviorsWorkspace {
     tab: Tab,
     script: ScriptView,
     graph: GraphView,
+    sentences: SentencesView,
     chooser: Option<Chooser>,
+    question: Option<QuestionPane>,
+    board: StepBoard,
+    /// The step and the expression that are pointed at or being changed, to be drawn on the board.
+    pointed: Option<(Id, Expr)>,
+    /// The part that another workspace has asked to have changed.
+    requested: Option<(Id, ExpressionSlot)>,
+    /// The run was started from here, and is to pause when the author turns to something else.
+    plays_run: bool,
     last_changes: u64,
     hides_findings: bool,
     drafts: draft::ScriptDrafts,
@@ -88,7 +106,7 @@ impl BehaviorsWorkspace {
                 out.on(widgets::tab(ui, icon, label, self.tab == tab), LibraryCommand::Show(tab));
             }
         };
-        let is_wide = ui.available_width() > 840.0;
+        let is_wide = ui.available_width() > 960.0;
         let button = |ui: &mut Ui, icon, label| {
             if is_wide { widgets::button(ui, icon, label) } else { widgets::tool(ui, icon, label) }
         };
@@ -123,23 +141,42 @@ impl BehaviorsWorkspace {
     ) {
         let tokens = Tokens::of(ui);
         self.chooser.take_if(|chooser| Some(chooser.target) != Target::selected(cx.model));
-        // The chooser needs the room.
+        self.question.take_if(|pane| Some(pane.question.step) != cx.model.selection.step);
+        // A pane needs the room.
         report::show(
             ui,
             cx,
             &library_index.findings,
-            !self.hides_findings && self.chooser.is_none(),
+            !self.hides_findings && self.chooser.is_none() && self.question.is_none(),
         );
-        self.chooser.take_if(|chooser| {
-            let height = ui.available_height();
-            let pane = Panel::bottom(widgets::sized_id(ui, "chooser"))
-                .frame(tokens.panel_frame(0))
-                .resizable(true);
-            let pane = pane
-                .default_size((height * 0.64).min(320.0))
-                .size_range(120.0..=(height - 40.0).max(120.0));
-            !pane.show(ui, |ui| chooser.show(ui, cx, library_index)).inner
-        });
+        running::bar(ui, cx);
+        let height = ui.available_height();
+        let pane = Panel::bottom(widgets::sized_id(ui, "chooser"))
+            .frame(tokens.panel_frame(0))
+            .resizable(true);
+        let pane = pane
+            .default_size((height * 0.7).min(340.0))
+            .size_range(120.0..=(height - 40.0).max(120.0));
+        if self.chooser.is_some() {
+            self.chooser
+                .take_if(|chooser| !pane.show(ui, |ui| chooser.show(ui, cx, library_index)).inner);
+        } else {
+            self.question.take_if(|question| {
+                !pane.show(ui, |ui| question.show(ui, cx, library_index)).inner
+            });
+        }
+        self.pointed = self.chooser.as_ref().and_then(Chooser::pointed);
+        if self.tab == Tab::Sentences {
+            let (open, running) =
+                (self.chooser.as_ref().map(|it| it.slot), &running::steps(cx.model));
+            let part = self.sentences.show(ui, Page { cx, library_index, open, running, reveal });
+            let pointed = part.and_then(|(target, slot)| {
+                let (behavior, step) = library_index.step(target.step?)?;
+                Some((step.id, slot.marked(behavior, step)?))
+            });
+            self.pointed = pointed.or(self.pointed.take());
+            return;
+        }
         if self.tab == Tab::Hierarchy {
             return self.graph.show(ui, cx, library_index, reveal);
         }
@@ -170,16 +207,39 @@ impl Workspace for BehaviorsWorkspace {
     }
 
     fn refresh(&mut self, model: &Model) {
+        let had_draft = self.drafts.current(model).is_some();
         self.drafts.recover(model);
+        // A draft can be seen and mended only in the script.
+        if !had_draft && self.drafts.current(model).is_some() {
+            self.tab = Tab::Script;
+        }
     }
 
-    fn advance(&mut self, cx: &mut CommandContext<'_>, _: f32) {
+    fn advance(&mut self, cx: &mut CommandContext<'_>, seconds: f32) {
+        if let Some((step, slot)) = self.requested.take()
+            && let Some((behavior, _)) =
+                cx.model.library_index.as_ref().and_then(|it| it.step(step))
+        {
+            cx.send(LibraryCommand::Choose(
+                Target { behavior: behavior.id, step: Some(step) },
+                slot,
+            ));
+        }
+        running::advance(cx, seconds);
         self.drafts.save(cx);
         probe::follow(self, cx);
     }
 
     fn on_event(&mut self, event: &Event, model: &mut Model) {
+        if let Event::PartChosen(step, slot) = event {
+            self.requested = Some((*step, *slot));
+        }
         if matches!(event, Event::FocusLost) {
+            if let Some(run) =
+                model.games.run.as_mut().filter(|_| std::mem::take(&mut self.plays_run))
+            {
+                run.paused = true;
+            }
             // What the author goes on to try or export is what they typed. A draft with errors
             // stays a draft.
             let _ = self.drafts.apply(model);
@@ -217,7 +277,18 @@ impl Workspace for BehaviorsWorkspace {
     fn inspector(&mut self, ui: &mut Ui, cx: ViewContext<'_>) {
         match self.tab {
             Tab::Intervals => intervals::legend(ui, cx),
-            _ => inspector::show(ui, cx),
+            _ => {
+                if let Some(library_index) = &cx.model.library_index {
+                    inspector::taught::show(
+                        ui,
+                        cx,
+                        library_index,
+                        &mut self.board,
+                        self.pointed.as_ref(),
+                    );
+                }
+                inspector::show(ui, cx)
+            }
         }
     }
 

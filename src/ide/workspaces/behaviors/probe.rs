@@ -2,7 +2,7 @@
 
 use super::{BehaviorsWorkspace, commands::Target};
 use crate::{
-    game::Expr,
+    game::{Expr, capitalised},
     ide::{
         context::CommandContext,
         model::Model,
@@ -49,7 +49,7 @@ fn wanted(workspace: &BehaviorsWorkspace, model: &Model) -> Option<Probe> {
         _ => None,
     };
     Some(Probe {
-        label: condition.to_string(),
+        label: capitalised(&library_index.glossary().within(behavior, step).condition(condition)),
         condition: condition.rewritten(&described),
         goal: Some(behavior.goal.clone()),
         chosen: step

@@ -22,6 +22,7 @@ use crate::{
     },
     index::LibraryIndex,
     library::{Library, script},
+    wording::help,
 };
 
 const GUTTER: f32 = 52.0;
@@ -43,6 +44,8 @@ struct ScriptLayout<'a> {
     corner: Pos2,
     /// What can be seen of a line.
     across: Rangef,
+    /// It is the library's own script, and no draft.
+    is_applied: bool,
 }
 
 impl ScriptView {
@@ -81,6 +84,7 @@ impl ScriptView {
                 else {
                     return;
                 };
+                let page = ScriptLayout { is_applied: draft.is_none(), ..page };
                 let selected = source
                     .parts
                     .iter()
@@ -107,6 +111,7 @@ impl ScriptView {
                 }
                 page.gutter(ui, cx, library_index);
                 page.problems(ui);
+                page.help(ui, library_index);
             },
         );
     }
@@ -165,7 +170,13 @@ fn editor<'a>(
         }
     }
     Some((
-        ScriptLayout { source, galley: output.galley, corner: output.galley_pos, across },
+        ScriptLayout {
+            source,
+            galley: output.galley,
+            corner: output.galley_pos,
+            across,
+            is_applied: false,
+        },
         response.has_focus(),
     ))
 }
@@ -254,6 +265,39 @@ impl ScriptLayout<'_> {
                 );
             }
         }
+    }
+
+    /// Explains the word under the pointer, and says how its step reads.
+    fn help(&self, ui: &Ui, library_index: &LibraryIndex) -> Option<()> {
+        let (text, pointer) =
+            (&self.source.text, ui.ctx().pointer_hover_pos().filter(|_| ui.ui_contains_pointer())?);
+        // The nearest cursor lies between two letters, so half a letter is taken off.
+        let letters =
+            usize::from(self.galley.cursor_from_pos(pointer - self.corner - vec2(3.5, 0.0)).index);
+        let (offset, _) = text.char_indices().nth(letters)?;
+        let line = line_around(text, offset);
+        let word = help::word_at(&text[line.clone()], offset - line.start)?;
+        let rect = self.caret(line.start + word.start).union(self.caret(line.start + word.end));
+        let target = self.source.target_in(&line);
+        let behavior = target.and_then(|it| library_index.behavior(it.behavior));
+        let help = library_index.glossary().help(&text[line.clone()], word.clone(), behavior)?;
+        let step = target.and_then(|it| library_index.step(it.step?)).filter(|_| self.is_applied);
+        let response = ui.interact(
+            rect,
+            ui.scope_id().with(("help", line.start + word.start)),
+            Sense::hover(),
+        );
+        response.on_hover_ui(|ui| {
+            ui.set_max_width(380.0);
+            ui.label(help);
+            if let Some((behavior, step)) = step {
+                widgets::note(
+                    ui,
+                    format!("This step: {}", library_index.glossary().step(behavior, step)),
+                );
+            }
+        });
+        Some(())
     }
 
     /// Each is underlined, and the first of a line is spelled out beside it where there is room.

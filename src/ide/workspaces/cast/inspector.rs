@@ -64,11 +64,10 @@ fn character(ui: &mut Ui, cx: ViewContext<'_, CastState>, cast: &OpenCast, actor
             widgets::warning(ui, &format!("{option}{}", fault.cause));
         }
     });
-    let troupe = state.run.as_ref().map(|run| run.performance.troupe());
-    if let Some((troupe, portrait)) =
-        troupe.and_then(|troupe| Some((troupe, troupe.snapshot(actor).ok()?)))
+    if let Some(run) = &state.run
+        && let Ok(portrait) = run.performance.troupe().snapshot(actor)
     {
-        why::show(ui, cast, troupe, &portrait);
+        why::show(ui, cast, run, &portrait);
     }
 }
 

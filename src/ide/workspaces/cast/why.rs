@@ -1,15 +1,16 @@
 //! Why a character does what it does, from its motives down to its action.
 
-use egui::{RichText, Ui};
+use egui::Ui;
 
-use super::characters;
+use super::{characters, run::SceneRun};
 use crate::{
-    cast::{BehaviorChoice, CharacterSnapshot, Troupe},
+    cast::{BehaviorChoice, CharacterSnapshot},
     editing::cast::OpenCast,
-    ide::{highlight::highlighted, theme::Tokens, widgets},
+    ide::{conduct, theme::Tokens, widgets},
+    wording::Conduct,
 };
 
-pub fn show(ui: &mut Ui, cast: &OpenCast, troupe: &Troupe, portrait: &CharacterSnapshot) {
+pub fn show(ui: &mut Ui, cast: &OpenCast, run: &SceneRun, portrait: &CharacterSnapshot) {
     let title = cast.title(&portrait.actor);
     widgets::section(ui, &format!("Now: {}", portrait.role), |ui| {
         ui.spacing_mut().item_spacing.y = 4.0;
@@ -45,16 +46,12 @@ pub fn show(ui: &mut Ui, cast: &OpenCast, troupe: &Troupe, portrait: &CharacterS
     for choice in portrait.choice.iter().filter(|choice| !choice.weighings.is_empty()) {
         weighing(ui, choice);
     }
-    let reasons = troupe.reasons(&portrait.actor);
-    if !reasons.is_empty() {
-        widgets::section(ui, "Why this action", |ui| {
-            for (reason, step) in reasons {
-                ui.label(
-                    RichText::new(format!("{} needs {}", reason.goal, reason.adapted)).size(12.0),
-                );
-                widgets::code_block(ui, highlighted(&step, &troupe.library().game, Tokens::of(ui)));
-            }
-        });
+    let (actor, stage) = (&portrait.actor, &run.stage);
+    let conduct = stage
+        .who(actor)
+        .and_then(|who| Conduct::in_cast(run.performance.troupe(), actor, &stage.knowledge(who)));
+    if let Some(conduct) = conduct.filter(|it| !it.steps.is_empty() || !it.hindered.is_empty()) {
+        widgets::section(ui, "Why this action", |ui| conduct::steps(ui, &conduct));
     }
 }
 

@@ -16,7 +16,7 @@ use crate::{
         workspace::Request,
     },
     index::LibraryIndex,
-    library::{Behavior, Step, script},
+    library::{Behavior, Step},
     live::Breakpoint,
 };
 
@@ -57,9 +57,9 @@ pub fn show(
             .filter(|goal| library_index.library.behaviors_for(&goal.name).next().is_some());
         let goals = goals.map(|goal| (Breakpoint::Goal(goal.name.clone()), goal.name.to_string()));
         let goal = widgets::menu(ui, "Break on a goal", "On a goal…", width, goals.filter(is_new));
-        let steps = library_index
-            .steps()
-            .map(|(behavior, step)| (Breakpoint::Step(step.id), step_name(behavior, step)));
+        let steps = library_index.steps().map(|(behavior, step)| {
+            (Breakpoint::Step(step.id), step_name(library_index, behavior, step))
+        });
         let step = widgets::menu(ui, "Break on a step", "On a step…", width, steps.filter(is_new));
         if let Some(breakpoint) = goal.or(step) {
             out.send(DebugCommand::Break(breakpoint));
@@ -74,19 +74,21 @@ pub fn show(
     });
 }
 
-fn step_name(behavior: &Behavior, step: &Step) -> String {
-    format!("{} in {}", script::call(step), behavior.goal)
+fn step_name(library_index: &LibraryIndex, behavior: &Behavior, step: &Step) -> String {
+    format!("“{}” in {}", library_index.glossary().deed(behavior, step), behavior.goal)
 }
 
 fn words(breakpoint: &Breakpoint, library_index: &LibraryIndex) -> String {
     match breakpoint {
         Breakpoint::Goal(goal) => format!("{goal} starts"),
         Breakpoint::Step(id) => match library_index.step(*id) {
-            Some((behavior, step)) => format!("{} starts", step_name(behavior, step)),
+            Some((behavior, step)) => {
+                format!("{} starts", step_name(library_index, behavior, step))
+            }
             None => "a step that this library no longer has".into(),
         },
         Breakpoint::Failure => "anything fails".into(),
-        Breakpoint::Condition(condition) => condition.to_string(),
+        Breakpoint::Condition(condition) => library_index.glossary().wording().condition(condition),
     }
 }
 

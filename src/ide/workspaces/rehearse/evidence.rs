@@ -1,26 +1,33 @@
 //! The parts of an explanation: a step's parameters, its conditions, and the behaviors that were
 //! considered.
 
+use std::cell::RefCell;
+
 use egui::{Label, RichText, Sense, Ui, vec2};
 use lucide_icons::Icon;
 
 use crate::{
-    game::{Call, Expr, Name, Value, expr::Operator},
+    game::{
+        Call, Context, Expr, Name, Value, capitalised,
+        expr::{Bound, Operator},
+    },
     ide::{
         command::Select,
         context::ViewContext,
-        highlight::highlighted,
         play::{DebugCommand, LiveView},
+        sentence::SentenceView,
         theme::Tokens,
         widgets,
-        workspace::WorkspaceId,
+        workspace::{Event, WorkspaceId},
     },
-    library::{Id, Library},
+    index::Mark,
+    library::{Behavior, Id, Library, Step},
     live::Breakpoint,
     planner::{
         ConditionCheck, ConditionKind, ConsideredBehavior, EvaluatedExpr, ExplainedParameter,
         RetrievalResult,
     },
+    wording::{Glossary, PartKind, Wording},
 };
 
 const MOST_CASES: usize = 3;
@@ -33,17 +40,67 @@ pub struct WhyContext<'a> {
     pub actor: &'a Name,
     /// As it was at the moment that is shown.
     pub library: &'a Library,
+    /// That library's behaviors, as they run.
+    pub behaviors: &'a [Behavior],
+    pub glossary: &'a Glossary,
+    /// Takes the marks for the part that is pointed at.
+    pub marks: &'a RefCell<Vec<Mark>>,
 }
 
-impl WhyContext<'_> {
+impl<'a> WhyContext<'a> {
     pub fn call(self, call: &Call) -> String {
         let is_skill =
             self.library.game.action(&call.name).is_some_and(|action| action.skill.is_some());
         self.run.labels.call(if is_skill { &self.library.game } else { self.cx.model.game() }, call)
     }
 
-    pub fn statement(self, ui: &mut Ui, text: &str) {
-        widgets::code_block(ui, highlighted(text, &self.library.game, Tokens::of(ui)));
+    pub fn step(self, id: Id) -> Option<(&'a Behavior, &'a Step)> {
+        self.behaviors.iter().find_map(|behavior| Some((behavior, behavior.step(id)?)))
+    }
+
+    /// For the expressions of a step or of a behavior's heading.
+    pub fn wording(self, id: Id) -> Wording<'a> {
+        let owner = self.behaviors.iter().find(|it| it.id == id || it.step(id).is_some());
+        owner.map_or_else(|| self.glossary.wording(), |it| self.glossary.within(it, it.step(id)))
+    }
+
+    /// A step of `goal`, whose parts lead to their alternatives. `statement` stands in for one that is unknown.
+    pub fn sentence(self, ui: &mut Ui, id: Id, goal: &Call, statement: &str) {
+        let Some((behavior, step)) = self.step(id) else {
+            return widgets::code_block(ui, statement);
+        };
+        for (kind, response) in SentenceView::small(&self.glossary.step(behavior, step)).show(ui) {
+            let slot = if let PartKind::Slot(slot) = kind { Some(slot) } else { None };
+            if let Some(expr) =
+                slot.filter(|_| response.hovered()).and_then(|it| it.marked(behavior, step))
+            {
+                self.mark(step, goal, &expr);
+            }
+            if response.clicked() {
+                self.cx.out.send(Select::Step(id));
+                self.cx.out.send(WorkspaceId::BEHAVIORS);
+                if let Some(slot) = slot {
+                    self.cx.out.send(Event::PartChosen(id, slot));
+                }
+            }
+        }
+    }
+
+    /// Marks what an expression of a step is about at the moment that is shown.
+    fn mark(self, step: &Step, goal: &Call, expr: &Expr) {
+        let (game, state) = (&self.library.game, &self.run.summary.state);
+        let params = Bound::all(game.goal(&goal.name).map_or(&[], |it| &it.params), &goal.args);
+        let past = self.run.controller().context().unwrap_or_else(|| Context::new(game, state));
+        let context = Context {
+            game,
+            state,
+            params: &params,
+            actor: state.entity(self.actor),
+            metric: self.library.nearest,
+            ..past
+        };
+        let chosen = step.chosen(game).map(|(_, description)| context.eval(description).to_value());
+        self.marks.replace(Mark::all(&Context { chosen: chosen.as_ref(), ..context }, expr));
     }
 
     /// Going to a step, and breaking at it.
@@ -108,8 +165,9 @@ impl WhyContext<'_> {
         )
     }
 
-    pub fn checks(self, ui: &mut Ui, checks: &[ConditionCheck]) {
-        let tokens = Tokens::of(ui);
+    /// The conditions of the step or the behavior with this id.
+    pub fn checks(self, ui: &mut Ui, id: Id, checks: &[ConditionCheck]) {
+        let (tokens, own) = (Tokens::of(ui), self.wording(id));
         for ConditionCheck { kind, passed, evaluated: reading } in checks {
             let words = match (kind, passed) {
                 (ConditionKind::Guard, true) => "The guard held",
@@ -135,31 +193,34 @@ impl WhyContext<'_> {
             };
             remark(ui, icon, colour, words);
             if *kind != ConditionKind::Strongest {
-                ui.indent(words, |ui| self.reading(ui, reading));
+                let is_games = matches!(kind, ConditionKind::Allowed | ConditionKind::Affordable);
+                let of_game =
+                    self.step(id).filter(|_| is_games).map(|(_, step)| own.for_task(step));
+                ui.indent(words, |ui| self.reading(ui, of_game.as_ref().unwrap_or(&own), reading));
             }
         }
     }
 
     /// A condition clause by clause, with the values that each saw.
-    fn reading(self, ui: &mut Ui, reading: &EvaluatedExpr) {
+    fn reading(self, ui: &mut Ui, wording: &Wording<'_>, reading: &EvaluatedExpr) {
         let tokens = Tokens::of(ui);
         ui.spacing_mut().item_spacing.y = 2.0;
         if matches!(reading.expr, Expr::Binary(Operator::And | Operator::Or, ..))
             && !reading.parts.is_empty()
         {
-            return reading.parts.iter().for_each(|part| self.reading(ui, part));
+            return reading.parts.iter().for_each(|part| self.reading(ui, wording, part));
         }
         let (icon, colour) =
             if reading.holds { (Icon::Check, tokens.good) } else { (Icon::X, tokens.bad) };
-        remark(ui, icon, colour, &reading.expr.to_string());
-        for part in &reading.parts {
-            if !is_sum(part) {
-                widgets::note(
-                    ui,
-                    format!("{} was {}", part.expr, self.run.labels.value(&part.value, true)),
-                );
-            }
-            sums(ui, part);
+        let label = |value: &Value| self.run.labels.value(value, true);
+        remark(ui, icon, colour, &capitalised(&wording.reading(reading, &label)));
+        // A headcount's sum says no more than its clause does.
+        for part in reading
+            .parts
+            .iter()
+            .filter(|it| !it.expr.contains(|it| matches!(it, Expr::Quantified(_))))
+        {
+            sums(ui, wording, part);
         }
     }
 
@@ -230,7 +291,7 @@ impl WhyContext<'_> {
                         ),
                     );
                 }
-                self.checks(ui, checks);
+                self.checks(ui, *behavior, checks);
             });
         }
     }
@@ -241,15 +302,15 @@ fn is_sum(reading: &EvaluatedExpr) -> bool {
 }
 
 /// The outermost sums within a value, a term to a line.
-pub fn sums(ui: &mut Ui, reading: &EvaluatedExpr) {
+pub fn sums(ui: &mut Ui, wording: &Wording<'_>, reading: &EvaluatedExpr) {
     if !is_sum(reading) {
-        return reading.parts.iter().for_each(|part| sums(ui, part));
+        return reading.parts.iter().for_each(|part| sums(ui, wording, part));
     }
     ui.spacing_mut().item_spacing.y = 2.0;
     for term in &reading.parts {
         let words = match term.expr {
             Expr::Const(_) => format!("{} is fixed", term.expr),
-            _ => format!("{} was {}", term.expr, figure(&term.value)),
+            _ => format!("{} was {}", capitalised(&wording.value(&term.expr)), figure(&term.value)),
         };
         widgets::note(ui, words);
     }

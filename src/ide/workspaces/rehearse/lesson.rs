@@ -10,9 +10,9 @@ use crate::{
     game::Tick,
     ide::{
         command::Select,
-        picture::{MomentPicture, Projection, Screenshot},
+        picture::{MomentPicture, Screenshot},
         play::board,
-        theme::{GAP, RADIUS, Tokens, font},
+        theme::{GAP, Tokens, font},
         widgets,
         workspace::WorkspaceId,
     },
@@ -133,20 +133,12 @@ fn taught(WhyContext { cx, library, .. }: WhyContext<'_>, lesson: &NearestMoment
 
 /// Painted straight into the window, since it changes with every step.
 fn present(ui: &Ui, WhyContext { run, actor, .. }: WhyContext<'_>, rect: Rect) {
-    let (tokens, painter) = (Tokens::of(ui), ui.painter_at(rect));
+    let tokens = Tokens::of(ui);
     let mut scene = run.scene(tokens);
     let mut positions = board::positions(&scene, run, actor);
     positions.extend(super::motion::extent(&scene, run));
     super::motion::mark(&mut scene, run, tokens);
-    let wanted = if positions.is_empty() {
-        scene.bounds
-    } else {
-        Rect::from_points(&positions).expand(scene.unit * 1.3)
-    };
-    let part =
-        scene.framing(wanted.center(), rect.size() * (wanted.size() / rect.size()).max_elem());
-    painter.rect_filled(rect, RADIUS, tokens.canvas);
-    Projection::fitting(part, rect).paint(&painter, &scene.figures);
+    scene.paint_in(ui, rect, scene.view_of(&positions, 1.3, rect));
 }
 
 fn caption(ui: &Ui, picture: Rect, name: &str) {

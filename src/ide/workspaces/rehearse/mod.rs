@@ -1,9 +1,11 @@
 //! Watching a library play, and debugging it: its live goal tree, its reasons, and taking over.
 
 mod breakpoints;
+mod corrected;
 mod evidence;
 mod lesson;
 mod motion;
+mod side_by_side;
 mod tree;
 mod trial;
 mod why;
@@ -17,14 +19,16 @@ use crate::{
     ide::{
         command::{DialogKind, PlayCommand, Select},
         context::ViewContext,
+        model::Model,
         picture::Camera,
         pins::PinCommand,
         play::{ControlPanel, DebugCommand, LiveView, board},
         theme::{GAP, Tokens, font},
+        timeline::TimelineCommand,
         widgets,
         workspace::{PINS, PanelLocation, TIMELINE, Workspace, WorkspaceId, WorkspaceTab},
     },
-    index::LibraryIndex,
+    index::{LibraryIndex, Mark},
     live::PlayMode,
     trace::ActionId,
 };
@@ -36,6 +40,11 @@ struct RehearseWorkspace {
     trial: TrialForm,
     tree: tree::GoalTree,
     tab: Tab,
+    /// For the demonstration that is shown beside the run.
+    other_camera: Camera,
+    correction: corrected::CorrectionReport,
+    /// What the part of Why that is pointed at is about.
+    marks: Vec<Mark>,
     /// Whom the author was asking about in the last frame. Another question brings Why forward.
     asked: Option<(Name, Option<ActionId>)>,
 }
@@ -63,7 +72,7 @@ impl RehearseWorkspace {
             None => "Click an actor to ask why. Drag the timeline's ruler to rewind.".into(),
         };
         board::footer(ui, |ui| {
-            widgets::ends(ui, |ui| widgets::aside(ui, advice), |ui| pin(ui, cx))
+            widgets::ends(ui, |ui| widgets::aside(ui, advice), |ui| tools(ui, cx))
         });
     }
 
@@ -74,6 +83,11 @@ impl RehearseWorkspace {
             Some(run) if !run.is_awaited() => self.footer(ui, cx, run),
             None if self.tab == Tab::Try => board::prompt(ui, &self.trial.prompt()),
             _ => board::footer(ui, |_| {}),
+        }
+        if let Some(run) = run
+            && let Some(comparison) = &run.comparison
+        {
+            side_by_side::show(ui, cx, run, comparison, &mut self.other_camera);
         }
         let Some((live, board, mut scene)) = board::board(ui, cx, &mut self.camera) else {
             return;
@@ -88,6 +102,7 @@ impl RehearseWorkspace {
                 self.asked = None;
             }
             motion::mark(&mut scene, run, Tokens::of(ui));
+            scene.mark(&self.marks, None, Tokens::of(ui));
         }
         board.paint(ui, &scene);
         let export = |ui: &mut Ui| {
@@ -135,11 +150,13 @@ fn toolbar(ui: &mut Ui, cx: ViewContext<'_>, run: &LiveView) {
     widgets::ends(ui, |ui| board::clock(ui, cx, run), buttons);
 }
 
-fn pin(ui: &mut Ui, cx: ViewContext<'_>) {
+/// Pinning the moment, and plotting a value.
+fn tools(ui: &mut Ui, cx: ViewContext<'_>) {
     cx.out.on(
         widgets::tool_with_tip(ui, Icon::Pin, "Pin the run here", "Pin this moment (P)"),
         PinCommand::Ask,
     );
+    cx.out.on(widgets::tool(ui, Icon::ChartLine, "Plot a value"), TimelineCommand::AskPlot);
 }
 
 /// What has stopped the run, or that it is not the present that is shown.
@@ -165,7 +182,7 @@ fn notice(ui: &mut Ui, cx: ViewContext<'_>, run: &LiveView) {
     };
     widgets::ends(ui, words, |ui| {
         ui.spacing_mut().item_spacing.x = 4.0;
-        pin(ui, cx);
+        tools(ui, cx);
         if run.is_in_past() {
             let present = widgets::button(ui, Icon::SkipForward, "Present");
             out.on(present.on_hover_text("Return to the present (End)"), DebugCommand::Present);
@@ -198,6 +215,7 @@ fn setup(ui: &mut Ui, cx: ViewContext<'_>, library_index: &LibraryIndex) {
             out.on(widgets::primary(ui, Icon::Play, "Run"), PlayCommand::Run);
         }
         widgets::note(ui, "Edits to the library apply to the game as it runs.");
+        side_by_side::menu(ui, cx);
     });
 }
 
@@ -208,6 +226,10 @@ pub(super) fn create() -> Box<dyn Workspace> {
 impl Workspace for RehearseWorkspace {
     fn tab(&self) -> WorkspaceTab {
         WorkspaceTab::new(WorkspaceId::REHEARSE, Icon::CirclePlay)
+    }
+
+    fn refresh(&mut self, model: &Model) {
+        self.correction.refresh(model);
     }
 
     fn centre(&mut self, ui: &mut Ui, cx: ViewContext<'_>) {
@@ -235,7 +257,7 @@ impl Workspace for RehearseWorkspace {
     }
 
     fn inspector(&mut self, ui: &mut Ui, cx: ViewContext<'_>) {
-        let run = cx.model.games.run.as_ref();
+        let (run, marked) = (cx.model.games.run.as_ref(), std::mem::take(&mut self.marks));
         if let Some(run) = run.filter(|run| run.take.is_some()) {
             return self.control_panel.panel(ui, cx, run);
         }
@@ -244,6 +266,7 @@ impl Workspace for RehearseWorkspace {
                 widgets::note(ui, "There is no library in this project yet.")
             });
         };
+        self.correction.show(ui);
         let asked = run.and_then(|run| run.asked.clone());
         if std::mem::replace(&mut self.asked, asked) != self.asked
             && self.asked.is_some()
@@ -270,10 +293,14 @@ impl Workspace for RehearseWorkspace {
             },
         );
         match (self.tab, run) {
-            (Tab::Why, Some(run)) => why::show(ui, cx, run),
+            (Tab::Why, Some(run)) => self.marks = why::show(ui, cx, run, library_index),
             (Tab::Breakpoints, _) => breakpoints::show(ui, cx, library_index),
             (Tab::Try, _) => self.trial.show(ui, cx, library_index),
             _ => setup(ui, cx, library_index),
+        }
+        // The board may have been painted already.
+        if self.marks != marked {
+            ui.ctx().request_repaint();
         }
     }
 

@@ -5,7 +5,7 @@ use lucide_icons::Icon;
 
 use super::evidence::{WhyContext, figure, remark};
 use crate::{
-    game::{Value, controls::Skill},
+    game::{Value, capitalised, controls::Skill},
     ide::{
         picture::{Drawing, Figure, to_pos2},
         play::{LiveView, board},
@@ -13,6 +13,7 @@ use crate::{
         widgets,
     },
     planner::{ActorActivity, Explanation, GoalLevel},
+    wording::Wording,
 };
 
 /// The length of the longest arrow, in widths of an entity.
@@ -41,14 +42,14 @@ pub fn keys(ui: &mut Ui, why: WhyContext<'_>, explanation: &Explanation) {
 }
 
 /// Each in the colour of its arrow.
-pub fn pulls(ui: &mut Ui, level: &GoalLevel) {
+pub fn pulls(ui: &mut Ui, wording: &Wording<'_>, level: &GoalLevel) {
     let tokens = Tokens::of(ui);
     for (number, pull) in level.pulls.iter().enumerate() {
         remark(
             ui,
             Icon::MoveUpRight,
             tokens.hue(number),
-            &format!("{} pulls {}", pull.expr, figure(&pull.value)),
+            &format!("{} pulls {}", capitalised(&wording.pulls(&pull.expr)), figure(&pull.value)),
         );
     }
     if let Some(total) = total(level) {

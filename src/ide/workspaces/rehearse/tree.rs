@@ -6,7 +6,7 @@ use egui::{Color32, Id, Label, Rect, RichText, Role, ScrollArea, Sense, Ui, Widg
 use lucide_icons::Icon;
 
 use crate::{
-    game::Call,
+    game::{Call, capitalised},
     ide::{
         command::Select,
         context::ViewContext,
@@ -14,7 +14,6 @@ use crate::{
         theme::{Tokens, font},
         widgets,
     },
-    library::script,
     live::Breakpoint,
     planner::{Branch, BranchKind, BranchStatus},
     trace::Status,
@@ -98,10 +97,18 @@ impl GoalTree {
         let step = branch
             .step
             .zip(cx.model.library_index.as_ref())
-            .and_then(|(id, library_index)| library_index.step(id));
-        let label = call
-            .map(|call| run.labels.call(game, &call))
-            .or(step.map(|(_, step)| script::call(step)));
+            .and_then(|(id, index)| Some((index.glossary(), index.step(id)?)));
+        let label = match (call, &branch.actor) {
+            (Some(call), Some(actor))
+                if branch.kind == BranchKind::Action && game.action(&call.name).is_some() =>
+            {
+                Some(run.labels.action(game, &game.action_for(actor, &call)))
+            }
+            (Some(call), _) => Some(run.labels.call(game, &call)),
+            (None, _) => {
+                step.map(|(glossary, (behavior, step))| capitalised(&glossary.deed(behavior, step)))
+            }
+        };
         let label = label.unwrap_or_else(|| branch.label.clone());
         let (is_folded, mut fold) = (self.folded.contains(&key), false);
         let words = |ui: &mut Ui| {
@@ -154,7 +161,9 @@ impl GoalTree {
             }
         }
         response.on_hover_ui(|ui| {
-            ui.label(if is_call { &label } else { &branch.label });
+            ui.label(step.map_or(label.clone(), |(glossary, (behavior, step))| {
+                glossary.step(behavior, step).to_string()
+            }));
             widgets::note(
                 ui,
                 branch.note.as_ref().map_or(progress.into(), |note| format!("{progress}: {note}")),

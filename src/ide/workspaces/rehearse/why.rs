@@ -1,5 +1,7 @@
 //! Why an actor does what it does, or nothing: from its action up to the agent's goal.
 
+use std::{borrow::Cow, cell::RefCell, sync::Arc};
+
 use egui::{CollapsingHeader, Label, RichText, Ui};
 use lucide_icons::Icon;
 
@@ -10,20 +12,33 @@ use super::{
 use crate::{
     game::{Call, capitalised},
     ide::{
+        conduct,
         context::ViewContext,
         pins::PinCommand,
         play::{DebugCommand, LiveView, board},
         theme::{Tokens, font},
         widgets,
     },
+    index::{LibraryIndex, Mark},
     planner::{ActorActivity, Explanation, GoalLevel, StepObstacle, UnstartedStep},
     trace::Status,
 };
 
-pub fn show(ui: &mut Ui, cx: ViewContext<'_>, run: &LiveView) {
+/// Gives the marks for the part that is pointed at.
+pub fn show(
+    ui: &mut Ui,
+    cx: ViewContext<'_>,
+    run: &LiveView,
+    library_index: &LibraryIndex,
+) -> Vec<Mark> {
+    let asked = run.asked.as_ref().map(|(actor, _)| actor);
+    if let Some((actor, conduct)) = asked.and_then(|it| Some((it, run.game().conduct_of(it)?))) {
+        widgets::section(ui, &run.labels.label(actor), |ui| conduct::show(ui, &conduct));
+        return Vec::new();
+    }
     let Some(explanation) = &run.summary.explanation else {
-        let advice = match &run.asked {
-            Some((actor, _)) => {
+        let advice = match asked {
+            Some(actor) => {
                 format!("{} is not in the game at this moment.", run.labels.label(actor))
             }
             None => {
@@ -31,10 +46,31 @@ pub fn show(ui: &mut Ui, cx: ViewContext<'_>, run: &LiveView) {
                     .into()
             }
         };
-        return widgets::section(ui, "Why", |ui| widgets::note(ui, advice));
+        widgets::section(ui, "Why", |ui| widgets::note(ui, advice));
+        conduct::of_others(ui, run);
+        return Vec::new();
     };
-    let Some(planner) = run.controller().planner_of(&explanation.actor) else { return };
-    let why = WhyContext { cx, run, actor: &explanation.actor, library: planner.library() };
+    let Some(planner) = run.controller().planner_of(&explanation.actor) else { return Vec::new() };
+    // In the past, the run may have had an earlier version of the library.
+    let (library, marks) = (planner.library(), RefCell::default());
+    let behaviors = match Arc::ptr_eq(library, &library_index.library) {
+        true => Cow::Borrowed(&library_index.behaviors),
+        false => Cow::Owned(library.edited_behaviors()),
+    };
+    let (actor, glossary) = (&explanation.actor, library_index.glossary());
+    explain(
+        ui,
+        WhyContext { cx, run, actor, library, behaviors: &behaviors, glossary, marks: &marks },
+        explanation,
+    );
+    marks.into_inner()
+}
+
+fn explain(
+    ui: &mut Ui,
+    why @ WhyContext { cx, run, .. }: WhyContext<'_>,
+    explanation: &Explanation,
+) {
     let name = run.labels.label(&explanation.actor);
     let tools = |ui: &mut Ui| {
         ui.spacing_mut().item_spacing.x = 0.0;
@@ -131,19 +167,20 @@ fn chip(ui: &mut Ui, why: WhyContext<'_>, goal: &Call) {
 fn level(ui: &mut Ui, why: WhyContext<'_>, level: &GoalLevel, innermost: bool) {
     let tools = |ui: &mut Ui| why.step_tools(ui, level.step, &level.adapted.name);
     widgets::section_with(ui, &format!("For {}", why.call(&level.goal)), tools, |ui| {
-        why.statement(ui, &level.statement);
+        why.sentence(ui, level.step, &level.goal, &level.statement);
+        let wording = why.wording(level.step);
         if let Some(forced) = &level.forced {
             widgets::warning(ui, &(capitalised(&forced.to_string()) + "."));
         }
-        motion::pulls(ui, level);
+        motion::pulls(ui, &wording, level);
         why.parameters(
             ui,
             level.parameters.get(usize::from(!level.pulls.is_empty())..).unwrap_or_default(),
         );
         for (name, formula) in &level.formulas {
-            ui.indent(name, |ui| sums(ui, formula));
+            ui.indent(name, |ui| sums(ui, &wording, formula));
         }
-        why.checks(ui, &level.checks);
+        why.checks(ui, level.step, &level.checks);
         if level.time < why.run.time() - 1.0 {
             widgets::note(
                 ui,
@@ -158,18 +195,11 @@ fn level(ui: &mut Ui, why: WhyContext<'_>, level: &GoalLevel, innermost: bool) {
 }
 
 fn unstarted(ui: &mut Ui, why: WhyContext<'_>, step: &UnstartedStep, idle: bool) {
-    let task = why
-        .library
-        .behaviors
-        .iter()
-        .find_map(|behavior| behavior.step(step.step))
-        .map(|it| it.task.name());
-    let task = task.unwrap_or(&step.statement);
-    let cause = match &step.obstacle {
-        StepObstacle::GivenTo(other) => format!("{} is doing it", why.run.labels.label(other)),
-        other => other.to_string(),
-    };
-    let heading = format!("{task}: {cause}");
+    let task = why.step(step.step).map_or(step.statement.as_str(), |(_, it)| it.task.name());
+    let heading = why
+        .glossary
+        .reason(why.behaviors, step, &|value| why.run.labels.value(value, true))
+        .to_string();
     let open = idle && !matches!(step.obstacle, StepObstacle::Done | StepObstacle::Follows(_));
     let mut job =
         egui::text::LayoutJob::simple_singleline(heading, font::body(), Tokens::of(ui).text);
@@ -181,8 +211,8 @@ fn unstarted(ui: &mut Ui, why: WhyContext<'_>, step: &UnstartedStep, idle: bool)
     ));
     header.default_open(open).show_unindented(ui, |ui| {
         widgets::line(ui, |ui| chip(ui, why, &step.goal), |ui| why.step_tools(ui, step.step, task));
-        why.statement(ui, &step.statement);
-        why.checks(ui, &step.checks);
+        why.sentence(ui, step.step, &step.goal, &step.statement);
+        why.checks(ui, step.step, &step.checks);
         why.parameters(ui, &step.parameters);
         if let Some(taught) = &step.nearest_moment {
             lesson::show(ui, why, step.step, taught, open && step.within.is_empty());

@@ -3,7 +3,7 @@
 use egui::{Popup, ScrollArea, Ui};
 use lucide_icons::Icon;
 
-use super::{code, part, text_setting, warnings};
+use super::{part, text_setting, warnings};
 use crate::{
     ide::{
         command::Select,
@@ -48,8 +48,8 @@ pub(super) fn show(
             Status::Authored,
         );
         if let Some(success) = game.goal(&behavior.goal).and_then(|goal| goal.success.as_ref()) {
-            widgets::note(ui, "Its goal is met when");
-            code(ui, library_index, &success.to_string());
+            let success = library_index.glossary().within(behavior, None).condition(success);
+            widgets::note(ui, format!("Its goal is met when {success}."));
         }
         warnings(ui, cx, library_index, target);
         ui.spacing_mut().item_spacing.y = 2.0;

@@ -2,8 +2,11 @@
 
 mod behavior;
 mod step;
+pub(super) mod taught;
 
-use egui::{DragValue, Label, RichText, Sense, Ui, vec2};
+pub(super) use step::run_options;
+
+use egui::{DragValue, Label, RichText, Ui, vec2};
 use lucide_icons::Icon;
 
 use super::{
@@ -11,17 +14,15 @@ use super::{
     commands::{LibraryCommand, Target},
 };
 use crate::{
+    game::capitalised,
     ide::{
-        command::Select,
         context::ViewContext,
-        highlight::highlighted,
         theme::{ROW, Tokens},
         widgets,
-        workspace::WorkspaceId,
     },
     index::LibraryIndex,
     library::ExpressionSlot,
-    library::{Evidence, Id, Step, script},
+    library::{Behavior, Evidence, Id, Question},
 };
 
 pub fn show(ui: &mut Ui, cx: ViewContext<'_>) {
@@ -44,7 +45,6 @@ pub fn show(ui: &mut Ui, cx: ViewContext<'_>) {
         Some(step) => {
             step::show(ui, cx, library_index, behavior, step);
             edits(ui);
-            source(ui, cx, step);
             step::run_options(ui, cx, behavior, step);
         }
         None => {
@@ -54,11 +54,7 @@ pub fn show(ui: &mut Ui, cx: ViewContext<'_>) {
     }
 }
 
-fn code(ui: &mut Ui, library_index: &LibraryIndex, text: &str) {
-    widgets::code_block(ui, highlighted(text, &library_index.library.game, Tokens::of(ui)));
-}
-
-fn library(ui: &mut Ui, cx: ViewContext<'_>, library_index: &LibraryIndex) {
+fn library<'a>(ui: &mut Ui, cx: ViewContext<'_>, library_index: &'a LibraryIndex) {
     widgets::section(ui, &library_index.name, |ui| {
         let (behaviors, steps) = (library_index.behaviors.len(), library_index.steps().count());
         ui.label(format!(
@@ -73,23 +69,33 @@ fn library(ui: &mut Ui, cx: ViewContext<'_>, library_index: &LibraryIndex) {
         widgets::note(ui, "Select a step to change it, and to see the moments that taught it.");
     });
     changes::warnings(ui, cx, library_index);
-    let questions: Vec<_> =
-        library_index.behaviors.iter().flat_map(|behavior| &behavior.questions).collect();
+    let asked = |behavior: &'a Behavior| {
+        behavior.questions.iter().map(move |question| (behavior, question))
+    };
+    let questions: Vec<_> = library_index.behaviors.iter().flat_map(asked).collect();
     if !questions.is_empty() {
         widgets::section(ui, &widgets::count(questions.len(), "open question"), |ui| {
-            ui.spacing_mut().item_spacing.y = 1.0;
-            for question in questions {
-                let task =
-                    library_index.step(question.step).map_or("", |(_, step)| step.task.name());
-                let text = format!("{task}: {}, or {}?", question.taken, question.other);
-                let response = widgets::row(ui, &text, false, ROW, |ui| {
-                    widgets::icon(ui, Icon::CircleQuestionMark, Tokens::of(ui).warning);
-                    ui.add(egui::Label::new(&text).truncate());
-                });
-                cx.out.on(response, Select::Step(question.step));
+            for (behavior, question) in questions {
+                self::question(ui, cx, library_index, behavior, question);
             }
         });
     }
+}
+
+/// A click opens it, to be answered.
+fn question(
+    ui: &mut Ui,
+    cx: ViewContext<'_>,
+    library_index: &LibraryIndex,
+    behavior: &Behavior,
+    question: &Question,
+) {
+    let [taken, other] = library_index.glossary().readings(behavior, question);
+    let (text, colour) = (format!("{}, or {other}?", capitalised(&taken)), Tokens::of(ui).warning);
+    let words =
+        (widgets::mark(Icon::CircleQuestionMark).color(colour), RichText::new(&text).size(12.0));
+    let button = ui.add(egui::Button::new(words).wrap()).accessible_name(text);
+    cx.out.on(button, LibraryCommand::Ask(behavior.id, question.clone()));
 }
 
 fn warnings(ui: &mut Ui, cx: ViewContext<'_>, library_index: &LibraryIndex, target: Target) {
@@ -118,9 +124,14 @@ fn part(
     let Some(behavior) = library_index.behavior(target.behavior) else { return };
     let (tokens, game, step) =
         (Tokens::of(ui), &library_index.library.game, target.step.and_then(|id| behavior.step(id)));
-    let (text, evidence) = match (slot, step, slot.expr(behavior, step).map(ToString::to_string)) {
+    let glossary = library_index.glossary();
+    let (text, evidence) = match (
+        slot,
+        step,
+        slot.expr(behavior, step).map(|it| glossary.slot(behavior, step, slot, it)),
+    ) {
         (ExpressionSlot::Actor, Some(step), _) => {
-            (Some(script::performer(&step.by, step.repeats())), None)
+            (Some(glossary.within(behavior, None).performer(&step.by, step.repeats())), None)
         }
         (ExpressionSlot::Description(index), Some(step), text) => {
             (text, step.args.get(index).map(|arg| arg.evidence))
@@ -131,8 +142,8 @@ fn part(
     let (name, evidence) =
         (slot.name(step, game), evidence.filter(|it| *it != Evidence::default()));
     let value = match &text {
-        Some(text) => egui::WidgetText::from(highlighted(text, game, tokens)),
-        None => RichText::new(slot.absence()).weak().into(),
+        Some(text) => RichText::new(text),
+        None => RichText::new(slot.absence()).weak(),
     };
     let response = widgets::row(ui, &format!("Change the {name}"), false, 38.0, |ui| {
         let rect = ui.max_rect();
@@ -206,47 +217,4 @@ fn settled_number(ui: &mut Ui, name: &str, current: f64, most: f64) -> Option<f6
     ui.data_mut(|data| data.remove::<f64>(id));
     (number != current && (response.drag_stopped() || response.lost_focus() || response.changed()))
         .then_some(number)
-}
-
-fn source(ui: &mut Ui, ViewContext { model, thumbnails, out, .. }: ViewContext<'_>, step: &Step) {
-    let (index, total) = (model.selection.source, step.sources.len());
-    let Some(source) = step.sources.get(index) else { return };
-    let paging = |ui: &mut Ui| {
-        ui.spacing_mut().item_spacing.x = 2.0;
-        let turn = |by: usize| Select::Source { step: step.id, source: (index + by) % total };
-        ui.add_enabled_ui(total > 1, |ui| {
-            out.on(widgets::tool(ui, Icon::ChevronRight, "Next moment"), turn(1));
-            widgets::aside(ui, format!("{} of {total}", index + 1));
-            out.on(widgets::tool(ui, Icon::ChevronLeft, "Previous moment"), turn(total - 1));
-        });
-    };
-    widgets::section_with(ui, "Taught by", paging, |ui| {
-        let trace_index = model
-            .trace_index
-            .as_ref()
-            .filter(|_| model.trace().is_some_and(|it| source.trace == it.content.name.as_str()));
-        let shown = trace_index.and_then(|index| {
-            Some((index, index.row(index.shown_for(crate::trace::ActionId(source.action))?)?))
-        });
-        let pictured = shown.and_then(|(trace_index, row)| {
-            Some((trace_index, row, model.moment(row.entry, Some(row.shown(&trace_index.trace)))?))
-        });
-        let location = format!("{}, at time {}", source.trace, widgets::time(source.time));
-        let Some((trace_index, row, moment)) = pictured else {
-            widgets::note(ui, format!("{location}. That moment is no longer in the project."));
-            return;
-        };
-        if let Some(action) = &moment.action {
-            ui.label(format!(
-                "{}: {}",
-                trace_index.labels.label(&action.actor),
-                trace_index.labels.action(&trace_index.game, action)
-            ));
-        }
-        let width = ui.available_width().floor();
-        let (rect, _) = ui.allocate_exact_size(vec2(width, (width * 0.66).floor()), Sense::hover());
-        thumbnails.paint(ui, rect, (&trace_index.identity, row.id), || moment);
-        widgets::note(ui, location);
-        out.on(widgets::button(ui, Icon::Tags, "Show in the trace"), WorkspaceId::ANNOTATE);
-    });
 }

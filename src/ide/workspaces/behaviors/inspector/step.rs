@@ -3,11 +3,11 @@
 use egui::{Popup, Ui};
 use lucide_icons::Icon;
 
-use super::{code, part, settled_number, text_setting, warnings};
+use super::{part, settled_number, text_setting, warnings};
 use crate::{
     ide::{
         context::ViewContext,
-        theme::Tokens,
+        sentence::SentenceView,
         widgets,
         workspaces::behaviors::{
             commands::{LibraryCommand, Target},
@@ -16,7 +16,7 @@ use crate::{
     },
     index::LibraryIndex,
     library::ExpressionSlot,
-    library::{Behavior, Change, Flag, Performer, Step, Task, script},
+    library::{Behavior, Change, Flag, Performer, Step, Task},
 };
 
 pub(super) fn show(
@@ -47,7 +47,7 @@ pub(super) fn show(
         }
     };
     widgets::section_with(ui, if step.repeats() { "Standing rule" } else { "Step" }, tools, |ui| {
-        code(ui, library_index, &script::statement(step));
+        SentenceView::small(&library_index.glossary().step(behavior, step)).read_only().show(ui);
         warnings(ui, cx, library_index, target);
         ui.spacing_mut().item_spacing.y = 2.0;
         for slot in ExpressionSlot::all_of(Some(step)) {
@@ -55,18 +55,13 @@ pub(super) fn show(
         }
         for question in behavior.questions.iter().filter(|question| question.step == step.id) {
             ui.add_space(4.0);
-            widgets::callout(
-                ui,
-                Icon::CircleQuestionMark,
-                Tokens::of(ui).warning,
-                &question.advice,
-            );
+            super::question(ui, cx, library_index, behavior, question);
         }
     });
 }
 
 /// How and when it runs.
-pub(super) fn run_options(ui: &mut Ui, cx: ViewContext<'_>, behavior: &Behavior, step: &Step) {
+pub fn run_options(ui: &mut Ui, cx: ViewContext<'_>, behavior: &Behavior, step: &Step) {
     let target = Target { behavior: behavior.id, step: Some(step.id) };
     let make = |change| cx.out.send(LibraryCommand::Make(target, change));
     widgets::section(ui, "How it runs", |ui| {
