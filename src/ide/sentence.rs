@@ -81,10 +81,8 @@ impl<'a> SentenceView<'a> {
         if !ui.is_rect_visible(rect) {
             return Vec::new();
         }
-        // A row is taller than its letters, which stand at its top.
         let text_height = ui.fonts_mut(|fonts| fonts.row_height(&self.font));
-        let row_height = galley.rows.first().map_or(0.0, |row| row.rect().height());
-        let corner = rect.min + vec2(PADDING, ((row_height - text_height) / 2.0).round());
+        let corner = rect.min + vec2(PADDING, 0.0);
         let (mut start, mut responses) = (0, Vec::new());
         for (index, part) in self.sentence.parts.iter().enumerate() {
             let letters = start..start + part.text.chars().count();
@@ -92,9 +90,13 @@ impl<'a> SentenceView<'a> {
             if part.kind == PartKind::Plain || !self.has_chips {
                 continue;
             }
-            let (first, pieces) = (responses.len(), pieces(&galley, letters));
+            let has_gap = self.is_chip(part.kind) && index + 1 < self.sentence.parts.len();
+            let (first, pieces) = (responses.len(), pieces(&galley, letters, has_gap));
             for (line, piece) in pieces.iter().enumerate() {
-                let piece = piece.with_max_y(piece.top() + text_height).translate(corner.to_vec2());
+                let piece = Rect::from_center_size(
+                    corner + piece.center().to_vec2(),
+                    vec2(piece.width(), text_height),
+                );
                 let sense = if line == 0 { Sense::click() } else { Sense::CLICK };
                 let response = ui.interact(
                     piece.expand2(vec2(PADDING, 2.0)),
@@ -111,7 +113,7 @@ impl<'a> SentenceView<'a> {
             let is_open = self.open.is_some_and(|slot| part.kind == PartKind::Slot(slot));
             let fill = match part.kind {
                 PartKind::Slot(ExpressionSlot::Description(_) | ExpressionSlot::Actor) => {
-                    tokens.raised
+                    tokens.text.gamma_multiply(0.12)
                 }
                 PartKind::Slot(_) => tokens.wash(tokens.keyword),
                 _ => Color32::TRANSPARENT,
@@ -137,16 +139,18 @@ impl<'a> SentenceView<'a> {
 }
 
 /// The rectangles that some letters take up, one for each row that they are on.
-fn pieces(galley: &Galley, letters: std::ops::Range<usize>) -> Vec<Rect> {
+fn pieces(galley: &Galley, letters: std::ops::Range<usize>, has_gap: bool) -> Vec<Rect> {
     let caret = |index, prefer_next_row| {
         galley.pos_from_cursor(CCursor { prefer_next_row, ..CCursor::new(index) })
     };
     let (from, to) = (caret(letters.start, true), caret(letters.end, false));
+    // The caret after a chip stands beyond the gap that the next part begins with.
+    let end = to.left() - if has_gap { PADDING } else { 0.0 };
     let rows = galley.rows.iter().map(|row| row.rect());
     let own = rows.filter(|row| row.bottom() > from.center().y && row.top() < to.center().y);
     let piece = |row: Rect| {
         let left = if row.y_range().contains(from.center().y) { from.left() } else { row.left() };
-        let right = if row.y_range().contains(to.center().y) { to.left() } else { row.right() };
+        let right = if row.y_range().contains(to.center().y) { end } else { row.right() };
         Rect::from_x_y_ranges(left..=right, row.y_range())
     };
     own.map(piece).collect()

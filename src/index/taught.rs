@@ -1,7 +1,12 @@
 //! A moment of a demonstration as a step saw it, in which to show what its parts pick out.
 
+use std::sync::Arc;
+
 use crate::{
-    game::{Context, Doing, Entity, Expr, History, Name, Param, State, Value, expr::Bound},
+    game::{
+        Context, Doing, Entity, Expr, History, Name, Param, State, Value,
+        expr::{Bound, Rank},
+    },
     learn::Outline,
     library::{Behavior, CaseTask, Library, Performer, Question, Step},
     trace::Trace,
@@ -17,6 +22,8 @@ pub struct StepMoment {
     pub time: f64,
     pub state: State,
     pub actor: Option<Name>,
+    /// Two entities that have been given each other's value of an attribute, in a moment that is made up.
+    pub swapped: Option<([Name; 2], Name)>,
     params: Vec<Bound>,
     /// The value of `chosen`.
     chosen: Option<Value>,
@@ -79,7 +86,8 @@ impl StepMoment {
         Some(found)
     }
 
-    /// A moment of the traces at which a question's two readings come apart.
+    /// A moment of the traces at which a question's two readings come apart, or else one that is
+    /// made up from a moment that taught the step.
     pub fn where_they_differ(
         library: &Library,
         (behavior, step): (&Behavior, &Step),
@@ -122,7 +130,49 @@ impl StepMoment {
                 break;
             }
         }
-        found
+        let made_up = |source| {
+            Self::taught(library, (behavior, step), source, traces)?
+                .made_to_differ(library, question)
+        };
+        found.or_else(|| (0..step.sources.len().min(MOST_ACTORS)).find_map(made_up))
+    }
+
+    /// Where a reading ranks by an attribute, gives the best value of that to another candidate.
+    fn made_to_differ(&self, library: &Library, question: &Question) -> Option<Self> {
+        for reading in [&question.other, &question.taken] {
+            let Expr::Pick(pick) = reading else { continue };
+            let (Rank::Least(measure) | Rank::Greatest(measure)) = &pick.rank else { continue };
+            let (Expr::Name(attribute) | Expr::Attribute(_, attribute)) = measure else { continue };
+            let context = self.context(library);
+            let Some(best) = context.pick(pick, |_| true) else { continue };
+            let is_rival = |it: &&Entity| {
+                it.id != best.id && pick.filter.iter().all(|test| context.eval_on(test, it).holds())
+            };
+            for rival in self.state.of_kind(pick.kind.as_ref()).filter(is_rival).take(MOST_ACTORS) {
+                let swap = |entity: &Arc<Entity>| {
+                    let other = [(best, rival), (rival, best)]
+                        .into_iter()
+                        .find(|(own, _)| own.id == entity.id);
+                    other.map_or(entity.clone(), |(own, other)| {
+                        Arc::new(
+                            own.clone()
+                                .with(attribute, context.attribute(other, attribute).to_value()),
+                        )
+                    })
+                };
+                let state = self.state.next(
+                    self.state.entities().iter().map(swap).collect(),
+                    self.state.globals().clone(),
+                );
+                let swapped = Some(([best.id.clone(), rival.id.clone()], attribute.clone()));
+                let moment = Self { state, swapped, ..self.clone() };
+                if moment.value(library, &question.taken) != moment.value(library, &question.other)
+                {
+                    return Some(moment);
+                }
+            }
+        }
+        None
     }
 
     fn take_past(&mut self, context: &Context<'_>) {

@@ -1,7 +1,7 @@
 //! The parts of a step or a heading that the author can set to an expression.
 
 use crate::{
-    game::{Expr, Game},
+    game::{Expr, Game, ParamType},
     library::{Behavior, Change, Performer, Step},
 };
 
@@ -48,7 +48,17 @@ impl ExpressionSlot {
         } else {
             None
         };
-        param.map_or(self.noun(), |param| &param.name)
+        match param {
+            None => self.noun(),
+            // A parameter such as `to` or `at` is no noun.
+            Some(param)
+                if !matches!(param.name.as_str(), "to" | "at" | "toward" | "from" | "on") =>
+            {
+                &param.name
+            }
+            Some(param) if param.kind == ParamType::Position => "place",
+            Some(_) => "target",
+        }
     }
 
     /// A heading for it, which the step or the goal follows.

@@ -40,6 +40,12 @@ impl Group {
         let agreeing =
             [("that is ", "that are "), ("that has ", "that have "), ("that does ", "that do ")];
         let tail = agreeing.iter().fold(self.tail(), |tail, (one, many)| tail.replace(one, many));
+        let tail = NOUN_FLAGS.iter().fold(tail, |tail, noun| {
+            tail.replace(
+                &format!("are not {}", with_article(noun)),
+                &format!("are not {}", plural(noun)),
+            )
+        });
         plural(&self.noun) + &tail
     }
 

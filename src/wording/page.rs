@@ -1,6 +1,6 @@
 //! A whole library as sentences.
 
-use super::{Glossary, Sentence};
+use super::{Glossary, Sentence, english::listed};
 use crate::{
     game::{Expr, Name, capitalised, count},
     library::{Behavior, ExpressionSlot, Id, Library, Named, NamedKind, Question, Step},
@@ -62,6 +62,21 @@ impl Glossary {
         format!("Or {}?", self.readings(behavior, question)[1])
     }
 
+    /// The lines above the behaviors: the keys, and what each of the author's names means.
+    pub fn preamble(&self) -> Vec<String> {
+        let keys = self.game.actions.iter().filter(|action| action.is_key());
+        let keys: Vec<String> = keys.map(|key| key.name.to_string()).collect();
+        let keys = (!keys.is_empty()).then(|| {
+            format!(
+                "It is played with {}. The script says what each key does.",
+                listed(&keys, "and")
+            )
+        });
+        let meaning =
+            |it: &Named| format!("“{}” means: {}.", capitalised(&it.name), self.meaning(it));
+        keys.into_iter().chain(self.names.iter().map(meaning)).collect()
+    }
+
     /// What a name stands for, in terms of no other name.
     pub fn meaning(&self, named: &Named) -> String {
         let wording = self.wording().without_names();
@@ -78,10 +93,9 @@ impl Glossary {
 /// The library as `show --plain` prints it.
 pub fn plain_text(library: &Library) -> String {
     let (glossary, mut blocks) = (Glossary::of(library), Vec::new());
-    let meaning =
-        |it: &Named| format!("“{}” means: {}.\n", capitalised(&it.name), glossary.meaning(it));
-    blocks
-        .extend((!glossary.names.is_empty()).then(|| glossary.names.iter().map(meaning).collect()));
+    blocks.extend(
+        Some(glossary.preamble()).filter(|it| !it.is_empty()).map(|it| it.join("\n") + "\n"),
+    );
     let behaviors = library.edited_behaviors();
     for behavior in &behaviors {
         let Paragraph { heading, remark, steps, .. } = glossary.paragraph(behavior);

@@ -41,11 +41,11 @@ const FIRST_STEPS: [GuideStep; 6] = [
         },
     ),
     (
-        "Press Learn, and confirm. Playact works out whom you attacked and why, and writes it as a script.",
+        "Press Learn, and confirm. Playact works out whom you attacked and why, and writes it as sentences.",
         |model| model.library_index.is_some() && model.workspace != WorkspaceId::ANNOTATE,
     ),
     (
-        "That script is your behavior. Now go to Rehearse, choose a map that it has never seen, and press Run.",
+        "Those sentences are your behavior. Now go to Rehearse, choose a map that it has never seen, and press Run.",
         |model| model.games.run.is_some(),
     ),
     (
@@ -72,7 +72,7 @@ const KEYS_STEPS: [GuideStep; 4] = [
         |model| model.library_index.is_some() && model.workspace != WorkspaceId::ANNOTATE,
     ),
     (
-        "That script is your behavior. Now go to Rehearse, change where she starts, and press Run.",
+        "Those sentences are your behavior. Now go to Rehearse, change where she starts, and press Run.",
         |model| model.games.run.is_some(),
     ),
 ];

@@ -12,6 +12,11 @@ pub fn button(ui: &mut Ui, icon: Icon, label: &str) -> Response {
     ui.add(Button::new((mark(icon), label))).accessible_name(label)
 }
 
+/// A button whose label may take several lines.
+pub fn wrapping_button<'a>(icon: egui::RichText, label: egui::RichText) -> Button<'a> {
+    Button::new((icon, egui::AtomExt::atom_shrink(label, true))).wrap()
+}
+
 /// The button for what most likely comes next.
 pub fn primary(ui: &mut Ui, icon: Icon, label: &str) -> Response {
     let tokens = Tokens::of(ui);

@@ -192,3 +192,18 @@ fn an_outside_game_gets_a_cast_of_its_own_and_exports_it() {
     assert_eq!(CastWithLibrary::from_json(&text).unwrap().casting.parts[0].actor, "ada");
     assert_eq!(playact::Cast::from_json(&text).unwrap().faults(), []);
 }
+
+#[test]
+fn any_character_says_why_while_the_author_plays_another() {
+    let mut window = at_the_post(GUARD_POST_FILE);
+    window.click("Join in as a character");
+    if window.shows("Start recording") {
+        window.click("Start recording");
+    }
+    window.press(Key::Period);
+    window.control("Ask why").scroll_to_me();
+    window.harness.run_steps(8);
+    window.pick("Ask why", "Granan");
+    window.expect("Doze is running. It began because");
+    window.expect(" needs ");
+}

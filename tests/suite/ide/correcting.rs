@@ -25,9 +25,10 @@ fn a_flaw_is_found_and_mended_by_showing() {
     window.press(Key::Period);
     window.press(Key::Period);
     window.click("Hand back");
+    window.expect("What your correction changed");
+    window.expect("New: Each Light");
     window.click("Behaviors");
-    window.expect("by each Light");
-    window.expect("corrected in army-correction");
+    window.expect("As corrected in army-correction");
 
     window.click("Scores");
     window.expect("army has changed since these games");
@@ -52,5 +53,5 @@ fn teach_an_army_that_never_fights(window: &mut Window) {
     window.click("Finish");
     window.press_with(Modifiers::COMMAND, Key::L);
     window.click("Learn");
-    window.expect("Train(");
+    window.expect("trains ");
 }

@@ -13,3 +13,4 @@ pub mod properties;
 pub mod report;
 pub mod script;
 mod stories;
+mod wording;

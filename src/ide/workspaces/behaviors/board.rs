@@ -13,10 +13,12 @@ use crate::{
         model::Model,
         picture::{Drawing, MomentPicture, Projection, to_pos2},
         theme::Tokens,
+        widgets,
     },
     index::{EntityLabels, LibraryIndex, Mark, StepMoment},
     library::{Behavior, Id, Library, Step},
     trace::{Entry, Trace},
+    wording::spaced,
 };
 
 /// Around what is marked, in widths of an entity. It leaves room to drag a place.
@@ -55,6 +57,18 @@ impl PicturedMoment {
         scene.mark(marks, actor, tokens);
         actor.inspect(|actor| scene.ring(*actor, tokens.strong));
         (scene, marks.iter().map(|mark| to_pos2(mark.point())).chain(actor).collect())
+    }
+
+    /// Where the moment is from, or how it was made up.
+    pub fn origin(&self) -> String {
+        let StepMoment { trace, time, swapped, .. } = &self.moment;
+        match swapped {
+            Some((pair, attribute)) => {
+                let [a, b] = pair.each_ref().map(|id| self.picture.labels.label(id));
+                format!("Suppose that {a} and {b} swapped their {}.", spaced(attribute))
+            }
+            None => format!("They differ in {trace} at {}.", widgets::time(*time)),
+        }
     }
 
     /// What the marks show, for those who cannot see them.

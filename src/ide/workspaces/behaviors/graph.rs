@@ -108,7 +108,12 @@ impl GraphView {
         if let Some(frame) =
             chosen.map(|node| picture.frame(node)).filter(|frame| !room.contains(frame.center()))
         {
-            self.camera.slide(room.center() - frame.center(), view);
+            // No further than it takes, so that as much as possible stays in view.
+            let inner = Rect::from_center_size(
+                room.center(),
+                (room.size() - frame.size() - vec2(48.0, 80.0)).max(Vec2::ZERO),
+            );
+            self.camera.slide(inner.clamp(frame.center()) - frame.center(), view);
             ui.ctx().request_repaint();
         }
         let in_sight = || {

@@ -69,13 +69,7 @@ impl QuestionPane {
         let Some(behavior) = asking else { return false };
         let mut stays = true;
         let remark = match &self.example {
-            Some(example) => {
-                format!(
-                    "They differ in {} at {}.",
-                    example.moment.trace,
-                    widgets::time(example.moment.time)
-                )
-            }
+            Some(example) => example.origin(),
             None if cx.jobs.iter().any(|job| job.id == self.job) => {
                 "Looking for a moment at which they differ…".into()
             }
@@ -97,8 +91,10 @@ impl QuestionPane {
                         columns.iter_mut().zip(readings).zip([false, true])
                     {
                         let label = capitalised(&words);
-                        let button =
-                            egui::Button::new((widgets::mark(Icon::Check), label.as_str())).wrap();
+                        let button = widgets::wrapping_button(
+                            widgets::mark(Icon::Check),
+                            label.as_str().into(),
+                        );
                         let button = ui.add(button.min_size(vec2(ui.available_width(), ROW + GAP)));
                         let answer =
                             LibraryCommand::Answer(self.behavior, self.question.clone(), is_other);

@@ -18,7 +18,8 @@ use crate::{
         theme::{RADIUS, Tokens, font},
         widgets,
     },
-    library::{Finding, FindingKind, Findings, Fit},
+    index::LibraryIndex,
+    library::{Finding, FindingKind, Findings, Fit, script},
 };
 
 /// From these shares on, the headline is green, and amber. They are a guide to the eye, and decide
@@ -101,7 +102,7 @@ fn row(ui: &mut Ui, cx: ViewContext<'_>, finding: &Finding) {
     let ground = ui.painter().add(egui::Shape::Noop);
     let rect = egui::Frame::new()
         .inner_margin(Margin::symmetric(6, 3))
-        .show(ui, |ui| contents(ui, finding))
+        .show(ui, |ui| contents(ui, finding, cx.model.library_index.as_ref()))
         .response
         .rect;
     let response = ui.interact(rect, ui.scope_id().with("finding"), Sense::click());
@@ -122,7 +123,7 @@ fn row(ui: &mut Ui, cx: ViewContext<'_>, finding: &Finding) {
     }
 }
 
-fn contents(ui: &mut Ui, finding: &Finding) {
+fn contents(ui: &mut Ui, finding: &Finding, library_index: Option<&LibraryIndex>) {
     let tokens = Tokens::of(ui);
     let icon = match finding.kind {
         FindingKind::PoorFit => Icon::TriangleAlert,
@@ -134,6 +135,16 @@ fn contents(ui: &mut Ui, finding: &Finding) {
     // A divergence begins with the name of its trace.
     let text =
         if finding.moment.is_some() { finding.text.clone() } else { capitalised(&finding.text) };
+    // The step is told in words, where the finding quotes its script.
+    let step = library_index.and_then(|it| Some((it.glossary(), it.step(finding.step?)?)));
+    let text = step.map_or(text.clone(), |(glossary, (behavior, step))| {
+        text.replace(
+            &format!("`{}`", script::call(step)),
+            &format!("“{}”", glossary.deed(behavior, step)),
+        )
+    });
+    let sentence =
+        step.map(|(glossary, (behavior, step))| glossary.step(behavior, step).to_string());
     ui.take_available_width();
     ui.spacing_mut().interact_size.y = 0.0;
     ui.horizontal_top(|ui| {
@@ -147,7 +158,9 @@ fn contents(ui: &mut Ui, finding: &Finding) {
             if let Some(location) =
                 finding.location.as_ref().filter(|_| finding.kind != FindingKind::Uncalled)
             {
-                let location = RichText::new(location).monospace().size(11.0).color(tokens.weak);
+                let location = RichText::new(sentence.as_ref().unwrap_or(location))
+                    .size(11.0)
+                    .color(tokens.weak);
                 ui.add(Label::new(location).truncate().selectable(false));
             }
         });

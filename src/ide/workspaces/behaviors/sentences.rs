@@ -13,7 +13,6 @@ use super::{
     inspector, menus, warning_sign,
 };
 use crate::{
-    game::capitalised,
     ide::{
         context::ViewContext,
         sentence::SentenceView,
@@ -64,7 +63,7 @@ impl SentencesView {
         let contents = |ui: &mut Ui| {
             ui.set_max_width(ui.available_width().min(WIDEST));
             ui.spacing_mut().item_spacing.y = 0.0;
-            names(ui, library_index);
+            preamble(ui, library_index);
             for (behavior, paragraph) in
                 library_index.behaviors.iter().zip(library_index.paragraphs())
             {
@@ -97,13 +96,12 @@ impl SentencesView {
     }
 }
 
-fn names(ui: &mut Ui, library_index: &LibraryIndex) {
-    let glossary = library_index.glossary();
-    for named in &glossary.names {
-        let text = format!("“{}” means: {}.", capitalised(&named.name), glossary.meaning(named));
-        Frame::new().inner_margin(Margin::symmetric(7, 2)).show(ui, |ui| widgets::note(ui, text));
+fn preamble(ui: &mut Ui, library_index: &LibraryIndex) {
+    let lines = library_index.glossary().preamble();
+    for line in &lines {
+        Frame::new().inner_margin(Margin::symmetric(7, 2)).show(ui, |ui| widgets::note(ui, line));
     }
-    ui.add_space(if glossary.names.is_empty() { 0.0 } else { GAP });
+    ui.add_space(if lines.is_empty() { 0.0 } else { GAP });
 }
 
 impl Page<'_> {
@@ -310,7 +308,8 @@ impl Page<'_> {
                 RichText::new(&text).size(12.5).color(colour),
             );
             ui.spacing_mut().button_padding = vec2(3.0, 2.0);
-            let button = ui.add(egui::Button::new(words).frame_when_inactive(false).wrap());
+            let button =
+                ui.add(widgets::wrapping_button(words.0, words.1).frame_when_inactive(false));
             self.cx.out.on(
                 button.accessible_name(text),
                 LibraryCommand::Ask(behavior.id, question.clone()),

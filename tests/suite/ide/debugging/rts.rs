@@ -82,7 +82,7 @@ fn a_breakpoint_pauses_and_why_leads_to_the_moment_that_taught_the_action() {
     for part in [
         "For KillUnit(",
         "For WinGame",
-        "Attack(unit)",
+        "Each Light attacks that unit.",
         "when taught",
         "Chosen, with a score of",
         "Taught in light-rush-",
@@ -109,8 +109,8 @@ fn an_idle_unit_says_what_keeps_each_step_from_starting() {
     window.click("Remove breakpoint: KillUnit starts");
     window.click("Worker 5");
     window.expect("Harvest Resource 1");
-    window.click("HaveUnits: *");
-    window.expect("HaveUnits(\"Barracks\", 1)");
+    window.click("Work toward one Barracks: *");
+    window.expect("each Worker works toward one Barracks");
     window.click("Base 4");
     window.expect("No running agent commands it");
 
@@ -118,7 +118,7 @@ fn an_idle_unit_says_what_keeps_each_step_from_starting() {
     window.click("Step back");
     window.click("Step back");
     window.expect("Idle: none of its steps can start");
-    window.expect("It cost more than there was");
+    window.expect("Work toward one more Light: it costs 2, and the stock is ");
 }
 
 #[test]
@@ -127,7 +127,7 @@ fn the_past_is_shown_again_exactly_and_any_action_can_be_asked_about() {
     let (cycle, stock) = (window.gauge("Cycle"), window.gauge("Stock"));
     window.click("Step back");
     assert_eq!(window.gauge("Cycle"), cycle - 1.0);
-    assert!(!window.shows("Attack(Worker") && !window.shows("For KillUnit("));
+    assert!(!window.shows("Attack Worker 6: running") && !window.shows("For KillUnit("));
 
     window.click("Worker 5: Build Barracks*");
     assert_eq!(window.gauge("Cycle"), 1.0);
@@ -297,4 +297,57 @@ fn goals_are_declared_while_demonstrating() {
         declared,
         [&["WinGame()", "GatherResources(1)"][..], &["WinGame()"], &["WinGame()"], &[]]
     );
+}
+
+#[test]
+fn the_running_path_is_lit_on_the_graph_and_the_run_plays_on_there() {
+    let mut window = at_first_attack();
+    window.click("“that unit”");
+    window.expect("A part of “attack that unit”");
+    window.click("Cancel");
+    window.click("Hierarchy");
+    window.expect("Node repeat Attack(unit) by each Light, under way");
+    assert!(window.shows("3)) by one Worker") && !window.shows("3)) by one Worker, under way"));
+    let bar = |window: &Window| {
+        window.words().into_iter().find(|it| it.starts_with("Under way in the run"))
+    };
+    let paused = bar(&window).unwrap();
+    window.click("Play the run");
+    assert_ne!(bar(&window), Some(paused));
+}
+
+#[test]
+fn a_value_of_a_run_is_plotted_as_it_plays() {
+    let mut window = rehearsing();
+    window.click("Run");
+    window.click("Plot a value");
+    window.choose("Value", "the game's");
+    window.click("gathered");
+    window.click("Plot");
+    window.choose("Speed", "16×");
+    window.press(Key::Space);
+    window.watch_until(|window| window.shows("gathered amount: ") && !window.shows("from 0 to 0"));
+    window.expect(" now, from 0 to ");
+}
+
+#[test]
+fn a_run_stops_beside_a_demonstration_at_their_first_difference() {
+    let mut window = Window::on(|folder| {
+        crate::ide::sample::unpack(folder).unwrap();
+        let mut library = files::load_library(&folder.join(LIBRARY)).unwrap();
+        library.apply_script(&script::text(&library).replace("\"Light\"", "\"Heavy\"")).unwrap();
+        std::fs::write(folder.join(LIBRARY), library.to_json()).unwrap();
+    });
+    window.click("Rehearse");
+    window.choose("Map", "meadow-8");
+    window.choose("Compare with a demonstration", "light-rush-meadow");
+    window.watch_for("First difference, at ");
+    window.expect("to Train ");
+    window.expect("Worker 5, as shown");
+    assert!(!window.shows("begin differently"));
+    let cycle = window.gauge("Cycle");
+    window.harness.run_steps(5);
+    assert!(cycle > 100.0 && window.gauge("Cycle") == cycle, "{cycle}");
+    window.click("Stop comparing");
+    assert!(!window.shows(", as shown"));
 }

@@ -8,6 +8,8 @@ fn on_guard() -> Window {
     window.click("Hierarchy");
     window.click("Node Pick(crop)");
     window.press(Key::G);
+    window.choose("Condition 1 subject", "crop");
+    window.choose("Condition 1 subject then", "picked");
     window
 }
 
@@ -67,10 +69,10 @@ fn the_timeline_shows_where_the_selected_or_edited_condition_holds() {
     let mut window = open();
     window.click("Hierarchy");
     window.click("Node if crop.sunny*");
-    window.expect("crop.sunny: holds at ");
+    window.expect("That crop is sunny: holds at ");
     window.press(Key::G);
     window.choose("Condition 1 subject", "the actor");
-    window.expect("actor.sunny: holds nowhere");
+    window.expect("The actor is sunny: holds nowhere");
     window.click("Cancel");
     window.click("Node Pick(crop)");
     assert!(!window.shows(": holds "));

@@ -40,7 +40,7 @@ fn a_guard_a_description_and_an_actor_are_picked_from_what_fits() {
     window.click(&format!("Node {WATER}"));
     window.click("Change the guard");
     window.expect("Alternative always: 6 for, 0 against");
-    window.click("Alternative not crop.wet: 6 for, 0 against");
+    window.click("Alternative that crop is not wet: 6 for, 0 against");
     window.click("Apply");
     window.click("Change the actor");
     window.click("Alternative one farmer: 6 for, 0 against");
@@ -52,7 +52,7 @@ fn a_guard_a_description_and_an_actor_are_picked_from_what_fits() {
 
     window.click("Node repeat Tend(*");
     window.click("Change the crop");
-    window.click("Alternative plant with the greatest size where not picked: 12 for, 0 against");
+    window.click("Alternative the plant with the highest size among those that are not picked: 12 for, 0 against");
     window.click("Apply");
     assert_eq!(
         code_of(&saved(&window), "Harvest")[1],
@@ -67,10 +67,12 @@ fn a_behavior_is_renamed_and_given_its_conditions() {
     window.fill("Name", "with care");
     window.press(Key::Enter);
     window.click("Change the precondition");
+    window.choose("Condition 1 subject", "crop");
+    window.choose("Condition 1 subject then", "picked");
     window.choose("Condition 1 test", "is false");
     window.click("Apply");
     window.click("Change the alive condition");
-    window.choose("Condition 1 subject attribute 1", "(itself)");
+    window.choose("Condition 1 subject", "crop");
     window.click("Apply");
     assert_eq!(
         code_of(&saved(&window), "Tend")[0],

@@ -4,6 +4,7 @@ mod conditions;
 mod graph;
 mod report;
 mod script;
+mod sentences;
 
 use std::{fs, path::Path};
 

@@ -4,6 +4,12 @@ use playact::internal::library::script;
 
 use super::{WATER, Window, open, saved, tend};
 
+fn on_script() -> Window {
+    let mut window = open();
+    window.click("Script");
+    window
+}
+
 fn retype(window: &mut Window, old: &str, new: &str) {
     let text = window.control("Script text").value().unwrap();
     assert!(text.contains(old), "{text}");
@@ -12,7 +18,7 @@ fn retype(window: &mut Window, old: &str, new: &str) {
 
 #[test]
 fn a_script_is_mended_applied_undone_and_outlasts_learning() {
-    let mut window = open();
+    let mut window = on_script();
     let learned = saved(&window);
     retype(&mut window, "Pick(crop)", "Pik(crop)\n  Say(wrds)");
     window.expect("Error: test has no action or goal called Pik");
@@ -44,7 +50,7 @@ fn a_script_is_mended_applied_undone_and_outlasts_learning() {
 
 #[test]
 fn a_draft_with_errors_is_there_again_after_a_restart_until_it_is_discarded() {
-    let mut window = open();
+    let mut window = on_script();
     retype(&mut window, "Pick(crop)", "Pick(crop");
     window.settle();
     let mut window = window.restart();
@@ -57,7 +63,7 @@ fn a_draft_with_errors_is_there_again_after_a_restart_until_it_is_discarded() {
 
 #[test]
 fn what_is_learned_while_a_draft_is_open_is_not_taken_for_an_edit() {
-    let mut window = open();
+    let mut window = on_script();
     retype(&mut window, "Pick(crop)", "Pick(crop");
     window.press(Key::Escape);
     window.press_with(Modifiers::COMMAND, Key::L);
@@ -73,7 +79,7 @@ fn what_is_learned_while_a_draft_is_open_is_not_taken_for_an_edit() {
 
 #[test]
 fn the_script_and_the_graph_share_the_selection() {
-    let mut window = open();
+    let mut window = on_script();
     let line = script::lines(&saved(&window))
         .iter()
         .position(|line| line.code.contains("Water("))
@@ -100,7 +106,7 @@ fn the_script_and_the_graph_share_the_selection() {
 
 #[test]
 fn the_line_that_is_typed_in_is_not_covered_by_the_bar_of_errors() {
-    let mut window = open();
+    let mut window = on_script();
     let text = window.control("Script text").value().unwrap();
     window.fill("Script text", format!("{}\n{}", text.trim_end(), "  Wave()\n".repeat(60)));
     window.click("Apply the script");

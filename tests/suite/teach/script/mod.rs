@@ -8,7 +8,6 @@ mod identity;
 mod reading;
 mod warnings;
 
-#[cfg(feature = "ide")]
 pub use alternatives::harvests;
 use playact::internal::{
     library::{Library, script},

@@ -94,7 +94,7 @@ fn question(
     let (text, colour) = (format!("{}, or {other}?", capitalised(&taken)), Tokens::of(ui).warning);
     let words =
         (widgets::mark(Icon::CircleQuestionMark).color(colour), RichText::new(&text).size(12.0));
-    let button = ui.add(egui::Button::new(words).wrap()).accessible_name(text);
+    let button = ui.add(widgets::wrapping_button(words.0, words.1)).accessible_name(text);
     cx.out.on(button, LibraryCommand::Ask(behavior.id, question.clone()));
 }
 
