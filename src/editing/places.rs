@@ -3,6 +3,7 @@
 use crate::{
     game::{
         Context, Expr, Game, ParamType, Point,
+        controls::Skill,
         expr::{Function, inward_signs},
     },
     library::{ExpressionSlot, Named, NamedKind, Performer, Step},
@@ -10,10 +11,17 @@ use crate::{
 
 /// The index of the step's first argument that is a place of its own, and not a parameter.
 pub fn own_place(game: &Game, step: &Step) -> Option<usize> {
-    let mut args = step.task.params(game)?.iter().zip(&step.args);
-    args.position(|(param, arg)| {
-        param.kind == ParamType::Position && !matches!(arg.description, Expr::Name(_))
+    (0..step.args.len()).find(|index| {
+        is_place(game, step, *index) && !matches!(step.args[*index].description, Expr::Name(_))
     })
+}
+
+/// Steering takes a position too, but as a direction.
+fn is_place(game: &Game, step: &Step, index: usize) -> bool {
+    let steers =
+        game.action(&step.task.name().into()).is_some_and(|it| it.skill == Some(Skill::Steer));
+    let param = step.task.params(game).and_then(|params| params.get(index));
+    !steers && param.is_some_and(|param| param.kind == ParamType::Position)
 }
 
 /// A description like `place` that gives `to` in this context. It keeps its landmark, so that it
@@ -50,18 +58,14 @@ pub fn nameable(
     slot: ExpressionSlot,
     expr: Option<&Expr>,
 ) -> Vec<(NamedKind, Expr)> {
-    let is_place = |index: usize| {
-        let param = step.and_then(|step| step.task.params(game)?.get(index));
-        param.is_some_and(|param| param.kind == ParamType::Position)
-    };
     let whole = match (slot, expr, step.map(|step| &step.by)) {
         (ExpressionSlot::Actor, None, Some(Performer::Kinds(kinds))) if kinds.len() == 1 => {
             Some((NamedKind::Group, Named::group(kinds.first().cloned(), None)))
         }
         (_, None | Some(Expr::Name(_)), _) | (ExpressionSlot::Actor, ..) => None,
-        (ExpressionSlot::Description(index), Some(expr), _) => {
-            is_place(index).then(|| (NamedKind::Place, expr.clone()))
-        }
+        (ExpressionSlot::Description(index), Some(expr), _) => step
+            .is_some_and(|step| is_place(game, step, index))
+            .then(|| (NamedKind::Place, expr.clone())),
         (_, Some(expr), _) => Some((NamedKind::Condition, expr.clone())),
     };
     let mut group = None;

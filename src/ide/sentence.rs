@@ -115,12 +115,12 @@ impl<'a> SentenceView<'a> {
                 PartKind::Slot(ExpressionSlot::Description(_) | ExpressionSlot::Actor) => {
                     tokens.text.gamma_multiply(0.12)
                 }
-                PartKind::Slot(_) => tokens.wash(tokens.keyword),
+                PartKind::Slot(_) => tokens.keyword.gamma_multiply(0.14),
                 _ => Color32::TRANSPARENT,
             };
             let edge = match part.kind {
                 _ if is_open || is_pointed => tokens.keyword,
-                PartKind::Setting => tokens.hover,
+                PartKind::Setting => tokens.weak.gamma_multiply(0.35),
                 _ => Color32::TRANSPARENT,
             };
             for (_, response) in own {

@@ -30,7 +30,16 @@ impl Mark {
         let mut marks = Vec::new();
         add_parts(context, expr, &mut marks);
         let datum = context.eval(expr);
-        let point = context.position(&datum).filter(|_| datum.number().is_none());
+        let is_direction = expr.contains(|part| {
+            matches!(
+                part,
+                Expr::Call(
+                    Function::Toward | Function::Avoid | Function::Dodge | Function::Velocity,
+                    _
+                )
+            )
+        });
+        let point = context.position(&datum).filter(|_| datum.number().is_none() && !is_direction);
         marks.extend(point.map(if datum.point().is_some() { Self::Place } else { Self::Target }));
         marks
     }

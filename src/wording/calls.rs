@@ -284,8 +284,16 @@ impl Wording<'_> {
                 let to = to.map(|it| format!(" {it}")).unwrap_or_default();
                 format!("{} {has}{adverb}{been} {verb}{to}", self.value(object))
             }
-            Some(subject) => format!("{} has {adverb}{verb}", self.value(subject)),
-            None => format!("the team has {adverb}{verb}"),
+            subject => {
+                let subject = subject.map_or("the team".into(), |it| self.value(it));
+                // Only a regular verb's participle is also its past tense.
+                let has = if verb.split(' ').next().is_some_and(|it| it.ends_with("ed")) {
+                    has
+                } else {
+                    "has "
+                };
+                format!("{subject} {has}{adverb}{verb}")
+            }
         }
     }
 }

@@ -124,8 +124,7 @@ impl Glossary {
             sentence.plain(guard_word);
             sentence.slot(wording.condition(guard), ExpressionSlot::Guard);
             sentence.plain(",");
-        } else if step.repeats() && step.guard.is_none() && !matches!(step.by, Performer::Kinds(_))
-        {
+        } else if step.repeats() && !matches!(step.by, Performer::Kinds(_)) {
             sentence.push("again and again", PartKind::Setting);
             sentence.plain(",");
         }

@@ -158,6 +158,20 @@ impl AlternativeSearch<'_> {
         let judge = |expr: &Expr| {
             count_evidence(examples.iter().map(|it| describe::fits(self.corpus, kind, expr, it)))
         };
+        if kind == ParamType::Position {
+            // One place can be measured from many landmarks, and the likeliest comes first.
+            let mut seen = Vec::new();
+            found.retain(|expr| {
+                let places: Vec<_> = points
+                    .iter()
+                    .map(|point| self.corpus.context(point))
+                    .map(|it| it.position(&it.eval(expr)))
+                    .collect();
+                let is_new = !seen.contains(&places);
+                seen.push(places);
+                is_new
+            });
+        }
         let named = self.named_descriptions(kind, &known[0]);
         let found = found.iter().map(|expr| shortened(expr, &self.names)).chain(named.clone());
         offered(known, found, judge, |expr| if named.contains(expr) { 0 } else { length(expr) })

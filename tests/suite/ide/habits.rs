@@ -47,6 +47,7 @@ fn the_palette_finds_commands_and_files_by_a_part_of_their_names() {
 fn the_windows_own_keys_work_while_typing() {
     let mut window = Window::on_sample();
     window.click("Behaviors");
+    window.click("Script");
     window.click("Script text");
     window.press_with(Modifiers::COMMAND, Key::Num1);
     window.expect("Start recording");

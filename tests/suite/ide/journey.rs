@@ -116,6 +116,7 @@ fn learn(window: &mut Window) -> Library {
     // A step leads to the moment that taught it.
     let line =
         script::lines(&library).iter().position(|line| line.code.contains("Build(")).unwrap();
+    window.click("Script");
     window.click(&format!("Line {}:*", line + 1));
     window.expect("Worker 7: Build Barracks (3, 3)");
 
@@ -135,7 +136,7 @@ fn run_elsewhere(window: &mut Window) {
     window.click("Run");
     window.expect("WinGame: running");
     window.choose("Speed", "4×");
-    window.watch_until(|window| window.shows("KillUnit(") && window.shows("Attack("));
+    window.watch_until(|window| window.shows("KillUnit(") && window.shows(": Attack "));
     window.watch_until(|window| window.shows(" at cycle "));
     window.expect("Won at cycle");
 }

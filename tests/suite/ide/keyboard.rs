@@ -78,7 +78,8 @@ fn taught() -> Window {
     window.click("Learn…");
     window.click("Learn");
     window.expect("Step 4 of 4");
-    window.expect("WalkTo(");
+    window.expect("Step Go to that thing.");
+    window.expect("Step Reach any container.");
     window.click("Rehearse");
     window
 }

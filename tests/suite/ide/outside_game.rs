@@ -89,7 +89,7 @@ fn it_is_annotated_in_a_schematic_and_learned() {
     window.click("Undo");
     window.click("Learn…");
     window.click("Learn");
-    window.expect("behavior Tend(crop)");
+    window.expect("To tend a crop:");
     window.expect("Water(crop)");
 }
 

@@ -47,7 +47,7 @@ fn doing_nothing_is_pinned_in_a_run() {
     window.click("Rehearse");
     window.choose("Map", "meadow-8");
     window.click("Run");
-    window.watch_until(|window| window.shows("Barracks 7") && window.shows("Harvest("));
+    window.watch_until(|window| window.shows("Barracks 7") && window.shows("Harvest Resource"));
     window.press(Key::Space);
     window.click("Base 3");
     window.press(Key::P);

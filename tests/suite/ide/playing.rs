@@ -79,8 +79,9 @@ fn hesitation_is_no_wait_whether_or_not_the_game_pauses_when_an_action_ends() {
         for control in ["Annotate this game", "Learn…", "Learn"] {
             window.click(control);
         }
-        window.expect("Line 4:");
-        assert!(!window.shows("Wait("));
+        window.expect("Step Again and again, attack");
+        window.click("Script");
+        assert!(window.shows("Attack(") && !window.shows("Wait("));
     }
 }
 

@@ -60,9 +60,10 @@ fn the_guide_leads_to_a_behavior_that_wins_on_another_map() {
     window.click("Learn");
 
     window.expect("Step 5 of 6");
-    window.expect("Line 4:");
+    window.expect("Step Again and again, attack the enemy with the highest damage.");
     assert!(!window.shows("Wait("));
-    window.click("Line 4:*");
+    window.control("Step Again and again*").click_accesskit();
+    window.settle();
     picture(&mut window, "tutorial-learn");
     window.click("Rehearse");
     window.choose("Map", "ridge-16");
@@ -111,7 +112,8 @@ fn the_sample_has_something_to_show_in_each_workspace_of_the_rts() {
     picture(&mut window, "app");
 
     window.click("Behaviors");
-    window.click("Line 4:*");
+    window.control("Step Each Light kills*").click_accesskit();
+    window.settle();
     window.expect("Taught by");
     picture(&mut window, "behaviors");
 

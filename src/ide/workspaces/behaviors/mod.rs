@@ -157,6 +157,7 @@ impl BehaviorsWorkspace {
         let pane = pane
             .default_size((height * 0.7).min(340.0))
             .size_range(120.0..=(height - 40.0).max(120.0));
+        let had_pane = self.chooser.is_some() || self.question.is_some();
         if self.chooser.is_some() {
             self.chooser
                 .take_if(|chooser| !pane.show(ui, |ui| chooser.show(ui, cx, library_index)).inner);
@@ -164,6 +165,10 @@ impl BehaviorsWorkspace {
             self.question.take_if(|question| {
                 !pane.show(ui, |ui| question.show(ui, cx, library_index)).inner
             });
+        }
+        // The report above was laid out while the pane was still open.
+        if had_pane && self.chooser.is_none() && self.question.is_none() {
+            ui.ctx().request_repaint();
         }
         self.pointed = self.chooser.as_ref().and_then(Chooser::pointed);
         if self.tab == Tab::Sentences {

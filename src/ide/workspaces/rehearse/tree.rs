@@ -164,10 +164,23 @@ impl GoalTree {
             ui.label(step.map_or(label.clone(), |(glossary, (behavior, step))| {
                 glossary.step(behavior, step).to_string()
             }));
-            widgets::note(
-                ui,
-                branch.note.as_ref().map_or(progress.into(), |note| format!("{progress}: {note}")),
-            );
+            let unstarted = run
+                .summary
+                .explanation
+                .iter()
+                .flat_map(|it| &it.unstarted)
+                .find(|it| Some(it.step) == branch.step && !is_call);
+            let reason =
+                unstarted.zip(cx.model.library_index.as_ref()).map(|(unstarted, index)| {
+                    index
+                        .glossary()
+                        .reason(&index.behaviors, unstarted, &|value| run.labels.value(value, true))
+                });
+            let note = reason
+                .zip(run.asked_actor())
+                .map(|(reason, actor)| format!("for {}, {}", run.labels.label(actor), reason.cause))
+                .or(branch.note.clone());
+            widgets::note(ui, note.map_or(progress.into(), |note| format!("{progress}: {note}")));
         });
     }
 }

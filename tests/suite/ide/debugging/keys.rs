@@ -50,8 +50,8 @@ fn steering_shows_each_pull_as_it_is_now() {
     let before = paths(&window, 3, true);
     window.click("hare");
     for words in [
-        "4 * avoid(any fox) pulls (-2, 0)",
-        "-0.5 * toward(any burrow) pulls (0, -0.5)",
+        "Away from each fox (×4) pulls (-2, 0)",
+        "Away from any burrow (×0.5) pulls (0, -0.5)",
         "In all: (-2, -0.5)",
         "Keys: Left",
     ] {
@@ -63,7 +63,7 @@ fn steering_shows_each_pull_as_it_is_now() {
         "an arrow for each pull, and one for their sum"
     );
     game.ask(&mut window, &json!({"time": 1, "state": field_state(-1.0)}));
-    for words in ["4 * avoid(any fox) pulls (4, 0)", "Keys: Right"] {
+    for words in ["Away from each fox (×4) pulls (4, 0)", "Keys: Right"] {
         window.expect(words);
     }
 }
@@ -85,13 +85,13 @@ fn reflexes_show_their_sums_on_every_channel() {
     window.click("hare");
     for words in [
         "Left and Thump",
-        "2 * actor.fear was 6",
-        "-distance(actor, any fox) was -2",
+        "2 times the actor's fear was 6",
+        "Minus the distance from the actor to any fox was -2",
         "The sum was 3.5",
     ] {
         window.expect(words);
     }
-    window.click("Freeze: its guard does not hold");
+    window.click("Press Freeze: another rule has a stronger urge");
     window.expect("A rule below it had a stronger urge");
     assert!(!window.shows("and not"), "a rule is shown as the script has it");
     window.expect("hare: Left, from 0");

@@ -109,8 +109,7 @@ fn an_idle_unit_says_what_keeps_each_step_from_starting() {
     window.click("Remove breakpoint: KillUnit starts");
     window.click("Worker 5");
     window.expect("Harvest Resource 1");
-    window.click("Work toward one Barracks: *");
-    window.expect("each Worker works toward one Barracks");
+    window.expect("Work toward one Barracks: its goal is met already");
     window.click("Base 4");
     window.expect("No running agent commands it");
 
@@ -154,13 +153,13 @@ fn a_step_is_broken_on_from_the_goal_tree() {
     let mut window = rehearsing();
     window.click("Run");
     window.press(Key::Space);
-    window.click("Break at GatherResources*");
+    window.click("Break at Gather one more resource");
     window.choose("Speed", "16×");
     window.press(Key::Space);
     window.watch_for("Paused: GatherResources(1) started for Worker 5");
-    window.expect("Harvest(Resource 1): running");
+    window.expect("Harvest Resource 1: running");
     window.click("Fold WinGame");
-    assert!(!window.shows("Harvest(Resource 1): running"));
+    assert!(!window.shows("Harvest Resource 1: running"));
 }
 
 #[test]
@@ -173,12 +172,12 @@ fn an_edit_applies_to_the_running_game_and_the_past_keeps_the_library_that_it_ha
     let mut library = library.clone();
     library.apply_script(&edited).unwrap();
     std::fs::write(window.path(LIBRARY), library.to_json()).unwrap();
-    window.wait_for("KillUnit(nearest Worker where enemy)");
+    window.wait_for("Kill the nearest enemy Worker");
     assert_eq!(window.gauge("Cycle"), cycle);
     window.press(Key::Space);
     window.watch_for("Paused: KillUnit(Worker 6) started");
     window.click("Light 8: Attack Base 4*");
-    window.expect("KillUnit(nearest entity where enemy)");
+    window.expect("Each Light kills the nearest enemy, switching");
 }
 
 #[test]

@@ -18,6 +18,11 @@ fn steps(window: &Window) -> Vec<String> {
     library.edited_behaviors()[0].steps.iter().map(script::statement).collect()
 }
 
+fn reach(window: &mut Window, control: &str) {
+    window.control(control).scroll_to_me();
+    window.harness.run_steps(8);
+}
+
 fn set(window: &mut Window, field: &str, number: &str) {
     window.fill(field, number);
     window.press(Key::Tab);
@@ -29,7 +34,9 @@ fn pulls_are_added_weighted_and_changed() {
     window.click("Change the pull*");
     window.choose("Description then", "plus a pull");
     set(&mut window, "Description term 2 weight", "0.25");
+    reach(&mut window, "Add a term to Description");
     window.click("Add a term to Description");
+    reach(&mut window, "Add a term to Description");
     window.choose("Description term 3 sign", "minus");
     window.choose("Description term 3", "something worked out");
     window.click("the velocity of");
