@@ -100,7 +100,8 @@ impl<'a> TroupeTick<'a> {
         if let Some(about_it) = condition.and_then(|condition| condition.about_it.as_ref()) {
             return self.context(me).eval_on(about_it, who).holds();
         }
-        let circumstances = Circumstances { who: who.id.clone().into(), ..Circumstances::default() };
+        let circumstances =
+            Circumstances { who: who.id.clone().into(), ..Circumstances::default() };
         self.holds(me, condition, Some(&circumstances))
     }
 

@@ -6,7 +6,10 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 
 use crate::{
-    game::{Context, Entity, Expr, Name, expr::{Operator, Rank}},
+    game::{
+        Context, Entity, Expr, Name,
+        expr::{Operator, Rank},
+    },
     learn::{distinct, sample_evenly},
 };
 

@@ -90,7 +90,7 @@ fn it_is_annotated_in_a_schematic_and_learned() {
     window.click("Learn…");
     window.click("Learn");
     window.expect("To tend a crop:");
-    window.expect("Water(crop)");
+    window.expect("Water that crop.");
 }
 
 #[test]

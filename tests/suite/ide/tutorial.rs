@@ -61,7 +61,7 @@ fn the_guide_leads_to_a_behavior_that_wins_on_another_map() {
 
     window.expect("Step 5 of 6");
     window.expect("Step Again and again, attack the enemy with the highest damage.");
-    assert!(!window.shows("Wait("));
+    assert!(!window.shows("ait for "), "no pause is learned");
     window.control("Step Again and again*").click_accesskit();
     window.settle();
     picture(&mut window, "tutorial-learn");

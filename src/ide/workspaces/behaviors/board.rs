@@ -77,10 +77,12 @@ impl PicturedMoment {
     }
 }
 
+/// The library, the step and the source that a moment is of.
+type MomentKey = (Version<Library>, Id, usize);
+
 #[derive(Default)]
 pub(super) struct StepBoard {
-    /// With the library, the step and the source that it is of.
-    shown: Option<((Version<Library>, Id, usize), Option<PicturedMoment>)>,
+    shown: Option<(MomentKey, Option<PicturedMoment>)>,
     /// The view when a drag began, which must not follow the place as it moves.
     held: Option<Projection>,
 }
