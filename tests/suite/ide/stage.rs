@@ -207,7 +207,7 @@ fn a_learned_goal_is_rehearsed_explained_and_taken_over() {
     window.press(Key::Space);
     window.on_board("Edmund").click();
     window.settle();
-    window.expect("who.name");
+    window.expect("[that person's name]");
     window.click("Take over");
     window.expect("Playing Edmund");
     window.click("Animate shrug");
