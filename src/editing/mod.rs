@@ -4,10 +4,10 @@
 pub mod bars;
 pub mod cast;
 pub mod drama;
-pub mod expression_slot;
 pub mod file_names;
 pub mod goal_arguments;
 pub mod new_step;
+pub mod places;
 pub mod plot_events;
 pub mod pursuits;
 pub mod renamed_things;

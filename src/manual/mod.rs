@@ -46,6 +46,7 @@ const SOURCES: &[(&str, &str)] = &pages![
     "reference/rehearsing",
     "reference/rts",
     "reference/rust",
+    "reference/sentences",
     "reference/speed",
     "reference/stage",
     "reference/stories",

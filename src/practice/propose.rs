@@ -4,7 +4,7 @@
 use super::{Subject, numbers::neighbours, tweak::Tweak};
 use crate::{
     game::{
-        Expr,
+        Expr, Game, ParamType,
         expr::{Operator, Pick, Quantified, Rank},
         workers::{DynWorkers, Workers},
     },
@@ -31,7 +31,12 @@ pub(super) fn other_readings(
         let (behavior, step) = steps[index];
         let offered = (!workers.is_cancelled())
             .then(|| alternatives(subject.library, subject.traces, step.id));
-        let changes = readings_of(behavior, step, offered.and_then(Result::ok).unwrap_or_default());
+        let changes = readings_of(
+            &subject.library.game,
+            behavior,
+            step,
+            offered.and_then(Result::ok).unwrap_or_default(),
+        );
         changes.into_iter().map(|it| Tweak::edit(behavior, Some(step), it)).collect::<Vec<_>>()
     });
     tweaks.extend(found.into_iter().flatten());
@@ -52,9 +57,19 @@ fn replacement(behaviors: &[Behavior], finalist: Vec<Behavior>) -> Tweak {
     Tweak::Edits(edits)
 }
 
-fn readings_of(behavior: &Behavior, step: &Step, offered: Alternatives) -> Vec<Change> {
+fn readings_of(
+    game: &Game,
+    behavior: &Behavior,
+    step: &Step,
+    offered: Alternatives,
+) -> Vec<Change> {
     let mut changes = Vec::new();
-    for (index, arg) in step.args.iter().enumerate() {
+    let params = step.task.params(game).unwrap_or_default();
+    for (index, (arg, param)) in step.args.iter().zip(params).enumerate() {
+        // Any number that happened to have the shown value fits, and would only crowd the race.
+        if param.kind == ParamType::Number {
+            continue;
+        }
         let asked = behavior
             .questions
             .iter()

@@ -40,8 +40,8 @@ pub(super) fn split<'a>(whole: &TrainingSet<'a>) -> Vec<TrainingSet<'a>> {
         let own = &profiles[case];
         let fits = |all: &Profile<'_>| {
             if loops {
-                !are_different_strategies(whole, all, own)
-                    && !(whole.cases[case].met && does_without_main_actors(whole, own, all))
+                let does_without = whole.cases[case].met && lacks_main_actors(whole, own, all);
+                !does_without && !are_different_strategies(whole, all, own)
             } else {
                 have_a_step_in_common(all, own)
             }
@@ -107,11 +107,7 @@ fn are_different_strategies(whole: &TrainingSet<'_>, a: &Profile<'_>, b: &Profil
 
 /// Whether most of `other`'s work was done by kinds of actor that it chose to make, and that `own`
 /// never had. To reach the goal without those is another strategy.
-fn does_without_main_actors(
-    whole: &TrainingSet<'_>,
-    own: &Profile<'_>,
-    other: &Profile<'_>,
-) -> bool {
+fn lacks_main_actors(whole: &TrainingSet<'_>, own: &Profile<'_>, other: &Profile<'_>) -> bool {
     let is_made = |kind: &Name| {
         let mut args = whole.occurrences.iter().flat_map(|occurrence| &occurrence.call.args);
         args.any(|arg| arg.as_text() == Some(kind))

@@ -13,6 +13,7 @@ const LAYERS: [&str; 23] = [
     "c",
     "sandbox",
     "adapter",
+    "wording",
     "project",
     "tables",
     "load",

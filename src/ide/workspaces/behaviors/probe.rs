@@ -2,14 +2,14 @@
 
 use super::{BehaviorsWorkspace, commands::Target};
 use crate::{
-    editing::expression_slot::ExpressionSlot,
-    game::Expr,
+    game::{Expr, capitalised},
     ide::{
         context::CommandContext,
         model::Model,
         timeline::{Probe, TimelineCommand},
         workspace::WorkspaceId,
     },
+    library::ExpressionSlot,
 };
 
 pub(super) fn follow(workspace: &mut BehaviorsWorkspace, cx: &mut CommandContext<'_>) {
@@ -49,7 +49,7 @@ fn wanted(workspace: &BehaviorsWorkspace, model: &Model) -> Option<Probe> {
         _ => None,
     };
     Some(Probe {
-        label: condition.to_string(),
+        label: capitalised(&library_index.glossary().within(behavior, step).condition(condition)),
         condition: condition.rewritten(&described),
         goal: Some(behavior.goal.clone()),
         chosen: step

@@ -3,9 +3,8 @@
 use egui::{Popup, ScrollArea, Ui};
 use lucide_icons::Icon;
 
-use super::{code, part, text_setting, warnings};
+use super::{part, text_setting, warnings};
 use crate::{
-    editing::expression_slot::ExpressionSlot,
     ide::{
         command::Select,
         context::ViewContext,
@@ -18,6 +17,7 @@ use crate::{
         },
     },
     index::LibraryIndex,
+    library::ExpressionSlot,
     library::{Behavior, Case, Change, script},
     trace::{ActionId, Status},
 };
@@ -48,8 +48,8 @@ pub(super) fn show(
             Status::Authored,
         );
         if let Some(success) = game.goal(&behavior.goal).and_then(|goal| goal.success.as_ref()) {
-            widgets::note(ui, "Its goal is met when");
-            code(ui, library_index, &success.to_string());
+            let success = library_index.glossary().within(behavior, None).condition(success);
+            widgets::note(ui, format!("Its goal is met when {success}."));
         }
         warnings(ui, cx, library_index, target);
         ui.spacing_mut().item_spacing.y = 2.0;

@@ -1,7 +1,7 @@
 //! The parts of a step or a heading that the author can set to an expression.
 
 use crate::{
-    game::{Expr, Game},
+    game::{Expr, Game, ParamType},
     library::{Behavior, Change, Performer, Step},
 };
 
@@ -48,7 +48,30 @@ impl ExpressionSlot {
         } else {
             None
         };
-        param.map_or(self.noun(), |param| &param.name)
+        match param {
+            None => self.noun(),
+            // A parameter such as `to` or `at` is no noun.
+            Some(param)
+                if !matches!(param.name.as_str(), "to" | "at" | "toward" | "from" | "on") =>
+            {
+                &param.name
+            }
+            Some(param) if param.kind == ParamType::Position => "place",
+            Some(_) => "target",
+        }
+    }
+
+    /// A heading for it, which the step or the goal follows.
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Guard => "When to",
+            Self::Description(_) => "A part of",
+            Self::Actor => "Who is to",
+            Self::Unless => "When there is no need to",
+            Self::Precondition => "When to begin",
+            Self::Alive => "How long to go on with",
+            Self::Suits => "When to prefer this way to",
+        }
     }
 
     pub fn meaning(self) -> &'static str {
@@ -92,6 +115,15 @@ impl ExpressionSlot {
             Self::Precondition => behavior.precondition.as_ref(),
             Self::Alive => behavior.alive.as_ref(),
             Self::Suits => behavior.suits.as_ref(),
+        }
+    }
+
+    /// What stands for this part of a step on a board: its expression, or for kinds of actor, the
+    /// actor itself.
+    pub fn marked(self, behavior: &Behavior, step: &Step) -> Option<Expr> {
+        match (self, &step.by) {
+            (Self::Actor, Performer::Kinds(_)) => Some(Expr::Actor),
+            _ => self.expr(behavior, Some(step)).cloned(),
         }
     }
 
