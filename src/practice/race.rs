@@ -19,9 +19,9 @@ use crate::{environment::Stopped, game::workers::Workers};
 /// How many mixtures play each level.
 const PER_LEVEL: usize = 6;
 /// The most tweaks in one mixture.
-const PER_GAME: usize = 4;
+const PER_GAME: usize = 8;
 /// The field begins so large that each tweak would be in this many of the games.
-const TRIES: usize = 8;
+const TRIES: usize = 16;
 /// It narrows to this many.
 const LAST_FIELD: usize = 6;
 /// It is narrowed at most so many times, so that the games between can be played side by side.
@@ -30,7 +30,7 @@ const MAX_STAGES: usize = 16;
 const USUAL_EFFECT: f64 = 0.1;
 /// A winner's effect exceeds its cost by so many standard errors, times the logarithm of the field's
 /// size, since in a larger field more are lucky. It can be lenient, as the result is confirmed later.
-const SURENESS: f64 = 0.3;
+const SURENESS: f64 = 0.1;
 /// A tweak stays in the field by what it would gain if it were so many standard errors better.
 const HOPE: f64 = 1.5;
 const MAX_WINNERS: usize = 4;

@@ -7,7 +7,7 @@ use playact::internal::sandbox::rts;
 /// The modules that an outside game embeds or learns with.
 const CORE: [&str; 8] = ["game", "trace", "library", "learn", "planner", "cast", "story", "drama"];
 /// Above the core, each may use the core and those before it.
-const LAYERS: [&str; 23] = [
+const LAYERS: [&str; 24] = [
     "embed",
     "messages",
     "c",

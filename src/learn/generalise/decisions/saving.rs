@@ -3,6 +3,8 @@
 //! A rule that cannot be paid for passes its actor on to the rules below. Without a test of the
 //! stock, a cheap rule would then spend everything before the dear one could ever start.
 
+use rustc_hash::FxHashSet;
+
 use super::{DecisionRow, in_stock};
 use crate::{
     game::{Expr, Name, expr::Operator},
@@ -34,8 +36,12 @@ pub(super) fn need(
         .filter(|(other, amount)| *other == stock && own < *amount && *amount <= least_held)
         .map(|(_, amount)| amount)
         .reduce(f64::max)?;
+    let started: FxHashSet<usize> =
+        starts().filter_map(|row| Some(row.taken?.occurrence)).collect();
     let saves = |row: &DecisionRow| {
-        let is_waiting = row.running.is_none() && row.taken.is_none() && row.before.is_none();
+        // A wait just before this very step may only be the time to react.
+        let is_late = row.before.is_some_and(|next| started.contains(&next));
+        let is_waiting = row.running.is_none() && row.taken.is_none() && !is_late;
         is_waiting && (own..dearer).contains(&held(row, &stock))
     };
     let has_saved = rows.iter().any(saves);

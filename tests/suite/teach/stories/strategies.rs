@@ -7,7 +7,7 @@ use playact::internal::{
     trace::Trace,
 };
 
-use crate::teach::fixture::{Rules, Run, learned, learned_with};
+use crate::teach::fixture::{Rules, Run, World, learned, learned_with};
 
 fn taught(games: &[(Script, &str)]) -> Library {
     let passive = Entrant { name: "passive".into(), player: Player::Script(Script::Passive) };
@@ -77,21 +77,23 @@ fn stall() -> Rules {
 
 /// Ann rings whenever a customer comes, and so many times also when it rains.
 fn selling(name: &str, showers: usize) -> Trace {
-    let mut world = stall().world("ann seller mine !visited !wet");
+    let mut world = stall().world("ann seller mine !visited");
     for round in 0..8 {
-        world.pass(6 + round % 3);
-        let cause = if round % 2 == 1 && round / 2 < showers { "wet" } else { "visited" };
-        world.set("ann", cause, true);
-        world.perform("ann: Ring()", &["Sell()"]).set("ann", cause, false);
+        world.set_global("rain", false).pass(6 + round % 3);
+        let rains = round % 2 == 1 && round / 2 < showers;
+        world.set_global("rain", rains).set("ann", "visited", !rains);
+        world.perform("ann: Ring()", &["Sell()"]).set("ann", "visited", false);
     }
-    world.trace(name)
+    world.set_global("rain", false).trace(name)
 }
 
 #[track_caller]
 fn check_second_reason(showers: [usize; 3], is_believed: bool) {
     let shown = [0, 1, 2].map(|day| selling(&format!("day{day}"), showers[day]));
     let library = learned(&stall(), &shown);
-    let mut run = Run::new(&library, "Sell()", stall().world("bo seller mine !visited wet"));
+    let mut world = stall().world("bo seller mine !visited");
+    world.set_global("rain", true);
+    let mut run = Run::new(&library, "Sell()", world);
     assert_eq!(!run.pass(1).log.is_empty(), is_believed, "{}", script::text(&library));
 }
 
@@ -102,13 +104,35 @@ fn a_second_reason_for_a_step_needs_more_support_if_one_demonstration_alone_show
     check_second_reason([4, 0, 0], true);
 }
 
+fn kennel() -> Rules {
+    Rules::new().action("Bark()", "").ongoing("Guard()")
+}
+
+fn yard(side: i32, cat: i32) -> World {
+    let mut world = kennel().world(&format!("rex dog mine @0,0; tom cat @{cat},0"));
+    world.setting = world.setting.clone().with_size(side, side);
+    world.set_global("width", side);
+    world
+}
+
 #[test]
 fn a_long_distance_is_a_share_of_the_level_though_all_the_levels_were_of_one_size() {
-    let rush = Entrant { name: "rush".into(), player: Player::Script(Script::LightRush) };
-    let shown = [("plains-16", 0), ("plains-16", 1), ("ridge-16", 0)].map(|(map, side)| {
-        let map = built_in_map(map).unwrap();
-        rts::demonstrate(Script::Turtle, &map, &rush, side, 0).unwrap().0
+    let shown = ["a", "b", "c"].map(|name| {
+        let mut world = yard(20, 19);
+        for distance in [15, 9, 10, 3, 18, 7, 12, 9, 10, 5] {
+            world.remove("tom");
+            world.add(&format!("tom cat @{distance},0"));
+            if distance < 10 {
+                world.perform("rex: Bark()", &["Guard()"])
+            } else {
+                world.pass(8)
+            };
+        }
+        world.trace(name)
     });
-    let text = script::text(&learned_with(&rts::game(), &shown, true));
-    assert!(text.contains("globals.height *") || text.contains("globals.width *"), "{text}");
+    let library = learned(&kennel(), &shown);
+    for (cat, barks) in [(18, true), (22, false)] {
+        let log = Run::new(&library, "Guard()", yard(40, cat)).pass(1).log.clone();
+        assert_eq!(!log.is_empty(), barks, "{}", script::text(&library));
+    }
 }
