@@ -173,6 +173,7 @@ fn running(library: &Library) -> (Metric, Vec<Behavior>) {
             evidence: Evidence::default(),
             sources: Vec::new(),
             corrections: Vec::new(),
+            precedents: Vec::new(),
             ..step
         }
     };
@@ -184,6 +185,7 @@ fn running(library: &Library) -> (Metric, Vec<Behavior>) {
         situations: Vec::new(),
         questions: Vec::new(),
         left_out: Vec::new(),
+        patience: None,
         ..it
     };
     (library.nearest, numbered("", library.edited_behaviors().into_iter().map(bare).collect()))
