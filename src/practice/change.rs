@@ -40,6 +40,8 @@ pub(super) struct Draft {
     pub edits: Vec<Edit>,
     tweaks: Vec<Tweak>,
     pub promise: f64,
+    /// As [`Winner::is_likely`], of any of its tweaks.
+    pub is_likely: bool,
 }
 
 impl Finding {
@@ -103,6 +105,7 @@ impl Draft {
         self.edits.extend(later.edits);
         self.tweaks.extend(later.tweaks);
         self.promise += later.promise;
+        self.is_likely |= later.is_likely;
     }
 
     /// Adds the winners that are admitted together, and returns `base` with them.
@@ -113,7 +116,7 @@ impl Draft {
         screen: &Screen<'_>,
     ) -> Variant {
         let (mut taken, mut result) = (Vec::new(), base.clone());
-        for Winner { tweak, promise } in winners {
+        for &Winner { ref tweak, promise, is_likely } in winners {
             let mut edits = base.edits_for(taken.iter().copied().chain([tweak]));
             let Some(variant) = base.edited(&edits).filter(|it| screen.admitted(it).is_some())
             else {
@@ -128,7 +131,7 @@ impl Draft {
             for earlier in drafts.extract_if(.., |draft| draft.overlaps(tweak)) {
                 joined.join(earlier);
             }
-            joined.join(Self { edits, tweaks: vec![tweak.clone()], promise: *promise });
+            joined.join(Self { edits, tweaks: vec![tweak.clone()], promise, is_likely });
             drafts.push(joined);
         }
         result

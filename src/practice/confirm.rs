@@ -24,8 +24,9 @@ struct Stage {
     cost: f64,
 }
 
-/// The findings as they stand, with no games to show their gain.
+/// The likely findings as they stand, with no games to show their gain.
 pub(super) fn unconfirmed(screen: &Screen<'_>, mut drafts: Vec<Draft>) -> Vec<Finding> {
+    drafts.retain(|draft| draft.is_likely);
     drafts.sort_by(|a, b| b.promise.total_cmp(&a.promise));
     let edits = drafts.into_iter().map(|it| it.edits).collect();
     stages(screen, edits).into_iter().map(|stage| stage.finding).collect()

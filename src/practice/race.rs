@@ -31,6 +31,8 @@ const USUAL_EFFECT: f64 = 0.1;
 /// A winner's effect exceeds its cost by so many standard errors, times the logarithm of the field's
 /// size, since in a larger field more are lucky. It can be lenient, as the result is confirmed later.
 const SURENESS: f64 = 0.1;
+/// The same for a winner that is offered although practice was stopped before confirming it.
+const SURENESS_UNCONFIRMED: f64 = 0.3;
 /// A tweak stays in the field by what it would gain if it were so many standard errors better.
 const HOPE: f64 = 1.5;
 const MAX_WINNERS: usize = 4;
@@ -39,6 +41,8 @@ const MAX_WINNERS: usize = 4;
 pub(super) struct Winner {
     pub tweak: Tweak,
     pub promise: f64,
+    /// It may be offered without being confirmed.
+    pub is_likely: bool,
 }
 
 /// What the earlier rounds showed of each tweak. The library has changed a little since, but that
@@ -99,13 +103,14 @@ impl Race {
             }
         }
         let (effects, mut winners) = (estimate(&observations, games.range()), Vec::<Winner>::new());
-        for (index, promise) in
-            ranked(&effects, games.range(), -SURENESS * (entrants.len() as f64).ln())
-        {
+        let margin = |sureness: f64| -sureness * (entrants.len() as f64).ln();
+        for (index, promise) in ranked(&effects, games.range(), margin(SURENESS)) {
             let tweak = &entrants[index].tweak;
             let is_free = !winners.iter().any(|it| it.tweak.conflicts_with(tweak));
             if promise > 0.0 && winners.len() < MAX_WINNERS && is_free {
-                winners.push(Winner { tweak: tweak.clone(), promise });
+                let strict = margin(SURENESS_UNCONFIRMED);
+                let is_likely = net(&entrants[index], effects[index], games.range(), strict) > 0.0;
+                winners.push(Winner { tweak: tweak.clone(), promise, is_likely });
             }
         }
         if games.range() > 0.0 {

@@ -15,7 +15,7 @@ fn launch(window: Window, file: &str) -> Window {
 #[test]
 fn a_file_of_a_project_is_shown_in_that_project() {
     let window = launch(Window::on_sample(), "project/behaviors/light-rush.library.json");
-    window.expect("behavior WinGame");
+    window.expect("To win the game:");
 
     let window = launch(window, "project/traces/light-rush-meadow.trace.jsonl");
     window.expect("against ranged-rush on meadow-8");

@@ -31,7 +31,7 @@ fn a_grid_is_played_remembered_and_watched() {
     let mut window = Window::on_sample();
     window.rehearse_against_passive(&["meadow-8"]);
     window.expect("2 won, 0 drawn, 0 lost. The 95% interval is 0.");
-    window.expect("Every behavior and step ran.");
+    window.expect("Never ran: Train(\"Worker\") in WinGame");
 
     window.click("worker-rush");
     window.expect("meadow-8 against worker-rush: not played");

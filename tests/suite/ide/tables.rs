@@ -30,7 +30,7 @@ fn a_dropped_table_is_previewed_asked_about_and_learned() {
     assert!(window.path("bakery.game.json").is_file());
     window.press_with(Modifiers::COMMAND, Key::L);
     window.click("Learn");
-    window.expect("Bake(target)");
+    window.expect("Step Bake “rye”.");
     assert!(!window.shows("entity Ines"), "a kind that is not known is not shown");
     let window = window.restart();
     window.expect("Knead");

@@ -104,7 +104,7 @@ fn a_breakpoint_pauses_and_why_leads_to_the_moment_that_taught_the_action() {
 fn an_idle_unit_says_what_keeps_each_step_from_starting() {
     let mut window = at_first_attack();
     window.click("Base 3");
-    window.expect("Idle: no live goal has a step for it");
+    window.expect("Train a Worker: only if we have no Worker (counting those on the way); it is 1");
     window.click("Breakpoints");
     window.click("Remove breakpoint: KillUnit starts");
     window.click("Worker 5");

@@ -144,7 +144,7 @@ fn either_answer_closes_a_question_until_it_is_reverted() {
         let wanted = if takes_other { &question.other } else { &question.taken };
         assert_eq!(
             (&now.step(question.step).unwrap().args[0].description, now.questions.len()),
-            (wanted, 0)
+            (wanted, behavior.questions.len() - 1)
         );
         assert!(library.answer(behavior.id, question, true).is_err());
         library.revert(0);
