@@ -5,7 +5,8 @@ use super::{ListSearch, Rule, RuleList, SHORT_LIST};
 use crate::learn::{
     generalise::decisions::DecisionRow,
     guard::{Column, GuardPrior, RowPayoff, Test, threshold_between},
-    score,
+    priors::bits,
+    quantile, score,
 };
 
 impl ListSearch<'_> {
@@ -52,6 +53,41 @@ impl ListSearch<'_> {
                 0.0
             };
             self.keep_if_better_at_mean_cost(others, score::overfit_cost(unconfirmed));
+        }
+    }
+
+    /// Tries, for a step that was given up, a rule for a near target and then the best for the
+    /// rest. Where it was given up only a few times, neither rule alone beats having no guard.
+    pub(super) fn rebuild_from_nearness(&mut self, candidate: usize) {
+        let (own, rows) = (&self.table.candidates[candidate], &self.table.rows);
+        let index = self.rules.iter().position(|rule| rule.candidate == candidate);
+        let Some(index) = index.filter(|_| own.may_yield) else { return };
+        let interrupts = self.rules[index].interrupts;
+        let others: Vec<Rule> =
+            self.rules.iter().filter(|rule| rule.candidate != candidate).cloned().collect();
+        let payoffs = self.list(&others).payoffs(index, candidate, interrupts, self.mistake);
+        let passed_up: Vec<RowPayoff> = payoffs.into_iter().filter(|it| it.firing < 0.0).collect();
+        for (column, values) in own.columns.iter().enumerate() {
+            if values.feature.prior != Some(GuardPrior::Nearness) {
+                continue;
+            }
+            let distances = passed_up.iter().map(|it| values.value(it.row as usize));
+            let distances: Vec<f64> = distances.filter(|it| !it.is_nan()).collect();
+            if distances.is_empty() {
+                continue;
+            }
+            // The nearest of them may only be late reactions.
+            for limit in [0.0, 0.25].map(|share| quantile(distances.clone(), share)) {
+                let nearer = (0..rows.len()).map(|row| values.value(row)).filter(|it| *it < limit);
+                let Some(below) = nearer.reduce(f64::max) else { continue };
+                let threshold = threshold_between(below, limit);
+                let cost = own.costs[column] + bits::THRESHOLD;
+                let test = Test { column, threshold, keeps_high: false, keeps_null: false, cost };
+                let near = self.rule(candidate, interrupts, own.targets.usual().with_test(test));
+                let rules = super::inserted(&others, index, near);
+                let rules = self.with_rule_at(&rules, index + 1, candidate, interrupts);
+                self.keep_if_better(rules);
+            }
         }
     }
 

@@ -92,6 +92,9 @@ fn best_list_if(
         search.mistake = mistake;
         search.keep_if_better(first);
     }
+    for candidate in (0..table.candidates.len()).filter(|_| yielding) {
+        search.rebuild_from_nearness(candidate);
+    }
     search.prune();
     for candidate in 0..table.candidates.len() {
         search.add_prior_rule(candidate, GuardPrior::Shortage);
