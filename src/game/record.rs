@@ -22,9 +22,11 @@ pub struct Record {
 
 impl Record {
     /// One value for each slot, in the slots' order.
-    pub(crate) fn with_slots(slots: Arc<[Name]>, mut values: Vec<Value>) -> Self {
-        values.resize(slots.len(), Value::Null);
-        Self { slots, values: SlotValues::List(values.into()) }
+    pub(crate) fn with_slots(slots: Arc<[Name]>, values: impl IntoIterator<Item = Value>) -> Self {
+        let mut values = values.into_iter();
+        // Collected from a range, whose length is known, the list is allocated once.
+        let values = (0..slots.len()).map(|_| values.next().unwrap_or_default()).collect();
+        Self { slots, values: SlotValues::List(values) }
     }
 
     #[doc(hidden)]
@@ -35,12 +37,18 @@ impl Record {
 
     /// As [`Self::value`], but faster over many records of one shape. It tries the index `slot`
     /// first, and updates it to where the name was found.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn value_from(&self, name: &Name, slot: &mut usize) -> Option<&Value> {
         if self.slots.get(*slot) != Some(name) {
-            *slot = self.slots.iter().position(|own| own == name)?;
+            *slot = self.slot_of(name)?;
         }
         Some(self.values.at(*slot))
+    }
+
+    /// Kept out of line, so that the loops around [`Self::value_from`] stay small.
+    #[inline(never)]
+    fn slot_of(&self, name: &Name) -> Option<usize> {
+        self.slots.iter().position(|slot| slot == name)
     }
 
     /// The value of this name.

@@ -362,7 +362,7 @@ impl<'a> TreeVisitor<'a> {
                 if step.repeats() { continue } else { break }
             }
             match self.launch(node, step_ref, actor, adapted) {
-                Some(job) => run.jobs.push(job),
+                Some(job) => run.add_job(job),
                 None => blocker = blocker.max(Some(Blocker::NotAllowed)),
             }
             if !step.repeats() && !run.jobs.is_empty() {

@@ -279,7 +279,7 @@ impl CompiledLibrary {
         Action {
             actor: actor.clone(),
             name: call.name.clone(),
-            args: Record::with_slots(slots, call.args.clone()),
+            args: Record::with_slots(slots, call.args.iter().cloned()),
         }
     }
 }

@@ -262,7 +262,7 @@ impl<'a> TreeVisitor<'a> {
         // Before those of its subgoal.
         self.shared.fallbacks.insert(noted, Fallback { actor: job.actor.clone(), goal, step });
         job.forced = Some(Box::new(forced));
-        run.jobs.push(job);
+        run.add_job(job);
         true
     }
 

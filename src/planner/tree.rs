@@ -81,6 +81,16 @@ pub(super) struct StepRun {
     pub jobs: Vec<Job>,
 }
 
+impl StepRun {
+    pub fn add_job(&mut self, job: Job) {
+        // Most steps never have a second.
+        if self.jobs.is_empty() {
+            self.jobs.reserve_exact(1);
+        }
+        self.jobs.push(job);
+    }
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 pub(super) enum Phase {

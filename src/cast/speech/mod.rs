@@ -6,12 +6,15 @@
 //! two is negated.
 
 mod english;
+mod spelling;
 
 use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
 use crate::game::expr::continues_word;
+
+use self::spelling::{MOST_TYPOS, Spelling};
 
 /// The words that a cast's spoken cues know.
 #[derive(Clone, Debug, Default)]
@@ -21,9 +24,8 @@ pub struct Lexicon {
     /// The same by stem, for other forms of those words.
     stems: FxHashMap<String, String>,
     weights: FxHashMap<String, f64>,
-    /// Each known word with a bit mask of its letters, which quickly rules out most as corrections
-    /// of a typo.
-    spellings: Vec<(u64, String)>,
+    /// The known words that a typo can be corrected to, sorted by length and then as text.
+    spellings: Vec<Spelling>,
 }
 
 /// The meanings in a phrase, each once, with their weights.
@@ -57,9 +59,9 @@ impl Lexicon {
         for word in examples.into_iter().chain([english::COMMON]).flat_map(words) {
             lexicon.merge(&[word]);
         }
-        lexicon.spellings =
-            lexicon.words.keys().map(|word| (letters(word), word.clone())).collect();
-        lexicon.spellings.sort_by(|(_, a), (_, b)| a.cmp(b));
+        let correctable = lexicon.words.keys().filter(|word| !word.contains(char::is_numeric));
+        lexicon.spellings = correctable.filter_map(|word| Spelling::of(word)).collect();
+        lexicon.spellings.sort_by(|a, b| (a.length, &a.word).cmp(&(b.length, &b.word)));
         lexicon
     }
 
@@ -89,16 +91,14 @@ impl Lexicon {
     /// The meaning of the known word that this is most likely a typo of. Words of the examples win
     /// ties.
     fn corrected(&self, word: &str, examples: &[&Meanings]) -> Option<&String> {
-        let typed = letters(word);
-        let alike = self.spellings.iter().filter(|(known, _)| {
-            (known & !typed).count_ones().max((typed & !known).count_ones()) <= 2
-        });
-        let corrections = alike.filter_map(|(_, known)| {
-            let (distance, meaning) = (typo_distance(word, known)?, self.words.get(known)?);
-            Some((
-                (distance, !examples.iter().any(|example| example.0.contains_key(meaning))),
-                meaning,
-            ))
+        let typed = Spelling::of(word)?;
+        let first = self.spellings.partition_point(|it| it.length + MOST_TYPOS < typed.length);
+        let alike = self.spellings[first..].iter();
+        let alike = alike.take_while(|known| known.length <= typed.length + MOST_TYPOS);
+        let corrections = alike.filter_map(|known| {
+            let (distance, meaning) = (known.typos_in(&typed)?, self.words.get(&known.word)?);
+            let is_in_examples = examples.iter().any(|example| example.0.contains_key(meaning));
+            Some(((distance, !is_in_examples, &known.word), meaning))
         });
         corrections.min_by_key(|(rank, _)| *rank).map(|(_, meaning)| meaning)
     }
@@ -167,26 +167,4 @@ fn words(text: &str) -> Vec<String> {
     }
     words.retain(|word| !word.is_empty());
     words
-}
-
-fn letters(word: &str) -> u64 {
-    word.chars().fold(0, |letters, letter| letters | 1 << (u32::from(letter) % 64))
-}
-
-/// How many keys were mistyped, if few enough for `typed` to have been meant as `known`.
-fn typo_distance(typed: &str, known: &str) -> Option<usize> {
-    let (typed_length, length) = (typed.chars().count(), known.chars().count());
-    let allowed = if length >= 7 { 2 } else { 1 };
-    if length < 3
-        || typed_length < 3
-        || typed_length.abs_diff(length) > allowed
-        || known.contains(char::is_numeric)
-    {
-        return None;
-    }
-    // Among short words, one other letter mostly makes another word.
-    let plausible = letters(typed) == letters(known)
-        || length > 5
-        || (length > 3 && typed.chars().next() == known.chars().next());
-    plausible.then(|| strsim::osa_distance(typed, known)).filter(|distance| *distance <= allowed)
 }

@@ -10,14 +10,34 @@ use smallvec::SmallVec;
 use super::spatial::{Circle, SpatialIndex};
 use crate::game::{Entity, Name, State, Tick};
 
+/// A time up to which something can be skipped. By default nothing can.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Until(pub f64);
+
+impl Default for Until {
+    fn default() -> Self {
+        Self(f64::NEG_INFINITY)
+    }
+}
+
+impl Until {
+    #[inline]
+    pub fn is_after(self, now: f64) -> bool {
+        now < self.0
+    }
+}
+
+/// A timer is looked at from this share of its time on, so that rounding cannot make it late.
+pub(super) const NEARLY: f64 = 1.0 - 1e-9;
+
 /// What must change before a character needs an update. It is kept apart from the character, so
 /// that skipping one reads little memory.
 #[derive(Clone, Debug, Default)]
 pub(super) struct IdleCache {
     /// Before this time its top behavior needs no update, unless its action ends.
-    pub behavior_until: Option<f64>,
+    pub behavior_until: Until,
     /// Before this time its cacheable cues stay as they are, if the watched entities do.
-    pub cues_until: Option<f64>,
+    pub cues_until: Until,
     /// Something else needs it in the next tick, such as a cue that cannot be cached.
     pub must_wake: bool,
     /// Its stack has been moved on in this tick, perhaps by its partner.
@@ -39,8 +59,7 @@ impl IdleCache {
     /// Whether the character can be passed over in this tick. `own` is its own view, if it has one.
     #[inline]
     pub fn can_skip(&self, now: f64, own: Option<&Tick>, spatial: &SpatialIndex) -> bool {
-        let is_before = |until: Option<f64>| until.is_some_and(|until| now < until);
-        let is_early = is_before(self.behavior_until) && is_before(self.cues_until);
+        let is_early = self.behavior_until.is_after(now) && self.cues_until.is_after(now);
         let is_unchanged = || match (own, &self.view) {
             (Some(own), Some(last)) => {
                 own.ended.is_empty() && own.events.is_empty() && is_list_of(last, &own.state)
@@ -73,7 +92,7 @@ impl IdleCache {
         let is_same = |(index, entity): &(usize, Arc<Entity>)| {
             state.entities().get(*index).is_some_and(|listed| Arc::ptr_eq(listed, entity))
         };
-        self.cues_until.is_some_and(|until| now < until) && self.watched.iter().all(is_same)
+        self.cues_until.is_after(now) && self.watched.iter().all(is_same)
     }
 
     /// Lets the cues be skipped while these entities stay the same. If the state lacks one, they
@@ -82,13 +101,13 @@ impl IdleCache {
         let watch_entities =
             |id| state.index_of(id).map(|index| (index, state.entities()[index].clone()));
         let watched: Option<_> = ids.map(watch_entities).collect();
-        self.cues_until = watched.is_some().then_some(f64::MAX);
+        self.cues_until = watched.as_ref().map_or_else(Until::default, |_| Until(f64::MAX));
         self.watched = watched.unwrap_or_default();
         self.circles.clear();
     }
 
     pub fn end_cues_by(&mut self, time: f64) {
-        self.cues_until = self.cues_until.map(|until| until.min(time));
+        self.cues_until.0 = self.cues_until.0.min(time);
     }
 }
 

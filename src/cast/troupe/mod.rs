@@ -193,7 +193,9 @@ impl Troupe {
             )));
         }
         let before = self.time.replace(common.time).unwrap_or(common.time);
-        self.happenings = Vec::new();
+        // Room for as many as last time is kept, but not for a burst such as the first tick's.
+        self.happenings.shrink_to(2 * self.happenings.len());
+        self.happenings.clear();
         self.spatial.follow(&common.state);
         self.planner.see(common);
         let (compiled, library) = (self.compiled.clone(), self.library.clone());

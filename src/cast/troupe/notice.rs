@@ -1,16 +1,15 @@
 //! What a character makes of the moment: which events reach it, and which of its cues fire.
 
-use std::cell::OnceCell;
-
 use super::{
     character::{Circumstances, PendingCue},
+    idle::Until,
     spatial::Circle,
     tick::TroupeTick,
 };
 use crate::{
     cast::{
         Lexicon,
-        compiled::{CompiledCue, CueTrigger, EVENT},
+        compiled::{CompiledCue, CueTrigger, EVENT, NameSource},
     },
     game::{Name, Record, Value, expr::Bound},
 };
@@ -72,7 +71,7 @@ impl TroupeTick<'_> {
         let character = &mut self.troupe.characters[me];
         if !character.unknown_entities.is_empty() && character.resolve_known_entities(&view.state) {
             character.find_unusable_options(role);
-            self.troupe.idle_caches[me].cues_until = None;
+            self.troupe.idle_caches[me].cues_until = Until::default();
         }
         if !std::ptr::eq(view, self.common) {
             for event in &view.events {
@@ -102,11 +101,10 @@ impl TroupeTick<'_> {
             return;
         }
         for (index, cue) in self.role(me).cues.iter().enumerate() {
-            if matches!(&cue.trigger, CueTrigger::Event(awaited) if awaited == name) {
-                let circumstances = circumstances_of(event);
-                if self.applies(me, cue, &circumstances) {
-                    self.fire(me, index, circumstances);
-                }
+            if matches!(&cue.trigger, CueTrigger::Event(awaited) if awaited == name)
+                && self.applies(me, cue, event)
+            {
+                self.fire(me, index, circumstances_of(event));
             }
         }
         if let Some(words) = event.get("text").and_then(Value::as_text) {
@@ -114,9 +112,15 @@ impl TroupeTick<'_> {
         }
     }
 
-    fn applies(&self, me: usize, cue: &CompiledCue, circumstances: &Circumstances) -> bool {
+    fn applies(&self, me: usize, cue: &CompiledCue, event: &Record) -> bool {
+        let mut names = cue.condition.iter().flat_map(|condition| &condition.names);
+        // Naming an event's attributes is slow, and most conditions only ask who caused it.
+        let circumstances = match names.any(|(_, source)| *source == NameSource::Event) {
+            true => circumstances_of(event),
+            false => Circumstances { who: cause_of(event), ..Circumstances::default() },
+        };
         self.troupe.characters[me].first_unusable(&cue.needs).is_none()
-            && self.holds(me, cue.condition.as_ref(), Some(circumstances))
+            && self.holds(me, cue.condition.as_ref(), Some(&circumstances))
     }
 
     /// Of the spoken cues, only the one whose example is most like the words fires.
@@ -137,23 +141,21 @@ impl TroupeTick<'_> {
             return;
         }
         let examples: Vec<_> = spoken().flat_map(|(_, _, examples)| examples).collect();
-        let (meanings, circumstances) =
-            (self.compiled.lexicon.meanings_of(words, &examples), OnceCell::new());
-        let given = || circumstances.get_or_init(|| circumstances_of(event));
+        let meanings = self.compiled.lexicon.meanings_of(words, &examples);
         let mut best: Option<(f64, usize)> = None;
         for (index, cue, examples) in spoken() {
             let likeness =
                 examples.iter().map(|example| meanings.likeness(example)).reduce(f64::max);
             if likeness.is_none_or(|likeness| likeness >= Lexicon::MATCH)
                 && best.is_none_or(|(leading, _)| likeness.unwrap_or(0.0) > leading)
-                && self.applies(me, cue, given())
+                && self.applies(me, cue, event)
                 && self.can_answer(me, cue)
             {
                 best = Some((likeness.unwrap_or(0.0), index));
             }
         }
         if let Some((_, index)) = best {
-            self.fire(me, index, given().clone());
+            self.fire(me, index, circumstances_of(event));
         }
     }
 
@@ -175,6 +177,9 @@ fn circumstances_of(event: &Record) -> Circumstances {
         value: value.clone(),
         entity: false,
     };
-    let who = event.get("by").and_then(Value::as_id).into();
-    Circumstances { who, partner: None, event: event.iter().map(bound).collect() }
+    Circumstances { who: cause_of(event), partner: None, event: event.iter().map(bound).collect() }
+}
+
+fn cause_of(event: &Record) -> Value {
+    event.get("by").and_then(Value::as_id).into()
 }

@@ -4,11 +4,12 @@
 use super::{
     Beat, BehaviorObstacle, Outcome, StartCause,
     character::{Circumstances, Partnership, StackFrame},
+    idle::NEARLY,
     tick::TroupeTick,
 };
 use crate::{
     cast::compiled::{CompiledGoal, CompiledRoleBehavior, CueTrigger},
-    game::Call,
+    game::{Call, Expr},
     planner::{SoloPlanner, Status},
 };
 
@@ -163,9 +164,7 @@ impl<'a> TroupeTick<'a> {
         // A character that its partner has already updated in this tick is left alone, unless its
         // action ended. That is what would happen if the cache had skipped it.
         let cache = &self.troupe.idle_caches[me];
-        if (cache.touched && !action_ended)
-            || cache.behavior_until.is_some_and(|until| self.now < until)
-        {
+        if (cache.touched && !action_ended) || cache.behavior_until.is_after(self.now) {
             return;
         }
         let Some(top) = character.stack.last() else { return self.touch(me) };
@@ -194,13 +193,15 @@ impl<'a> TroupeTick<'a> {
             .stack
             .last()
             .filter(|top| top.interrupted_at.is_none() && character.is_free())?;
-        match (&top.goal_run, top.idle_since) {
-            _ if self.behavior_of(me, top).limit.is_some() => None,
-            (Some(goal_run), None) => goal_run.idle_until(),
-            (None, Some(since)) if !self.has_the_turn(top) => {
-                Some(since + self.compiled.patience / 2.0)
-            }
-            _ => None,
+        let until = match (&top.goal_run, top.idle_since) {
+            (Some(goal_run), None) => goal_run.idle_until()?,
+            (None, Some(since)) if !self.has_the_turn(top) => since + self.compiled.patience / 2.0,
+            _ => return None,
+        };
+        match self.behavior_of(me, top).limit.as_ref().map(|limit| &limit.expr) {
+            None => Some(until),
+            Some(Expr::Const(limit)) => Some(until.min(top.began + limit.as_number()? * NEARLY)),
+            Some(_) => None,
         }
     }
 

@@ -3,6 +3,7 @@
 use super::{
     Beat, BehaviorObstacle, StartCause,
     character::{Circumstances, PendingCue},
+    idle::Until,
     tick::TroupeTick,
 };
 use crate::{
@@ -144,7 +145,7 @@ impl TroupeTick<'_> {
         let character = &mut self.troupe.characters[me];
         character.options.shrink_to_fit();
         character.find_unusable_options(role);
-        self.troupe.idle_caches[me].cues_until = None;
+        self.troupe.idle_caches[me].cues_until = Until::default();
     }
 }
 

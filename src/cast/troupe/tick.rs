@@ -6,6 +6,7 @@ use smallvec::SmallVec;
 use super::{
     Beat, Happening, Outcome, Troupe,
     character::{Character, Circumstances, Presence},
+    idle::Until,
     spatial::{Circle, NearbyEntities},
 };
 use crate::{
@@ -207,7 +208,7 @@ impl<'a> TroupeTick<'a> {
     pub fn note_end(&mut self, me: usize, ended: &Ended, action: &Call) {
         let character = &mut self.troupe.characters[me];
         (self.troupe.idle_caches[me].behavior_until, self.troupe.idle_caches[me].action_ended) =
-            (None, true);
+            (Until::default(), true);
         if let Some(history) = &mut character.history
             && ended.ok
             && self.compiled.remembered.contains(&action.name)
@@ -241,7 +242,8 @@ impl<'a> TroupeTick<'a> {
         self.touched.sort_unstable();
         for me in &std::mem::take(&mut self.touched) {
             self.troupe.idle_caches[*me].touched = false;
-            self.troupe.idle_caches[*me].behavior_until = self.behavior_idle_until(*me);
+            self.troupe.idle_caches[*me].behavior_until =
+                self.behavior_idle_until(*me).map_or_else(Until::default, Until);
             self.troupe.idle_caches[*me].must_wake |=
                 !self.troupe.characters[*me].pending.is_empty();
             if self.give_inputs(*me) {

@@ -4,6 +4,7 @@ use smallvec::SmallVec;
 
 use super::{
     character::Circumstances,
+    idle::NEARLY,
     spatial::{Circle, NearbyEntities},
     tick::TroupeTick,
 };
@@ -11,9 +12,6 @@ use crate::{
     cast::compiled::{CompiledCue, CompiledFormula, CueTrigger},
     game::{Entity, Name},
 };
-
-/// A timer is looked at from this share of its time on, so that rounding cannot make it late.
-const NEARLY: f64 = 1.0 - 1e-9;
 
 impl<'a> TroupeTick<'a> {
     #[inline]

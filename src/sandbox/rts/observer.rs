@@ -39,6 +39,8 @@ pub struct Observer {
     last: State,
     /// By rising id.
     known: Vec<(UnitId, UnitSnapshot, Arc<Entity>)>,
+    /// Where the side's bases stood.
+    bases: SmallVec<[Cell; 4]>,
     harvester_slots: Arc<[Name]>,
     soldier_slots: Arc<[Name]>,
     building_slots: Arc<[Name]>,
@@ -65,6 +67,7 @@ impl Observer {
             side,
             last: State::default().on_terrain(Arc::new(world.ground().terrain())),
             known: Vec::new(),
+            bases: SmallVec::new(),
             harvester_slots: slots(&[&OWNED[..], &["carrying"]].concat()),
             soldier_slots: slots(&OWNED),
             building_slots: slots(&[&OWNED[..], &["shut_in"]].concat()),
@@ -91,47 +94,7 @@ impl Observer {
     /// Brings the state up to date, and says whether it changed. `stock` is what the side has not
     /// promised.
     pub fn look(&mut self, world: &World, stock: i32) -> bool {
-        let bases = world.units_of(self.side).filter(|unit| world.type_of(unit).is_stockpile);
-        let bases: SmallVec<[Cell; 4]> = bases.map(|base| base.cell).collect();
-        let known = self.known.len();
-        let mut ids = world.units().iter().map(|unit| unit.id).peekable();
-        self.known.retain(|(id, ..)| {
-            while ids.next_if(|other| other < id).is_some() {}
-            ids.next_if_eq(id).is_some()
-        });
-        let mut changed = self.known.len() != known;
-        for (index, unit) in world.units().iter().enumerate() {
-            let distance_to_base = bases.iter().map(|base| base.steps_to(unit.cell)).min();
-            let is_building = unit.owner.is_some() && !world.type_of(unit).moves;
-            let shut_in =
-                is_building && !unit.cell.neighbours().into_iter().any(|cell| world.is_empty(cell));
-            let look = UnitSnapshot {
-                cell: unit.cell,
-                hp: unit.hp,
-                resources: unit.resources,
-                distance_to_base,
-                shut_in,
-                fog: world
-                    .knowledge
-                    .as_ref()
-                    .map(|_| (world.is_remembered(unit.id), world.leads(unit.id))),
-            };
-            let seen = self
-                .known
-                .get(index)
-                .filter(|(id, ..)| *id == unit.id)
-                .map(|(_, seen, _)| *seen == look);
-            if seen != Some(true) {
-                let fresh =
-                    (unit.id, look, Arc::new(self.describe(world, unit, id_of(unit.id), look)));
-                if seen.is_some() {
-                    self.known[index] = fresh
-                } else {
-                    self.known.insert(index, fresh)
-                }
-                changed = true;
-            }
-        }
+        let changed = self.forget_gone(world) | self.update_units(world);
         let counts =
             [stock, world.gathered(self.side), world.ground().width(), world.ground().height()]
                 .map(Value::from);
@@ -143,7 +106,7 @@ impl Observer {
             let globals = match has_same_counts {
                 true => self.last.globals().clone(),
                 false => {
-                    let values = counts.into_iter().chain([self.prices.clone()]).collect();
+                    let values = counts.into_iter().chain([self.prices.clone()]);
                     let mut globals = Record::with_slots(self.global_slots.clone(), values);
                     if let Some(survives) = survives {
                         globals.set(ENEMY_SURVIVES, survives);
@@ -158,39 +121,94 @@ impl Observer {
         changed || !has_same_counts
     }
 
+    /// Says whether any unit has gone.
+    fn forget_gone(&mut self, world: &World) -> bool {
+        let (known, mut ids) = (self.known.len(), world.units().iter().map(|unit| unit.id));
+        if self.known.iter().all(|(id, ..)| ids.next() == Some(*id)) {
+            return false;
+        }
+        self.known.retain(|(id, ..)| world.unit(*id).is_some());
+        self.known.len() != known
+    }
+
+    /// Describes the units that are new or have changed, and says whether there were any.
+    fn update_units(&mut self, world: &World) -> bool {
+        let bases = world.units_of(self.side).filter(|unit| world.type_of(unit).is_stockpile);
+        let bases = bases.map(|base| base.cell);
+        // Otherwise a unit can look different though it has not changed itself.
+        let is_plain = world.knowledge.is_none() && bases.clone().eq(self.bases.iter().copied());
+        if !is_plain {
+            self.bases = bases.collect();
+        }
+        let mut changed = false;
+        for (index, unit) in world.units().iter().enumerate() {
+            let seen = self.known.get(index).filter(|(id, ..)| *id == unit.id).map(|it| &it.1);
+            let is_building = unit.owner.is_some() && !world.type_of(unit).moves;
+            let shut_in =
+                is_building && !unit.cell.neighbours().into_iter().any(|cell| world.is_empty(cell));
+            let own = (unit.cell, unit.hp, unit.resources, shut_in);
+            if is_plain && seen.is_some_and(|it| (it.cell, it.hp, it.resources, it.shut_in) == own)
+            {
+                continue;
+            }
+            let look = UnitSnapshot {
+                cell: unit.cell,
+                hp: unit.hp,
+                resources: unit.resources,
+                distance_to_base: self.bases.iter().map(|base| base.steps_to(unit.cell)).min(),
+                shut_in,
+                fog: world
+                    .knowledge
+                    .as_ref()
+                    .map(|_| (world.is_remembered(unit.id), world.leads(unit.id))),
+            };
+            if seen == Some(&look) {
+                continue;
+            }
+            let fresh = (unit.id, look, Arc::new(self.describe(world, unit, id_of(unit.id), look)));
+            match seen {
+                Some(_) => self.known[index] = fresh,
+                None => self.known.insert(index, fresh),
+            }
+            changed = true;
+        }
+        changed
+    }
+
     fn describe(&self, world: &World, unit: &Unit, id: Name, look: UnitSnapshot) -> Entity {
         let own = world.type_of(unit);
-        let mut values = Vec::with_capacity(OWNED.len() + 1);
-        values
-            .extend([unit.owner == Some(self.side), unit.is_enemy_of(self.side)].map(Value::from));
-        let slots = if unit.owner.is_none() {
-            values.extend([unit.resources.into(), look.distance_to_base.into()]);
-            &self.neutral_slots
+        let [mine, enemy] =
+            [unit.owner == Some(self.side), unit.is_enemy_of(self.side)].map(Value::from);
+        let distance_to_base = look.distance_to_base.into();
+        let mut attributes = if unit.owner.is_none() {
+            let values = [mine, enemy, unit.resources.into(), distance_to_base];
+            Record::with_slots(self.neutral_slots.clone(), values)
         } else {
             let (damage, range) = if own.attacks {
                 (f64::from(own.min_damage + own.max_damage) / 2.0, own.range)
             } else {
                 (0.0, 0)
             };
-            values.extend([
+            // A soldier has no slot for the last value.
+            let (slots, last) = match (own.harvests, own.moves) {
+                (true, _) => (&self.harvester_slots, unit.resources.into()),
+                (false, true) => (&self.soldier_slots, Value::Null),
+                (false, false) => (&self.building_slots, look.shut_in.into()),
+            };
+            let values = [
+                mine,
+                enemy,
                 unit.hp.into(),
                 (!own.moves).into(),
                 damage.into(),
                 range.into(),
                 own.harvests.into(),
-            ]);
-            values.extend([self.makes[unit.kind.0].clone(), look.distance_to_base.into()]);
-            if own.harvests {
-                values.push(unit.resources.into());
-                &self.harvester_slots
-            } else if own.moves {
-                &self.soldier_slots
-            } else {
-                values.push(look.shut_in.into());
-                &self.building_slots
-            }
+                self.makes[unit.kind.0].clone(),
+                distance_to_base,
+                last,
+            ];
+            Record::with_slots(slots.clone(), values)
         };
-        let mut attributes = Record::with_slots(slots.clone(), values);
         if let Some((remembered, leads)) = look.fog {
             fog::annotate(&mut attributes, remembered, leads);
         }

@@ -258,3 +258,10 @@ fn a_steps_guard_sees_team_mates() {
         ["sweep1", "sweep2"]
     );
 }
+
+#[test]
+fn a_limit_ends_a_behavior_in_the_middle_of_a_pause() {
+    let behavior = json!({"name": "Idle", "goals": ["Nap()"], "limit": 4, "once": true});
+    let mut world = World::of_role(json!({"behaviors": [behavior]}));
+    assert_eq!(world.run(30).happenings.last().unwrap().time, 4.0);
+}
