@@ -31,7 +31,7 @@ const MOST_BYTES: f64 = 2_000.0;
 const WARM_UP: u32 = 200;
 /// The contestants take turns at so many stretches of so many ticks, so that a busy machine slows
 /// all alike.
-const STRETCHES: u32 = 9;
+const STRETCHES: u32 = 25;
 const STRETCH: u32 = 20;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -130,15 +130,11 @@ fn ratio(a: &Contestant, b: &Contestant, column: usize) -> f64 {
     median(a.stretches.iter().zip(&b.stretches).map(|(a, b)| a[column] / b[column]))
 }
 
-/// The bytes that dropping it frees: a block that is taken straight afterwards raises the peak by
-/// that much less.
+/// The bytes that dropping it frees.
 fn bytes_held(controller: Controller) -> f64 {
-    const BLOCK: usize = 1 << 28;
-    let (_, peak) = heap::peak_during(|| {
-        drop(controller);
-        std::hint::black_box(Vec::<u8>::with_capacity(BLOCK))
-    });
-    (BLOCK - peak) as f64
+    let before = heap::in_use();
+    drop(controller);
+    before.wrapping_sub(heap::in_use()) as f64
 }
 
 fn report(what: &str, figure: f64, most: f64) -> bool {
@@ -158,7 +154,7 @@ fn main() -> ExitCode {
     }
     for _ in 0..STRETCHES {
         for contestant in all.iter_mut().flatten() {
-            let seconds = contestant.play(STRETCH);
+            let seconds = heap::uncounted(|| contestant.play(STRETCH));
             contestant.stretches.push(seconds);
         }
     }

@@ -1,6 +1,7 @@
 //! An allocator that keeps count of the bytes in use.
 
 #![allow(unsafe_code, reason = "a global allocator cannot be written without it")]
+#![allow(dead_code, reason = "the benchmarks that share this file each use a part of it")]
 
 use std::{
     alloc::{GlobalAlloc, Layout, System},
@@ -41,8 +42,8 @@ fn count(freed: usize, taken: usize) {
     }
 }
 
-/// Counting takes time, which would tell against whatever allocates more. The work must free what it allocates.
-#[allow(dead_code, reason = "not every benchmark that shares this file asks")]
+/// Counting takes time, which would tell against whatever allocates more. Unless the work
+/// frees what it allocates, only differences in [`in_use`] are right afterwards.
 pub fn uncounted<T>(work: impl FnOnce() -> T) -> T {
     PAUSED.store(true, Relaxed);
     let result = work();
@@ -50,7 +51,6 @@ pub fn uncounted<T>(work: impl FnOnce() -> T) -> T {
     result
 }
 
-#[allow(dead_code, reason = "not every benchmark that shares this file asks")]
 pub fn in_use() -> usize {
     IN_USE.load(Relaxed)
 }
