@@ -31,6 +31,7 @@ pub(super) struct Patch {
 }
 
 impl Patch {
+    #[inline(never)]
     fn at(&self, slot: usize) -> &Value {
         let edit = self.edits.iter().rfind(|(edited, _)| *edited == slot);
         edit.map_or(&self.list[slot], |(_, value)| value)

@@ -22,6 +22,8 @@ pub(super) struct IdleTracker {
     /// What the conditions read in the last tick that was not skipped.
     pub reads: Reads,
     period: Option<IdlePeriod>,
+    /// A state that has every actor with an assignment.
+    pub checked: Option<State>,
 }
 
 #[derive(Clone, Debug)]
@@ -45,11 +47,12 @@ impl IdleTracker {
 
     /// Keeps the next tick from being skipped.
     pub fn invalidate(&mut self) {
-        (self.settled, self.period) = (None, None);
+        self.settled = None;
+        self.end_period();
     }
 
     /// Whether no entity has come or gone since the idle period began. `false` proves nothing.
-    pub fn has_same_entities(&self, state: &State) -> bool {
+    fn has_same_entities(&self, state: &State) -> bool {
         self.period.as_ref().is_some_and(|period| period.state.has_same_members_as(state))
     }
 
@@ -59,14 +62,14 @@ impl IdleTracker {
     }
 
     pub fn end_period(&mut self) {
-        self.period = None;
+        (self.period, self.checked) = (None, None);
     }
 }
 
 impl Planner {
     /// Whether a tick without ended actions or events can be skipped.
     pub(super) fn can_skip(&mut self, tick: &Tick) -> bool {
-        let IdleTracker { settled, reads, period } = &mut self.idle;
+        let IdleTracker { settled, reads, period, .. } = &mut self.idle;
         let Some(IdlePeriod { state, until, .. }) = period else {
             return settled.as_ref() == Some(&tick.state);
         };

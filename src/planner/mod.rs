@@ -465,8 +465,9 @@ impl Planner {
                 noted = true;
             }
         }
-        if !self.idle.has_same_entities(&tick.state) {
+        if !self.idle.checked.as_ref().is_some_and(|it| it.has_same_members_as(&tick.state)) {
             assignments.drop_absent(&tick.state);
+            self.idle.checked = Some(tick.state.clone());
         }
         for event in &tick.events {
             history.happened(tick.time, event);

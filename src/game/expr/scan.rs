@@ -96,8 +96,12 @@ impl<'a> Context<'a> {
     ) -> Datum<'a> {
         let filter =
             self.prepare_filter(Some(&quantified.condition), quantified.variable.as_ref(), scope);
+        let kind = match (&quantified.kind, quantified.quantifier) {
+            (None, Quantifier::Any | Quantifier::Count) => self.kind_asked_for(filter, scope),
+            (kind, _) => kind.as_ref(),
+        };
         let mut count = 0_u32;
-        for entity in self.candidates(quantified.kind.as_ref(), filter) {
+        for entity in self.candidates(kind, filter) {
             match (self.passes(filter, entity, scope), quantified.quantifier) {
                 (true, Quantifier::Any) => return Datum::Bool(true),
                 (false, Quantifier::All) => return Datum::Bool(false),
@@ -108,6 +112,26 @@ impl<'a> Context<'a> {
             Quantifier::Count => Datum::Number(count.into()),
             other => Datum::Bool(other == Quantifier::All),
         }
+    }
+
+    /// The only kind that can pass a filter such as `u.mine and u.kind == wanted`, which is how a
+    /// goal speaks of a kind that is its parameter.
+    fn kind_asked_for(
+        &self,
+        filter: PreparedFilter<'a>,
+        scope: &Scope<'a, '_>,
+    ) -> Option<&'a Name> {
+        let (Expr::Binary(Operator::Equal, left, right), own) = (filter.rest?, filter.variable?)
+        else {
+            return None;
+        };
+        let (Expr::Attribute(owner, attribute), Expr::Name(wanted)) = (&**left, &**right) else {
+            return None;
+        };
+        let is_its_kind = matches!(&**owner, Expr::Name(it) if it == own) && attribute == "kind";
+        let is_parameter = wanted != own && scope.variable(wanted).is_none();
+        let bound = self.params.iter().find(|bound| bound.name == *wanted)?;
+        bound.value.as_text().filter(|_| is_its_kind && is_parameter && !bound.entity)
     }
 
     /// Calls `found` with each entity for which a condition holds, with that entity as `it` and as

@@ -108,15 +108,20 @@ impl Engine {
         left
     }
 
-    /// Lists the actions that end by a cycle, in the order of issue.
-    fn fill_queue(&mut self, by: i32) {
+    /// Lists the actions that end by a cycle, in the order of issue. Returns when the first of the
+    /// others ends.
+    fn fill_queue(&mut self, by: i32) -> i32 {
         self.queue.clear();
+        let mut next_end = i32::MAX;
         for (index, unit) in self.world.units.iter().enumerate() {
-            if let Some(pending) = unit.pending.filter(|pending| pending.end <= by) {
-                self.queue.push((pending.turn, index, pending.primitive));
+            match &unit.pending {
+                Some(it) if it.end <= by => self.queue.push((it.turn, index, it.primitive)),
+                Some(later) => next_end = next_end.min(later.end),
+                None => {}
             }
         }
         self.queue.sort_unstable_by_key(|(turn, ..)| *turn);
+        next_end
     }
 
     /// Lets one cycle pass, and says whether any action completed.
@@ -135,7 +140,7 @@ impl Engine {
     }
 
     fn complete_due(&mut self) -> bool {
-        self.fill_queue(self.world.time);
+        self.next_due = self.fill_queue(self.world.time);
         let mut removed = false;
         for position in 0..self.queue.len() {
             let (_, index, primitive) = self.queue[position];
@@ -150,13 +155,6 @@ impl Engine {
             self.world.sweep();
             self.has_units = sides_with_units(&self.world);
         }
-        let ends = self
-            .world
-            .units
-            .iter()
-            .filter_map(|unit| unit.pending.as_ref())
-            .map(|pending| pending.end);
-        self.next_due = ends.min().unwrap_or(i32::MAX);
         !self.queue.is_empty()
     }
 

@@ -86,7 +86,8 @@ impl Order {
                 Some(true)
             }
             Self::Harvest(_) => {
-                world.nearest_stockpile(unit.owner?, unit.cell).is_none().then_some(false)
+                let mut own = world.units_of(unit.owner?);
+                (!own.any(|it| world.type_of(it).is_stockpile)).then_some(false)
             }
             Self::Build(_, at) => world.is_built_up(at).then_some(false),
             Self::Attack(target) => world.unit(target).is_none().then_some(true),

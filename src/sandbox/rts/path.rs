@@ -1,5 +1,6 @@
-//! A* on the grid. A step changes the estimate of a whole path by 0 or 2, so two stacks do a heap's
-//! work.
+//! A* on the grid. A step toward the goal leaves the estimate of a whole path as it is, and any
+//! other raises it by 2. So a stack does a heap's work, and the other steps are only looked at once
+//! it is empty, which in most searches is never.
 
 use super::{Cell, Direction, World, world::obstacle};
 
@@ -30,6 +31,7 @@ type Visit = u64;
 #[derive(Clone, Copy, Debug)]
 struct Node {
     cell: Cell,
+    slot: u32,
     length: u32,
     first: Option<Direction>,
 }
@@ -45,8 +47,10 @@ impl Node {
 pub struct Pathfinder {
     visits: Vec<Visit>,
     stamp: u32,
+    /// The nodes with the least estimate.
     best: Vec<Node>,
-    worse: Vec<Node>,
+    /// Those from which only the steps toward the goal have been taken.
+    expanded: Vec<Node>,
 }
 
 impl Pathfinder {
@@ -69,53 +73,57 @@ impl Pathfinder {
             Crowd::Avoid(cells) => (u8::MAX, cells),
             Crowd::Ignore => (obstacle::WALL | obstacle::FIXTURE, &[][..]),
         };
-        let (visits, best, worse) = (&mut self.visits[..], &mut self.best, &mut self.worse);
+        let (visits, best, expanded) = (&mut self.visits[..], &mut self.best, &mut self.expanded);
         let obstacles = &world.obstacles[..visits.len()];
         for cell in closed.iter().chain([&from]) {
             visits[ground.slot(*cell)] = stamp;
         }
-        let mut node = Node { cell: from, length: 0, first: None };
+        let step = |visits: &mut [Visit], node: Node, way: Direction| {
+            let slot = match way {
+                Direction::Up => node.slot as usize - row,
+                Direction::Right => node.slot as usize + 1,
+                Direction::Down => node.slot as usize + row,
+                Direction::Left => node.slot as usize - 1,
+            };
+            let (length, first) = (node.length + 1, node.first.or(Some(way)));
+            let visit = stamp | Visit::from(length);
+            (visit < visits[slot] && obstacles[slot] & blocking == 0).then(|| {
+                visits[slot] = visit;
+                Node { cell: node.cell.toward(way), slot: slot as u32, length, first }
+            })
+        };
+        let mut node = Node { cell: from, slot: ground.slot(from) as u32, length: 0, first: None };
         let mut nearest = (node, from.steps_to(goal));
         best.clear();
-        worse.clear();
+        expanded.clear();
         loop {
-            let (cell, slot) = (node.cell, ground.slot(node.cell));
-            let visit = stamp | Visit::from(node.length);
+            let away = node.cell.steps_to(goal);
+            if away <= 2 * range && node.cell.reaches(goal, range) {
+                return node.route(true);
+            }
+            if away < nearest.1 {
+                nearest = (node, away);
+            }
+            expanded.push(node);
             // The last step toward the goal would be the top of `best`, and is taken without going
             // through it.
             let mut ahead = None;
-            if visit <= visits[slot] {
-                let away = cell.steps_to(goal);
-                if away <= 2 * range && cell.reaches(goal, range) {
-                    return node.route(true);
-                }
-                if away < nearest.1 {
-                    nearest = (node, away);
-                }
-                let ways = [
-                    (Direction::Up, slot - row, goal.y < cell.y),
-                    (Direction::Right, slot + 1, goal.x > cell.x),
-                    (Direction::Down, slot + row, goal.y > cell.y),
-                    (Direction::Left, slot - 1, goal.x < cell.x),
-                ];
-                for (way, slot, is_toward) in ways {
-                    if visit + 1 < visits[slot] && obstacles[slot] & blocking == 0 {
-                        visits[slot] = visit + 1;
-                        let next = Node {
-                            cell: cell.toward(way),
-                            length: node.length + 1,
-                            first: node.first.or(Some(way)),
-                        };
-                        if !is_toward {
-                            worse.push(next);
-                        } else if let Some(earlier) = ahead.replace(next) {
-                            best.push(earlier);
-                        }
-                    }
+            for (way, is_toward) in ways(node.cell, goal) {
+                if is_toward
+                    && let Some(next) = step(visits, node, way)
+                    && let Some(earlier) = ahead.replace(next)
+                {
+                    best.push(earlier);
                 }
             }
             if ahead.is_none() && best.is_empty() {
-                std::mem::swap(best, worse);
+                for node in expanded.drain(..) {
+                    for (way, is_toward) in ways(node.cell, goal) {
+                        if !is_toward && let Some(next) = step(visits, node, way) {
+                            best.push(next);
+                        }
+                    }
+                }
             }
             match ahead.or_else(|| best.pop()) {
                 Some(next) => node = next,
@@ -123,4 +131,15 @@ impl Pathfinder {
             }
         }
     }
+}
+
+/// Each direction, and whether it leads toward the goal.
+#[inline]
+fn ways(cell: Cell, goal: Cell) -> [(Direction, bool); 4] {
+    [
+        (Direction::Up, goal.y < cell.y),
+        (Direction::Right, goal.x > cell.x),
+        (Direction::Down, goal.y > cell.y),
+        (Direction::Left, goal.x < cell.x),
+    ]
 }
