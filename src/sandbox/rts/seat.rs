@@ -112,7 +112,10 @@ impl Seat {
                 Controller::Library(Box::new(start_planner(library, planner_seed(seed, side))?))
             }
         };
-        let executor = Executor::new(side);
+        let executor = match player {
+            Player::Script(_) => Executor::for_script(side),
+            _ => Executor::new(side),
+        };
         Ok(Self {
             controller,
             executor,

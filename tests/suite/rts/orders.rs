@@ -107,6 +107,32 @@ fn attack_closes_to_its_range_and_strikes_until_the_target_is_dead() {
     assert_eq!(game.world().unit(1).unwrap().cell, Cell::new(2, 0));
 }
 
+/// Unit 2 of player 1 steps to a cell, and so many cycles later unit 1 is told to attack it. Returns
+/// when it died, and where the attacker then stood.
+fn attack_on_a_walker(rows: &[&str], to: Cell, after: i32) -> (i32, Cell) {
+    let mut game = start(rows, 0);
+    game.order(1, 2, Order::Move(to)).unwrap();
+    while game.world().unit(2).is_some() && game.result().is_none() {
+        if game.world().time() == after {
+            game.order(0, 1, Order::Attack(2)).unwrap();
+        }
+        game.step();
+    }
+    (game.world().time(), game.world().unit(1).unwrap().cell)
+}
+
+#[test]
+fn attack_waits_for_a_target_that_is_stepping_into_range() {
+    assert_eq!(attack_on_a_walker(&["L.w", "..b"], Cell::new(1, 0), 1), (15, Cell::new(0, 0)));
+}
+
+#[test]
+fn attack_strikes_a_leaving_target_only_if_the_blow_would_land() {
+    let (rows, to) = (["Hw..", "...b"], Cell::new(2, 0));
+    assert_eq!(attack_on_a_walker(&rows, to, 4), (9, Cell::new(0, 0)));
+    assert_eq!(attack_on_a_walker(&rows, to, 8), (25, Cell::new(1, 0)));
+}
+
 #[test]
 fn attack_queues_behind_units_in_the_way_and_in_the_end_gives_up() {
     let game = check(&["L...Wb"], 0, &[(1, Order::Attack(3))], &[(225, 1, false)]);

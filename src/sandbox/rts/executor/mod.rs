@@ -39,6 +39,8 @@ impl Task {
 #[derive(Clone, Debug)]
 pub struct Executor {
     side: Side,
+    /// Attacks go by where their target is stepping to.
+    aims_ahead: bool,
     /// By rising unit.
     tasks: Vec<Task>,
     given: u64,
@@ -53,6 +55,7 @@ impl Executor {
         let pathfinder = Pathfinder::default();
         Self {
             side,
+            aims_ahead: true,
             tasks: Vec::new(),
             given: 0,
             ended: Vec::new(),
@@ -60,6 +63,11 @@ impl Executor {
             pathfinder,
             claims: Vec::new(),
         }
+    }
+
+    /// One whose attacks go by where the target stands, as those of microRTS's scripted bots do.
+    pub fn for_script(side: Side) -> Self {
+        Self { aims_ahead: false, ..Self::new(side) }
     }
 
     pub fn side(&self) -> Side {
@@ -178,6 +186,7 @@ impl Executor {
                 world,
                 unit,
                 side: self.side,
+                aims_ahead: self.aims_ahead,
                 claims: &self.claims,
                 paths: &mut self.pathfinder,
             };

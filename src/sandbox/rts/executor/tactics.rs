@@ -25,6 +25,7 @@ pub(super) struct Tactics<'a> {
     pub world: &'a World,
     pub unit: &'a Unit,
     pub side: Side,
+    pub aims_ahead: bool,
     /// The cells that its team-mates have claimed in this cycle.
     pub claims: &'a [Cell],
     pub paths: &'a mut Pathfinder,
@@ -155,10 +156,22 @@ impl Tactics<'_> {
         let own = self.world.type_of(self.unit);
         let range =
             if self.world.is_remembered(target.id) { own.range.min(own.sight) } else { own.range };
-        if self.unit.cell.reaches(target.cell, range) {
+        let in_range = |cell| self.unit.cell.reaches(cell, range);
+        let step = target.pending.filter(|_| self.aims_ahead).and_then(|it| match it.primitive {
+            Primitive::Move(way) => Some((target.cell.toward(way), it.end)),
+            _ => None,
+        });
+        // A blow hits a cell, and so misses a target that has left by the time it lands.
+        let leaves = step.is_some_and(|(_, end)| end <= self.world.time() + own.attack_time);
+        if in_range(target.cell) && !leaves {
             return Next::Do(Primitive::Attack(target.cell));
         }
-        let (route, _) = self.best_route(target.cell, range, CLOSE_BEHIND);
+        let destination = step.map_or(target.cell, |(cell, _)| cell);
+        // A unit that is in the middle of a step cannot strike back.
+        if in_range(destination) || in_range(target.cell) {
+            return Next::Stall;
+        }
+        let (route, _) = self.best_route(destination, range, CLOSE_BEHIND);
         self.step(route)
     }
 }
