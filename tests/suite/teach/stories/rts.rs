@@ -14,7 +14,7 @@ use playact::internal::{
     trace::{Status, Trace},
 };
 
-use crate::teach::fixture::learned_with;
+use crate::{teach::fixture::learned_with, written::library_from_script};
 
 fn samples(annotate: impl Fn(&Action, &State) -> Vec<String>) -> [Trace; 3] {
     ["meadow", "crossing", "canyon"].map(|map| {
@@ -87,6 +87,43 @@ fn one_annotated_sample_is_enough() {
     for sample in samples(as_an_author_would) {
         check(&[sample], false);
     }
+}
+
+/// Its soldiers attack while an enemy is near, or they are near home.
+const DEFENDER: &str = r#"script 2 for rts
+behavior WinGame()
+  repeat if count(Worker where mine) + underway("Train", "Worker") < 1: Train("Worker") by each Base
+  interrupt if count(Barracks where mine) + underway("Build", "Barracks") < 1:
+      Build("Barracks", free(offset(actor, 0, -1), 2)) by each Worker
+  repeat Harvest(nearest Resource) by each Worker
+  repeat Train("Light") by each Barracks
+  repeat if steps(actor, chosen) < globals.height * 0.5
+      or actor.distance_to_base < globals.height * 0.5:
+      Attack(nearest entity where enemy) by each Light, retargeting, yielding
+  repeat if doing(actor): Stop() by each Light
+"#;
+
+fn defending((map, opponent, side): (&str, Script, usize)) -> Trace {
+    let defender = Player::Library(library_from_script(DEFENDER, &rts::game()).unwrap().into());
+    let (level, opponent) = (built_in_map(map).unwrap(), Player::Script(opponent));
+    let mut game = Match::between(&level, &defender, side, &opponent, 0).unwrap().with_limit(1500);
+    game.record(side);
+    game.run();
+    Trace { entries: game.take_entries(side), ..Trace::new(map, rts::NAME) }
+}
+
+#[test]
+fn a_defender_that_held_back_only_twice_is_learned_as_one() {
+    let games = [
+        ("meadow-8", Script::RangedRush, 0),
+        ("orchard-10", Script::LightRush, 1),
+        ("canyon-24", Script::HeavyRush, 1),
+    ];
+    let library = learned_with(&rts::game(), &games.map(defending), true);
+    let (script, player) = (script::text(&library), Player::Library(library.into()));
+    let (map, passive) = (built_in_map("plains-16").unwrap(), Player::Script(Script::Passive));
+    let result = Match::between(&map, &player, 0, &passive, 0).unwrap().with_limit(1500).run();
+    assert_eq!(result, MatchResult::Draw, "{script}");
 }
 
 #[test]
