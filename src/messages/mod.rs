@@ -4,9 +4,10 @@
 mod agents;
 mod cast;
 mod drama;
+#[cfg(feature = "cli")]
+mod level;
 mod refused;
 mod reply;
-
 mod story;
 mod trace;
 
@@ -25,6 +26,7 @@ pub(crate) use self::{
     agents::{AgentsAnswer, AgentsDecision},
     cast::CastAnswer,
     drama::DramaAnswer,
+    level::{LevelReply, LevelRequest, LevelResult},
     reply::{OrderedMap, Reply, WireId},
     story::{StoryAnswer, TurnAnswer},
 };

@@ -81,15 +81,13 @@ fn play(
     budget: usize,
     games: &mut Games<'_>,
 ) -> Result<Vec<Vec<Option<f64>>>, Stopped> {
-    if stages.is_empty() {
-        return Ok(Vec::new());
-    }
+    let Some(last) = stages.last() else { return Ok(Vec::new()) };
     let variants: Vec<&Variant> =
         [screen.original].into_iter().chain(stages.iter().map(|it| &it.variant)).collect();
     let levels = games.fresh_levels(budget / variants.len());
     let attempts: Vec<_> =
         levels.flat_map(|level| variants.iter().map(move |it| (*it, level))).collect();
-    Ok(games.scores(&attempts)?.chunks(variants.len()).map(<[_]>::to_vec).collect())
+    Ok(games.scores(&attempts, &last.variant)?.chunks(variants.len()).map(<[_]>::to_vec).collect())
 }
 
 fn gain(scores: &[Vec<Option<f64>>], from: usize, to: usize) -> Option<Estimate> {

@@ -3,7 +3,10 @@
 use std::{
     collections::BTreeMap,
     ops::Range,
-    sync::atomic::{AtomicUsize, Ordering},
+    sync::{
+        Arc,
+        atomic::{AtomicUsize, Ordering},
+    },
 };
 
 use super::{Settings, tweak::Variant};
@@ -17,12 +20,12 @@ use crate::{
 /// Practice's levels lie above this, apart from the low ones on which a library is scored.
 const FIRST_LEVEL: u64 = 1 << 20;
 /// How many of the latest games [`Progress::score`] is the mean of.
-const RECENT: usize = 60;
+const RECENT: usize = 40;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Progress {
     pub played: usize,
-    /// The mean of the latest games, in which changes were being tried.
+    /// The mean of the latest games of the best library so far.
     pub score: Option<f64>,
 }
 
@@ -41,6 +44,8 @@ pub(super) struct Games<'a> {
     played: AtomicUsize,
     next_level: u64,
     scores: Vec<f64>,
+    /// Those of them that the best library of their time made.
+    best_scores: Vec<f64>,
     lost: Vec<LostLevel>,
 }
 
@@ -52,7 +57,7 @@ impl<'a> Games<'a> {
         on_progress: &'a (dyn Fn(Progress) + Sync),
     ) -> Self {
         let next_level = FIRST_LEVEL + stable_hash(&settings.seed.to_string()) % (LEVEL_LIMIT / 4);
-        let (played, scores, lost) = Default::default();
+        let (played, scores, best_scores, lost) = Default::default();
         Self {
             workers,
             environment,
@@ -61,6 +66,7 @@ impl<'a> Games<'a> {
             played,
             next_level,
             scores,
+            best_scores,
             lost,
         }
     }
@@ -97,21 +103,26 @@ impl<'a> Games<'a> {
     ) -> Result<BTreeMap<Id, RunCounts>, Stopped> {
         let games: Vec<_> = self.fresh_levels(count).map(|level| (base, level)).collect();
         Ok(self
-            .play(&games, Keep::Counts)?
+            .play(&games, base, Keep::Counts)?
             .into_iter()
             .flatten()
             .flat_map(|it| it.counts)
             .collect())
     }
 
-    /// `None` for a level that was lost.
-    pub fn scores(&mut self, games: &[(&Variant, u64)]) -> Result<Vec<Option<f64>>, Stopped> {
-        Ok(self.play(games, Keep::Nothing)?.into_iter().map(|it| Some(it?.score)).collect())
+    /// `None` for a level that was lost. Only the games of `best` count toward the progress.
+    pub fn scores(
+        &mut self,
+        games: &[(&Variant, u64)],
+        best: &Variant,
+    ) -> Result<Vec<Option<f64>>, Stopped> {
+        Ok(self.play(games, best, Keep::Nothing)?.into_iter().map(|it| Some(it?.score)).collect())
     }
 
     fn play(
         &mut self,
         games: &[(&Variant, u64)],
+        best: &Variant,
         keeps: Keep,
     ) -> Result<Vec<Option<Playthrough>>, Stopped> {
         let attempt = |(variant, level): &(&Variant, u64)| Attempt {
@@ -120,7 +131,8 @@ impl<'a> Games<'a> {
             keeps,
         };
         let attempts: Vec<Attempt> = games.iter().map(attempt).collect();
-        let score = Estimate::of(self.scores.iter().rev().take(RECENT).copied()).map(|it| it.mean);
+        let score =
+            Estimate::of(self.best_scores.iter().rev().take(RECENT).copied()).map(|it| it.mean);
         let on_game = || {
             (self.on_progress)(Progress {
                 played: self.played.fetch_add(1, Ordering::Relaxed) + 1,
@@ -130,7 +142,12 @@ impl<'a> Games<'a> {
         let results = self.environment.play(&attempts, self.workers, &on_game)?;
         for (result, attempt) in results.iter().zip(&attempts) {
             match result {
-                Ok(played) => self.scores.push(played.score),
+                Ok(played) => {
+                    self.scores.push(played.score);
+                    self.best_scores.extend(
+                        Arc::ptr_eq(&attempt.library, &best.played).then_some(played.score),
+                    );
+                }
                 Err(problem) => {
                     let name = self.environment.level_name(attempt.level);
                     self.lost.push(LostLevel { name, problem: problem.clone() });

@@ -169,8 +169,9 @@ fn play(
     mixtures: &[Vec<usize>],
     games: &mut Games<'_>,
 ) -> Result<Vec<Observation>, Stopped> {
-    let variants = games.workers.map(mixtures.len(), |index| {
-        base.edited(&base.edits_for(mixtures[index].iter().map(|it| &entrants[*it].tweak)))
+    let variants = games.workers.map(mixtures.len(), |index| match &mixtures[index][..] {
+        [] => Some(base.clone()),
+        mixture => base.edited(&base.edits_for(mixture.iter().map(|it| &entrants[*it].tweak))),
     });
     let first = games.fresh_levels(mixtures.len() / PER_LEVEL).start;
     let level = |index: usize| first + (index / PER_LEVEL) as u64;
@@ -179,7 +180,7 @@ fn play(
         .enumerate()
         .filter_map(|(index, it)| Some((index, (it.as_ref()?, level(index)))))
         .unzip();
-    let scores = indices.into_iter().zip(games.scores(&attempts)?);
+    let scores = indices.into_iter().zip(games.scores(&attempts, base)?);
     let scored: Vec<(usize, f64)> =
         scores.filter_map(|(index, score)| Some((index, score?))).collect();
     let levels = scored.chunk_by(|a, b| level(a.0) == level(b.0));

@@ -5,8 +5,8 @@ use serde_json::{Value as Json, json};
 
 use super::SchemaEntry;
 use crate::messages::{
-    AgentsAnswer, AgentsSession, CastAnswer, CastSession, DramaAnswer, DramaSession, Reply,
-    StoryAnswer, StorySession, TurnAnswer,
+    AgentsAnswer, AgentsSession, CastAnswer, CastSession, DramaAnswer, DramaSession, LevelReply,
+    LevelRequest, Reply, StoryAnswer, StorySession, TurnAnswer,
 };
 
 pub const LINES: &[SchemaEntry] = &[
@@ -16,6 +16,12 @@ pub const LINES: &[SchemaEntry] = &[
         "What a library or a recorder answers",
         Reply::<AgentsAnswer>::json_schema,
     ),
+    SchemaEntry::new(
+        "level-request",
+        "A line with which a game asks for a level to score, or ends one",
+        level_request,
+    ),
+    SchemaEntry::new("level-reply", "What such a line is answered", LevelReply::json_schema),
     SchemaEntry::new("cast-request", "A line that a game sends to a cast", cast_request),
     SchemaEntry::new("cast-reply", "What a cast answers", Reply::<CastAnswer>::json_schema),
     SchemaEntry::new("drama-request", "A line that a game sends to a drama manager", drama_request),
@@ -62,6 +68,10 @@ fn request(generator: &mut SchemaGenerator) -> Schema {
     ];
     let others = ["stop", "why", "inspect", "save", "restore"].map(has);
     just_one(AgentsSession::request_schema(generator), requests.into_iter().chain(others))
+}
+
+fn level_request(generator: &mut SchemaGenerator) -> Schema {
+    just_one(LevelRequest::json_schema(generator), ["next", "result"].map(has).into_iter())
 }
 
 fn cast_request(generator: &mut SchemaGenerator) -> Schema {

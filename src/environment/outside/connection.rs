@@ -2,14 +2,13 @@
 
 use std::time::Instant;
 
-use serde::{Deserialize, de::IgnoredAny};
-use serde_json::{Value as Json, json};
+use serde_json::Value as Json;
 
 use super::{Playing, Shared};
 use crate::{
     environment::{Keep, Playthrough, Recording, score_by_goal},
-    game::{Error, Tick, json},
-    messages::AgentsSession,
+    game::{Error, Tick},
+    messages::{AgentsSession, LevelReply, LevelRequest, LevelResult},
     planner::{Decision, Planner, Status},
     trace::{ActionId, Entry, ShownAction},
 };
@@ -37,15 +36,6 @@ struct LevelNotes {
     actions: u32,
 }
 
-/// The requests that are not for the library.
-#[derive(Default, Deserialize)]
-struct LevelRequest {
-    next: Option<IgnoredAny>,
-    result: Option<Json>,
-    /// Only to tell a tick that has other fields too.
-    state: Option<IgnoredAny>,
-}
-
 impl<'a> Connection<'a> {
     pub fn new(shared: &'a Shared) -> Self {
         shared.lock().connections += 1;
@@ -55,11 +45,11 @@ impl<'a> Connection<'a> {
     pub fn answer(&mut self, line: &str) -> Result<String, Error> {
         let is_wanted = self.note_line();
         match LevelRequest::read(line) {
-            LevelRequest { next: Some(_), state: None, .. } => Ok(self.next().to_string()),
+            LevelRequest { next: Some(_), state: None, .. } => self.next().line(),
             LevelRequest { result: Some(result), state: None, .. } => {
                 let level = self.level.take().ok_or_else(no_level)?;
                 self.report(level.number, level.finished(&result));
-                Ok(json!({}).to_string())
+                LevelReply::default().line()
             }
             _ => {
                 let Level { session, notes, .. } = self.level.as_mut().ok_or_else(no_level)?;
@@ -84,12 +74,12 @@ impl<'a> Connection<'a> {
     }
 
     /// Waits until there is a level to play, or there will be none.
-    fn next(&mut self) -> Json {
+    fn next(&mut self) -> LevelReply {
         self.lose_level("the game asked for the next level without a \"result\"");
         let mut queue = self.shared.lock();
         let (number, attempt) = loop {
             if queue.is_done {
-                return json!({"done": true});
+                return LevelReply { level: None, done: true };
             }
             match queue.waiting.pop_front() {
                 Some(next) => break next,
@@ -103,7 +93,7 @@ impl<'a> Connection<'a> {
         let is_recorded = attempt.keeps == Keep::Recording;
         let notes = LevelNotes { is_recorded, ..LevelNotes::default() };
         self.level = Some(Level { number, session, notes });
-        json!({"level": attempt.level})
+        LevelReply { level: Some(attempt.level), done: false }
     }
 
     fn lose_level(&mut self, cause: &str) {
@@ -134,32 +124,10 @@ fn no_level() -> Error {
     Error::new("no level is being played; ask for one with {\"next\": {}}")
 }
 
-impl LevelRequest {
-    /// A line that cannot be read is left to the library's session, which says why. Ticks are most
-    /// of the lines, and are not parsed here at all.
-    fn read(line: &str) -> Self {
-        if !line.contains("\"next\"") && !line.contains("\"result\"") {
-            return Self::default();
-        }
-        // Infinity would otherwise be read as a very great score.
-        serde_json::from_str(&json::finite(&line.replace("Infinity", "NaN").replace("-NaN", "NaN")))
-            .unwrap_or_default()
-    }
-}
-
 impl Level {
     fn finished(mut self, result: &Json) -> Result<Playthrough, Error> {
         let LevelNotes { time, met_after, recording, .. } = self.notes;
-        let fields = result.as_object().ok_or_else(|| {
-            Error::new(format!("its \"result\" is {result}, and not an object with \"score\""))
-        })?;
-        let score = match fields.get("score") {
-            None => score_by_goal(met_after),
-            Some(Json::Null) => return Err(Error::new("its \"score\" is no number")),
-            Some(score) => score.as_f64().ok_or_else(|| {
-                Error::new(format!("its \"score\" is {score}, which is no number"))
-            })?,
-        };
+        let score = LevelResult::read(result)?.score.unwrap_or_else(|| score_by_goal(met_after));
         let counts = self.session.planner_mut().run_counts().clone();
         Ok(Playthrough { score, time, counts, recording })
     }

@@ -11,7 +11,10 @@ use playact::internal::{library::Library, project::files};
 use serde_json::{Value as Json, json};
 
 use super::fixture::{Lesson, limit, play};
-use crate::program::{assert_mentions, command};
+use crate::{
+    formats::fixture::validator,
+    program::{assert_mentions, command},
+};
 
 const PRACTICE: &str = "practice it.library.json 1.trace.jsonl 2.trace.jsonl 3.trace.jsonl";
 
@@ -41,6 +44,20 @@ impl<R: Read, W: Write> Line<R, W> {
             played += 1;
         }
         played
+    }
+}
+
+#[test]
+fn the_lines_of_a_level_have_schemas() {
+    let (request, reply) = (validator("level-request"), validator("level-reply"));
+    for line in [json!({"next": {}}), json!({"result": {}}), json!({"result": {"score": 12.5}})] {
+        assert!(request.is_valid(&line), "{line}");
+    }
+    for line in [json!({}), json!({"result": 3}), json!({"result": {"score": null}})] {
+        assert!(!request.is_valid(&line), "{line}");
+    }
+    for line in [json!({"level": 7}), json!({"done": true}), json!({})] {
+        assert!(reply.is_valid(&line), "{line}");
     }
 }
 

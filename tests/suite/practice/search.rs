@@ -1,4 +1,7 @@
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{
+    Mutex,
+    atomic::{AtomicUsize, Ordering},
+};
 
 use playact::internal::{
     environment::{Estimate, Stopped},
@@ -92,6 +95,21 @@ fn cancelling_keeps_the_best_so_far_unconfirmed() {
         practise(subject, &Bazaar(11.5), Settings::default(), &workers, &count).unwrap();
     assert_eq!(practised.stopped, Some(Stopped::Cancelled));
     assert!(practised.played < 130 && practised.findings[0].gain.is_none());
+}
+
+#[test]
+fn the_score_in_the_progress_ends_at_that_of_the_best_library() {
+    let lesson = Lesson::new();
+    let traces = Vec::from_iter(&lesson.traces);
+    let subject = Subject { library: &lesson.library, traces: &traces, pins: &[] };
+    let scores = Mutex::new(Vec::new());
+    let note = |it: Progress| scores.lock().unwrap().extend(it.score);
+    let settings = Settings { faithfulness: 0.0, games: 600, ..Settings::default() };
+    let practised =
+        practise(subject, &Bazaar(30.0), settings, &DynWorkers::new(&Sequential), &note).unwrap();
+    let (scores, gain) = (scores.into_inner().unwrap(), practised.findings[0].gain.unwrap().mean);
+    let rise = scores[scores.len() - 1] - scores[0];
+    assert!((rise / gain - 1.0).abs() < 0.3, "it rose by {rise}, and the gain is {gain}");
 }
 
 #[test]

@@ -78,7 +78,7 @@ fn plot(ui: &mut Ui, state: &ScoresState) {
         .include_x(0.0);
     let line = Line::new("Score", points).color(tokens.keyword).width(2.0);
     plot.show(ui, |plot| plot.line(line)).response.accessible_name(NAME);
-    widgets::aside(ui, "The mean score of the latest games, by the number of games played");
+    widgets::aside(ui, "The recent mean score of the best library so far, by the games played");
     ui.add_space(GAP);
 }
 
