@@ -21,4 +21,9 @@ impl Library {
     pub fn game(&self) -> &str {
         &self.0.game.name
     }
+
+    #[doc(hidden)]
+    pub fn source(&self) -> &library::Library {
+        &self.0
+    }
 }

@@ -167,6 +167,11 @@ impl Runtime {
         self.planner.agents().map(|(agent, _)| agent)
     }
 
+    /// The agents whose goals have succeeded or failed.
+    pub fn finished(&self) -> impl Iterator<Item = &str> {
+        self.planner.agents().filter(|(_, it)| *it != Status::Running).map(|(agent, _)| agent)
+    }
+
     /// How an agent's goal stands; `None` if there is no such agent.
     pub fn status(&self, agent: &str) -> Option<Status> {
         self.planner.status(agent)
