@@ -1,6 +1,6 @@
 //! What a run pauses at.
 
-use super::history::GameFrame;
+use super::Controller;
 use crate::{
     game::{Context, Expr, Name},
     index::EntityLabels,
@@ -29,8 +29,8 @@ pub struct PauseReason {
 
 impl Breakpoint {
     /// For whom a condition holds. `None` stands for all, in one that does not speak of `actor`.
-    pub(super) fn holders(&self, frame: &GameFrame) -> Vec<Option<Name>> {
-        let (Self::Condition(condition), Some(context)) = (self, frame.controller.context()) else {
+    pub(super) fn holders(&self, controller: &Controller, actors: &[Name]) -> Vec<Option<Name>> {
+        let (Self::Condition(condition), Some(context)) = (self, controller.context()) else {
             return Vec::new();
         };
         if !condition.contains(|part| *part == Expr::Actor) {
@@ -42,14 +42,15 @@ impl Breakpoint {
                 .entity(id)
                 .is_some_and(|it| Context { actor: Some(it), ..context }.holds(condition))
         };
-        frame.game.actors().into_iter().filter(holds).map(Some).collect()
+        actors.iter().filter(|id| holds(id)).cloned().map(Some).collect()
     }
 
-    /// Whether the step that led to `frame` is one to pause after. `held` are the holders before
+    /// Whether the step that `controller` has just taken is one to pause after. `held` are the holders before
     /// it.
     pub(super) fn pause_reason(
         &self,
-        frame: &GameFrame,
+        controller: &Controller,
+        actors: &[Name],
         events: &[PlannerEvent],
         held: &[Option<Name>],
         labels: &EntityLabels,
@@ -68,18 +69,18 @@ impl Breakpoint {
             }
             Self::Failure => events.iter().find(|event| event.kind.is_failure()),
             Self::Condition(condition) => {
-                let actor =
-                    self.holders(frame).into_iter().find(|holder| !held.contains(holder))?;
+                let actor = self
+                    .holders(controller, actors)
+                    .into_iter()
+                    .find(|holder| !held.contains(holder))?;
                 return Some(PauseReason {
                     words: format!("{condition} came true{}", by(&actor)),
                     actor,
                 });
             }
         }?;
-        let subject = labels.call(
-            &frame.controller.game,
-            event.step.as_ref().map_or(&event.goal, |(_, call)| call),
-        );
+        let subject = labels
+            .call(&controller.game, event.step.as_ref().map_or(&event.goal, |(_, call)| call));
         let verb = if event.kind.is_failure() { "failed" } else { "started" };
         let why = event.why.as_ref().map(|why| format!(": {why}")).unwrap_or_default();
         Some(PauseReason {

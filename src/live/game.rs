@@ -2,7 +2,7 @@
 
 use std::{any::Any, fmt::Debug};
 
-use super::Controller;
+use super::{Breakpoint, Controller};
 use crate::{
     game::{Action, Call, Error, Name, State},
     planner::Actors,
@@ -62,6 +62,43 @@ pub trait Remote {
 
     /// What the author should know of the connection.
     fn notice(&self) -> Option<String>;
+
+    /// What the game is told in every answer from now on.
+    fn set_mode(&self, mode: RemoteMode);
+
+    /// Lets the connection's thread answer as this controller would, up to a breakpoint. The lines
+    /// that it answers must still be played here.
+    fn delegate(&self, controller: &Controller, breakpoints: &[Breakpoint]);
+
+    /// Makes further lines wait for the window.
+    fn withdraw(&self);
+
+    /// Whether some lines have been answered and not yet played.
+    fn is_ahead(&self) -> bool;
+
+    /// The next game on the same port, once this one has left and that one has spoken.
+    fn relaunched(&self) -> Option<StartedGame>;
+}
+
+/// What the window is doing with a remote game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum RemoteMode {
+    Recording,
+    Running,
+    /// The author has asked for one step.
+    Paused,
+    TakenOver,
+}
+
+impl RemoteMode {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Recording => "recording",
+            Self::Running => "running",
+            Self::Paused => "paused",
+            Self::TakenOver => "taken_over",
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -87,6 +124,11 @@ pub trait Setup: Any + Debug {
     fn about(&self) -> String;
 
     fn start(&self, project: &Project, purpose: PlayMode) -> Result<StartedGame, Error>;
+
+    /// Whether demonstrating and rehearsing have this one set-up, as they have one port.
+    fn is_shared(&self) -> bool {
+        false
+    }
 
     /// A game that only shows how it begins, if one can be started for that.
     fn preview(&self, project: &Project, purpose: PlayMode) -> Option<Result<StartedGame, Error>> {

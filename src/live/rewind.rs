@@ -100,6 +100,9 @@ impl LiveSession {
     }
 
     pub fn seek(&mut self, step: usize) {
+        if self.settle_remote().is_err() {
+            return;
+        }
         let may_seek = self.take.is_none() || self.is_rewindable_demonstration();
         let Some(past) = self.past.as_mut().filter(|_| may_seek) else { return };
         let step = step.max(past.history.first_step());
@@ -231,6 +234,7 @@ impl LiveSession {
     /// The game up to the moment that is shown, as a trace. The first call pauses it and starts on
     /// that; ask again when it is not seeking.
     pub fn trace_so_far(&mut self) -> Option<Trace> {
+        self.settle_remote().ok();
         let empty = Trace::new("the run", &self.controller().game.name);
         if self.controller().planner().is_none() {
             return Some(self.take.as_ref().map_or(empty, |take| take.trace.clone()));
@@ -267,6 +271,7 @@ impl LiveSession {
 
     /// Makes the moment that is shown the present, and forgets what came after it.
     pub fn branch(&mut self) -> Result<(), Error> {
+        self.settle_remote()?;
         self.finish_seeking()?;
         if !self.can_go_on() {
             return Err(Error::new(match self.game().remote() {

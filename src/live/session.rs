@@ -205,10 +205,11 @@ impl LiveSession {
 
     /// Whether there is work for the next frame, even if nobody wakes the window.
     pub fn needs_frame(&self) -> bool {
-        (self.is_running() && !self.awaits_input) || self.is_seeking()
+        (self.is_running() && !self.awaits_input) || self.is_seeking() || self.is_behind()
     }
 
     pub fn set_paused(&mut self, paused: bool) {
+        self.hold_remote();
         (self.paused, self.awaits_input) = (paused, false);
         self.pause_reason.take_if(|_| !paused);
     }
@@ -222,6 +223,7 @@ impl LiveSession {
 
     /// Pauses, and makes one step due.
     pub fn step(&mut self) {
+        self.hold_remote();
         (self.paused, self.pause_reason, self.share) =
             (true, None, self.share.ceil().max(1.0) + 1.0);
     }
@@ -234,8 +236,14 @@ impl LiveSession {
         awaits_orders: bool,
     ) -> Result<(), Error> {
         let (mut budget, before) = (StepBudget::new(), self.shown().step);
-        let mut outcome = self.continue_seeking(&mut budget);
-        while self.share > 1.0 && outcome.is_ok() && !self.is_seeking() && self.next_level.is_none()
+        let mut outcome = self
+            .follow_remote(breakpoints, awaits_orders, &mut budget)
+            .and_then(|()| self.continue_seeking(&mut budget));
+        while self.share > 1.0
+            && outcome.is_ok()
+            && !self.is_seeking()
+            && !self.is_behind()
+            && self.next_level.is_none()
         {
             if !budget.spend() {
                 // A game that cannot keep up runs slower, and does not make up for the lost steps
@@ -264,15 +272,19 @@ impl LiveSession {
         if self.shown().step != before {
             self.refresh_summary();
         }
-        outcome.inspect_err(|_| (self.paused, self.share) = (true, 1.0))
+        if outcome.is_err() {
+            (self.paused, self.share) = (true, 1.0);
+        }
+        self.delegate_remote(breakpoints, awaits_orders);
+        outcome
     }
 
     /// Plays one step, and says whether there was one to play.
     pub(super) fn play_one(&mut self, breakpoints: &[Breakpoint]) -> Result<bool, Error> {
         let before = self.controller().last().map(|tick| tick.time);
         let breakpoints = if self.controller().is_in_control() { &[] } else { breakpoints };
-        let held: Vec<_> =
-            breakpoints.iter().map(|breakpoint| breakpoint.holders(self.shown())).collect();
+        let holders = |it: &Breakpoint| it.holders(self.controller(), &self.game().actors());
+        let held: Vec<_> = breakpoints.iter().map(holders).collect();
         let trying =
             self.controller().trial().is_some_and(|trial| trial.status() == Status::Running);
         let replayed = self.replay_one()?;
@@ -282,14 +294,14 @@ impl LiveSession {
         else {
             return Ok(false);
         };
-        let begins_level =
-            before.zip(report.entries.first()).is_some_and(|(time, entry)| entry.tick.time < time);
+        let begins_level = report.begins_level(before);
         if is_new {
             self.record_step(&report, begins_level);
         }
         let mut watched = breakpoints.iter().zip(&held);
         let pause_reason = watched.find_map(|(it, held)| {
-            it.pause_reason(self.shown(), &report.events, held, &self.labels)
+            let actors = self.game().actors();
+            it.pause_reason(self.controller(), &actors, &report.events, held, &self.labels)
         });
         let pause_reason = pause_reason.or_else(|| self.trial_result().filter(|_| trying));
         if let Some(pause_reason) = pause_reason {
@@ -402,6 +414,7 @@ impl LiveSession {
 
     /// Changes the present, and notes that for replaying.
     pub fn input(&mut self, input: SessionInput) -> Result<(), Error> {
+        self.settle_remote()?;
         self.present.apply(input.clone())?;
         if let Some(past) = &mut self.past {
             past.history.note_input(self.present.step, input.clone());
@@ -428,6 +441,8 @@ impl LiveSession {
 
     /// Ends the take, with the orders that were given while paused and the state that they led to.
     pub fn end_take(&mut self) -> Option<Take> {
+        // What could not be played is only missing from the take's end.
+        self.settle_remote().ok();
         if self.is_rewindable_demonstration() {
             self.seek(usize::MAX);
         }

@@ -11,11 +11,7 @@ use crate::messages::{
 
 pub const LINES: &[SchemaEntry] = &[
     SchemaEntry::new("request", "A line that a game sends to a library", request),
-    SchemaEntry::new(
-        "reply",
-        "What a library or a recorder answers",
-        Reply::<AgentsAnswer>::json_schema,
-    ),
+    SchemaEntry::new("reply", "What a library or a recorder answers", reply),
     SchemaEntry::new(
         "level-request",
         "A line with which a game asks for a level to score, or ends one",
@@ -101,4 +97,14 @@ fn story_request(generator: &mut SchemaGenerator) -> Schema {
         "restore",
     ];
     just_one(StorySession::request_schema(generator), requests.map(has).into_iter())
+}
+
+fn reply(generator: &mut SchemaGenerator) -> Schema {
+    let mut schema = Reply::<AgentsAnswer>::json_schema(generator);
+    let mode = json!({
+        "description": "Only in the window's answers: what it is doing with the game.",
+        "enum": ["recording", "running", "paused", "taken_over"],
+    });
+    schema.insert("properties".into(), json!({"mode": mode}));
+    schema
 }

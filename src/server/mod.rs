@@ -9,4 +9,4 @@ mod tcp;
 
 pub use lines::{answer_every_line, converse};
 pub use recording::RecordingSession;
-pub use tcp::{Server, connect};
+pub use tcp::{STACK_BYTES, Server, connect};

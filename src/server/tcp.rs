@@ -12,7 +12,7 @@ use super::http::NotHttp;
 use crate::game::Error;
 
 /// Room for the planner's deepest recursion, as the main thread has.
-const STACK_BYTES: usize = 8 << 20;
+pub const STACK_BYTES: usize = 8 << 20;
 /// Accepting fails while the process is out of file handles, which only another connection's end
 /// can mend.
 const PAUSE_AFTER_FAILURE: Duration = Duration::from_millis(100);

@@ -27,7 +27,7 @@ impl SetupForm for OutsideSetup {
         });
         widgets::note(
             ui,
-            "Your game connects to this port, on this computer only. Port 0 picks a free one.",
+            "Your game connects to this port in every workspace, on this computer only. Port 0 picks a free one.",
         );
         if changed != *self {
             cx.out.send(PlayCommand::Setup(Arc::new(changed)));

@@ -17,10 +17,14 @@ const SHAPES: [Icon; 6] =
 pub fn scene(game: &Game, state: &State, labels: &EntityLabels, tokens: &Tokens) -> Drawing {
     let extent = labels.extent.map(|[low, high]| Rect::from_min_max(low.into(), high.into()));
     let field = extent.unwrap_or(Rect::from_min_size(Pos2::ZERO, vec2(7.0, 0.0)));
-    // On a small grid an entity fills a cell; in any other world it is as large as can be told
-    // apart.
+    // On a small grid or among walls an entity fills a cell; in any other world it is as large as
+    // can be told apart.
     let span = field.size().max_elem();
-    let unit = if labels.gridded || span == 0.0 { (span / 20.0).max(1.0) } else { span / 14.0 };
+    let unit = match span {
+        _ if labels.gridded || span == 0.0 => (span / 20.0).max(1.0),
+        _ if !state.terrain().blocked.is_empty() => (span / 40.0).max(1.0),
+        _ => span / 14.0,
+    };
     let mut floor = field.expand(unit * 1.2);
     let mut positions = spread(state, unit);
     let unplaced = state.entities().iter().filter(|entity| entity.position.is_none());
@@ -118,6 +122,15 @@ fn token(pen: &mut Pen<'_>, game: &Game, entity: &Entity, labels: &EntityLabels,
         game.kinds.get(&entity.kind).and_then(|style| colour_named(style.colour.as_deref()?));
     let colour = styled.unwrap_or(tokens.hue(number));
     let named = icon_named(&entity.kind.to_lowercase());
+    if let Some(degrees) = heading(game, entity) {
+        let ahead = Vec2::angled(degrees.to_radians() as f32);
+        let corners = [
+            ahead * 0.76,
+            ahead * 0.48 + ahead.rot90() * 0.18,
+            ahead * 0.48 - ahead.rot90() * 0.18,
+        ];
+        pen.polygon(&corners.map(Into::into), colour);
+    }
     if labels.acting_kinds.contains(&entity.kind) {
         pen.disc(0.0, 0.0, 0.44, colour);
         pen.icon(named.unwrap_or(Icon::UserRound), 0.56, tokens.canvas);
@@ -132,6 +145,21 @@ fn token(pen: &mut Pen<'_>, game: &Game, entity: &Entity, labels: &EntityLabels,
         pen.disc(0.34, -0.34, 0.16, tokens.floor);
         pen.disc(0.34, -0.34, 0.12, own);
     }
+}
+
+/// In degrees from the x axis toward the y axis. Where the controls do not say, it is a `heading`
+/// in degrees, or a word for a direction in one of the usual attributes.
+fn heading(game: &Game, entity: &Entity) -> Option<f64> {
+    let of_word = |name: &str| match &*entity.attributes.get(name)?.as_text()?.to_lowercase() {
+        "east" | "right" => Some(0.0),
+        "south" | "down" => Some(90.0),
+        "west" | "left" => Some(180.0),
+        "north" | "up" => Some(270.0),
+        _ => None,
+    };
+    let usual = || entity.attributes.get("heading")?.as_number();
+    let named = || ["heading", "facing", "direction"].into_iter().find_map(of_word);
+    game.controls.heading_of(entity).or_else(usual).or_else(named)
 }
 
 /// Lucide has icons named for many things that games hold, and a few common words mean the same as

@@ -2,6 +2,7 @@
 
 use std::{path::PathBuf, sync::Arc};
 
+use super::LiveView;
 use crate::{
     game::{Action, Error, Name},
     ide::{
@@ -178,6 +179,7 @@ impl PlayCommand {
 
 impl CommandContext<'_> {
     fn begin(&mut self, purpose: PlayMode) -> Result<StartedGame, Error> {
+        self.release_port()?;
         let model = &mut *self.model;
         let start = model.games.setups[purpose as usize].setup.start(&model.project, purpose)?;
         let ctx = self.egui.clone();
@@ -189,12 +191,46 @@ impl CommandContext<'_> {
         Ok(start)
     }
 
+    /// Ends whatever a remote game is connected to, since all workspaces have the same port.
+    pub fn release_port(&mut self) -> Result<(), Error> {
+        let is_remote =
+            |live: &Option<LiveView>| live.iter().any(|it| it.game().remote().is_some());
+        if is_remote(&self.model.games.demonstration) {
+            self.end_demonstration()?;
+            self.model.games.demonstration = None;
+        }
+        if is_remote(&self.model.games.run) {
+            self.hand_back(true)?;
+            self.model.games.run = None;
+        }
+        Ok(())
+    }
+
+    /// Records or runs a remote game that has been started again, as its last launch was.
+    fn follow_relaunch(&mut self) -> Result<(), Error> {
+        let Some(start) = self.model.live().and_then(|live| live.relaunched()) else {
+            return Ok(());
+        };
+        self.egui.request_repaint();
+        match self.model.purpose() {
+            PlayMode::Demonstrate => self.record_game(start, &self.model.games.name.clone()),
+            PlayMode::Rehearse => {
+                let speed = self.model.games.run.take().map(|last| last.speed);
+                self.run_game(start, true, speed)
+            }
+        }
+    }
+
     fn record(&mut self, name: &str) -> Result<(), Error> {
         self.end_demonstration()?;
         self.model.games.demonstration = None;
-        let game = self.begin(PlayMode::Demonstrate)?.game;
+        let start = self.begin(PlayMode::Demonstrate)?;
+        self.record_game(start, name)
+    }
+
+    fn record_game(&mut self, start: StartedGame, name: &str) -> Result<(), Error> {
         let model = &mut *self.model;
-        let mut live = LiveSession::new(game, model.project.game().clone(), None);
+        let mut live = LiveSession::new(start.game, model.project.game().clone(), None);
         (model.games.name, model.games.kept) = (name.into(), None);
         // The game starts paused for the first orders, unless it is a remote game that waits for an
         // answer.
@@ -207,11 +243,20 @@ impl CommandContext<'_> {
     pub(super) fn run(&mut self, pursues: bool) -> Result<(), Error> {
         self.hand_back(true)?;
         let model = &mut *self.model;
-        let library = model.library()?.library.clone();
-        // The run before may hold a port that this one needs.
+        model.library()?;
         let speed = model.games.run.take().map(|last| last.speed);
         let start = self.begin(PlayMode::Rehearse)?;
+        self.run_game(start, pursues, speed)
+    }
+
+    fn run_game(
+        &mut self,
+        start: StartedGame,
+        pursues: bool,
+        speed: Option<usize>,
+    ) -> Result<(), Error> {
         let (model, is_remote) = (&mut *self.model, start.game.remote().is_some());
+        let library = model.library()?.library.clone();
         let mut run = LiveSession::run(start, model.project.game().clone(), &library, pursues)?;
         run.speed = speed.unwrap_or(if is_remote { 1 } else { 2 });
         (model.games.run, model.games.library) =
@@ -307,6 +352,15 @@ impl CommandContext<'_> {
 /// Lets time pass in the game that is shown.
 pub fn advance(cx: &mut CommandContext<'_>, seconds: f32) {
     games::of(&cx.model.game().name).prepare(cx);
+    if let Err(error) = cx.follow_relaunch() {
+        cx.report(error);
+    }
+    let Model { games, workspace, .. } = &*cx.model;
+    let all =
+        [(&games.demonstration, WorkspaceId::DEMONSTRATE), (&games.run, WorkspaceId::REHEARSE)];
+    for (hidden, _) in all.iter().filter(|(_, home)| home != workspace) {
+        hidden.as_ref().inspect(|live| live.hold_remote());
+    }
     let (breakpoints, awaits_orders) =
         (cx.model.games.breakpoints.clone(), cx.model.games.awaits_orders);
     let Some(live) = cx.model.live_mut() else { return };

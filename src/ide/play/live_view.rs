@@ -38,12 +38,11 @@ fn adapter_of(session: &LiveSession) -> &'static dyn WindowAdapter {
 impl LiveView {
     pub fn scene(&self, tokens: &Tokens) -> Drawing {
         adapter_of(self).draw_live(self, tokens).unwrap_or_else(|| {
-            schematic::scene(
-                self.controller().definition(),
-                &self.summary.state,
-                &self.labels,
-                tokens,
-            )
+            // The library has learned which attribute is the heading.
+            let learned = self.controller().planner().map(|planner| &planner.library().game);
+            let learned = learned.filter(|game| game.controls.heading.is_some());
+            let game = learned.unwrap_or(self.controller().definition());
+            schematic::scene(game, &self.summary.state, &self.labels, tokens)
         })
     }
 

@@ -215,7 +215,11 @@ impl Model {
     }
 
     fn set_setup(&mut self, setup: Arc<dyn SetupForm>) {
-        self.games.setups[self.purpose() as usize] = PreparedSetup::new(setup);
+        if setup.is_shared() {
+            self.games.setups = [(); 2].map(|()| PreparedSetup::new(setup.clone()));
+        } else {
+            self.games.setups[self.purpose() as usize] = PreparedSetup::new(setup);
+        }
     }
 
     /// The game as it is set up, before its first step.

@@ -51,6 +51,13 @@ pub struct StepReport {
     pub events: Vec<PlannerEvent>,
 }
 
+impl StepReport {
+    /// Whether time has started again since a moment at the time `before`.
+    pub(super) fn begins_level(&self, before: Option<f64>) -> bool {
+        before.zip(self.entries.first()).is_some_and(|(time, entry)| entry.tick.time < time)
+    }
+}
+
 /// What a person did in a remote game itself, and the screenshot that it took.
 #[derive(Default)]
 pub struct RemoteInput {

@@ -1,141 +1,82 @@
-//! The connection to an outside game. A thread reads its lines, and waits for the window to answer
-//! each.
+//! The window's end of the connection to an outside game, whose lines a thread reads.
 
 use std::{
     cell::{Cell, RefCell},
-    io::{BufRead, BufReader, ErrorKind},
-    net::{Ipv4Addr, Shutdown, SocketAddr, TcpListener, TcpStream},
-    sync::{
-        Arc, Mutex, MutexGuard, OnceLock, PoisonError,
-        mpsc::{Receiver, RecvTimeoutError, Sender, channel},
-    },
+    sync::Arc,
     thread,
     time::Duration,
 };
 
-use super::spool::{Cursor, Spool};
+use super::{
+    inbox::{Inbox, Received},
+    listener::Listener,
+    spool::{Cursor, Spool},
+};
 use crate::{
     game::Error,
-    live::Remote,
-    project::Waker,
-    server::{converse, http::NotHttp},
+    live::{PlayMode, RemoteMode},
+    messages,
+    server::{STACK_BYTES, answer_every_line},
 };
 
-const ACCEPT_EVERY: Duration = Duration::from_millis(25);
 /// How long a frame waits for the line after an answer. A game that sends at once is thus not held
 /// to the frame rate.
 const NEXT_LINE_WAIT: Duration = Duration::from_micros(500);
 
 pub struct Connection {
-    address: SocketAddr,
-    shared: Arc<Shared>,
-    lines: Receiver<String>,
-    answers: Sender<Result<String, Error>>,
+    listener: Arc<Listener>,
+    pub inbox: Arc<Inbox>,
+    purpose: PlayMode,
     /// The lines so far. `None` in a demonstration, which cannot be rewound.
     spool: Option<RefCell<Spool>>,
+    /// The game waits for the answer to the line that was read last.
+    owes_answer: Cell<bool>,
     just_answered: Cell<bool>,
     closed: Cell<bool>,
+    /// Listens on the same port once this game has left.
+    next: RefCell<Option<Box<Connection>>>,
     /// Why the last line was refused, if it was.
     refusal: RefCell<Option<Error>>,
 }
 
-struct Shared {
-    socket: Mutex<Socket>,
-    waker: OnceLock<Waker>,
-}
-
-/// The window can close it at once, whatever the thread is waiting for.
-enum Socket {
-    Listening(TcpListener),
-    /// With the listener, until the first line shows that this is a game.
-    Connected(TcpStream, Option<TcpListener>),
-    Closed,
-}
-
-impl Shared {
-    fn socket(&self) -> MutexGuard<'_, Socket> {
-        self.socket.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    fn wake(&self) {
-        self.waker.get().inspect(|wake| wake());
-    }
-
-    /// The first game that connects, and what it sends. Nobody listens after that.
-    fn accept_game(&self) -> Option<(TcpStream, impl BufRead + use<>)> {
-        loop {
-            let stream = self.accept()?;
-            self.wake();
-            let mut input = NotHttp::new(BufReader::new(stream.try_clone().ok()?));
-            let is_http =
-                input.fill_buf().is_err_and(|error| error.kind() == ErrorKind::InvalidData);
-            let mut socket = self.socket();
-            let Socket::Connected(_, listener) = &mut *socket else { return None };
-            match listener.take().filter(|_| is_http) {
-                Some(listener) => *socket = Socket::Listening(listener),
-                None => return Some((stream, input)),
-            }
-        }
-    }
-
-    fn accept(&self) -> Option<TcpStream> {
-        loop {
-            let mut socket = self.socket();
-            let Socket::Listening(listener) = &*socket else { return None };
-            let accepted = listener.accept().and_then(|(stream, _)| {
-                stream.set_nonblocking(false)?;
-                stream.set_nodelay(true)?;
-                Ok((Socket::Connected(stream.try_clone()?, Some(listener.try_clone()?)), stream))
-            });
-            if let Ok((connected, stream)) = accepted {
-                *socket = connected;
-                return Some(stream);
-            }
-            drop(socket);
-            thread::sleep(ACCEPT_EVERY);
-        }
-    }
-}
-
 impl Connection {
-    /// Listens on the loopback address, which no other computer can reach.
-    pub fn listen(port: u16, keeps_lines: bool) -> Result<Self, Error> {
-        let bound = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).and_then(|listener| {
-            listener.set_nonblocking(true).and(listener.local_addr()).map(|at| (listener, at))
+    pub fn open(listener: Listener, purpose: PlayMode) -> Result<Self, Error> {
+        let is_run = purpose == PlayMode::Rehearse;
+        let mode = if is_run { RemoteMode::Running } else { RemoteMode::Recording };
+        let (listener, inbox) = (Arc::new(listener), Arc::new(Inbox::new(mode)));
+        let theirs = (listener.clone(), inbox.clone());
+        let started = thread::Builder::new().stack_size(STACK_BYTES).spawn(move || {
+            let (listener, inbox) = theirs;
+            if let Some((stream, input)) = listener.accept_game(&|| inbox.wake()) {
+                // However the connection ends, the game is over.
+                let _ = answer_every_line(input, &stream, |line| {
+                    Ok(inbox.reply_to(line.and_then(messages::trimmed)))
+                });
+            }
+            inbox.close();
+            inbox.wake();
         });
-        let (listener, address) = bound.map_err(|error| match error.kind() {
-            ErrorKind::AddrInUse => Error::new(format!(
-                "port {port} is in use; stop what listens there, or choose another"
-            )),
-            _ => Error::new(format!("cannot listen on port {port}: {error}")),
-        })?;
-        let shared = Arc::new(Shared {
-            socket: Mutex::new(Socket::Listening(listener)),
-            waker: OnceLock::new(),
-        });
-        let ((heard, lines), (answers, replies), theirs) = (channel(), channel(), shared.clone());
-        thread::spawn(move || {
-            let Some((stream, input)) = theirs.accept_game() else { return };
-            // However the connection ends, the game is over.
-            let _ = converse(input, &stream, |line| {
-                let asked = heard.send(line.to_owned()).ok().inspect(|()| theirs.wake());
-                asked
-                    .and_then(|()| replies.recv().ok())
-                    .unwrap_or_else(|| Err(Error::new("Playact has stopped this run")))
-            });
-            drop(heard);
-            theirs.wake();
-        });
-        let (spool, (just_answered, closed, refusal)) =
-            (keeps_lines.then(RefCell::default), Default::default());
-        Ok(Self { address, shared, lines, answers, spool, just_answered, closed, refusal })
+        started.map_err(|error| Error::new(format!("cannot start a thread: {error}")))?;
+        let (owes_answer, just_answered, closed, next, refusal) = Default::default();
+        let spool = is_run.then(RefCell::default);
+        Ok(Self {
+            listener,
+            inbox,
+            purpose,
+            spool,
+            owes_answer,
+            just_answered,
+            closed,
+            next,
+            refusal,
+        })
     }
 
     pub fn is_closed(&self) -> bool {
         self.closed.get()
     }
 
-    /// Whether the line at a cursor is still to be answered.
+    /// Whether the line at a cursor has not been read before.
     pub fn is_at_end(&self, cursor: Cursor) -> bool {
         self.spool.as_ref().is_none_or(|spool| spool.borrow().end() == cursor)
     }
@@ -148,13 +89,14 @@ impl Connection {
                 Error::new(format!("cannot read the game's lines again: {error}"))
             });
         }
-        let received = self.lines.recv_timeout(if self.just_answered.take() {
-            NEXT_LINE_WAIT
-        } else {
-            Duration::ZERO
-        });
-        self.closed.set(received == Err(RecvTimeoutError::Disconnected));
-        let Ok(line) = received else { return Ok(None) };
+        let patience = if self.just_answered.take() { NEXT_LINE_WAIT } else { Duration::ZERO };
+        let received = self.inbox.receive(patience);
+        self.owes_answer.set(matches!(received, Received::Waiting(_)));
+        let line = match received {
+            Received::Answered(line) | Received::Waiting(line) => line,
+            Received::Nothing => return Ok(None),
+            Received::Closed => return self.listen_again().map(|()| None),
+        };
         if let Some(mut spool) = self.spool.as_ref().map(RefCell::borrow_mut) {
             let unkept = |error| {
                 Error::new(format!("cannot keep the game's lines in a temporary file: {error}"))
@@ -168,36 +110,46 @@ impl Connection {
         Ok(Some(line))
     }
 
+    /// Takes the answer to the newest line, and sends it unless a stand-in has.
     pub fn reply(&self, answer: Result<String, Error>) {
         self.refusal.replace(answer.as_ref().err().cloned());
-        self.just_answered.set(self.answers.send(answer).is_ok());
-    }
-}
-
-impl Remote for Connection {
-    fn wake_with(&self, waker: Waker) {
-        self.shared.waker.get_or_init(|| waker);
-    }
-
-    fn notice(&self) -> Option<String> {
-        match *self.shared.socket() {
-            Socket::Listening(_) => Some(format!("Waiting for your game on {}", self.address)),
-            _ => self
-                .refusal
-                .borrow()
-                .as_ref()
-                .map(|error| format!("The game's last line was refused: {error}")),
+        if self.owes_answer.take() {
+            self.inbox.send(answer);
+            self.just_answered.set(true);
         }
+    }
+
+    fn listen_again(&self) -> Result<(), Error> {
+        if !self.closed.replace(true) {
+            let next = Self::open(self.listener.hand_on(), self.purpose)?;
+            if let Some(waker) = self.inbox.waker.get() {
+                next.inbox.waker.get_or_init(|| waker.clone());
+            }
+            self.next.replace(Some(Box::new(next)));
+        }
+        Ok(())
+    }
+
+    /// The connection of the next game, once that has spoken.
+    pub fn take_next(&self) -> Option<Self> {
+        self.next.borrow_mut().take_if(|next| next.inbox.has_waiting_line()).map(|next| *next)
+    }
+
+    pub fn notice(&self) -> Option<String> {
+        if let Some(next) = &*self.next.borrow() {
+            return next.notice();
+        }
+        if !self.listener.has_game() {
+            return Some(format!("Waiting for your game on {}", self.listener.address));
+        }
+        let refusal = self.refusal.borrow();
+        refusal.as_ref().map(|error| format!("The game's last line was refused: {error}"))
     }
 }
 
 impl Drop for Connection {
     fn drop(&mut self) {
-        if let Socket::Connected(stream, _) =
-            std::mem::replace(&mut *self.shared.socket(), Socket::Closed)
-        {
-            // It may have closed already.
-            let _ = stream.shutdown(Shutdown::Both);
-        }
+        self.listener.close();
+        self.inbox.close();
     }
 }

@@ -4,180 +4,58 @@
 //! in the game. Its lines are kept, and the past is seen by answering them again.
 
 mod connection;
+mod conversation;
+mod inbox;
+mod listener;
 mod setup;
 mod spool;
+mod stand_in;
 
-use std::{rc::Rc, sync::Arc};
-
-use serde::{Deserialize, de::IgnoredAny};
+use std::rc::Rc;
 
 pub use setup::{OutsideSetup, PACED_RATE};
 
-use self::{connection::Connection, spool::Cursor};
-use super::{Controller, GameEnding, LiveGame, Remote, controller::RemoteInput};
+use self::{connection::Connection, conversation::Conversation, spool::Cursor, stand_in::StandIn};
+use super::{Breakpoint, Controller, GameEnding, LiveGame, Remote, RemoteMode, StartedGame};
 use crate::{
-    game::{Action, Call, Context, Error, Game, Name, State, Tick, json},
-    library::Library,
-    messages::AgentsSession,
-    planner::{Actors, Planner},
-    trace::Header,
+    game::{Error, Name, State},
+    planner::Actors,
+    project::Waker,
 };
+
+/// The lines that the window itself answers in a second, at the usual speed.
+const UNPACED_RATE: f32 = 2000.0;
 
 #[derive(Clone)]
 struct OutsideGame {
     connection: Rc<Connection>,
     cursor: Cursor,
-    /// Made for the first line, when it is known whether a library plays.
-    session: Option<AgentsSession>,
-    last: Tick,
-    /// The actors of the agents that the game has started.
-    actors: Vec<Name>,
-    rate: f32,
-}
-
-/// What a line may hold beside a request.
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct LineExtras {
-    format: Option<IgnoredAny>,
-    actions: Vec<ReportedAction>,
-    image: Option<String>,
-}
-
-#[derive(Deserialize)]
-#[serde(expecting = "an action: an object with \"actor\" and \"name\"")]
-struct ReportedAction {
-    #[serde(flatten)]
-    action: Action,
-    #[serde(default)]
-    goals: Vec<Call>,
-}
-
-impl LineExtras {
-    fn read(line: &str) -> Result<Self, Error> {
-        // Most lines have none, and are not parsed twice.
-        if !["\"format\"", "\"actions\"", "\"image\""].iter().any(|key| line.contains(key)) {
-            return Ok(Self::default());
-        }
-        serde_json::from_str(line)
-            .map_err(|error| json::unlocated(&error).at(format!("column {}", error.column())))
-    }
-
-    fn remote_input(self, game: &Game) -> Result<RemoteInput, Error> {
-        let check = |ReportedAction { action, goals }| {
-            game.conform_action(&action)?;
-            Ok((
-                action,
-                goals.iter().map(|goal| game.conform_goal(goal)).collect::<Result<_, _>>()?,
-            ))
-        };
-        let actions = self.actions.into_iter().map(check).collect::<Result<_, Error>>();
-        Ok(RemoteInput {
-            actions: actions.map_err(|error| error.at("\"actions\""))?,
-            image: self.image,
-        })
-    }
+    conversation: Conversation,
+    is_paced: bool,
 }
 
 impl OutsideGame {
-    fn answer(&mut self, line: &str, controller: &mut Controller) -> Result<String, Error> {
-        let (line, game) = (&*json::finite(line), controller.game.clone());
-        let extras = LineExtras::read(line).inspect_err(|_| self.note_refused(line, controller))?;
-        if extras.format.is_some() {
-            let header = Header::from_line(line)?;
-            if header.game != game.name {
-                return Err(Error::new(format!(
-                    "this is a header for {}, and the game is {}",
-                    header.game, game.name
-                )));
-            }
-            // As after a `start`, time may begin again.
-            self.session.take_if(|_| controller.planner.is_none());
-            return Ok(json::line(&serde_json::json!({"actions": [], "status": "running"})));
-        }
-        let mut remote_input =
-            extras.remote_input(&game).inspect_err(|_| self.note_refused(line, controller))?;
-        let session = self.session.get_or_insert_with(|| session_for(controller));
-        let mut lent = controller.planner.take();
-        let plays = lent.is_some();
-        if let Some(planner) = &mut lent {
-            std::mem::swap(planner, session.planner_mut());
-        }
-        let answer = session.answer_with(line, &mut |planner, tick| {
-            let mut actors = remote_input.actions.iter().map(|(action, _)| &action.actor);
-            if let Some(absent) = actors.find(|actor| tick.state.entity(actor).is_none()) {
-                return Err(
-                    Error::new(format!("the state has no entity {absent}")).at("\"actions\"")
-                );
-            }
-            (self.last, self.actors) = (tick.clone(), actors_of(planner, &tick.state));
-            controller.decide_with(
-                plays.then_some(planner),
-                tick,
-                std::mem::take(&mut remote_input),
-            )
-        });
-        if let Some(planner) = &mut lent {
-            std::mem::swap(planner, session.planner_mut());
-        }
-        controller.planner = lent;
-        if plays { answer } else { answer.map(still_running) }
+    fn start(connection: Connection, is_paced: bool) -> StartedGame {
+        let (cursor, conversation) = Default::default();
+        let game =
+            Box::new(Self { connection: Rc::new(connection), cursor, conversation, is_paced });
+        StartedGame { game, actors: Actors::These(Vec::new()), goal: None, seed: 0 }
     }
-
-    fn note_refused(&mut self, line: &str, controller: &Controller) {
-        self.session.get_or_insert_with(|| session_for(controller)).note_refused(line);
-    }
-}
-
-fn session_for(controller: &Controller) -> AgentsSession {
-    let empty = || Arc::new(Library::empty((*controller.game).clone()));
-    let mut session = AgentsSession::new(
-        &controller.planner.as_ref().map_or_else(empty, |it| it.library().clone()),
-        0,
-    );
-    session.admit_ticks();
-    session
-}
-
-/// A recording goes on for as long as the game does, whether or not that has started an agent.
-fn still_running(answer: String) -> String {
-    let Ok(mut reply) = serde_json::from_str::<serde_json::Value>(&answer) else { return answer };
-    if let Some(status) = reply.get_mut("status") {
-        *status = "running".into();
-    }
-    reply.to_string()
-}
-
-/// A game that has started no agent has not said who can act, and so anything may.
-fn actors_of(planner: &Planner, state: &State) -> Vec<Name> {
-    let teams: Vec<&Actors> =
-        planner.agents().filter_map(|(agent, _)| planner.actors(agent)).collect();
-    let context = Context::new(&planner.library().game, state);
-    let acting = state.of_kind(None).filter(|entity| {
-        teams.is_empty()
-            || teams.iter().any(|team| match team {
-                Actors::These(ids) => ids.contains(&entity.id),
-                Actors::Where(condition) => {
-                    Context { actor: Some(entity), ..context }.eval_on(condition, entity).holds()
-                }
-            })
-    });
-    acting.map(|entity| entity.id.clone()).collect()
 }
 
 impl LiveGame for OutsideGame {
     fn time(&self) -> f64 {
-        self.last.time
+        self.conversation.last.time
     }
 
     fn rate(&self) -> f32 {
-        self.rate
+        if self.is_paced { PACED_RATE } else { UNPACED_RATE }
     }
 
     fn step(&mut self, controller: &mut Controller) -> Result<bool, Error> {
         let is_new = self.connection.is_at_end(self.cursor);
         let Some(line) = self.connection.next_line(&mut self.cursor)? else { return Ok(false) };
-        let answer = self.answer(&line, controller);
+        let answer = self.conversation.answer(&line, controller);
         if is_new {
             self.connection.reply(answer);
         }
@@ -185,11 +63,11 @@ impl LiveGame for OutsideGame {
     }
 
     fn state(&self) -> State {
-        self.last.state.clone()
+        self.conversation.last.state.clone()
     }
 
     fn actors(&self) -> Vec<Name> {
-        self.actors.clone()
+        self.conversation.actors.clone()
     }
 
     fn snapshot(&self) -> Box<dyn LiveGame> {
@@ -202,6 +80,40 @@ impl LiveGame for OutsideGame {
     }
 
     fn remote(&self) -> Option<&dyn Remote> {
-        Some(&*self.connection)
+        Some(self)
+    }
+}
+
+impl Remote for OutsideGame {
+    fn wake_with(&self, waker: Waker) {
+        self.connection.inbox.waker.get_or_init(|| waker);
+    }
+
+    fn notice(&self) -> Option<String> {
+        self.connection.notice()
+    }
+
+    fn set_mode(&self, mode: RemoteMode) {
+        self.connection.inbox.set_mode(mode);
+    }
+
+    fn delegate(&self, controller: &Controller, breakpoints: &[Breakpoint]) {
+        let inbox = &self.connection.inbox;
+        inbox.withdraw_if(|stand_in| stand_in.breakpoints != breakpoints);
+        if !self.is_paced {
+            inbox.delegate(|| StandIn::new(&self.conversation, controller, breakpoints));
+        }
+    }
+
+    fn withdraw(&self) {
+        self.connection.inbox.withdraw_if(|_| true);
+    }
+
+    fn is_ahead(&self) -> bool {
+        self.connection.inbox.is_ahead()
+    }
+
+    fn relaunched(&self) -> Option<StartedGame> {
+        Some(Self::start(self.connection.take_next()?, self.is_paced))
     }
 }

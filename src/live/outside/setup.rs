@@ -1,17 +1,14 @@
 //! How the window waits for an outside game to connect.
 
-use std::rc::Rc;
-
-use super::{OutsideGame, connection::Connection};
+use super::{OutsideGame, connection::Connection, listener::Listener};
 use crate::{
     game::Error,
     live::{PlayMode, Setup, StartedGame},
-    planner::Actors,
     project::Project,
 };
 
-/// The lines that are answered in a second, at the usual speed.
-const UNPACED_RATE: f32 = 2000.0;
+/// The Godot add-on looks for the window here. 7000 would not do, since macOS listens there.
+const DEFAULT_PORT: u16 = 7529;
 
 pub const PACED_RATE: f32 = 5.0;
 
@@ -25,7 +22,7 @@ pub struct OutsideSetup {
 
 impl Default for OutsideSetup {
     fn default() -> Self {
-        Self { port: 7000, paced: false }
+        Self { port: DEFAULT_PORT, paced: false }
     }
 }
 
@@ -39,11 +36,12 @@ impl Setup for OutsideSetup {
     }
 
     fn start(&self, _: &Project, purpose: PlayMode) -> Result<StartedGame, Error> {
-        let connection = Rc::new(Connection::listen(self.port, purpose == PlayMode::Rehearse)?);
-        let ((cursor, session, last, actors), rate) =
-            (Default::default(), if self.paced { PACED_RATE } else { UNPACED_RATE });
-        let game = Box::new(OutsideGame { connection, cursor, session, last, actors, rate });
-        Ok(StartedGame { game, actors: Actors::These(Vec::new()), goal: None, seed: 0 })
+        let connection = Connection::open(Listener::bind(self.port)?, purpose)?;
+        Ok(OutsideGame::start(connection, self.paced))
+    }
+
+    fn is_shared(&self) -> bool {
+        true
     }
 
     fn preview(&self, _: &Project, _: PlayMode) -> Option<Result<StartedGame, Error>> {

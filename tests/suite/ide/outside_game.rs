@@ -94,6 +94,24 @@ fn it_is_annotated_in_a_schematic_and_learned() {
 }
 
 #[test]
+fn its_walls_and_headings_are_drawn() {
+    let picture = |before: &'static str, after: &'static str| {
+        saved_picture(&mut Window::on(move |folder| {
+            write_game(folder, "garden", None);
+            let text = fs::read_to_string(folder.join(TRACE)).unwrap();
+            assert!(text.contains(before));
+            fs::write(folder.join(TRACE), text.replace(before, after)).unwrap();
+        }))
+    };
+    let (gardener, state) = (r#""kind":"gardener""#, r#""state":{"#);
+    let plain = picture(gardener, gardener);
+    let south = picture(gardener, r#""kind":"gardener","heading":90"#);
+    assert!(south != plain && south != picture(gardener, r#""kind":"gardener","heading":0"#));
+    assert!(south == picture(gardener, r#""kind":"gardener","facing":"south""#));
+    assert!(plain != picture(state, r#""state":{"blocked":[[3,2]],"#));
+}
+
+#[test]
 fn its_own_screenshots_are_shown_and_saved() {
     let mut window = Window::on(|folder| {
         write_game(folder, "garden", Some("first.png"));

@@ -45,15 +45,13 @@ impl ScoresWorkspace {
             return Err(Error::new(format!("{} is under way; stop that first", job.name)));
         }
         (self.state.page, self.replay) = (page, None);
+        cx.release_port()?;
         cx.carry_out(ID)
     }
 
     /// The levels of the selected library, with the grid and the set-up as they are now.
     pub(super) fn open_levels(&self, cx: &CommandContext<'_>) -> Result<LevelSource, Error> {
         let model = &*cx.model;
-        if model.games.run.as_ref().is_some_and(|run| run.game().remote().is_some()) {
-            return Err(Error::new("the run in Rehearse has your game's port; stop that first"));
-        }
         let library = &model.library()?.library;
         LevelSource::open(&model.project, library, &self.state.grid, model.run_setup())
     }

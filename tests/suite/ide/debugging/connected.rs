@@ -222,6 +222,94 @@ fn it_is_held_at_a_failure_looked_back_on_taken_over_and_learned_from() {
 }
 
 #[test]
+fn it_is_answered_between_frames_up_to_a_breakpoint() {
+    let (mut window, mut farm) = running();
+    window.click("Breakpoints");
+    window.click("On any failure");
+    window.settle();
+    assert_eq!(farm.play_unseen()["actions"], told("Pick", "p0"));
+    assert_eq!(farm.play_unseen()["actions"], told("Pick", "p1"));
+    farm.play_unseen();
+    let tick = farm.tick();
+    farm.send(&tick);
+    assert_eq!(farm.receive(&mut window, 10), None);
+    window.expect("Paused: Pick(plant p1) failed for farmer 1");
+    assert_eq!(window.gauge("Time"), 3.0);
+}
+
+#[test]
+fn what_was_answered_between_frames_is_recorded() {
+    let (mut window, mut farm) = recording(&[false]);
+    let mut entry = farm.tick();
+    entry["actions"] = told("Pick", "p0");
+    farm.ask(&mut window, &entry);
+    for _ in 0..200 {
+        assert_eq!(farm.play_unseen()["mode"], "recording");
+    }
+    window.click("Finish");
+    assert_eq!(window.trace(TRACE).entries.len(), 201);
+}
+
+#[test]
+fn every_answer_names_the_mode() {
+    let (mut window, mut farm) = running();
+    let tick = farm.tick();
+    assert_eq!(farm.ask(&mut window, &tick)["mode"], "running");
+    assert_eq!(farm.ask(&mut window, &json!([]))["mode"], "running", "a refusal too");
+    window.press(Key::Space);
+    window.click("Step");
+    let tick = farm.tick();
+    assert_eq!(farm.ask(&mut window, &tick)["mode"], "paused");
+    window.click("Take over");
+    window.press(Key::Space);
+    let tick = farm.tick();
+    assert_eq!(farm.ask(&mut window, &tick)["mode"], "taken_over");
+}
+
+#[test]
+fn each_launch_of_it_is_recorded_and_run_with_no_click() {
+    let mut window = Window::on(write_game);
+    listen(&mut window, "Start recording");
+    let address = Farm::address(&window);
+    for (plant, trace) in [("p0", TRACE), ("p1", "traces/demonstration-2.trace.jsonl")] {
+        let mut farm = Farm::connect(&window, &[false; 2]);
+        let mut entry = farm.tick();
+        entry["actions"] = told("Pick", plant);
+        assert_eq!(farm.ask(&mut window, &entry)["mode"], "recording");
+        drop(farm);
+        window.watch_for("Waiting for your game");
+        window.settle();
+        assert_eq!(Farm::address(&window), address);
+        assert_eq!(actions(&window.trace(trace)), [format!("1 Pick({plant})")]);
+    }
+
+    let (mut window, farm) = running();
+    drop(farm);
+    window.watch_for("Waiting for your game");
+    let mut farm = Farm::connect(&window, &[false]);
+    farm.ask(&mut window, &json!({"start": {"goal": "Harvest()", "actors": [1]}}));
+    assert_eq!(farm.play(&mut window), told("Pick", "p0"));
+}
+
+#[test]
+fn a_recording_takes_the_port_from_a_run() {
+    let (mut window, _) = running();
+    window.watch_for("Waiting for your game");
+    let address = Farm::address(&window);
+    window.fill("Port", address.rsplit(':').next().unwrap());
+    window.press(Key::Enter);
+    window.click("Run");
+    assert_eq!(Farm::address(&window), address);
+    window.click("Demonstrate");
+    window.click("Start recording");
+    assert_eq!(Farm::address(&window), address);
+    assert_eq!(
+        Farm::connect(&window, &[false]).ask(&mut window, &json!({"inspect": {}}))["mode"],
+        "recording"
+    );
+}
+
+#[test]
 fn a_condition_pauses_it_once_as_it_comes_true() {
     let (mut window, mut farm) = running();
     window.click("Breakpoints");

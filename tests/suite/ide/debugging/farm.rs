@@ -105,6 +105,21 @@ impl Farm {
         None
     }
 
+    /// Plays one tick while the window draws no frame.
+    pub fn play_unseen(&mut self) -> Json {
+        let (tick, mut line) = (self.tick(), String::new());
+        self.send(&tick);
+        let wait = |farm: &Self, time| farm.socket.get_ref().set_read_timeout(Some(time)).unwrap();
+        wait(self, Duration::from_secs(60));
+        self.socket.read_line(&mut line).expect("the connection's thread never answered");
+        wait(self, Duration::from_millis(2));
+        let answer: Json = serde_json::from_str(&line).unwrap();
+        for action in answer["actions"].as_array().unwrap() {
+            self.carry_out(action);
+        }
+        answer
+    }
+
     /// Waits for the answer, and does what it says.
     pub fn obey(&mut self, window: &mut Window) -> Json {
         let answer = self.receive(window, 5000).expect("the window never answered");
