@@ -54,9 +54,10 @@ namespace Playact
 
         // Too long for a double, it can only be an id, and is kept exactly.
         public static implicit operator Value(long value) =>
-            new Value(value > 1L << 53 || value < -(1L << 53) ? (object)value.ToString(Json.Culture) : (double)value);
+            new Value(value > 1L << 53 || value < -(1L << 53)
+                ? (object)value.ToString(JsonText.Culture) : (double)value);
         public static implicit operator Value(ulong value) =>
-            new Value(value > 1UL << 53 ? (object)value.ToString(Json.Culture) : (double)value);
+            new Value(value > 1UL << 53 ? (object)value.ToString(JsonText.Culture) : (double)value);
 
         // Each of these fits both a signed and an unsigned type above, so the compiler could not choose.
         public static implicit operator Value(uint value) => new Value((double)value);
@@ -66,7 +67,8 @@ namespace Playact
 
         // By its digits, so that 0.1f equals the 0.1 of a condition.
         public static implicit operator Value(float value) =>
-            value == Math.Floor(value) ? (double)value : double.Parse(value.ToString("R", Json.Culture), Json.Culture);
+            value == Math.Floor(value)
+                ? (double)value : double.Parse(value.ToString("R", JsonText.Culture), JsonText.Culture);
 
         public static implicit operator Value(Point point) =>
             point.Z == 0 ? List(point.X, point.Y) : List(point.X, point.Y, point.Z);
@@ -87,7 +89,7 @@ namespace Playact
         }
 
         /// <summary>As JSON, in any culture.</summary>
-        public override string ToString() => Json.Write(this);
+        public override string ToString() => JsonText.Write(this);
 
         T As<T>(string what) => Raw is T ? (T)Raw : throw new InvalidCastException(this + " is not " + what);
 
@@ -185,7 +187,7 @@ namespace Playact
         readonly List<GameEvent> events = new List<GameEvent>();
         readonly Fields views = new Fields();
 
-        public Tick(double time, State state) { Time = time; State = Json.Needed(state, nameof(state)); }
+        public Tick(double time, State state) { Time = time; State = JsonText.Needed(state, nameof(state)); }
 
         /// <summary>
         /// Reports that an actor's action is over, and whether it worked. A replaced one is not reported.
@@ -199,7 +201,8 @@ namespace Playact
         /// <summary>The same for just one of the actions of an actor who does several things at once.</summary>
         public Tick WithEndedAction(string actor, string action, bool ok = true)
         {
-            ended.Add(new Fields { { "actor", actor }, { "ok", ok }, { "only", Json.Needed(action, nameof(action)) } });
+            var only = JsonText.Needed(action, nameof(action));
+            ended.Add(new Fields { { "actor", actor }, { "ok", ok }, { "only", only } });
             return this;
         }
 
@@ -264,12 +267,12 @@ namespace Playact
 
         Actors(object chosen) { this.chosen = chosen; }
 
-        internal static object ToJson(Actors actors) => Json.Needed(actors, nameof(actors)).chosen;
+        internal static object ToJson(Actors actors) => JsonText.Needed(actors, nameof(actors)).chosen;
 
         public static Actors These(IEnumerable<string> ids) => new Actors(ids.ToArray());
 
         /// <summary>Every entity for which a condition such as "mine" holds at the time.</summary>
-        public static Actors Matching(string condition) => new Actors(Json.Needed(condition, nameof(condition)));
+        public static Actors Matching(string condition) => new Actors(JsonText.Needed(condition, nameof(condition)));
 
         public static implicit operator Actors(string id) => These(new[] { id });
         public static implicit operator Actors(string[] ids) => These(ids);
@@ -510,20 +513,20 @@ namespace Playact
     // ---- What an author made: read once, and shared ----
 
     /// <summary>Something that lives in the native library.</summary>
-    public abstract class Resource : IDisposable
+    public abstract class NativeObject : IDisposable
     {
         internal readonly Handle Handle;
 
-        internal Resource(IntPtr pointer, Action<IntPtr> free) { Handle = new Handle(pointer, free); }
+        internal NativeObject(IntPtr pointer, Action<IntPtr> free) { Handle = new Handle(pointer, free); }
 
-        internal static Handle HandleOf<T>(T resource) where T : Resource =>
-            Json.Needed(resource, typeof(T).Name.ToLowerInvariant()).Handle;
+        internal static Handle HandleOf<T>(T resource) where T : NativeObject =>
+            JsonText.Needed(resource, typeof(T).Name.ToLowerInvariant()).Handle;
 
         public virtual void Dispose() => Handle.Dispose();
     }
 
     /// <summary>Everything learned for one game.</summary>
-    public sealed class Library : Resource
+    public sealed class Library : NativeObject
     {
         internal Library(IntPtr pointer) : base(pointer, Native.playact_library_free) { }
 
@@ -535,7 +538,7 @@ namespace Playact
     }
 
     /// <summary>Roles, who plays them, and the library that they draw on.</summary>
-    public sealed class Cast : Resource
+    public sealed class Cast : NativeObject
     {
         Cast(IntPtr pointer) : base(pointer, Native.playact_cast_free) { }
 
@@ -550,7 +553,7 @@ namespace Playact
     }
 
     /// <summary>A story with its PDDL. Its actions are text, such as "(go bob beach drawbridge)".</summary>
-    public sealed class Story : Resource
+    public sealed class Story : NativeObject
     {
         Story(IntPtr pointer) : base(pointer, Native.playact_story_free) { }
 
@@ -571,7 +574,7 @@ namespace Playact
     }
 
     /// <summary>Plot points, a manager's actions, and what makes a story good.</summary>
-    public sealed class Drama : Resource
+    public sealed class Drama : NativeObject
     {
         Drama(IntPtr pointer) : base(pointer, Native.playact_drama_free) { }
 
@@ -581,7 +584,7 @@ namespace Playact
     // ---- What runs in a game ----
 
     /// <summary>Something that runs in one game, and is saved with it.</summary>
-    public abstract class Session : Resource
+    public abstract class Session : NativeObject
     {
         internal Session(IntPtr pointer) : base(pointer, Native.playact_session_free) { }
 
@@ -592,10 +595,10 @@ namespace Playact
         public void Restore(string saved) => Ask("restore", saved);
 
         internal Value Ask(string request, object content) =>
-            Ask(new Fields { { request, Json.Needed(content, request) } });
+            Ask(new Fields { { request, JsonText.Needed(content, request) } });
 
         internal Value About(string request, string actor) =>
-            Ask(request, new Fields { { "actor", Json.Needed(actor, nameof(actor)) } });
+            Ask(request, new Fields { { "actor", JsonText.Needed(actor, nameof(actor)) } });
 
         internal virtual Value Ask(Fields request) => Native.Ask(Handle, request);
     }
@@ -637,7 +640,7 @@ namespace Playact
         /// <summary>An agent's live goal tree, a line for each goal and step.</summary>
         public string GoalTree(string agent) => Ask("why", Named(agent))["why"].AsText();
 
-        static Fields Named(string agent) => new Fields { { "name", Json.Needed(agent, nameof(agent)) } };
+        static Fields Named(string agent) => new Fields { { "name", JsonText.Needed(agent, nameof(agent)) } };
     }
 
     /// <summary>Runs a cast's characters. Each takes its role in the first tick whose state has it.</summary>
@@ -800,7 +803,7 @@ namespace Playact
     }
 
     /// <summary>Writes a demonstration as a trace, a line at a time, so that a crash loses nothing.</summary>
-    public sealed class Recorder : Resource
+    public sealed class Recorder : NativeObject
     {
         readonly object gate = new object();
         readonly Stream output;
@@ -810,7 +813,7 @@ namespace Playact
         /// <summary>Begins a trace of the game that has this name in its game file.</summary>
         public Recorder(Stream output, string game, bool leaveOpen = false) : this(game)
         {
-            this.output = Json.Needed(output, nameof(output));
+            this.output = JsonText.Needed(output, nameof(output));
             this.leaveOpen = leaveOpen;
         }
 
@@ -922,7 +925,7 @@ namespace Playact
 
         public static byte[] Bytes(string text)
         {
-            if (Json.Needed(text, nameof(text)).IndexOf('\0') >= 0)
+            if (JsonText.Needed(text, nameof(text)).IndexOf('\0') >= 0)
             {
                 throw new ArgumentException("the text has a NUL in it; was UTF-16 read as UTF-8?");
             }
@@ -941,13 +944,13 @@ namespace Playact
         }
 
         public static Value Ask(Handle session, Fields request) =>
-            Take(playact_ask(session, Bytes(Json.Write(request))));
+            Take(playact_ask(session, Bytes(JsonText.Write(request))));
 
         /// <summary>Reads and frees an answer.</summary>
         public static Value Take(IntPtr answer)
         {
             Checked(answer);
-            try { return Json.Read(Text(playact_answer_text(answer, WholeAnswer))); }
+            try { return JsonText.Read(Text(playact_answer_text(answer, WholeAnswer))); }
             finally { playact_answer_free(answer); }
         }
 
@@ -990,7 +993,7 @@ namespace Playact
         }
     }
 
-    sealed class Json
+    sealed class JsonText
     {
         public static readonly CultureInfo Culture = CultureInfo.InvariantCulture;
 
@@ -1055,7 +1058,7 @@ namespace Playact
         }
 
         /// <summary>Reads only what the native library writes, which is valid and has no white space.</summary>
-        public static Value Read(string text) => new Json { text = text }.ReadValue();
+        public static Value Read(string text) => new JsonText { text = text }.ReadValue();
 
         string text;
         int offset;
