@@ -27,6 +27,7 @@ Value: TypeAlias = "bool | float | str | Sequence[Value] | Mapping[str, Value] |
 """Text that equals an entity's id refers to that entity, and a position is two or three numbers."""
 Actors: TypeAlias = "Iterable[Id] | Matching"
 Status: TypeAlias = Literal["running", "succeeded", "failed"]
+Mode: TypeAlias = Literal["recording", "running", "paused", "taken_over"]
 Json: TypeAlias = dict[str, Any]
 
 _Self = TypeVar("_Self", bound="_Client")
@@ -39,6 +40,12 @@ class PlayactError(Exception):
 def goal(name: str, *args: Value) -> str:
     """A goal as text, such as `Deliver("e7")`, whatever characters its arguments have."""
     return f"{name}({', '.join(json.dumps(arg, ensure_ascii=False, allow_nan=False) for arg in args)})"
+
+
+def find_program() -> str:
+    """The `playact` that came with this package, or else the one on the PATH."""
+    own = os.path.join(os.path.dirname(__file__), "bin", "playact.exe" if os.name == "nt" else "playact")
+    return own if os.path.isfile(own) else "playact"
 
 
 def _given(**fields: object) -> Json:
@@ -200,6 +207,8 @@ class Decision:
     happenings: list[Happening]
     fallback: list[Fallback] = field(default_factory=list)
     release: list[Release] = field(default_factory=list)
+    mode: Mode | None = None
+    """What the window is doing with the game, if it is the window that answered."""
 
     @staticmethod
     def from_json(answer: Json) -> Decision:
@@ -211,7 +220,8 @@ class Decision:
         fallback = [Fallback(it.get("actor"), it["goal"], it["step"]) for it in answer.get("fallback", [])]
         cancel = answer.get("cancel", [])
         release = [Release(it["actor"], it["name"]) for it in answer.get("release", [])]
-        return Decision(actions, cancel, answer["status"], answer.get("failure"), happenings, fallback, release)
+        status, failure = answer["status"], answer.get("failure")
+        return Decision(actions, cancel, status, failure, happenings, fallback, release, answer.get("mode"))
 
 
 @dataclass(frozen=True)
@@ -263,9 +273,10 @@ class Connection:
         self._incoming, self._outgoing, self._release = incoming, outgoing, release
 
     @staticmethod
-    def spawn(*arguments: str | os.PathLike[str], program: str | os.PathLike[str] = "playact") -> Connection:
+    def spawn(*arguments: str | os.PathLike[str], program: str | os.PathLike[str] | None = None) -> Connection:
         """Starts `playact ARGUMENTS --stdio`, which ends with the connection. Its errors go to our standard error."""
-        child = subprocess.Popen([program, *arguments, "--stdio"], stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+        command = [program or find_program(), *arguments, "--stdio"]
+        child = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
         assert child.stdin and child.stdout
 
         def release() -> None:
@@ -452,10 +463,11 @@ class Recorder(_Client):
         """Begins another trace, in which time starts again. The first needs none if `--game` was given."""
         self.connection.ask(_given(format="playact-trace/1", game=game, about=about))
 
-    def record(self, tick: Tick, actions: Iterable[Action] = ()) -> str:
+    def record(self, tick: Tick, actions: Iterable[Action] = (), image: str | None = None) -> str:
         """Records a moment and the actions chosen in it, and returns the trace's file.
 
-        Record the moments without actions too: they teach when to wait.
+        Record the moments without actions too: they teach when to wait. `image` is a screenshot's path, from the
+        trace's folder.
         """
-        entry = {**tick.to_json(), "actions": [action.to_json() for action in actions]}
+        entry = {**tick.to_json(), "actions": [action.to_json() for action in actions], **_given(image=image)}
         return str(self.connection.ask(entry)["trace"])
