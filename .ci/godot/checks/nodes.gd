@@ -163,6 +163,18 @@ func check_a_save_goes_on_as_the_game_did() -> void:
 	expect_errors(["not from Playact.save()"])
 
 
+func check_an_interval_spaces_the_decisions() -> void:
+	Playact.interval = 10
+	var decided := []
+	_town(4).courier.agent.action_started.connect(
+		func(_action: String, _arguments: Dictionary) -> void: decided.append(Engine.get_physics_frames())
+	)
+	await frames(200)
+	Playact.interval = 1
+	var is_spaced := decided.all(func(frame: int) -> bool: return (frame - decided[0]) % 10 == 0)
+	expect(decided.size() > 3 and is_spaced, "%s are ten frames apart" % [decided])
+
+
 func check_libraries_are_imported_without_their_demonstrations() -> void:
 	var imported := load(LIBRARY) as PlayactLibrary
 	expect(imported != null, "it is a PlayactLibrary")

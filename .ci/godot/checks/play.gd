@@ -17,6 +17,7 @@ func _play(mode: String, number: int) -> void:
 	seed(number)
 	var level: Level = load("res://level.tscn").instantiate()
 	level.get_node("PlayactRecorder").recording = mode == "record"
+	level.get_node("PlayactRecorder").port = 0
 	root.add_child(level)
 	# It would load the next level itself.
 	level.set_physics_process(false)

@@ -5,6 +5,9 @@ const World := preload("internal/world.gd")
 
 ## While levels are being scored or practised, the number of this one. Otherwise -1.
 static var level := -1
+## The physics frames from one decision to the next. More than 1 makes a crowd cheaper, and suits
+## only libraries that give orders. It has no effect while there is a recorder.
+static var interval := 1
 
 
 ## Reports a value that belongs to no entity, until it is set again.

@@ -77,6 +77,9 @@ func _step() -> void:
 		return
 	if recorder:
 		recorder.end_entry()
+	elif Playact.interval > 1 and _time % Playact.interval != 0 and not _to_restore:
+		_time += 1
+		return
 	if link:
 		await link.settle()
 	_assign_drivers()
