@@ -1,7 +1,13 @@
 //! Keeps a session in step with a remote game, whose lines may be answered before they are played.
 
-use super::{Breakpoint, LiveSession, Remote, RemoteMode, StartedGame, session::StepBudget};
+use std::time::{Duration, Instant};
+
+use super::{Breakpoint, LiveSession, Remote, RemoteMode, StartedGame};
 use crate::game::Error;
+
+/// The most of a frame that goes to answered lines. It is long, since a window that falls far
+/// behind holds the game up.
+const CATCHING_UP: Duration = Duration::from_millis(100);
 
 impl LiveSession {
     fn remote(&self) -> Option<&dyn Remote> {
@@ -39,9 +45,9 @@ impl LiveSession {
         &mut self,
         breakpoints: &[Breakpoint],
         awaits_orders: bool,
-        budget: &mut StepBudget,
     ) -> Result<(), Error> {
-        while self.is_behind() && self.runs_freely(awaits_orders) && budget.spend() {
+        let began = Instant::now();
+        while self.is_behind() && self.runs_freely(awaits_orders) && began.elapsed() < CATCHING_UP {
             self.play_one(breakpoints)?;
         }
         if !self.runs_freely(awaits_orders) {

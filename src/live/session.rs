@@ -237,7 +237,7 @@ impl LiveSession {
     ) -> Result<(), Error> {
         let (mut budget, before) = (StepBudget::new(), self.shown().step);
         let mut outcome = self
-            .follow_remote(breakpoints, awaits_orders, &mut budget)
+            .follow_remote(breakpoints, awaits_orders)
             .and_then(|()| self.continue_seeking(&mut budget));
         while self.share > 1.0
             && outcome.is_ok()
