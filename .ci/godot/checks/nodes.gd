@@ -115,9 +115,7 @@ func check_a_missing_or_broken_library_is_one_error() -> void:
 
 
 func check_an_agent_can_be_freed_by_its_own_signal() -> void:
-	var town := _town(4)
-	town.set_physics_process(false)
-	var courier := town.courier
+	var courier := _town(4).courier
 	courier.agent.action_started.connect(
 		func(_action: String, _arguments: Dictionary) -> void: courier.queue_free()
 	)
@@ -244,6 +242,37 @@ func check_walls_come_from_a_navigation_map() -> void:
 	expect(state.blocked.size() == 10 and [1.0, 1.0] not in state.blocked, "the mesh is open")
 
 
+func check_walls_in_3d_are_what_stands_on_the_floor() -> void:
+	var house := CSGCombiner3D.new()
+	house.use_collision = true
+	level.add_child(house)
+	var ground := AABB(Vector3(-9, -1, -9), Vector3(18, 1, 18))
+	var roof := AABB(Vector3(-9, 3, -9), Vector3(18, 1, 18))
+	for box: AABB in [ground, roof, AABB(Vector3(2, 0, 3), Vector3(2, 2, 1))]:
+		var shape := CSGBox3D.new()
+		shape.size = box.size
+		shape.position = box.get_center()
+		house.add_child(shape)
+	var map := GridMap.new()
+	map.cell_size = Vector3.ONE
+	map.mesh_library = MeshLibrary.new()
+	map.mesh_library.create_item(0)
+	map.mesh_library.set_item_mesh(0, BoxMesh.new())
+	map.mesh_library.set_item_shapes(0, [BoxShape3D.new(), Transform3D()])
+	map.set_cell_item(Vector3i(-3, 0, 5), 0)
+	map.set_cell_item(Vector3i(-4, -1, 5), 0)
+	level.add_child(map)
+	var walls := PlayactWalls.new()
+	level.add_child(walls)
+	add(Node3D.new(), PlayactEntity.new(), "thing")
+	await frames(4)
+	expect_equal((await _state()).blocked, [[-3, 5], [2, 3], [3, 3]])
+	map.clear()
+	walls.refresh()
+	await frames(4)
+	expect_equal((await _state()).blocked, [[2, 3], [3, 3]])
+
+
 func check_a_character_of_a_cast_plays_its_role() -> void:
 	var cast := folder.path_join("town.cast.json")
 	var roles := [{"name": "Courier", "behaviors": [{"name": "Work", "goals": ["DeliverAll()"]}]}]
@@ -262,14 +291,8 @@ func check_a_character_of_a_cast_plays_its_role() -> void:
 
 
 func check_a_silent_playact_pauses_the_game_and_a_lost_one_is_one_error() -> void:
-	var server := TCPServer.new()
-	server.listen(0, "127.0.0.1")
 	var town := _town(7)
-	var recorder := add_recorder({"DeliverAll()": ""})
-	recorder.port = server.get_local_port()
-	while not server.is_connection_available():
-		await process_frame
-	var peer := server.take_connection()
+	var peer := await _connect()
 	peer.put_data('{"status": "succeeded", "mode": "running"}\n'.to_utf8_buffer())
 	while not paused:
 		await process_frame
@@ -277,10 +300,61 @@ func check_a_silent_playact_pauses_the_game_and_a_lost_one_is_one_error() -> voi
 	await frames(3)
 	expect(paused and town.courier.position == position, "frames go on while the game waits")
 	peer.disconnect_from_host()
-	server.stop()
 	await frames(20)
 	expect_errors(["the connection was lost"])
 	expect(not paused and town.courier.position != position, "its own library plays again")
+
+
+func check_the_window_lends_it_to_a_person_who_may_press_keys_in_either() -> void:
+	var courier := _town(7).courier
+	var peer := await _connect()
+	var reply := {"actions": [], "status": "running", "mode": "recording"}
+	courier.agent.library = ""
+	Input.action_press(&"move_left")
+	await frames(6)
+	Input.action_release(&"move_left")
+	var trace := folder.path_join("traces/courier-1.trace.jsonl")
+	expect(FileAccess.file_exists(trace), "it records by itself until the window answers")
+	courier.agent.library = LIBRARY
+	await _answer(peer, reply, 4)
+	expect(not FileAccess.file_exists(trace), "those few frames are not kept")
+	expect(not courier.agent.is_played_by_library(), "a person plays while the window records")
+	Input.action_press(&"move_up")
+	var lines := await _answer(peer, reply, 4)
+	Input.action_release(&"move_up")
+	expect('"args":{"x":0,"y":-1}' in lines, "the key is sent: " + lines)
+	reply.actions = [{"actor": "Courier", "name": "MoveStick", "args": {"x": 1, "y": 0}}]
+	await _answer(peer, reply, 4)
+	expect(courier.velocity.x > 0.0, "a key that is pressed in the window moves it")
+	reply.mode = "running"
+	lines = await _answer(peer, reply, 4)
+	expect('"start"' in lines and courier.agent.is_played_by_library(), "it is handed over")
+	peer.disconnect_from_host()
+	await frames(3)
+	expect_errors(["the connection was lost"])
+
+
+## Adds a recorder, and gives Playact's end of its connection.
+func _connect() -> StreamPeerTCP:
+	var server := TCPServer.new()
+	server.listen(0, "127.0.0.1")
+	# The game would otherwise play on for many frames before its next try.
+	OS.delay_msec(Playact.World.Link.Connection.RETRY_MSEC)
+	add_recorder({"DeliverAll()": ""}).port = server.get_local_port()
+	while not server.is_connection_available():
+		await process_frame
+	return server.take_connection()
+
+
+## Gives every line the same reply until so many have come, and gives those lines.
+func _answer(peer: StreamPeerTCP, reply: Dictionary, count: int) -> String:
+	var lines := ""
+	while lines.count("\n") < count:
+		await process_frame
+		var text := peer.get_utf8_string(peer.get_available_bytes())
+		peer.put_data((JSON.stringify(reply) + "\n").repeat(text.count("\n")).to_utf8_buffer())
+		lines += text
+	return lines
 
 
 func _thing(name: String, value: Variant) -> Thing:
@@ -297,6 +371,8 @@ func _town(number: int) -> Level:
 	town.get_node("PlayactRecorder").free()
 	town.get_node("Courier/PlayactAgent").library = LIBRARY
 	level.add_child(town)
+	# It would load the next level itself.
+	town.set_physics_process(false)
 	return town
 
 

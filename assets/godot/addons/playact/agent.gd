@@ -56,14 +56,16 @@ var _read: Dictionary[String, Controls.Entry] = {}
 func get_vector(
 	left: StringName, right: StringName, up: StringName, down: StringName, dead_zone := -1.0
 ) -> Vector2:
-	if _world and _driver:
-		var stick: Variant = _doing.get(_world.controls.stick(left, right, up, down).name)
-		if not stick:
-			return Vector2.ZERO
+	if not _world:
+		return Input.get_vector(left, right, up, down, dead_zone)
+	var control := _world.controls.stick(left, right, up, down)
+	var stick: Variant = _doing.get(control.name)
+	if stick:
 		var way := Vector2(Controls.Entry.axis_value(stick.x), Controls.Entry.axis_value(stick.y))
 		return way.limit_length()
-	if _world:
-		_note(_world.controls.stick(left, right, up, down)).dead_zone = dead_zone
+	if _driver:
+		return Vector2.ZERO
+	_note(control).dead_zone = dead_zone
 	return Input.get_vector(left, right, up, down, dead_zone)
 
 
@@ -77,13 +79,15 @@ func get_axis(negative: StringName, positive: StringName) -> float:
 ## As [method Input.get_action_strength]. By itself, an action is recorded as up or down.
 func get_action_strength(action: StringName) -> float:
 	var control := _key(action, true)
-	return control.strength(action, _doing) if _driver else Input.get_action_strength(action)
+	if not _is_decided(control):
+		return Input.get_action_strength(action)
+	return control.strength(action, _doing)
 
 
 ## As [method Input.is_action_pressed].
 func is_action_pressed(action: StringName) -> bool:
 	var control := _key(action, true)
-	if not _driver:
+	if not _is_decided(control):
 		return Input.is_action_pressed(action)
 	return control.strength(action, _doing) > _DEAD_ZONE
 
@@ -91,7 +95,7 @@ func is_action_pressed(action: StringName) -> bool:
 ## As [method Input.is_action_just_pressed].
 func is_action_just_pressed(action: StringName) -> bool:
 	var control := _key(action, false)
-	if not _driver:
+	if not _is_decided(control):
 		return Input.is_action_just_pressed(action)
 	return _has_crossed(control, action, _before, _doing)
 
@@ -99,7 +103,7 @@ func is_action_just_pressed(action: StringName) -> bool:
 ## As [method Input.is_action_just_released].
 func is_action_just_released(action: StringName) -> bool:
 	var control := _key(action, true)
-	if not _driver:
+	if not _is_decided(control):
 		return Input.is_action_just_released(action)
 	return _has_crossed(control, action, _doing, _before)
 
@@ -164,6 +168,11 @@ func _note(control: Controls.Entry) -> Controls.Entry:
 
 func _key(action: StringName, is_held: bool) -> Controls.Entry:
 	return _note(_world.controls.key(action, is_held)) if _world else null
+
+
+# A person can also press the character's keys in Playact's window.
+func _is_decided(control: Controls.Entry) -> bool:
+	return _driver != null or (control != null and _doing.has(control.name))
 
 
 func _has_crossed(

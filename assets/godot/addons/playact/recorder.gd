@@ -143,6 +143,8 @@ func evaluate_score() -> Variant:
 
 ## The link starts or stops a demonstration of its own.
 func set_demonstrating(is_on: bool) -> void:
+	if _trace:
+		_trace.discard_if_new()
 	stop()
 	_has_begun = true
 	if is_on:

@@ -13,8 +13,8 @@ const _PROBE := 0.96
 ## How many physics frames a navigation map is waited for.
 const _MAP_PATIENCE := 30
 
-## The width of a cell, in pixels or metres. It should be no less than a character's width, and the
-## same in recording and in play. With 0, it is a tile's size, or else 32 pixels or 1 metre.
+## The width of a cell, in pixels or metres. A character should be at most 0.6 as wide. Keep it
+## the same in recording and in play. With 0, it is a tile's size, or else 32 pixels or 1 metre.
 @export var cell_size := 0.0
 ## In 3D, the height at which walls are looked for. It should be above the floor.
 @export var height := 0.5
@@ -94,8 +94,13 @@ func _measure(layout: Rect2, blocked: Dictionary[Vector2i, bool]) -> void:
 			continue
 		var body := _static_body(node)
 		if body:
+			var surface := _hollow_surface(node)
+			var faces := surface.get_faces() if surface else PackedVector3Array()
 			for cell in _cells(_footprint(node), layout):
-				if not blocked.has(cell) and _touches(body, cell, layout):
+				if blocked.has(cell):
+					continue
+				var centre := _centre(cell, layout)
+				if _touches(body, cell, layout) or _encloses(node, surface, faces, centre):
 					blocked[cell] = true
 
 
@@ -172,6 +177,30 @@ func _touches(body: Node, cell: Vector2i, layout: Rect2) -> bool:
 		query.transform = Transform3D(Basis(), Vector3(centre.x, height, centre.y))
 		hits = body.get_world_3d().direct_space_state.intersect_shape(query)
 	return hits.any(func(hit: Dictionary) -> bool: return hit.collider == body)
+
+
+## Null unless the node collides only with its triangles.
+static func _hollow_surface(node: Node) -> TriangleMesh:
+	var faces := PackedVector3Array()
+	if node is CSGShape3D and node.use_collision and node.get_meshes():
+		faces = node.get_meshes()[1].get_faces()
+	elif node is CollisionShape3D and node.shape is ConcavePolygonShape3D and not node.disabled:
+		faces = node.shape.get_faces()
+	var surface := TriangleMesh.new()
+	return surface if faces and surface.create_from_faces(faces) else null
+
+
+# Inside a wall, the first face overhead looks up. In a room, it is the ceiling and looks down.
+func _encloses(node: Node, surface: TriangleMesh, faces: PackedVector3Array, centre: Vector2) -> bool:
+	if not surface:
+		return false
+	var inverse: Transform3D = node.global_transform.affine_inverse()
+	var up := (inverse.basis * Vector3.UP).normalized()
+	var hit := surface.intersect_ray(inverse * Vector3(centre.x, height, centre.y), up)
+	if not hit:
+		return false
+	var corners := faces.slice(hit.face_index * 3, hit.face_index * 3 + 3)
+	return Plane(corners[0], corners[1], corners[2]).normal.dot(up) > 0.0
 
 
 func _has_navigation() -> bool:

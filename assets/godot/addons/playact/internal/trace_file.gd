@@ -5,6 +5,7 @@ const World := preload("world.gd")
 const SCREENSHOT_WIDTH := 640
 ## Entries are held back until the first action, up to this many bytes.
 const MOST_HELD := 4 << 20
+const NEW_MSEC := 3000
 
 var _world: World
 var _folder: String
@@ -15,8 +16,10 @@ var _held: PackedStringArray
 var _held_bytes := 0
 var _has_action := false
 var _has_failed := false
+var _began := Time.get_ticks_msec()
 var _time := 0
 var _next_screenshot := 0
+var _pictures: PackedStringArray
 var _screenshot_tasks: PackedInt64Array
 
 
@@ -57,7 +60,18 @@ func close() -> String:
 	_file.close()
 	if not _has_action:
 		DirAccess.remove_absolute(path)
+		var pictures := path.trim_suffix(".trace.jsonl")
+		for picture in _pictures:
+			DirAccess.remove_absolute(picture)
+		if _pictures:
+			DirAccess.remove_absolute(pictures)
 	return path if _has_action else ""
+
+
+## Removes the trace if it only covers the moments in which the window was being connected to.
+func discard_if_new() -> void:
+	if Time.get_ticks_msec() - _began < NEW_MSEC:
+		_has_action = false
 
 
 func _open() -> void:
@@ -100,6 +114,7 @@ func _screenshot() -> Variant:
 	var relative := pictures.path_join("%d.png" % _time)
 	var path := _folder.path_join(relative)
 	DirAccess.make_dir_recursive_absolute(path.get_base_dir())
+	_pictures.append(path)
 	_screenshot_tasks.append(WorkerThreadPool.add_task(_save_picture.bind(image, path)))
 	return relative
 
