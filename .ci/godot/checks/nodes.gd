@@ -85,13 +85,17 @@ func check_a_value_that_cannot_be_sent_is_one_error() -> void:
 	await frames(10)
 	var state := await _state()
 	circular.clear()
-	expect(state.entities.size() == 4 and not state.entities[0].has("value"), "the rest is reported")
-	expect_errors([
-		'no property or method called "helth"',
-		'Calls: "value" is left out: a Callable cannot be sent',
-		"or contains itself",
-		"has no PlayactEntity",
-	])
+	expect(
+		state.entities.size() == 4 and not state.entities[0].has("value"), "the rest is reported"
+	)
+	expect_errors(
+		[
+			'no property or method called "helth"',
+			'Calls: "value" is left out: a Callable cannot be sent',
+			"or contains itself",
+			"has no PlayactEntity",
+		]
+	)
 
 
 func check_a_freed_node_is_null() -> void:
@@ -99,7 +103,9 @@ func check_a_freed_node_is_null() -> void:
 	_thing("Holder", friend)
 	await frames(2)
 	friend.free()
-	expect_equal((await _state()).entities.map(func(it: Dictionary) -> Variant: return it.value), [null])
+	expect_equal(
+		(await _state()).entities.map(func(it: Dictionary) -> Variant: return it.value), [null]
+	)
 
 
 func check_a_missing_or_broken_library_is_one_error() -> void:
@@ -165,7 +171,8 @@ func check_an_interval_spaces_the_decisions() -> void:
 	Playact.interval = 10
 	var decided := []
 	_town(4).courier.agent.action_started.connect(
-		func(_action: String, _arguments: Dictionary) -> void: decided.append(Engine.get_physics_frames())
+		func(_action: String, _arguments: Dictionary) -> void:
+			decided.append(Engine.get_physics_frames())
 	)
 	await frames(200)
 	Playact.interval = 1
@@ -176,7 +183,10 @@ func check_an_interval_spaces_the_decisions() -> void:
 func check_libraries_are_imported_without_their_demonstrations() -> void:
 	var imported := load(LIBRARY) as PlayactLibrary
 	expect(imported != null, "it is a PlayactLibrary")
-	expect(imported.text.length() < FileAccess.get_file_as_string(LIBRARY).length() / 2.0, "it is small")
+	expect(
+		imported.text.length() < FileAccess.get_file_as_string(LIBRARY).length() / 2.0,
+		"it is small"
+	)
 
 
 func check_orders_and_goals_are_recorded_before_their_effects() -> void:
@@ -207,7 +217,9 @@ func check_orders_and_goals_are_recorded_before_their_effects() -> void:
 
 func check_the_game_file_keeps_what_else_is_in_it() -> void:
 	var path := folder.path_join("courier.game.json")
-	var own := {"format": "playact-game/2", "name": "courier", "goals": [{"name": "Mine"}], "studio": "x"}
+	var own := {
+		"format": "playact-game/2", "name": "courier", "goals": [{"name": "Mine"}], "studio": "x"
+	}
 	FileAccess.open(path, FileAccess.WRITE).store_string(JSON.stringify(own))
 	_thing("Any", 1)
 	var recorder := add_recorder({"Win()": "count(thing) == 0"})
@@ -277,7 +289,9 @@ func check_a_character_of_a_cast_plays_its_role() -> void:
 	var cast := folder.path_join("town.cast.json")
 	var roles := [{"name": "Courier", "behaviors": [{"name": "Work", "goals": ["DeliverAll()"]}]}]
 	var source := {"format": "playact-cast/1", "cast": {"roles": roles, "parts": []}}
-	FileAccess.open(folder.path_join("source.json"), FileAccess.WRITE).store_string(JSON.stringify(source))
+	FileAccess.open(folder.path_join("source.json"), FileAccess.WRITE).store_string(
+		JSON.stringify(source)
+	)
 	var library := ProjectSettings.globalize_path(LIBRARY)
 	playact(["cast", "export", folder.path_join("source.json"), "--library", library, "-o", cast])
 	var town := _town(6)

@@ -45,7 +45,9 @@ class Hero:
 	func _step() -> Vector2:
 		match scheme:
 			Scheme.AXES:
-				var way := Vector2(agent.get_axis(KEYS[0], KEYS[1]), agent.get_axis(KEYS[2], KEYS[3]))
+				var way := Vector2(
+					agent.get_axis(KEYS[0], KEYS[1]), agent.get_axis(KEYS[2], KEYS[3])
+				)
 				return way.limit_length() * 0.1
 			Scheme.KEYS:
 				return _sum(agent.is_action_pressed).limit_length() * 0.1
@@ -214,7 +216,10 @@ func _press_toward(hero: Hero, paths: AStarGrid2D, coin: Node, frame: int) -> vo
 		wanted = [off < -0.1, off > 0.1, absf(off) < 0.5, false]
 	for index in KEYS.size():
 		if wanted[index] and (hero.scheme != Scheme.TAPS or frame % 8 < 3):
-			if not Input.is_action_pressed(KEYS[index]) and (hero.scheme != Scheme.TAPS or frame % 8 == 0):
+			if (
+				not Input.is_action_pressed(KEYS[index])
+				and (hero.scheme != Scheme.TAPS or frame % 8 == 0)
+			):
 				Input.action_press(KEYS[index])
 		else:
 			Input.action_release(KEYS[index])

@@ -127,7 +127,9 @@ func _get_property_list() -> Array[Dictionary]:
 	var names := Array(_COMMON).filter(func(it: String) -> bool: return it in get_parent())
 	names.append_array(_script_variables())
 	for own: String in names:
-		boxes.append({"name": _TICK_PREFIX + own, "type": TYPE_BOOL, "usage": PROPERTY_USAGE_EDITOR})
+		boxes.append(
+			{"name": _TICK_PREFIX + own, "type": TYPE_BOOL, "usage": PROPERTY_USAGE_EDITOR}
+		)
 	return boxes
 
 

@@ -197,7 +197,9 @@ func _declare_nearest(goal: String) -> void:
 	var parameters: Variant = game_file.parameters_of(goal)
 	var agents := subjects()
 	if parameters == null or agents.is_empty():
-		_world.log_error('%s: "%s" is not one of its goals, or it has no agent' % [get_path(), goal])
+		_world.log_error(
+			'%s: "%s" is not one of its goals, or it has no agent' % [get_path(), goal]
+		)
 		return
 	var body := agents[0].get_parent()
 	var arguments := []

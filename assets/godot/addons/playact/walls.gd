@@ -71,7 +71,9 @@ func _first_cell(usual_size: Vector2) -> Rect2:
 	var cell := Rect2(Vector2.ZERO, usual_size)
 	for node in _sources():
 		if node is TileMapLayer and node.tile_set:
-			cell = Rect2(node.global_position, Vector2(node.tile_set.tile_size) * node.global_scale.abs())
+			cell = Rect2(
+				node.global_position, Vector2(node.tile_set.tile_size) * node.global_scale.abs()
+			)
 			break
 		if node is GridMap:
 			cell = Rect2(_ground(node.global_position), _ground(node.cell_size))
@@ -191,7 +193,9 @@ static func _hollow_surface(node: Node) -> TriangleMesh:
 
 
 # Inside a wall, the first face overhead looks up. In a room, it is the ceiling and looks down.
-func _encloses(node: Node, surface: TriangleMesh, faces: PackedVector3Array, centre: Vector2) -> bool:
+func _encloses(
+	node: Node, surface: TriangleMesh, faces: PackedVector3Array, centre: Vector2
+) -> bool:
 	if not surface:
 		return false
 	var inverse: Transform3D = node.global_transform.affine_inverse()
@@ -243,7 +247,9 @@ func _cells(area: Rect2, layout: Rect2) -> Array[Vector2i]:
 	var first := ((area.position - layout.position) / layout.size + margin).floor()
 	var end := ((area.end - layout.position) / layout.size - margin).ceil()
 	if (end.x - first.x) * (end.y - first.y) > _MOST_CELLS:
-		_world.log_error("%s: a wall covers over %d cells; raise cell_size" % [get_path(), _MOST_CELLS])
+		_world.log_error(
+			"%s: a wall covers over %d cells; raise cell_size" % [get_path(), _MOST_CELLS]
+		)
 		return cells
 	for y in range(int(first.y), int(end.y)):
 		for x in range(int(first.x), int(end.x)):

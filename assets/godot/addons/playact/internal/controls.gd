@@ -47,7 +47,9 @@ class Entry:
 	func sample() -> Variant:
 		match type:
 			Type.STICK:
-				var way := Input.get_vector(actions[0], actions[1], actions[2], actions[3], dead_zone)
+				var way := Input.get_vector(
+					actions[0], actions[1], actions[2], actions[3], dead_zone
+				)
 				if way.abs().is_equal_approx(Vector2.ONE.normalized()):
 					return {"x": signf(way.x) * DIAGONAL, "y": signf(way.y) * DIAGONAL}
 				if way:
@@ -134,7 +136,10 @@ func _join_directions(action: StringName) -> Entry:
 			for other: String in words if at >= 0 else []:
 				var name := action.left(at) + other + action.substr(at + word.length())
 				for known in _by_action:
-					if known.nocasecmp_to(name) == 0 and _by_action[known].type in [Type.KEY, Type.AXIS]:
+					if (
+						known.nocasecmp_to(name) == 0
+						and _by_action[known].type in [Type.KEY, Type.AXIS]
+					):
 						found.append(known)
 			if found.size() == 4:
 				return stick(found[0], found[1], found[2], found[3])

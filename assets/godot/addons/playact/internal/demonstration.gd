@@ -106,7 +106,11 @@ func _sample(agent: PlayactAgent) -> void:
 			_ended.append({"actor": agent.id, "ok": true, "only": control.name})
 	for channel: String in now:
 		var control: Controls.Entry = now[channel][0]
-		if now[channel] != before.get(channel, []) or control.type == Controls.Type.TAP or _has_new_goals:
+		if (
+			now[channel] != before.get(channel, [])
+			or control.type == Controls.Type.TAP
+			or _has_new_goals
+		):
 			_actions.append(_action(agent.id, control.name, now[channel][1]))
 	_down[agent.id] = now
 

@@ -13,7 +13,6 @@ var _ended: Array[Dictionary] = []
 ## The actions that were started by the last decision, each as [actor, name, arguments].
 var _started: Array = []
 
-
 @abstract func why(id: String) -> String
 
 

@@ -79,6 +79,8 @@ static func _enclosure(blocked: Dictionary[Vector2i, bool]) -> Rect2i:
 	if bounds.size.x < 3 or bounds.size.y < 3:
 		return Rect2i()
 	var inside := bounds.grow(-1)
-	var on_edge := blocked.keys().filter(func(cell: Vector2i) -> bool: return not inside.has_point(cell))
+	var on_edge := blocked.keys().filter(
+		func(cell: Vector2i) -> bool: return not inside.has_point(cell)
+	)
 	var is_closed := on_edge.size() == bounds.get_area() - inside.get_area()
 	return bounds if is_closed and blocked.size() < bounds.get_area() else Rect2i()

@@ -204,7 +204,9 @@ func _tell_agents() -> void:
 	for id in _untold:
 		if _mode != Mode.RECORDING and _world.entities.has(id):
 			var goal := agents[id].goal if agents[id].goal else _world.recorder.game_file.root
-			_send({"change" if _told.has(id) else "start": {"name": id, "goal": goal, "actors": [id]}})
+			_send(
+				{"change" if _told.has(id) else "start": {"name": id, "goal": goal, "actors": [id]}}
+			)
 			_told[id] = true
 			_has_had_agent = true
 			_finished.erase(id)
@@ -241,7 +243,9 @@ func _take_in(answer: Dictionary) -> void:
 		_world.log_error("a line was refused: %s" % answer.error)
 	if not _writer or not answer.has("actions"):
 		return
-	var decision := {"cancel": answer.get("cancel", []), "release": [], "actions": [], "finished": []}
+	var decision := {
+		"cancel": answer.get("cancel", []), "release": [], "actions": [], "finished": []
+	}
 	for release: Dictionary in answer.get("release", []):
 		decision.release.append([release.actor, release.name])
 	for action: Dictionary in answer.actions:

@@ -51,7 +51,9 @@ static func current() -> World:
 	_current.name = "PlayactWorld"
 	_current.process_mode = Node.PROCESS_MODE_ALWAYS
 	_current.process_physics_priority = -1_000_000
-	(Engine.get_main_loop() as SceneTree).root.add_child.call_deferred(_current, false, INTERNAL_MODE_FRONT)
+	(Engine.get_main_loop() as SceneTree).root.add_child.call_deferred(
+		_current, false, INTERNAL_MODE_FRONT
+	)
 	return _current
 
 
