@@ -75,6 +75,24 @@ func check_ids_are_kept_and_not_used_again() -> void:
 	expect_equal(ids, ["thing_1", "Stays"])
 
 
+func check_an_id_can_be_set_and_a_duplicate_gets_its_own() -> void:
+	var first := _thing("First", 1)
+	level.add_child(first.duplicate())
+	first.get_node("Entity").id = "chosen"
+	level.add_child(first.duplicate())
+	expect_errors(['the id "chosen" is taken'])
+	var ids: Array = (await _state()).entities.map(func(it: Dictionary) -> String: return it.id)
+	expect_equal(ids, ["thing_1", "chosen", "thing_2"])
+
+
+func check_a_goal_is_written_in_cells_before_the_first_frame() -> void:
+	var walls := PlayactWalls.new()
+	walls.cell_size = 10
+	level.add_child(walls)
+	var post := _thing("Post", 1)
+	expect_equal(Playact.goal("Guard", [post, Vector2(15, 35)]), 'Guard("Post", [1, 3])')
+
+
 func check_a_value_that_cannot_be_sent_is_one_error() -> void:
 	var circular := {}
 	circular.again = circular

@@ -16,7 +16,15 @@ const _COMMON: PackedStringArray = ["visible", "velocity", "linear_velocity", "a
 @export var kind: String
 ## If empty, it is the parent's name, or a numbered one if that was taken. Set it on a node that
 ## you spawn again when you restore a save.
-@export var id: String
+@export var id: String:
+	set(value):
+		var was_in_state := _world != null
+		if was_in_state:
+			_leave()
+		id = value
+		_is_id_chosen = true
+		if was_in_state:
+			_join()
 ## While this is off, the entity is not in the state.
 @export var enabled := true:
 	set(value):
@@ -34,6 +42,8 @@ const _COMMON: PackedStringArray = ["visible", "velocity", "linear_velocity", "a
 
 ## Null while it is not in the state.
 var _world: World
+## The game set the id. A duplicate of a node also gets an id that Playact gave.
+var _is_id_chosen := false
 
 
 func _enter_tree() -> void:

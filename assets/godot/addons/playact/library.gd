@@ -7,8 +7,6 @@ extends Resource
 
 const NO_EXTENSION := "the native extension is not loaded; see addons/playact/bin"
 
-## The file that it came from. A save finds its library by this.
-@export_storage var source: String
 @export_storage var text: String
 ## Why it could not be read, if it could not.
 var error: String
@@ -17,7 +15,6 @@ var error: String
 ## Reads a file that was not imported, such as one under [code]user://[/code].
 static func open(path: String) -> PlayactLibrary:
 	var library := PlayactLibrary.new()
-	library.source = path
 	if not ClassDB.class_exists(&"PlayactNativeSession"):
 		library.error = NO_EXTENSION
 	elif not FileAccess.file_exists(path):
@@ -30,9 +27,9 @@ static func open(path: String) -> PlayactLibrary:
 	return library
 
 
-## The imported resource at [param path], or else the file itself.
+## The file at [param path], which may be newer than its import. An export has only the import.
 static func find(path: String) -> PlayactLibrary:
 	var imported: PlayactLibrary = null
-	if ResourceLoader.exists(path):
+	if not FileAccess.file_exists(path) and ResourceLoader.exists(path):
 		imported = load(path) as PlayactLibrary
 	return imported if imported else open(path)

@@ -12,21 +12,21 @@ static var interval := 1
 
 ## Reports a value that belongs to no entity, until it is set again.
 static func set_global(name: String, value: Variant) -> void:
-	var world := World.current()
+	var world := _laid_out_world()
 	if world:
 		world.scene.set_global(name, value)
 
 
 ## Reports something that has just happened, such as a noise.
 static func event(name: String, attributes: Dictionary = {}) -> void:
-	var world := World.current()
+	var world := _laid_out_world()
 	if world:
 		world.scene.add_event(name, attributes)
 
 
 ## A goal as text, such as [code]Deliver("Parcel")[/code]. Arguments may be nodes and vectors.
 static func goal(name: String, arguments: Array = []) -> String:
-	var world := World.current()
+	var world := _laid_out_world()
 	var texts := PackedStringArray()
 	for argument: Variant in arguments if world else []:
 		var text: String = world.scene.encode(argument, "an argument of " + name)
@@ -45,3 +45,11 @@ static func restore(saved: String) -> void:
 	var world := World.current()
 	if world:
 		world.restore(saved)
+
+
+# A game may give a place in _ready, before any frame has set the cells' size.
+static func _laid_out_world() -> World:
+	var world := World.current()
+	if world:
+		world.grid.lay_out()
+	return world

@@ -138,7 +138,8 @@ impl PlayactNativeScene {
     fn add_event(&mut self, name: String, attributes: AnyDictionary) {
         let mut fields = Fields::new();
         for (key, value) in attributes.iter_shared() {
-            if let Err(cause) = self.converter().flatten(&key.to_string().into(), &value, &mut fields)
+            if let Err(cause) =
+                self.converter().flatten(&key.to_string().into(), &value, &mut fields)
             {
                 self.errors.log(format!("\"{key}\" of the event {name} is left out: {cause}"));
             }

@@ -7,9 +7,10 @@ const CELL_3D := 1.0
 var _scene: RefCounted
 var _walls: Array[PlayactWalls] = []
 var _is_3d := false
+## Cell [0, 0], on the ground.
+var _layout: Rect2
 var _is_stale := true
-## The cell that Playact knows as [0, 0]. It is chosen once in a level, so that nothing jumps.
-var _corner: Variant = null
+var _has_been_measured := false
 
 
 func _init(scene: RefCounted) -> void:
@@ -18,7 +19,7 @@ func _init(scene: RefCounted) -> void:
 
 func begin_level() -> void:
 	_is_3d = false
-	_corner = null
+	_has_been_measured = false
 	_is_stale = true
 
 
@@ -37,11 +38,21 @@ func remove(walls: PlayactWalls) -> void:
 	_walls.erase(walls)
 	_is_stale = true
 	if _walls.is_empty():
-		_corner = null
+		_has_been_measured = false
 
 
 func invalidate() -> void:
 	_is_stale = true
+
+
+## Sets how places are converted, which is known before the walls can be measured.
+func lay_out() -> void:
+	if not _is_stale:
+		return
+	_layout = Rect2(Vector2.ZERO, Vector2.ONE * (CELL_3D if _is_3d else CELL_2D))
+	if _walls:
+		_layout = _walls[0]._first_cell(_layout.size)
+	_scene.set_space(_layout.position, _layout.size, _is_3d)
 
 
 ## Measures the walls if they have changed. False while those of a new level cannot be measured.
@@ -49,23 +60,16 @@ func update() -> bool:
 	if not _is_stale:
 		return true
 	if not _walls.all(func(walls: PlayactWalls) -> bool: return walls._is_measurable()):
-		return _corner != null
+		return _has_been_measured
+	lay_out()
 	_is_stale = false
-	var layout := Rect2(Vector2.ZERO, Vector2.ONE * (CELL_3D if _is_3d else CELL_2D))
-	if _walls:
-		layout = _walls[0]._first_cell(layout.size)
+	_has_been_measured = true
 	var blocked: Dictionary[Vector2i, bool] = {}
 	for walls in _walls:
-		walls._measure(layout, blocked)
+		walls._measure(_layout, blocked)
+	# A state's size counts from cell [0, 0].
 	var room := _enclosure(blocked)
-	if _corner == null:
-		_corner = room.position
-	var corner: Vector2i = _corner
-	var cells: Array[Vector2i] = []
-	for cell in blocked:
-		cells.append(cell - corner)
-	_scene.set_space(layout.position + Vector2(corner) * layout.size, layout.size, _is_3d)
-	_scene.set_walls(cells, room.size if room.position == corner else Vector2i.ZERO)
+	_scene.set_walls(blocked.keys(), Vector2i.ZERO if room.position else room.size)
 	return true
 
 

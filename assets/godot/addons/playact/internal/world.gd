@@ -111,11 +111,12 @@ func add_entity(entity: PlayactEntity) -> bool:
 			return false
 	if entities.is_empty():
 		_begin_level()
-	if entities.has(entity.id):
+	var holder: PlayactEntity = entities.get(entity.id)
+	if holder and holder._is_id_chosen:
 		log_error('%s: the id "%s" is taken, so it gets another' % [parent.get_path(), entity.id])
-		entity.id = ""
-	if not entity.id:
+	if holder or not entity.id:
 		entity.id = _new_id(parent.name, entity.get_kind())
+		entity._is_id_chosen = false
 	entities[entity.id] = entity
 	grid.note_body(parent)
 	return true
