@@ -18,12 +18,15 @@ use crate::{
 pub(super) const SCALES: [f64; 4] = [1.0, -1.0, RADIAN, -RADIAN];
 const RADIAN: f64 = 57.2958;
 const ROUNDS: usize = 3;
+/// No error below this marks a frame as an outlier. Otherwise, in a fit that is all but exact, the
+/// few frames in which an input changes would count for nothing.
+const NEGLIGIBLE: f64 = 1e-3;
 /// An effect counts where it is this many times its own uncertainty.
 const SIGNIFICANT: f64 = 5.0;
 /// An effect must also be at least this share of the strongest.
 const NOTABLE: f64 = 0.25;
-/// The actor's own frame of reference is preferred if its residual is at most this share of the
-/// world frame's.
+/// A less usual model, such as the actor's own frame of reference, is preferred if its residual is
+/// at most this share of the usual one's.
 const CLEARLY_LESS: f64 = 0.7;
 
 /// One least-squares fit.
@@ -117,6 +120,7 @@ fn direction(effect: Vector) -> [f64; 2] {
 }
 
 /// Fits with no delay and with a delay of one frame, since some games show an input's effect late.
+/// It also tries inputs that share one speed, as where a diagonal is no faster than a straight line.
 fn best_fit(
     frames: &[TrackFrame<'_>],
     inputs: &[Movement],
@@ -130,7 +134,7 @@ fn best_fit(
     let rates =
         sample.iter().filter_map(|frame| rate(*frame)).map(Vector::length).filter(|it| *it > 0.0);
     let fastest = 5.0 * quantile(rates.collect(), 0.9);
-    let fit = |delay: usize| {
+    let fit = |delay: usize, shares_speed: bool| {
         let mut rows: Vec<(Vec<f64>, f64)> = Vec::new();
         for &(track, entry) in &sample {
             let both = rate((track, entry))
@@ -144,6 +148,10 @@ fn best_fit(
             let (ahead, aside) = (Vector::at(degrees), Vector::at(degrees + 90.0));
             let amounts: Vec<f64> =
                 inputs.iter().map(|input| amount_in(input, track, entry - delay)).collect();
+            let pushed = inputs.iter().zip(&amounts).filter(|(it, _)| it.value != Some(0.into()));
+            let length = pushed.map(|(_, amount)| amount * amount).sum::<f64>().sqrt();
+            let total = if shares_speed { length.max(1.0) } else { 1.0 };
+            let amounts: Vec<f64> = amounts.iter().map(|amount| amount / total).collect();
             for axis in [Vector { x: 1.0, y: 0.0 }, Vector { x: 0.0, y: 1.0 }] {
                 let pushes =
                     amounts.iter().flat_map(|it| [it * ahead.dot(axis), it * aside.dot(axis)]);
@@ -156,10 +164,13 @@ fn best_fit(
         }
         fitted(&rows, inputs.len(), fastest)
     };
-    (0..2)
-        .filter(|_| fastest > 0.0)
-        .filter_map(fit)
-        .min_by(|a, b| a.residual.total_cmp(&b.residual))
+    let best = |shares_speed: bool| {
+        let fits = (0..2).filter(|_| fastest > 0.0).filter_map(|delay| fit(delay, shares_speed));
+        fits.min_by(|a, b| a.residual.total_cmp(&b.residual))
+    };
+    let added = best(false)?;
+    let shared = (inputs.len() > 1).then(|| best(true)).flatten();
+    Some(shared.filter(|it| it.residual < CLEARLY_LESS * added.residual).unwrap_or(added))
 }
 
 /// Iteratively reweighted least squares. A row has the previous rate, a constant drift along each
@@ -173,7 +184,7 @@ fn fitted(rows: &[(Vec<f64>, f64)], inputs: usize, unit: f64) -> Option<MotionFi
             equations.add(
                 row,
                 *target,
-                1.0 / (1.0 + ((target - dot(row, &weights)) / error).powi(2)),
+                1.0 / (1.0 + ((target - dot(row, &weights)) / error.max(NEGLIGIBLE)).powi(2)),
             );
         }
         // The drift is barely regularised, so that it absorbs what all the inputs have in common.

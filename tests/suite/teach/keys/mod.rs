@@ -1,5 +1,6 @@
 //! Games that are played with keys and sticks: each is shown three times, and then played by what was learned.
 
+mod corners;
 mod crowds;
 mod reflexes;
 mod steering;
