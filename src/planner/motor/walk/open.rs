@@ -1,5 +1,7 @@
 //! Walking where there are no cells.
 
+use std::cell::LazyCell;
+
 use super::{Destination, Walk, WalkStage};
 use crate::{
     game::{
@@ -18,6 +20,8 @@ use crate::{
 
 /// How much a hazard at arm's length outweighs the target.
 const REPULSION: f64 = 4.0;
+/// A walk that has come no nearer in the time that this many cells take has caught on something.
+const CAUGHT_AFTER: f64 = 0.75;
 
 impl Walk {
     /// `None` once it has arrived. It heads for the farthest cell of its route that it can see.
@@ -32,9 +36,15 @@ impl Walk {
             destination.actor.position.filter(|_| !destination.is_within_reach())?,
         );
         let lattice = Lattice::through(Point::default(), 1.0);
-        let obstacles = ObstacleMap::new(context, lattice, destination.entity, true);
+        // Building it reads every entity, and most ticks have no use for it.
+        let obstacles =
+            LazyCell::new(|| ObstacleMap::new(context, lattice, destination.entity, true));
+        let is_caught = self
+            .progress
+            .is_some_and(|it| (context.now - it.since) * controls.speed > CAUGHT_AFTER);
         self.route = vec![here];
-        if !context.state.terrain().blocked.is_empty() && !obstacles.is_clear(here, destination.at)
+        if !context.state.terrain().blocked.is_empty()
+            && (is_caught || !obstacles.is_clear(here, destination.at))
         {
             let moves = [[1.0, 0.0], [0.0, 1.0], [-1.0, 0.0], [0.0, -1.0]]
                 .map(|by| Movement { by, ..Movement::default() });
@@ -53,7 +63,18 @@ impl Walk {
                 route.iter().map(|(_, pose)| lattice.point(pose.cell)).collect();
             let in_sight =
                 points.iter().take_while(|point| obstacles.is_clear(here, **point)).count();
-            self.route.extend(&points[in_sight.saturating_sub(1)..]);
+            if let Some(next) = points.first().filter(|_| is_caught) {
+                // A wide body has caught on a corner, and fits along the cells' centres.
+                let centre = lattice.point(here.cell());
+                let (step, offset) =
+                    (Vector::between(centre, *next), Vector::between(centre, here));
+                let aside = offset - step * offset.dot(step);
+                let back = Point::from(Vector::from(here) - aside);
+                self.route.extend((aside.length() > controls.speed.min(0.1)).then_some(back));
+                self.route.extend(&points);
+            } else {
+                self.route.extend(&points[in_sight.saturating_sub(1)..]);
+            }
         }
         self.route.push(destination.at);
         let length =
@@ -61,7 +82,8 @@ impl Walk {
         self.note_progress(context, length, (length / 20.0).max(controls.speed));
 
         let mut pull = Vector::between(here, self.route[1]).unit();
-        for hazard in &obstacles.hazards {
+        let has_hazards = controls.obstacles.iter().any(|it| it.clearance > 0.0);
+        for hazard in if has_hazards { &obstacles.hazards[..] } else { &[] } {
             let offset = Vector::between(here, hazard.at);
             let depth = REPULSION * (1.0 - offset.length() / (1.5 * hazard.clearance)).max(0.0);
             // Partly sideways, or one that lies straight ahead would only hold it back.
