@@ -147,6 +147,10 @@ impl Output {
         let is_kept =
             keep_old && old.metadata().map_err(failed)?.len() > 0 && !version.is_in(&mut old);
         let backup = is_kept.then(|| back_up(&self.path, &mut old)).transpose()?;
+        // On Windows, not every file system can replace a file that is open.
+        if cfg!(windows) {
+            drop(old);
+        }
         retry_while_in_use(|| fs::rename(&copy, &target)).map_err(failed)?;
         copy.disable_cleanup(true);
         Ok(backup)
