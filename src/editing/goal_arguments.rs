@@ -3,7 +3,9 @@
 use std::collections::BTreeSet;
 
 use crate::{
-    game::{Call, Context, Game, GoalType, Name, Param, ParamType, Value, expr::Bound},
+    game::{
+        Call, Context, Entity, Game, GoalType, Name, Param, ParamType, State, Value, expr::Bound,
+    },
     index::TraceIndex,
     learn::Interval,
     trace::{ActionId, ShownAction, Status},
@@ -48,7 +50,10 @@ pub fn guess(
                 let entity = value.as_id().and_then(|id| state?.entity(&id));
                 kinds.is_empty() || entity.is_none_or(|entity| kinds.contains(&entity.kind))
             };
-            let mut values = shown.iter().flat_map(|it| given(game, it, param, by_name));
+            let values = shown.iter().flat_map(|it| given(game, it, param, by_name));
+            let mut values = values.chain(
+                mentioned(&shown, state).filter(|_| !by_name && param.kind == ParamType::Entity),
+            );
             args[index] = values.find(|it| !args.contains(it) && suits(it)).unwrap_or_default();
         }
     }
@@ -60,6 +65,30 @@ pub fn guess(
         }
     }
     Call::new(&goal.name, args)
+}
+
+/// The entities whose names stand in a line that one of the actions has, other than its actor.
+fn mentioned<'a>(
+    shown: &'a [&ShownAction],
+    state: Option<&'a State>,
+) -> impl Iterator<Item = Value> + 'a {
+    let padded = |text: &str| {
+        let words =
+            text.split(|letter: char| !letter.is_alphanumeric()).filter(|it| !it.is_empty());
+        format!(" {} ", words.collect::<Vec<_>>().join(" ").to_lowercase())
+    };
+    shown.iter().flat_map(move |ShownAction { action, .. }| {
+        let texts = action.args.iter().filter_map(|(_, value)| value.as_text());
+        let lines: String = texts.filter(|text| text.contains(' ')).map(|it| padded(it)).collect();
+        let entities =
+            state.filter(|_| !lines.is_empty()).into_iter().flat_map(|it| it.of_kind(None));
+        let is_named = move |entity: &&Entity| {
+            let name = entity.attributes.get("name").and_then(Value::as_text);
+            entity.id != action.actor
+                && name.is_some_and(|name| !name.trim().is_empty() && lines.contains(&padded(name)))
+        };
+        entities.filter(is_named).map(|entity| entity.id.clone().into())
+    })
 }
 
 /// The kinds that a goal's entity parameter takes: those that the game states, or else those that

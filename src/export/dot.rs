@@ -6,12 +6,12 @@ use std::fmt::Write;
 use super::{
     graph::{EdgeKind, Graph},
     markup::{FAINT_INK, INK, PANEL, RULE_LINE, escaped, goal_colour},
-    outline::{DEFAULT_COLUMNS, GoalOutline, StepOutline, outline},
+    outline::{DEFAULT_COLUMNS, GoalOutline, Notation, StepOutline, outline},
 };
 use crate::library::Library;
 
 pub(super) fn render(library: &Library) -> String {
-    let goals = outline(library, DEFAULT_COLUMNS);
+    let goals = outline(library, Notation::Script, DEFAULT_COLUMNS);
     let Graph { nodes, edges, .. } = Graph::of(library);
     let recursions = edges.iter().filter(|edge| edge.kind == EdgeKind::Recursion);
     let recursive: Vec<_> = recursions.filter_map(|edge| nodes[edge.from].step).collect();

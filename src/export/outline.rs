@@ -3,8 +3,9 @@
 use std::collections::HashMap;
 
 use crate::{
-    game::{GoalType, Name},
+    game::{Expr, GoalType, Name, capitalised},
     library::{Behavior, Id, Library, Step, script},
+    wording::Glossary,
 };
 
 /// Narrower than the script, since goals stand side by side.
@@ -39,8 +40,32 @@ pub(super) struct StepOutline {
     pub after: Vec<usize>,
 }
 
+/// How a picture's text is written.
+#[derive(Clone, Copy)]
+pub enum Notation<'a> {
+    Script,
+    Sentences(&'a Glossary),
+}
+
+impl Notation<'_> {
+    fn condition(self, behavior: &Behavior, condition: &Expr) -> String {
+        match self {
+            Self::Script => condition.to_string(),
+            Self::Sentences(glossary) => glossary.within(behavior, None).condition(condition),
+        }
+    }
+
+    fn wrapped(self, text: &str, room: usize) -> Vec<String> {
+        let lines = wrapped(text, room);
+        match self {
+            Self::Script => lines,
+            Self::Sentences(_) => lines.iter().map(|line| line.trim_start().into()).collect(),
+        }
+    }
+}
+
 /// The outlines of all goals, the top goal first. `room` is how many columns a line may take.
-pub(super) fn outline(library: &Library, room: usize) -> Vec<GoalOutline> {
+pub(super) fn outline(library: &Library, notation: Notation<'_>, room: usize) -> Vec<GoalOutline> {
     let behaviors = library.edited_behaviors();
     let top = library.top.iter().map(|top| &top.name);
     let used = behaviors
@@ -49,7 +74,7 @@ pub(super) fn outline(library: &Library, room: usize) -> Vec<GoalOutline> {
     let (mut goals, mut indices) = (Vec::new(), HashMap::new());
     for goal in top.chain(used).filter_map(|name| library.game.goal(name)) {
         indices.entry(&goal.name).or_insert_with(|| {
-            goals.push(goal_outline(library, goal, room));
+            goals.push(goal_outline(library, goal, notation, room));
             goals.len() - 1
         });
     }
@@ -57,12 +82,12 @@ pub(super) fn outline(library: &Library, room: usize) -> Vec<GoalOutline> {
         let steps = behavior
             .steps
             .iter()
-            .map(|step| step_outline(behavior, step, &indices, room))
+            .map(|step| step_outline(behavior, step, &indices, notation, room))
             .collect();
         if let Some(index) = indices.get(&behavior.goal) {
             goals[*index].behaviors.push(BehaviorOutline {
                 id: behavior.id,
-                caption: caption(behavior, room),
+                caption: caption(behavior, notation, room),
                 steps,
             });
         }
@@ -73,34 +98,40 @@ pub(super) fn outline(library: &Library, room: usize) -> Vec<GoalOutline> {
     goals
 }
 
-fn goal_outline(library: &Library, goal: &GoalType, room: usize) -> GoalOutline {
-    let heading = script::heading(
-        &library.game,
-        &Behavior { goal: goal.name.clone(), ..Behavior::default() },
-    );
+fn goal_outline(
+    library: &Library,
+    goal: &GoalType,
+    notation: Notation<'_>,
+    room: usize,
+) -> GoalOutline {
+    let blank = Behavior { goal: goal.name.clone(), ..Behavior::default() };
+    let heading = match notation {
+        Notation::Script => script::heading(&library.game, &blank),
+        Notation::Sentences(glossary) => capitalised(&glossary.goal(&goal.name)),
+    };
     let note = match &goal.success {
         _ if goal.ongoing => "kept up, and never finished".into(),
-        Some(success) => format!("until {success}"),
+        Some(success) => format!("until {}", notation.condition(&blank, success)),
         None => "until its steps are done".into(),
     };
     GoalOutline {
         name: goal.name.clone(),
-        heading: wrapped(&heading, room),
-        note: wrapped(&note, room),
+        heading: notation.wrapped(&heading, room),
+        note: notation.wrapped(&note, room),
         behaviors: Vec::new(),
     }
 }
 
-fn caption(behavior: &Behavior, room: usize) -> Vec<String> {
+fn caption(behavior: &Behavior, notation: Notation<'_>, room: usize) -> Vec<String> {
     let plural = if behavior.demonstrations == 1 { "" } else { "s" };
     let conditions = [
         (&behavior.suits, "preferred if"),
         (&behavior.precondition, "if"),
         (&behavior.alive, "while"),
     ];
-    let conditions = conditions
-        .into_iter()
-        .filter_map(|(test, word)| Some(format!("{word} {}", test.as_ref()?)));
+    let conditions = conditions.into_iter().filter_map(|(test, word)| {
+        Some(format!("{word} {}", notation.condition(behavior, test.as_ref()?)))
+    });
     let origin = match behavior.demonstrations {
         0 => "written".into(),
         shown => format!("from {shown} demonstration{plural}"),
@@ -108,19 +139,24 @@ fn caption(behavior: &Behavior, room: usize) -> Vec<String> {
     let title =
         if behavior.name.is_empty() { origin } else { format!("{}: {origin}", behavior.name) };
     let lines = [title].into_iter().chain(conditions);
-    lines.flat_map(|line| wrapped(&line, room)).collect()
+    lines.flat_map(|line| notation.wrapped(&line, room)).collect()
 }
 
 fn step_outline(
     behavior: &Behavior,
     step: &Step,
     indices: &HashMap<&Name, usize>,
+    notation: Notation<'_>,
     room: usize,
 ) -> StepOutline {
+    let text = match notation {
+        Notation::Script => script::statement(step),
+        Notation::Sentences(glossary) => glossary.step(behavior, step).to_string(),
+    };
     let index = |id: &Id| behavior.steps.iter().position(|other| other.id == *id);
     StepOutline {
         id: step.id,
-        lines: wrapped(&script::statement(step), room),
+        lines: notation.wrapped(&text, room),
         is_rule: step.repeats(),
         calls: step.task.goal().and_then(|goal| indices.get(goal)).copied(),
         after: step.after.iter().filter_map(index).collect(),

@@ -56,6 +56,22 @@ pub struct Picker<'a> {
 }
 
 impl Picker<'_> {
+    /// A row for each argument. Says whether Enter was pressed in one that is typed in.
+    pub fn fields(
+        self,
+        ui: &mut Ui,
+        params: &[Param],
+        args: &mut [Value],
+        picking: &mut Option<usize>,
+    ) -> bool {
+        let was_typing = ui.ctx().text_edit_focused();
+        for (index, param) in params.iter().enumerate().take(args.len()) {
+            self.field(ui, param, args, index, picking);
+        }
+        let has_left = was_typing && !ui.ctx().text_edit_focused();
+        has_left && ui.input(|input| input.key_pressed(egui::Key::Enter))
+    }
+
     /// A labelled row. `picking` is the index of the argument that a click in the picture fills in.
     pub fn field(
         self,

@@ -25,7 +25,15 @@ pub fn show(ui: &mut Ui, conduct: &Conduct) {
 
 /// A section in which to ask about any of the others while a game is played.
 pub fn of_others(ui: &mut Ui, live: &LiveView) {
-    let others = live.game().others();
+    ask(ui, live.game().others(), |actor| live.game().conduct_of(actor));
+}
+
+/// `others` have their ids and their titles.
+pub fn ask(
+    ui: &mut Ui,
+    others: Vec<(Name, String)>,
+    conduct_of: impl Fn(&Name) -> Option<Conduct>,
+) {
     if others.is_empty() {
         return;
     }
@@ -39,7 +47,7 @@ pub fn of_others(ui: &mut Ui, live: &LiveView) {
         {
             ui.data_mut(|data| data.insert_temp(id, actor));
         }
-        if let Some(conduct) = asked.and_then(|(actor, _)| live.game().conduct_of(actor)) {
+        if let Some(conduct) = asked.and_then(|(actor, _)| conduct_of(actor)) {
             show(ui, &conduct);
         }
     });

@@ -72,9 +72,15 @@ impl TraceFilter {
             };
             let has_words = || {
                 let goals = shown.annotations.iter().filter(|it| it.status != Status::Rejected);
-                let names = [labels.label(&shown.action.actor), labels.action(game, &shown.action)];
-                let names: Vec<_> =
-                    names.into_iter().chain(goals.map(|it| labels.call(game, &it.goal))).collect();
+                let goals =
+                    goals.flat_map(|it| [it.goal.name.to_string(), labels.call(game, &it.goal)]);
+                let action = &shown.action;
+                let names = [
+                    labels.label(&action.actor),
+                    action.name.to_string(),
+                    labels.action(game, action),
+                ];
+                let names: Vec<_> = names.into_iter().chain(goals).collect();
                 let text = names.join(" ").to_lowercase();
                 words.split_whitespace().all(|word| occurs(word, &text))
             };

@@ -4,8 +4,10 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use crate::{
-    game::{Action, Call, Entity, Game, Name, Param, ParamType, State, Value},
+    game::{Action, Call, Entity, Game, Name, Param, ParamType, State, Value, capitalised},
+    library::Task,
     trace::Entry,
+    wording::{labelled_call, spaced},
 };
 
 #[derive(Clone, Debug)]
@@ -135,31 +137,43 @@ impl EntityLabels {
         }
     }
 
-    /// A goal or an action, as `Deliver(parcel 3)`. Without arguments, its name alone.
-    pub fn call(&self, game: &Game, call: &Call) -> String {
-        let params = game.goal(&call.name).map(|goal| &goal.params);
-        let params = params.or(game.action(&call.name).map(|action| &action.params));
-        let param = |index| params.and_then(|params| params.get(index));
-        let args: Vec<_> = call
-            .args
-            .iter()
-            .enumerate()
-            .map(|(index, arg)| self.argument(param(index), arg))
-            .collect();
-        if args.is_empty() {
-            call.name.to_string()
-        } else {
-            format!("{}({})", call.name, args.join(", "))
-        }
+    /// `None` unless the game has the task with as many parameters.
+    fn in_words(&self, game: &Game, task: &Task, args: &[Value]) -> Option<String> {
+        let label = |param: &Param, value: &Value| match value.as_text() {
+            Some(line) if param.kind == ParamType::Text && line.contains(' ') => {
+                format!("“{line}”")
+            }
+            _ => self.argument(Some(param), value),
+        };
+        labelled_call(game, task, args, &label).map(|words| capitalised(&words))
     }
 
-    /// As `Build Barracks (3, 4)`.
+    /// A goal or an action, as "Deliver parcel 3".
+    pub fn call(&self, game: &Game, call: &Call) -> String {
+        let task = match game.goal(&call.name) {
+            Some(_) => Task::Goal(call.name.clone()),
+            None if call.args.is_empty() => return call.name.to_string(),
+            None => Task::Action(call.name.clone()),
+        };
+        self.in_words(game, &task, &call.args).unwrap_or_else(|| {
+            let args = call.args.iter().map(|arg| self.argument(None, arg));
+            [capitalised(&spaced(&call.name))].into_iter().chain(args).collect::<Vec<_>>().join(" ")
+        })
+    }
+
+    /// As "Build Barracks at (3, 4)". One without arguments, such as a key, goes by its name.
     pub fn action(&self, game: &Game, action: &Action) -> String {
         let params = game.action(&action.name).map_or(&[][..], |known| &known.params);
-        let args = action
-            .args
-            .iter()
-            .map(|(name, arg)| self.argument(params.iter().find(|it| it.name == *name), arg));
-        [action.name.to_string()].into_iter().chain(args).collect::<Vec<_>>().join(" ")
+        let args: Option<Vec<Value>> =
+            params.iter().map(|param| action.args.value(&param.name).cloned()).collect();
+        let args = args.filter(|args| !args.is_empty() && args.len() == action.args.len());
+        let task = Task::Action(action.name.clone());
+        args.and_then(|args| self.in_words(game, &task, &args)).unwrap_or_else(|| {
+            let args = action
+                .args
+                .iter()
+                .map(|(name, arg)| self.argument(params.iter().find(|it| it.name == *name), arg));
+            [action.name.to_string()].into_iter().chain(args).collect::<Vec<_>>().join(" ")
+        })
     }
 }

@@ -6,7 +6,7 @@ use std::{
 };
 
 use crate::{
-    library::{Behavior, Findings, Id, Library, Revision, Step, Warning, script},
+    library::{Behavior, Edit, Findings, Id, Library, Revision, Step, Warning, script},
     project::Document,
     trace::ActionId,
     wording::{Glossary, Paragraph},
@@ -70,6 +70,11 @@ impl LibraryIndex {
 
     pub fn glossary(&self) -> &Glossary {
         &self.glossary
+    }
+
+    /// In the words of the sentences.
+    pub fn describe_edit(&self, edit: &Edit) -> String {
+        self.library.describe_edit_in(edit, &self.glossary)
     }
 
     /// One for each of the behaviors.

@@ -83,7 +83,9 @@ impl Library {
         let fit = Fit::of(&self.report.traces);
         let mut changes = self.edits.changes.iter().map(|edit| &edit.change);
         let is_edited = fit.is_some()
-            && changes.any(|change| !matches!(change, Change::Note(_) | Change::Name(_)));
+            && changes.any(|change| {
+                !matches!(change, Change::Note(_) | Change::Name(_) | Change::Term(_))
+            });
         Findings {
             fit,
             is_edited,
@@ -245,24 +247,35 @@ fn called_goals<'a>(top: &'a Name, behaviors: &'a [Behavior]) -> BTreeSet<&'a Na
     called
 }
 
+impl Divergence {
+    /// "Worker 5" for an id that is only a number.
+    pub fn label(&self, id: &Name) -> Option<String> {
+        self.kinds.get(id).map(|kind| format!("{kind} {id}"))
+    }
+
+    /// Says what differs, with the orders as `said` writes them.
+    pub fn text(&self, said: impl Fn(&Call) -> String) -> String {
+        let Self { moment, actor, shown, wanted, why, .. } = self;
+        let actor = self.label(actor).unwrap_or_else(|| actor.to_string());
+        let shown = shown
+            .as_ref()
+            .map_or_else(|| format!("let {actor} wait"), |it| format!("gave {actor} {}", said(it)));
+        let wanted = wanted
+            .as_ref()
+            .map_or_else(|| "does nothing".into(), |it| format!("gives it {}", said(it)));
+        let because = if why.is_empty() { String::new() } else { format!(", because {why}") };
+        let time = (moment.time * 100.0).round() / 100.0;
+        format!("{} at {time}: you {shown}; the library {wanted}{because}", moment.trace)
+    }
+}
+
 fn divergence_finding(divergence: &Divergence, behaviors: &[Behavior]) -> Finding {
-    let Divergence { moment, actor, shown, wanted, kinds, step, why } = divergence;
-    let named = |id: &Name| kinds.get(id).map(|kind| format!("{kind} {id}"));
-    let said = |call: &Call| call.written_with(|arg| named(arg.as_text()?));
-    let actor = named(actor).unwrap_or_else(|| actor.to_string());
-    let shown = shown
-        .as_ref()
-        .map_or_else(|| format!("let {actor} wait"), |it| format!("gave {actor} {}", said(it)));
-    let wanted = wanted
-        .as_ref()
-        .map_or_else(|| "does nothing".into(), |it| format!("gives it {}", said(it)));
-    let because = if why.is_empty() { String::new() } else { format!(", because {why}") };
-    let time = (moment.time * 100.0).round() / 100.0;
+    let Divergence { moment, step, .. } = divergence;
     let behavior =
         step.and_then(|step| behaviors.iter().find(|behavior| behavior.step(step).is_some()));
     Finding {
         kind: FindingKind::Divergence,
-        text: format!("{} at {time}: you {shown}; the library {wanted}{because}", moment.trace),
+        text: divergence.text(|call| call.written_with(|arg| divergence.label(arg.as_text()?))),
         location: None,
         behavior: behavior.map(|behavior| behavior.id),
         step: step.filter(|_| behavior.is_some()),

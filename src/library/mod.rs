@@ -24,7 +24,7 @@ use serde::{Deserialize, Serialize};
 
 pub use behavior::{Behavior, Question};
 pub use case::{Case, CaseStep, CaseTask, Moment, Snapshot};
-pub use edits::{Change, Edit, Edits, Named, NamedKind, Renames, Revision};
+pub use edits::{Change, Edit, EditNotation, Edits, Named, NamedKind, Renames, Revision};
 pub use expression_slot::ExpressionSlot;
 pub use findings::{Finding, FindingKind, Findings, Fit};
 pub use id::Id;

@@ -84,7 +84,7 @@ impl Breakpoint {
         let verb = if event.kind.is_failure() { "failed" } else { "started" };
         let why = event.why.as_ref().map(|why| format!(": {why}")).unwrap_or_default();
         Some(PauseReason {
-            words: format!("{subject} {verb}{}{why}", by(&event.actor)),
+            words: format!("“{subject}” {verb}{}{why}", by(&event.actor)),
             actor: event.actor.clone(),
         })
     }

@@ -9,7 +9,7 @@ impl LiveSession {
         self.past.is_some() && self.present.controller.planner().is_none()
     }
 
-    /// Whether the author is recording in a game in which orders can be undone.
+    /// Whether the author is recording in a game that can be rewound.
     pub fn records_undoably(&self) -> bool {
         self.take.is_some() && self.past.is_some() && self.game().remote().is_none()
     }
@@ -24,11 +24,22 @@ impl LiveSession {
     }
 
     pub fn can_undo_order(&self) -> bool {
-        self.game().remote().is_none() && self.last_order().is_some()
+        match (self.game().remote(), &self.take) {
+            (None, _) => self.last_order().is_some(),
+            // An order that waits for the game's next tick is not in the take yet.
+            (Some(_), Some(take)) => take.given() > 0 && self.controller().orders().is_empty(),
+            (Some(_), None) => false,
+        }
     }
 
-    /// Goes back to the moment before the last order was given, and pauses there.
+    /// Goes back to the moment before the last order was given, and pauses there. A game in its own
+    /// program cannot go back, so there the order is only left out of the trace.
     pub fn undo_order(&mut self) -> Result<(), Error> {
+        if self.game().remote().is_some() {
+            let time = self.take.as_mut().and_then(Take::withdraw_last);
+            self.marks.extend(time.map(|time| (time..time, "Left out".into())));
+            return Ok(());
+        }
         self.finish_seeking()?;
         let Some((index, past)) = self.last_order().zip(self.past.as_ref()) else { return Ok(()) };
         let inputs = past.history.inputs();

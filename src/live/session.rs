@@ -386,8 +386,8 @@ impl LiveSession {
         let trial = self.controller().trial()?;
         let goal = self.labels.call(&self.controller().game, &trial.goal);
         let words = match trial.status() {
-            Status::Succeeded => format!("{goal} succeeded"),
-            Status::Failed => format!("{goal} failed: {}", trial.failure().unwrap_or_default()),
+            Status::Succeeded => format!("“{goal}” succeeded"),
+            Status::Failed => format!("“{goal}” failed: {}", trial.failure().unwrap_or_default()),
             _ => return None,
         };
         Some(PauseReason { words, actor: Some(trial.actor.clone()) })

@@ -1,20 +1,22 @@
 //! Recording what the author plays.
 
-use std::{fs::File, path::PathBuf};
+use std::{collections::BTreeSet, fs::File, path::PathBuf};
 
 use super::controller::StepReport;
 use crate::{
     game::Error,
-    project::{Project, Recording, files, traces},
-    trace::{AttributeInterner, Correction, Thinner, Trace},
+    project::{Edit, Project, Recording, files, traces},
+    trace::{ActionId, AttributeInterner, Correction, Thinner, Trace},
 };
 
 /// A stretch in which the author is in control, which is written to its trace as it goes.
 pub struct Take {
     pub path: PathBuf,
     pub trace: Trace,
-    /// For each action that the author has given, the index of its entry.
-    given: Vec<usize>,
+    /// Each action that the author has given, with the index of its entry.
+    given: Vec<(usize, ActionId)>,
+    /// Those that the author has taken back in a game that cannot be rewound.
+    withdrawn: BTreeSet<ActionId>,
     /// `None` once its file has failed.
     recording: Option<Recording>,
     /// Its file, to read the exact states from.
@@ -40,12 +42,13 @@ impl Take {
         (trace.header.about, trace.header.correction) = (about, correction);
         let recording = Some(Recording::start(path.clone(), &trace.header)?);
         let file = File::open(&path).map_err(|error| files::io_error(&path, "read", &error))?;
-        let (given, written, interner, was_thinned) = Default::default();
+        let (given, withdrawn, written, interner, was_thinned) = Default::default();
         let (thinner, showing) = (Thinner::for_recording(), Thinner::for_showing());
         Ok(Self {
             path,
             trace,
             given,
+            withdrawn,
             recording,
             file,
             written,
@@ -61,11 +64,18 @@ impl Take {
         self.given.len()
     }
 
+    /// Has the author's last action left out when the take is closed. Gives the time of that action.
+    pub fn withdraw_last(&mut self) -> Option<f64> {
+        let (entry, id) = self.given.pop()?;
+        self.withdrawn.insert(id);
+        Some(self.trace.entries.get(entry)?.tick.time)
+    }
+
     /// Drops the entries after a time, or with `None` all of them, from memory and from the file.
     pub fn cut_after(&mut self, time: Option<f64>) -> Result<(), Error> {
         let kept = self.trace.entries.partition_point(|entry| Some(entry.tick.time) <= time);
         self.trace.entries.truncate(kept);
-        self.given.retain(|entry| *entry < kept);
+        self.given.retain(|(entry, _)| *entry < kept);
         self.written = self.written.min(kept);
         // These compare each state with the one before it, which is gone.
         self.was_thinned |= self.showing.has_thinned();
@@ -78,7 +88,7 @@ impl Take {
     pub fn add(&mut self, report: StepReport) {
         for mut entry in report.entries {
             for shown in entry.actions.iter().filter(|shown| report.authored.contains(&shown.id)) {
-                self.given.push(self.trace.entries.len());
+                self.given.push((self.trace.entries.len(), shown.id));
                 // An empty list stands for the whole side.
                 let taken =
                     self.trace.header.correction.as_mut().map(|correction| &mut correction.actors);
@@ -120,7 +130,12 @@ impl Take {
         if self.was_thinned || self.showing.has_thinned() {
             self.trace.original = traces::original(&self.path, self.file);
         }
+        let revision = (!self.withdrawn.is_empty()).then(|| self.trace.dropping(&self.withdrawn));
         project.add_recorded(self.path.clone(), self.trace);
+        if let Some(revision) = revision {
+            let edit = Edit::Revise { trace: self.path.clone(), revision };
+            project.edit("leave out the orders that were taken back", edit);
+        }
         Ok(Some(self.path))
     }
 

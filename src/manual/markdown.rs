@@ -1,4 +1,4 @@
-//! Reads a page's Markdown into blocks that are simple to lay out. Pictures are left out.
+//! Reads a page's Markdown into blocks that are simple to lay out.
 
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
@@ -9,6 +9,8 @@ pub enum Block {
     /// An item of a list, with its bullet or number.
     Item(String, Vec<Span>),
     Code(String),
+    /// The name of its file, without a folder, and its caption.
+    Picture(String, String),
     /// Rows of cells. The first row has the headings.
     Table(Vec<Vec<Vec<Span>>>),
 }
@@ -31,7 +33,7 @@ impl Block {
     pub fn text(&self) -> String {
         match self {
             Self::Heading(_, spans) | Self::Paragraph(spans) | Self::Item(_, spans) => plain(spans),
-            Self::Code(text) => text.clone(),
+            Self::Code(text) | Self::Picture(_, text) => text.clone(),
             Self::Table(rows) => {
                 let line = |row: &Vec<Vec<Span>>| {
                     row.iter().map(|cell| plain(cell)).collect::<Vec<_>>().join(": ")
@@ -63,7 +65,8 @@ struct Reader {
     spans: Vec<Span>,
     /// The style of the text that comes next.
     style: Span,
-    is_in_picture: bool,
+    /// The file of the picture whose caption is being read.
+    picture: Option<String>,
     /// For each list that is open, the number of its next item, if it is numbered.
     lists: Vec<Option<u64>>,
     /// The bullet or number of an item whose text has not ended yet.
@@ -73,9 +76,7 @@ struct Reader {
 
 impl Reader {
     fn push(&mut self, text: &str, is_code: bool) {
-        if !self.is_in_picture {
-            self.spans.push(Span { text: text.into(), is_code, ..self.style.clone() });
-        }
+        self.spans.push(Span { text: text.into(), is_code, ..self.style.clone() });
     }
 
     fn end_paragraph(&mut self) {
@@ -92,7 +93,10 @@ impl Reader {
         match tag {
             Tag::Strong | Tag::Emphasis => self.style.is_strong = true,
             Tag::Link { dest_url, .. } => self.style.link = Some(dest_url.to_string()),
-            Tag::Image { .. } => self.is_in_picture = true,
+            Tag::Image { dest_url, .. } => {
+                self.end_paragraph();
+                self.picture = dest_url.rsplit('/').next().map(String::from);
+            }
             Tag::List(first) => {
                 self.end_paragraph();
                 self.lists.push(first);
@@ -116,7 +120,10 @@ impl Reader {
         match tag {
             TagEnd::Strong | TagEnd::Emphasis => self.style.is_strong = false,
             TagEnd::Link => self.style.link = None,
-            TagEnd::Image => self.is_in_picture = false,
+            TagEnd::Image => {
+                let caption = plain(&take(&mut self.spans));
+                self.blocks.extend(self.picture.take().map(|file| Block::Picture(file, caption)));
+            }
             TagEnd::List(_) => drop(self.lists.pop()),
             TagEnd::Paragraph | TagEnd::Item => self.end_paragraph(),
             TagEnd::Heading(level) => {

@@ -19,6 +19,7 @@ const SOURCES: &[(&str, &str)] = &pages![
     "guide/first-lesson",
     "guide/second-lesson",
     "guide/correcting",
+    "guide/rally",
     "guide/directing",
     "guide/shop",
     "guide/your-game",
@@ -55,6 +56,35 @@ const SOURCES: &[(&str, &str)] = &pages![
     "reference/stories",
     "reference/tables",
 ];
+
+macro_rules! pictures {
+    ($($name:literal,)*) => {
+        [$((concat!($name, ".png"), include_bytes!(concat!("../../docs/images/", $name, ".png"))),)*]
+    };
+}
+
+const PICTURES: &[(&str, &[u8])] = &pictures![
+    "app",
+    "behaviors",
+    "cast",
+    "drama",
+    "levels",
+    "rehearse",
+    "scenes",
+    "scores",
+    "stage",
+    "story",
+    "tutorial-annotate",
+    "tutorial-demonstrate",
+    "tutorial-heist",
+    "tutorial-learn",
+    "tutorial-why",
+];
+
+/// A picture as a PNG file.
+pub fn picture(file: &str) -> Option<&'static [u8]> {
+    PICTURES.iter().find(|(name, _)| *name == file).map(|(_, bytes)| *bytes)
+}
 
 /// How many bytes of a block a search result shows.
 const EXCERPT: usize = 120;

@@ -225,7 +225,11 @@ impl Project {
                 if revision.is_cut() && self.cut.insert(trace.clone()) {
                     self.partly_read.insert(trace.clone());
                 }
-                revision.swap_with(self.trace_mut(trace)?);
+                let content = &mut self.traces.iter_mut().find(|it| it.path == *trace)?.content;
+                if !self.prepared.as_mut().is_some_and(|it| it.swap_with(content, revision)) {
+                    self.keep_prepared(None);
+                    revision.swap_with(self.trace_mut(trace)?);
+                }
             }
             Edit::Overrides { trace, overrides } => {
                 mem::swap(&mut self.trace_mut(trace)?.header.overrides, overrides)

@@ -112,11 +112,11 @@ impl<T: Send + 'static> Jobs<T> {
     }
 
     /// The id and the result of a job that has ended, if any has.
-    pub fn poll(&mut self) -> Option<(u64, Result<T, Error>)> {
-        let (id, result) =
-            self.running.iter().find_map(|job| Some((job.id, job.result.try_recv().ok()?)))?;
-        self.running.retain(|job| job.id != id);
-        Some((id, result))
+    pub fn poll(&mut self) -> Option<(Job<T>, Result<T, Error>)> {
+        let mut jobs = self.running.iter().enumerate();
+        let (index, result) =
+            jobs.find_map(|(index, job)| Some((index, job.result.try_recv().ok()?)))?;
+        Some((self.running.remove(index), result))
     }
 }
 

@@ -20,7 +20,7 @@ use crate::{
     trace::Amendment,
 };
 
-const FORMAT: Format = Format { kind: "journal", version: 1 };
+const FORMAT: Format = Format { kind: "journal", version: 2 };
 const NOTES: &str = "notes.jsonl";
 
 #[derive(Serialize, Deserialize, schemars::JsonSchema)]
@@ -149,7 +149,9 @@ impl AbandonedJournal {
         // The last line may have been cut short.
         let mut lines =
             bytes.split(|byte| *byte == b'\n').map_while(|line| serde_json::from_slice(line).ok());
-        if !matches!(lines.next()?, Note::Format(tag) if tag == FORMAT.tag()) {
+        // Each version has only added kinds of notes.
+        let mut tags = (1..=FORMAT.version).map(|version| Format { version, ..FORMAT }.tag());
+        if !matches!(lines.next()?, Note::Format(tag) if tags.any(|known| known == tag)) {
             return None;
         }
         let mut journal = Self { folder, notes, copies: Vec::new(), amendments: Vec::new() };

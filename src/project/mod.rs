@@ -50,6 +50,7 @@ pub use output::Output;
 pub use path_scope::PathScope;
 pub use recording::Recording;
 pub use saver::Keep;
+pub use spare::PreparedTrim;
 pub use threads::Threads;
 
 use self::{edit::UndoHistory, recovery::Recovery, saver::Saver, stamps::Stamps, watcher::Watcher};
@@ -79,6 +80,7 @@ pub struct Project {
     /// they are backed up.
     cut: BTreeSet<PathBuf>,
     spare: spare::SpareTrace,
+    prepared: Option<PreparedTrim>,
     history: UndoHistory,
     saver: Saver,
     stamps: Stamps,

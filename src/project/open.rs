@@ -99,6 +99,7 @@ impl Project {
             damaged,
             cut: BTreeSet::new(),
             spare: Default::default(),
+            prepared: None,
             history: UndoHistory::default(),
             saver: Saver::new(folder.clone(), stamps.clone(), &waker),
             stamps,

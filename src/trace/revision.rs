@@ -1,5 +1,5 @@
 //! Undoable changes to a trace. Applying a [`Revision`] takes time in proportion to what it
-//! changes, and turns it into its own inverse.
+//! changes, except that a trim moves every entry that stays. It turns into its own inverse.
 
 use std::{
     collections::{BTreeMap, BTreeSet},
@@ -9,7 +9,7 @@ use std::{
 
 use serde::{Deserialize, Serialize};
 
-use super::{ActionEnding, ActionId, ActionSpan, Annotation, Entry, Override, Trace};
+use super::{ActionEnding, ActionId, ActionSpan, Annotation, Entry, Override, ShownAction, Trace};
 use crate::game::{Action, Value};
 
 /// A change to a trace, holding the data that it swaps in.
@@ -31,6 +31,8 @@ pub enum Amendment {
     /// The times of the first and the last entry that are kept.
     Trim([f64; 2]),
     Drop(BTreeSet<ActionId>),
+    /// An action with other arguments, and its goals.
+    Action(ActionId, Box<Action>, Vec<Annotation>),
 }
 
 impl Amendment {
@@ -49,6 +51,12 @@ impl Amendment {
                         .inspect(|annotations| shown.annotations.clone_from(annotations));
                 }
             }
+            Self::Action(id, action, annotations) => {
+                for shown in trace.actions_mut().filter(|shown| shown.id == *id) {
+                    (shown.action, shown.annotations) =
+                        (Action::clone(action), annotations.clone());
+                }
+            }
             Self::Overrides(overrides) => trace.header.overrides.clone_from(overrides),
             Self::Trim([first, last]) => {
                 trace.trimming(trace.entries_of(&(*first..*last))).swap_with(trace)
@@ -64,6 +72,11 @@ enum Splice {
         entry: usize,
         action: ActionId,
         annotations: Vec<Annotation>,
+    },
+    /// Replaces the action that has this one's id.
+    Action {
+        entry: usize,
+        shown: ShownAction,
     },
     /// Replaces the entries `at` with `entries`. It applies only to a trace of `length` entries.
     Entries {
@@ -98,9 +111,16 @@ impl Revision {
     /// The compact form for the journal. `None` if it restores cut entries, which has no compact
     /// form.
     pub fn amendment(&self) -> Option<Amendment> {
+        if let [Splice::Action { shown, .. }] = &self.parts[..] {
+            return Some(Amendment::Action(
+                shown.id,
+                shown.action.clone().into(),
+                shown.annotations.clone(),
+            ));
+        }
         let annotations = self.parts.iter().filter_map(|part| match part {
             Splice::Annotations { action, annotations, .. } => Some((*action, annotations.clone())),
-            Splice::Entries { .. } => None,
+            Splice::Action { .. } | Splice::Entries { .. } => None,
         });
         (!self.restores).then(|| {
             self.cut.clone().unwrap_or_else(|| Amendment::Annotations(annotations.collect()))
@@ -109,6 +129,14 @@ impl Revision {
 
     pub fn is_cut(&self) -> bool {
         self.cut.is_some() && !self.restores
+    }
+
+    /// For a trim or its undoing: the times that the trim keeps, and whether this undoes it.
+    pub fn trim(&self) -> Option<([f64; 2], bool)> {
+        match self.cut {
+            Some(Amendment::Trim(times)) => Some((times, self.restores)),
+            _ => None,
+        }
     }
 }
 
@@ -123,6 +151,10 @@ impl Splice {
                     .iter_mut()
                     .find(|shown| shown.id == *action)?;
                 mem::swap(&mut shown.annotations, annotations);
+            }
+            Self::Action { entry, shown } => {
+                let actions = &mut trace.entries.get_mut(*entry)?.actions;
+                mem::swap(actions.iter_mut().find(|old| old.id == shown.id)?, shown);
             }
             Self::Entries { length, .. } if *length != trace.entries.len() => return None,
             Self::Entries { length, at, entries } => {
@@ -195,24 +227,21 @@ impl Trace {
     /// of the old ones gets the new text. The states stay as they were recorded.
     pub fn correcting(&self, id: ActionId, action: &Action) -> Revision {
         let found = self.actions().find(|(_, shown)| shown.id == id && shown.action != *action);
-        let Some((at, _)) = found else { return Revision::default() };
-        let mut entry = self.entries[at].clone();
-        for shown in entry.actions.iter_mut().filter(|shown| shown.id == id) {
-            let old = mem::replace(&mut shown.action, action.clone());
-            // Other actions may serve a goal about an entity too, so that stays as it is.
-            let is_line = |value: &Value| {
-                value.as_text().is_some_and(|text| entry.tick.state.entity(text).is_none())
-            };
-            for arg in shown.annotations.iter_mut().flat_map(|it| &mut it.goal.args) {
-                let param = old.args.iter().find(|(_, value)| *value == arg && is_line(value));
-                if let Some(new) = param.and_then(|(name, _)| action.args.value(name)) {
-                    *arg = new.clone();
-                }
+        let Some((entry, old)) = found else { return Revision::default() };
+        let mut shown = ShownAction { action: action.clone(), ..old.clone() };
+        // Other actions may serve a goal about an entity too, so that stays as it is.
+        let is_line = |value: &Value| {
+            value
+                .as_text()
+                .is_some_and(|text| self.entries[entry].tick.state.entity(text).is_none())
+        };
+        for arg in shown.annotations.iter_mut().flat_map(|it| &mut it.goal.args) {
+            let param = old.action.args.iter().find(|(_, value)| *value == arg && is_line(value));
+            if let Some(new) = param.and_then(|(name, _)| action.args.value(name)) {
+                *arg = new.clone();
             }
         }
-        let part =
-            Splice::Entries { length: self.entries.len(), at: at..at + 1, entries: vec![entry] };
-        Revision { parts: vec![part], ..Revision::default() }
+        Revision { parts: vec![Splice::Action { entry, shown }], ..Revision::default() }
     }
 
     /// The revision that removes some actions and keeps every state. An action that a removed one

@@ -8,11 +8,15 @@ use super::{
     conditions::counted,
     english::{VerbForm, ends_in_s, inflected, is_preposition, plural, spaced, with_article},
     groups::kind_noun,
+    sentence::joined,
     values::{is_person, number_of, text_of},
 };
 use crate::{
     adapter,
-    game::{Expr, Name, Param, ParamType, controls::Skill, expr::Operator},
+    game::{
+        Expr, Game, Name, Param, ParamType, Value, controls::Skill, expr::Operator,
+        vocabulary::Vocabulary,
+    },
     library::{ExpressionSlot, Task},
 };
 
@@ -21,6 +25,29 @@ const MOTIONS: [&str; 9] =
     ["go", "walk", "move", "march", "run", "fly", "drive", "travel", "return"];
 const DIRECTIONS: [&str; 9] =
     ["left", "right", "up", "down", "north", "south", "east", "west", "forward"];
+/// Names for a top goal that say nothing of what it does.
+const GENERIC_GOALS: [&str; 5] = ["main", "root", "top", "default", "behavior"];
+/// Parameters that stand for the person to whom a thing goes.
+const RECIPIENTS: [&str; 9] =
+    ["who", "whom", "person", "customer", "client", "buyer", "guest", "friend", "recipient"];
+
+/// Words an argument of a call, given its parameter.
+pub type ArgumentLabel<'a> = &'a dyn Fn(&Param, &Value) -> String;
+
+/// A goal or an action with its arguments, as "give coin to Ada". `None` unless the game has it
+/// with as many parameters.
+pub fn labelled_call(
+    game: &Game,
+    task: &Task,
+    args: &[Value],
+    label: ArgumentLabel<'_>,
+) -> Option<String> {
+    task.params(game).filter(|params| params.len() == args.len())?;
+    let (seen, args) = (Vocabulary::default(), args.iter().cloned().map(Expr::Const));
+    let wording = Wording { label: Some(label), ..Wording::new(game, &seen, &[]) };
+    let args: Vec<Expr> = args.collect();
+    Some(joined(&wording.call(task, Some(&args.iter().collect::<Vec<_>>()), VerbForm::Plain)))
+}
 
 enum Token {
     Words(String),
@@ -53,6 +80,18 @@ fn guessed(name: &str, params: &[Param]) -> Vec<Token> {
         verb = vec!["do", name];
     } else if DIRECTIONS.contains(&verb[0]) {
         verb.insert(0, "go");
+    } else if GENERIC_GOALS.contains(&spaced_name.as_str()) {
+        verb = vec!["play"];
+    }
+    if let [first, second] = params
+        && verb.len() == 1
+        && params.iter().all(|it| it.kind == ParamType::Entity && !is_preposition(&it.name))
+        && let [is_first, is_second] = [first, second].map(|it| RECIPIENTS.contains(&&*it.name))
+        && is_first != is_second
+    {
+        // As in "sell an item to a customer".
+        let (thing, person) = (usize::from(is_first), usize::from(is_second));
+        return vec![words(verb[0]), Token::Argument(thing), words("to"), Token::Argument(person)];
     }
     let mut after_object = Vec::new();
     if let Some(first) = params.first() {
@@ -176,8 +215,8 @@ impl Wording<'_> {
             let (number, is_one, ending) =
                 self.quantity(task, &params[index], arg(index), kind.as_ref());
             let noun = match (kind, noun) {
-                (Some(kind), _) if is_one => kind_noun(&kind),
-                (Some(kind), _) => plural(&kind_noun(&kind)),
+                (Some(kind), _) if is_one => self.actor_noun(&kind),
+                (Some(kind), _) => plural(&self.actor_noun(&kind)),
                 (None, Token::Argument(index)) => {
                     let kind = arg(*index).map_or(indefinite(&params[*index]), |it| self.value(it));
                     format!("of {kind}")
@@ -196,6 +235,9 @@ impl Wording<'_> {
     /// One argument of a call, which reads by its parameter.
     pub fn argument(&self, task: &Task, index: usize, arg: &Expr) -> String {
         let param = task.params(self.game).and_then(|params| params.get(index));
+        if let (Some(label), Some(param), Expr::Const(value)) = (self.label, param, arg) {
+            return label(param, value);
+        }
         let action = self.game.action(&task.name().into()).filter(|_| task.goal().is_none());
         match (text_of(arg), param) {
             (Some(word), Some(param))
@@ -229,11 +271,11 @@ impl Wording<'_> {
             let group = counted(expr).filter(|(_, is_coming)| !is_coming);
             measure.is_some_and(|measure| measure.of == expr)
                 || group.is_some_and(|(all, _)| {
-                    let members = self.members(all);
+                    let members = self.clone().without_names().members(all);
                     all.kind.as_ref() == kind && members.is_ours && members.clauses.is_empty()
                 })
         };
-        let spelled = |number: f64| if number == 1.0 { "one".into() } else { number.to_string() };
+        let spelled = |number: f64| if number == 1.0 { "one".into() } else { rounded(number) };
         match number {
             None => ("enough".into(), false, None),
             Some(fixed) if let Some(it) = number_of(fixed) => (spelled(it), it == 1.0, None),
@@ -296,6 +338,10 @@ impl Wording<'_> {
             }
         }
     }
+}
+
+fn rounded(number: f64) -> String {
+    ((number * 100.0).round() / 100.0).to_string()
 }
 
 fn without_preposition(verb: &str) -> &str {

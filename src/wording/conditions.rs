@@ -2,7 +2,7 @@
 
 use super::{
     Wording,
-    english::{ends_in_s, listed, spaced, with_article},
+    english::{ends_in_s, listed, plain_form, spaced, with_article},
     groups::{Group, NOUN_FLAGS, OWN_SIDE, kind_noun},
     lexicon,
     values::{number_of, text_of},
@@ -14,6 +14,16 @@ use crate::game::{
 
 fn is(holds: bool) -> &'static str {
     if holds { "is" } else { "is not" }
+}
+
+fn said_to_hold(name: &str, holds: bool) -> String {
+    format!("“{name}” {}", if holds { "holds" } else { "does not hold" })
+}
+
+/// Whether a flag's name has a subject of its own, as "enemy survives" does.
+fn is_statement(words: &str) -> bool {
+    let has_own_verb = |first: &str| ["is", "has", "can"].contains(&first);
+    words.split_once(' ').is_some_and(|(first, rest)| !has_own_verb(first) && ends_in_s(rest))
 }
 
 fn opposite(operator: Operator) -> Operator {
@@ -48,10 +58,10 @@ impl Wording<'_> {
     /// Says that it holds, or that it does not.
     pub(super) fn clause(&self, expr: &Expr, holds: bool) -> String {
         if let Some(name) = self.name_of(expr) {
-            return format!("“{name}” {}", if holds { "holds" } else { "does not hold" });
+            return said_to_hold(name, holds);
         }
         if let Some(name) = self.name_of(&expr.clone().negated()) {
-            return format!("“{name}” {}", if holds { "does not hold" } else { "holds" });
+            return said_to_hold(name, !holds);
         }
         if let Some((owner, flag)) = self.as_attribute(expr) {
             return self.flag(&self.value(owner), flag, holds);
@@ -61,6 +71,7 @@ impl Wording<'_> {
                 if *truth == holds { "always" } else { "never" }.into()
             }
             Expr::Not(inner) => self.clause(inner, !holds),
+            Expr::Global(flag) if is_statement(&spaced(flag)) => said_to_hold(&spaced(flag), holds),
             Expr::Global(flag) => self.flag("the game", flag, holds),
             Expr::Binary(joint @ (Operator::And | Operator::Or), ..) => {
                 self.joined(expr, *joint, holds)
@@ -123,9 +134,7 @@ impl Wording<'_> {
             _ if is_number => not("has some", "has no", &words),
             (verb, "") if ends_in_s(verb) => {
                 let object = if is_thing { " someone" } else { "" };
-                not(verb, &format!("does not {}", &verb[..verb.len() - 1]), "")
-                    .trim_end()
-                    .to_owned()
+                not(verb, &format!("does not {}", plain_form(verb)), "").trim_end().to_owned()
                     + object
             }
             _ if is_thing && holds => format!("{owner} has {}", with_article(&words)),
@@ -206,7 +215,10 @@ impl Wording<'_> {
                 *function == Function::Steps && number_of(right).is_some_and(|it| it != 1.0);
             let length = self.value(right) + if is_in_steps { " steps" } else { "" };
             let (from, to) = (self.value(from), self.value(to));
-            return format!("{from} {is} {} {length} away from {to}", bound(operator));
+            return match operator {
+                Operator::AtMost => format!("{from} {is} within {length} of {to}"),
+                _ => format!("{from} {is} {} {length} away from {to}", bound(operator)),
+            };
         }
         match (self.as_attribute(left), text_of(right)) {
             (Some((owner, name)), Some(kind)) if is_equality && *name == "kind" => {

@@ -1,10 +1,12 @@
 //! Why a character that plays by itself does what it does, in words.
 
-use super::{Glossary, Sentence, StepReason};
+use super::{Glossary, Sentence, StepReason, labelled_call};
 use crate::{
     cast::Troupe,
-    game::{Name, State, Value},
+    game::{Call, Name, State, Value},
+    library::Task,
     planner::{Planner, StepObstacle},
+    sandbox::stage::{Pursuits, Stage},
 };
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -28,11 +30,17 @@ impl Conduct {
                 .map(|it| it.attributes.get("name").and_then(Value::as_text).unwrap_or(&it.id));
             name.map_or_else(|| super::values::constant(value), Name::to_string)
         };
+        let said = |task: &Task, call: &Call| {
+            let words = labelled_call(&glossary.game, task, &call.args, &|_, value| label(value));
+            words.unwrap_or_else(|| call.to_string())
+        };
         let explanation = planner.explain(actor, state);
         let steps = explanation.chain.iter().filter_map(|level| {
             let behavior = behaviors.iter().find(|it| it.id == level.behavior)?;
-            let sentence = glossary.step(behavior, behavior.step(level.step)?);
-            Some((format!("{} needs {}", level.goal, level.adapted), sentence))
+            let step = behavior.step(level.step)?;
+            let goal = said(&Task::Goal(level.goal.name.clone()), &level.goal);
+            let need = format!("To {goal}: {}", said(&step.task, &level.adapted));
+            Some((need, glossary.step(behavior, step)))
         });
         let hindered = explanation.unstarted.iter().filter(|step| {
             !matches!(
@@ -45,6 +53,19 @@ impl Conduct {
             steps: steps.collect(),
             hindered: hindered.map(|step| glossary.reason(&behaviors, step, &label)).collect(),
         }
+    }
+
+    /// Of a character to whom a story or a drama gives goals, for this reason.
+    pub fn on_stage(stage: &Stage, pursuits: &Pursuits, actor: &Name, reason: String) -> Self {
+        let own = stage
+            .who(actor)
+            .and_then(|who| Some(Self::of(pursuits.planner(who)?, actor, &stage.knowledge(who))));
+        Self { role: vec![reason], ..own.unwrap_or_default() }
+    }
+
+    /// Of a character that pursues nothing, for this reason.
+    pub fn idle(reason: impl Into<String>) -> Self {
+        Self { role: vec![reason.into()], ..Self::default() }
     }
 
     /// `None` if the actor has no part in the cast.

@@ -15,6 +15,9 @@ const PARTICIPLES: &str = "be:been bring:brought build:built buy:bought catch:ca
     sleep:slept speak:spoken stand:stood steal:stolen strike:struck sweep:swept swim:swum \
     take:taken teach:taught tell:told throw:thrown win:won write:written";
 
+const IRREGULAR_PASTS: &str = "ate bought broke built came caught fell fled found gave heard left \
+    lost paid said sat saw sold spoke stole stood struck threw took won";
+
 /// An identifier as words: `HaveUnits` and `have_units` both give "have units".
 pub fn spaced(name: &str) -> String {
     let (mut words, mut previous) = (String::new(), ' ');
@@ -101,6 +104,28 @@ pub fn inflected(phrase: &str, form: VerbForm) -> String {
         }
     };
     verb + rest
+}
+
+/// As "hands over" for "hand over".
+pub fn third_person(phrase: &str) -> String {
+    inflected(phrase, VerbForm::ThirdPerson)
+}
+
+/// As "reply" for "replies".
+pub fn plain_form(verb: &str) -> String {
+    let sibilants = ["sses", "xes", "ches", "shes", "oes"];
+    match verb.strip_suffix("ies") {
+        _ if verb == "has" => "have".into(),
+        Some(stem) if stem.len() > 1 => format!("{stem}y"),
+        _ if sibilants.iter().any(|it| verb.ends_with(it)) => verb[..verb.len() - 2].into(),
+        _ => verb.strip_suffix('s').unwrap_or(verb).into(),
+    }
+}
+
+/// Whether a word is a verb in the past tense, as the names of events often are.
+pub fn is_past_tense(word: &str) -> bool {
+    let is_regular = word.ends_with("ed") && !word.ends_with("eed");
+    is_regular || IRREGULAR_PASTS.split_whitespace().any(|past| past == word)
 }
 
 /// What "-ing" and "-ed" are added to: "mov" for "move", and "stopp" for "stop".

@@ -4,7 +4,7 @@
 use crate::game::expr::{Function, Operator, Quantifier, Rank};
 
 pub const ACTOR: &str = "the actor";
-pub const CHOSEN: &str = "the step's target";
+pub const CHOSEN: &str = "the target";
 pub const GLOBALS: &str = "the game's";
 
 pub const COMPARISONS: [(Operator, &str); 6] = [

@@ -8,7 +8,10 @@ mod calls;
 mod changes;
 mod conditions;
 mod conduct;
+mod edits;
 mod english;
+mod facts;
+mod findings;
 mod groups;
 pub mod help;
 pub mod lexicon;
@@ -18,9 +21,11 @@ mod reasons;
 mod sentence;
 mod values;
 
+pub use calls::{ArgumentLabel, labelled_call};
 pub use changes::{StepChange, changes};
 pub use conduct::Conduct;
-pub use english::spaced;
+pub use english::{spaced, third_person};
+pub use facts::{FactPhrase, FactWord, StoryWording};
 pub use page::{Paragraph, StepLine, plain_text};
 pub use reasons::StepReason;
 pub use sentence::{Part, PartKind, Sentence};
@@ -67,6 +72,18 @@ impl Glossary {
         {
             wording.actor = format!("the {}", wording.actor_noun(kind));
         }
+        for arg in behavior.steps.iter().flat_map(|step| &step.args) {
+            let alias = arg.alias.as_ref().filter(|alias| english::is_preposition(alias));
+            let noun = alias.zip(wording.noun_picked_by(&arg.description));
+            wording.nouns.extend(noun.map(|(alias, noun)| (alias.clone(), noun)));
+        }
+        match step.and_then(|step| step.chosen(&self.game)) {
+            Some((_, name @ Expr::Name(_))) => wording.chosen = wording.value(name),
+            Some((_, other)) if let Some(noun) = wording.noun_picked_by(other) => {
+                wording.chosen = format!("that {noun}");
+            }
+            _ => {}
+        }
         wording
     }
 }
@@ -81,11 +98,26 @@ pub struct Wording<'a> {
     params: Vec<Param>,
     /// What to call the actor.
     actor: String,
+    /// What to call the step's target.
+    chosen: String,
+    /// For the aliases that are no nouns themselves, such as `to`.
+    nouns: Vec<(Name, String)>,
+    /// Words the constant arguments of a call that was made in a game.
+    label: Option<ArgumentLabel<'a>>,
 }
 
 impl<'a> Wording<'a> {
     pub fn new(game: &'a Game, seen: &'a Vocabulary, names: &'a [Named]) -> Self {
-        Self { game, seen, names, params: Vec::new(), actor: "the actor".into() }
+        Self {
+            game,
+            seen,
+            names,
+            params: Vec::new(),
+            actor: lexicon::ACTOR.into(),
+            chosen: lexicon::CHOSEN.into(),
+            nouns: Vec::new(),
+            label: None,
+        }
     }
 
     #[must_use]

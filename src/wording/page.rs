@@ -7,6 +7,7 @@ use crate::{
 };
 
 /// One behavior in words.
+#[derive(Clone)]
 pub struct Paragraph {
     pub behavior: Id,
     pub goal: Name,
@@ -16,6 +17,7 @@ pub struct Paragraph {
     pub steps: Vec<StepLine>,
 }
 
+#[derive(Clone)]
 pub struct StepLine {
     pub step: Id,
     /// `None` for a standing rule that no step refers to.

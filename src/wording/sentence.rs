@@ -4,11 +4,10 @@ use std::fmt;
 
 use super::{
     Glossary, Wording,
-    english::{VerbForm, inflected, listed, spaced},
-    values::is_person,
+    english::{VerbForm, inflected, listed},
 };
 use crate::{
-    game::{Expr, capitalised, expr::is_unprintable},
+    game::{Expr, Name, capitalised, expr::is_unprintable},
     library::{Behavior, ExpressionSlot, Performer, Step, Task, script},
 };
 
@@ -80,12 +79,16 @@ impl fmt::Display for Sentence {
 }
 
 impl Glossary {
+    /// As "greet someone".
+    pub fn goal(&self, goal: &Name) -> String {
+        joined(&self.wording().call(&Task::Goal(goal.clone()), None, VerbForm::Plain))
+    }
+
     /// As "To greet someone:".
     pub fn heading(&self, behavior: &Behavior) -> Sentence {
         let (wording, mut sentence) = (self.within(behavior, None), Sentence::default());
         sentence.plain("to");
-        let goal = wording.call(&Task::Goal(behavior.goal.clone()), None, VerbForm::Plain);
-        sentence.push(joined(&goal), PartKind::Task);
+        sentence.push(self.goal(&behavior.goal), PartKind::Task);
         if !behavior.name.is_empty() {
             sentence.plain(&format!("({})", behavior.name));
         }
@@ -109,9 +112,12 @@ impl Glossary {
         opening(&mut sentence, behavior, step);
         // A guard about the actor or the target reads better once those have been named.
         let is_late = |guard: &&Expr| {
-            guard.contains(|part| {
-                *part == Expr::Chosen || (*part == Expr::Actor && step.by != Performer::Anyone)
-            }) && !wording.condition(guard).starts_with(['“'])
+            // "The nearest" is measured from the actor too, but does not say so.
+            let words = wording.condition(guard);
+            let names =
+                |part: Expr, name: &str| guard.contains(|it| *it == part) && words.contains(name);
+            let names_actor = step.by != Performer::Anyone && names(Expr::Actor, &wording.actor);
+            names_actor || names(Expr::Chosen, &wording.chosen)
         };
         let late_guard = step.guard.as_ref().filter(is_late);
         let guard_word = match step {
@@ -177,7 +183,7 @@ impl Glossary {
     }
 }
 
-fn joined(parts: &[Part]) -> String {
+pub(super) fn joined(parts: &[Part]) -> String {
     parts.iter().map(|part| part.text.as_str()).collect::<Vec<_>>().join(" ")
 }
 
@@ -241,9 +247,11 @@ impl Wording<'_> {
         }
         let args: Vec<&Expr> = step.args.iter().map(|arg| &arg.description).collect();
         let mut parts = self.call(&step.task, Some(&args), form);
-        for alias in step.args.iter().filter_map(|arg| arg.alias.as_ref()) {
-            let noun = if is_person(alias) { "person".into() } else { spaced(alias) };
-            parts.push(Part::plain(format!("(“that {noun}” from here on)")));
+        for (index, arg) in step.args.iter().enumerate() {
+            let Some(alias) = &arg.alias else { continue };
+            let own = PartKind::Slot(ExpressionSlot::Description(index));
+            let after = parts.iter().position(|it| it.kind == own).map_or(parts.len(), |at| at + 1);
+            parts.insert(after, Part::plain(format!("(“{}” from here on)", self.reference(alias))));
         }
         parts
     }

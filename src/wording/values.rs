@@ -2,7 +2,7 @@
 
 use super::{
     Wording,
-    english::{ends_in_s, listed, spaced},
+    english::{ends_in_s, is_past_tense, is_preposition, listed, spaced},
     lexicon,
 };
 use crate::game::{
@@ -42,6 +42,29 @@ pub(super) fn is_person(param: &str) -> bool {
     matches!(param, "who" | "whom")
 }
 
+/// The factors that English has a word for.
+fn multiple(factor: f64) -> Option<&'static str> {
+    let words =
+        [(0.25, "a quarter of"), (0.5, "half"), (0.75, "three quarters of"), (2.0, "twice")];
+    words.into_iter().find(|(own, _)| *own == factor).map(|(_, words)| words)
+}
+
+/// A field of the last event of a name.
+fn of_latest(event: &str, field: &Name) -> String {
+    let is_verb = event.split(' ').next().is_some_and(is_past_tense);
+    match field.as_str() {
+        "by" if is_verb => format!("whoever last {event}"),
+        "by" => format!("whoever caused the latest {event}"),
+        _ => {
+            let noun = if is_preposition(field) { "target".into() } else { spaced(field) };
+            match is_verb {
+                true => format!("the {noun} in the latest “{event}” event"),
+                false => format!("the latest {event}'s {noun}"),
+            }
+        }
+    }
+}
+
 impl Wording<'_> {
     /// Any expression as a noun phrase.
     pub fn value(&self, expr: &Expr) -> String {
@@ -54,10 +77,8 @@ impl Wording<'_> {
         match expr {
             Expr::Const(value) => constant(value),
             Expr::Actor => self.actor.clone(),
-            Expr::Chosen => lexicon::CHOSEN.into(),
-            Expr::Name(name) if is_person(name) => "that person".into(),
-            Expr::Name(name) if ends_in_s(name) => format!("those {}", spaced(name)),
-            Expr::Name(name) => format!("that {}", spaced(name)),
+            Expr::Chosen => self.chosen.clone(),
+            Expr::Name(name) => self.reference(name),
             Expr::Global(name) => format!("{} {}", lexicon::GLOBALS, self.noun_of(name)),
             Expr::Negate(inner) => format!("minus {}", self.operand(inner)),
             Expr::Binary(operator, left, right)
@@ -75,6 +96,25 @@ impl Wording<'_> {
             }
             Expr::It | Expr::Attribute(..) => "it".into(),
         }
+    }
+
+    /// A parameter or an alias, as "that unit".
+    pub(super) fn reference(&self, name: &Name) -> String {
+        let is_place = self.param(name).is_some_and(|param| param.kind == ParamType::Position);
+        match self.nouns.iter().find(|(alias, _)| alias == name) {
+            Some((_, noun)) => format!("that {noun}"),
+            None if is_person(name) => "that person".into(),
+            None if is_preposition(name) && is_place => "that place".into(),
+            None if is_preposition(name) => "that one".into(),
+            None if ends_in_s(name) => format!("those {}", spaced(name)),
+            None => format!("that {}", spaced(name)),
+        }
+    }
+
+    /// The kind of thing that a description chooses, as "enemy".
+    pub(super) fn noun_picked_by(&self, description: &Expr) -> Option<String> {
+        let Expr::Pick(pick) = description else { return None };
+        Some(self.group(&pick.kind, pick.filter.as_ref()).noun)
     }
 
     /// The owner and the name of an attribute. A bare name that is no parameter is one of `it`.
@@ -98,6 +138,11 @@ impl Wording<'_> {
     }
 
     fn attribute(&self, owner: &Expr, name: &Name) -> String {
+        if let Expr::Call(Function::Latest, args) = owner
+            && let Some(event) = args.first().and_then(text_of)
+        {
+            return of_latest(&spaced(event), name);
+        }
         let (owner, noun) = (self.value(owner), self.noun_of(name));
         let is_plain = self.was_seen(name, |it| it.numbers.is_some() || it.lists);
         let refers = self.was_seen(name, |seen| seen.refers());
@@ -116,6 +161,15 @@ impl Wording<'_> {
     }
 
     fn arithmetic(&self, operator: Operator, left: &Expr, right: &Expr) -> String {
+        let share = match (operator, number_of(left), number_of(right)) {
+            (Operator::Multiply, None, Some(factor)) => multiple(factor).zip(Some(left)),
+            (Operator::Multiply, Some(factor), None) => multiple(factor).zip(Some(right)),
+            (Operator::Divide, None, Some(divisor)) => multiple(1.0 / divisor).zip(Some(left)),
+            _ => None,
+        };
+        if let Some((words, whole)) = share {
+            return format!("{words} {}", self.operand(whole));
+        }
         let is_sum = matches!(operator, Operator::Add | Operator::Subtract);
         let left = if is_sum { self.value(left) } else { self.operand(left) };
         format!("{left} {} {}", lexicon::operator(operator), self.operand(right))

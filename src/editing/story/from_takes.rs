@@ -6,16 +6,20 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{
-    StoryDraft, free_name, pddl_name,
-    world::{FACTS, type_of},
-};
+use super::{StoryDraft, free_name, pddl_name, world::type_of};
 use crate::{
     editing::pursuits::{Pursuit, named},
     game::{Call, Entity, Error, Game, Name, ParamType, Value},
     sandbox::stage::{Kind, Scene},
-    story::pddl::{outline::Splice, plain_name},
+    story::{
+        StoryFile,
+        pddl::{
+            outline::{Declared, Splice},
+            plain_name,
+        },
+    },
     trace::Trace,
+    wording::{StoryWording, third_person},
 };
 
 const ACTOR: &str = "actor";
@@ -141,9 +145,25 @@ impl StoryDraft {
             name,
         };
         action.sentence = action.first_sentence(goal);
-        action.add_observed(&observations);
-        action.add_own_facts(self);
+        let mut file = self.file.clone();
+        file.templates.insert(action.name.clone(), action.sentence.clone());
+        let in_words = |fact: &Fact| self.in_words(&file, fact);
+        action.add_observed(&observations, &in_words);
+        action.add_own_facts(self, &in_words);
         Ok(action)
+    }
+
+    /// `file` also has the sentence of the action that is proposed.
+    fn in_words(&self, file: &StoryFile, (predicate, variables): &Fact) -> String {
+        let terms: Vec<String> = variables.iter().map(|it| format!("?{it}")).collect();
+        let terms: Vec<&str> = terms.iter().map(String::as_str).collect();
+        let declared = self.outline.predicates().find(|it| it.head() == predicate);
+        let declared = declared.map(|it| Declared::all(it.rest()));
+        // The action's own fact is not declared yet, and will have these very parameters.
+        let params = declared
+            .as_ref()
+            .map_or(terms.clone(), |all| all.iter().map(|it| it.name.as_str()).collect());
+        StoryWording(file).fact(predicate, &params, &terms, true)
     }
 
     fn observe(
@@ -336,40 +356,12 @@ impl Clause {
     }
 }
 
-fn in_words((predicate, variables): &Fact) -> String {
-    let called: Vec<String> = variables.iter().map(|it| format!("“{it}”")).collect();
-    match FACTS.iter().find(|fact| fact.name == predicate) {
-        Some(fact) => (0..)
-            .zip(&called)
-            .fold(fact.words.into(), |words, (at, it)| words.replace(&format!("{{{at}}}"), it)),
-        None => {
-            let others = called
-                .get(1..)
-                .filter(|it| !it.is_empty())
-                .map(|it| format!(" with {}", it.join(" and ")));
-            format!(
-                "{} has done {}{}",
-                called[0],
-                predicate.trim_start_matches("did-"),
-                others.unwrap_or_default()
-            )
-        }
-    }
-}
-
 impl ProposedAction {
     /// As "{actor} hands over {item} to {who}.", for the author to improve.
     fn first_sentence(&self, goal: &Name) -> String {
         let words = pddl_name(goal).unwrap_or_else(|| goal.to_string()).replace('-', " ");
         let (verb, rest) = words.split_at(words.find(' ').unwrap_or(words.len()));
-        let verb = match verb.strip_suffix('y').filter(|stem| !stem.ends_with(['a', 'e', 'o', 'u']))
-        {
-            Some(stem) => format!("{stem}ies"),
-            None if ["s", "sh", "ch", "x", "o"].iter().any(|it| verb.ends_with(it)) => {
-                format!("{verb}es")
-            }
-            None => format!("{verb}s"),
-        };
+        let verb = third_person(verb);
         let slot = |(variable, _): &(String, String)| format!("{{{variable}}}");
         let is_person = |(_, kind): &(String, String)| kind == "person";
         let is_line =
@@ -394,7 +386,7 @@ impl ProposedAction {
     }
 
     /// Adds the clauses on which all observations agree.
-    fn add_observed(&mut self, observations: &[Observation]) {
+    fn add_observed(&mut self, observations: &[Observation], in_words: &dyn Fn(&Fact) -> String) {
         let common = |pick: fn(&Observation) -> Vec<&Fact>| {
             let mut counts = BTreeMap::new();
             for fact in observations.iter().flat_map(pick) {
@@ -414,7 +406,7 @@ impl ProposedAction {
     }
 
     /// Adds the clauses that no fact of the stage gives: who does it, to whom, and how often.
-    fn add_own_facts(&mut self, story: &StoryDraft) {
+    fn add_own_facts(&mut self, story: &StoryDraft, in_words: &dyn Fn(&Fact) -> String) {
         let names: Vec<&str> = self
             .performers
             .iter()

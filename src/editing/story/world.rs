@@ -17,11 +17,9 @@ pub(super) struct StageFact {
     attribute: &'static str,
     /// The attribute's value is its first argument, and the entity its second.
     is_reversed: bool,
-    /// In words, with `{0}` and `{1}` for its arguments.
-    pub words: &'static str,
 }
 
-pub(super) const FACTS: [StageFact; 4] = [
+const FACTS: [StageFact; 4] = [
     StageFact {
         name: "at",
         params: "?who - person ?place - place",
@@ -29,7 +27,6 @@ pub(super) const FACTS: [StageFact; 4] = [
         kinds: &[Kind::Character],
         attribute: "room",
         is_reversed: false,
-        words: "{0} is in {1}",
     },
     StageFact {
         name: "has",
@@ -38,7 +35,6 @@ pub(super) const FACTS: [StageFact; 4] = [
         kinds: &[Kind::Prop],
         attribute: "holder",
         is_reversed: true,
-        words: "{0} has {1}",
     },
     StageFact {
         name: "inside",
@@ -47,7 +43,6 @@ pub(super) const FACTS: [StageFact; 4] = [
         kinds: &[Kind::Prop],
         attribute: "inside",
         is_reversed: false,
-        words: "{0} is in {1}",
     },
     StageFact {
         name: "locked",
@@ -56,7 +51,6 @@ pub(super) const FACTS: [StageFact; 4] = [
         kinds: &[Kind::Door, Kind::Container],
         attribute: "locked",
         is_reversed: false,
-        words: "{0} is locked",
     },
 ];
 

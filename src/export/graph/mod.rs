@@ -8,13 +8,14 @@ mod panel;
 mod placement;
 mod route;
 
-use super::outline::{DEFAULT_COLUMNS, outline};
+use super::outline::{DEFAULT_COLUMNS, Notation, outline};
 use crate::{
     game::Name,
     library::{Id, Library},
+    wording::Glossary,
 };
 
-/// All text is meant for a monospace font of this size.
+/// The room for text is that of a monospace font of this size.
 pub const FONT_SIZE: f32 = 12.0;
 pub const COLUMN_WIDTH: f32 = 7.3;
 pub const LINE_HEIGHT: f32 = 17.0;
@@ -91,18 +92,18 @@ pub enum EdgeKind {
 impl Graph {
     /// The behaviors as they run, with the author's edits.
     pub fn of(library: &Library) -> Self {
-        Self::wrapped(library, DEFAULT_COLUMNS)
+        Self::wrapped(library, Notation::Script, DEFAULT_COLUMNS)
     }
 
-    /// The layout that can be shown largest in an area of this size. Shorter lines make a graph
+    /// In sentences, the layout that can be shown largest in an area of this size. Shorter lines make a graph
     /// narrower and taller. If none fits at the scale `smallest`, it is the one with the longest
     /// lines that fits across at that scale.
-    pub fn filling(library: &Library, room: [f32; 2], smallest: f32) -> Self {
-        let graphs = [76, 62, DEFAULT_COLUMNS, 44, 37, 31, 26]
-            .map(|columns| Self::wrapped(library, columns));
+    pub fn filling(library: &Library, glossary: &Glossary, room: [f32; 2], smallest: f32) -> Self {
+        let wrapped = |columns| Self::wrapped(library, Notation::Sentences(glossary), columns);
+        let graphs = [76, 62, DEFAULT_COLUMNS, 44, 37, 31, 26].map(wrapped);
         if graphs.iter().all(|graph| graph.scale_in(room) < smallest) {
             let across = graphs.iter().position(|graph| graph.size[0] * smallest <= room[0]);
-            return across.map_or_else(|| Self::of(library), |index| graphs[index].clone());
+            return across.map_or_else(|| wrapped(DEFAULT_COLUMNS), |index| graphs[index].clone());
         }
         // Broken lines are harder to read, so they must gain something.
         let gains = |best: &Self, next: &Self| {
@@ -119,8 +120,8 @@ impl Graph {
         (width / self.size[0]).min(height / self.size[1])
     }
 
-    fn wrapped(library: &Library, columns: usize) -> Self {
-        let goals = outline(library, columns);
+    fn wrapped(library: &Library, notation: Notation<'_>, columns: usize) -> Self {
+        let goals = outline(library, notation, columns);
         let sizes: Vec<[f32; 2]> = goals.iter().map(panel::size).collect();
         let placement = placement::place(&goals, &sizes);
         let mut graph = Self::default();

@@ -212,7 +212,7 @@ fn give(cx: &mut CommandContext<'_>, goal: &Name) -> Result<(), Error> {
         return open_form(cx, Event::GoalIncomplete(guessed));
     };
     let status = format!(
-        "Gave {} to {}",
+        "Gave “{}” to {}",
         trace_index.labels.call(game, &goal),
         count(actions.len(), "action")
     );

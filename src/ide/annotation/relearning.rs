@@ -15,9 +15,10 @@ use crate::{
         workspace::WorkspaceId,
     },
     index::LibraryIndex,
-    library::{Library, Moment, script},
+    library::{Library, Moment},
     project::{Document, Edit, Progress, Project, annotate::discard, learning::source_traces},
     trace::Trace,
+    wording::Paragraph,
 };
 
 #[derive(Default)]
@@ -45,11 +46,11 @@ pub struct Relearning {
     round: Option<u64>,
     rounds: u64,
     pub derived_job: DerivedJob<u64>,
-    pub preview: Vec<script::Line>,
-    /// The lines of the script that are new since the last learning.
+    pub preview: Vec<Paragraph>,
+    /// The sentences that are new since the last learning.
     pub new_lines: HashSet<String>,
     error: Option<Error>,
-    /// The author asked for this round, perhaps from where the script is not shown, and so is told
+    /// The author asked for this round, perhaps from where the library is not shown, and so is told
     /// if it fails.
     awaited: bool,
 }
@@ -175,22 +176,23 @@ impl Model {
             discard(new);
             return own.ask();
         }
-        let before = self.library_index.as_ref().map_or(&own.preview, |index| &index.lines);
-        let before: HashSet<&String> = before.iter().map(|line| &line.code).collect();
-        let new_lines = new
-            .lines
-            .iter()
-            .map(|line| &line.code)
-            .filter(|code| !before.is_empty() && !before.contains(code));
-        (own.new_lines, own.stale, own.awaited) = (new_lines.cloned().collect(), false, false);
+        let before = self.library_index.as_ref().map_or(&own.preview[..], LibraryIndex::paragraphs);
+        let (before, mut new_lines) = (sentences(before), sentences(new.paragraphs()));
+        new_lines.retain(|line| !before.is_empty() && !before.contains(line));
+        (own.new_lines, own.stale, own.awaited) = (new_lines, false, false);
         let Some(path) = self.selection.library.clone() else {
-            own.preview.clone_from(&new.lines);
+            own.preview = new.paragraphs().to_vec();
             return discard(new);
         };
         own.library = Some((path.clone(), Version::of(&new.library)));
         self.project.derive(Edit::Library { path, library: Some(new.library.clone()) });
         discard(self.library_index.replace(new));
     }
+}
+
+fn sentences(paragraphs: &[Paragraph]) -> HashSet<String> {
+    let steps = paragraphs.iter().flat_map(|it| &it.steps).map(|step| &step.sentence);
+    paragraphs.iter().map(|it| &it.heading).chain(steps).map(ToString::to_string).collect()
 }
 
 /// Whether a trace has the actions that a library has from the one of this name, and the first in
@@ -235,7 +237,7 @@ pub fn advance(cx: &mut CommandContext<'_>) {
         ))
     };
     let then = move |model: &mut Model, learned: Result<LibraryIndex, Error>| {
-        // The author sees the trouble beside the script, and is not interrupted by it at each edit.
+        // The author sees the trouble beside the sentences, and is not interrupted by it at each edit.
         model.annotation.relearning.error =
             learned.map(|index| model.take_relearned(version, index)).err();
     };

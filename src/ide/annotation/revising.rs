@@ -14,7 +14,7 @@ use crate::{
         model::Model,
     },
     project::{
-        Edit, Progress,
+        Edit, PreparedTrim, Progress,
         annotate::{self, AnnotationChange},
     },
     trace::{ActionId, Revision, Trace},
@@ -133,14 +133,15 @@ fn edit(cx: &mut CommandContext<'_>, edited: Option<(PathBuf, Arc<Trace>)>) {
         let ((label, _, revise), (_, trace)) =
             (model.annotation.revising.waiting.front()?.clone(), ready?);
         Some((format!("About to {label}"), move |_: &Progress| {
-            (revise(&trace), Version::of(&trace))
+            let revision = revise(&trace);
+            (PreparedTrim::new(&trace, &revision), revision, Version::of(&trace))
         }))
     };
     cx.keep_derived(
         |model| &mut model.annotation.revising.edit,
         key,
         work,
-        |model, (revision, version)| {
+        |model, (prepared, revision, version)| {
             let Model { project, annotation: super::State { revising, .. }, .. } = model;
             let is_current = |path: &PathBuf| {
                 project.trace(path).is_some_and(|it| Version::of(&it.content) == version)
@@ -149,6 +150,7 @@ fn edit(cx: &mut CommandContext<'_>, edited: Option<(PathBuf, Arc<Trace>)>) {
                 revising.waiting.pop_front_if(|(_, path, _)| is_current(path))
             {
                 revising.made += 1;
+                project.keep_prepared(prepared);
                 project.edit(label, Edit::Revise { trace, revision });
             }
         },

@@ -12,11 +12,15 @@ use super::{
 use crate::{
     game::{
         Expr,
-        expr::{Operator, Rank},
+        expr::{Function, Operator, Rank},
     },
     ide::{theme::Tokens, widgets},
+    library::NamedKind,
     wording::lexicon::COMPARISONS,
 };
+
+/// How far from a named place something still counts as being at it, until the author says otherwise.
+const NEAR_STEPS: i32 = 3;
 
 /// The joint, whether the whole is negated, and that in words.
 const MODES: [((Operator, bool), &str); 4] = [
@@ -101,10 +105,17 @@ pub(super) fn group(
             kept.extend((!removed).then_some(part));
         });
     }
-    ui.horizontal(|ui| {
+    ui.horizontal_wrapped(|ui| {
         kept.extend(
             offer(ui, &format!("Add to {name}"), mode.0.symbol()).then(|| scope.first_clause()),
         );
+        let places = scope.vocabulary.names.iter().filter(|it| it.kind == NamedKind::Place);
+        for place in places.filter(|_| scope.it.is_some()) {
+            let label = format!("at {}", place.name);
+            let steps = Function::Steps.of([Expr::It, place.centre().clone()]);
+            let is_near = || steps.binary(Operator::AtMost, Expr::constant(NEAR_STEPS));
+            kept.extend(offer(ui, &format!("Add “{label}” to {name}"), &label).then(is_near));
+        }
         let other = if mode.0 == Operator::And { Operator::Or } else { Operator::And };
         let pair = || scope.first_clause().binary(other, scope.first_clause());
         kept.extend(offer(ui, &format!("Add a group to {name}"), "a group").then(pair));
@@ -211,6 +222,7 @@ pub(super) fn nested(ui: &mut Ui, name: &str, value: &mut Expr, scope: &Scope<'_
         })
     };
     match value {
+        _ if scope.named_place(value).is_some() => {}
         Expr::Quantified(all) if all.condition != Expr::TRUE => {
             let (kind, each) =
                 (all.kind.as_deref().unwrap_or("entity"), all.variable.as_deref().unwrap_or("it"));

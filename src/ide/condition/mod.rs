@@ -117,6 +117,12 @@ impl ConditionEditor {
         if self.gives.is_some() { wording.value(expr) } else { wording.condition(expr) }
     }
 
+    /// Whether an expression is of the type that is wanted.
+    pub fn accepts(&self, expr: &Expr, params: &[Param]) -> bool {
+        let value_type = Scope::new(&self.vocabulary, params, self.chosen.clone()).value_type(expr);
+        self.gives.as_ref().is_none_or(|wanted| value_type.serves(wanted))
+    }
+
     pub fn set(&mut self, expr: Expr) {
         (self.expr, self.text) = (Some(expr), None);
     }

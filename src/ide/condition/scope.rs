@@ -8,6 +8,7 @@ use crate::game::{
     Expr, Name, Param, Point, Value,
     expr::{Function, Operator, Pick, Quantified, Quantifier, Rank},
 };
+use crate::library::{Named, NamedKind};
 use crate::wording::lexicon::{self, ARITHMETIC};
 
 #[derive(Clone)]
@@ -50,6 +51,12 @@ impl<'a> Scope<'a> {
 
     pub fn named(&self, name: &Name) -> Option<&ValueType> {
         self.names.iter().find(|(own, _)| own == name).map(|(_, value_type)| value_type)
+    }
+
+    /// Within the test of an entity, a named place is shown by its name and not by its parts.
+    pub fn named_place(&self, expr: &Expr) -> Option<&'a Named> {
+        let mut names = self.vocabulary.names.iter().filter(|_| self.it.is_some());
+        names.find(|named| named.kind == NamedKind::Place && named.is(expr))
     }
 
     pub fn new_variable(&self) -> Name {

@@ -72,9 +72,20 @@ fn path(ui: &mut Ui, name: &str, expr: &mut Expr, scope: &Scope<'_>, wanted: &Va
         .then(|| scope.value_type(expr))
         .filter(|value_type| !matches!(value_type, ValueType::Text(_)));
     let changed = match expr {
+        _ if let Some(place) = scope.named_place(expr) => {
+            menus::open(ui, name, &place.name, |ui| starts(ui, expr, scope, wanted))
+        }
         _ if let Some(value_type) = summed => sum::show(ui, name, expr, scope, &value_type),
         Expr::Attribute(owner, attribute) => {
+            let before = owner.clone();
             path(ui, name, owner, scope, &ValueType::Unknown);
+            // What the value now starts from may not have the attribute that followed.
+            if *owner != before
+                && !scope.attributes(&scope.value_type(owner)).contains_key(attribute)
+            {
+                *expr = (**owner).clone();
+                return;
+            }
             let hops = std::iter::successors(Some(&**owner), |it| {
                 if let Expr::Attribute(it, _) = it { Some(it) } else { None }
             });

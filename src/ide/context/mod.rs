@@ -39,6 +39,16 @@ pub struct Alerts {
     pub dialog: Option<Dialog>,
     /// The errors that the author has not dismissed, oldest first.
     pub errors: Vec<Error>,
+    /// Those of the errors that go away by themselves.
+    pub sources: Vec<(Error, ErrorSource)>,
+}
+
+#[derive(Clone, PartialEq)]
+pub enum ErrorSource {
+    /// A command was refused. That is out of date once the project has been changed.
+    Command,
+    /// A job of this name failed. That is out of date once one of the same name has succeeded.
+    Job(String),
 }
 
 impl Alerts {
@@ -47,6 +57,12 @@ impl Alerts {
         match &mut self.dialog {
             Some(dialog) if dialog.is_submitted() => dialog.refuse(error),
             _ => self.show_error(error),
+        }
+    }
+
+    pub fn forget(&mut self, source: &ErrorSource) {
+        for (error, _) in self.sources.extract_if(.., |(_, own)| own == source) {
+            self.errors.retain(|shown| *shown != error);
         }
     }
 

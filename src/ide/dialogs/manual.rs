@@ -3,7 +3,7 @@
 use egui::{Align, Label, Layout, RichText, ScrollArea, Ui, vec2};
 use lucide_icons::Icon;
 
-use super::{Buttons, Form};
+use super::{Buttons, Form, manual_pictures::ManualPictures};
 use crate::{
     ide::{
         theme::{GAP, ROW, Tokens, font},
@@ -26,6 +26,7 @@ pub struct ManualForm {
     earlier: Vec<usize>,
     /// The search field takes the keyboard when it is next shown.
     grabs_focus: bool,
+    pictures: ManualPictures,
 }
 
 impl ManualForm {
@@ -37,6 +38,7 @@ impl ManualForm {
             wanted: None,
             earlier: Vec::new(),
             grabs_focus: true,
+            pictures: ManualPictures::default(),
         }
     }
 
@@ -79,7 +81,10 @@ impl ManualForm {
     }
 
     fn page(&mut self, ui: &mut Ui) -> Option<Location> {
-        let (mut view, wanted) = (PageView { page: self.page, followed: None }, self.wanted.take());
+        let (mut view, wanted) = (
+            PageView { page: self.page, pictures: &mut self.pictures, followed: None },
+            self.wanted.take(),
+        );
         for (index, block) in manual::pages()[self.page].blocks.iter().enumerate() {
             let shown = ui.push_id(index, |ui| view.block(ui, block)).response;
             if wanted == Some(index) {
@@ -91,13 +96,14 @@ impl ManualForm {
     }
 }
 
-struct PageView {
+struct PageView<'a> {
     page: usize,
+    pictures: &'a mut ManualPictures,
     /// Where the link that was clicked leads.
     followed: Option<Location>,
 }
 
-impl PageView {
+impl PageView<'_> {
     fn block(&mut self, ui: &mut Ui, block: &Block) {
         match block {
             Block::Heading(level, _) => {
@@ -116,6 +122,7 @@ impl PageView {
                 });
             }
             Block::Code(text) => widgets::code_block(ui, RichText::new(text).monospace()),
+            Block::Picture(file, caption) => self.pictures.show(ui, file, caption),
             Block::Table(rows) => self.table(ui, rows),
         }
     }

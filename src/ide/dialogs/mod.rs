@@ -10,6 +10,7 @@ mod import;
 mod keys;
 mod learn;
 mod manual;
+mod manual_pictures;
 mod new_project;
 pub mod path_field;
 mod path_form;

@@ -31,7 +31,7 @@ pub fn clock(ui: &mut Ui, ViewContext { model, out, .. }: ViewContext<'_>, live:
             DebugCommand::StepBack,
         );
     }
-    if live.records_undoably() {
+    if live.take.is_some() {
         ui.add_enabled_ui(live.can_undo_order(), |ui| {
             let tip = "Undo the last order (Ctrl+Z)";
             out.on(
@@ -39,7 +39,7 @@ pub fn clock(ui: &mut Ui, ViewContext { model, out, .. }: ViewContext<'_>, live:
                 PlayCommand::UndoOrder,
             );
         });
-        if live.is_rewindable_demonstration() {
+        if live.records_undoably() && live.is_rewindable_demonstration() {
             let button =
                 widgets::tool_with_tip(ui, Icon::Rewind, "Rewind a second", "Rewind a second (,)");
             out.on(button, live.rewinding_a_second());

@@ -88,7 +88,11 @@ impl PlayCommand {
             Self::UndoOrder => {
                 model.reopen_demonstration()?;
                 model.live_mut().map_or(Ok(()), |live| live.undo_order())?;
-                *cx.status = "Undid the last order".into();
+                *cx.status = match model.live().and_then(|live| live.game().remote()) {
+                    Some(_) => "Your game cannot go back, but the trace will leave that order out",
+                    None => "Undid the last order",
+                }
+                .into();
             }
             Self::Rewind(time) => {
                 if let Some(live) =
@@ -284,11 +288,11 @@ impl CommandContext<'_> {
         let words = live.labels.call(game, &declared.goal);
         *self.status =
             if is_over(game, &live.summary.state, &declared.goal, declared.actors.first()) {
-                format!("{words} is met already, so it was not declared")
+                format!("“{words}” is met already, so it was not declared")
             } else {
                 live.input(SessionInput::EndGoal(declared.clone()))?;
                 live.input(SessionInput::Declare(declared))?;
-                format!("Declared {words}")
+                format!("Declared “{words}”")
             };
         Ok(())
     }

@@ -83,6 +83,7 @@ impl App {
                 jobs: Jobs::new(waker.clone()),
                 status: String::new(),
                 alerts: Alerts {
+                    sources: Vec::new(),
                     dialog: None,
                     errors: unreadable_settings.iter().cloned().collect(),
                 },

@@ -103,7 +103,7 @@ fn shell_groups(model: Option<&Model>, settings: &Settings) -> Vec<(Menu, Vec<Bi
         Binding::new("Reload from disk", Command::Reload).key(Key::F5).when(model.is_some()),
         Binding::new("Quit", Command::Quit).keys(ctrl, Key::Q),
     ];
-    let undo = match model.and_then(Model::live).filter(|live| live.records_undoably()) {
+    let undo = match model.and_then(Model::live).filter(|live| live.take.is_some()) {
         Some(live) => {
             Binding::new("Undo the last order", PlayCommand::UndoOrder).when(live.can_undo_order())
         }

@@ -9,7 +9,7 @@ use crate::{
     game::Error,
     ide::{
         command::{Command, Select},
-        context::{CommandContext, JobResult},
+        context::{CommandContext, ErrorSource, JobResult},
         dialogs::{self, Dialog},
         model::Model,
         picture::ThumbnailCache,
@@ -27,7 +27,15 @@ impl App {
             self.services.alerts.dialog.as_ref().is_some_and(Dialog::is_submitted),
             self.last_job(),
         );
+        let revision = |app: &Self| app.model.as_ref().map(|model| model.project.revision());
+        let before = revision(self);
         let outcome = self.carry_out(command);
+        let is_changed = revision(self) != before;
+        match &outcome {
+            Err(error) => self.services.alerts.sources.push((error.clone(), ErrorSource::Command)),
+            Ok(()) if is_changed => self.services.alerts.forget(&ErrorSource::Command),
+            Ok(()) => {}
+        }
         // A dialog stays until its work is done, so that a mistake in it can be corrected in place.
         if answers_dialog && outcome.is_ok() {
             let job = self.last_job().filter(|job| Some(*job) != jobs_before);
@@ -198,8 +206,13 @@ impl App {
                 JobResult::Opened(project) => self.move_to(*project),
                 JobResult::Then(then) => self.with_context(then),
             });
-            if outcome.is_ok() {
-                self.services.alerts.dialog.take_if(|dialog| dialog.job == Some(job));
+            let (alerts, source) = (&mut self.services.alerts, ErrorSource::Job(job.name.clone()));
+            match &outcome {
+                Ok(()) => {
+                    alerts.dialog.take_if(|dialog| dialog.job == Some(job.id));
+                    alerts.forget(&source);
+                }
+                Err(error) => alerts.sources.push((error.clone(), source)),
             }
             self.conclude(outcome);
         }

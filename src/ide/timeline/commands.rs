@@ -88,7 +88,8 @@ pub enum TimelineCommand {
     Probe(Option<Probe>),
     /// Opens the form that asks for a value to plot.
     AskPlot,
-    Plot(Option<Plot>),
+    Plot(Plot),
+    HidePlot(Plot),
     /// Learns the selected library again, as no step to undo.
     Relearn,
     /// The same, with one more of the project's traces.
@@ -182,7 +183,8 @@ impl TimelineCommand {
                 let form = PlotForm::new(model);
                 cx.open_dialog(Box::new(form));
             }
-            Self::Plot(plot) => model.timeline.plotting.set(plot),
+            Self::Plot(plot) => model.timeline.plotting.add(plot)?,
+            Self::HidePlot(plot) => model.timeline.plotting.remove(&plot),
             Self::Relearn => model.learn_again()?,
             Self::LearnFrom(trace) => model.learn_from(trace),
             Self::Follow(follows) => {

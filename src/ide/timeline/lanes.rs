@@ -295,7 +295,9 @@ fn bar(
         painter.rect_filled(rect.with_min_x(rect.right() - 2.5), 1, tokens.bad);
     }
     // A name alone says more than a few letters of the whole.
-    let mut labels = [bar.label.as_str()].into_iter().chain(bar.label.split([' ', '(']).next());
+    let goal = bar.goal.as_deref().filter(|_| bar.action().is_none());
+    let mut labels =
+        [bar.label.as_str()].into_iter().chain(goal).chain(bar.label.split(' ').next());
     let fitting = labels
         .find(|label| rect.width() > 24.0 && widgets::chip_width(ui, label) < rect.width() + 4.0);
     if let Some(label) = fitting.or((rect.width() > 70.0).then_some(&bar.label)) {

@@ -212,7 +212,7 @@ impl Timeline {
         let film =
             (data.film.is_some() && room.height() >= ROOM_FOR_FILM).then(|| strip(strips::FILM));
         let band = trace_index.and(cx.model.probe()).map(|_| strip(probe::HEIGHT));
-        let chart = cx.model.timeline.plotting.is_shown().then(|| strip(plot::HEIGHT));
+        let charts = strip(cx.model.timeline.plotting.height(room.height()));
         let axis = self.zoom.follow(
             ui,
             &whole,
@@ -238,7 +238,7 @@ impl Timeline {
             strips::ruler(ui, &frame, ruler, film.map_or(ruler.bottom(), |film| film.bottom()));
         film.inspect(|film| strips::film(ui, &frame, *film));
         band.inspect(|band| probe::band(ui, &frame, *band));
-        chart.inspect(|chart| plot::strip(ui, &frame, *chart));
+        plot::strips(ui, &frame, charts);
         let choice = (cx.model.selection.interval, cx.model.selection.focus);
         let changed =
             trace_index.is_some() && std::mem::replace(&mut self.last_selection, choice) != choice;

@@ -1,11 +1,11 @@
-//! A strip of the timeline that plots any value, for a stored trace or a running game.
+//! Strips of the timeline that plot any values, for a stored trace or a running game.
 
 use egui::{Rect, Role, Sense, Stroke, Ui, WidgetInfo, pos2, vec2};
 use lucide_icons::Icon;
 
 use super::{TimelineCommand, TimelineFrame};
 use crate::{
-    game::{Context, Expr, Game, Name, ParamType, expr::Datum},
+    game::{Context, Error, Expr, Game, Name, ParamType, expr::Datum},
     ide::{
         condition::{ConditionEditor, MenuVocabulary},
         context::{CommandContext, DerivedJob, Version},
@@ -19,7 +19,9 @@ use crate::{
     trace::Trace,
 };
 
-pub const HEIGHT: f32 = 46.0;
+/// A strip's height, from the least that can be read to the most that is of use.
+const HEIGHTS: [f32; 2] = [28.0, 46.0];
+const MOST_PLOTS: usize = 4;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Plot {
@@ -31,11 +33,15 @@ pub struct Plot {
 
 #[derive(Default)]
 pub struct PlotState {
-    plot: Option<Plot>,
+    plotted: Vec<Plotted>,
+    derived_job: DerivedJob<(Version<Trace>, Version<Game>, Vec<Plot>)>,
+}
+
+struct Plotted {
+    plot: Plot,
     of_trace: Series,
     /// Indexed by the mode of play.
     of_games: [Series; 2],
-    derived_job: DerivedJob<(Version<Trace>, Version<Game>, Plot)>,
 }
 
 /// Times that rise, each with the value from then on.
@@ -67,51 +73,89 @@ impl Series {
 }
 
 impl PlotState {
-    pub fn set(&mut self, plot: Option<Plot>) {
-        (self.plot, self.of_trace, self.of_games) = (plot, Series::default(), Default::default());
+    pub fn add(&mut self, plot: Plot) -> Result<(), Error> {
+        if self.plotted.iter().any(|it| it.plot == plot) {
+            return Ok(());
+        }
+        if self.plotted.len() >= MOST_PLOTS {
+            return Err(Error::new(format!(
+                "{MOST_PLOTS} values are plotted already; hide one first"
+            )));
+        }
+        self.plotted.push(Plotted {
+            plot,
+            of_trace: Series::default(),
+            of_games: Default::default(),
+        });
         self.derived_job.redo();
+        Ok(())
     }
 
-    pub fn is_shown(&self) -> bool {
-        self.plot.is_some()
+    pub fn remove(&mut self, plot: &Plot) {
+        self.plotted.retain(|it| it.plot != *plot);
+    }
+
+    /// The height of all the strips, which take no more than half of the room if they can.
+    pub fn height(&self, room: f32) -> f32 {
+        let [least, most] = HEIGHTS.map(|height| height * self.plotted.len() as f32);
+        (room / 2.0).clamp(least, most)
+    }
+
+    fn plots(&self) -> Vec<Plot> {
+        self.plotted.iter().map(|it| it.plot.clone()).collect()
     }
 }
 
 pub fn advance(cx: &mut CommandContext<'_>) {
     sample_game(cx.model);
-    let model = &*cx.model;
-    let asked = model.trace_index.as_ref().zip(model.timeline.plotting.plot.as_ref());
-    let key = asked
-        .map(|(index, plot)| (Version::of(&index.trace), Version::of(&index.game), plot.clone()));
+    let (model, plots) = (&*cx.model, cx.model.timeline.plotting.plots());
+    let asked = model.trace_index.as_ref().filter(|_| !plots.is_empty());
+    let key =
+        asked.map(|index| (Version::of(&index.trace), Version::of(&index.game), plots.clone()));
     let work = |model: &Model| {
-        let (index, plot) = (model.trace_index.as_ref()?, model.timeline.plotting.plot.clone()?);
+        let index = model.trace_index.as_ref()?;
         let (trace, game) = (index.trace.clone(), index.game.clone());
         let work = move |progress: &Progress| {
-            let mut series = Series::default();
-            Outline::visit_moments(&game, &trace, plot.actor.as_ref(), |_, context| {
-                series.set(context.now, &context.eval(&plot.value));
-                !progress.is_cancelled()
-            });
-            series
+            let sample = |plot: Plot| {
+                let mut series = Series::default();
+                Outline::visit_moments(&game, &trace, plot.actor.as_ref(), |_, context| {
+                    series.set(context.now, &context.eval(&plot.value));
+                    !progress.is_cancelled()
+                });
+                (plot, series)
+            };
+            plots.into_iter().map(sample).collect::<Vec<_>>()
         };
-        Some(("Plotting the value".into(), work))
+        Some(("Plotting the values".into(), work))
     };
     cx.keep_derived(
         |model| &mut model.timeline.plotting.derived_job,
         key,
         work,
-        |model, series| model.timeline.plotting.of_trace = series,
+        |model, sampled| {
+            for (plot, series) in sampled {
+                if let Some(own) =
+                    model.timeline.plotting.plotted.iter_mut().find(|it| it.plot == plot)
+                {
+                    own.of_trace = series;
+                }
+            }
+        },
     );
 }
 
 /// A running game keeps no states, so its values are noted as they are shown.
 fn sample_game(model: &mut Model) {
-    let mode = model.purpose() as usize;
-    if !model.workspace.shows_game() || !model.timeline.plotting.is_shown() {
-        return;
-    }
-    let mut series = std::mem::take(&mut model.timeline.plotting.of_games[mode]);
-    if let Some((live, plot)) = model.live().zip(model.timeline.plotting.plot.as_ref()) {
+    let (mode, mut plotted) =
+        (model.purpose() as usize, std::mem::take(&mut model.timeline.plotting.plotted));
+    for Plotted { plot, of_games, .. } in
+        plotted.iter_mut().filter(|_| model.workspace.shows_game())
+    {
+        let series = &mut of_games[mode];
+        let Some(live) = model.live() else {
+            *series = Series::default();
+            continue;
+        };
         let (controller, state) = (live.controller(), &live.summary.state);
         let context =
             controller.context().unwrap_or_else(|| Context::new(controller.definition(), state));
@@ -122,23 +166,30 @@ fn sample_game(model: &mut Model) {
             live.time(),
             &Context { state, actor, now: live.time(), ..context }.eval(&plot.value),
         );
-        model.timeline.plotting.of_games[mode] = series;
+    }
+    model.timeline.plotting.plotted = plotted;
+}
+
+pub(super) fn strips(ui: &mut Ui, frame: &TimelineFrame<'_>, rect: Rect) {
+    let all = &frame.cx.model.timeline.plotting.plotted;
+    let size = vec2(rect.width(), rect.height() / all.len() as f32);
+    for (index, plotted) in all.iter().enumerate() {
+        let own = Rect::from_min_size(rect.min + vec2(0.0, size.y * index as f32), size);
+        strip(ui, frame, own, plotted, index);
     }
 }
 
-pub(super) fn strip(ui: &mut Ui, frame: &TimelineFrame<'_>, rect: Rect) {
+fn strip(ui: &mut Ui, frame: &TimelineFrame<'_>, rect: Rect, plotted: &Plotted, index: usize) {
     let (TimelineFrame { cx, axis, data, .. }, tokens) = (frame, Tokens::of(ui));
-    let state = &cx.model.timeline.plotting;
-    let Some(plot) = &state.plot else { return };
-    let series = if frame.trace_index.is_some() {
-        &state.of_trace
-    } else {
-        &state.of_games[cx.model.purpose() as usize]
-    };
+    let Plotted { plot, of_trace, of_games } = plotted;
+    let series =
+        if frame.trace_index.is_some() { of_trace } else { &of_games[cx.model.purpose() as usize] };
     frame.label(ui, rect.y_range(), "Value", false);
     let close = Rect::from_center_size(pos2(axis.x.min - 17.0, rect.center().y), vec2(26.0, 26.0));
     widgets::within(ui, close, |ui| {
-        cx.out.on(widgets::tool(ui, Icon::X, "Hide the value"), TimelineCommand::Plot(None))
+        let name = format!("Hide the value: {}", plot.label);
+        let button = widgets::tool_with_tip(ui, Icon::X, &name, "Hide the value");
+        cx.out.on(button, TimelineCommand::HidePlot(plot.clone()))
     });
 
     let track = Rect::from_x_y_ranges(axis.x, rect.y_range().shrink(2.0));
@@ -167,7 +218,7 @@ pub(super) fn strip(ui: &mut Ui, frame: &TimelineFrame<'_>, rect: Rect) {
         font::small(),
         tokens.text,
     );
-    let response = ui.interact(track, ui.make_persistent_id("plot"), Sense::hover());
+    let response = ui.interact(track, ui.make_persistent_id(("plot", index)), Sense::hover());
     response.widget_info(|| WidgetInfo::labeled(Role::Image, true, &summary));
     if let Some(value) = response.hover_pos().and_then(|pointer| series.at(axis.time(pointer.x))) {
         response.on_hover_text_at_pointer(widgets::time(value));
@@ -195,9 +246,8 @@ impl PlotForm {
                 .zip(index.as_ref())
                 .map(|(shown, index)| (shown.action.actor.clone(), &index.labels)),
         };
-        let old = model.timeline.plotting.plot.as_ref().map(|plot| &plot.value);
         Self {
-            editor: ConditionEditor::description("Value", vocabulary, ParamType::Number, old)
+            editor: ConditionEditor::description("Value", vocabulary, ParamType::Number, None)
                 .starting_empty(),
             actor: actor.map(|(actor, labels)| (actor.clone(), labels.label(&actor))),
         }
@@ -224,10 +274,6 @@ impl Form for PlotForm {
             actor: self.actor.as_ref().map(|(actor, _)| actor.clone()),
             value,
         });
-        Buttons::confirm(
-            Icon::ChartLine,
-            "Plot",
-            plot.map(|plot| TimelineCommand::Plot(Some(plot))),
-        )
+        Buttons::confirm(Icon::ChartLine, "Plot", plot.map(TimelineCommand::Plot))
     }
 }

@@ -56,7 +56,10 @@ pub fn prefer_named(
             behaviors[index].steps[number] = preferred;
         }
     }
-    library.behaviors = behaviors;
+    if behaviors != library.behaviors {
+        library.report = evaluator.report(&mut behaviors);
+        library.behaviors = behaviors;
+    }
 }
 
 fn is_no_worse(new: Evidence, old: Evidence) -> bool {

@@ -16,6 +16,8 @@ mod regroup;
 mod rename;
 mod words;
 
+pub use words::EditNotation;
+
 use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};

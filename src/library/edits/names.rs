@@ -9,7 +9,7 @@ use super::{Change, Edit};
 use crate::{
     game::{
         Error, Expr, Name,
-        expr::{Pick, Rank, is_unprintable},
+        expr::{Function, Pick, Rank, is_unprintable},
     },
     library::{Behavior, Library},
 };
@@ -57,6 +57,16 @@ fn is_same(a: &Expr, b: &Expr) -> bool {
     a == b || bare(a) == bare(b)
 }
 
+/// A bare landmark is not taken for the place beside it, since it has other uses.
+fn centre_of(place: &Expr) -> &Expr {
+    match place {
+        Expr::Call(Function::Free, args) if let Some(inner @ Expr::Call(..)) = args.first() => {
+            inner
+        }
+        _ => place,
+    }
+}
+
 impl Named {
     /// The meaning of a group with this kind and filter.
     pub fn group(kind: Option<Name>, filter: Option<Expr>) -> Expr {
@@ -65,7 +75,13 @@ impl Named {
 
     /// Whether this is the place or the condition that it names.
     pub fn is(&self, expr: &Expr) -> bool {
-        self.kind != NamedKind::Group && is_same(&self.meaning, expr)
+        self.kind != NamedKind::Group
+            && (is_same(&self.meaning, expr) || is_same(self.centre(), expr))
+    }
+
+    /// A place without its search for a free cell, which moves away from those who have arrived.
+    pub fn centre(&self) -> &Expr {
+        centre_of(&self.meaning)
     }
 
     pub fn members(&self) -> Option<&Pick> {
@@ -87,7 +103,8 @@ impl Named {
 
     /// A copy of `expr` that has `new` wherever it had this name's meaning.
     fn replaced_in(&self, expr: &Expr, new: &Expr) -> Expr {
-        expr.rewritten(&|part| self.is(part).then(|| new.clone()))
+        let like = |part: &Expr| if is_same(&self.meaning, part) { new } else { centre_of(new) };
+        expr.rewritten(&|part| self.is(part).then(|| like(part).clone()))
     }
 }
 

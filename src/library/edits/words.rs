@@ -2,18 +2,71 @@
 
 use super::{Change, Edit};
 use crate::{
-    game::{Expr, Metric},
-    library::{Behavior, Id, Library, Step, script},
+    game::{Expr, Game, Metric, Name},
+    library::{Behavior, ExpressionSlot, Id, Library, Performer, Step, script},
 };
+
+/// How the description of an edit writes the parts of a library.
+pub trait EditNotation {
+    fn goal_name(&self, goal: &Name) -> String;
+    /// What a step does.
+    fn call(&self, behavior: &Behavior, step: &Step) -> String;
+    /// A whole step.
+    fn statement(&self, behavior: &Behavior, step: &Step) -> String;
+    /// What to call one of a step's arguments.
+    fn slot_name(&self, step: Option<&Step>, index: usize) -> String;
+    fn expr(
+        &self,
+        behavior: &Behavior,
+        step: Option<&Step>,
+        slot: ExpressionSlot,
+        expr: &Expr,
+    ) -> String;
+    fn performer(&self, by: &Performer, repeats: bool) -> String;
+}
+
+/// Writes them as the script does.
+struct ScriptNotation<'a>(&'a Game);
+
+impl EditNotation for ScriptNotation<'_> {
+    fn goal_name(&self, goal: &Name) -> String {
+        goal.to_string()
+    }
+
+    fn call(&self, _: &Behavior, step: &Step) -> String {
+        script::call(step)
+    }
+
+    fn statement(&self, _: &Behavior, step: &Step) -> String {
+        script::statement(step)
+    }
+
+    fn slot_name(&self, step: Option<&Step>, index: usize) -> String {
+        let param = step.and_then(|step| step.task.params(self.0)?.get(index));
+        param.map_or("argument", |param| param.name.as_str()).into()
+    }
+
+    fn expr(&self, _: &Behavior, _: Option<&Step>, _: ExpressionSlot, expr: &Expr) -> String {
+        expr.to_string()
+    }
+
+    fn performer(&self, by: &Performer, repeats: bool) -> String {
+        script::performer(by, repeats).to_string()
+    }
+}
 
 impl Library {
     /// As `set the guard of Wrap(any bench) to item.fragile, in Deliver`.
     pub fn describe_edit(&self, edit: &Edit) -> String {
-        let (goal, words) = (self.edited_goal(edit), self.edit_label(edit));
+        self.describe_edit_in(edit, &ScriptNotation(&self.game))
+    }
+
+    pub fn describe_edit_in(&self, edit: &Edit, notation: &dyn EditNotation) -> String {
+        let (goal, words) = (self.edited_goal(edit), self.edit_label(edit, notation));
         match (&edit.change, goal) {
             (Change::Write { .. }, _) | (_, None) => words,
             (Change::Remove, _) if edit.step.is_none() => words,
-            (_, Some(behavior)) => format!("{words}, in {}", behavior.goal),
+            (_, Some(behavior)) => format!("{words}, in {}", notation.goal_name(&behavior.goal)),
         }
     }
 
@@ -30,10 +83,12 @@ impl Library {
         learned.chain(added).find(|step| step.id == id)
     }
 
-    fn edit_label(&self, edit: &Edit) -> String {
+    fn edit_label(&self, edit: &Edit, notation: &dyn EditNotation) -> String {
+        let unknown = Behavior::default();
+        let behavior = self.edited_goal(edit).unwrap_or(&unknown);
         let step = edit.step.and_then(|id| self.edited_step(id));
         let it = match (edit.step, step) {
-            (_, Some(step)) => script::call(step),
+            (_, Some(step)) => notation.call(behavior, step),
             (Some(_), None) => "a step".into(),
             (None, None) => "the behavior".into(),
         };
@@ -42,12 +97,12 @@ impl Library {
                 ids.iter().filter_map(|id| Some(self.edited_step(*id)?.task.name())).collect();
             if names.is_empty() { "nothing".into() } else { names.join(", ") }
         };
-        let param = |index: usize| {
-            let param = step.and_then(|step| step.task.params(&self.game)?.get(index));
-            param.map_or("argument", |param| param.name.as_str())
-        };
+        let param = |index: usize| notation.slot_name(step, index);
         let condition = |what: &str, condition: &Option<Expr>| match condition {
-            Some(condition) => format!("set the {what} of {it} to {condition}"),
+            Some(condition) => {
+                let condition = notation.expr(behavior, step, ExpressionSlot::Guard, condition);
+                format!("set the {what} of {it} to {condition}")
+            }
             None => format!("drop the {what} of {it}"),
         };
         let switch = |on: bool, what: &str| {
@@ -84,8 +139,9 @@ impl Library {
             Change::EndsEarly(on) => switch(*on, "over when its steps are"),
             Change::Order { steps, .. } => format!("order the steps as {}", names(steps)),
             Change::InSequence => "run the steps from top to bottom".into(),
-            Change::Add { step, .. } => format!("add {}", script::statement(step)),
+            Change::Add { step, .. } => format!("add {}", notation.statement(behavior, step)),
             Change::Description { index, to } => {
+                let to = notation.expr(behavior, step, ExpressionSlot::Description(*index), to);
                 format!("set the {} of {it} to {to}", param(*index))
             }
             Change::Alias { index, to: Some(alias) } => {
@@ -101,7 +157,7 @@ impl Library {
             Change::Actor(by) => {
                 format!(
                     "give {it} to {}",
-                    script::performer(by, step.is_some_and(|it| it.repeats()))
+                    notation.performer(by, step.is_some_and(|it| it.repeats()))
                 )
             }
             Change::Guard(to) => condition("guard", to),

@@ -103,9 +103,7 @@ impl LiveGame for StageGame {
     }
 
     fn others(&self) -> Vec<(Name, String)> {
-        let (stage, others) =
-            (self.stage(), self.stage().characters().filter(|who| *who != self.who));
-        others.map(|who| (stage.id(who).clone(), stage.title(stage.id(who)))).collect()
+        self.stage().others(self.who)
     }
 
     fn conduct_of(&self, actor: &Name) -> Option<Conduct> {
@@ -113,11 +111,9 @@ impl LiveGame for StageGame {
         let known = self.stage().knowledge(who);
         let of_goal = self.ensemble.planner(who).map(|planner| Conduct::of(planner, actor, &known));
         let of_role = || Conduct::in_cast(self.ensemble.troupe()?, actor, &known);
-        let role = vec![
-            "It has no role and no goal. It follows its script or an earlier take, if it has one."
-                .into(),
-        ];
-        Some(of_goal.or_else(of_role).unwrap_or(Conduct { role, ..Conduct::default() }))
+        let idle =
+            "It has no role and no goal. It follows its script or an earlier take, if it has one.";
+        Some(of_goal.or_else(of_role).unwrap_or_else(|| Conduct::idle(idle)))
     }
 
     fn snapshot(&self) -> Box<dyn LiveGame> {

@@ -14,8 +14,8 @@ const PATIENCE: u32 = 90 * TICKS_PER_SECOND;
 /// The goal that carries out one of the manager's actions, and the actor who pursues it.
 #[derive(Clone, Debug)]
 pub(super) struct ActionGoal {
-    action: usize,
-    actor: CharacterId,
+    pub action: usize,
+    pub actor: CharacterId,
     goal: Call,
     /// When it was begun, and whether the actor came on stage for it.
     begun: Option<(u32, bool)>,

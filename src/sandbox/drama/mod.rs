@@ -42,7 +42,7 @@ pub struct DramaPerformance {
     pub drama: Arc<Drama>,
     pub player: CharacterId,
     pub beats: Vec<LogEntry>,
-    pursuits: Pursuits,
+    pub pursuits: Pursuits,
     /// One for each plot point that has a thing.
     things: Vec<Option<PlotThing>>,
     /// An actor pursues one at a time, in this order.
@@ -104,6 +104,12 @@ impl DramaPerformance {
     /// The id of a plot point's thing.
     pub fn thing(&self, point: &str) -> Option<&Name> {
         Some(&self.things[self.drama.file().point(point)?].as_ref()?.id)
+    }
+
+    /// The manager's action that a character is carrying out, or will carry out next.
+    pub fn action_of(&self, who: CharacterId) -> Option<&Action> {
+        let goal = self.action_goals.iter().find(|goal| goal.actor == who)?;
+        self.drama.file().actions.get(goal.action)
     }
 
     fn check_action(&self, action: &Action) -> Result<(), Error> {

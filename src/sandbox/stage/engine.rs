@@ -133,6 +133,12 @@ impl Stage {
         room.into_iter().flat_map(|room| self.people_in(room)).filter(move |other| *other != who)
     }
 
+    /// The id and the title of every other character.
+    pub fn others(&self, who: CharacterId) -> Vec<(Name, String)> {
+        let others = self.characters().filter(|other| *other != who).map(|other| self.id(other));
+        others.map(|id| (id.clone(), self.title(id))).collect()
+    }
+
     /// A thing as it truly is. One that is offstage has no position.
     pub fn entity(&self, id: &str) -> Option<&Entity> {
         self.find(&id.into()).map(|thing| &*self.thing(thing).entity)

@@ -39,7 +39,7 @@ pub struct StagedStory {
     /// Each time that a behavior could not carry out its step.
     pub failures: Vec<String>,
     library: Arc<Library>,
-    pursuits: Pursuits,
+    pub pursuits: Pursuits,
     running_acts: Vec<RunningAct>,
     next_start: u32,
 }

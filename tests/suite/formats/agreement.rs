@@ -97,7 +97,7 @@ fn typical_mistakes_are_refused() {
         ("grid", "/seeds", Some(json!(0))),
         ("scores", "/games/0/side", Some(json!(2))),
         ("settings", "/layouts/Annotate", Some(json!("wide"))),
-        ("journal", "/format", Some(json!("playact-journal/2"))),
+        ("journal", "/format", Some(json!("playact-journal/3"))),
         ("leverage", "/complexity/trees", None),
     ];
     for (kind, pointer, other) in mistakes {

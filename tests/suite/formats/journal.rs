@@ -3,13 +3,13 @@
 use std::{fs, path::PathBuf, sync::Arc};
 
 use playact::internal::{
-    game::stable_hash,
+    game::{Action, stable_hash},
     project::{
         Edit, Project,
         annotate::{self, AnnotationChange},
         files,
     },
-    trace::{Link, Status},
+    trace::{ActionId, Link, Status},
 };
 use serde_json::json;
 
@@ -80,6 +80,37 @@ fn every_kind_of_note_is_recovered() {
 }
 
 #[test]
+fn a_corrected_action_is_noted_and_recovered() {
+    let first = |project: &Project| {
+        let trace = &project.trace(&project.folder().join(TRACE)).unwrap().content;
+        trace.actions().next().unwrap().1.action.to_string()
+    };
+    let folder = farm();
+    let mut project = open(&folder);
+    let path = project.folder().join(TRACE);
+    let action = Action::new("ann", "Water").with("plant", "pea");
+    let revision = project.trace(&path).unwrap().content.correcting(ActionId(0), &action);
+    project.edit("correct", Edit::Revise { trace: path, revision });
+    let noted = notes_of(&folder, project);
+
+    for notes in [noted, frozen("journal-2.jsonl")] {
+        folder.write(&format!("farm/{TRACE}"), frozen("trace-1.jsonl"));
+        abandon(&folder, &notes);
+        let mut project = open(&folder);
+        assert_eq!(first(&project), "Water(bean)");
+        project.recover();
+        assert_eq!(first(&project), "Water(pea)");
+    }
+}
+
+/// Closes a project, and gives its journal as a kill before the save would have left it.
+fn notes_of(folder: &Folder, project: Project) -> String {
+    project.pending_saves()();
+    let notes = files_in(&folder.file("home")).into_iter().find(|it| it.ends_with("notes.jsonl"));
+    fs::read_to_string(notes.unwrap()).unwrap()
+}
+
+#[test]
 fn a_newer_journal_is_left_for_the_release_that_wrote_it() {
     let folder = farm();
     let notes = abandon(
@@ -106,12 +137,7 @@ fn a_change_to_any_number_of_actions_is_noted_before_it_is_saved() {
     );
     let revision = annotate::revision(project.game(), &trace, &[change]);
     project.edit("annotate", Edit::Revise { trace: path.clone(), revision });
-    // As a kill before the save would leave things: the journal is never cleared, and the file is the old one.
-    project.pending_saves()();
-    let notes =
-        files_in(&folder.file("home")).into_iter().find(|it| it.ends_with("notes.jsonl")).unwrap();
-    let noted = fs::read_to_string(notes).unwrap();
-    drop(project);
+    let noted = notes_of(&folder, project);
     folder.write(&format!("farm/{TRACE}"), &unsaved);
     abandon(&folder, &noted);
 

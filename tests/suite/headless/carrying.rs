@@ -108,8 +108,8 @@ fn an_actions_clauses_are_what_every_pursuit_had_in_common() {
             3,
             vec![
                 "Now “who” has “item”",
-                "No longer: “item” is in “container”",
-                "Now “actor” has done hand-over with “item” and “who”"
+                "No longer: “item” is inside “container”",
+                "Now “actor” has handed over “item” to “who”"
             ]
         )
     );

@@ -53,7 +53,7 @@ fn a_breakpoint_pauses_the_run_and_says_why() {
     session.elapse(1.0);
     session.catch_up(&[Breakpoint::Goal("WinGame".into())], false).unwrap();
     assert!(session.paused);
-    assert!(session.pause_reason.unwrap().words.starts_with("WinGame started"));
+    assert!(session.pause_reason.unwrap().words.starts_with("“Win the game” started"));
 }
 
 #[test]
@@ -101,7 +101,7 @@ behavior GatherResources(amount) as a team
 
     let bars = session.lanes.goals.iter().flat_map(|lane| &lane.bars);
     let ends: Vec<_> = bars.map(|bar| (bar.label.as_str(), bar.time.end.is_finite())).collect();
-    assert_eq!(ends, [("WinGame", false), ("Open", true), ("GatherResources(1)", true)]);
+    assert_eq!(ends, [("Win the game", false), ("Open", true), ("Gather one resource", true)]);
     assert_eq!(session.controller().under_way().count(), 1, "the worker still hauls");
 }
 

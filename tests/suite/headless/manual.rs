@@ -44,3 +44,15 @@ fn a_search_puts_headings_first_and_needs_every_word() {
     assert_eq!(manual::search("SUSPENSE")[0].title, "Stories › Suspense");
     assert!(manual::search("suspense zebra").is_empty() && manual::search("  ").is_empty());
 }
+
+#[test]
+fn it_has_every_picture_that_a_page_shows() {
+    let blocks = manual::pages().iter().flat_map(|page| &page.blocks);
+    let files: Vec<&String> = blocks
+        .filter_map(|block| if let Block::Picture(file, _) = block { Some(file) } else { None })
+        .collect();
+    assert!(files.len() > 10);
+    for file in files {
+        assert!(manual::picture(file).is_some(), "add {file} to src/manual/mod.rs");
+    }
+}

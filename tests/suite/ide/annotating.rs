@@ -22,7 +22,7 @@ fn suggestions_never_overwrite_and_a_rejected_one_does_not_return() {
 
     window.click("Suggest");
     assert!(any_has(&window, Status::Suggested, "WinGame"));
-    window.click("Reject WinGame");
+    window.click("Reject Win the game");
     window.click("Suggest");
     assert!(
         !any_has(&window, Status::Suggested, "WinGame")
@@ -45,7 +45,7 @@ fn a_suggestion_can_be_changed_into_another_goal() {
         .iter()
         .filter(|it| it.contains(&"WinGame()".into()))
         .count();
-    window.click("Change WinGame");
+    window.click("Change Win the game");
     window.choose("Goal", "DefendBase");
     window.click(&format!("Change for {served} actions"));
     assert_eq!(annotations(&window, Status::Authored).concat(), vec!["DefendBase()"; served]);
@@ -65,7 +65,7 @@ fn each_gesture_is_one_undo_step_and_is_saved_at_once() {
     window.press_with(Modifiers::SHIFT, Key::ArrowDown);
     window.click("Add WinGame");
     assert_eq!(served(&window), [1, 1, 2, 0]);
-    window.click("Remove DefendBase here");
+    window.click("Remove Defend the base here");
     assert_eq!(served(&window), [1, 1, 1, 0]);
 
     window.press_with(Modifiers::COMMAND, Key::Z);
@@ -83,14 +83,14 @@ fn a_relation_can_be_overruled_and_given_back() {
     window.click("Add WinGame");
     window.click("Behaviors");
     window.click("Intervals");
-    let link = |window: &Window| window.control("Link of DefendBase").value().unwrap();
+    let link = |window: &Window| window.control("Link of Defend the base").value().unwrap();
     assert_eq!(link(&window), "its subgoal");
 
-    window.choose("Link of DefendBase", "in parallel");
+    window.choose("Link of Defend the base", "in parallel");
     let overrides = window.trace(SAMPLE_TRACE).header.overrides;
     assert_eq!(overrides.iter().map(|it| it.link).collect::<Vec<_>>(), [Link::Parallel]);
     assert_eq!(link(&window), "in parallel (set)");
-    window.choose("Link of DefendBase", "as demonstrated");
+    window.choose("Link of Defend the base", "as demonstrated");
     assert_eq!(link(&window), "its subgoal");
     assert_eq!(window.trace(SAMPLE_TRACE).header.overrides, []);
 }
@@ -104,7 +104,7 @@ fn an_action_leads_to_the_step_that_it_taught() {
         .position(|(_, shown)| shown.action.name == "Harvest")
         .unwrap();
     window.click(&format!("Action {}:*", index + 1));
-    window.click("Taught Harvest(*");
+    window.click("Taught Harvest the nearest Resource");
     window.expect("Taught by");
     window.expect("light-rush-canyon, at time");
 }

@@ -143,7 +143,7 @@ fn a_role_is_made_in_forms_and_plays_at_once() {
     window.click("Save");
     step_until(&mut window, "it is cued when another 20 has passed");
     window.expect("Hear ye!");
-    step_until(&mut window, "GoTo(woods) needs Walk");
+    step_until(&mut window, "To go to Woods: walk to ");
 }
 
 #[test]
@@ -205,5 +205,5 @@ fn any_character_says_why_while_the_author_plays_another() {
     window.harness.run_steps(8);
     window.pick("Ask why", "Granan");
     window.expect("Doze is running. It began because");
-    window.expect(" needs ");
+    window.expect("To rest on ");
 }

@@ -182,8 +182,12 @@ fn the_sample_dungeon_is_played_with_a_policy_live() {
     window.choose("Manager", "generous");
     window.click("Begin the story");
     window.click("Smith");
-    window.watch_until(|window| window.shows("The hero takes up the sword"));
-    window.expect("The manager: give_sword");
+    window.watch_until(|window| window.shows("The manager: give_sword"));
+    window.pick("Ask why", "Squire");
+    window.expect("The manager sent it, with give_sword, for “The hero takes up the sword”.");
+    window.watch_until(|window| window.shows("To hand "));
+    window.watch_until(|window| !window.shows("Go for get_sword"));
+    window.expect("The hero takes up the sword");
 }
 
 #[test]

@@ -93,8 +93,8 @@ fn annotate(window: &mut Window) {
     assert_eq!(image::open(window.path("attack.png")).unwrap().width(), 1024);
 
     window.click("Suggest");
-    window.click("Accept KillUnit(Base 4)");
-    window.click("Accept GatherResources*");
+    window.click("Accept Kill Base 4");
+    window.click("Accept Gather *");
     let authored = goals(&window.trace(TRACE), Status::Authored);
     assert_eq!(authored[0], ["WinGame()", "SetupResourceInfrastructure(2, 1)"]);
     assert!(authored[1][1].starts_with("GatherResources("));
@@ -118,14 +118,17 @@ fn learn(window: &mut Window) -> Library {
         script::lines(&library).iter().position(|line| line.code.contains("Build(")).unwrap();
     window.click("Script");
     window.click(&format!("Line {}:*", line + 1));
-    window.expect("Worker 7: Build Barracks (3, 3)");
+    window.expect("Worker 7: Build Barracks at (3, 3)");
 
     window.click("Hierarchy");
-    window.expect("Node HaveUnits(kind, count)");
+    window.expect("Node Work toward enough of a kind");
     window.click("Intervals");
-    window.click("Interval KillUnit(Base 4)");
+    window.click("Interval Kill Base 4");
     window.expect("finished by");
-    assert_eq!(window.control("Link of HaveUnits(Light, 1)").value().as_deref(), Some("before it"));
+    assert_eq!(
+        window.control("Link of Work toward one Light").value().as_deref(),
+        Some("before it")
+    );
     library
 }
 
@@ -134,9 +137,9 @@ fn run_elsewhere(window: &mut Window) {
     window.choose("Map", "ridge-16");
     window.click("Player 1");
     window.click("Run");
-    window.expect("WinGame: running");
+    window.expect("Win the game: running");
     window.choose("Speed", "4×");
-    window.watch_until(|window| window.shows("KillUnit(") && window.shows(": Attack "));
+    window.watch_until(|window| window.shows("Kill Base ") && window.shows(": Attack "));
     window.watch_until(|window| window.shows(" at cycle "));
     window.expect("Won at cycle");
 }

@@ -22,6 +22,7 @@ mod pins;
 mod playing;
 mod practice;
 mod project;
+mod rally;
 mod recovering;
 mod sample;
 mod scores;

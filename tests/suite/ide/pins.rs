@@ -25,7 +25,7 @@ fn a_moment_of_a_trace_is_pinned_and_checked_after_each_change() {
     window.click("Change the pin barracks-first");
     window.choose("Expected action", "Harvest");
     window.click("Pin");
-    window.expect("With light-rush, it does Build Barracks (");
+    window.expect("With light-rush, it does Build Barracks at (");
     window.expect("That broke 1 pin");
     assert!(!test_passes(&window));
     window.press_with(Modifiers::COMMAND, Key::Z);

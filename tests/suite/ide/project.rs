@@ -8,7 +8,7 @@ use std::{
 use playact::internal::{
     game::Call,
     project::{
-        Edit, Jobs, Project,
+        Edit, Jobs, PreparedTrim, Project,
         annotate::{AnnotationChange, revision, take_suggestions},
         files, sample,
     },
@@ -141,8 +141,34 @@ fn a_cancelled_job_is_told_and_gives_no_result() {
     });
     let quick = jobs.start("Quick".into(), |_| Ok("done"));
     woken.recv().unwrap();
-    assert_eq!(jobs.poll(), Some((quick, Ok("done"))));
+    assert_eq!(jobs.poll().map(|(job, result)| (job.id, result)), Some((quick, Ok("done"))));
     jobs.cancel(endless);
     stopped.recv().unwrap();
     assert!(jobs.poll().is_none() && jobs.running().is_empty());
+}
+
+#[test]
+fn a_prepared_trim_is_made_undone_and_redone_without_moving_an_entry() {
+    let folder = TempDir::new().unwrap();
+    super::sample::unpack(folder.path()).unwrap();
+    let mut project = Project::open(folder.path(), Arc::new(|| {})).unwrap();
+    let path = project.folder().join(SAMPLE_TRACE);
+    let now = |project: &Project| project.trace(&path).unwrap().content.clone();
+    let whole = now(&project);
+    let revision = whole.trimming(9..40);
+    project.keep_prepared(PreparedTrim::new(&whole, &revision));
+    project.edit("trim", Edit::Revise { trace: path.clone(), revision });
+    let trimmed = now(&project);
+    assert_eq!(trimmed.entries, whole.excerpt(9..40).entries);
+    project.undo();
+    assert!(Arc::ptr_eq(&now(&project), &whole));
+    project.redo();
+    assert!(Arc::ptr_eq(&now(&project), &trimmed));
+
+    // After another edit, both are undone in the usual way.
+    let revision = trimmed.trimming(2..20);
+    project.edit("trim again", Edit::Revise { trace: path.clone(), revision });
+    project.undo();
+    project.undo();
+    assert_eq!(now(&project).entries, whole.entries);
 }

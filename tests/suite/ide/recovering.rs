@@ -40,6 +40,19 @@ fn the_last_orders_are_undone_while_recording() {
 }
 
 #[test]
+fn a_line_is_undone_while_the_field_for_the_next_has_the_keyboard() {
+    let mut window = on_mystery("Demonstrate");
+    window.record_as("slip", "Julian");
+    window.say("Oops.");
+    window.play_out();
+    assert!(window.control("Line").is_focused() && window.shows("1 order"));
+    window.press_with(Modifiers::COMMAND, Key::Z);
+    window.expect("0 orders");
+    window.press(Key::ArrowLeft);
+    assert!(!window.control("Line").is_focused());
+}
+
+#[test]
 fn rewinding_drops_nothing_until_an_order_is_given() {
     let mut window = on_mystery("Demonstrate");
     window.record_as("back", "Julian");
@@ -113,9 +126,9 @@ fn a_typo_in_a_spoken_line_is_corrected_with_its_goal() {
     window.click("Add Reply");
     window.click("Add to 1 action");
     window.click("Correct the action");
-    window.fill("text", "Good evening.");
     screens(&mut window, "correct");
-    window.click("Correct");
+    window.fill("text", "Good evening.");
+    window.press(Key::Enter);
     let trace = window.trace("traces/typo.trace.jsonl");
     assert_eq!(actions(&trace), ["julian Speak(beatrice, Good evening.)"]);
     assert_eq!(goals(&trace, Status::Authored), [["Reply(beatrice, \"Good evening.\")"]]);
@@ -250,6 +263,8 @@ fn help_is_searched_and_its_links_are_followed() {
     window.click("Page The window");
     window.expect("A workspace is one of the tabs");
     screens(&mut window, "manual");
+    window.expect("Picture: The Annotate workspace");
+    window.reveal("Scores");
     window.click("Scores");
     assert!(!window.shows("A workspace is one of the tabs"));
     window.click("Back");

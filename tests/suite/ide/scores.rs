@@ -124,5 +124,5 @@ fn the_levels_of_a_scene_are_played_remembered_and_watched() {
     window.click("Level 1: *");
     window.expect("goes on from the paused moment at tick 37");
     assert_eq!(window.control("Play as").value().as_deref(), Some("Edmund"));
-    window.watch_until(|window| window.shows("Greet("));
+    window.watch_until(|window| window.shows("Greet "));
 }

@@ -20,7 +20,7 @@ fn a_file_that_is_changed_added_or_removed_outside_is_taken_in_and_can_be_undone
     let mut window = Window::on_sample();
     let changed = with_goal(&window, "GatherResources(77)");
     fs::write(window.path(SAMPLE_TRACE), &changed).unwrap();
-    window.wait_for("GatherResources(77)");
+    window.wait_for("Gather 77 resources");
     window.expect("Reloaded after a change outside: light-rush-canyon");
 
     fs::write(window.path("traces/new.trace.jsonl"), changed).unwrap();
@@ -40,7 +40,7 @@ fn a_file_that_is_spoiled_outside_stays_in_the_window_until_it_is_mended() {
     window.wait_for("light-rush-canyon.trace.jsonl: line 1");
     window.expect("Action 1:");
     fs::write(window.path(SAMPLE_TRACE), mended).unwrap();
-    window.wait_for("GatherResources(77)");
+    window.wait_for("Gather 77 resources");
     assert!(!window.shows("Damaged files"));
 }
 
@@ -65,7 +65,7 @@ fn a_change_on_both_sides_waits_for_the_authors_word() {
     assert_eq!(fs::read_to_string(window.path(SAMPLE_TRACE)).unwrap(), theirs);
 
     window.click("Take theirs");
-    window.wait_for("GatherResources(77)");
+    window.wait_for("Gather 77 resources");
     assert_eq!(
         goals(&window.trace(&format!("{SAMPLE_TRACE}.bak")), Status::Authored)[0],
         ["DefendBase()"]

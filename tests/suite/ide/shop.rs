@@ -3,7 +3,7 @@
 
 use std::fs;
 
-use egui::{Key, Modifiers, PointerButton, Pos2, vec2};
+use egui::{Event, Key, Modifiers, PointerButton, Pos2, vec2};
 use playact::internal::{
     drama::DramaFile,
     project::folder::{self, NewProjectGame},
@@ -65,7 +65,9 @@ fn build_the_shop() -> Window {
     window.place("Place suit character", [8.0, 5.0]);
     window.name_it("Bob");
     window.click("Playable");
-    window.place("Place coin prop", [8.0, 5.0]);
+    window.reveal("Place coin prop");
+    let coin = window.control("Place coin prop").rect().center();
+    window.gesture(PointerButton::Primary, coin, window.cell(8.0, 5.0));
     window.place("Place door", [10.0, 3.0]);
     window.reveal("Place stone room");
     window.click("Place stone room");
@@ -81,7 +83,10 @@ fn teach_the_shop() -> Window {
     window.click("Demonstrate");
     window.record_as("sale", "Bob");
     window.speak("Good morning, Ada.");
-    window.speak("May I have the cake, please?");
+    // The field still has the keyboard, so the next line is typed straight on.
+    window.harness.event(Event::Text("May I have the cake, please?".into()));
+    window.press(Key::Enter);
+    window.play_out();
     window.reach("New take as", "Ada");
     window.reach("Take", "cake");
     window.play_out();
@@ -114,7 +119,6 @@ fn teach_the_shop() -> Window {
     window.click("Add to 1 action");
     window.press(Key::ArrowDown);
     window.begin_goal("AskForObject");
-    window.pick("item", "cake");
     window.click("Add to 1 action");
     window.click("Trace sale-2");
     window.press_with(Modifiers::COMMAND, Key::A);
@@ -140,7 +144,7 @@ fn the_keeper_is_cast_from_her_take_and_serves_a_customer_something_else() {
     window.click("Cast");
     window.click("A role from a take");
     window.fill("Name", "Keeper");
-    window.expect("When told something like \"May I have the cake, please?\": Sell(whoever it was, the thing named)");
+    window.expect("When told something like \"May I have the cake, please?\": sell the thing named to whoever it was");
     screens(&mut window, "role");
     window.click("Make the role");
     assert!(!window.shows("fault"));
@@ -159,16 +163,17 @@ fn a_story_of_five_steps_is_made_from_the_takes_and_played() {
     let mut window = teach_the_shop();
     window.click("Story");
     window.click("New story");
-    window.fill("Story name", "errand");
+    window.harness.event(Event::Text("errand".into()));
+    window.settle();
     screens(&mut window, "new-story");
     window.click("Create");
-    window.pick("Player", "bob");
+    window.pick("Player", "Bob");
     window.click("Actions");
     for goal in ["Greet", "AskForObject", "Sell", "HandOver", "Reply"] {
         window.click("From a take…");
         window.pick("Demonstrated goal", goal);
         if goal == "Sell" {
-            window.expect("“customer” has done ask-for-object with “actor” and “item”");
+            window.expect("“customer” has asked “actor” for “item”");
             window.expect("Now “customer” has “item”");
             window.fill("Sentence of the action", "{actor} sells {customer} {item}.");
             screens(&mut window, "proposed");
@@ -177,13 +182,12 @@ fn a_story_of_five_steps_is_made_from_the_takes_and_played() {
     }
     screens(&mut window, "action");
     window.click("World");
+    window.reach("Add to Ending", "Bob has replied to Ada");
+    window.reach("Ending 1 argument 1", "Ada");
+    window.expect("“Ada has replied to Ada” cannot be reached");
+    window.reach("Ending 1 argument 1", "Bob");
+    window.reach("Add to Ending", "Bob has the cake");
     screens(&mut window, "world");
-    window.reach("Add to Ending", "did-reply");
-    window.reach("Ending 1 argument 1", "bob");
-    window.reach("Ending 1 argument 2", "ada");
-    window.reach("Add to Ending", "has");
-    window.reach("Ending 2 argument 1", "bob");
-    window.reach("Ending 2 argument 2", "cake");
     window.click("Plan");
     for step in [
         "1: Bob greets Ada",
@@ -205,8 +209,13 @@ fn a_story_of_five_steps_is_made_from_the_takes_and_played() {
         window.settle();
     };
     act(&mut window, "Bob greets Ada.");
-    act(&mut window, "Bob asks Ada for the cake.");
-    window.watch_until(|window| window.words().iter().any(|it| it == "Ada sells Bob the cake."));
+    window.pick("Ask why", "Ada");
+    window.expect("Its next step in the plan: Ada sells Bob the cake.");
+    window.click("Ada");
+    window.click("Bob asks Ada for the cake.");
+    window.watch_until(|window| window.shows("To sell cake to Bob: take cake"));
+    screens(&mut window, "story-why");
+    window.watch_until(|window| window.shows("The plan has no step left for it."));
     window.harness.run_steps(20);
     act(&mut window, "Bob hands over the coin to Ada.");
     act(&mut window, "Bob replies to Ada: “Thank you kindly.”");
@@ -225,6 +234,10 @@ fn a_drama_of_four_plot_points_is_chosen_from_the_scene_and_played() {
     for event in ["Bob meets Ada", "Bob takes the cake", "Bob takes the bottle"] {
         window.pick("Add from the scene", event);
     }
+    window.click("On stage");
+    window.click("Begin the story");
+    window.expect("it has no condition");
+    window.click("Plot");
     window.click("Plot point the_end");
     window.reach("the_end happens when", "Bob enters the street");
     screens(&mut window, "drama");
@@ -246,13 +259,36 @@ fn a_drama_of_four_plot_points_is_chosen_from_the_scene_and_played() {
     window.click("On stage");
     screens(&mut window, "staging");
     window.click("Begin the story");
+    assert!(!window.shows("it has no condition"), "the error ends with its cause");
+    screens(&mut window, "drama-played");
     for point in ["meet_ada", "take_cake", "take_bottle"] {
         let row = format!("Go for {point}");
         window.click(&row);
         window.watch_until(|window| !window.shows(&row));
     }
+    window.expect("Bob enters the street");
     let door = window.control("door").rect();
     let outside = door.center() + vec2(door.width() * 3.0, 0.0);
     window.gesture(PointerButton::Primary, outside, outside);
     window.watch_until(|window| window.shows("This story's quality is"));
+}
+
+#[test]
+fn an_attribute_refers_to_a_thing_by_its_name() {
+    let mut window = build_the_shop();
+    window.click("character Ada");
+    window.reach("Add attribute", "A thing of the scene");
+    window.reach("Value of attribute new_1", "bottle");
+    screens(&mut window, "attribute");
+    let attribute = |window: &Window| {
+        window.scene(SCENE).piece("ada").unwrap().attributes.get("new_1").cloned()
+    };
+    assert_eq!(attribute(&window), Some("bottle_1".into()));
+
+    // Text that passes through an id on its way can still be typed.
+    window.reach("Value of attribute new_1", "(other text)");
+    window.fill("Value of attribute new_1", "ada");
+    window.harness.event(Event::Text("mant".into()));
+    window.settle();
+    assert_eq!(attribute(&window), Some("adamant".into()));
 }

@@ -52,13 +52,13 @@ fn add(window: &mut Window, what: &str, name: &str) {
 #[test]
 fn the_plan_and_the_bad_list_follow_what_the_author_tries() {
     let mut window = on_story("island");
-    window.expect("Step 2: Bob pays with his coin, and the drawbridge comes down. Needs at bob drawbridge, from step 1; has bob coin, from now");
+    window.expect("Step 2: Bob pays with his coin, and the drawbridge comes down. Needs: Bob is at the drawbridge, from step 1; Bob has his coin, from now");
     window.click("Bad list");
     window.click("Try: Bob walks to the vending machine.");
-    window.expect("Needs at bob vending, from now");
-    window.expect("Undoes “has bob coin”. Intervene: The vending machine rattles");
+    window.expect("Needs: Bob is at the vending machine, from now");
+    window.expect("Undoes “Bob has his coin”. Intervene: The vending machine rattles");
     window.click("Start over");
-    window.expect("Needs at bob beach, from now");
+    window.expect("Needs: Bob is at the beach, from now");
 }
 
 #[test]
@@ -70,22 +70,22 @@ fn a_story_is_written_in_forms_and_mended_with_a_failure_mode() {
     }
     add(&mut window, "parameter of free", "who");
     choose(&mut window, "Type of who in free", "person");
-    choose(&mut window, "Add to Start", "has-key");
-    choose(&mut window, "Add to Ending", "free");
+    choose(&mut window, "Add to Start", "Has key");
+    choose(&mut window, "Add to Ending", "Hero is free");
     window.click("Plan");
-    window.expect("(free hero) cannot be reached");
+    window.expect("“hero is free” cannot be reached");
 
     window.click("Actions");
     add(&mut window, "action", "escape");
-    choose(&mut window, "Add to Needs", "has-key");
-    choose(&mut window, "Add to Effects", "free");
+    choose(&mut window, "Add to Needs", "Has key");
+    choose(&mut window, "Add to Effects", "“who” is free");
     window.click("Put who in the sentence");
     add(&mut window, "action", "drop");
-    choose(&mut window, "Add to Effects", "has-key");
-    choose(&mut window, "Effects 1 sign", "no longer");
+    choose(&mut window, "Add to Effects", "Has key");
+    choose(&mut window, "Effects 1 sign", "no longer:");
     window.click("Breaks");
     window.click("Check the story");
-    window.expect("1. Hero: drop.\nThen (free hero) cannot be reached.");
+    window.expect("1. Hero: drop.\nThen “hero is free” cannot be reached.");
 
     window.choose("Add a failure mode", "A new one, which changes nothing");
     window.click("Check the story");
@@ -171,7 +171,11 @@ fn the_island_is_played_on_the_stage() {
     let mut window = on_story("island");
     window.click("Play");
     for (thing, action, shown) in [
-        ("vending machine", "Bob walks to the vending machine.", "Needs at bob vending, from now"),
+        (
+            "vending machine",
+            "Bob walks to the vending machine.",
+            "Needs: Bob is at the vending machine, from now",
+        ),
         ("vending machine", "Bob buys a bag of chips with his coin.", "rattles"),
         ("toll box", "Bob walks to the drawbridge.", "Step 1: Bob pays"),
         (

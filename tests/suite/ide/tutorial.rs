@@ -122,7 +122,7 @@ fn the_sample_has_something_to_show_in_each_workspace_of_the_rts() {
     window.choose("Break on a goal", "KillUnit");
     window.press_with(Modifiers::COMMAND, Key::R);
     window.choose("Speed", "16×");
-    window.watch_until(|window| window.shows("Paused: KillUnit("));
+    window.watch_until(|window| window.shows("Paused: “Kill "));
     picture(&mut window, "rehearse");
 
     window.click("Scores");

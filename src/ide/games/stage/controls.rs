@@ -24,6 +24,8 @@ pub struct StageControls {
     pub(super) line: String,
     /// The field for the line is to get the keyboard.
     pub(super) addressed: bool,
+    /// That field had the keyboard in the last frame.
+    pub(super) is_typing: bool,
     /// The prop to give. With `None`, the one in hand.
     pub(super) gift: Option<Name>,
     /// What a click would do where the pointer is.

@@ -1,6 +1,6 @@
 //! The nine actions in the inspector, and starting a new take.
 
-use egui::{Button, Key, Ui};
+use egui::{Button, Event, Key, Modifiers, Ui};
 use lucide_icons::Icon;
 
 use super::{controls::StageControls, draw::StageEntity, journal, portrait, setup};
@@ -112,6 +112,7 @@ impl StageControls {
                 self.listener = it;
             }
         });
+        let walks = self.is_typing && self.line.is_empty() && pass_keys_on(ui, cx);
         ui.horizontal(|ui| {
             let field = widgets::text_field(
                 ui,
@@ -124,6 +125,10 @@ impl StageControls {
                 field.request_focus();
                 field.scroll_to_me(None);
             }
+            if walks {
+                field.surrender_focus();
+            }
+            self.is_typing = field.has_focus();
             let entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
             if (widgets::tool(ui, Icon::MessageCircle, "Speak").clicked() || entered)
                 && !self.line.trim().is_empty()
@@ -135,6 +140,9 @@ impl StageControls {
                 if game.stage().check(&line).is_ok() {
                     self.line.clear();
                 }
+                // The letters of a next line would otherwise be taken for keys that walk.
+                self.addressed = entered;
+                ui.ctx().request_repaint();
                 let is_speaking =
                     live.controller().doing(actor).is_some_and(|action| action.name == "Speak");
                 cx.out.send(if is_speaking {
@@ -229,7 +237,7 @@ impl StageControls {
         ui.scope(|ui| {
             let spacing = ui.spacing_mut();
             (spacing.item_spacing, spacing.button_padding.x) = (egui::Vec2::splat(3.0), 2.0);
-            let size = [(ui.available_width() - 12.0) / 5.0, ROW - 4.0];
+            let size = [(ui.available_width() - 12.0) / 5.0, ROW];
             for row in GESTURES.chunks(5) {
                 ui.horizontal(|ui| {
                     for gesture in row {
@@ -243,6 +251,25 @@ impl StageControls {
             }
         });
     }
+}
+
+/// Has the game's own keys work while the empty field for a line has the keyboard. Says whether
+/// the field is to give that up, since an arrow key was pressed.
+fn pass_keys_on(ui: &Ui, cx: ViewContext<'_>) -> bool {
+    ui.input_mut(|input| {
+        if input.consume_key(Modifiers::COMMAND, Key::Z) {
+            cx.out.send(PlayCommand::UndoOrder);
+        }
+        let is_text = |event: &Event| matches!(event, Event::Text(_));
+        let is_only_space =
+            input.events.iter().filter(|it| is_text(it)).all(|it| *it == Event::Text(" ".into()));
+        if is_only_space && input.consume_key(Modifiers::NONE, Key::Space) {
+            input.events.retain(|event| !is_text(event));
+            cx.out.send(PlayCommand::TogglePause);
+        }
+        let arrows = [Key::ArrowUp, Key::ArrowDown, Key::ArrowLeft, Key::ArrowRight];
+        arrows.into_iter().any(|key| input.key_pressed(key))
+    })
 }
 
 fn retake(ui: &mut Ui, cx: ViewContext<'_>, game: &StageGame) {

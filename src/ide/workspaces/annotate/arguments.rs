@@ -69,16 +69,16 @@ impl AnnotateWorkspace {
                 where_to_pick: "in the picture",
             };
             let params = model.game().action(&draft.call.name).map_or(&[][..], |it| &it.params);
-            for (index, param) in params.iter().enumerate().take(draft.call.args.len()) {
-                picker.field(ui, param, &mut draft.call.args, index, &mut draft.picking);
-            }
+            let is_entered = picker.fields(ui, params, &mut draft.call.args, &mut draft.picking);
             widgets::note(
                 ui,
                 "This changes what is learned. The pictures stay as they were recorded.",
             );
             ui.horizontal(|ui| {
                 let pressed = |ui: &Ui, key| view.cx.has_keys && ui.input(|it| it.key_pressed(key));
-                if widgets::primary(ui, Icon::Check, "Correct").clicked() || pressed(ui, Key::Enter)
+                if widgets::primary(ui, Icon::Check, "Correct").clicked()
+                    || is_entered
+                    || pressed(ui, Key::Enter)
                 {
                     let mut action = shown.action.clone();
                     for (param, value) in params.iter().zip(&draft.call.args) {

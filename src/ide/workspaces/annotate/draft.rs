@@ -94,6 +94,7 @@ impl GoalDraft {
             {
                 self = Self { replaces: self.replaces.take(), ..Self::new(other, model) };
             }
+            let mut is_entered = false;
             if let Some(goal) = game.goal(&self.goal.name) {
                 self.goal.args.resize(goal.params.len(), Value::Null);
                 if !goal.about.is_empty() {
@@ -104,9 +105,8 @@ impl GoalDraft {
                     labels: &view.trace_index.labels,
                     where_to_pick: "in the picture",
                 };
-                for (index, param) in goal.params.iter().enumerate() {
-                    picker.field(ui, param, &mut self.goal.args, index, &mut self.picking);
-                }
+                is_entered =
+                    picker.fields(ui, &goal.params, &mut self.goal.args, &mut self.picking);
             }
             let complete = game.conform_goal(&self.goal).ok();
             if complete
@@ -130,7 +130,7 @@ impl GoalDraft {
                     })
                     .inner;
                 if let Some(goal) =
-                    complete.filter(|_| confirm.clicked() || pressed(ui, Key::Enter))
+                    complete.filter(|_| confirm.clicked() || is_entered || pressed(ui, Key::Enter))
                 {
                     let change =
                         self.replaces.clone().map_or(AnnotationChange::Add(goal.clone()), |old| {

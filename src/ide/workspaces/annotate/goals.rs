@@ -6,7 +6,7 @@ use lucide_icons::Icon;
 
 use super::{AnnotateWorkspace, GoalDraft, TraceView, arguments::offer_correction};
 use crate::{
-    game::{Call, Name},
+    game::{Call, Name, capitalised},
     ide::{
         annotation::AnnotationCommand,
         command::{DialogKind, Select},
@@ -15,7 +15,7 @@ use crate::{
         widgets,
         workspace::WorkspaceId,
     },
-    library::{Id, Library, script},
+    library::{Id, Library},
     project::annotate::AnnotationChange,
     trace::{ActionId, Annotation},
 };
@@ -145,7 +145,8 @@ impl TaughtSteps {
         if self.of != of {
             let taught = library_index.taught_by(&trace.name, action);
             let steps = taught.map(|(behavior, step, source)| {
-                (step.id, behavior.goal.clone(), script::call(step), source)
+                let deed = capitalised(&library_index.glossary().deed(behavior, step));
+                (step.id, behavior.goal.clone(), deed, source)
             });
             *self = Self { of, steps: steps.collect() };
         }
@@ -161,7 +162,7 @@ impl TaughtSteps {
                         Icon::CornerDownRight,
                         Tokens::of(ui).goal(cx.model.game(), goal),
                     );
-                    ui.add(egui::Label::new(egui::RichText::new(call).monospace()).truncate());
+                    ui.add(egui::Label::new(call).truncate());
                 });
                 if response.clicked() {
                     cx.out.send(Select::Source { step: *step, source: *source });

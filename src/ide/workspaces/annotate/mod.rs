@@ -7,7 +7,7 @@ mod draft;
 mod goals;
 
 mod picture;
-mod script;
+mod preview;
 mod search_bar;
 mod suggestions;
 mod table;
@@ -36,9 +36,9 @@ use crate::{
     trace::{ActionId, Status, Trace},
 };
 
-/// From this width of the centre on, the script has a column there. Otherwise it is in the
+/// From this width of the centre on, the preview has a column there. Otherwise it is in the
 /// inspector.
-const ROOM_FOR_SCRIPT: f32 = 1100.0;
+const ROOM_FOR_PREVIEW: f32 = 1100.0;
 
 #[derive(Default)]
 struct AnnotateWorkspace {
@@ -58,7 +58,7 @@ struct AnnotateWorkspace {
     trace: Option<PathBuf>,
     /// The search field takes the keyboard when it is next shown.
     wants_search: bool,
-    script_in_centre: bool,
+    preview_in_centre: bool,
     taught: goals::TaughtSteps,
 }
 
@@ -106,9 +106,13 @@ impl AnnotateWorkspace {
     /// Forgets what belonged to another trace.
     fn turn_to(&mut self, trace: &Option<PathBuf>) {
         if self.trace != *trace {
-            let Self { prefers_drawing, script_in_centre, .. } = *self;
-            *self =
-                Self { trace: trace.clone(), prefers_drawing, script_in_centre, ..Self::default() };
+            let Self { prefers_drawing, preview_in_centre, .. } = *self;
+            *self = Self {
+                trace: trace.clone(),
+                prefers_drawing,
+                preview_in_centre,
+                ..Self::default()
+            };
         }
     }
 
@@ -188,11 +192,11 @@ impl Workspace for AnnotateWorkspace {
         self.turn_to(&cx.model.selection.trace);
         widgets::toolbar(ui, "annotate", |ui| self.toolbar(ui, view));
         let frame = Tokens::of(ui).panel_frame(0);
-        self.script_in_centre = ui.available_width() >= ROOM_FOR_SCRIPT;
-        if self.script_in_centre {
-            let script =
-                Panel::right("script").frame(frame).default_size(400.0).size_range(260.0..=480.0);
-            script.show(ui, |ui| widgets::scrolled(ui, "script", |ui| Self::script(ui, view)));
+        self.preview_in_centre = ui.available_width() >= ROOM_FOR_PREVIEW;
+        if self.preview_in_centre {
+            let preview =
+                Panel::right("preview").frame(frame).default_size(400.0).size_range(260.0..=480.0);
+            preview.show(ui, |ui| widgets::scrolled(ui, "preview", |ui| Self::preview(ui, view)));
         }
         let width = ui.available_width();
         let list = Panel::left(widgets::sized_id(ui, "actions"))
@@ -214,10 +218,10 @@ impl Workspace for AnnotateWorkspace {
         };
         problems(ui, view);
         self.goals(ui, view);
-        if !self.script_in_centre {
-            Self::script(ui, view);
-        }
         self.taught.show(ui, view);
+        if !self.preview_in_centre {
+            Self::preview(ui, view);
+        }
         if !view.trace.header.about.is_empty() {
             widgets::section(ui, "About this trace", |ui| {
                 widgets::note(ui, &view.trace.header.about)

@@ -21,7 +21,7 @@ pub(super) fn show(ui: &mut Ui, cx: ViewContext<'_>) {
             None => widgets::section(ui, "No edits", |ui| {
                 widgets::note(
                     ui,
-                    "Type in the script, or change a step in the graph. Your edits are listed here, and outlast learning again.",
+                    "Click a part of a sentence to change it. Your edits are listed here, and outlast learning again.",
                 )
             }),
         }
@@ -63,7 +63,7 @@ pub(super) fn edits(
     }
     widgets::section(ui, &widgets::count(own.len(), "edit"), |ui| {
         for (index, edit) in own {
-            let words = library.describe_edit(edit);
+            let words = library_index.describe_edit(edit);
             let target = edit.behavior.map(|behavior| Target { behavior, step: edit.step });
             ui.horizontal_top(|ui| {
                 let revert = widgets::tool_with_tip(

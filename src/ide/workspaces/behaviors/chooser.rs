@@ -2,6 +2,8 @@
 //! demonstrations beside the menus that can say anything. It leaves the timeline in sight, which
 //! shows where the condition holds.
 
+use std::collections::HashSet;
+
 use egui::{Margin, Panel, Ui};
 use lucide_icons::Icon;
 
@@ -30,7 +32,6 @@ pub(super) struct Chooser {
     pub slot: ExpressionSlot,
     /// The search for alternatives.
     pub job: Option<u64>,
-    title: String,
     params: Vec<Param>,
     kinds: Vec<Name>,
     editor: ConditionEditor,
@@ -81,16 +82,10 @@ impl Chooser {
         let chosen = step
             .and_then(|step| step.chosen(game).filter(|(index, _)| *index < before))
             .map(|(_, it)| it);
-        let glossary = model.library()?.glossary();
-        let of = step.map_or_else(
-            || behavior.goal.to_string(),
-            |step| format!("“{}”", glossary.deed(behavior, step)),
-        );
         Ok(Self {
             target,
             slot,
             job: None,
-            title: format!("{} {of}", slot.title()),
             editor: editor.choosing(chosen, &params),
             params,
             kinds,
@@ -110,7 +105,7 @@ impl Chooser {
         ) -> Vec<(Change, Evidence)> {
             all.iter().map(|it| (change(it.choice.clone()), it.evidence)).collect()
         }
-        self.offered = Some(match self.slot {
+        let mut offered = match self.slot {
             ExpressionSlot::Description(index) => {
                 changes(found.descriptions.get(index).map_or(&[], Vec::as_slice), |to| {
                     Change::Description { index, to }
@@ -118,7 +113,14 @@ impl Chooser {
             }
             ExpressionSlot::Actor => changes(&found.actors, Change::Actor),
             _ => changes(&found.guards, Change::Guard),
+        };
+        // A number can fit as a place by chance, where it is also the id of something that was there.
+        offered.retain(|(change, _)| {
+            expr_of(change).is_none_or(|it| {
+                Some(it) == self.expr.as_ref() || self.editor.accepts(it, &self.params)
+            })
         });
+        self.offered = Some(offered);
     }
 
     fn chosen(&self) -> Option<Change> {
@@ -136,7 +138,7 @@ impl Chooser {
 
     /// Shows it, and says whether it is to stay open.
     pub fn show(&mut self, ui: &mut Ui, cx: ViewContext<'_>, library_index: &LibraryIndex) -> bool {
-        let (tokens, mut stays) = (Tokens::of(ui), true);
+        let (tokens, mut stays, title) = (Tokens::of(ui), true, self.title(library_index));
         widgets::toolbar(ui, "chooser", |ui| {
             let buttons = |ui: &mut Ui| {
                 let apply = ui
@@ -158,7 +160,7 @@ impl Chooser {
                     cx.out.on(button, LibraryCommand::Make(self.target, none));
                 }
             };
-            widgets::ends(ui, |ui| widgets::title(ui, &self.title), buttons);
+            widgets::ends(ui, |ui| widgets::title(ui, title), buttons);
         });
         let frame = tokens.panel_frame(Margin::symmetric(10, 8));
         if self.slot.has_alternatives() {
@@ -173,6 +175,16 @@ impl Chooser {
             widgets::scrolled(ui, "builder", |ui| self.builder(ui, cx, library_index))
         });
         stays && !(cx.has_keys && ui.input(|input| input.key_pressed(egui::Key::Escape)))
+    }
+
+    fn title(&self, library_index: &LibraryIndex) -> String {
+        let (glossary, behavior) =
+            (library_index.glossary(), library_index.behavior(self.target.behavior));
+        let of = behavior.map(|behavior| match self.target.step.and_then(|id| behavior.step(id)) {
+            Some(step) => glossary.deed(behavior, step),
+            None => glossary.goal(&behavior.goal),
+        });
+        format!("{} “{}”", self.slot.title(), of.unwrap_or_default())
     }
 
     fn words(&self, change: &Change, library_index: &LibraryIndex) -> String {
@@ -217,8 +229,13 @@ impl Chooser {
         ui.spacing_mut().item_spacing.y = 1.0;
         let (tokens, chosen, mut picked) = (Tokens::of(ui), self.chosen(), None);
         self.hovered = None;
+        let mut listed = HashSet::new();
         for (index, (change, evidence)) in offered.iter().enumerate() {
             let (text, support) = (self.words(change, library_index), evidence_words(*evidence));
+            // A step's target and the parameter that gives it read alike.
+            if !listed.insert((text.clone(), support.clone())) && chosen.as_ref() != Some(change) {
+                continue;
+            }
             let colour = if evidence.against == 0 { tokens.good } else { tokens.weak };
             let width = ui.available_width() - widgets::chip_width(ui, &support) - 2.0 * GAP;
             let galley = ui.painter().layout(text.clone(), font::body(), tokens.text, width);

@@ -223,7 +223,7 @@ impl Request for LibraryCommand {
                 let Some(edit) = library.edits.changes.get(index) else { return Ok(()) };
                 edit_library(
                     model,
-                    format!("revert \"{}\"", library.describe_edit(edit)),
+                    format!("revert: {}", model.library()?.describe_edit(edit)),
                     |library| {
                         library.revert(index);
                         Ok(())
@@ -357,7 +357,7 @@ fn move_place(model: &mut Model, target: Target, index: usize, to: Expr) -> Resu
 }
 
 fn make_edit(model: &mut Model, edit: &Edit) -> Result<(), Error> {
-    let label = model.library()?.library.describe_edit(edit);
+    let label = model.library()?.describe_edit(edit);
     edit_library(model, label, |library| library.make(edit))
 }
 

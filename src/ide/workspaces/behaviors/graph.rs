@@ -4,8 +4,8 @@
 use std::{collections::BTreeSet, sync::Arc};
 
 use egui::{
-    Color32, CornerRadius, Painter, PointerButton, Pos2, Rect, Response, Role, Sense, Shape,
-    Stroke, StrokeKind, Ui, Vec2, WidgetInfo, pos2, vec2,
+    Color32, CornerRadius, FontId, Painter, PointerButton, Pos2, Rect, Response, Role, Sense,
+    Shape, Stroke, StrokeKind, Ui, Vec2, WidgetInfo, pos2, vec2,
 };
 use lucide_icons::Icon;
 
@@ -18,9 +18,8 @@ use crate::{
     ide::{
         command::Select,
         context::ViewContext,
-        highlight::highlighted,
         picture::{Camera, Projection},
-        theme::Tokens,
+        theme::{Tokens, font},
         widgets,
     },
     index::LibraryIndex,
@@ -70,7 +69,12 @@ impl GraphView {
             (
                 library_index.library.clone(),
                 size,
-                Graph::filling(&library_index.library, room.size().into(), SMALLEST),
+                Graph::filling(
+                    &library_index.library,
+                    library_index.glossary(),
+                    room.size().into(),
+                    SMALLEST,
+                ),
             )
         };
         let is_first = self.laid_out.is_none() && self.camera == Camera::default();
@@ -186,15 +190,6 @@ impl GraphLayout<'_> {
                 Some(target) => {
                     cx.out.on(response.clone(), target.select());
                     menus::on_right_click(&response, cx, library_index, target);
-                    if let Some((behavior, step)) =
-                        target.step.and_then(|id| library_index.step(id))
-                    {
-                        response.clone().on_hover_ui(|ui| {
-                            drop(
-                                ui.label(library_index.glossary().step(behavior, step).to_string()),
-                            )
-                        });
-                    }
                 }
                 None => self.goal(cx, node, &response),
             }
@@ -384,19 +379,17 @@ fn text(
     frame: Rect,
     scale: f32,
 ) {
-    // In half points, so that zooming does not fill the font atlas.
-    let size = (FONT_SIZE * scale * 2.0).floor() / 2.0;
+    // The room was measured for a monospace font, whose letters are wider. The size is in half
+    // points, so that zooming does not fill the font atlas.
+    let size = ((FONT_SIZE + 1.5) * scale * 2.0).floor() / 2.0;
+    let (font, colour) = match node.kind {
+        NodeKind::Goal => (font::bold(size), tokens.goal(&library_index.library.game, &node.goal)),
+        NodeKind::Note | NodeKind::Behavior => (FontId::proportional(size), tokens.weak),
+        _ => (FontId::proportional(size), tokens.strong),
+    };
     for (number, line) in node.lines.iter().enumerate().filter(|_| size >= 3.0) {
-        let mut job = highlighted(line, &library_index.library.game, tokens);
-        for section in &mut job.sections {
-            section.format.font_id.size = size;
-            if matches!(node.kind, NodeKind::Note | NodeKind::Behavior) {
-                section.format.color = tokens.weak;
-            }
-        }
-        let galley = painter.layout_job(job);
-        let middle =
-            frame.min + vec2(PADDING[0], PADDING[1] + (number as f32 + 0.5) * LINE_HEIGHT) * scale;
-        painter.galley(middle - vec2(0.0, galley.size().y / 2.0), galley, tokens.text);
+        let corner = frame.min + vec2(PADDING[0], PADDING[1] + number as f32 * LINE_HEIGHT) * scale;
+        let row = Rect::from_min_max(corner, pos2(frame.right(), corner.y + LINE_HEIGHT * scale));
+        widgets::paint_line(painter, row, line, font.clone(), colour);
     }
 }

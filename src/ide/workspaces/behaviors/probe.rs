@@ -2,14 +2,14 @@
 
 use super::{BehaviorsWorkspace, commands::Target};
 use crate::{
-    game::{Expr, capitalised},
+    game::{Expr, Name, capitalised, expr::Operator},
     ide::{
         context::CommandContext,
         model::Model,
         timeline::{Probe, TimelineCommand},
         workspace::WorkspaceId,
     },
-    library::ExpressionSlot,
+    library::{ExpressionSlot, Performer},
 };
 
 pub(super) fn follow(workspace: &mut BehaviorsWorkspace, cx: &mut CommandContext<'_>) {
@@ -48,9 +48,21 @@ fn wanted(workspace: &BehaviorsWorkspace, model: &Model) -> Option<Probe> {
         }
         _ => None,
     };
+    let mut tested = condition.rewritten(&described);
+    // The band is lit where it holds for any actor, and only some kinds take this step.
+    if let Some(Performer::Kinds(kinds)) = step.map(|step| &step.by)
+        && tested.contains(|part| *part == Expr::Actor)
+    {
+        let is_of = |kind: &Name| {
+            Expr::Actor.dot("kind").binary(Operator::Equal, Expr::constant(kind.clone()))
+        };
+        if let Some(takes_it) = kinds.iter().map(is_of).reduce(|a, b| a.binary(Operator::Or, b)) {
+            tested = takes_it.binary(Operator::And, tested);
+        }
+    }
     Some(Probe {
         label: capitalised(&library_index.glossary().within(behavior, step).condition(condition)),
-        condition: condition.rewritten(&described),
+        condition: tested,
         goal: Some(behavior.goal.clone()),
         chosen: step
             .and_then(|step| step.chosen(&library_index.library.game))

@@ -12,14 +12,13 @@ use super::{
     sentence,
 };
 use crate::{
-    game::capitalised,
     ide::{
         context::ViewContext,
         theme::{RADIUS, Tokens, font},
         widgets,
     },
     index::LibraryIndex,
-    library::{Finding, FindingKind, Findings, Fit, script},
+    library::{Finding, FindingKind, Findings, Fit},
 };
 
 /// From these shares on, the headline is green, and amber. They are a guide to the eye, and decide
@@ -98,15 +97,20 @@ fn switch(ui: &mut Ui, cx: ViewContext<'_>, findings: &Findings, is_open: bool) 
 fn row(ui: &mut Ui, cx: ViewContext<'_>, finding: &Finding) {
     let tokens = Tokens::of(ui);
     let target = finding.behavior.map(|behavior| Target { behavior, step: finding.step });
+    let library_index = cx.model.library_index.as_ref();
+    let text = library_index.map_or_else(
+        || finding.text.clone(),
+        |it| it.glossary().finding(&it.library, &it.behaviors, finding),
+    );
     // Painted beneath the text once the row's height is known.
     let ground = ui.painter().add(egui::Shape::Noop);
     let rect = egui::Frame::new()
         .inner_margin(Margin::symmetric(6, 3))
-        .show(ui, |ui| contents(ui, finding, cx.model.library_index.as_ref()))
+        .show(ui, |ui| contents(ui, finding, &text, library_index))
         .response
         .rect;
     let response = ui.interact(rect, ui.scope_id().with("finding"), Sense::click());
-    response.widget_info(|| WidgetInfo::labeled(Role::Button, true, finding.to_string()));
+    response.widget_info(|| WidgetInfo::labeled(Role::Button, true, &text));
     let is_selected =
         finding.moment.is_none() && target.is_some() && target == Target::selected(cx.model);
     if is_selected || response.contains_pointer() || response.has_focus() {
@@ -123,7 +127,7 @@ fn row(ui: &mut Ui, cx: ViewContext<'_>, finding: &Finding) {
     }
 }
 
-fn contents(ui: &mut Ui, finding: &Finding, library_index: Option<&LibraryIndex>) {
+fn contents(ui: &mut Ui, finding: &Finding, text: &str, library_index: Option<&LibraryIndex>) {
     let tokens = Tokens::of(ui);
     let icon = match finding.kind {
         FindingKind::PoorFit => Icon::TriangleAlert,
@@ -132,19 +136,13 @@ fn contents(ui: &mut Ui, finding: &Finding, library_index: Option<&LibraryIndex>
         FindingKind::Uncalled => Icon::Unlink,
         FindingKind::Divergence => Icon::Film,
     };
-    // A divergence begins with the name of its trace.
-    let text =
-        if finding.moment.is_some() { finding.text.clone() } else { capitalised(&finding.text) };
-    // The step is told in words, where the finding quotes its script.
-    let step = library_index.and_then(|it| Some((it.glossary(), it.step(finding.step?)?)));
-    let text = step.map_or(text.clone(), |(glossary, (behavior, step))| {
-        text.replace(
-            &format!("`{}`", script::call(step)),
-            &format!("“{}”", glossary.deed(behavior, step)),
-        )
+    let location = library_index.filter(|_| finding.location.is_some()).and_then(|index| {
+        let behavior = index.behavior(finding.behavior?)?;
+        Some(match finding.step.and_then(|id| behavior.step(id)) {
+            Some(step) => index.glossary().step(behavior, step),
+            None => index.glossary().heading(behavior),
+        })
     });
-    let sentence =
-        step.map(|(glossary, (behavior, step))| glossary.step(behavior, step).to_string());
     ui.take_available_width();
     ui.spacing_mut().interact_size.y = 0.0;
     ui.horizontal_top(|ui| {
@@ -155,10 +153,8 @@ fn contents(ui: &mut Ui, finding: &Finding, library_index: Option<&LibraryIndex>
         );
         ui.vertical(|ui| {
             ui.add(Label::new(RichText::new(text).size(12.0)).wrap().selectable(false));
-            if let Some(location) =
-                finding.location.as_ref().filter(|_| finding.kind != FindingKind::Uncalled)
-            {
-                let location = RichText::new(sentence.as_ref().unwrap_or(location))
+            if let Some(location) = location.filter(|_| finding.kind != FindingKind::Uncalled) {
+                let location = RichText::new(location.to_string().trim_end_matches(':'))
                     .size(11.0)
                     .color(tokens.weak);
                 ui.add(Label::new(location).truncate().selectable(false));

@@ -49,7 +49,10 @@ fn toolbar(ui: &mut Ui, cx: ViewContext<'_>) {
                 widgets::primary(ui, Icon::Check, "Finish").on_hover_text(tip),
                 PlayCommand::Finish,
             );
-            widgets::aside(ui, widgets::count(take.given(), "order"));
+            widgets::aside(
+                ui,
+                widgets::count(take.given() + live.controller().orders().len(), "order"),
+            );
             widgets::icon(ui, Icon::CircleDot, Tokens::of(ui).bad).on_hover_text("Recording");
         }
     };

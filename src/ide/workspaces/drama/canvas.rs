@@ -10,12 +10,17 @@ use super::{
     state::{Navigate, OpenDrama},
 };
 use crate::{
-    drama::{DramaFile, Subject, file::Does},
+    drama::{
+        DramaFile, Subject,
+        file::{Does, PlotPoint},
+    },
+    game::capitalised,
     ide::{
         context::ViewContext,
         theme::{RADIUS, Tokens},
         widgets,
     },
+    wording::spaced,
 };
 
 pub(super) const EFFECTS: [Does; 5] =
@@ -96,4 +101,9 @@ pub(super) fn dragged_to(ui: &Ui, from: &Response, cards: &[Rect]) -> Option<usi
     cards.iter().position(|card| {
         from.drag_stopped() && card.contains(pointer) && !from.rect.contains(pointer)
     })
+}
+
+/// What to call a plot point: its text, or else its name in words.
+pub(super) fn title(point: &PlotPoint) -> String {
+    if point.text.is_empty() { capitalised(&spaced(&point.name)) } else { point.text.clone() }
 }

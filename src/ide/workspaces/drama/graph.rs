@@ -120,7 +120,7 @@ pub(super) fn show(
             if let Some(other) = canvas::dragged_to(ui, &card, &cards) {
                 cx.out.send(rules::toggle_order(file, index, other));
             }
-            card.on_hover_text(if point.text.is_empty() { &point.name } else { &point.text });
+            card.on_hover_text(format!("{}\n{}", point.name, point.text).trim_end());
             let mut heading =
                 Rect::from_min_size(cards[index].min + vec2(8.0, 4.0), vec2(width - 14.0, 22.0));
             if point.ending {
@@ -133,7 +133,13 @@ pub(super) fn show(
                 );
                 heading.max.x -= CHIP;
             }
-            widgets::paint_line(ui.painter(), heading, &point.name, font::body(), tokens.strong);
+            widgets::paint_line(
+                ui.painter(),
+                heading,
+                &canvas::title(point),
+                font::body(),
+                tokens.strong,
+            );
             actions(ui, cx, open, file, &point.name, cards[index]);
         }
     });

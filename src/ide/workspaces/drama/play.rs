@@ -15,6 +15,7 @@ use crate::{
     embed::{DramaManager, DramaPolicy},
     game::{Error, Name},
     ide::{
+        conduct,
         context::{CommandContext, ViewContext},
         games::stage,
         model::Model,
@@ -31,6 +32,7 @@ use crate::{
         drama::{DramaPerformance, LogEntry},
         stage::TICKS_PER_SECOND,
     },
+    wording::Conduct,
 };
 
 /// Faster than the stage's usual speed, since walking through a dungeon takes long.
@@ -252,6 +254,9 @@ pub(super) fn inspect(
     });
     let Some(performance) = performance else { return staging::show(ui, cx, file) };
     let (manager, file) = (&performance.manager, performance.drama.file());
+    let title_of = |name: &str| {
+        file.point(name).map_or(name.into(), |point| canvas::title(&file.points[point]))
+    };
     widgets::section(ui, if manager.is_over() { "The end" } else { "What you can do" }, |ui| {
         ui.spacing_mut().item_spacing.y = 1.0;
         if let Some(quality) = manager.quality() {
@@ -266,30 +271,40 @@ pub(super) fn inspect(
                 });
             }
         }
-        for (point, thing) in
-            manager.available().filter_map(|point| Some((point, performance.thing(point)?)))
-        {
-            let title = performance.stage.title(thing);
-            let row = widgets::row(ui, &format!("Go for {point}"), false, ROW, |ui| {
-                widgets::entry(ui, point, &title)
-            });
-            out.on(row, DramaPlayback::Approach(thing.clone()));
+        for name in manager.available() {
+            let title = title_of(name);
+            match performance.thing(name) {
+                Some(thing) => {
+                    let row = widgets::row(ui, &format!("Go for {name}"), false, ROW, |ui| {
+                        widgets::entry(ui, &title, &performance.stage.title(thing))
+                    });
+                    out.on(row, DramaPlayback::Approach(thing.clone()));
+                }
+                None => drop(ui.add(egui::Label::new(title).wrap())),
+            }
         }
         if !manager.is_over() && manager.denied().next().is_some() {
             ui.add_space(6.0);
             out.on(widgets::button(ui, Icon::LockOpen, "I am stuck"), DramaPlayback::Relent);
         }
     });
+    let DramaPerformance { stage, pursuits, player, .. } = performance;
+    conduct::ask(ui, stage.others(*player), |actor| {
+        let reason = match performance.action_of(stage.who(actor)?) {
+            Some(action) => format!(
+                "The manager sent it, with {}, for “{}”.",
+                action.name,
+                title_of(&action.point)
+            ),
+            None => "The manager has given it nothing to do now.".into(),
+        };
+        Some(Conduct::on_stage(stage, pursuits, actor, reason))
+    });
     widgets::section(ui, "The story so far, latest first", |ui| {
         for beat in performance.beats.iter().rev() {
             let (icon, colour, words) = match beat {
                 LogEntry::Happened(point) => {
-                    let point = &file.points[*point];
-                    (
-                        Icon::Check,
-                        tokens.good,
-                        if point.text.is_empty() { &point.name } else { &point.text }.clone(),
-                    )
+                    (Icon::Check, tokens.good, canvas::title(&file.points[*point]))
                 }
                 LogEntry::Took(action) => {
                     let action = &file.actions[*action];
@@ -302,7 +317,7 @@ pub(super) fn inspect(
                 LogEntry::Lapsed(point) => (
                     Icon::Hourglass,
                     tokens.weak,
-                    format!("{} is possible again", file.points[*point].name),
+                    format!("Possible again: {}", canvas::title(&file.points[*point])),
                 ),
                 LogEntry::Fault(words) => (Icon::TriangleAlert, tokens.bad, words.clone()),
             };

@@ -232,6 +232,10 @@ impl Workspace for RehearseWorkspace {
         self.correction.refresh(model);
     }
 
+    fn share_below(&self) -> f32 {
+        0.36
+    }
+
     fn centre(&mut self, ui: &mut Ui, cx: ViewContext<'_>) {
         let ViewContext { model, out, .. } = cx;
         let Some(library_index) = &model.library_index else {

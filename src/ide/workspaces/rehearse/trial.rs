@@ -77,7 +77,7 @@ impl TrialForm {
             };
             let (actor, goal) =
                 (live.labels.label(&trial.actor), live.labels.call(cx.model.game(), &trial.goal));
-            widgets::callout(ui, icon, colour, &format!("{actor} {verb} {goal}."));
+            widgets::callout(ui, icon, colour, &format!("{actor} {verb} “{goal}”."));
             cx.out.on(widgets::button(ui, Icon::Square, "End the trial"), DebugCommand::EndTrial);
         });
     }

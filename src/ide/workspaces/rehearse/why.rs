@@ -166,7 +166,7 @@ fn chip(ui: &mut Ui, why: WhyContext<'_>, goal: &Call) {
 
 fn level(ui: &mut Ui, why: WhyContext<'_>, level: &GoalLevel, innermost: bool) {
     let tools = |ui: &mut Ui| why.step_tools(ui, level.step, &level.adapted.name);
-    widgets::section_with(ui, &format!("For {}", why.call(&level.goal)), tools, |ui| {
+    widgets::section_with(ui, &format!("For “{}”", why.call(&level.goal)), tools, |ui| {
         why.sentence(ui, level.step, &level.goal, &level.statement);
         let wording = why.wording(level.step);
         if let Some(forced) = &level.forced {

@@ -25,6 +25,8 @@ const MARGIN: f32 = 1.5;
 pub struct EditBoard {
     /// What a click places.
     pub brush: Option<Piece>,
+    /// The brush is being dragged from the palette, and is placed where it is let go.
+    pub is_carried: bool,
     camera: Camera,
     drag: Option<(PieceDrag, Cell)>,
 }
@@ -86,9 +88,10 @@ impl EditBoard {
                 Some(brush) if brush.kind == Kind::Room => {
                     "Drag out a room, a cell away from the next to leave a wall. Escape cancels."
                 }
+                Some(_) if self.is_carried => "Let go to place it.",
                 Some(_) => "Click to place it. Hold Shift to place several. Escape cancels.",
                 None => {
-                    "Click a thing to edit it, and drag to move it. Pick something below to place it."
+                    "Click a thing to edit it, and drag to move it. Drag or pick something below to place it."
                 }
             },
         );
@@ -121,8 +124,9 @@ impl EditBoard {
         let handle = handle.map(|area| draw::rect_of(area).right_bottom());
         self.press(ui, selected, &board, scene, &picture, handle);
         let pointer = ui.ctx().pointer_interact_pos().map(|at| cell_at(board.view.back(at)));
+        let is_carried_here = self.is_carried && board.response.contains_pointer();
         let trial = pointer
-            .filter(|_| self.drag.is_some() || board.pointer.is_some())
+            .filter(|_| self.drag.is_some() || board.pointer.is_some() || is_carried_here)
             .and_then(|to| self.trial(scene, to));
         if let Some((changed, piece)) = &trial {
             picture.figures = draw::picture_of(&changed.sketch(), None, tokens).figures;
@@ -242,6 +246,13 @@ impl EditBoard {
         scene: &Scene,
         trial: Option<(Scene, Piece)>,
     ) {
+        if self.is_carried && !ui.input(|input| input.pointer.any_down()) {
+            (self.brush, self.is_carried) = (None, false);
+            if let Some((_, piece)) = trial {
+                cx.out.send(SceneEdit::Add(piece.into()));
+            }
+            return ui.ctx().request_repaint();
+        }
         let dropped = self.drag.take_if(|_| !board.response.dragged()).map(|(drag, _)| drag);
         match (dropped, &board.click, trial) {
             (None, Some(click), _) if click.button == PointerButton::Secondary => self.brush = None,

@@ -18,7 +18,7 @@ pub fn sections(ui: &mut Ui, cx: ViewContext<'_>, scene: &Scene, piece: &mut Pie
     widgets::section(ui, "Colours", |ui| colours(ui, piece));
     widgets::section(ui, "Feelings", |ui| feelings(ui, scene, piece));
     widgets::section(ui, "Known only to itself", |ui| {
-        fields::record(ui, "private attribute", &mut piece.private)
+        fields::record(ui, "private attribute", scene, &mut piece.private)
     });
     widgets::section(ui, "Knows of", |ui| {
         fields::references(ui, "Add to what it knows", scene, &mut piece.knows)

@@ -97,8 +97,26 @@ pub fn references(ui: &mut Ui, name: &str, scene: &Scene, ids: &mut Vec<Name>) {
     ids.extend(added);
 }
 
+/// Text that is the id of a thing is a menu of the things, by their names.
+fn value_field(ui: &mut Ui, name: &str, scene: &Scene, value: &mut Value, width: f32) {
+    // What is being typed may pass through an id on its way.
+    let typing = ui.scope_id().with(("typing", name));
+    let is_typing = ui.data(|data| data.get_temp(typing)).unwrap_or(false);
+    let Some(piece) = value.as_text().and_then(|id| scene.piece(id)).filter(|_| !is_typing) else {
+        let rect = ui.scope(|ui| plain(ui, name, value, width)).response.rect;
+        let focused =
+            ui.memory(|memory| memory.focused()).and_then(|id| ui.ctx().read_response(id));
+        let has_focus = focused.is_some_and(|it| rect.contains(it.rect.center()));
+        return ui.data_mut(|data| *data.get_temp_mut_or_default(typing) = has_focus);
+    };
+    let all = choices(scene, &Kind::ALL).chain([(Name::default(), "(other text)".into())]);
+    if let Some(id) = widgets::menu(ui, name, &scene.label(piece), width, all) {
+        *value = id.into();
+    }
+}
+
 /// Named values. Each control is named by `noun` and the value's name.
-pub fn record(ui: &mut Ui, noun: &str, record: &mut Record) {
+pub fn record(ui: &mut Ui, noun: &str, scene: &Scene, record: &mut Record) {
     let mut rows: Vec<(Name, Value)> =
         record.iter().map(|(name, value)| (name.clone(), value.clone())).collect();
     let is_free = |name: &str| !name.is_empty() && record.get(name).is_none();
@@ -111,7 +129,7 @@ pub fn record(ui: &mut Ui, noun: &str, record: &mut Record) {
             for new in renamed.into_iter().filter(|new| is_free(new)) {
                 *name = new.into();
             }
-            plain(ui, &format!("Value of {title}"), value, width);
+            value_field(ui, &format!("Value of {title}"), scene, value, width);
             let mut kept = true;
             widgets::ends(
                 ui,
@@ -122,8 +140,9 @@ pub fn record(ui: &mut Ui, noun: &str, record: &mut Record) {
         };
         ui.horizontal(row).inner
     });
-    let sorts = [(Value::Bool(true), "Yes or no"), (0.into(), "Number"), ("".into(), "Text")]
-        .map(|(value, label)| (value, label.into()));
+    let thing = scene.things.first().map(|first| (first.id.clone().into(), "A thing of the scene"));
+    let sorts = [(Value::Bool(true), "Yes or no"), (0.into(), "Number"), ("".into(), "Text")];
+    let sorts = sorts.into_iter().chain(thing).map(|(value, label)| (value, label.into()));
     if let Some(value) = widgets::menu(
         ui,
         &format!("Add {noun}"),

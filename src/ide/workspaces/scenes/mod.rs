@@ -145,8 +145,6 @@ impl Workspace for ScenesWorkspace {
     }
 
     fn panel(&mut self, _: &str, ui: &mut Ui, cx: ViewContext<'_>) {
-        ui.add_enabled_ui(cx.model.open_scene().is_some(), |ui| {
-            palette::show(ui, &mut self.board.brush)
-        });
+        ui.add_enabled_ui(cx.model.open_scene().is_some(), |ui| palette::show(ui, &mut self.board));
     }
 }

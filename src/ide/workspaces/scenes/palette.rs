@@ -2,6 +2,7 @@
 
 use egui::{Role, Sense, Stroke, StrokeKind, Ui, Vec2, WidgetInfo};
 
+use super::board::EditBoard;
 use crate::{
     ide::{
         games::stage::draw,
@@ -31,14 +32,14 @@ fn template(kind: Kind, look: &str) -> Piece {
     Piece { name: name.into(), look: look.into(), size, flat, lidless, ..Piece::new(kind, id) }
 }
 
-fn tile(ui: &mut Ui, piece: Piece, brush: &mut Option<Piece>) {
+fn tile(ui: &mut Ui, piece: Piece, EditBoard { brush, is_carried, .. }: &mut EditBoard) {
     let (tokens, chosen) = (Tokens::of(ui), brush.as_ref() == Some(&piece));
     let name = if piece.kind == Kind::Door {
         "door".into()
     } else {
         format!("{} {}", piece.look, piece.kind)
     };
-    let (rect, response) = ui.allocate_exact_size(Vec2::splat(TILE), Sense::click());
+    let (rect, response) = ui.allocate_exact_size(Vec2::splat(TILE), Sense::click_and_drag());
     response.widget_info(|| {
         WidgetInfo::selected(Role::Button, ui.is_enabled(), chosen, format!("Place {name}"))
     });
@@ -56,13 +57,15 @@ fn tile(ui: &mut Ui, piece: Piece, brush: &mut Option<Piece>) {
             StrokeKind::Outside,
         );
     }
-    if response.on_hover_text(name).clicked() {
+    if response.drag_started() {
+        (*brush, *is_carried) = (Some(piece), true);
+    } else if response.on_hover_text(name).clicked() {
         *brush = (!chosen).then_some(piece);
         ui.ctx().request_repaint();
     }
 }
 
-pub fn show(ui: &mut Ui, brush: &mut Option<Piece>) {
+pub fn show(ui: &mut Ui, board: &mut EditBoard) {
     let kinds = [
         Kind::Room,
         Kind::Door,
@@ -78,7 +81,7 @@ pub fn show(ui: &mut Ui, brush: &mut Option<Piece>) {
     widgets::scrolled(ui, "palette", |ui| {
         egui::Frame::new().inner_margin(GAP * 1.5).show(ui, |ui| {
             ui.spacing_mut().item_spacing = Vec2::splat(GAP / 2.0);
-            ui.horizontal_wrapped(|ui| pieces.for_each(|piece| tile(ui, piece, brush)));
+            ui.horizontal_wrapped(|ui| pieces.for_each(|piece| tile(ui, piece, board)));
         });
     });
 }

@@ -62,7 +62,9 @@ pub fn form(ui: &mut Ui, cx: ViewContext<'_>, open: &OpenScene, scene: &Scene, p
     if matches!(piece.kind, Kind::Container | Kind::Character) {
         contents(ui, cx, scene, piece);
     }
-    widgets::section(ui, "Attributes", |ui| fields::record(ui, "attribute", &mut new.attributes));
+    widgets::section(ui, "Attributes", |ui| {
+        fields::record(ui, "attribute", scene, &mut new.attributes)
+    });
     match piece.kind {
         Kind::Character => character::sections(ui, cx, scene, &mut new),
         Kind::Prop | Kind::Fixture => {
@@ -181,8 +183,8 @@ fn purpose(ui: &mut Ui, scene: &Scene, piece: &mut Piece) {
     if piece.kind == Kind::Prop {
         widgets::field(ui, "", |ui, _| ui.checkbox(&mut purpose.spends, "Is used up"));
     }
-    fields::record(ui, "change to it", &mut purpose.set);
-    fields::record(ui, "change to its user", &mut purpose.user);
+    fields::record(ui, "change to it", scene, &mut purpose.set);
+    fields::record(ui, "change to its user", scene, &mut purpose.user);
     if purpose != before {
         piece.purpose = (purpose != Purpose::default()).then_some(purpose);
     }

@@ -135,7 +135,15 @@ fn form(
         ("Effects", "What it changes.", ":effect", ClauseKind::Effect),
     ] {
         let (outline, scope) = (forms.outline, action.parameters());
-        let clauses = Clauses { outline, source, name: heading.into(), kind, scope, send: &send };
+        let clauses = Clauses {
+            outline,
+            file: forms.file,
+            source,
+            name: heading.into(),
+            kind,
+            scope,
+            send: &send,
+        };
         let create = |text: &str| Splice::append(source, action, &format!("{key} {text}"));
         card(ui, heading, advice, |ui| clauses.slot(ui, action.field(key), &create));
     }

@@ -4,14 +4,16 @@
 use egui::{Color32, Label, Response, RichText, Role, Sense, Shape, Ui, UiBuilder, WidgetInfo};
 use lucide_icons::Icon;
 
-use super::{StoryState, graph::fact, open::StoryAnalysis, play::StoryPlayback};
+use super::{StoryState, open::StoryAnalysis, play::StoryPlayback};
 use crate::{
     ide::{
+        conduct,
         context::ViewContext,
         theme::{RADIUS, Tokens},
         widgets,
     },
     story::{Choice, ChoiceKind, PlanStatus, Ruling, Story},
+    wording::{Conduct, StoryWording},
 };
 
 const MOST_ROWS: usize = 60;
@@ -69,10 +71,9 @@ pub fn entry(
 }
 
 fn ruling_summary(story: &Story, choice: &Choice, tokens: &Tokens) -> ((Icon, Color32), String) {
-    let broken = choice
-        .threatens
-        .first()
-        .map_or(String::new(), |link| format!("Undoes “{}”. ", fact(story, link.literal)));
+    let broken = choice.threatens.first().map_or(String::new(), |link| {
+        format!("Undoes “{}”. ", StoryWording::literal(story, link.literal))
+    });
     let Some(decision) = choice.decision() else {
         return match choice.kind {
             _ if choice.is_listed => {
@@ -94,7 +95,10 @@ fn ruling_summary(story: &Story, choice: &Choice, tokens: &Tokens) -> ((Icon, Co
         }
         other => (
             (Icon::CircleAlert, tokens.bad),
-            format!("{broken}Nothing stops it, and {}.", other.trouble().unwrap_or_default()),
+            format!(
+                "{broken}Nothing stops it, and {}.",
+                StoryWording::message(story, &other.trouble().unwrap_or_default())
+            ),
         ),
     }
 }
@@ -148,6 +152,17 @@ pub fn show(
                     StoryPlayback::Cue(act),
                 );
             }
+        });
+    }
+    if let Some(show) = &session.show {
+        conduct::ask(ui, show.stage.others(show.player), |actor| {
+            let reason = match mediator.course().steps().iter().find(|act| {
+                story.task.act(**act).args.first().is_some_and(|it| story.entity(*it) == actor)
+            }) {
+                Some(act) => format!("Its next step in the plan: {}", story.sentence(*act)),
+                None => "The plan has no step left for it.".into(),
+            };
+            Some(Conduct::on_stage(&show.stage, &show.pursuits, actor, reason))
         });
     }
     widgets::section(ui, "So far", |ui| {

@@ -4,7 +4,10 @@ use egui::Ui;
 use lucide_icons::Icon;
 
 use super::{StoryState, open::StoryAnalysis, requests::StoryCommand};
-use crate::ide::{context::ViewContext, widgets};
+use crate::{
+    ide::{context::ViewContext, widgets},
+    wording::StoryWording,
+};
 
 pub const JOB: &str = "Checking the story";
 
@@ -16,10 +19,10 @@ pub fn show(
     let is_running = cx.jobs.iter().any(|job| job.name == JOB);
     let summary = match survey {
         _ if is_running => "Trying what the player could do".into(),
-        Some(survey) => survey
-            .start
-            .trouble()
-            .map_or_else(|| format!("Result: {survey}"), |why| format!("No plan: {why}")),
+        Some(survey) => survey.start.trouble().map_or_else(
+            || format!("Result: {survey}"),
+            |why| format!("No plan: {}", StoryWording::message(story, &why)),
+        ),
         None => "Find what the player could do that no failure mode stops".into(),
     };
     let button = |ui: &mut Ui| {
@@ -42,7 +45,7 @@ pub fn show(
                     &format!(
                         "{}\nThen {}.{doubt} Give the last action a failure mode.",
                         steps.join("  "),
-                        breach.lost
+                        StoryWording::message(story, &breach.lost.to_string())
                     ),
                 );
             }

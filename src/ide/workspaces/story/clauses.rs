@@ -5,11 +5,19 @@ use lucide_icons::Icon;
 
 use super::forms::together;
 use crate::{
-    ide::{theme::Tokens, widgets},
-    story::pddl::{
-        outline::{Declared, Outline, Splice},
-        tree::Node,
+    game::capitalised,
+    ide::{
+        theme::{Tokens, font},
+        widgets,
     },
+    story::{
+        StoryFile,
+        pddl::{
+            outline::{Declared, Outline, Splice},
+            tree::Node,
+        },
+    },
+    wording::{FactWord, StoryWording},
 };
 
 const MOST_ROWS: usize = 150;
@@ -25,6 +33,7 @@ pub enum ClauseKind {
 #[derive(Clone)]
 pub struct Clauses<'a> {
     pub outline: &'a Outline,
+    pub file: &'a StoryFile,
     /// The text that the nodes are of.
     pub source: &'a str,
     /// What the names of the controls start with.
@@ -121,41 +130,42 @@ impl Clauses<'_> {
             .collect()
     }
 
-    /// The variables and objects that can stand where a type is wanted.
+    /// The variables and objects that can stand where a type is wanted. The player comes first
+    /// among the objects, since most facts that an author adds are about the player.
     fn terms(&self, wanted: &str) -> impl Iterator<Item = &str> {
-        let all = self.scope.iter().chain(&self.outline.objects);
+        let is_player = |it: &&Declared| Some(&it.name) == self.file.player.as_ref();
+        let (objects, others) = (self.outline.objects.iter(), move |it: &&Declared| !is_player(it));
+        let all =
+            self.scope.iter().chain(objects.clone().find(is_player)).chain(objects.filter(others));
         all.filter(move |it| self.outline.fits(&it.kind, wanted)).map(|it| it.name.as_str())
     }
 
     /// Each predicate with arguments that fit it, which are the `old` ones where they do.
     fn atoms(&self, old: &[Node]) -> Vec<(String, String)> {
-        let declared =
-            self.outline.predicates().map(|it| (it.head(), it.head(), self.kinds(it.head(), None)));
-        let equality = (self.kind == ClauseKind::Condition)
-            .then(|| ("the same", "=", vec!["object".to_owned(); 2]));
-        let write = |(label, head, kinds): (&str, &str, Vec<String>)| {
-            let mut words = vec![head];
-            for (at, kind) in kinds.iter().enumerate() {
+        let declared = self.outline.predicates().map(|it| (it.head(), None));
+        let equality = (self.kind == ClauseKind::Condition).then_some(("=", Some(2)));
+        let write = |(head, count): (&str, Option<usize>)| {
+            let (params, mut terms) = (self.params(head, count), Vec::new());
+            for (at, (_, kind)) in params.iter().enumerate() {
                 let kept =
                     self.terms(kind).find(|term| old.get(at).and_then(Node::word) == Some(*term));
-                let unused = || self.terms(kind).find(|term| !words.contains(term));
-                words.push(kept.or_else(unused).or_else(|| self.terms(kind).next())?);
+                let unused = || self.terms(kind).find(|term| !terms.contains(term));
+                terms.push(kept.or_else(unused).or_else(|| self.terms(kind).next())?);
             }
-            Some((label.to_owned(), format!("({})", words.join(" "))))
+            let names: Vec<&str> = params.iter().map(|(name, _)| name.as_str()).collect();
+            let label = capitalised(&StoryWording(self.file).fact(head, &names, &terms, true));
+            Some((label, format!("({})", [&[head], &terms[..]].concat().join(" "))))
         };
         declared.chain(equality).filter_map(write).collect()
     }
 
-    /// The types of a predicate's parameters. With a `count`, there are just so many.
-    fn kinds(&self, predicate: &str, count: Option<usize>) -> Vec<String> {
-        let declared = self
-            .outline
-            .predicates()
-            .find(|it| it.head() == predicate)
-            .map(|it| Declared::all(it.rest()));
-        let mut kinds: Vec<String> = declared.into_iter().flatten().map(|it| it.kind).collect();
-        kinds.resize(count.unwrap_or(kinds.len()), "object".into());
-        kinds
+    /// The names and the types of a predicate's parameters. With a `count`, there are just so many.
+    fn params(&self, predicate: &str, count: Option<usize>) -> Vec<(String, String)> {
+        let declared = self.outline.predicates().find(|it| it.head() == predicate);
+        let declared = declared.into_iter().flat_map(|it| Declared::all(it.rest()));
+        let mut params: Vec<_> = declared.map(|it| (it.name, it.kind)).collect();
+        params.resize(count.unwrap_or(params.len()), (String::new(), "object".into()));
+        params
     }
 
     fn clause(&self, ui: &mut Ui, node: &Node, remover: &dyn Fn(&mut Ui)) {
@@ -228,48 +238,66 @@ impl Clauses<'_> {
             ui.spacing_mut().item_spacing.x = 4.0;
             if self.kind != ClauseKind::Facts {
                 let words = if self.kind == ClauseKind::Effect {
-                    ["now", "no longer"]
+                    ["now:", "no longer:"]
                 } else {
-                    ["is", "is not"]
+                    ["true:", "false:"]
                 };
                 let signs = [text.to_owned(), format!("(not {text})")]
                     .into_iter()
                     .zip(words.map(String::from));
                 let current = words[usize::from(whole.span != atom.span)];
-                let chosen =
-                    widgets::menu(ui, &format!("{} sign", self.name), current, 104.0, signs);
+                let chosen = fitted_menu(ui, &format!("{} sign", self.name), current, signs);
                 if let Some(text) = chosen {
                     self.change(Splice::replace(whole.span, text));
                 }
             } else if whole.span != atom.span {
                 ui.label("not");
             }
-            // The choices are worked out only while the menu is open.
-            let atoms = std::iter::once(())
-                .flat_map(|()| self.atoms(atom.rest()))
-                .map(|(label, text)| (text, label));
-            let current = if atom.head() == "=" { "the same" } else { atom.head() };
-            let chosen = together(ui, 124.0, |ui| {
-                widgets::menu(ui, &format!("{} fact", self.name), current, 120.0, atoms)
-            });
-            if let Some(text) = chosen {
-                self.change(Splice::replace(atom.span, text));
-            }
-            for ((number, arg), kind) in
-                (1..).zip(atom.rest()).zip(self.kinds(atom.head(), Some(atom.rest().len())))
-            {
-                let terms = self.terms(&kind).map(|term| (term, term.to_owned()));
-                let name = format!("{} argument {number}", self.name);
-                let chosen = together(ui, 112.0, |ui| {
-                    widgets::menu(ui, &name, &arg.to_string(), 108.0, terms)
-                });
-                if let Some(term) = chosen {
-                    self.change(Splice::replace(arg.span, term));
-                }
-            }
+            self.words(ui, atom);
             remover(ui);
         });
     }
+
+    /// A fact as a clause, in which its verb and each of its arguments is a menu.
+    fn words(&self, ui: &mut Ui, atom: &Node) {
+        let (wording, args) = (StoryWording(self.file), atom.rest());
+        let params = self.params(atom.head(), Some(args.len()));
+        let names: Vec<&str> = params.iter().map(|(name, _)| name.as_str()).collect();
+        for word in wording.phrase(atom.head(), &names, true).0 {
+            match word {
+                FactWord::Joint(words) => drop(ui.label(words)),
+                FactWord::Verb(verb) => {
+                    // The choices are worked out only while the menu is open.
+                    let atoms = std::iter::once(()).flat_map(|()| self.atoms(args));
+                    let (name, atoms) =
+                        (format!("{} fact", self.name), atoms.map(|(label, text)| (text, label)));
+                    if let Some(text) = fitted_menu(ui, &name, &verb, atoms) {
+                        self.change(Splice::replace(atom.span, text));
+                    }
+                }
+                FactWord::Argument(index) => {
+                    let terms = self.terms(&params[index].1).map(|term| (term, wording.term(term)));
+                    let name = format!("{} argument {}", self.name, index + 1);
+                    let current = wording.term(&args[index].to_string());
+                    if let Some(term) = fitted_menu(ui, &name, &current, terms) {
+                        self.change(Splice::replace(args[index].span, term));
+                    }
+                }
+            }
+        }
+    }
+}
+
+/// A menu that is as wide as what it shows.
+fn fitted_menu<T>(
+    ui: &mut Ui,
+    name: &str,
+    current: &str,
+    choices: impl IntoIterator<Item = (T, String)>,
+) -> Option<T> {
+    let text = ui.painter().layout_no_wrap(current.into(), font::body(), Tokens::of(ui).text);
+    let width = (text.size().x + 44.0).min(260.0);
+    together(ui, width + 4.0, |ui| widgets::menu(ui, name, current, width, choices))
 }
 
 fn indented(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {

@@ -127,6 +127,7 @@ pub struct NewStory {
     sample: Option<usize>,
     scene: Option<String>,
     scenes: Vec<String>,
+    grabs_focus: bool,
 }
 
 impl NewStory {
@@ -135,6 +136,7 @@ impl NewStory {
         Self {
             name: String::new(),
             sample: None,
+            grabs_focus: true,
             scene: open.map(|open| files::stem(&open.path)),
             scenes: model.project.texts(SCENE_ENDING).map(|scene| scene.name()).collect(),
         }
@@ -155,7 +157,11 @@ impl Form for NewStory {
                 .unwrap_or(self.sample);
         if self.sample.is_none() {
             widgets::field(ui, "Name", |ui, width| {
-                widgets::text_field(ui, "Story name", &mut self.name, "heist", width)
+                let hint = "For example: heist";
+                let field = widgets::text_field(ui, "Story name", &mut self.name, hint, width);
+                if !ui.is_sizing_pass() && std::mem::take(&mut self.grabs_focus) {
+                    field.request_focus();
+                }
             });
             if !self.scenes.is_empty() {
                 let chosen =

@@ -19,7 +19,8 @@ use crate::{
         theme::{RADIUS, Tokens, font},
         widgets,
     },
-    story::{Link, Literal, Plan, PlanStatus, Story},
+    story::{Link, Plan, PlanStatus},
+    wording::StoryWording,
 };
 
 const MARGIN: f32 = 14.0;
@@ -36,11 +37,6 @@ struct Card {
 /// The height of a card's sentence, which has two lines or three.
 fn head(compact: bool) -> f32 {
     if compact { 36.0 } else { 52.0 }
-}
-
-/// As `not at bob quay`.
-pub fn fact(story: &Story, literal: Literal) -> String {
-    story.task.literal_text(literal).replace(['(', ')'], "").replace('_', " ")
 }
 
 fn lay_out(plan: &Plan, room: Vec2, compact: bool) -> (Vec<Card>, Vec2) {
@@ -129,10 +125,13 @@ pub fn show(ui: &mut Ui, cx: ViewContext<'_, StoryState>, open: &OpenStory, comp
                 "The story has reached its ending",
                 "Start over to try another way.".into(),
             ),
-            Some((_, PlanStatus::Lost(why))) => (
+            Some((analysis, PlanStatus::Lost(why))) => (
                 Icon::CircleAlert,
                 "No plan exists",
-                format!("{why}. Add an action that brings it about, or a failure mode."),
+                format!(
+                    "{}. Add an action that brings it about, or a failure mode.",
+                    StoryWording::message(&analysis.story, &why.to_string())
+                ),
             ),
             Some((_, PlanStatus::GaveUp)) => (
                 Icon::Hourglass,
@@ -312,7 +311,13 @@ impl PlanDrawing<'_> {
             let row =
                 Rect::from_min_size(port + vec2(8.0, -NEED / 2.0), vec2(top.width() - 12.0, NEED));
             let ink = if link.from.is_some() { tokens.text } else { tokens.weak };
-            widgets::paint_line(painter, row, &fact(story, link.literal), font::small(), ink);
+            widgets::paint_line(
+                painter,
+                row,
+                &StoryWording::literal(story, link.literal),
+                font::small(),
+                ink,
+            );
         }
 
         let source = |link: &Link| {
@@ -321,18 +326,18 @@ impl PlanDrawing<'_> {
         let needs: Vec<String> = card
             .needs
             .iter()
-            .map(|it| format!("{}, {}", fact(story, it.literal), source(it)))
+            .map(|it| format!("{}, {}", StoryWording::literal(story, it.literal), source(it)))
             .collect();
         let title = card.step.map_or(words.clone(), |step| format!("Step {}: {words}", step + 1));
         let response = ui.interact(card.rect, ui.scope_id().with(card.step), Sense::click());
         response.widget_info(|| {
-            WidgetInfo::labeled(Role::Button, true, format!("{title} Needs {}", needs.join("; ")))
+            WidgetInfo::labeled(Role::Button, true, format!("{title} Needs: {}", needs.join("; ")))
         });
         let request = act.filter(|_| is_due && (is_players || session.show.is_none()));
         let response = response.on_hover_ui(|ui| {
             ui.strong(&title);
             for need in &needs {
-                drop(widgets::note(ui, format!("Needs {need}")));
+                drop(widgets::note(ui, format!("Needs: {need}")));
             }
             if request.is_some() {
                 drop(ui.label("Click to take this step."));

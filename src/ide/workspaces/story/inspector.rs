@@ -10,6 +10,7 @@ use crate::{
     ide::{context::ViewContext, model::error_text, theme::Tokens, widgets},
     project::scenes::SCENE_ENDING,
     story::{SourceSpan, StoryFile, Suspense},
+    wording::StoryWording,
 };
 
 const MOST_NOTES: usize = 30;
@@ -71,12 +72,13 @@ pub fn optional(
 pub fn settings(ui: &mut Ui, forms: FormContext<'_>) {
     let file = forms.file;
     widgets::section(ui, "Playing", |ui| {
-        if let Some(player) = optional(
-            ui,
-            "Player",
-            file.player.as_ref(),
-            forms.outline.objects.iter().map(|it| it.name.clone()),
-        ) {
+        let name = |object: &String| StoryWording(file).term(object);
+        let objects =
+            forms.outline.objects.iter().map(|it| (Some(it.name.clone()), name(&it.name)));
+        let choices = [(None, "none".to_owned())].into_iter().chain(objects);
+        let current = file.player.as_ref().map_or("none".into(), name);
+        let menu = |ui: &mut Ui, width| widgets::menu(ui, "Player", &current, width, choices);
+        if let Some(player) = widgets::field(ui, "Player", menu) {
             forms.revise("choose the player", |file| file.player = player);
         }
         let scenes = forms.cx.model.project.texts(SCENE_ENDING).map(|scene| scene.name());

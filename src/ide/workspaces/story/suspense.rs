@@ -9,6 +9,7 @@ use super::{open::StoryAnalysis, view::advise};
 use crate::{
     ide::{theme::Tokens, widgets},
     story::{ActId, Budget, PlanCount, Story, Teller, Telling},
+    wording::StoryWording,
 };
 
 #[derive(Clone)]
@@ -50,7 +51,10 @@ pub fn show(ui: &mut Ui, StoryAnalysis { story, suspense, .. }: &StoryAnalysis) 
                 "Measuring suspense. If you cancelled it, Start over takes it up again.",
             );
         }
-        Some(Err(why)) => return advise(ui, &format!("There is no suspense curve: {why}.")),
+        Some(Err(why)) => {
+            let why = StoryWording::message(story, &why.to_string());
+            return advise(ui, &format!("There is no suspense curve: {why}."));
+        }
         Some(Ok(it)) if it.events.is_empty() => {
             return advise(ui, "Nothing happens yet. Give the story an ending to reach.");
         }

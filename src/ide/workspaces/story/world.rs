@@ -23,6 +23,8 @@ use crate::{
 
 pub fn show(ui: &mut Ui, forms: FormContext<'_>, typed_names: &mut TypedNames) {
     scrolled_cards(ui, "world", |ui| {
+        ending(ui, forms);
+        start(ui, forms);
         card(
             ui,
             "Objects",
@@ -33,7 +35,6 @@ pub fn show(ui: &mut Ui, forms: FormContext<'_>, typed_names: &mut TypedNames) {
         card(ui, "Facts", "What can be true, and how the game shows it.", |ui| {
             predicates(ui, forms, typed_names)
         });
-        start_and_ending(ui, forms);
         card(ui, "Hope", "What the reader hopes for. Left empty, it is the ending.", |ui| {
             hope(ui, forms)
         });
@@ -177,30 +178,43 @@ fn predicates(ui: &mut Ui, forms: FormContext<'_>, typed_names: &mut TypedNames)
     }
 }
 
-fn start_and_ending(ui: &mut Ui, forms: FormContext<'_>) {
+/// A card with the clauses of a section of the problem. `show` gets that section's nodes, and a way
+/// to add one.
+fn problem_card(
+    ui: &mut Ui,
+    forms: FormContext<'_>,
+    (name, advice): (&str, &str),
+    (head, kind): (&str, ClauseKind),
+    show: impl FnOnce(&mut Ui, Clauses<'_>, &[tree::Node], &dyn Fn(&str) -> Splice),
+) {
     let (outline, send) =
         (forms.outline, |label: String, splices: Vec<Splice>| forms.splice(label, splices));
-    let section =
-        |head| outline.sections(head).find(|section| section.span.part == SourceKind::Problem);
-    let source = outline.sources.text(SourceKind::Problem);
-    let start = Clauses {
+    let section = outline.sections(head).find(|section| section.span.part == SourceKind::Problem);
+    let clauses = Clauses {
         outline,
-        source,
-        name: "Start".into(),
-        kind: ClauseKind::Facts,
+        file: forms.file,
+        source: outline.sources.text(SourceKind::Problem),
+        name: name.into(),
+        kind,
         scope: Vec::new(),
         send: &send,
     };
-    card(ui, "Start", "What is true at first. All else is false.", |ui| {
-        start.rows(ui, section(":init").map_or(&[], tree::Node::rest), false, &|text| {
-            outline.add(":init", text)
-        });
+    let nodes = section.map_or(&[][..], tree::Node::rest);
+    card(ui, name, advice, |ui| show(ui, clauses, nodes, &|text| outline.add(head, text)));
+}
+
+fn ending(ui: &mut Ui, forms: FormContext<'_>) {
+    let (words, section) =
+        (("Ending", "What must be true at last."), (":goal", ClauseKind::Condition));
+    problem_card(ui, forms, words, section, |ui, clauses, nodes, add| {
+        clauses.slot(ui, nodes.first(), add)
     });
-    let ending = Clauses { name: "Ending".into(), kind: ClauseKind::Condition, ..start };
-    card(ui, "Ending", "What must be true at last.", |ui| {
-        ending.slot(ui, section(":goal").and_then(|goal| goal.rest().first()), &|text| {
-            outline.add(":goal", text)
-        });
+}
+
+fn start(ui: &mut Ui, forms: FormContext<'_>) {
+    let words = ("Start", "What is true at first. All else is false.");
+    problem_card(ui, forms, words, (":init", ClauseKind::Facts), |ui, clauses, nodes, add| {
+        clauses.rows(ui, nodes, false, add)
     });
 }
 
@@ -214,6 +228,7 @@ fn hope(ui: &mut Ui, forms: FormContext<'_>) {
     let nodes = tree::parse(source, SourceKind::Story, &mut Vec::new()).unwrap_or_default();
     let clauses = Clauses {
         outline: forms.outline,
+        file: forms.file,
         source,
         name: "Hope".into(),
         kind: ClauseKind::Condition,

@@ -103,6 +103,27 @@ fn any_of_its_actions_is_given_by_clicks_and_forms_and_recorded() {
 }
 
 #[test]
+fn an_order_that_is_undone_is_left_out_of_the_trace() {
+    let (mut window, mut farm) = recording(&[true, false]);
+    farm.play(&mut window);
+    window.click("farmer 1");
+    for (action, plant) in [("Water", "p0"), ("Water", "p1"), ("Pick", "p0")] {
+        window.click(action);
+        window.click(&format!("plant {plant}"));
+        assert_eq!(farm.play(&mut window), told(action, plant));
+        if plant == "p1" {
+            window.press_with(Modifiers::COMMAND, Key::Z);
+            window.expect("Left out, since 3");
+        }
+    }
+    window.expect("2 orders");
+    window.click("Finish");
+    assert_eq!(actions(&window.trace(TRACE)), ["1 Water(p0)", "1 Pick(p0)"]);
+    window.press_with(Modifiers::COMMAND, Key::Z);
+    assert_eq!(actions(&window.trace(TRACE)).len(), 3);
+}
+
+#[test]
 fn its_stated_moves_are_given_with_the_keys_however_it_reports_them() {
     let mut window = Window::on(|folder| {
         let axes = ["x", "y"].map(|name| json!({"name": name, "type": "number"}));
@@ -180,14 +201,14 @@ fn it_is_held_at_a_failure_looked_back_on_taken_over_and_learned_from() {
     assert_eq!(farm.play(&mut window), told("Pick", "p0"));
     assert_eq!(farm.play(&mut window), told("Pick", "p1"));
     farm.play(&mut window);
-    window.expect("Paused: Pick(plant p1) failed for farmer 1");
+    window.expect("Paused: “Pick plant p1” failed for farmer 1");
     let tick = farm.tick();
     farm.send(&tick);
     assert_eq!(farm.receive(&mut window, 10), None, "a paused game waits for its answer");
 
     window.click("farmer 1: Pick plant p0*");
     assert_eq!(window.gauge("Time"), 1.0);
-    window.expect("For Tend(plant p0)");
+    window.expect("For “Tend plant p0”");
     window.expect("Taught in demonstration");
     assert!(!window.shows("Go on from here"));
     window.click("Present");
@@ -337,7 +358,7 @@ fn a_goal_is_tried_in_it() {
     window.click("Try it");
     assert_eq!(farm.play(&mut window), told("Pick", "p2"));
     farm.play(&mut window);
-    window.expect("Paused: Tend(plant p2) succeeded");
+    window.expect("Paused: “Tend plant p2” succeeded");
     window.click("End the trial");
     window.press(Key::Space);
     assert_eq!(farm.play(&mut window), told("Pick", "p1"));

@@ -30,7 +30,7 @@ fn a_walk_shows_its_order_its_path_and_its_key() {
     game.ask(&mut window, &json!({"time": 0, "state": vault_state([1, 4], [7, 4], [0, 0], false)}));
     let before = paths(&window, 7, false);
     window.click("hero");
-    for it in ["GrabAt(gem)", "A path of 6 to (7, 4)", "Keys: Right", "Taught in "] {
+    for it in ["Go to gem to grab", "A path of 6 to (7, 4)", "Keys: Right", "Taught in "] {
         window.expect(it);
     }
     assert_eq!(
@@ -85,7 +85,7 @@ fn reflexes_show_their_sums_on_every_channel() {
     window.click("hare");
     for words in [
         "Left and Thump",
-        "2 times the actor's fear was 6",
+        "Twice the actor's fear was 6",
         "Minus the distance from the actor to any fox was -2",
         "The sum was 3.5",
     ] {

@@ -28,7 +28,7 @@ fn at_first_attack() -> Window {
     window.choose("Break on a goal", "KillUnit");
     window.press_with(Modifiers::COMMAND, Key::R);
     window.choose("Speed", "16×");
-    window.watch_for("Paused: KillUnit(");
+    window.watch_for("Paused: “Kill ");
     window
 }
 
@@ -80,8 +80,8 @@ fn a_breakpoint_pauses_and_why_leads_to_the_moment_that_taught_the_action() {
     window.harness.run_steps(5);
     assert_eq!(window.gauge("Cycle"), cycle);
     for part in [
-        "For KillUnit(",
-        "For WinGame",
+        "For “Kill ",
+        "For “Win the game”",
         "Each Light attacks that unit.",
         "when taught",
         "Chosen, with a score of",
@@ -126,16 +126,16 @@ fn the_past_is_shown_again_exactly_and_any_action_can_be_asked_about() {
     let (cycle, stock) = (window.gauge("Cycle"), window.gauge("Stock"));
     window.click("Step back");
     assert_eq!(window.gauge("Cycle"), cycle - 1.0);
-    assert!(!window.shows("Attack Worker 6: running") && !window.shows("For KillUnit("));
+    assert!(!window.shows("Attack Worker 6: running") && !window.shows("For “Kill "));
 
     window.click("Worker 5: Build Barracks*");
     assert_eq!(window.gauge("Cycle"), 1.0);
-    window.expect("For HaveUnits(Barracks, 1)");
+    window.expect("For “Work toward one Barracks”");
     window.expect("The guard held");
 
     // Playing on from the past meets the same breakpoint in the same cycle.
     window.press(Key::Space);
-    window.watch_for("Paused: KillUnit(");
+    window.watch_for("Paused: “Kill ");
     assert_eq!((window.gauge("Cycle"), window.gauge("Stock")), (cycle, stock));
 
     rewind_to_start(&mut window);
@@ -144,7 +144,7 @@ fn the_past_is_shown_again_exactly_and_any_action_can_be_asked_about() {
     rewind_to_start(&mut window);
     window.click("Go on from here");
     assert!(!window.shows(": Attack "), "what came later is forgotten");
-    window.watch_for("Paused: KillUnit(");
+    window.watch_for("Paused: “Kill ");
     assert_eq!(window.gauge("Cycle"), cycle);
 }
 
@@ -156,9 +156,9 @@ fn a_step_is_broken_on_from_the_goal_tree() {
     window.click("Break at Gather one more resource");
     window.choose("Speed", "16×");
     window.press(Key::Space);
-    window.watch_for("Paused: GatherResources(1) started for Worker 5");
+    window.watch_for("Paused: “Gather one resource” started for Worker 5");
     window.expect("Harvest Resource 1: running");
-    window.click("Fold WinGame");
+    window.click("Fold Win the game");
     assert!(!window.shows("Harvest Resource 1: running"));
 }
 
@@ -175,7 +175,7 @@ fn an_edit_applies_to_the_running_game_and_the_past_keeps_the_library_that_it_ha
     window.wait_for("Kill the nearest enemy Worker");
     assert_eq!(window.gauge("Cycle"), cycle);
     window.press(Key::Space);
-    window.watch_for("Paused: KillUnit(Worker 6) started");
+    window.watch_for("Paused: “Kill Worker 6” started");
     window.click("Light 8: Attack Base 4*");
     window.expect("Each Light kills the nearest enemy, switching");
 }
@@ -200,8 +200,8 @@ fn a_goal_is_tried_on_one_actor() {
     window.choose("Goal", "GatherResources");
     window.click("Raise amount");
     window.click("Try it");
-    window.watch_for("Paused: GatherResources(2) succeeded");
-    window.expect("Worker 5 has met GatherResources(2)");
+    window.watch_for("Paused: “Gather 2 resources” succeeded");
+    window.expect("Worker 5 has met “Gather 2 resources”");
     assert!(!window.shows("Barracks 7"), "nothing else was pursued");
 }
 
@@ -275,7 +275,7 @@ fn goals_are_declared_while_demonstrating() {
     let mut window = Window::on_empty_project();
     window.click("Start recording");
     window.press(Key::Num1);
-    window.expect("Declared WinGame");
+    window.expect("Declared “Win the game”");
     window.click("Worker 5");
     window.click("Declare GatherResources");
     window.press(Key::Enter);
@@ -283,7 +283,8 @@ fn goals_are_declared_while_demonstrating() {
     window.click("Base 3");
     window.press(Key::W);
     window.press(Key::Space);
-    window.watch_until(|window| !window.shows("End GatherResources(1)"));
+    window.expect("End Gather one resource");
+    window.watch_until(|window| !window.shows("End Gather one resource"));
     window.press(Key::Space);
     window.click("Worker 5");
     window.press(Key::S);
@@ -305,8 +306,8 @@ fn the_running_path_is_lit_on_the_graph_and_the_run_plays_on_there() {
     window.expect("A part of “attack that unit”");
     window.click("Cancel");
     window.click("Hierarchy");
-    window.expect("Node repeat Attack(unit) by each Light, under way");
-    assert!(window.shows("3)) by one Worker") && !window.shows("3)) by one Worker, under way"));
+    window.expect("Node Each Light attacks that unit., under way");
+    assert!(window.shows("behind the Worker.") && !window.shows("behind the Worker., under way"));
     let bar = |window: &Window| {
         window.words().into_iter().find(|it| it.starts_with("Under way in the run"))
     };

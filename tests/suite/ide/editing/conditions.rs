@@ -1,12 +1,12 @@
 use egui::Key;
 use playact::internal::game::Expr;
 
-use super::{Window, open, saved};
+use super::{PICK_NODE, WATER_NODE, Window, open, saved};
 
 fn on_guard() -> Window {
     let mut window = open();
     window.click("Hierarchy");
-    window.click("Node Pick(crop)");
+    window.click(PICK_NODE);
     window.press(Key::G);
     window.choose("Condition 1 subject", "crop");
     window.choose("Condition 1 subject then", "picked");
@@ -41,7 +41,7 @@ fn groups_and_descriptions_are_built_from_menus() {
     window.choose("Condition 2 subject", "a described entity");
     window.click("the nearest");
     window.choose("Condition 2 subject kind", "plant");
-    window.choose("Condition 2 subject attribute 1", "wet");
+    window.choose("Condition 2 subject then", "wet");
     window.click("Filter Condition 2 subject");
     assert_eq!(applied(&mut window), "not (crop.picked or (nearest plant where it.picked).wet)");
 }
@@ -68,12 +68,12 @@ fn the_menus_show_any_condition_without_changing_it() {
 fn the_timeline_shows_where_the_selected_or_edited_condition_holds() {
     let mut window = open();
     window.click("Hierarchy");
-    window.click("Node if crop.sunny*");
+    window.click(WATER_NODE);
     window.expect("That crop is sunny: holds at ");
     window.press(Key::G);
     window.choose("Condition 1 subject", "the actor");
     window.expect("The actor is sunny: holds nowhere");
     window.click("Cancel");
-    window.click("Node Pick(crop)");
+    window.click(PICK_NODE);
     assert!(!window.shows(": holds "));
 }

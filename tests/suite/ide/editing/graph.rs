@@ -1,6 +1,6 @@
 use egui::{Key, Modifiers, PointerButton, vec2};
 
-use super::{LIBRARY, WATER, Window, farm, open, saved, tend};
+use super::{LIBRARY, PICK_NODE, WATER, WATER_NODE, Window, farm, open, saved, tend};
 use crate::teach::script::code_of;
 
 fn on_graph() -> Window {
@@ -13,11 +13,10 @@ fn on_graph() -> Window {
 fn steps_are_moved_added_and_removed_and_each_is_one_step_to_undo() {
     let mut window = on_graph();
     let learned = saved(&window);
-    let [water, pick] =
-        [&format!("Node {WATER}"), "Node Pick(crop)"].map(|name| window.control(name).rect());
+    let [water, pick] = [WATER_NODE, PICK_NODE].map(|name| window.control(name).rect());
     window.gesture(PointerButton::Primary, pick.center(), water.center_top() + vec2(0.0, 2.0));
     assert_eq!(tend(&window), ["Pick(crop)", WATER]);
-    window.right_click("Node Pick(crop)");
+    window.right_click(PICK_NODE);
     window.choose("Add a step below", "Add the action Weed");
     assert_eq!(tend(&window), ["Pick(crop)", "Weed(crop)", WATER]);
     window.press_with(Modifiers::ALT, Key::ArrowUp);
@@ -25,9 +24,13 @@ fn steps_are_moved_added_and_removed_and_each_is_one_step_to_undo() {
     window.press(Key::ArrowDown);
     window.press(Key::Delete);
     assert_eq!(tend(&window), ["try Weed(crop)", WATER]);
-    for label in
-        ["remove Pick(crop)", "switch on \"may fail\"", "move Weed", "add Weed(crop)", "move Pick"]
-    {
+    for label in [
+        "remove “pick that crop”",
+        "switch on \"may fail\"",
+        "move Weed",
+        "add “Weed that crop”",
+        "move Pick",
+    ] {
         window.press_with(Modifiers::COMMAND, Key::Z);
         window.expect(label);
     }
@@ -37,7 +40,7 @@ fn steps_are_moved_added_and_removed_and_each_is_one_step_to_undo() {
 #[test]
 fn a_guard_a_description_and_an_actor_are_picked_from_what_fits() {
     let mut window = on_graph();
-    window.click(&format!("Node {WATER}"));
+    window.click(WATER_NODE);
     window.click("Change the guard");
     window.expect("Alternative always: 6 for, 0 against");
     window.click("Alternative that crop is not wet: 6 for, 0 against");
@@ -50,7 +53,7 @@ fn a_guard_a_description_and_an_actor_are_picked_from_what_fits() {
     window.click("No guard");
     assert_eq!(tend(&window)[0], "Water(crop) by one farmer unless crop.wet");
 
-    window.click("Node repeat Tend(*");
+    window.click("Node Again and again, tend*");
     window.click("Change the crop");
     window.click("Alternative the plant with the highest size among those that are not picked: 12 for, 0 against");
     window.click("Apply");
@@ -63,7 +66,7 @@ fn a_guard_a_description_and_an_actor_are_picked_from_what_fits() {
 #[test]
 fn a_behavior_is_renamed_and_given_its_conditions() {
     let mut window = on_graph();
-    window.click("Node Tend(crop)");
+    window.click("Node Tend a crop");
     window.fill("Name", "with care");
     window.press(Key::Enter);
     window.click("Change the precondition");
@@ -84,7 +87,7 @@ fn a_behavior_is_renamed_and_given_its_conditions() {
 #[test]
 fn a_case_that_is_switched_off_is_learned_without_at_once() {
     let mut window = on_graph();
-    window.click("Node Tend(crop)");
+    window.click("Node Tend a crop");
     window.click("Case Tend(p0) in friday at time 0");
     window.expect("Node from 11 demonstrations");
     window.click("Case Tend(p0) in friday at time 0");
@@ -95,7 +98,7 @@ fn a_case_that_is_switched_off_is_learned_without_at_once() {
 fn warnings_sit_on_their_nodes_and_lead_to_the_remedy() {
     let mut window = on_graph();
     assert!(!window.shows("Warning: "));
-    window.click("Node Pick(crop)");
+    window.click(PICK_NODE);
     window.choose("Add a step below", "Add the goal Salute");
     window.expect("Warning: The goal Salute has no behavior");
     window.click("Write a behavior for Salute");
@@ -119,7 +122,7 @@ fn an_edit_whose_step_is_no_longer_learned_is_shown_and_can_be_reverted() {
         std::fs::write(folder.join("traces/tuesday.trace.jsonl"), picking.to_jsonl()).unwrap();
     });
     window.choose("Behaviors", "Hierarchy");
-    window.click(&format!("Node {WATER}"));
+    window.click(WATER_NODE);
     window.click("It may fail");
     window.press_with(Modifiers::COMMAND, Key::L);
     for name in ["friday", "monday", "sunday", "tuesday", "Learn", "Show 1 warning"] {
@@ -153,13 +156,13 @@ fn a_group_and_the_range_of_a_pause_are_set_in_the_inspector() {
         window.fill(field, number);
         window.press(Key::Enter);
     };
-    window.click("Node repeat Tend(*");
+    window.click("Node Again and again, tend*");
     set(&mut window, "Size of the group", "3");
     assert!(code_of(&saved(&window), "Harvest")[1].ends_with(", in groups of 3"));
     set(&mut window, "Size of the group", "1");
     assert_eq!(saved(&window).edits.changes, []);
 
-    window.right_click("Node Pick(crop)");
+    window.right_click(PICK_NODE);
     window.choose("Add a step below", "Add the pause Wait");
     set(&mut window, "Longest length of the pause", "60");
     set(&mut window, "Length of the pause", "20");

@@ -17,6 +17,8 @@ use crate::teach::{
 };
 
 const WATER: &str = "if crop.sunny: Water(crop) unless crop.wet";
+const WATER_NODE: &str = "Node If that crop is sunny, water that crop, unless that crop is wet.";
+const PICK_NODE: &str = "Node Pick that crop.";
 const LIBRARY: &str = "behaviors/farm.library.json";
 
 /// A game that is not built in, in which plants are watered if they are dry, and then picked.

@@ -34,13 +34,13 @@ fn a_finding_leads_to_its_step_or_its_moment() {
     ] {
         window.expect(shown);
     }
-    window.click("nothing in the demonstrations explains Say's words*");
+    window.click("Nothing in the demonstrations explains Say's words*");
     window.expect("Change the words");
 
     window.press(Key::Delete);
     window.expect("The library has been edited, and this report is about what was learned.");
     window.expect("5 findings");
-    click_finding(&mut window, "tuesday at 1: you gave ann Pick(bean)*");
+    click_finding(&mut window, "tuesday at 1: you gave ann “pick bean”*");
     window.expect("Pick plant bean");
     window.expect("Time 1");
     assert!(!window.shows("5 findings"));

@@ -2,7 +2,7 @@ use egui::{Key, Modifiers};
 use egui_kittest::kittest::Queryable;
 use playact::internal::library::script;
 
-use super::{WATER, Window, open, saved, tend};
+use super::{PICK_NODE, WATER, WATER_NODE, Window, open, saved, tend};
 
 fn on_script() -> Window {
     let mut window = open();
@@ -32,7 +32,7 @@ fn a_script_is_mended_applied_undone_and_outlasts_learning() {
     let edited = [WATER, "Pick(crop)", "Say(\"done\")"];
     assert_eq!(tend(&window), edited);
     window.click("Hierarchy");
-    window.expect("Node Say(\"done\")");
+    window.expect("Node Say “done”.");
     window.press_with(Modifiers::COMMAND, Key::Z);
     window.expect("edit the script");
     assert_eq!(saved(&window), learned);
@@ -44,7 +44,7 @@ fn a_script_is_mended_applied_undone_and_outlasts_learning() {
     assert_eq!(saved(&window).states.len(), 2);
     assert_eq!(tend(&window)[1..], edited[1..]);
     window.click("Edits");
-    window.click("Revert add Say(\"done\"), in Tend");
+    window.click("Revert add “Say “done””, in “tend a crop”");
     assert_eq!(tend(&window)[1..], edited[1..2]);
 }
 
@@ -93,10 +93,8 @@ fn the_script_and_the_graph_share_the_selection() {
         use egui_kittest::kittest::NodeT;
         window.control(name).accesskit_node().toggled() == Some(egui::accesskit::Toggled::True)
     };
-    assert!(
-        is_selected(&window, &format!("Node {WATER}")) && !is_selected(&window, "Node Pick(crop)")
-    );
-    window.click("Node Pick(crop)");
+    assert!(is_selected(&window, WATER_NODE) && !is_selected(&window, PICK_NODE));
+    window.click(PICK_NODE);
     window.click("Script");
     assert!(
         is_selected(&window, &format!("Line {}:*", line + 1))

@@ -4,7 +4,10 @@ use egui::{Key, Modifiers, PointerButton, vec2};
 use playact::internal::{library::Library, project::files};
 
 use super::{open, saved, tend};
-use crate::{ide::window::Window, teach::script::code_of};
+use crate::{
+    ide::{tutorial::screens, window::Window},
+    teach::script::code_of,
+};
 
 fn on_sample() -> Window {
     let mut window = Window::on_sample();
@@ -112,15 +115,22 @@ fn a_word_of_the_script_is_explained_under_the_pointer() {
 }
 
 #[test]
-fn a_value_is_plotted_along_the_trace() {
+fn values_are_plotted_along_the_trace() {
     let mut window = on_sample();
-    window.click("Plot a value");
-    window.choose("Value", "the game's");
-    window.click("stock");
-    window.click("Plot");
+    let plot = |window: &mut Window, global: &str| {
+        window.click("Plot a value");
+        window.choose("Value", "the game's");
+        window.click(global);
+        window.click("Plot");
+    };
+    for global in ["stock", "gathered", "width", "height"] {
+        plot(&mut window, global);
+    }
     window.expect("The game's stock: 5 now, from 0 to ");
-    window.click("Hide the value");
-    assert!(!window.shows(" now, from "));
+    window.expect("The game's gathered amount: 0 now, from 0 to ");
+    screens(&mut window, "plots");
+    window.click("Hide the value: The game's stock");
+    assert!(!window.shows("stock: 5 now") && window.shows("gathered amount: 0 now"));
 }
 
 #[test]
@@ -128,7 +138,10 @@ fn the_graph_stays_readable_in_a_small_window() {
     let mut window = on_sample();
     window.harness.set_size(vec2(1280.0, 720.0));
     window.click("Hierarchy");
-    let height = |window: &Window| window.control("Node WinGame()").rect().height();
+    screens(&mut window, "graph");
+    window.harness.set_size(vec2(1280.0, 720.0));
+    window.settle();
+    let height = |window: &Window| window.control("Node Win the game").rect().height();
     let readable = height(&window);
     assert!(readable >= 26.0, "{readable}");
     window.click("Show all");

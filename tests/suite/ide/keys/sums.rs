@@ -9,7 +9,9 @@ fn on_step(step: &str) -> Window {
         Window::on(|folder| write_field(folder, &format!("behavior Survive()\n  {step}")));
     window.click("Behaviors");
     window.click("Hierarchy");
-    window.click("Node repeat*");
+    let is_step = |it: &String| it.starts_with("Node ") && it.ends_with('.');
+    let step = window.words().into_iter().find(is_step).unwrap();
+    window.click(&step);
     window
 }
 

@@ -24,14 +24,14 @@ fn bars(window: &Window, actor: &str) -> Vec<String> {
 #[test]
 fn walking_is_shown_as_orders_with_the_raw_keys_a_click_away() {
     let mut window = Window::on(write_vault);
-    assert_eq!(bars(&window, "hero"), ["GrabAt gem, from 0", "GoTo exit, from 6"]);
-    window.click("hero: GoTo exit*");
+    assert_eq!(bars(&window, "hero"), ["Go to gem to grab, from 0", "Go to exit, from 6"]);
+    window.click("hero: Go to exit*");
     window.click("Raw keys");
     assert_eq!(bars(&window, "hero").len(), 11);
     window.expect("5 actions selected");
     window.click("hero: Right, from 1");
     window.press(Key::K);
-    window.expect("Action 1: hero, GrabAt gem");
+    window.expect("Action 1: hero, Go to gem to grab");
     window.expect("1 action selected");
 }
 
@@ -48,7 +48,7 @@ fn a_long_trace_is_lifted_and_annotated_in_jobs() {
         assert!(trace.is_long());
         put(&folder.join(FIRST), trace.to_jsonl());
     });
-    window.click("Action 1: hero, GrabAt gem");
+    window.click("Action 1: hero, Go to gem to grab");
     window.press(Key::Num2);
     assert_eq!(goals(&window.trace(FIRST), Status::Authored)[..6], [["Rob()", "Take(gem)"]; 6]);
     window.click("Raw keys");
@@ -58,14 +58,14 @@ fn a_long_trace_is_lifted_and_annotated_in_jobs() {
 #[test]
 fn an_orders_goals_are_stored_on_its_keys() {
     let mut window = Window::on(write_vault);
-    window.click("hero: GrabAt gem*");
+    window.click("hero: Go to gem to grab*");
     window.press(Key::Num2);
-    window.expect("Gave Take(gem) to 1 action");
+    window.expect("Gave “Take gem” to 1 action");
     let stored = goals(&window.trace(FIRST), Status::Authored);
     assert_eq!(stored[..6], [["Rob()", "Take(gem)"]; 6]);
     assert_eq!(stored[6..], [["Rob()"]; 5]);
-    window.expect("script: GrabAt(thing)");
-    window.click("Take(gem), from 0");
+    window.expect("earned: Go to that thing to grab.");
+    window.click("Take gem, from 0");
     window.press(Key::Delete);
     assert_eq!(goals(&window.trace(FIRST), Status::Authored), [["Rob()"]; 11]);
 }
@@ -74,10 +74,10 @@ fn an_orders_goals_are_stored_on_its_keys() {
 fn dropping_an_order_drops_its_keys_and_is_undone() {
     let mut window = Window::on(write_vault);
     let before = window.trace(FIRST);
-    window.click("hero: GoTo exit*");
+    window.click("hero: Go to exit*");
     window.press(Key::Delete);
     assert_eq!(actions(&window.trace(FIRST)), actions(&before)[..6]);
-    assert_eq!(bars(&window, "hero"), ["GrabAt gem, from 0"]);
+    assert_eq!(bars(&window, "hero"), ["Go to gem to grab, from 0"]);
     window.click("Undo");
     assert_eq!(window.trace(FIRST), before);
 }
@@ -128,21 +128,21 @@ fn a_learned_order_leads_to_its_source_and_has_alternatives() {
     let mut window = learned_vault();
     assert!(!window.shows("warning"), "{:#?}", window.words());
     window.click("Hierarchy");
-    window.click("Node GoTo*");
-    window.expect("hero: GoTo exit");
+    window.click("Node Go to any exit.");
+    window.expect("hero: Go to exit");
     window.expect("first, at time 6");
     window.click("Change the thing*");
     window.expect("Alternative ");
     window.click("Cancel");
     window.click("Show in the trace");
-    window.expect("Taught GoTo");
+    window.expect("Taught Go to any exit");
 }
 
 #[test]
 fn an_order_or_a_key_is_pinned() {
     let mut window = learned_vault();
     window.click("Annotate");
-    window.click("hero: GoTo exit*");
+    window.click("hero: Go to exit*");
     window.press(Key::P);
     assert_eq!(window.control("Expected action").value().as_deref(), Some("GoTo"));
     window.click("Pin");

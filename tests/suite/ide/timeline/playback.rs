@@ -27,11 +27,11 @@ fn the_ruler_scrubs_and_the_view_zooms_and_follows() {
         window.click("Zoom the timeline in");
     }
     window.expect("In view: 0 to 15");
-    assert!(window.shows("Tend(plant1), from 0") && !window.shows("Tend(plant3), from 40"));
+    assert!(window.shows("Tend plant1, from 0") && !window.shows("Tend plant3, from 40"));
     window.press(Key::End);
     window.expect("In view: 45 to 60");
     window.press(Key::Num0);
-    assert!(!window.shows("In view") && window.shows("Tend(plant1), from 0"));
+    assert!(!window.shows("In view") && window.shows("Tend plant1, from 0"));
 }
 
 #[test]

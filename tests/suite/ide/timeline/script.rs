@@ -42,23 +42,23 @@ fn without_a_library_a_preview_follows_and_no_file_is_made() {
     window.expect("what would be learned from them appears here");
     drag(&mut window, "Show only gardener ann", 1.0, 19.0);
     window.press(Key::Num2);
-    window.expect("script: behavior Tend(crop)");
-    window.expect("script: Water(crop)");
+    window.expect("earned: To tend a crop:");
+    window.expect("earned: One gardener waters that crop.");
     assert!(!window.path("behaviors").exists());
 }
 
 #[test]
 fn the_library_follows_an_edit_and_its_undoing_and_is_no_undo_step_itself() {
     let mut window = with_library(|_| {});
-    window.expect("In the script: behavior Tidy");
+    window.expect("Learned: To tidy:");
     window.click("Tidy, from 0");
     window.press(Key::Delete);
-    assert!(!tidies(&window) && !window.shows("script: behavior Tidy"));
+    assert!(!tidies(&window) && !window.shows("To tidy:"));
     window.expect("Action 1: gardener ann");
 
     window.click("Undo");
     assert!(tidies(&window));
-    window.expect("New in the script: behavior Tidy");
+    window.expect("Newly learned: To tidy:");
     assert_eq!(window.trace(TRACE), day(3, true));
     assert!(window.control("Undo").accesskit_node().is_disabled());
 }
@@ -120,5 +120,5 @@ fn a_library_that_was_learned_from_suggestions_goes_on_learning_from_them() {
     let mut window = Window::on_sample();
     window.click("Accept the suggestion");
     window.expect("1 of 31 annotated");
-    window.expect("script: behavior KillUnit");
+    window.expect("earned: To kill a unit:");
 }

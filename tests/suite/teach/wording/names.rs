@@ -72,6 +72,23 @@ fn a_named_place_moves_wherever_it_is_used() {
 }
 
 #[test]
+fn a_free_spot_also_names_the_place_that_it_is_near_and_both_move_together() {
+    let steps = |x| {
+        [
+            format!("Move(free(offset(any Base, {x}, 1)))"),
+            format!("when steps(actor, offset(any Base, {x}, 1)) <= 2: Stop()"),
+        ]
+    };
+    let mut library =
+        library(&rts::game(), &format!("behavior WinGame()\n  {}", steps(1).join("\n  ")));
+    let home = named("home", NamedKind::Place, "free(offset(any Base, 1, 1))");
+    library.give_name(home.clone()).unwrap();
+    library.redefine(&home, &"free(offset(any Base, 5, 1))".parse().unwrap()).unwrap();
+    assert_eq!(code_of(&library, "WinGame")[1..], steps(5));
+    assert_eq!(sentence(&library), "Once the actor is within 2 steps of home, stop.");
+}
+
+#[test]
 fn learning_again_prefers_a_name_only_where_it_fits() {
     let mut library = learned(&rules(), &harvests());
     assert!(code_of(&library, "Tend")[1].starts_with("if crop.sunny:"));
@@ -114,6 +131,80 @@ fn learning_again_prefers_a_named_place() {
         .unwrap();
     let text = playact::internal::wording::plain_text(&relearned(&library, &traces));
     assert!(text.contains("to the rally point") && !text.contains("to the well"), "{text}");
+}
+
+/// The nearest plant is picked each time, and it is always a sunny one, among others that are not.
+fn sunny_pickings() -> (Rules, Vec<Trace>) {
+    let rules = Rules::new().action("Pick(crop)", "crop.picked = true").ongoing("Harvest()");
+    let day = |name: &str| {
+        let mut world = rules.world(
+            "ann farmer @0,0 mine; c plant @0,3 sunny !picked; a plant @0,1 sunny !picked; \
+             far plant @9,9 !sunny !picked; b plant @0,2 sunny !picked",
+        );
+        for plant in ["a", "b", "c"] {
+            world.perform(&format!("ann: Pick({plant})"), &["Harvest()"]);
+        }
+        world.trace(name)
+    };
+    let traces = ["monday", "sunday"].map(day).into();
+    (rules, traces)
+}
+
+#[test]
+fn learning_again_prefers_a_named_group_that_fits() {
+    let (rules, traces) = sunny_pickings();
+    let mut library = learned(&rules, &traces);
+    assert!(!script::text(&library).contains("sunny"), "{}", script::text(&library));
+    library.give_name(named("weed", NamedKind::Group, "any plant where not sunny")).unwrap();
+    library
+        .give_name(named("ripe one", NamedKind::Group, "any plant where sunny and not picked"))
+        .unwrap();
+    let text = playact::internal::wording::plain_text(&relearned(&library, &traces));
+    assert!(text.contains("the nearest ripe one") && !text.contains("nearest weed"), "{text}");
+}
+
+#[test]
+fn the_report_is_about_the_library_with_its_names_in_place() {
+    let (rules, mut traces) = musters();
+    let mut stray =
+        rules.world("camp tent @4,0; wolf foe @30,30 !down hp=4; s1 soldier @20,4 mine");
+    stray.perform("s1: Walk([17, 17])", &["Win()"]).order("s1: Hit(wolf)", &["Win()"]);
+    traces.push(stray.pass(1).trace("friday"));
+    let mut library = learned(&rules, &traces);
+    library
+        .give_name(named("the rally point", NamedKind::Place, "offset(any tent, 1, 2)"))
+        .unwrap();
+    let again = relearned(&library, &traces);
+    let divergence =
+        again.report.traces.iter().find(|it| it.trace == "friday").unwrap().divergence.as_ref();
+    assert_eq!(divergence.unwrap().wanted.as_ref().unwrap().to_string(), "Walk([5, 2])");
+    assert!(!again.findings().is_edited, "a name changes nothing that runs");
+}
+
+#[test]
+fn no_guard_is_offered_that_compares_unlike_things() {
+    let rules = Rules::new().action("Hit(foe)", "foe.down = true").ongoing("Guard()");
+    // The gold happens to exceed a foe's hp just when that foe is hit.
+    let day = |(name, hp): (&str, i32)| {
+        let mut world = rules.world("ann soldier @0,0 mine");
+        for (round, hp) in [hp, hp + 7, hp + 2, hp + 11].into_iter().enumerate() {
+            world.add(&format!("w{round} foe @3,3 !down !near hp={hp}"));
+            world.set_global("gold", hp - 1).pass(6).set_global("gold", hp + 1);
+            world.set(&format!("w{round}"), "near", true);
+            world.perform(&format!("ann: Hit(w{round})"), &["Guard()"]);
+            world.remove(&format!("w{round}"));
+        }
+        world.trace(name)
+    };
+    let traces = [("monday", 3), ("sunday", 5)].map(day);
+    let library = learned(&rules, &traces);
+    let hit = library.behaviors[0].steps.iter().find(|step| step.task.name() == "Hit").unwrap();
+    let guards = alternatives(&library, &traces.iter().collect::<Vec<_>>(), hit.id).unwrap().guards;
+    let offered =
+        guards.iter().filter(|it| it.choice != hit.guard).filter_map(|it| it.choice.as_ref());
+    let offered: Vec<String> = offered.map(Expr::to_string).collect();
+    assert!(!offered.is_empty());
+    assert!(!offered.iter().any(|it| it.contains("gold") && it.contains("hp")), "{offered:?}");
 }
 
 #[test]

@@ -2,7 +2,8 @@ use playact::internal::{
     game::{Expr, Game, expr::Function},
     library::{ExpressionSlot, script},
     sandbox::{rts, stage},
-    wording::{Glossary, PartKind, changes, help, lexicon},
+    story::StoryFile,
+    wording::{Glossary, PartKind, StoryWording, changes, help, lexicon},
 };
 
 use super::{library, sample, sentence};
@@ -43,7 +44,7 @@ fn rules_of_the_rts_read_as_sentences() {
             ),
             (
                 "when not any(u in entity: u.enemy and steps(u, actor) <= 4): Build(\"Base\", [3, 4])",
-                "Once there is no enemy that is at most 4 steps away from the actor, build a Base at the spot (3, 4).",
+                "Once there is no enemy that is within 4 steps of the actor, build a Base at the spot (3, 4).",
             ),
             (
                 "Stop()\n  otherwise 40% of the time: try Train(\"Worker\") by one Base",
@@ -87,7 +88,7 @@ fn any_game_is_worded_from_its_own_names() {
             ("repeat PutOnSale(any ware)", "Again and again, put any ware on sale."),
             (
                 "Tag(nearest ware where not ever(\"Tag\", it), 2 * (globals.base_price + 1))",
-                "Tag the nearest ware that has not yet been tagged with a price of 2 times (the game's base price plus 1).",
+                "Tag the nearest ware that has not yet been tagged with a price of twice (the game's base price plus 1).",
             ),
             (
                 "if not (actor.tired or all(w in ware: w.sold)): a7()",
@@ -171,4 +172,89 @@ fn changes_pair_a_step_with_its_earlier_self() {
             (Some("Stop."), None)
         ]
     );
+}
+
+#[test]
+fn names_that_are_no_verbs_or_nouns_still_read() {
+    let game = Rules::new()
+        .action("Walk(to: position)", "")
+        .action("Sell(customer, item)", "")
+        .action("Wave(at, words: text)", "")
+        .ongoing("Main()")
+        .game;
+    check(
+        &game,
+        "Main()",
+        &[
+            (
+                "if not globals.music_plays: Walk([1, 2])",
+                "If “music plays” does not hold, walk to the spot (1, 2).",
+            ),
+            ("Sell(any guest, any cake)", "Sell any cake to any guest."),
+            (
+                "when actor.y > globals.height * 0.5: Walk([1, 2])",
+                "Once the actor's y is more than half the game's height, walk to the spot (1, 2).",
+            ),
+            (
+                "if chosen.rich: Sell(any guest, any cake)",
+                "Sell any cake to any guest, if that guest is rich.",
+            ),
+            ("Wave(any guest as at, \"Hi\")\n  Sell(at, any cake)", "Sell any cake to that guest."),
+            (
+                "Sell(latest(\"Spoke\").by, latest(\"Spoke\").thing)",
+                "Sell the thing in the latest “spoke” event to whoever last spoke.",
+            ),
+        ],
+    );
+    let library = library(&game, "behavior Main()\n  Walk([1, 2])");
+    assert_eq!(
+        Glossary::of(&library).heading(&library.edited_behaviors()[0]).to_string(),
+        "To play:"
+    );
+}
+
+#[test]
+fn a_storys_facts_read_as_clauses_whether_or_not_they_hold() {
+    let mut file = StoryFile::new("", "");
+    file.names.extend(
+        [("bob", "Bob"), ("ada", "Ada"), ("cake", "the cake")].map(|(a, b)| (a.into(), b.into())),
+    );
+    file.templates.insert("sell".into(), "{actor} sells {item} to {who}.".into());
+    file.templates.insert("sing".into(), "A song is heard.".into());
+    for (fact, params, expected) in [
+        ("has bob cake", "?who ?item", ["Bob has the cake", "Bob does not have the cake"]),
+        ("at bob old-mill", "?who ?place", ["Bob is at old mill", "Bob is not at old mill"]),
+        (
+            "carries ?who cake",
+            "?who ?what",
+            ["“who” carries the cake", "“who” does not carry the cake"],
+        ),
+        (
+            "lies cake hall",
+            "?what ?place",
+            ["the cake lies in hall", "the cake does not lie in hall"],
+        ),
+        (
+            "in-love bob ada",
+            "?who ?other",
+            ["Bob is in love with Ada", "Bob is not in love with Ada"],
+        ),
+        ("can-sell ada", "?actor", ["Ada can sell", "Ada cannot sell"]),
+        (
+            "did-sell ada bob cake",
+            "?actor ?who ?item",
+            ["Ada has sold the cake to Bob", "Ada has not sold the cake to Bob"],
+        ),
+        (
+            "did-sing ada bob",
+            "?actor ?who",
+            ["Ada has done sing with Bob", "Ada has not done sing with Bob"],
+        ),
+        ("trains-run", "", ["trains run", "not: trains run"]),
+    ] {
+        let [words, params] = [fact, params].map(|it| it.split_whitespace().collect::<Vec<_>>());
+        let said = [true, false]
+            .map(|holds| StoryWording(&file).fact(words[0], &params, &words[1..], holds));
+        assert_eq!(said, expected);
+    }
 }

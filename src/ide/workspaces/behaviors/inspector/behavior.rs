@@ -18,7 +18,7 @@ use crate::{
     },
     index::LibraryIndex,
     library::ExpressionSlot,
-    library::{Behavior, Case, Change, script},
+    library::{Behavior, Case, Change},
     trace::{ActionId, Status},
 };
 
@@ -43,7 +43,7 @@ pub(super) fn show(
     widgets::section_with(ui, "Behavior", tools, |ui| {
         widgets::chip(
             ui,
-            &script::heading(game, behavior),
+            &crate::game::capitalised(&library_index.glossary().goal(&behavior.goal)),
             Tokens::of(ui).goal(game, &behavior.goal),
             Status::Authored,
         );

@@ -9,16 +9,17 @@ use super::{CastDraft, heading, name_field, trimmed};
 use crate::{
     cast::{Cue, FaultLocation, Formula, Part, Role, RoleBehavior},
     editing::{cast::OpenCast, role_from_take::role_from},
-    game::{Error, Game, Name, capitalised},
+    game::{Error, Game, Name, Param, Value, capitalised},
     ide::{
         dialogs::{Buttons, Form},
         model::Model,
         widgets,
         workspaces::cast::commands::CastEdit,
     },
-    library::Library,
+    library::{Library, Task},
     project::learning::source_traces,
     trace::Trace,
+    wording::labelled_call,
 };
 
 pub struct RoleFromTakeForm {
@@ -78,20 +79,25 @@ impl RoleFromTakeForm {
     }
 }
 
-/// As `When told something like "Cake, please": HandOver(the thing named, whoever it was)`.
-fn in_words(behavior: &RoleBehavior, part: &Part, cast: &OpenCast) -> String {
-    let argument = |Formula(text): &Formula| match text.as_str() {
-        "who" => "whoever it was".into(),
-        "event.thing" => "the thing named".into(),
-        "actor" => "itself".into(),
-        _ => part
-            .options
-            .get(text)
-            .and_then(|it| it.as_id())
-            .map_or(text.clone(), |id| cast.title(&id)),
+/// As `When told something like "Cake, please": hand the thing named to whoever it was`.
+fn in_words(behavior: &RoleBehavior, part: &Part, cast: &OpenCast, game: &Game) -> String {
+    let argument = |Formula(text): &Formula| -> String {
+        match text.as_str() {
+            "who" => "whoever it was".into(),
+            "event.thing" => "the thing named".into(),
+            "actor" => "itself".into(),
+            _ => part
+                .options
+                .get(text)
+                .and_then(|it| it.as_id())
+                .map_or(text.clone(), |id| cast.title(&id)),
+        }
     };
     let goals = behavior.goals.iter().map(|it| {
-        format!("{}({})", it.goal, it.args.iter().map(argument).collect::<Vec<_>>().join(", "))
+        let args: Vec<Value> = it.args.iter().map(|arg| argument(arg).into()).collect();
+        let label = |_: &Param, arg: &Value| arg.as_text().map(Name::to_string).unwrap_or_default();
+        labelled_call(game, &Task::Goal(it.goal.clone()), &args, &label)
+            .unwrap_or_else(|| it.goal.to_string())
     });
     let when = behavior.cue.clone().map_or("it has nothing else to do".into(), |cue| {
         Cue { condition: None, ..cue }.to_string()
@@ -137,7 +143,7 @@ impl Form for RoleFromTakeForm {
         };
         heading(ui, "What it does");
         for behavior in &role.behaviors {
-            ui.add(egui::Label::new(in_words(behavior, &part, cast)).wrap());
+            ui.add(egui::Label::new(in_words(behavior, &part, cast, &self.game)).wrap());
         }
         let is_here = cast.scene.is_none() || cast.characters().contains(&part.actor);
         if is_here {
