@@ -57,7 +57,7 @@ impl Format {
         serde_json::from_str(text).map_err(|error| located(&error, 1))
     }
 
-    fn check(self, tag: Option<&str>) -> Result<(), Error> {
+    pub(crate) fn check(self, tag: Option<&str>) -> Result<(), Error> {
         let Some((kind, version)) =
             tag.and_then(|tag| tag.strip_prefix("playact-")?.split_once('/'))
         else {

@@ -25,7 +25,7 @@ impl Format {
     }
 
     /// Any version's tag, since the reader takes them all.
-    fn tag_schema(self) -> Schema {
+    pub fn tag_schema(self) -> Schema {
         let description = "The kind of file, and its version.";
         if self.version == 1 {
             return json_schema!({"description": description, "const": self.tag()});

@@ -26,7 +26,7 @@ const NOTES: &str = "notes.jsonl";
 #[derive(Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(rename_all = "lowercase")]
 enum Note {
-    Format(#[schemars(extend("const" = FORMAT.tag()))] String),
+    Format(#[schemars(schema_with = "tag_schema")] String),
     Amend(PathBuf, Amendment),
     /// The trace's last trim or drop was undone.
     Restore(PathBuf),
@@ -56,6 +56,10 @@ pub(super) struct AbandonedJournal {
 
 pub(crate) fn schema(generator: &mut schemars::SchemaGenerator) -> schemars::Schema {
     <Note as schemars::JsonSchema>::json_schema(generator)
+}
+
+fn tag_schema(_: &mut schemars::SchemaGenerator) -> schemars::Schema {
+    FORMAT.tag_schema()
 }
 
 pub(super) fn journal_folder(home: &Path, project: &Path) -> PathBuf {
@@ -150,8 +154,7 @@ impl AbandonedJournal {
         let mut lines =
             bytes.split(|byte| *byte == b'\n').map_while(|line| serde_json::from_slice(line).ok());
         // Each version has only added kinds of notes.
-        let mut tags = (1..=FORMAT.version).map(|version| Format { version, ..FORMAT }.tag());
-        if !matches!(lines.next()?, Note::Format(tag) if tags.any(|known| known == tag)) {
+        if !matches!(lines.next()?, Note::Format(tag) if FORMAT.check(Some(&tag)).is_ok()) {
             return None;
         }
         let mut journal = Self { folder, notes, copies: Vec::new(), amendments: Vec::new() };
