@@ -254,7 +254,7 @@ fn it_is_answered_between_frames_up_to_a_breakpoint() {
     let tick = farm.tick();
     farm.send(&tick);
     assert_eq!(farm.receive(&mut window, 10), None);
-    window.expect("Paused: Pick(plant p1) failed for farmer 1");
+    window.expect("Paused: “Pick plant p1” failed for farmer 1");
     assert_eq!(window.gauge("Time"), 3.0);
 }
 
