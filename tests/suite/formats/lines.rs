@@ -34,6 +34,10 @@ fn closed(name: &str) -> Validator {
     }
 
     let mut schema = schema(name);
+    // Fields beside the alternatives are the window's own, and each alternative lists the others.
+    if schema.get("anyOf").is_some() {
+        schema.as_object_mut().unwrap().remove("properties");
+    }
     close(&mut schema);
     jsonschema::validator_for(&schema).unwrap()
 }
