@@ -39,8 +39,10 @@ impl Walk {
         // Building it reads every entity, and most ticks have no use for it.
         let obstacles =
             LazyCell::new(|| ObstacleMap::new(context, lattice, destination.entity, true));
+        // One that has a heading comes no nearer while it turns, either.
         let is_caught = self
             .progress
+            .filter(|_| controls.heading.is_none())
             .is_some_and(|it| (context.now - it.since) * controls.speed > CAUGHT_AFTER);
         self.route = vec![here];
         if !context.state.terrain().blocked.is_empty()
