@@ -95,8 +95,9 @@ impl BusyActors {
         for action in &decision.actions {
             self.end(&action.actor, |name| game.channel_of(name) == game.channel_of(&action.name));
         }
-        self.actors.retain(|actor| state.entity(actor).is_some());
-        self.actions.retain(|actor, _| self.actors.contains(actor));
+        for gone in self.actors.extract_if(.., |actor| state.entity(actor).is_none()) {
+            self.actions.remove(&gone);
+        }
         if std::mem::take(&mut self.forgotten) {
             for actor in std::mem::take(&mut self.actors) {
                 match self

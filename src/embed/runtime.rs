@@ -146,10 +146,9 @@ impl Runtime {
 
     /// The planner forgets the old level when an agent is started while none is running.
     fn begin_level(&mut self) -> Result<(), Error> {
-        let agents: Vec<_> = self
-            .agents()
-            .filter_map(|agent| Some((agent.to_string(), self.planner.actors(agent)?.clone())))
-            .collect();
+        let owned =
+            |(agent, _, actors): (&str, _, &planner::Actors)| (agent.to_string(), actors.clone());
+        let agents: Vec<_> = self.planner.teams().map(owned).collect();
         for (agent, _) in &agents {
             self.planner.stop(agent);
         }
@@ -165,6 +164,11 @@ impl Runtime {
     /// until it is stopped.
     pub fn agents(&self) -> impl Iterator<Item = &str> {
         self.planner.agents().map(|(agent, _)| agent)
+    }
+
+    #[cfg(feature = "c")]
+    pub(crate) fn statuses(&self) -> impl Iterator<Item = (&str, Status)> {
+        self.planner.agents()
     }
 
     /// The agents whose goals have succeeded or failed.
@@ -242,8 +246,8 @@ fn check_actors(
     if let Some(ended) = ended.iter().find(|ended| !is_known(&ended.actor)) {
         return Err(unknown(&ended.actor).at("\"ended\""));
     }
-    for agent in running(planner) {
-        if let Some(planner::Actors::These(ids)) = planner.actors(agent)
+    for (agent, status, actors) in planner.teams() {
+        if let (Status::Running, planner::Actors::These(ids)) = (status, actors)
             && let Some(id) = ids.iter().find(|id| !is_known(id))
         {
             return Err(unknown(id).at(format!("the actors of agent \"{agent}\"")));

@@ -78,6 +78,12 @@ pub trait Remote {
 
     /// The next game on the same port, once this one has left and that one has spoken.
     fn relaunched(&self) -> Option<StartedGame>;
+
+    /// Has a step play nothing, once, when the next line is a tick of this time or later.
+    fn stop_before(&self, time: Option<f64>);
+
+    /// Whether it shows the state of that tick, which is still to be answered.
+    fn is_stopped(&self) -> bool;
 }
 
 /// What the window is doing with a remote game.

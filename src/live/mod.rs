@@ -22,7 +22,7 @@ pub mod stage;
 mod take;
 
 pub use author_goals::{DeclaredGoal, is_over};
-pub use breakpoint::Breakpoint;
+pub use breakpoint::{Breakpoint, PauseReason};
 pub use comparison::{Comparison, Difference};
 pub use controller::Controller;
 pub use game::{GameEnding, LiveGame, PlayMode, Remote, RemoteMode, Setup, StartedGame};

@@ -29,6 +29,15 @@ impl LiveSession {
         self.remote().filter(|_| self.take.is_none())?.relaunched()
     }
 
+    /// Pauses if the game has just come to the moment that it was running to.
+    pub(super) fn pause_if_stopped(&mut self) -> bool {
+        let is_stopped = self.remote().is_some_and(Remote::is_stopped);
+        let Some(reason) = self.awaited_pause.take_if(|_| is_stopped) else { return false };
+        self.pause_for(reason);
+        self.refresh_summary();
+        true
+    }
+
     /// Whether nothing but a breakpoint or the author can pause the game.
     fn runs_freely(&self, awaits_orders: bool) -> bool {
         self.is_running()

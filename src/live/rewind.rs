@@ -127,11 +127,16 @@ impl LiveSession {
         self.seek(self.past.as_ref().map_or(0, |past| past.history.step_at(time)));
     }
 
-    /// Plays on at full speed, and pauses at a time to come, with `words` about an actor.
-    pub fn skip_to(&mut self, time: f64, actor: Name, words: String) {
+    /// Plays on at full speed, and pauses before the decision at a time to come.
+    pub fn skip_to(&mut self, time: f64, reason: PauseReason) {
+        if let Some(remote) = self.present.game.remote() {
+            remote.stop_before(Some(time));
+            self.awaited_pause = Some(reason);
+            return;
+        }
         self.seek(usize::MAX);
         if let Some(past) = &mut self.past {
-            past.skipping = Some((time, PauseReason { words, actor: Some(actor) }));
+            past.skipping = Some((time, reason));
         }
     }
 
@@ -144,8 +149,7 @@ impl LiveSession {
                 return Ok(());
             }
         }
-        self.asked = reason.actor.clone().map(|actor| (actor, None));
-        (self.pause_reason, self.paused, self.share) = (Some(reason), true, 1.0);
+        self.pause_for(reason);
         self.refresh_summary();
         Ok(())
     }
@@ -282,6 +286,9 @@ impl LiveSession {
                 Some(_) => "your game is not playing",
             }));
         }
+        // The game takes another course from here, so the moment would not come.
+        self.present.game.remote().inspect(|remote| remote.stop_before(None));
+        self.awaited_pause = None;
         if let Some(frame) = self.past.as_mut().and_then(|past| past.shown.take()) {
             let time = frame.game.time();
             self.make_present(frame);

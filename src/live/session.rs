@@ -70,6 +70,8 @@ pub struct LiveSession {
     pub(super) share: f32,
     /// A remote game has sent no further line yet.
     awaits_input: bool,
+    /// Why a remote game will be paused at the moment that it is running to.
+    pub(super) awaited_pause: Option<PauseReason>,
 }
 
 /// What is worked out from the frame that is shown.
@@ -102,6 +104,7 @@ impl LiveSession {
             next_level: None,
             share: 1.0,
             awaits_input: false,
+            awaited_pause: None,
         };
         live.refresh_summary();
         live
@@ -196,7 +199,8 @@ impl LiveSession {
 
     /// Whether it is a remote game that has sent no tick yet.
     pub fn is_awaited(&self) -> bool {
-        self.game().remote().is_some() && self.present.controller.last().is_none()
+        self.present.game.remote().is_some_and(|remote| !remote.is_stopped())
+            && self.present.controller.last().is_none()
     }
 
     pub fn is_running(&self) -> bool {
@@ -263,7 +267,9 @@ impl LiveSession {
             }) {
                 (self.paused, self.share) = (true, 1.0);
             }
-            if self.awaits_input {
+            if self.pause_if_stopped() {
+                self.awaits_input = false;
+            } else if self.awaits_input {
                 // A step that the author asked for waits for the game.
                 self.share = if self.paused && self.ending().is_none() { 2.0 } else { 1.0 };
                 break;
@@ -303,11 +309,8 @@ impl LiveSession {
             let actors = self.game().actors();
             it.pause_reason(self.controller(), &actors, &report.events, held, &self.labels)
         });
-        let pause_reason = pause_reason.or_else(|| self.trial_result().filter(|_| trying));
-        if let Some(pause_reason) = pause_reason {
-            self.asked =
-                pause_reason.actor.clone().map(|actor| (actor, None)).or(self.asked.take());
-            (self.pause_reason, self.paused, self.share) = (Some(pause_reason), true, 1.0);
+        if let Some(reason) = pause_reason.or_else(|| self.trial_result().filter(|_| trying)) {
+            self.pause_for(reason);
         }
         if is_new {
             self.compare(&report);
@@ -318,6 +321,11 @@ impl LiveSession {
             _ => {}
         }
         Ok(true)
+    }
+
+    pub(super) fn pause_for(&mut self, reason: PauseReason) {
+        self.asked = reason.actor.clone().map(|actor| (actor, None)).or(self.asked.take());
+        (self.pause_reason, self.paused, self.share) = (Some(reason), true, 1.0);
     }
 
     /// Goes to the first difference from the demonstration, once a new step has shown it.

@@ -10,13 +10,13 @@ use crate::game::{Error, json};
 pub(crate) struct LevelRequest {
     /// Asks for the next level.
     #[schemars(with = "Option<Empty>")]
-    pub next: Option<IgnoredAny>,
+    next: Option<IgnoredAny>,
     /// Ends the level.
     #[schemars(with = "Option<LevelResult>")]
-    pub result: Option<Json>,
+    result: Option<Json>,
     /// Only to tell a tick that has other fields too.
     #[schemars(skip)]
-    pub state: Option<IgnoredAny>,
+    state: Option<IgnoredAny>,
 }
 
 #[derive(JsonSchema)]
@@ -49,6 +49,19 @@ impl LevelRequest {
         // Infinity would otherwise be read as a very great score.
         serde_json::from_str(&json::finite(&line.replace("Infinity", "NaN").replace("-NaN", "NaN")))
             .unwrap_or_default()
+    }
+
+    pub fn asks_for_next(&self) -> bool {
+        self.next.is_some() && self.state.is_none()
+    }
+
+    pub fn result(&self) -> Option<&Json> {
+        self.result.as_ref().filter(|_| self.state.is_none())
+    }
+
+    /// The refusal of any other line between levels.
+    pub fn no_level() -> Error {
+        Error::new("no level is being played; ask for one with {\"next\": {}}")
     }
 }
 

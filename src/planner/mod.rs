@@ -323,6 +323,11 @@ impl Planner {
         self.agent(name).map(|agent| &agent.actors)
     }
 
+    /// Each agent with its status and its actors. Asking for them by name would take a search each.
+    pub fn teams(&self) -> impl Iterator<Item = (&str, Status, &Actors)> {
+        self.agents.iter().map(|agent| (agent.name.as_str(), agent.root.status, &agent.actors))
+    }
+
     /// From now on, notes how behaviors fare wherever there was a choice among several, for
     /// [`Self::take_outcomes`].
     pub fn keep_outcomes(&mut self) {

@@ -44,7 +44,7 @@ impl Question {
             others.collect::<Vec<_>>().join(" or ")
         );
         let start = match source {
-            LevelSource::Outside(_) => LevelStart::Recorded(Arc::new(recording)),
+            LevelSource::Outside(_) => LevelStart::Recorded(level, Arc::new(recording)),
             _ => source.start(level, &subject.library, workers)?,
         };
         let (library, level) = (subject.library.clone(), source.environment().level_name(level));

@@ -1,6 +1,6 @@
 //! Where a project's library plays its levels, and how one of them is opened to be watched.
 
-use std::{any::Any, net::SocketAddr, sync::Arc};
+use std::{net::SocketAddr, sync::Arc};
 
 use super::{Grid, StagePart, files};
 use crate::{
@@ -34,8 +34,8 @@ pub enum LevelSource {
 pub enum LevelStart {
     Rts(Box<RtsSetup>),
     Stage(Box<StageSetup>),
-    /// An outside game cannot be played in the window, so it is shown as it went.
-    Recorded(Arc<Recording>),
+    /// An outside game's level as it went, since the game has left by the time it is shown.
+    Recorded(u64, Arc<Recording>),
 }
 
 impl LevelSource {
@@ -53,7 +53,8 @@ impl LevelSource {
         match StagePart::of(setup, project, library)? {
             Some(part) => Self::on_stage(project, library, &part),
             None => {
-                OutsideLevels::listen(HOST, Self::port(setup), DEFAULT_PATIENCE).map(Self::Outside)
+                let port = OutsideSetup::of(setup).port;
+                OutsideLevels::listen(HOST, port, DEFAULT_PATIENCE).map(Self::Outside)
             }
         }
     }
@@ -79,11 +80,6 @@ impl LevelSource {
         let mut fighting = grid.opponents.clone();
         fighting.retain(|name| !idle.contains(&name.as_str()));
         if fighting.is_empty() { grid.opponents.clone() } else { fighting }
-    }
-
-    /// The port on which an outside game is awaited.
-    pub fn port(setup: &dyn Setup) -> u16 {
-        (setup as &dyn Any).downcast_ref::<OutsideSetup>().copied().unwrap_or_default().port
     }
 
     pub fn environment(&self) -> &dyn Environment {
@@ -129,7 +125,7 @@ impl LevelSource {
                 let played = played.transpose().map_err(|it| it.at(levels.level_name(level)))?;
                 let empty = || Error::new(format!("the game started no agent in level {level}"));
                 let recording = played.and_then(|it| it.recording).ok_or_else(empty)?;
-                Ok(LevelStart::Recorded(Arc::new(recording)))
+                Ok(LevelStart::Recorded(level, Arc::new(recording)))
             }
         }
     }

@@ -44,21 +44,21 @@ impl<'a> Connection<'a> {
 
     pub fn answer(&mut self, line: &str) -> Result<String, Error> {
         let is_wanted = self.note_line();
-        match LevelRequest::read(line) {
-            LevelRequest { next: Some(_), state: None, .. } => self.next().line(),
-            LevelRequest { result: Some(result), state: None, .. } => {
-                let level = self.level.take().ok_or_else(no_level)?;
-                self.report(level.number, level.finished(&result));
-                LevelReply::default().line()
-            }
-            _ => {
-                let Level { session, notes, .. } = self.level.as_mut().ok_or_else(no_level)?;
-                if !is_wanted {
-                    return Err(Error::new("this level was given up; ask for the \"next\""));
-                }
-                session.answer_with(line, &mut |planner, tick| notes.tick(planner, tick))
-            }
+        let request = LevelRequest::read(line);
+        if request.asks_for_next() {
+            return self.next().line();
         }
+        if let Some(result) = request.result() {
+            let level = self.level.take().ok_or_else(LevelRequest::no_level)?;
+            self.report(level.number, level.finished(result));
+            return LevelReply::default().line();
+        }
+        let Level { session, notes, .. } =
+            self.level.as_mut().ok_or_else(LevelRequest::no_level)?;
+        if !is_wanted {
+            return Err(Error::new("this level was given up; ask for the \"next\""));
+        }
+        session.answer_with(line, &mut |planner, tick| notes.tick(planner, tick))
     }
 
     /// Notes that the game is alive, and says whether its level's result is still awaited.
@@ -118,10 +118,6 @@ impl Drop for Connection<'_> {
         (queue.connections, queue.heard) = (queue.connections - 1, Some(Instant::now()));
         self.shared.changed.notify_all();
     }
-}
-
-fn no_level() -> Error {
-    Error::new("no level is being played; ask for one with {\"next\": {}}")
 }
 
 impl Level {

@@ -214,7 +214,7 @@ impl Model {
         }
     }
 
-    fn set_setup(&mut self, setup: Arc<dyn SetupForm>) {
+    pub fn set_setup(&mut self, setup: Arc<dyn SetupForm>) {
         if setup.is_shared() {
             self.games.setups = [(); 2].map(|()| PreparedSetup::new(setup.clone()));
         } else {

@@ -89,8 +89,7 @@ impl Connection {
                 Error::new(format!("cannot read the game's lines again: {error}"))
             });
         }
-        let patience = if self.just_answered.take() { NEXT_LINE_WAIT } else { Duration::ZERO };
-        let received = self.inbox.receive(patience);
+        let received = self.inbox.receive(self.patience());
         self.owes_answer.set(matches!(received, Received::Waiting(_)));
         let line = match received {
             Received::Answered(line) | Received::Waiting(line) => line,
@@ -108,6 +107,15 @@ impl Connection {
             *cursor = spool.end();
         }
         Ok(Some(line))
+    }
+
+    /// The line that the game has sent and nobody has read.
+    pub fn peek(&self) -> Received {
+        self.inbox.peek(self.patience())
+    }
+
+    fn patience(&self) -> Duration {
+        if self.just_answered.take() { NEXT_LINE_WAIT } else { Duration::ZERO }
     }
 
     /// Takes the answer to the newest line, and sends it unless a stand-in has.
@@ -135,12 +143,13 @@ impl Connection {
         self.next.borrow_mut().take_if(|next| next.inbox.has_waiting_line()).map(|next| *next)
     }
 
-    pub fn notice(&self) -> Option<String> {
+    pub fn notice(&self, has_level: bool) -> Option<String> {
         if let Some(next) = &*self.next.borrow() {
-            return next.notice();
+            return next.notice(false);
         }
         if !self.listener.has_game() {
-            return Some(format!("Waiting for your game on {}", self.listener.address));
+            let what = if has_level { " to ask for levels" } else { "" };
+            return Some(format!("Waiting for your game{what} on {}", self.listener.address));
         }
         let refusal = self.refusal.borrow();
         refusal.as_ref().map(|error| format!("The game's last line was refused: {error}"))

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, de::IgnoredAny};
 
+use super::level::Level;
 use crate::{
     game::{Action, Call, Context, Error, Game, Name, State, Tick, json},
     library::Library,
@@ -21,6 +22,8 @@ pub struct Conversation {
     pub last: Tick,
     /// The actors of the agents that the game has started.
     pub actors: Vec<Name>,
+    /// In a run of one level, which the game must ask for.
+    pub level: Option<Level>,
 }
 
 /// What a line may hold beside a request.
@@ -68,7 +71,22 @@ impl LineExtras {
 }
 
 impl Conversation {
+    pub fn new(level: Option<u64>) -> Self {
+        Self { level: level.map(Level::Unasked), ..Self::default() }
+    }
+
+    /// As it would be after this line, if that is a tick of this time or later.
+    pub fn at_tick(&self, line: &str, controller: &Controller, time: f64) -> Option<Self> {
+        let (mut after, mut controller) = (self.clone(), controller.clone());
+        after.answer(line, &mut controller).ok()?;
+        let is_tick = !controller.take_report().entries.is_empty();
+        (is_tick && after.last.time >= time).then_some(after)
+    }
+
     pub fn answer(&mut self, line: &str, controller: &mut Controller) -> Result<String, Error> {
+        if let Some(reply) = self.level.as_mut().and_then(|level| level.answer(line)) {
+            return reply;
+        }
         let (line, game) = (&*json::finite(line), controller.game.clone());
         let extras = LineExtras::read(line).inspect_err(|_| self.note_refused(line, controller))?;
         if extras.format.is_some() {
@@ -138,8 +156,7 @@ fn still_running(answer: String) -> String {
 
 /// A game that has started no agent has not said who can act, and so anything may.
 fn actors_of(planner: &Planner, state: &State) -> Vec<Name> {
-    let teams: Vec<&Actors> =
-        planner.agents().filter_map(|(agent, _)| planner.actors(agent)).collect();
+    let teams: Vec<&Actors> = planner.teams().map(|(.., actors)| actors).collect();
     let context = Context::new(&planner.library().game, state);
     let acting = state.of_kind(None).filter(|entity| {
         teams.is_empty()

@@ -57,9 +57,10 @@ impl Inbox {
     pub fn reply_to(&self, line: Result<&str, Error>) -> String {
         let answer = line.and_then(|line| self.answer(line));
         let mut reply = answer.unwrap_or_else(|error| messages::refusal(&error));
-        // Every answer is an object with some field.
+        // Every answer is an object.
         reply.pop();
-        format!("{reply},\"mode\":\"{}\"}}", self.lock().mode.name())
+        let comma = if reply.len() > 1 { "," } else { "" };
+        format!("{reply}{comma}\"mode\":\"{}\"}}", self.lock().mode.name())
     }
 
     fn answer(&self, line: &str) -> Result<String, Error> {
@@ -91,9 +92,7 @@ impl Inbox {
 
     /// The next line, which may come within `patience`.
     pub fn receive(&self, patience: Duration) -> Received {
-        let is_empty = |it: &mut Contents| it.waiting.is_none() && it.answered.is_empty();
-        let waited = self.changed.wait_timeout_while(self.lock(), patience, is_empty);
-        let mut contents = waited.unwrap_or_else(PoisonError::into_inner).0;
+        let mut contents = self.await_line(patience);
         if let Some(line) = contents.answered.pop_front() {
             self.changed.notify_all();
             return Received::Answered(line);
@@ -104,6 +103,22 @@ impl Inbox {
             None if contents.is_closed => Received::Closed,
             None => Received::Nothing,
         }
+    }
+
+    /// As [`Self::receive`] without a stand-in, but the line stays where it is.
+    pub fn peek(&self, patience: Duration) -> Received {
+        let contents = self.await_line(patience);
+        match contents.waiting.clone() {
+            Some(line) => Received::Waiting(line),
+            None if contents.is_closed => Received::Closed,
+            None => Received::Nothing,
+        }
+    }
+
+    fn await_line(&self, patience: Duration) -> MutexGuard<'_, Contents> {
+        let is_empty = |it: &mut Contents| it.waiting.is_none() && it.answered.is_empty();
+        let waited = self.changed.wait_timeout_while(self.lock(), patience, is_empty);
+        waited.unwrap_or_else(PoisonError::into_inner).0
     }
 
     pub fn send(&self, answer: Result<String, Error>) {

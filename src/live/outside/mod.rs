@@ -6,16 +6,20 @@
 mod connection;
 mod conversation;
 mod inbox;
+mod level;
 mod listener;
 mod setup;
 mod spool;
 mod stand_in;
 
-use std::rc::Rc;
+use std::{cell::Cell, rc::Rc};
 
 pub use setup::{OutsideSetup, PACED_RATE};
 
-use self::{connection::Connection, conversation::Conversation, spool::Cursor, stand_in::StandIn};
+use self::{
+    connection::Connection, conversation::Conversation, inbox::Received, spool::Cursor,
+    stand_in::StandIn,
+};
 use super::{Breakpoint, Controller, GameEnding, LiveGame, Remote, RemoteMode, StartedGame};
 use crate::{
     game::{Error, Name, State},
@@ -32,20 +36,43 @@ struct OutsideGame {
     cursor: Cursor,
     conversation: Conversation,
     is_paced: bool,
+    /// The time of the tick that is not to be answered until the author goes on.
+    stop: Cell<Option<f64>>,
+    /// The conversation as that tick will leave it, so that its state can be shown meanwhile.
+    stopped: Option<Conversation>,
 }
 
 impl OutsideGame {
-    fn start(connection: Connection, is_paced: bool) -> StartedGame {
-        let (cursor, conversation) = Default::default();
-        let game =
-            Box::new(Self { connection: Rc::new(connection), cursor, conversation, is_paced });
-        StartedGame { game, actors: Actors::These(Vec::new()), goal: None, seed: 0 }
+    fn start(connection: Connection, is_paced: bool, level: Option<u64>) -> StartedGame {
+        let (connection, conversation) = (Rc::new(connection), Conversation::new(level));
+        let (cursor, stop, stopped) = Default::default();
+        let game = Box::new(Self { connection, cursor, conversation, is_paced, stop, stopped });
+        let seed = level.unwrap_or_default();
+        StartedGame { game, actors: Actors::These(Vec::new()), goal: None, seed }
+    }
+
+    fn shown(&self) -> &Conversation {
+        self.stopped.as_ref().unwrap_or(&self.conversation)
+    }
+
+    /// Whether the next line must not be read now: it is the tick to stop at, or might be.
+    fn holds_back(&mut self, controller: &Controller) -> bool {
+        let Some(time) = self.stop.get() else { return false };
+        match self.connection.peek() {
+            Received::Waiting(line) => {
+                self.stopped = self.conversation.at_tick(&line, controller, time);
+                self.stop.set(Some(time).filter(|_| self.stopped.is_none()));
+                self.stopped.is_some()
+            }
+            Received::Nothing => true,
+            Received::Answered(_) | Received::Closed => false,
+        }
     }
 }
 
 impl LiveGame for OutsideGame {
     fn time(&self) -> f64 {
-        self.conversation.last.time
+        self.shown().last.time
     }
 
     fn rate(&self) -> f32 {
@@ -54,7 +81,11 @@ impl LiveGame for OutsideGame {
 
     fn step(&mut self, controller: &mut Controller) -> Result<bool, Error> {
         let is_new = self.connection.is_at_end(self.cursor);
+        if is_new && self.holds_back(controller) {
+            return Ok(false);
+        }
         let Some(line) = self.connection.next_line(&mut self.cursor)? else { return Ok(false) };
+        self.stopped = None;
         let answer = self.conversation.answer(&line, controller);
         if is_new {
             self.connection.reply(answer);
@@ -63,11 +94,11 @@ impl LiveGame for OutsideGame {
     }
 
     fn state(&self) -> State {
-        self.conversation.last.state.clone()
+        self.shown().last.state.clone()
     }
 
     fn actors(&self) -> Vec<Name> {
-        self.conversation.actors.clone()
+        self.shown().actors.clone()
     }
 
     fn snapshot(&self) -> Box<dyn LiveGame> {
@@ -90,7 +121,7 @@ impl Remote for OutsideGame {
     }
 
     fn notice(&self) -> Option<String> {
-        self.connection.notice()
+        self.connection.notice(self.conversation.level.is_some())
     }
 
     fn set_mode(&self, mode: RemoteMode) {
@@ -100,7 +131,7 @@ impl Remote for OutsideGame {
     fn delegate(&self, controller: &Controller, breakpoints: &[Breakpoint]) {
         let inbox = &self.connection.inbox;
         inbox.withdraw_if(|stand_in| stand_in.breakpoints != breakpoints);
-        if !self.is_paced {
+        if !self.is_paced && self.stop.get().is_none() && self.stopped.is_none() {
             inbox.delegate(|| StandIn::new(&self.conversation, controller, breakpoints));
         }
     }
@@ -114,6 +145,14 @@ impl Remote for OutsideGame {
     }
 
     fn relaunched(&self) -> Option<StartedGame> {
-        Some(Self::start(self.connection.take_next()?, self.is_paced))
+        Some(Self::start(self.connection.take_next()?, self.is_paced, None))
+    }
+
+    fn stop_before(&self, time: Option<f64>) {
+        self.stop.set(time);
+    }
+
+    fn is_stopped(&self) -> bool {
+        self.stopped.is_some()
     }
 }

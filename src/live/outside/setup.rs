@@ -1,5 +1,7 @@
 //! How the window waits for an outside game to connect.
 
+use std::any::Any;
+
 use super::{OutsideGame, connection::Connection, listener::Listener};
 use crate::{
     game::Error,
@@ -18,11 +20,20 @@ pub struct OutsideSetup {
     pub port: u16,
     /// Answers are delayed, for a game that has no clock of its own.
     pub paced: bool,
+    /// The game must ask for a level, and is given this one.
+    pub level: Option<u64>,
 }
 
 impl Default for OutsideSetup {
     fn default() -> Self {
-        Self { port: DEFAULT_PORT, paced: false }
+        Self { port: DEFAULT_PORT, paced: false, level: None }
+    }
+}
+
+impl OutsideSetup {
+    /// The default, for the set-up of a built-in game.
+    pub fn of(setup: &dyn Setup) -> Self {
+        (setup as &dyn Any).downcast_ref().copied().unwrap_or_default()
     }
 }
 
@@ -37,7 +48,7 @@ impl Setup for OutsideSetup {
 
     fn start(&self, _: &Project, purpose: PlayMode) -> Result<StartedGame, Error> {
         let connection = Connection::open(Listener::bind(self.port)?, purpose)?;
-        Ok(OutsideGame::start(connection, self.paced))
+        Ok(OutsideGame::start(connection, self.paced, self.level))
     }
 
     fn is_shared(&self) -> bool {

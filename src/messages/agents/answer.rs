@@ -88,15 +88,14 @@ impl AgentsAnswer {
 }
 
 fn statuses(runtime: &Runtime) -> OrderedMap<AgentStatus> {
-    let entry = |agent: &str| {
-        let failure = runtime.failure(agent).map(String::from);
-        Some((agent.into(), AgentStatus { status: runtime.status(agent)?, failure }))
+    let entry = |(agent, status): (&str, Status)| {
+        let failure = (status == Status::Failed).then(|| runtime.failure(agent)).flatten();
+        (agent.into(), AgentStatus { status, failure: failure.map(String::from) })
     };
-    OrderedMap(runtime.agents().filter_map(entry).collect())
+    OrderedMap(runtime.statuses().map(entry).collect())
 }
 
 fn overall_status(runtime: &Runtime) -> Status {
-    let some_agent_has =
-        |status: &Status| runtime.agents().any(|agent| runtime.status(agent) == Some(*status));
+    let some_agent_has = |status: &Status| runtime.statuses().any(|(_, own)| own == *status);
     [Status::Running, Status::Failed].into_iter().find(some_agent_has).unwrap_or(Status::Succeeded)
 }

@@ -11,7 +11,8 @@ mod walk;
 
 use std::collections::BTreeMap;
 
-use serde::{Deserialize, Serialize};
+use rustc_hash::{FxHashMap, FxHashSet};
+use serde::{Deserialize, Serialize, Serializer};
 use smallvec::SmallVec;
 
 use self::{obstacles::BlockedSteps, walk::Walk};
@@ -25,9 +26,16 @@ type Inputs = SmallVec<[Call; 2]>;
 #[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 pub(super) struct Motor {
     /// What the game has each actor doing.
-    told: BTreeMap<Name, Vec<Call>>,
+    #[serde(serialize_with = "in_order")]
+    #[cfg_attr(feature = "cli", schemars(with = "BTreeMap<Name, Vec<Call>>"))]
+    told: FxHashMap<Name, Vec<Call>>,
     walks: BTreeMap<Name, Walk>,
     walls: BlockedSteps,
+}
+
+/// So that equal motors give equal saves.
+fn in_order<S: Serializer>(told: &FxHashMap<Name, Vec<Call>>, to: S) -> Result<S::Ok, S::Error> {
+    told.iter().collect::<BTreeMap<_, _>>().serialize(to)
 }
 
 impl Motor {
@@ -76,37 +84,46 @@ impl Motor {
         context: &Context<'_>,
         wanted: impl Iterator<Item = (&'a Name, &'a Call)>,
     ) -> Decision {
-        let (mut inputs, mut walks) = (BTreeMap::<&Name, Inputs>::new(), BTreeMap::new());
+        let (mut inputs, mut walkers) =
+            (FxHashMap::<&Name, Inputs>::default(), FxHashSet::default());
+        inputs.reserve(self.told.len());
         for (id, call) in wanted {
-            let (own, context) = (
-                inputs.entry(id).or_default(),
-                Context { actor: context.state.entity(id), ..*context },
-            );
+            let own = inputs.entry(id).or_default();
+            let context = || Context { actor: context.state.entity(id), ..*context };
             match library.action(&call.name).and_then(|action| action.skill.as_ref()) {
                 None => own.push(call.clone()),
                 Some(Skill::Steer) => {
                     let pull =
                         call.args.first().and_then(|pull| pull.as_point()).unwrap_or_default();
-                    own.extend(steer::inputs(library, &context, pull.into(), Some(call)));
+                    own.extend(steer::inputs(library, &context(), pull.into(), Some(call)));
                 }
                 Some(Skill::Go { .. }) => {
-                    let known = self.walks.remove(id).filter(|walk| walk.order == *call);
-                    let mut walk = known.unwrap_or_else(|| Walk::new(call.clone()));
-                    own.extend(walk.inputs(library, &context, &mut self.walls));
-                    walks.insert(id.clone(), walk);
+                    let new = || Walk::new(call.clone());
+                    let walk = self.walks.entry(id.clone()).or_insert_with(new);
+                    if walk.order != *call {
+                        *walk = new();
+                    }
+                    let mut inputs = walk.inputs(library, &context(), &mut self.walls);
+                    steer::hold_steady(&mut inputs, self.told.get(id).map_or(&[], Vec::as_slice));
+                    own.extend(inputs);
+                    walkers.insert(id);
                 }
             }
         }
-        self.walks = walks;
+        self.walks.retain(|id, _| walkers.contains(id));
         self.tell(library, inputs)
     }
 
-    fn tell(&mut self, library: &CompiledLibrary, mut inputs: BTreeMap<&Name, Inputs>) -> Decision {
+    fn tell(
+        &mut self,
+        library: &CompiledLibrary,
+        mut inputs: FxHashMap<&Name, Inputs>,
+    ) -> Decision {
         let channel =
             |call: &Call| library.action(&call.name).and_then(|action| action.channel.as_ref());
         let mut decision = Decision::default();
         inputs.retain(|_, calls| !calls.is_empty());
-        let idle = self.told.extract_if(.., |actor, _| !inputs.contains_key(actor));
+        let idle = self.told.extract_if(|actor, _| !inputs.contains_key(actor));
         decision.cancel =
             idle.filter(|(_, told)| !told.is_empty()).map(|(actor, _)| actor).collect();
         for (actor, mut calls) in inputs {
@@ -115,6 +132,9 @@ impl Motor {
                 if calls[index + 1..].iter().any(|later| channel(later) == channel(&calls[index])) {
                     calls.remove(index);
                 }
+            }
+            if self.inputs(actor) == &calls[..] {
+                continue;
             }
             let told = self.told.entry(actor.clone()).or_default();
             let released =
@@ -127,6 +147,10 @@ impl Motor {
             told.clear();
             told.extend(calls);
         }
+        // A hash table's order depends on its past, which a save does not keep.
+        decision.cancel.sort_unstable();
+        decision.release.sort_by(|a, b| a.actor.cmp(&b.actor));
+        decision.actions.sort_by(|a, b| a.actor.cmp(&b.actor));
         decision
     }
 

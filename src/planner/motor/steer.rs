@@ -14,6 +14,8 @@ use crate::{
 const LEAST_PULL: f64 = 0.5;
 /// A heading that is off by less than this many degrees is not worth a turn.
 const STRAIGHT_ENOUGH: f64 = 4.0;
+/// A stick is not moved by less than this.
+const LEAST_STICK_MOVE: f64 = 0.01;
 
 /// `order` has the arguments that are passed on as they are.
 pub(super) fn inputs(
@@ -60,6 +62,21 @@ pub(super) fn inputs(
         builder.add(turn, turn.value.clone());
     }
     builder.inputs
+}
+
+/// Keeps the inputs that the game has been `told`, where the new ones hardly differ. On a straight
+/// course the stick would otherwise be given again in most ticks, to mend its own rounding.
+pub(super) fn hold_steady(inputs: &mut Inputs, told: &[Call]) {
+    let is_near = |(a, b): (&Value, &Value)| match a.as_number().zip(b.as_number()) {
+        Some((a, b)) => (a - b).abs() < LEAST_STICK_MOVE,
+        None => a == b,
+    };
+    for new in inputs {
+        let old = told.iter().find(|old| old.name == new.name);
+        if let Some(old) = old.filter(|old| old.args.iter().zip(&new.args).all(is_near)) {
+            new.args.clone_from(&old.args);
+        }
+    }
 }
 
 /// The call that gives one move by itself.

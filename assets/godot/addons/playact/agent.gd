@@ -44,7 +44,9 @@ const _DEAD_ZONE := 0.2
 var _driver: Driver
 ## The arguments of the actions under way, by the action's name.
 var _doing: Dictionary[String, Dictionary] = {}
-## The same as it was before this frame's decision, and when that was taken.
+## The sticks among those as vectors, by their left actions. Each is worked out when it is first read.
+var _sticks: Dictionary[StringName, Vector2] = {}
+## The actions as they were before this frame's decision, and when that was taken.
 var _before: Dictionary[String, Dictionary] = {}
 var _physics_frame := -1
 var _process_frame := -1
@@ -56,13 +58,16 @@ var _read: Dictionary[String, Controls.Entry] = {}
 func get_vector(
 	left: StringName, right: StringName, up: StringName, down: StringName, dead_zone := -1.0
 ) -> Vector2:
+	if _sticks.has(left):
+		return _sticks[left]
 	if not _world:
 		return Input.get_vector(left, right, up, down, dead_zone)
 	var control := _world.controls.stick(left, right, up, down)
 	var stick: Variant = _doing.get(control.name)
 	if stick:
 		var way := Vector2(Controls.Entry.axis_value(stick.x), Controls.Entry.axis_value(stick.y))
-		return way.limit_length()
+		_sticks[left] = way.limit_length()
+		return _sticks[left]
 	if _driver:
 		return Vector2.ZERO
 	_note(control).dead_zone = dead_zone
@@ -197,6 +202,7 @@ func _set_driver(driver: Driver) -> void:
 	if is_inside_tree() and not get_parent().is_queued_for_deletion():
 		_cancel_all()
 	_doing.clear()
+	_sticks.clear()
 
 
 func _remember() -> void:
@@ -213,12 +219,14 @@ func _begin(action: String, arguments: Dictionary, channels: Dictionary) -> void
 		if other != action and channels.get(other, "") == channel:
 			_cancel(other)
 	_doing[action] = arguments
+	_sticks.clear()
 	action_started.emit(action, arguments)
 
 
 func _cancel(action: String) -> void:
 	_remember()
 	if _doing.erase(action):
+		_sticks.clear()
 		action_cancelled.emit(action)
 
 

@@ -32,6 +32,8 @@ pub(super) enum ScoresCommand {
     Watch(Played),
     WatchLevel(u64),
     CloseReplay,
+    /// The moment that the recording shows.
+    RunToMoment,
     Settings(Settings),
     Practise,
     /// The findings with these indices.
@@ -71,6 +73,7 @@ impl Request for ScoresCommand {
             }
             Self::WatchLevel(level) => rehearsing::watch(workspace, cx, level)?,
             Self::CloseReplay => workspace.replay = None,
+            Self::RunToMoment => rehearsing::run_to_moment(workspace, cx)?,
             Self::Settings(settings) => state.settings = settings,
             Self::Practise => practising::start(workspace, cx)?,
             Self::Accept(findings) => practising::accept(workspace, cx, findings)?,

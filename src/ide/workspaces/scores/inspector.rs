@@ -17,10 +17,10 @@ use crate::{
         widgets,
         workspace::WorkspaceId,
     },
-    live::rts::Opponent,
+    live::{outside::OutsideSetup, rts::Opponent},
     practice::{FEWEST_GAMES, Settings},
     scores::{
-        self, LevelSource,
+        self,
         files::{Grid, MOST_SEEDS},
     },
 };
@@ -122,7 +122,7 @@ fn setup(ui: &mut Ui, ViewContext { model, state, out, .. }: ViewContext<'_, Sco
             Some(Err(error)) => widgets::failure(ui, &error_text(Some(model), error)),
             None if model.project.adapter().has_scenes() => {}
             None => {
-                let port = match LevelSource::port(model.run_setup()) {
+                let port = match OutsideSetup::of(model.run_setup()).port {
                     0 => "a free port".into(),
                     port => format!("port {port}"),
                 };

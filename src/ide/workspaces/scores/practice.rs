@@ -16,7 +16,7 @@ use crate::{
     },
     learn::ShownDecision,
     practice::{Finding, Practised, StepChange},
-    scores::{LevelSource, LevelStart, Question},
+    scores::{LevelSource, Question},
 };
 
 const PLOT_HEIGHT: f32 = 170.0;
@@ -172,17 +172,14 @@ fn contradicted(ui: &mut Ui, out: &Outbox, decisions: &[ShownDecision]) {
     }
 }
 
-fn question(ui: &mut Ui, out: &Outbox, Question { level, start, time, words, .. }: &Question) {
+fn question(ui: &mut Ui, out: &Outbox, Question { level, time, words, .. }: &Question) {
     card(ui, |ui| {
         let open = |ui: &mut Ui| {
             out.on(widgets::button(ui, Icon::Eye, "Open the moment"), ScoresCommand::OpenQuestion)
         };
         widgets::line(ui, |ui| widgets::title(ui, "What should happen here?"), open);
         ui.add(Label::new(words).wrap());
-        let advice = match start {
-            LevelStart::Recorded(_) => "Demonstrate a moment like it, and learn again.",
-            _ => "Open it, and take over to show what you want.",
-        };
+        let advice = "Open it, and take over to show what you want.";
         widgets::note(ui, format!("At time {} of {level}. {advice}", widgets::time(*time)));
     });
     ui.add_space(GAP);

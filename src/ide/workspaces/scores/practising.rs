@@ -11,6 +11,7 @@ use crate::{
     environment::Stopped,
     game::{Error, capitalised, stable_hash},
     ide::{context::CommandContext, model::Model, threads, widgets::count},
+    live::PauseReason,
     practice::{self, Practised, Settings},
     project::{Edit, Progress, files},
     scores::{PinFiles, PracticeSubject, Proposal, Question, files::fingerprint},
@@ -162,11 +163,9 @@ pub(super) fn open_question(
     let Some(question) = workspace.state.question(cx.model).cloned() else { return Ok(()) };
     let Question { level, start, time, actor, words, .. } = question;
     rehearsing::open(workspace, cx, start, capitalised(&level))?;
-    if let Some(replay) = &mut workspace.replay {
-        replay.point_out(time, actor, words);
-    } else if let Some(run) = &mut cx.model.games.run {
-        run.skip_to(time, actor, words);
-        *cx.status = "Press Take over, and show what should be done".into();
+    match &mut workspace.replay {
+        Some(replay) => replay.point_out(time, actor, words),
+        None => rehearsing::pause_at(cx, time, PauseReason { words, actor: Some(actor) }),
     }
     Ok(())
 }

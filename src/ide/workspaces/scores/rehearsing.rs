@@ -13,6 +13,7 @@ use crate::{
     ide::{
         context::CommandContext, games, model::Model, play::PlayCommand, threads, widgets::count,
     },
+    live::{PauseReason, outside::OutsideSetup},
     project::Progress,
     sandbox::rts::{Comparison, Player, Score},
     scores::{LevelSource, LevelStart, Scores, StagePart},
@@ -142,9 +143,34 @@ pub(super) fn open(
     match start {
         LevelStart::Rts(setup) => cx.carry_out(PlayCommand::Watch(Arc::new(*setup))),
         LevelStart::Stage(setup) => cx.carry_out(PlayCommand::Watch(games::stage::shared(*setup))),
-        LevelStart::Recorded(recording) => {
-            workspace.replay = Some(Replay::new(title, cx.model.project.game().clone(), recording));
+        LevelStart::Recorded(level, recording) => {
+            let game = cx.model.project.game().clone();
+            workspace.replay = Some(Replay::new(title, game, level, recording));
             Ok(())
         }
+    }
+}
+
+/// Has the outside game play the recording's level again in Rehearse, up to the moment shown.
+pub(super) fn run_to_moment(
+    workspace: &ScoresWorkspace,
+    cx: &mut CommandContext<'_>,
+) -> Result<(), Error> {
+    let Some((level, time, reason)) = workspace.replay.as_ref().and_then(Replay::moment) else {
+        return Ok(());
+    };
+    let usual = OutsideSetup::of(cx.model.run_setup());
+    let setup = OutsideSetup { level: Some(level), ..usual };
+    let started = cx.carry_out(PlayCommand::Watch(Arc::new(setup)));
+    // Later runs and recordings take the game as it comes.
+    cx.model.set_setup(Arc::new(usual));
+    started.map(|()| pause_at(cx, time, reason))
+}
+
+/// Pauses the run that has just begun, for the author to take over.
+pub(super) fn pause_at(cx: &mut CommandContext<'_>, time: f64, reason: PauseReason) {
+    if let Some(run) = &mut cx.model.games.run {
+        run.skip_to(time, reason);
+        *cx.status = "When it pauses, press Take over, and show what should be done".into();
     }
 }

@@ -17,6 +17,7 @@ use crate::{
         widgets,
     },
     index::EntityLabels,
+    live::PauseReason,
 };
 
 /// A recording's time has no known unit, so it is played at a steady rate.
@@ -25,6 +26,7 @@ const ENTRIES_A_SECOND: f32 = 10.0;
 pub(super) struct Replay {
     pub game: Arc<Game>,
     title: String,
+    level: u64,
     recording: Arc<Recording>,
     labels: Arc<EntityLabels>,
     camera: Camera,
@@ -36,10 +38,10 @@ pub(super) struct Replay {
 }
 
 impl Replay {
-    pub fn new(title: String, game: Arc<Game>, recording: Arc<Recording>) -> Self {
+    pub fn new(title: String, game: Arc<Game>, level: u64, recording: Arc<Recording>) -> Self {
         let labels = Arc::new(EntityLabels::of(&recording.entries));
         let (camera, position, remark) = Default::default();
-        Self { game, title, recording, labels, camera, position, is_playing: true, remark }
+        Self { game, title, level, recording, labels, camera, position, is_playing: true, remark }
     }
 
     /// Pauses at a time, with `words` about an actor.
@@ -47,6 +49,16 @@ impl Replay {
         let entry = self.recording.entries.partition_point(|entry| entry.tick.time < time);
         (self.position, self.is_playing) = (entry as f32, false);
         self.remark = Some((entry, actor, words));
+    }
+
+    /// The level, the time that is shown, and what to say when a run gets there.
+    pub fn moment(&self) -> Option<(u64, f64, PauseReason)> {
+        let index = self.position as usize;
+        let reason = match self.remark.clone().filter(|(at, ..)| *at == index) {
+            Some((_, actor, words)) => PauseReason { words, actor: Some(actor) },
+            None => PauseReason { words: "This is the moment that you chose".into(), actor: None },
+        };
+        Some((self.level, self.recording.entries.get(index)?.tick.time, reason))
     }
 
     pub fn show(&mut self, ui: &mut Ui, cx: ViewContext<'_>) {
@@ -64,6 +76,10 @@ impl Replay {
     fn toolbar(&mut self, ui: &mut Ui, cx: ViewContext<'_>, last: usize) {
         cx.out.on(widgets::button(ui, Icon::ArrowLeft, "Back"), ScoresCommand::CloseReplay);
         widgets::title(ui, &self.title);
+        let run = widgets::button(ui, Icon::Gamepad2, "Take over here").on_hover_text(
+            "Your game plays this level again in Rehearse, and pauses at this moment",
+        );
+        cx.out.on(run, ScoresCommand::RunToMoment);
         let (icon, name) =
             if self.is_playing { (Icon::Pause, "Pause") } else { (Icon::Play, "Play") };
         if widgets::tool(ui, icon, name).clicked() {

@@ -44,7 +44,8 @@ impl Walk {
             .progress
             .filter(|_| controls.heading.is_none())
             .is_some_and(|it| (context.now - it.since) * controls.speed > CAUGHT_AFTER);
-        self.route = vec![here];
+        self.route.clear();
+        self.route.push(here);
         if !context.state.terrain().blocked.is_empty()
             && (is_caught || !obstacles.is_clear(here, destination.at))
         {
@@ -92,7 +93,7 @@ impl Walk {
             let side = offset.rotated(90.0_f64.copysign(offset.cross(pull))).unit();
             pull = pull + (side * 0.5 - offset.unit()) * depth;
         }
-        let drift = if controls.speed > 0.0 {
+        let drift = if controls.speed > 0.0 && controls.inertia != 0.0 {
             context.velocity(destination.actor) * (1.0 / controls.speed)
         } else {
             Vector::ZERO

@@ -9,7 +9,7 @@ use super::window::Window;
 
 impl Window {
     /// The figure of this name beside the clock.
-    fn gauge(&self, name: &str) -> f64 {
+    pub fn gauge(&self, name: &str) -> f64 {
         self.words().iter().find_map(|words| words.strip_prefix(name)?.trim().parse().ok()).unwrap()
     }
 

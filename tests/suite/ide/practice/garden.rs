@@ -76,18 +76,21 @@ pub fn write(folder: &Path) {
     put(&folder.join("traces/garden.trace.jsonl"), text);
 }
 
-/// Plays levels until there are no more, or it has played `most`.
-pub fn play(address: &str, most: usize) {
+/// Plays levels until there are no more, or it has played `most`. Gives every answer.
+pub fn play(address: &str, most: usize) -> Vec<Json> {
     assert!(address.starts_with("127.0.0.1:"), "{address}");
     let mut socket = BufReader::new(TcpStream::connect(address).unwrap());
+    let mut answers = Vec::new();
     let mut ask = |line: Json| -> Json {
         socket.get_mut().write_all(format!("{line}\n").as_bytes()).unwrap();
         let mut answer = String::new();
         socket.read_line(&mut answer).unwrap();
-        serde_json::from_str(&answer).unwrap()
+        let answer: Json = serde_json::from_str(&answer).unwrap();
+        answers.push(answer.clone());
+        answer
     };
     for _ in 0..most {
-        let Some(level) = ask(json!({"next": {}}))["level"].as_u64() else { return };
+        let Some(level) = ask(json!({"next": {}}))["level"].as_u64() else { break };
         let mut garden = Garden::new(&[5, 1, 8, 3][..2 + level as usize % 3]);
         ask(json!({"start": {"goal": "Harvest()", "actors": ["ann"]}}));
         while garden.time < MOST_TICKS && garden.plants.iter().any(|(_, picked)| !picked) {
@@ -98,4 +101,5 @@ pub fn play(address: &str, most: usize) {
         }
         ask(json!({"result": {"score": garden.score()}}));
     }
+    answers
 }

@@ -7,6 +7,7 @@ use std::thread::{self, JoinHandle};
 use egui::{Key, Modifiers};
 use egui_kittest::kittest::NodeT;
 use playact::internal::{library::script, project::files};
+use serde_json::{Value as Json, json};
 
 use super::{tutorial::picture, window::Window};
 
@@ -38,7 +39,7 @@ fn against_worker_rush() -> Window {
 
 impl Window {
     /// Presses a button, and starts the game that the window then waits for.
-    fn start_garden(&mut self, button: &str, most: usize) -> JoinHandle<()> {
+    fn start_garden(&mut self, button: &str, most: usize) -> JoinHandle<Vec<Json>> {
         self.control(button).click();
         self.harness.run_steps(3);
         self.expect(WAITING);
@@ -157,11 +158,46 @@ fn an_outside_games_worst_level_and_open_question_are_shown_as_recordings() {
 
     window.click("Practice");
     window.play_garden("Find what to show");
-    window.expect("Demonstrate a moment like it");
     window.click("Open the moment");
     window.expect("fits your demonstrations as well");
     window.control("Moment of the level");
     picture(&mut window, "practice-recording");
+}
+
+#[test]
+fn an_outside_game_is_taken_over_before_it_is_told_what_to_do_at_the_moment() {
+    let mut window = in_garden("Practice");
+    window.play_garden("Find what to show");
+    let words = window.words();
+    let found = words.iter().find_map(|it| it.strip_prefix("At time ")?.split_once(" of level "));
+    let (time, rest) = found.unwrap_or_else(|| panic!("{words:#?}"));
+    let (time, level): (usize, u64) = (time.parse().unwrap(), rest[..1].parse().unwrap());
+    window.click("Open the moment");
+    let game = window.start_garden("Take over here", usize::MAX);
+    window.wait_for("Paused: ");
+    window.expect("fits your demonstrations as well");
+    assert_eq!(window.gauge("Time"), time as f64);
+
+    window.click("Take over");
+    window.click("Sing");
+    window.click("Step");
+    window.click("Hand back");
+    window.press(Key::Space);
+    while !game.is_finished() {
+        window.harness.step();
+    }
+    let answers = game.join().unwrap();
+    assert_eq!(answers[0]["level"], level);
+    // The level and the start come first, and time begins at 1.
+    assert_eq!(answers[time + 1]["actions"], json!([{"actor": "ann", "name": "Sing", "args": {}}]));
+    assert_eq!(answers.last().unwrap()["done"], true);
+    let correction = window.trace("traces/garden-correction.trace.jsonl");
+    let (entry, shown) = correction.actions().last().unwrap();
+    assert_eq!((correction.entries[entry].tick.time, &*shown.action.name), (time as f64, "Sing"));
+
+    window.settle();
+    window.click("Restart");
+    window.expect("Waiting for your game on ");
 }
 
 #[test]

@@ -6,7 +6,7 @@ extends "driver.gd"
 
 const Connection := preload("connection.gd")
 
-enum Mode { OFF, GREETING, REFUSED, RECORDING, RUNNING, TAKEN_OVER, LEVELS }
+enum Mode { OFF, GREETING, REFUSED, RECORDING, RUNNING, TAKEN_OVER }
 
 const MODES: Dictionary[String, Mode] = {
 	"recording": Mode.RECORDING, "running": Mode.RUNNING, "taken_over": Mode.TAKEN_OVER
@@ -19,6 +19,8 @@ const LEVEL_PATIENCE := 600
 
 var _connection := Connection.new()
 var _mode := Mode.OFF
+## Whether Playact says which level to play.
+var _has_levels := false
 var _port := -1
 var _is_headless := DisplayServer.get_name() == "headless"
 ## Null between levels.
@@ -63,7 +65,7 @@ func claim(agent: PlayactAgent) -> bool:
 func before_state() -> void:
 	if _mode < Mode.RECORDING:
 		_greet()
-	if _mode != Mode.LEVELS:
+	if not _has_levels:
 		return
 	if _writer and _world.get_tree().paused:
 		end_level(false)
@@ -76,9 +78,9 @@ func settle() -> void:
 	if _mode < Mode.RECORDING:
 		return
 	await _wait()
-	if _mode != Mode.LEVELS and _mode != Mode.OFF and _world.recorder:
-		if _wanted != _mode or not _writer:
-			_enter(_wanted)
+	var is_due := _wanted != _mode if _writer else not _has_levels
+	if is_due and _mode != Mode.OFF and _world.recorder:
+		_enter(_wanted)
 
 
 ## Sends the state that has just been read, unless a person plays, and carries out the answer.
@@ -90,7 +92,7 @@ func after_state() -> void:
 		return
 	send_entry({"ended": _take_ended()})
 	await _wait()
-	if _mode == Mode.LEVELS and _writer:
+	if _has_levels and _writer:
 		var is_over := _has_had_agent and _finished.has_all(_told.keys())
 		if is_over or _time >= _world.recorder.time_limit * Engine.physics_ticks_per_second:
 			end_level(false)
@@ -117,7 +119,7 @@ func end_level(is_closing: bool) -> void:
 	if is_closing and _decides():
 		send_entry({})
 	_writer = null
-	if _mode == Mode.LEVELS:
+	if _has_levels:
 		var score: Variant = _world.recorder.evaluate_score()
 		_send({"result": {} if score == null else {"score": score}})
 	else:
@@ -135,7 +137,7 @@ func close() -> void:
 
 
 func _decides() -> bool:
-	return _mode == Mode.RUNNING or _mode == Mode.LEVELS
+	return _mode == Mode.RUNNING
 
 
 func _send(request: Dictionary) -> void:
@@ -158,7 +160,9 @@ func _greet() -> void:
 	elif answer == null or _mode == Mode.REFUSED:
 		return
 	elif answer.has("error") and "next" in answer.error:
-		_mode = Mode.LEVELS
+		_has_levels = true
+		_wanted = Mode.RUNNING
+		_mode = _wanted
 	elif answer.has("error"):
 		_world.log_error("the program on Playact's port cannot be used: " + answer.error)
 		_mode = Mode.REFUSED
@@ -273,9 +277,9 @@ func _next_level() -> void:
 	tree.paused = true
 	_send({"next": {}})
 	await _wait()
-	if _mode != Mode.LEVELS or not _answer.has("level"):
+	if not _has_levels or not _answer.has("level"):
 		tree.paused = false
-		if _mode == Mode.LEVELS:
+		if _has_levels:
 			_disconnect(0 if _answer.has("done") else 1)
 		return
 	# The game may have asked for a change of scene itself, which must not come after this one.
@@ -289,7 +293,7 @@ func _next_level() -> void:
 	tree.paused = false
 	for _frame in LEVEL_PATIENCE:
 		if _world.recorder:
-			_enter(Mode.LEVELS)
+			_enter(_wanted)
 			return
 		await _world.resumed
 	_world.log_error("%s: the scene has no PlayactRecorder when it is loaded" % _level_scene)
@@ -298,10 +302,11 @@ func _next_level() -> void:
 
 ## Gives the agents back. A game without a display that was there for levels quits.
 func _disconnect(exit_code: int) -> void:
-	if _mode == Mode.LEVELS and _is_headless:
+	if _has_levels and _is_headless:
 		_world.get_tree().quit(exit_code)
 	_connection.close()
 	_mode = Mode.OFF
+	_has_levels = false
 	_writer = null
 	_answer = {}
 	_level_scene = ""
