@@ -47,9 +47,10 @@ impl Demo<'_> {
     }
 
     /// The entry of a person's first order, before which they were only looking over the level. It
-    /// is 0 for a program.
+    /// is 0 for a program. With keys there is no telling, since a walk takes in its delays.
     pub fn first_order_entry(&self) -> usize {
-        self.acts.first().filter(|_| self.reaction > 0.0).map_or(0, |act| act.start)
+        let may_be_a_person = self.reaction > 0.0 || self.game.has_controls();
+        self.acts.first().filter(|_| may_be_a_person).map_or(0, |act| act.start)
     }
 
     /// Whether an actor is seen to be left idle, from this entry on, for longer than a reaction

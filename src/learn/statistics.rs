@@ -148,10 +148,14 @@ impl Statistics {
                 }
             }
         }
-        for ([kind, name], _) in
-            changes.into_iter().filter(|(_, [other, in_walking])| in_walking > other)
-        {
-            self.vocabulary.kinds.get_mut(kind).and_then(|kind| kind.remove(name));
+        for ([kind, name], [other, in_walking]) in changes {
+            let Some(attributes) = self.vocabulary.kinds.get_mut(kind) else { continue };
+            if in_walking > other {
+                attributes.remove(name);
+            } else if attributes.get(name).is_some_and(|seen| !seen.is_varying_number()) {
+                // A walker is still moving when it touches or uses something.
+                self.changes.entry(name.clone()).and_modify(|it| *it = [it[0] + it[1], 0]);
+            }
         }
     }
 

@@ -2,6 +2,7 @@
 
 mod corners;
 mod crowds;
+mod errands;
 mod reflexes;
 mod steering;
 mod table;
