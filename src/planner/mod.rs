@@ -381,6 +381,11 @@ impl Planner {
         self.shared.motor.course(actor)
     }
 
+    /// The actors for which Playact does the walking, each with its order.
+    pub fn walks(&self) -> impl Iterator<Item = (&Name, &Call)> {
+        self.shared.motor.walks()
+    }
+
     /// The inputs that the game has from an actor that is played with keys.
     pub fn inputs(&self, actor: &Name) -> &[Call] {
         self.shared.motor.inputs(actor)

@@ -97,7 +97,7 @@ fn order_of(orders: &Orders, actor: &Name) -> Option<Call> {
     orders.iter().find(|(own, _)| own == actor).map(|(_, call)| call.clone())
 }
 
-/// What a library starts at each moment of a recording.
+/// What a library starts at each moment of a recording. A walk stands for its keys.
 fn orders<'a>(
     library: &'a Arc<Library>,
     seed: u64,
@@ -105,12 +105,17 @@ fn orders<'a>(
 ) -> impl Iterator<Item = Orders> + 'a {
     let mut planner = Planner::new(library.clone(), seed);
     let is_started = planner.start("", &recording.goal, recording.actors.clone()).is_ok();
+    let mut walks = Orders::new();
     recording.entries.iter().take_while(move |_| is_started).map(move |entry| {
         let actions =
             planner.tick(&entry.tick).map(|decision| decision.actions).unwrap_or_default();
+        let now = planner.walks().map(|(actor, order)| (actor.clone(), order.clone())).collect();
+        let before = std::mem::replace(&mut walks, now);
         actions
             .iter()
+            .filter(|it| order_of(&walks, &it.actor).is_none())
             .filter_map(|it| Some((it.actor.clone(), library.game.conform_action(it).ok()?)))
+            .chain(walks.iter().filter(|walk| !before.contains(walk)).cloned())
             .collect()
     })
 }

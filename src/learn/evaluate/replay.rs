@@ -229,7 +229,8 @@ impl<'a> Replay<'a> {
         };
         let is_long_ago = |since: usize| {
             !self.allows_for_reaction
-                || demo.time(entry) - demo.time(since) > demo.reaction_window()
+                || (entry >= demo.first_order_entry()
+                    && demo.time(entry) - demo.time(since) > demo.reaction_window())
         };
         wait.disagreement = intent
             .is_eager()

@@ -75,6 +75,10 @@ impl Inbox {
             if contents.is_closed {
                 return Err(Error::new("Playact has stopped this run"));
             }
+            let is_stopped = |it: &mut StandIn| it.stops_before(line);
+            if contents.stand_in.take_if(is_stopped).is_some() {
+                self.wake();
+            }
             if let Some(stand_in) = &mut contents.stand_in
                 && let Some(line) =
                     contents.waiting.take_if(|_| contents.answered.len() < MOST_AHEAD)
@@ -105,9 +109,12 @@ impl Inbox {
         }
     }
 
-    /// As [`Self::receive`] without a stand-in, but the line stays where it is.
+    /// As [`Self::receive`], but the line stays where it is.
     pub fn peek(&self, patience: Duration) -> Received {
         let contents = self.await_line(patience);
+        if let Some(line) = contents.answered.front() {
+            return Received::Answered(line.clone());
+        }
         match contents.waiting.clone() {
             Some(line) => Received::Waiting(line),
             None if contents.is_closed => Received::Closed,

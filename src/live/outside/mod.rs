@@ -131,8 +131,10 @@ impl Remote for OutsideGame {
     fn delegate(&self, controller: &Controller, breakpoints: &[Breakpoint]) {
         let inbox = &self.connection.inbox;
         inbox.withdraw_if(|stand_in| stand_in.breakpoints != breakpoints);
-        if !self.is_paced && self.stop.get().is_none() && self.stopped.is_none() {
-            inbox.delegate(|| StandIn::new(&self.conversation, controller, breakpoints));
+        if !self.is_paced {
+            inbox.delegate(|| {
+                StandIn::new(&self.conversation, controller, breakpoints, self.stop.get())
+            });
         }
     }
 

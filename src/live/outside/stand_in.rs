@@ -11,6 +11,8 @@ pub struct StandIn {
     conversation: Conversation,
     controller: Controller,
     pub breakpoints: Vec<Breakpoint>,
+    /// The time of the first tick that it must leave to the window.
+    stop: Option<f64>,
     is_done: bool,
 }
 
@@ -19,13 +21,20 @@ impl StandIn {
         conversation: &Conversation,
         controller: &Controller,
         breakpoints: &[Breakpoint],
+        stop: Option<f64>,
     ) -> Self {
         Self {
             conversation: conversation.clone(),
             controller: controller.clone(),
             breakpoints: breakpoints.into(),
+            stop,
             is_done: false,
         }
+    }
+
+    pub fn stops_before(&self, line: &str) -> bool {
+        let at_tick = |time| self.conversation.at_tick(line, &self.controller, time);
+        self.stop.and_then(at_tick).is_some()
     }
 
     pub fn answer(&mut self, line: &str) -> Result<String, Error> {

@@ -164,6 +164,10 @@ impl Motor {
         self.walks.get(actor).map_or(&[], |walk| &walk.route)
     }
 
+    pub fn walks(&self) -> impl Iterator<Item = (&Name, &Call)> {
+        self.walks.iter().map(|(actor, walk)| (actor, &walk.order))
+    }
+
     /// What the game has an actor doing.
     pub fn inputs(&self, actor: &Name) -> &[Call] {
         self.told.get(actor).map_or(&[], Vec::as_slice)
