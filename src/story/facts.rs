@@ -1,6 +1,6 @@
 //! Ground facts, sets of them, and conditions on them.
 
-use std::ops::Not;
+use std::{convert::Infallible, ops::Not};
 
 use smallvec::SmallVec;
 
@@ -69,18 +69,28 @@ impl Facts {
         self
     }
 
+    /// The literals that hold here and not in `others`.
+    pub fn unlike<'a>(&'a self, others: &'a Self) -> impl Iterator<Item = Literal> {
+        let words = self.0.iter().zip(&others.0).map(|(word, other)| word ^ other);
+        ones(words).map(|fact| self.literal(fact))
+    }
+
     pub fn iter(&self) -> impl Iterator<Item = FactId> {
-        self.0.iter().zip(0..).flat_map(|(word, index)| {
-            let rests =
-                std::iter::successors(Some(*word), |rest| Some(rest & rest.wrapping_sub(1)));
-            rests.take_while(|rest| *rest != 0).map(move |rest| index * 64 + rest.trailing_zeros())
-        })
+        ones(self.0.iter().copied())
     }
 
     /// The cost of storing this state, in steps of a [`super::Budget`].
     pub fn weight(&self) -> usize {
         4 + self.0.len() / 2
     }
+}
+
+/// The indices of the bits that are set.
+fn ones(words: impl Iterator<Item = u64>) -> impl Iterator<Item = FactId> {
+    words.zip(0..).flat_map(|(word, index)| {
+        let rests = std::iter::successors(Some(word), |rest| Some(rest & rest.wrapping_sub(1)));
+        rests.take_while(|rest| *rest != 0).map(move |rest| index * 64 + rest.trailing_zeros())
+    })
 }
 
 /// A condition without variables.
@@ -118,6 +128,42 @@ impl Condition {
             Err(kept) if all => Self::All(kept),
             Err(kept) => Self::Any(kept),
         })
+    }
+
+    pub fn all(parts: impl IntoIterator<Item = Self>) -> Self {
+        let Ok(joined) = Self::join::<Infallible>(true, parts.into_iter().map(Ok));
+        joined
+    }
+
+    pub fn any(parts: impl IntoIterator<Item = Self>) -> Self {
+        let Ok(joined) = Self::join::<Infallible>(false, parts.into_iter().map(Ok));
+        joined
+    }
+
+    #[must_use]
+    pub fn negated(&self) -> Self {
+        match self {
+            Self::Is(literal) => Self::Is(!*literal),
+            Self::All(parts) => Self::any(parts.iter().map(Self::negated)),
+            Self::Any(parts) => Self::all(parts.iter().map(Self::negated)),
+        }
+    }
+
+    /// With a condition in place of each literal.
+    #[must_use]
+    pub fn replaced(&self, by: &impl Fn(Literal) -> Self) -> Self {
+        match self {
+            Self::Is(literal) => by(*literal),
+            Self::All(parts) => Self::all(parts.iter().map(|part| part.replaced(by))),
+            Self::Any(parts) => Self::any(parts.iter().map(|part| part.replaced(by))),
+        }
+    }
+
+    /// The number of its literals.
+    pub fn size(&self) -> usize {
+        let mut size = 0;
+        self.each_literal(&mut |_| size += 1);
+        size
     }
 
     pub fn holds(&self, facts: &Facts) -> bool {

@@ -31,4 +31,4 @@ pub use plan::{Link, Plan};
 pub use resolve::{Sources, Story};
 pub use search::{Solver, Unreachable};
 pub use suspense::{PlanCount, ReaderModel, Teller, Telling};
-pub use task::{Act, ActId, ConditionalEffect, Task};
+pub use task::{Act, ActId, ConditionalEffect, Intention, Task};

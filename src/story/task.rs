@@ -5,7 +5,8 @@ use smallvec::SmallVec;
 
 use super::{
     Condition, FactId, Facts, Literal, SourceKind,
-    pddl::{ObjectId, Pddl, PredicateId, tree},
+    ground::Triggers,
+    pddl::{Formula, ObjectId, Pddl, PredicateId, tree},
 };
 use crate::game::did_you_mean;
 
@@ -20,6 +21,16 @@ pub struct Act {
     pub args: SmallVec<[ObjectId; 4]>,
     pub precondition: Condition,
     pub changes: Vec<ConditionalEffect>,
+    /// The characters who must have a reason for it. An act without any is a happening.
+    pub agents: SmallVec<[ObjectId; 2]>,
+}
+
+/// A goal that a character has while a fact holds.
+#[derive(Clone, Debug)]
+pub struct Intention {
+    pub fact: FactId,
+    pub agent: ObjectId,
+    pub goal: Condition,
 }
 
 /// The literals that an act brings about when a condition holds.
@@ -59,6 +70,11 @@ pub struct Task {
     pub start: Facts,
     /// One for each part of the problem's goal.
     pub goals: Vec<Condition>,
+    /// All that any character can come to intend, in the order of their facts.
+    pub intentions: Vec<Intention>,
+    /// The goals that a character can hand to another, in the order of their facts.
+    pub delegations: Vec<Intention>,
+    pub(super) triggers: Triggers,
     /// The facts that can change.
     pub(super) facts: Vec<Key>,
     pub(super) fact_ids: FxHashMap<Key, FactId>,
@@ -104,6 +120,14 @@ impl Task {
         })
     }
 
+    /// The facts after changes that no act made, and after the axioms that those set off.
+    pub fn changed(&self, mut facts: Facts, literals: &[Literal]) -> Facts {
+        for literal in literals {
+            facts.set(*literal);
+        }
+        self.triggers.settled(facts)
+    }
+
     pub fn act_text(&self, act: ActId) -> String {
         let act = self.act(act);
         self.pddl.write(&self.pddl.actions[act.action].name, &act.args)
@@ -115,12 +139,24 @@ impl Task {
 
     pub fn literal_text(&self, literal: Literal) -> String {
         let (predicate, args) = self.fact(literal.fact());
-        let text = self.pddl.write(&self.pddl.predicates[predicate as usize].name, args);
+        let text = self.pddl.write_fact(predicate, args);
         if literal.holds() { text } else { format!("(not {text})") }
     }
 
-    /// Reads `(name object ...)`, in which the brackets may be left out.
-    fn read_call(&self, text: &str) -> Result<(String, Vec<ObjectId>), String> {
+    /// An intention's goal as it was written, and the objects of its parameters.
+    pub fn written_goal(&self, intention: &Intention) -> Option<(&Formula, &[ObjectId])> {
+        let (predicate, args) = self.fact(intention.fact);
+        let modal = self.pddl.predicates[predicate as usize].modal.as_ref()?;
+        Some((modal.goal.as_ref()?, &args[modal.attitude.characters()..]))
+    }
+
+    pub fn goal_text(&self, intention: &Intention) -> String {
+        let written = self.written_goal(intention);
+        written.map(|(goal, args)| self.pddl.write_goal(goal, args)).unwrap_or_default()
+    }
+
+    /// Reads `(name argument ...)`, in which the brackets may be left out.
+    fn read_call(text: &str) -> Result<(String, Vec<String>), String> {
         let nodes =
             tree::parse(text, SourceKind::Story, &mut Vec::new()).map_err(|note| note.message)?;
         let nodes = if let [list] = &nodes[..]
@@ -130,19 +166,22 @@ impl Task {
         } else {
             &nodes
         };
-        let words: Option<Vec<&str>> = nodes.iter().map(tree::Node::word).collect();
-        let Some([name, args @ ..]) = words.as_deref() else {
-            return Err("one (name argument ...) is expected".into());
-        };
-        let object = |name: &&str| {
+        let name = nodes.first().and_then(tree::Node::word);
+        let name = name.ok_or("one (name argument ...) is expected")?;
+        Ok((name.into(), nodes[1..].iter().map(ToString::to_string).collect()))
+    }
+
+    fn read_objects(&self, names: &[String]) -> Result<Vec<ObjectId>, String> {
+        let object = |name: &String| {
             self.pddl.object(name).ok_or_else(|| format!("there is no object {name}"))
         };
-        Ok((name.to_string(), args.iter().map(object).collect::<Result<_, _>>()?))
+        names.iter().map(object).collect()
     }
 
     /// Parses an act. `None` means that it is well formed but can never happen.
     pub fn read_act(&self, text: &str) -> Result<Option<ActId>, String> {
-        let (name, args) = self.read_call(text)?;
+        let (name, args) = Self::read_call(text)?;
+        let args = self.read_objects(&args)?;
         let known =
             || did_you_mean(&name, self.pddl.actions.iter().map(|action| action.name.as_str()));
         let action = self
@@ -156,12 +195,25 @@ impl Task {
     }
 
     pub fn read_fact(&self, text: &str) -> Result<FactId, String> {
-        let (name, args) = self.read_call(text)?;
+        let (name, args) = Self::read_call(text)?;
+        let unknown = || format!("{} is not a fact that can change in this story", text.trim());
+        if args.iter().any(|arg| arg.starts_with('(')) {
+            let written = format!("({name} {})", args.join(" "));
+            let mut facts = self.intentions.iter().chain(&self.delegations).map(|it| it.fact);
+            let is_it = |fact: &FactId| self.literal_text(Literal::new(*fact, true)) == written;
+            if let Some(fact) = facts.find(is_it) {
+                return Ok(fact);
+            }
+        }
+        let args = self.read_objects(&args).map_err(|cause| match name.as_str() {
+            "intends" | "delegated" => unknown(),
+            _ => cause,
+        })?;
         let predicates =
             self.pddl.predicates.iter().zip(0..).filter(|(predicate, _)| predicate.name == name);
         let mut keys =
             predicates.map(|(_, id)| [id].into_iter().chain(args.iter().copied()).collect::<Key>());
         let fact = keys.find_map(|key| self.fact_ids.get(&key).copied());
-        fact.ok_or_else(|| format!("{} is not a fact that can change in this story", text.trim()))
+        fact.ok_or_else(unknown)
     }
 }

@@ -18,6 +18,7 @@ use crate::{
 pub enum GroundingError {
     Acts,
     Facts,
+    Axioms,
     Work(Halt),
 }
 
@@ -32,6 +33,12 @@ impl GroundingError {
         let limit = match self {
             Self::Acts => limits::ACTS,
             Self::Facts => limits::FACTS,
+            Self::Axioms => {
+                let most = limits::PDDL_DERIVING.max;
+                return span.error(format!(
+                    "after {what}, axioms may set each other off for more than {most} rounds; use :derived"
+                ));
+            }
             Self::Work(Halt::GaveUp) => limits::GROUNDING,
             Self::Work(Halt::Cancelled) => return span.error("the reading was cancelled"),
         };
@@ -77,6 +84,11 @@ impl<'a> Expander<'a> {
         Ok(self.members.entry(types.to_vec()).or_insert(self.pddl.members(types).into()).clone())
     }
 
+    fn key(&self, atom: &Atom, values: &[ObjectId]) -> Key {
+        let key = key(atom, values);
+        self.pddl.spelled_out(&key).unwrap_or(key)
+    }
+
     fn is_declared(&self, object: ObjectId) -> bool {
         !self.pddl.objects[object as usize].types.is_empty()
     }
@@ -102,7 +114,7 @@ impl<'a> Expander<'a> {
         let all = matches!(formula, Formula::All(_) | Formula::Forall(..)) == wanted;
         match formula {
             Formula::Atom(holds, atom) => {
-                let (key, pddl) = (key(atom, values), self.pddl);
+                let (key, pddl) = (self.key(atom, values), self.pddl);
                 match &pddl.predicates[atom.predicate as usize].definition {
                     Some(definition) => {
                         self.signed(definition, *holds == wanted, &mut key[1..].to_vec(), resolve)
@@ -156,7 +168,8 @@ impl<'a> Expander<'a> {
         for effect in effects {
             match effect {
                 Effect::Set(holds, atom) => {
-                    found(&mut self.budget, when, key(atom, values), *holds)?
+                    let key = self.key(atom, values);
+                    found(&mut self.budget, when, key, *holds)?
                 }
                 Effect::When(formula, inner) => {
                     let condition = self.condition(formula, values, resolve)?;
@@ -197,11 +210,7 @@ impl<'a> Expander<'a> {
             resolve,
             &mut |budget, when, key, holds| {
                 let Condition::Is(literal) = resolve(&key, holds) else { return Ok(()) };
-                let mut size = 0;
-                for part in when {
-                    part.each_literal(&mut |_| size += 1);
-                }
-                budget.spend(size)?;
+                budget.spend(when.iter().map(Condition::size).sum())?;
                 let index = if when.is_empty() { 0 } else { changes.len() - 1 };
                 if changes[index].when.conjuncts() == when {
                     changes[index].literals.push(literal);

@@ -71,7 +71,7 @@ pub fn explore(
         refusal.note(pddl.predicates[id as usize].span, &pddl.predicates[id as usize].name)
     };
     let of_action = |id: usize, refusal: GroundingError| {
-        refusal.note(pddl.actions[id].span, &pddl.actions[id].name)
+        refusal.note(pddl.schema(id).span, &pddl.schema(id).name)
     };
     for key in start {
         explorer.found.add(key.clone()).map_err(|refusal| of_predicate(key[0], refusal))?;
@@ -83,7 +83,7 @@ pub fn explore(
     }
     let (mut schemas, mut index) = (Vec::new(), FactIndex::default());
     let mut waiting = vec![Vec::new(); pddl.predicates.len()];
-    for id in 0..pddl.actions.len() {
+    for id in 0..pddl.schemas().count() {
         let schema = explorer.schema(id).map_err(|refusal| of_action(id, refusal))?;
         for atom in &schema.needs {
             waiting[atom.predicate as usize].push((id, *atom));
@@ -115,17 +115,17 @@ impl<'a> Explorer<'a, '_> {
     fn schema(&mut self, id: usize) -> Result<Schema<'a>, GroundingError> {
         let pddl = self.expander.pddl;
         let needed = |part: &'a Formula| match part {
-            Formula::Atom(true, atom)
-                if pddl.predicates[atom.predicate as usize].definition.is_none() =>
-            {
-                Some(atom)
+            Formula::Atom(true, atom) => {
+                let predicate = &pddl.predicates[atom.predicate as usize];
+                let names_expression = predicate.modal.as_ref().is_some_and(|it| it.goal.is_none());
+                (predicate.definition.is_none() && !names_expression).then_some(atom)
             }
             _ => None,
         };
         let needs =
-            pddl.actions[id].precondition.conjuncts().into_iter().filter_map(needed).collect();
+            pddl.schema(id).precondition.conjuncts().into_iter().filter_map(needed).collect();
         let members =
-            pddl.actions[id].params.iter().map(|param| self.expander.members(&param.types));
+            pddl.schema(id).params.iter().map(|param| self.expander.members(&param.types));
         Ok(Schema { id: id as u32, needs, members: members.collect::<Result<_, _>>()? })
     }
 
@@ -208,7 +208,7 @@ impl<'a> Explorer<'a, '_> {
             values[at] = UNBOUND;
             return Ok(());
         }
-        let (action, found) = (&self.expander.pddl.actions[schema.id as usize], &mut self.found);
+        let (action, found) = (self.expander.pddl.schema(schema.id as usize), &mut self.found);
         let resolve = |key: &Key, holds: bool| match self.changing[key[0] as usize] {
             true => Condition::Is(Literal::new(0, holds)),
             false => Condition::constant(self.constants.contains(key) == holds),

@@ -4,15 +4,18 @@
 
 mod expand;
 mod explore;
+mod triggers;
 
 use std::sync::atomic::AtomicBool;
 
 use expand::{Expander, GroundingError};
 use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
+pub use triggers::Triggers;
 
 use super::{
-    Act, Budget, Condition, Diagnostic, FactId, Facts, Literal, Task,
-    pddl::{Pddl, PredicateId},
+    Act, Budget, Condition, Diagnostic, FactId, Facts, Intention, Literal, Task,
+    pddl::{Attitude, Modal, Pddl, PredicateId},
     task::Key,
 };
 use crate::game::limits;
@@ -48,10 +51,11 @@ impl Task {
         let fact_ids: FxHashMap<Key, FactId> = facts.iter().cloned().zip(0..).collect();
 
         let (mut acts, mut goals) = (Vec::new(), Vec::new());
+        let (mut intentions, mut delegations) = (Vec::new(), Vec::new());
         {
             let resolve = known(&fact_ids, &constants);
             for call in calls {
-                let (action, mut values) = (&pddl.actions[call[0] as usize], call[1..].to_vec());
+                let (action, mut values) = (pddl.schema(call[0] as usize), call[1..].to_vec());
                 let refuse = |refusal: GroundingError| refusal.note(action.span, &action.name);
                 let precondition = expander
                     .condition(&action.precondition, &mut values, &resolve)
@@ -59,11 +63,18 @@ impl Task {
                 if !precondition.is_constant(false) {
                     let changes =
                         expander.changes(&action.effects, &mut values, &resolve).map_err(refuse)?;
+                    let mut agents = SmallVec::new();
+                    for agent in action.agents.iter().map(|term| expand::value(*term, &values)) {
+                        if !agents.contains(&agent) {
+                            agents.push(agent);
+                        }
+                    }
                     acts.push(Act {
                         action: call[0] as usize,
                         args: call[1..].into(),
                         precondition,
                         changes,
+                        agents,
                     });
                 }
             }
@@ -71,12 +82,44 @@ impl Task {
                 let condition = expander.condition(&goal.formula, &mut Vec::new(), &resolve);
                 goals.push(condition.map_err(|refusal| refusal.note(goal.span, "the goal"))?);
             }
+            for (key, fact) in facts.iter().zip(0..) {
+                let predicate = &pddl.predicates[key[0] as usize];
+                let Some(Modal { attitude, goal: Some(goal) }) = &predicate.modal else { continue };
+                let goal = expander
+                    .condition(goal, &mut key[1 + attitude.characters()..].to_vec(), &resolve)
+                    .map_err(|refusal| refusal.note(predicate.span, "this goal"))?;
+                let intention = Intention { fact, agent: key[1], goal };
+                match attitude {
+                    Attitude::Intends => intentions.push(intention),
+                    Attitude::Delegated => delegations.push(intention),
+                }
+            }
+        }
+        let first_axiom = acts.partition_point(|act: &Act| act.action < pddl.actions.len());
+        let triggers = Triggers::new(acts.split_off(first_axiom));
+        for act in acts.iter_mut().filter(|_| !pddl.axioms.is_empty()) {
+            let action = &pddl.actions[act.action];
+            triggers
+                .fold_into(act, &mut expander.budget)
+                .map_err(|refusal| refusal.note(action.span, &action.name))?;
         }
         let mut first = Facts::none(facts.len());
         for fact in start.iter().filter_map(|key| fact_ids.get(key)) {
             first.set(Literal::new(*fact, true));
         }
-        Ok(Self { pddl, acts, start: first, goals, facts, fact_ids, constants })
+        let start = triggers.settled(first);
+        Ok(Self {
+            pddl,
+            acts,
+            start,
+            goals,
+            intentions,
+            delegations,
+            triggers,
+            facts,
+            fact_ids,
+            constants,
+        })
     }
 
     /// Parses and grounds a condition written in PDDL.

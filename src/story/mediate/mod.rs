@@ -271,10 +271,7 @@ impl Mediator {
     /// Records changes that no act of the story made.
     pub fn observe_facts(&mut self, literals: &[Literal]) {
         self.take_new_plan();
-        let mut facts = self.facts().clone();
-        for literal in literals {
-            facts.set(*literal);
-        }
+        let facts = self.story().task.changed(self.facts().clone(), literals);
         if facts != *self.facts() {
             let course = self.moment.remaining_plan(&facts, None);
             self.revise(facts, course);

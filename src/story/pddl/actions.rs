@@ -39,13 +39,14 @@ impl PddlReader {
                     conditions.extend(self.formulas(values, true)?)
                 }
                 ":effect" | ":effects" => effects.extend(self.effects(values)?),
-                ":agents" | ":actors" | ":consent" => self.warn_of_intentions(key.span),
+                ":agents" | ":actors" | ":consent" => {}
                 _ => {
                     let known = "an action has :parameters, :precondition and :effect";
                     return Err(key.span.error(format!("{word} is not supported; {known}")));
                 }
             }
         }
+        let agents = self.agents(section);
         if let Some(earlier) = self.pddl.action(name) {
             self.warn(
                 first.span,
@@ -59,6 +60,7 @@ impl PddlReader {
             params,
             precondition,
             effects,
+            agents,
             span: first.span,
         });
         Ok(())

@@ -1,23 +1,31 @@
 //! Facts that stand for a condition: `:derived`, and the pairs of `:axiom` that narrative planners
-//! use for the same.
+//! use for the same. Any other axiom is kept as it is, to be applied after each step.
 
-use super::{Atom, Effect, Formula, PredicateId, Term, Variable, names::PddlReader, tree::Node};
+use super::{Action, Effect, Formula, PredicateId, Term, Variable, names::PddlReader, tree::Node};
 use crate::{
     game::limits,
     story::{Diagnostic, SourceSpan},
 };
 
-/// An axiom that makes a fact true, or false, whenever a condition holds.
-pub(super) struct Axiom {
+/// An axiom that makes one fact true, or false, for all its variables whenever a condition holds.
+struct Switch {
     predicate: PredicateId,
     holds: bool,
-    params: Vec<Variable>,
-    condition: Vec<Formula>,
-    span: SourceSpan,
+    condition: Formula,
 }
 
-fn refusal(span: SourceSpan) -> Diagnostic {
-    span.error("axioms are not supported, except a pair that makes one fact true exactly when a condition holds")
+impl Switch {
+    fn of(axiom: &Action) -> Option<Self> {
+        let [Effect::Set(holds, atom)] = &axiom.effects[..] else { return None };
+        let is_general = atom.terms.iter().copied().eq((0..axiom.params.len()).map(Term::Variable));
+        let not_yet = Formula::Atom(!holds, atom.clone());
+        let parts = axiom.precondition.conjuncts().into_iter().filter(|part| **part != not_yet);
+        let condition = match <[Formula; 1]>::try_from(parts.cloned().collect::<Vec<_>>()) {
+            Ok([one]) => one,
+            Err(parts) => Formula::All(parts),
+        };
+        is_general.then_some(Self { predicate: atom.predicate, holds: *holds, condition })
+    }
 }
 
 impl PddlReader {
@@ -59,57 +67,51 @@ impl PddlReader {
         }
     }
 
-    /// `None` for an axiom that gives only intentions.
-    pub fn axiom(&mut self, section: &Node) -> Result<Option<Axiom>, Diagnostic> {
+    pub fn axiom(&mut self, section: &Node) -> Result<Action, Diagnostic> {
         let span = section.head_span();
         let fields = section.fields();
         let field = |name| {
             fields.iter().find(|(key, _)| key.word() == Some(name)).map_or(&[][..], |(_, it)| it)
         };
         let params = self.variables(field(":vars").first().map_or(&[], |list| &list.items))?;
-        let context = Formula::All(self.formulas(field(":context"), true)?);
-        let is_general =
-            |atom: &Atom| atom.terms.iter().copied().eq((0..params.len()).map(Term::Variable));
-        match &self.effects(field(":implies"))?[..] {
-            [] => Ok(None),
-            [Effect::Set(holds, atom)] if is_general(atom) => {
-                let not_yet = Formula::Atom(!holds, atom.clone());
-                let condition = context
-                    .conjuncts()
-                    .into_iter()
-                    .filter(|part| **part != not_yet)
-                    .cloned()
-                    .collect();
-                Ok(Some(Axiom {
-                    predicate: atom.predicate,
-                    holds: *holds,
-                    params,
-                    condition,
-                    span,
-                }))
-            }
-            _ => Err(refusal(span)),
-        }
+        let precondition = Formula::All(self.formulas(field(":context"), true)?);
+        let effects = self.effects(field(":implies"))?;
+        Ok(Action {
+            name: "this axiom".into(),
+            params,
+            precondition,
+            effects,
+            agents: vec![],
+            span,
+        })
     }
 
-    pub fn define_by_axioms(&mut self, mut axioms: Vec<Axiom>) -> Result<(), Diagnostic> {
-        let whole = |parts: &[Formula]| {
-            if let [one] = parts { one.clone() } else { Formula::All(parts.to_vec()) }
-        };
-        axioms.sort_by_key(|axiom| (axiom.predicate, !axiom.holds));
-        for axioms in axioms.chunk_by(|one, other| one.predicate == other.predicate) {
-            match axioms {
-                [on, off]
-                    if on.holds
-                        && !off.holds
-                        && whole(&on.condition).negated() == whole(&off.condition) =>
-                {
-                    self.define(on.predicate, &on.params, whole(&on.condition), on.span);
-                }
-                _ => return Err(refusal(axioms[0].span)),
+    /// Two axioms define a fact if they make it true and false under opposite conditions, and
+    /// nothing else changes it.
+    pub fn take_axioms(&mut self, mut axioms: Vec<Action>) {
+        let mut changers = vec![Vec::new(); self.pddl.predicates.len()];
+        for (index, axiom) in axioms.iter().enumerate() {
+            for predicate in axiom.effects.iter().flat_map(Effect::predicates) {
+                changers[predicate as usize].push(index);
             }
         }
-        Ok(())
+        for (changers, changes) in changers.into_iter().zip(self.pddl.changing()) {
+            let (&[one, other], false) = (&changers[..], changes) else { continue };
+            for [first, second] in [[one, other], [other, one]] {
+                if let (Some(on), Some(off)) =
+                    (Switch::of(&axioms[first]), Switch::of(&axioms[second]))
+                    && (on.holds, off.holds) == (true, false)
+                    && on.condition.clone().negated() == off.condition
+                {
+                    let Action { params, span, .. } = &axioms[first];
+                    self.define(on.predicate, params, on.condition, *span);
+                    axioms[first].effects.clear();
+                    axioms[second].effects.clear();
+                }
+            }
+        }
+        axioms.retain(|axiom| !axiom.effects.is_empty());
+        self.pddl.axioms = axioms;
     }
 
     pub fn check_definitions(&self) -> Result<(), Diagnostic> {

@@ -29,23 +29,8 @@ fn exactly<'a, const N: usize>(node: &'a Node, what: &str) -> Result<&'a [Node; 
 }
 
 impl PddlReader {
-    pub fn warn_of_intentions(&mut self, span: SourceSpan) {
-        self.warn(span, "characters' intentions (:agents, intends) are left out; this is read as a classical problem");
-    }
-
     pub fn warn_of_costs(&mut self, span: SourceSpan) {
         self.warn(span, "action costs are left out; every step counts the same");
-    }
-
-    /// Whether this is an intention, and not the author's own predicate of that name.
-    pub fn is_intention(&mut self, node: &Node) -> bool {
-        let is_plain = || node.rest().iter().all(|it| it.word().is_some());
-        let is_one = node.head() == "intends"
-            && !(is_plain() && self.has_predicate("intends", node.rest().len()));
-        if is_one {
-            self.warn_of_intentions(node.head_span());
-        }
-        is_one
     }
 
     pub fn atom(&mut self, node: &Node) -> Result<Atom, Diagnostic> {
@@ -94,7 +79,7 @@ impl PddlReader {
         Ok((variables.into_iter().rev().map(|variable| variable.types).collect(), body))
     }
 
-    /// The condition, or its negation unless it `holds`. An intention counts as met either way.
+    /// The condition, or its negation unless it `holds`.
     pub fn formula(&mut self, node: &Node, holds: bool) -> Result<Formula, Diagnostic> {
         let join =
             |all: bool, parts| if all == holds { Formula::All(parts) } else { Formula::Any(parts) };
@@ -126,8 +111,7 @@ impl PddlReader {
                         .error("numeric fluents (= on a function) are not supported"));
                 }
             },
-            _ if self.is_intention(node) => Formula::TRUE,
-            _ => Formula::Atom(holds, self.atom(node)?),
+            _ => self.fact(node)?.map_or(Formula::TRUE, |atom| Formula::Atom(holds, atom)),
         })
     }
 
@@ -144,10 +128,10 @@ impl PddlReader {
                     effects.extend(self.effects(parts)?);
                 }
                 "and" => effects.extend(self.effects(node.rest())?),
-                "not" => match exactly(node, "one fact")? {
-                    [intention] if self.is_intention(intention) => {}
-                    [fact] => effects.push(Effect::Set(false, self.atom(fact)?)),
-                },
+                "not" => {
+                    let [fact] = exactly(node, "one fact")?;
+                    effects.extend(self.fact(fact)?.map(|atom| Effect::Set(false, atom)));
+                }
                 "when" => {
                     let [condition, _] = exactly(node, "two parts, a condition and an effect")?;
                     effects.push(Effect::When(
@@ -168,8 +152,7 @@ impl PddlReader {
                 "increase" if node.rest().first().is_some_and(|it| it.head() == "total-cost") => {
                     self.warn_of_costs(node.span);
                 }
-                _ if self.is_intention(node) => {}
-                _ => effects.push(Effect::Set(true, self.atom(node)?)),
+                _ => effects.extend(self.fact(node)?.map(|atom| Effect::Set(true, atom))),
             }
         }
         Ok(effects)

@@ -4,11 +4,13 @@
 mod actions;
 mod axioms;
 mod formulas;
+mod intentions;
 mod names;
 pub mod outline;
 mod sections;
 pub mod tree;
 
+pub use intentions::{Attitude, Expression, Modal};
 use rustc_hash::FxHashMap;
 pub use sections::define;
 
@@ -26,6 +28,8 @@ pub struct Pddl {
     pub objects: Vec<Object>,
     pub predicates: Vec<Predicate>,
     pub actions: Vec<Action>,
+    /// The axioms that change facts whenever their context holds, which is their precondition.
+    pub axioms: Vec<Action>,
     pub start: Vec<Atom>,
     /// The parts that `and` joins.
     pub goal: Vec<Goal>,
@@ -45,6 +49,8 @@ pub struct Object {
     pub name: String,
     /// Empty if it was never declared.
     pub types: Vec<TypeId>,
+    /// The goal that it stands for, if it is not one of the author's objects.
+    pub expression: Option<Expression>,
 }
 
 #[derive(Clone, Debug)]
@@ -61,6 +67,8 @@ pub struct Predicate {
     pub params: Vec<Variable>,
     /// For a derived predicate, the condition on its parameters that it stands for.
     pub definition: Option<Formula>,
+    /// Set for `intends` and `delegated`.
+    pub modal: Option<Modal>,
     pub span: SourceSpan,
 }
 
@@ -70,6 +78,8 @@ pub struct Action {
     pub params: Vec<Variable>,
     pub precondition: Formula,
     pub effects: Vec<Effect>,
+    /// The characters who must have a reason for it.
+    pub agents: Vec<Term>,
     /// Of its name.
     pub span: SourceSpan,
 }
@@ -184,10 +194,20 @@ impl Pddl {
             .map(|index| index as PredicateId)
     }
 
-    /// For each predicate, whether some action changes it.
+    /// The actions, then the axioms.
+    pub fn schemas(&self) -> impl Iterator<Item = &Action> {
+        self.actions.iter().chain(&self.axioms)
+    }
+
+    /// One of [`Self::schemas`].
+    pub fn schema(&self, id: usize) -> &Action {
+        self.actions.get(id).unwrap_or_else(|| &self.axioms[id - self.actions.len()])
+    }
+
+    /// For each predicate, whether some action or axiom changes it. Intentions always can change.
     pub fn changing(&self) -> Vec<bool> {
-        let mut changing = vec![false; self.predicates.len()];
-        let effects = self.actions.iter().flat_map(|action| &action.effects);
+        let mut changing: Vec<bool> = self.predicates.iter().map(|it| it.modal.is_some()).collect();
+        let effects = self.schemas().flat_map(|action| &action.effects);
         for predicate in effects.flat_map(Effect::predicates) {
             changing[predicate as usize] = true;
         }
@@ -198,7 +218,7 @@ impl Pddl {
     pub fn members(&self, types: &[TypeId]) -> Vec<ObjectId> {
         let all = 0..self.objects.len() as ObjectId;
         if types.contains(&0) {
-            return all.collect();
+            return all.filter(|it| self.objects[*it as usize].expression.is_none()).collect();
         }
         let mut children = vec![Vec::new(); self.types.len()];
         for (child, kind) in self.types.iter().enumerate() {

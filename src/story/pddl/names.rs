@@ -3,7 +3,8 @@
 use rustc_hash::FxHashSet;
 
 use super::{
-    Object, ObjectId, Pddl, Predicate, PredicateId, Term, Type, TypeId, Variable, tree::Node,
+    Object, ObjectId, Pddl, Predicate, PredicateId, Term, Type, TypeId, Variable,
+    intentions::EXPRESSION_TYPES, tree::Node,
 };
 use crate::{
     game::limits,
@@ -86,7 +87,9 @@ impl PddlReader {
             };
             let mut types = Vec::new();
             for (name, span) in names {
-                if !declares && !self.pddl.type_ids.contains_key(name) {
+                let is_known =
+                    self.pddl.type_ids.contains_key(name) || EXPRESSION_TYPES.contains(&name);
+                if !declares && !is_known {
                     self.warn(
                         span,
                         format!("the type {name} is not declared; it is read as a kind of object"),
@@ -200,7 +203,13 @@ impl PddlReader {
         let id = self.pddl.predicates.len() as PredicateId;
         self.pddl.predicate_ids.insert((name.into(), params.len()), id);
         self.predicate_names.insert(name.into());
-        self.pddl.predicates.push(Predicate { name: name.into(), params, definition: None, span });
+        self.pddl.predicates.push(Predicate {
+            name: name.into(),
+            params,
+            definition: None,
+            modal: None,
+            span,
+        });
         id
     }
 
@@ -231,15 +240,24 @@ impl PddlReader {
                 format!("the predicate {name} is not declared; it is read as it is used"),
             );
         }
-        let params =
-            (1..=arity).map(|index| Variable { name: format!("?x{index}"), types: vec![0] });
-        Ok(self.add_predicate(name, params.collect(), span))
+        Ok(self.add_untyped_predicate(name, arity, span))
     }
 
-    fn object_id(&mut self, name: &str) -> ObjectId {
+    pub fn add_untyped_predicate(
+        &mut self,
+        name: &str,
+        arity: usize,
+        span: SourceSpan,
+    ) -> PredicateId {
+        let params =
+            (1..=arity).map(|index| Variable { name: format!("?x{index}"), types: vec![0] });
+        self.add_predicate(name, params.collect(), span)
+    }
+
+    pub fn object_id(&mut self, name: &str) -> ObjectId {
         let objects = &mut self.pddl.objects;
         *self.pddl.object_ids.entry(name.into()).or_insert_with(|| {
-            objects.push(Object { name: name.into(), types: Vec::new() });
+            objects.push(Object { name: name.into(), types: Vec::new(), expression: None });
             objects.len() as ObjectId - 1
         })
     }

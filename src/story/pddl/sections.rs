@@ -86,15 +86,14 @@ impl PddlReader {
         for section in &sections {
             self.scope.clear();
             let read = match section.head() {
-                ":axiom" => self.axiom(section).map(|axiom| axioms.extend(axiom)),
+                ":axiom" => self.axiom(section).map(|axiom| axioms.push(axiom)),
                 _ => self.section(section),
             };
             errors.extend(read.err().filter(|_| errors.len() < MAX_ERRORS));
         }
         if errors.is_empty() {
-            errors.extend(
-                self.define_by_axioms(axioms).and_then(|()| self.check_definitions()).err(),
-            );
+            self.take_axioms(axioms);
+            errors.extend(self.check_definitions().and_then(|()| self.finish_intentions()).err());
         }
         let find = |head| {
             sections.iter().find(|it| it.head() == head && it.span.part == SourceKind::Problem)
@@ -172,10 +171,9 @@ impl PddlReader {
                 ("at", [_, timed]) if timed.word().is_none() => {
                     return Err(fact.head_span().error("timed initial facts are not supported"));
                 }
-                _ if self.is_intention(fact) => {}
                 _ => {
-                    let atom = self.atom(fact)?;
-                    self.pddl.start.push(atom);
+                    let atom = self.fact(fact)?;
+                    self.pddl.start.extend(atom);
                 }
             }
         }

@@ -80,16 +80,79 @@ fn slips_with_one_meaning_are_warned_of_where_they_stand() {
 }
 
 #[test]
-fn intentions_and_costs_are_left_out_with_a_warning() {
+fn costs_are_left_out_with_a_warning() {
     let domain = "(:predicates (free ?x)) (:functions (total-cost))
 (:action flee :parameters (?x) :precondition (intends ?x (free ?x))
 :effect (and (free ?x) (intends ?x (not (free ?x))) (increase (total-cost) 3)) :agents (?x))";
     let problem = "(:objects a) (:init (intends a (free a)) (= (total-cost) 0)) (:goal (free a)) (:metric minimize (total-cost))";
-    let expected = [
-        "warning: domain: line 3, column 47: characters' intentions",
-        "warning: domain: line 4, column 53: action costs",
-    ];
+    let expected = ["warning: domain: line 4, column 53: action costs"];
     check(defined(domain, problem), "(flee a)", &expected);
+}
+
+/// The facts after some steps, in alphabetical order.
+fn facts_after(task: &Task, steps: &[&str]) -> Vec<String> {
+    let acts: Vec<_> = steps.iter().map(|step| task.read_act(step).unwrap().unwrap()).collect();
+    let facts = task.run(&task.start, &acts).unwrap();
+    let mut texts: Vec<_> = facts.iter().map(|it| task.literal_text(facts.literal(it))).collect();
+    for text in &texts {
+        assert!(task.read_fact(text).is_ok(), "{text}");
+    }
+    texts.sort();
+    texts
+}
+
+#[test]
+fn an_intention_is_one_fact_wherever_it_is_written() {
+    let task = task(&defined(
+        "(:types person) (:predicates (sad ?p - person))
+        (:action order :parameters (?p ?q - person ?goal - expression)
+          :precondition (not (intends ?q ?goal))
+          :effect (and (intends ?q ?goal) (delegated ?p ?goal ?q)) :consent (?q) :agents (?p ?p))
+        (:action cheer :parameters (?p ?q - person) :precondition (intends ?p (not (sad ?q)))
+          :effect (and (not (sad ?q)) (not (intends ?p (not (sad ?q))))) :actors (?p ?q))",
+        "(:objects al bo - person) (:goal (not (sad al)))
+        (:init (sad al) (intends al (and (sad bo) (forall (?p - person) (sad ?p)))))",
+    ));
+    let own = "(intends al (and (sad bo) (forall (?x1 - person) (sad ?x1))))";
+    let (order, handed) = ("(order al bo (not (sad al)))", "(delegated al (not (sad al)) bo)");
+    let ordered = [handed, own, "(intends bo (not (sad al)))", "(sad al)"];
+    assert_eq!(facts_after(&task, &[order]), ordered);
+    assert_eq!(facts_after(&task, &[order, "(cheer bo al)"]), [handed, own]);
+    let agents = |step| task.act(task.read_act(step).unwrap().unwrap()).agents.to_vec();
+    assert_eq!([agents(order), agents("(cheer bo al)")], [vec![0], vec![1, 0]]);
+}
+
+#[test]
+fn axioms_change_facts_at_the_start_and_after_each_step() {
+    let task = task(&defined(
+        "(:constants cup guard) (:predicates (has ?p ?x) (lies ?x) (hurt ?p) (mess))
+        (:action grab :parameters (?p) :precondition (lies cup)
+          :effect (and (has ?p cup) (not (lies cup))))
+        (:action trip :parameters (?p) :effect (hurt ?p))
+        (:axiom :vars (?p) :context (and (hurt ?p) (has ?p cup))
+          :implies (and (not (has ?p cup)) (lies cup) (mess)))
+        (:axiom :vars (?p) :context (and (mess) (hurt ?p)) :implies (intends guard (not (hurt ?p))))
+        (:axiom :context (lies cup) :implies (intends guard (has guard cup)))",
+        "(:objects al) (:init (lies cup)) (:goal (mess))",
+    ));
+    let wants_cup = "(intends guard (has guard cup))";
+    assert_eq!(facts_after(&task, &["(grab al)"]), ["(has al cup)", wants_cup]);
+    let dropped =
+        ["(hurt al)", wants_cup, "(intends guard (not (hurt al)))", "(lies cup)", "(mess)"];
+    assert_eq!(facts_after(&task, &["(grab al)", "(trip al)"]), dropped);
+    assert_eq!(facts_after(&task, &["(trip al)", "(grab al)"]), dropped);
+}
+
+#[test]
+fn intentions_that_cannot_be_used_are_warned_of() {
+    let domain = "(:predicates (free ?x))
+(:action flee :parameters (?x) :effect (and (free ?x) (intends ?x (free ?y))) :agents (?x ?z))";
+    let expected = [
+        "warning: domain: line 3, column 10: nobody in this story intends anything",
+        "warning: domain: line 3, column 73: ?y is neither a parameter",
+        "warning: domain: line 3, column 91: ?z is neither a parameter",
+    ];
+    check(defined(domain, "(:objects a) (:goal (free a))"), "(flee a)", &expected);
 }
 
 #[test]
@@ -108,7 +171,8 @@ fn derived_facts_and_pairs_of_axioms_stand_for_their_condition() {
     };
     check(with(derived), "(drop al colt) (enter al)", &[]);
     check(with(&format!("{on} {off}")), "(drop al colt) (enter al)", &[]);
-    refuses(with(on), "axioms are not supported");
+    // Without the second axiom, nothing makes the fact false again.
+    check(with(on), "(in al) cannot be reached", &[]);
     refuses(
         with("(:derived (armed ?p) (exists (?q) (armed ?q)))"),
         "armed is derived through itself",
