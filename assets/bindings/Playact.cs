@@ -423,8 +423,12 @@ namespace Playact
         public IReadOnlyList<string> Plan { get; }
         /// <summary>The steps that other characters can start now. Observe each when it is done.</summary>
         public IReadOnlyList<string> Cues { get; }
-        /// <summary>All that the player can do now.</summary>
+        /// <summary>All that the players can do now.</summary>
         public IReadOnlyList<string> Choices { get; }
+        /// <summary>The characters that people play, in the order in which they joined.</summary>
+        public IReadOnlyList<string> Players { get; }
+        /// <summary>Why the characters take the steps of the plan.</summary>
+        public IReadOnlyList<CharacterReason> Reasons { get; }
         /// <summary>Why no plan is coming, or null.</summary>
         public string Failure { get; }
 
@@ -433,7 +437,32 @@ namespace Playact
             Plan = json["plan"].IsNull ? null : json["plan"].Texts();
             Cues = json["cues"].Texts();
             Choices = json["choices"].Texts();
+            Players = json["players"].Texts();
+            Reasons = json["reasons"].Each(it => new CharacterReason(it));
             Failure = json["failure"].AsText();
+        }
+    }
+
+    /// <summary>Why a character takes a step of the plan.</summary>
+    public sealed class CharacterReason
+    {
+        /// <summary>The step's index in the plan.</summary>
+        public int Step { get; }
+        public string Agent { get; }
+        /// <summary>What the character intends, such as "(has army ark)".</summary>
+        public string Goal { get; }
+        /// <summary>What it expects to happen, from this step until the goal is met.</summary>
+        public IReadOnlyList<string> Plan { get; }
+        /// <summary>The steps of that plan that will not happen.</summary>
+        public IReadOnlyList<string> Undone { get; }
+
+        internal CharacterReason(Value json)
+        {
+            Step = (int)json["step"].AsNumber();
+            Agent = json["agent"].AsText();
+            Goal = json["goal"].AsText();
+            Plan = json["plan"].Texts();
+            Undone = json["undone"].Texts();
         }
     }
 
@@ -718,6 +747,25 @@ namespace Playact
 
         /// <summary>Rules on an action of the player, and searches here and now if it is undecided.</summary>
         public Verdict Decide(string action) => new Verdict(Ask("decide", action));
+
+        /// <summary>Rules on actions that several players tried at the same time. The verdicts are in the order of
+        /// settling, which is that in which their players joined.</summary>
+        public IReadOnlyList<KeyValuePair<string, Verdict>> DecideTogether(params string[] actions) =>
+            Ask("together", actions)["rulings"]
+                .Each(it => new KeyValuePair<string, Verdict>(it["action"].AsText(), new Verdict(it)));
+
+        /// <summary>Makes a character a player, whose actions are ruled on.</summary>
+        public void Join(string character) => Ask("join", character);
+
+        /// <summary>Hands a player's character back to the story.</summary>
+        public void Leave(string character) => Ask("leave", character);
+
+        /// <summary>Searches here and now for up to this many different plans. The first is the present one.</summary>
+        public IReadOnlyList<IReadOnlyList<string>> Alternatives(int count) =>
+            Ask("alternatives", count)["alternatives"].Each(it => it.Texts());
+
+        /// <summary>Makes these steps the plan.</summary>
+        public void Follow(IEnumerable<string> steps) => Ask("follow", steps);
 
         /// <summary>Searches here and now, if a plan is wanted.</summary>
         public void Replan() => Ask("replan", new Fields());

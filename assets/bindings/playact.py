@@ -266,6 +266,26 @@ class Direction:
         )
 
 
+@dataclass(frozen=True)
+class Verdict:
+    """What came of a player's action. `happened` is what the game is to show, and None if it was impossible."""
+
+    ruling: Literal["allow", "accommodate", "intervene", "impossible"]
+    happened: str | None
+
+
+@dataclass(frozen=True)
+class StoryStanding:
+    """How a mediated story stands. `plan` is None while there is none, and `failure` says why none is coming."""
+
+    plan: list[str] | None
+    cues: list[str]
+    choices: list[str]
+    players: list[str]
+    reasons: list[Json]
+    failure: str | None
+
+
 class Connection:
     """A line to `playact serve`, `playact record` or the IDE."""
 
@@ -428,6 +448,49 @@ class Troupe(_Session):
     def why(self, actor: Id) -> str:
         """Explains a character, from its role and motives down to its action."""
         return str(self.connection.ask({"why": {"actor": actor}})["why"])
+
+
+class Mediator(_Session):
+    """Keeps a story's ending within reach, over `playact serve STORY`. All connections to it share the story."""
+
+    def attempt(self, action: str, now: float) -> Verdict | None:
+        """Rules on a player's action without any search. None means undecided: ask again in the next frame."""
+        answer = self.connection.ask({"attempt": {"action": action, "now": now}})
+        return None if answer["ruling"] is None else Verdict(answer["ruling"], answer["happened"])
+
+    def decide(self, action: str) -> Verdict:
+        return self.decide_together([action])[0][1]
+
+    def decide_together(self, actions: Iterable[str]) -> list[tuple[str, Verdict]]:
+        """Settles actions that were tried at the same time, in the order in which their players joined."""
+        rulings = self.connection.ask({"together": list(actions)})["rulings"]
+        return [(it["action"], Verdict(it["ruling"], it["happened"])) for it in rulings]
+
+    def join(self, character: str) -> None:
+        """Makes a character a player, until it leaves or this connection ends."""
+        self.connection.ask({"join": character})
+
+    def leave(self, character: str) -> None:
+        self.connection.ask({"leave": character})
+
+    def observe(self, action: str) -> None:
+        """Takes in an action that has happened: a character's step, or one that nothing stops."""
+        self.connection.ask({"observe": action})
+
+    def observe_fact(self, fact: str, holds: bool) -> None:
+        self.connection.ask({"observe_fact": {"fact": fact, "holds": holds}})
+
+    def alternatives(self, count: int) -> list[list[str]]:
+        """Up to `count` different plans, of which the first is the present one."""
+        return list(self.connection.ask({"alternatives": count})["alternatives"])
+
+    def follow(self, steps: Iterable[str]) -> None:
+        self.connection.ask({"follow": list(steps)})
+
+    def standing(self, wait: bool = False) -> StoryStanding:
+        """With `wait`, it first searches for a plan if one is wanted."""
+        it = self.connection.ask({"replan" if wait else "inspect": {}})
+        return StoryStanding(it["plan"], it["cues"], it["choices"], it["players"], it["reasons"], it["failure"])
 
 
 class DramaManager(_Session):

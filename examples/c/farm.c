@@ -279,6 +279,9 @@ static void play_story(void) {
     while (playact_think(mediator) == 1) continue;
     const char *buy = "{\"attempt\": {\"action\": \"(buy bob chips coin vending)\", \"now\": 0}}";
     EXPECT(says(ask(mediator, buy), "/happened", "(refund bob chips coin vending)"));
+    EXPECT(says(ask(mediator, "{\"leave\": \"bob\"}"), "/cues/0", "(go bob vending drawbridge)"));
+    EXPECT(says(ask(mediator, "{\"join\": \"bob\"}"), "/players/0", "bob"));
+    EXPECT(says(ask(mediator, "{\"together\": [\"(go bob vending drawbridge)\"]}"), "/rulings/0/ruling", "allow"));
     EXPECT(playact_cancel(mediator) == PLAYACT_OK);
     playact_session_free(mediator);
     playact_story_free(story);

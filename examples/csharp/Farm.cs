@@ -230,6 +230,12 @@ static class Farm
             Console.WriteLine(story.Sentence(verdict.Happened));
             Expect(verdict.Ruling == Ruling.Intervene && story.Goals(verdict.Happened)[0] == "GoTo(vending)",
                 "a refund");
+            Expect(mediator.Standing().Reasons[0].Goal == "(not (stranded bob))", "a reason");
+            mediator.Follow(mediator.Alternatives(2)[0]);
+            mediator.Leave("bob");
+            Expect(mediator.Standing().Cues.Count == 1, "a character who goes on alone");
+            mediator.Join("bob");
+            Expect(mediator.DecideTogether("(go bob beach vending)")[0].Value.Ruling == Ruling.Impossible, "no walk");
             mediator.Observe(mediator.Standing().Plan[0]);
             mediator.ObserveFact("(has bob coin)", false);
             mediator.Replan();

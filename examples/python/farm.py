@@ -18,6 +18,7 @@ from playact import (
     Entity,
     Event,
     Matching,
+    Mediator,
     PlayactError,
     Recorder,
     Release,
@@ -168,6 +169,19 @@ def play_drama(manager: DramaManager) -> None:
     expect("get_key" in manager.standing().available, "a new story")
 
 
+def play_story(mediator: Mediator) -> None:
+    mediator.join("ambrose")
+    walks = ["(walk ambrose library dining_room)", "(walk julian hall dining_room)"]
+    expect([it.happened for _, it in mediator.decide_together(walks)] == walks[::-1], "the first player first")
+    expect(mediator.decide(walks[0]).ruling == "impossible", "no second walk")
+    mediator.leave("ambrose")
+    plans = mediator.alternatives(2)
+    mediator.follow(plans[1])
+    standing = mediator.standing()
+    expect(standing.plan == plans[1] and standing.players == ["julian"], "another story")
+    mediator.observe(standing.cues[0])
+
+
 @contextmanager
 def listening(program: str, *arguments: str | Path) -> Iterator[int]:
     """Runs a server on a free port."""
@@ -204,6 +218,8 @@ def main(program: str, folder: Path) -> None:
         play_keys(runtime)
     with Troupe(spawn("serve", cast)) as troupe:
         play_cast(troupe)
+    with Mediator(spawn("serve", "assets/stories/mystery/mystery.story.json")) as mediator:
+        play_story(mediator)
     with DramaManager(spawn("serve", "dungeon-small", "--policy", "none")) as manager:
         play_drama(manager)
     print("All is as expected.")

@@ -3,7 +3,7 @@ use std::sync::{Arc, atomic::AtomicBool};
 pub use crate::story::Ruling;
 use crate::{
     game::{Error, Game, State},
-    story::{self, ActId, Literal, RulingOutcome, Sources, StoryFile},
+    story::{self, ActId, Budget, Literal, RulingOutcome, Sources, StoryFile},
 };
 
 /// A story with its PDDL, ready to be mediated. Clones share it.
@@ -33,6 +33,12 @@ impl Story {
             story: Arc::new(story),
             warnings: reading.notes.iter().map(|note| sources.locate(note)).collect(),
         })
+    }
+
+    /// A story that the program has read from its files.
+    #[cfg(feature = "cli")]
+    pub(crate) fn loaded(story: Arc<story::Story>) -> Self {
+        Self { story, warnings: Arc::default() }
     }
 
     /// The minor mistakes that did not stop it from being read, each with its location.
@@ -71,6 +77,38 @@ pub struct Verdict {
     pub ruling: Ruling,
     /// What the game is to show: the action itself or a failure mode. `None` if it was impossible.
     pub happened: Option<String>,
+}
+
+/// Why a character takes a step of the plan.
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct CharacterReason {
+    /// The step's index in the plan.
+    pub step: usize,
+    pub agent: String,
+    /// What the character intends, such as `(has army ark)`.
+    pub goal: String,
+    /// What it expects to happen, from this step until the goal is met.
+    pub plan: Vec<String>,
+    /// The steps of that plan that will not happen. If there are any, it is thwarted.
+    pub undone: Vec<String>,
+}
+
+impl CharacterReason {
+    pub(crate) fn all(task: &story::Task, plan: &story::Plan) -> Vec<Self> {
+        let mut all = Vec::new();
+        for (step, reasons) in plan.reasons.iter().enumerate() {
+            all.extend(reasons.iter().map(|reason| Self {
+                step,
+                agent: task.pddl.objects[reason.intention(task).agent as usize].name.clone(),
+                goal: task.goal_text(reason.intention(task)),
+                plan: task.act_texts(&reason.plan),
+                undone: task.act_texts(&reason.undone(&plan.steps[step..])),
+            }));
+        }
+        all
+    }
 }
 
 /// The planning that decides ahead of time on what the player may do next. Run it on a thread of
@@ -151,6 +189,86 @@ impl Mediator {
         outcome.map(|outcome| self.verdict(outcome)).map_err(|_| cancelled())
     }
 
+    /// Rules on actions that several players tried at the same time. They are settled in the order
+    /// of [`Self::players`], each in the state that the last one left, so a later one may have
+    /// become impossible. Each verdict comes with its index in `actions`, in the order of settling.
+    ///
+    /// # Errors
+    /// If the story has no such action or object, or `cancel` is set.
+    pub fn decide_together(
+        &mut self,
+        actions: &[impl AsRef<str>],
+        cancel: &AtomicBool,
+    ) -> Result<Vec<(usize, Verdict)>, Error> {
+        let acts = actions.iter().map(|action| self.0.story().task.read_act(action.as_ref()));
+        let acts: Vec<_> = acts.collect::<Result<_, _>>().map_err(Error::new)?;
+        let outcomes = self.0.rule_together(&acts, cancel).map_err(|_| cancelled())?;
+        Ok(outcomes.into_iter().map(|(index, outcome)| (index, self.verdict(outcome))).collect())
+    }
+
+    /// The characters that people play, in the order in which they joined. At first that is the
+    /// story's own `player`.
+    pub fn players(&self) -> Vec<String> {
+        let objects = &self.0.story().task.pddl.objects;
+        self.0.players().objects().iter().map(|it| objects[*it as usize].name.clone()).collect()
+    }
+
+    /// Makes a character a player. Its actions are then ruled on, are no longer among the cues, and
+    /// need no reasons.
+    ///
+    /// # Errors
+    /// If the story has no such object, it has no actions, or it is a player already.
+    pub fn join(&mut self, character: &str) -> Result<(), Error> {
+        self.0.join(character).map_err(Error::new)
+    }
+
+    /// Hands a player's character back to the story. If it has no reasons for its steps, the story
+    /// is planned anew.
+    ///
+    /// # Errors
+    /// If it is not a player.
+    pub fn leave(&mut self, character: &str) -> Result<(), Error> {
+        self.0.leave(character).map_err(Error::new)
+    }
+
+    /// Searches here and now for up to `count` different plans. The first is the present one, and
+    /// there are none if the story has no plan. It may take some seconds.
+    ///
+    /// # Errors
+    /// If `cancel` is set.
+    pub fn alternatives(
+        &mut self,
+        count: usize,
+        cancel: &AtomicBool,
+    ) -> Result<Vec<Vec<String>>, Error> {
+        self.replan(cancel)?;
+        let plots = self.0.alternatives(count)(&mut Budget::new(Budget::DEFAULT_STEPS, cancel));
+        let task = &self.0.story().task;
+        Ok(plots.map_err(|_| cancelled())?.iter().map(|it| task.act_texts(&it.steps)).collect())
+    }
+
+    /// Makes these steps the plan, such as one of the [`Self::alternatives`]. Any that the ending
+    /// does not need are dropped.
+    ///
+    /// # Errors
+    /// If they do not reach the ending, a character has no reason for one, or `cancel` is set.
+    pub fn follow(&mut self, steps: &[impl AsRef<str>], cancel: &AtomicBool) -> Result<(), Error> {
+        let acts = steps.iter().map(|step| read_act(self.0.story(), step.as_ref()));
+        let acts: Vec<ActId> = acts.collect::<Result<_, _>>()?;
+        let plot =
+            self.0.explain(&acts, &mut Budget::new(u64::MAX, cancel)).map_err(|_| cancelled())?;
+        let is_taken = self.0.adopt(plot.map_err(Error::new)?);
+        is_taken
+            .then_some(())
+            .ok_or_else(|| Error::new("the reasons for these steps take too long to check"))
+    }
+
+    /// Why the characters take the steps of [`Self::plan`]. Empty in a story without intentions.
+    pub fn reasons(&self) -> Vec<CharacterReason> {
+        let plan = self.0.course().plan();
+        plan.map(|plan| CharacterReason::all(&self.0.story().task, plan)).unwrap_or_default()
+    }
+
     /// Searches here and now, if a plan is wanted.
     ///
     /// # Errors
@@ -203,7 +321,7 @@ impl Mediator {
         );
     }
 
-    /// All that the player can do now.
+    /// All that the players can do now. An action's first argument says whose it is.
     pub fn choices(&self) -> Vec<String> {
         self.0.choices().iter().map(|choice| self.0.story().task.act_text(choice.act)).collect()
     }
@@ -225,7 +343,7 @@ impl Mediator {
         self.0.course().trouble()
     }
 
-    /// The facts, the plan and the failures that the player has seen, as one line of JSON for the
+    /// The facts, the plan, the players and the failures that they have seen, as one line of JSON for the
     /// game's own save.
     pub fn save(&self) -> String {
         self.0.save()

@@ -28,12 +28,12 @@ pub const LINES: &[SchemaEntry] = &[
     ),
     SchemaEntry::new(
         "story-request",
-        "What a game sends to a story's mediator through the C interface",
+        "What a game sends to a story's mediator, through playact serve or the C interface",
         story_request,
     ),
     SchemaEntry::new(
         "story-reply",
-        "What a story's mediator answers through the C interface",
+        "What a story's mediator answers, through playact serve or the C interface",
         Reply::<StoryAnswer>::json_schema,
     ),
     SchemaEntry::new(
@@ -88,6 +88,11 @@ fn story_request(generator: &mut SchemaGenerator) -> Schema {
     let requests = [
         "attempt",
         "decide",
+        "together",
+        "join",
+        "leave",
+        "alternatives",
+        "follow",
         "replan",
         "observe",
         "observe_fact",

@@ -4,9 +4,11 @@
 pub mod http;
 mod lines;
 mod recording;
+mod shared_story;
 pub mod story;
 mod tcp;
 
 pub use lines::{answer_every_line, converse};
 pub use recording::RecordingSession;
+pub use shared_story::SharedStory;
 pub use tcp::{STACK_BYTES, Server, connect};

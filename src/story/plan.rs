@@ -1,11 +1,11 @@
 //! A partial-order plan, made by taking from a sequence all the order that it does not need.
 
-use std::collections::BTreeSet;
+use std::{collections::BTreeSet, sync::Arc};
 
 use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashMap;
 
-use super::{ActId, Condition, Facts, Literal, Task};
+use super::{ActId, Condition, Facts, KnownPlans, Literal, Plot, Reason, Task};
 
 /// A step brings about a literal that a later one needs, and nothing may undo it between them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -26,11 +26,15 @@ pub struct Plan {
     pub links: Vec<Link>,
     /// Pairs of an earlier and a later step. None follows from the others.
     pub orderings: Vec<(usize, usize)>,
+    /// As in [`Plot`].
+    pub reasons: Vec<Vec<Reason>>,
+    pub known: Arc<KnownPlans>,
 }
 
 impl Plan {
     /// The steps must lead from `start` to the goal.
-    pub fn new(task: &Task, start: &Facts, goal: &Condition, steps: Vec<ActId>) -> Self {
+    pub fn new(task: &Task, start: &Facts, goal: &Condition, plot: impl Into<Plot>) -> Self {
+        let Plot { steps, reasons, known } = plot.into();
         let mut states = vec![start.clone()];
         let mut makers: FxHashMap<Literal, Vec<(usize, &Condition)>> = FxHashMap::default();
         for (step, act) in steps.iter().map(|act| task.act(*act)).enumerate() {
@@ -52,13 +56,62 @@ impl Plan {
         for (step, act) in steps.iter().enumerate() {
             linker.need(&task.act(*act).precondition, step);
         }
+        let each_reason = || {
+            reasons.iter().enumerate().flat_map(|(step, it)| it.iter().map(move |it| (step, it)))
+        };
+        // A step that gives an intention is linked to the steps that serve it.
+        for (step, reason) in each_reason() {
+            let intends = Literal::new(reason.intention(task).fact, true);
+            if linker.since(intends, step) > 0 {
+                linker.need(&Condition::Is(intends), step);
+            }
+        }
         let mut links = Vec::new();
         while let Some((step, literal)) = linker.open.pop() {
             let from = linker.link(step, literal);
             links.push(Link { from, to: (step < steps.len()).then_some(step), literal });
         }
         links.sort_unstable();
-        Self { orderings: reduced(steps.len(), &linker.before), steps, links }
+        // All else that a reason rests on only orders the steps.
+        for (step, reason) in each_reason() {
+            linker.need(&reason.intention(task).openness(), step);
+            if !reason.undone(&steps[step..]).is_empty() {
+                let premises = reason.premises(task, &linker.states[step]);
+                linker.need(&Condition::all(premises.into_iter().map(Condition::Is)), step);
+            }
+        }
+        while let Some((step, literal)) = linker.open.pop() {
+            linker.link(step, literal);
+        }
+        Self { orderings: reduced(steps.len(), &linker.before), steps, links, reasons, known }
+    }
+
+    pub fn plot(&self) -> Plot {
+        Plot { steps: self.steps.clone(), reasons: self.reasons.clone(), known: self.known.clone() }
+    }
+
+    /// The characters' plans that are not carried out: the last step that each takes, its reason, and
+    /// the steps that then never happen.
+    pub fn thwarted(&self) -> Vec<(usize, &Reason, Vec<ActId>)> {
+        let mut thwarted = Vec::new();
+        for (step, reasons) in self.reasons.iter().enumerate() {
+            for reason in reasons {
+                let goes_on = (step + 1..self.steps.len()).any(|later| {
+                    reason.plan.contains(&self.steps[later])
+                        && self.reasons[later].iter().any(|it| {
+                            it.intention == reason.intention
+                                && !it.undone(&self.steps[later..]).is_empty()
+                        })
+                });
+                let undone = reason.undone(&self.steps[step..]);
+                thwarted.extend((!goes_on && !undone.is_empty()).then_some((step, reason, undone)));
+            }
+        }
+        thwarted
+    }
+
+    pub fn reasons_for(&self, step: usize) -> &[Reason] {
+        self.reasons.get(step).map_or(&[], Vec::as_slice)
     }
 
     /// The steps that wait for no other.

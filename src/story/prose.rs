@@ -46,11 +46,16 @@ impl Story {
     /// From the action's template. Without one it is a plain list, as in "Bob: go (start,
     /// drawbridge)."
     pub fn sentence(&self, id: ActId) -> String {
+        capitalised(&self.clause(id))
+    }
+
+    /// The sentence with the case that its first word has of itself.
+    pub fn clause(&self, id: ActId) -> String {
         let (act, template) = (self.task.act(id), self.rules_of(id).template.as_ref());
         let action = &self.task.pddl.actions[act.action];
         let filled = template
             .and_then(|template| fill(template, &action.params, |at| self.name(act.args[at])).ok());
-        let sentence = filled.unwrap_or_else(|| {
+        filled.unwrap_or_else(|| {
             let (names, verb) = (
                 act.args.iter().map(|it| self.name(*it)).collect::<Vec<_>>(),
                 spaced(&action.name),
@@ -60,7 +65,6 @@ impl Story {
                 [actor] => format!("{actor}: {verb}."),
                 [actor, others @ ..] => format!("{actor}: {verb} ({}).", others.join(", ")),
             }
-        });
-        capitalised(&sentence)
+        })
     }
 }

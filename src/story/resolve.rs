@@ -8,8 +8,8 @@ use std::{
 use fixedbitset::FixedBitSet;
 
 use super::{
-    ActId, Budget, Condition, Diagnosed, Diagnostic, Halt, Solver, SourceKind, SourceSpan,
-    StoryFile, Task, Unreachable,
+    ActId, Budget, Condition, Diagnosed, Diagnostic, Halt, Motives, NoPlan, Players, Plot, Solver,
+    SourceKind, SourceSpan, StoryFile, Task,
     binding::Bindings,
     pddl::{ObjectId, Pddl, plain_name},
     prose,
@@ -55,6 +55,8 @@ pub struct Story {
     pub file: StoryFile,
     pub task: Task,
     pub player: Option<ObjectId>,
+    /// Those with whom it starts, which is the `player` alone.
+    pub players: Arc<Players>,
     /// For each action.
     pub rules: Vec<ActionRules>,
     /// What the reader hopes for.
@@ -286,7 +288,22 @@ impl Story {
         let solver = Solver::new(&task, task.goal(), |act| !of(act).is_failure_mode);
         let repairs =
             task.act_ids().filter(|act| of(*act).is_repair).map(|act| act as usize).collect();
-        Some(Self { file, task, player, rules, hope, bindings, plot, names, solver, repairs })
+        let motives = Motives::new(&task, |act| !of(act).is_failure_mode, cancel);
+        let motives = motives.map_err(|note| notes.push(note)).ok()?;
+        let players = Arc::new(Players::new(Vec::from_iter(player), motives.as_ref()));
+        Some(Self {
+            file,
+            task,
+            player,
+            players,
+            rules,
+            hope,
+            bindings,
+            plot,
+            names,
+            solver,
+            repairs,
+        })
     }
 
     pub fn rules_of(&self, act: ActId) -> &ActionRules {
@@ -298,17 +315,27 @@ impl Story {
         !self.rules_of(act).is_failure_mode && !self.rules_of(act).is_repair
     }
 
-    pub fn is_players(&self, act: ActId) -> bool {
-        self.is_ordinary(act)
-            && self.player.is_some_and(|player| self.task.act(act).args.first() == Some(&player))
+    /// Up to `count` different plans from the start, with neither failure modes nor repairs.
+    pub fn plots(
+        &self,
+        count: usize,
+        budget: &mut Budget,
+    ) -> Result<Result<Vec<Plot>, NoPlan>, Halt> {
+        self.task.plots(self.players.motives(), |act| self.is_ordinary(act), count, budget)
     }
 
     /// All that happens in the telling: the author's plot, or else a plan.
-    pub fn events(&self, budget: &mut Budget) -> Result<Result<Vec<ActId>, Unreachable>, Halt> {
+    pub fn events(&self, budget: &mut Budget) -> Result<Result<Plot, NoPlan>, Halt> {
         if self.plot.is_empty() {
-            self.task.solve(|act| self.is_ordinary(act), budget)
-        } else {
-            Ok(Ok(self.plot.clone()))
+            return Ok(self.plots(1, budget)?.map(|mut plots| plots.swap_remove(0)));
         }
+        let plotter = self.players.plotter(self, &self.repairs);
+        plotter.explain(&self.task.start, &self.plot, budget).map(Ok)
+    }
+
+    /// The steps of a plot that lack a reason, by their index, each with the agent that has none.
+    pub fn unexplained(&self, plot: &Plot) -> Vec<(usize, ObjectId)> {
+        let intent = self.players.plotter(self, &self.repairs).intent();
+        intent.map(|intent| intent.unexplained(plot)).unwrap_or_default()
     }
 }

@@ -3,7 +3,13 @@
 use super::english::{VerbForm, ends_in_s, inflected, is_preposition, plain_form};
 use crate::{
     game::capitalised,
-    story::{Literal, Story, StoryFile, pddl::plain_name},
+    story::{
+        Literal, SourceKind, Story, StoryFile,
+        pddl::{
+            plain_name,
+            tree::{self, Node},
+        },
+    },
 };
 
 /// Parameters whose argument follows "in".
@@ -26,6 +32,14 @@ pub struct StoryWording<'a>(pub &'a StoryFile);
 
 fn spaced(name: &str) -> String {
     name.replace(['-', '_'], " ")
+}
+
+/// Whether a condition has no `not` around it, and what is inside if it has.
+fn signed(node: &Node) -> (bool, &Node) {
+    match (node.head(), node.rest()) {
+        ("not", [inner]) => (false, inner),
+        _ => (true, node),
+    }
 }
 
 impl FactPhrase {
@@ -134,18 +148,50 @@ impl StoryWording<'_> {
         capitalised(&Self::written(story, &text).unwrap_or(text))
     }
 
-    /// A fact that is written as in PDDL, with or without `not`.
+    /// A condition or a step that is written as in PDDL.
     fn written(story: &Story, text: &str) -> Option<String> {
-        let words: Vec<&str> = text.split(['(', ')', ' ']).filter(|it| !it.is_empty()).collect();
-        let holds = words.first() != Some(&"not");
-        let (name, terms) = words[usize::from(!holds)..].split_first()?;
-        let predicate = story.task.pddl.predicates.iter().find(|it| it.name == *name)?;
-        let params: Vec<&str> = predicate.params.iter().map(|it| it.name.as_str()).collect();
-        (params.len() == terms.len())
-            .then(|| StoryWording(&story.file).fact(name, &params, terms, holds))
+        let node = tree::parse(text, SourceKind::Story, &mut Vec::new()).ok()?.pop()?;
+        Self::clause(story, &node).or_else(|| {
+            let act = story.task.read_act(text).ok()??;
+            Some(story.sentence(act).trim_end_matches('.').into())
+        })
     }
 
-    /// A message, with each fact that it has as PDDL put in words.
+    /// A condition without variables.
+    pub(super) fn clause(story: &Story, node: &Node) -> Option<String> {
+        let (holds, fact) = signed(node);
+        match (fact.head(), fact.rest()) {
+            (joint @ ("and" | "or"), parts) if holds => {
+                let parts = parts.iter().map(|part| Self::clause(story, part));
+                Some(parts.collect::<Option<Vec<_>>>()?.join(&format!(" {joint} ")))
+            }
+            ("intends", [who, goal]) if goal.word().is_none() => {
+                Self::wish_of(story, who.word()?, goal, holds)
+            }
+            _ => {
+                let (phrase, terms) = Self::phrase_of(story, node)?;
+                let args: Vec<_> =
+                    terms.iter().map(|it| StoryWording(&story.file).term(it)).collect();
+                Some(phrase.filled(&args))
+            }
+        }
+    }
+
+    /// The phrase and the arguments of a plain fact, with or without `not`.
+    pub(super) fn phrase_of<'n>(
+        story: &Story,
+        node: &'n Node,
+    ) -> Option<(FactPhrase, Vec<&'n str>)> {
+        let (holds, fact) = signed(node);
+        let terms: Vec<&str> = fact.rest().iter().map(Node::word).collect::<Option<_>>()?;
+        let mut predicates = story.task.pddl.predicates.iter();
+        let predicate =
+            predicates.find(|it| it.name == fact.head() && it.params.len() == terms.len())?;
+        let params: Vec<&str> = predicate.params.iter().map(|it| it.name.as_str()).collect();
+        Some((StoryWording(&story.file).phrase(fact.head(), &params, holds), terms))
+    }
+
+    /// A message, with each fact and step that it has as PDDL put in words.
     pub fn message(story: &Story, text: &str) -> String {
         let (mut message, mut start, mut depth) = (String::new(), 0, 0_usize);
         for (index, letter) in text.char_indices() {

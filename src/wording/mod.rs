@@ -17,6 +17,7 @@ pub mod help;
 pub mod lexicon;
 mod page;
 mod places;
+mod purposes;
 mod reasons;
 mod sentence;
 mod values;

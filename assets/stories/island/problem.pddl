@@ -10,5 +10,7 @@
   (:init
     (stranded bob)
     (at bob beach)
-    (has bob coin))
+    (has bob coin)
+    (intends bob (not (stranded bob)))
+    (intends bob (has bob chips)))
   (:goal (not (stranded bob))))

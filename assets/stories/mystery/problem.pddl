@@ -31,5 +31,7 @@
     (locked study_door)
     (stands study_door library)
     (keeps study_door study)
-    (fits iron_key study_door))
+    (fits iron_key study_door)
+    (intends ambrose (dead edmund))
+    (intends edmund (at edmund dining_room)))
   (:goal (unmasked ambrose)))

@@ -1,5 +1,7 @@
 (define (problem wedding)
   (:domain princess)
   (:objects princess prince - person)
-  (:init (locked princess))
+  (:init
+    (locked princess)
+    (intends prince (not (locked princess))))
   (:goal (married princess prince)))

@@ -14,5 +14,6 @@
     (trains-run)
     (leads hotel ballroom)
     (leads ballroom study)
-    (leads study street))
+    (leads study street)
+    (intends vera (and (has-codebook vera) (safe vera))))
   (:goal (and (caught vera) (has-codebook vera) (safe vera))))

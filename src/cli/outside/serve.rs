@@ -4,18 +4,19 @@ use super::channel::Channel;
 use crate::{
     cast::CastWithLibrary,
     cli::tell,
-    embed::Cast,
+    embed::{Cast, Story},
     game::Error,
     messages::{AgentsSession, CastSession},
     microrts,
-    project::{Threads, files},
+    project::{Threads, files, folder},
     sandbox::rts,
-    server::converse,
+    server::{SharedStory, converse},
+    story::ENDING,
 };
 
 #[derive(clap::Args)]
 pub(in crate::cli) struct Arguments {
-    /// The library to play with, a cast that was exported with its library, or a drama to manage
+    /// The library to play with, a cast that was exported with its library, a story to mediate, or a drama to manage
     library: PathBuf,
     #[command(flatten)]
     channel: Channel,
@@ -31,7 +32,9 @@ pub(in crate::cli) struct Arguments {
 
 impl Arguments {
     pub(super) fn run(self) -> Result<(), Error> {
-        if !self.microrts
+        if folder::has_ending(&self.library, ENDING) {
+            return self.serve_story();
+        } else if !self.microrts
             && let Some(session) = self.drama.session(&self.library)?
         {
             return self.channel.open(|input, output| {
@@ -59,6 +62,15 @@ impl Arguments {
             let mut session = AgentsSession::new(&library, self.seed);
             converse(input, output, |line| session.answer(line))
         })
+    }
+
+    fn serve_story(self) -> Result<(), Error> {
+        if self.microrts {
+            let cause = "this is a story, and microRTS needs a library";
+            return Err(Error::new(cause).in_file(self.library.display()));
+        }
+        let story = SharedStory::new(&Story::loaded(crate::cli::story::load(&self.library)?));
+        self.channel.open(|input, output| story.serve(input, output))
     }
 
     fn serve_cast(self, text: &str) -> Result<(), Error> {

@@ -2,6 +2,7 @@ mod play;
 mod report;
 
 use std::{
+    num::NonZeroUsize,
     path::{Path, PathBuf},
     sync::{Arc, atomic::AtomicBool},
 };
@@ -11,8 +12,8 @@ use crate::{
     game::Error,
     load::story as files,
     story::{
-        Budget, Diagnosed, Halt, Plan, PlanStatus, Sources, Story, Survey, Task, Teller,
-        Unreachable,
+        Budget, Diagnosed, Halt, Mediator, Motives, NoPlan, Plan, PlanStatus, Plot, Sources, Story,
+        Survey, Task, Teller,
     },
 };
 
@@ -27,9 +28,18 @@ pub(super) enum Command {
         domain: PathBuf,
         /// A PDDL problem
         problem: Option<PathBuf>,
-        /// Print the steps, their causal links and their orderings as JSON
+        /// Print the steps, their causal links, their orderings and their reasons as JSON
         #[arg(long)]
         json: bool,
+        /// Put each step's reasons after it, as a comment
+        #[arg(long, conflicts_with = "json")]
+        why: bool,
+        /// Print up to this many different plans
+        #[arg(long, value_name = "N", default_value = "1")]
+        stories: NonZeroUsize,
+        /// Let characters act without reasons
+        #[arg(long)]
+        ignore_intentions: bool,
         #[command(flatten)]
         limit: Limit,
     },
@@ -39,10 +49,14 @@ pub(super) enum Command {
         /// Read one action a line, and answer each with a line of JSON
         #[arg(long)]
         stdio: bool,
+        #[command(flatten)]
+        players: PlayerNames,
     },
     /// Find each way in which the player can put the ending out of reach
     Check {
         story: PathBuf,
+        #[command(flatten)]
+        players: PlayerNames,
         #[command(flatten)]
         limit: Limit,
     },
@@ -70,6 +84,29 @@ pub(super) struct Limit {
     limit: u64,
 }
 
+#[derive(clap::Args)]
+pub(super) struct PlayerNames {
+    /// A character who is a player beside the story's own. It may be given several times
+    #[arg(long, value_name = "NAME")]
+    join: Vec<String>,
+}
+
+impl PlayerNames {
+    fn mediator(&self, path: &Path) -> Result<Mediator, Error> {
+        let mut mediator = Mediator::new(load(path)?);
+        for name in &self.join {
+            mediator
+                .join(name)
+                .map_err(|cause| Error::new(cause).at("--join").in_file(path.display()))?;
+        }
+        if mediator.players().objects().is_empty() {
+            let missing = Error::new("the story has no player; name one of its objects");
+            return Err(missing.at("\"player\"").in_file(path.display()));
+        }
+        Ok(mediator)
+    }
+}
+
 impl Limit {
     fn budget(&self) -> Budget<'static> {
         Budget::new(self.limit, &NEVER)
@@ -84,13 +121,16 @@ impl Limit {
     }
 
     /// What was found, or else how the command ends, having said why.
-    fn found<T>(&self, result: Result<Result<T, Unreachable>, Halt>) -> Result<T, Answer> {
+    fn found<T>(&self, result: Result<Result<T, NoPlan>, Halt>) -> Result<T, Answer> {
         result.map_err(|_| self.gave_up())?.map_err(|why| no_plan(&why))
     }
 }
 
-fn no_plan(why: &Unreachable) -> Answer {
-    tell(format_args!("no plan exists: {why}"));
+fn no_plan(why: &NoPlan) -> Answer {
+    match why {
+        NoPlan::Unreachable(why) => tell(format_args!("no plan exists: {why}")),
+        NoPlan::Unbelievable(_) => tell(why),
+    }
     Answer::No
 }
 
@@ -110,40 +150,58 @@ fn accept<T>(reading: Diagnosed<T>, sources: &Sources) -> Result<T, Error> {
     })
 }
 
-fn load(path: &Path) -> Result<Arc<Story>, Error> {
+pub(super) fn load(path: &Path) -> Result<Arc<Story>, Error> {
     let (file, sources) = files::load(path)?;
     accept(Story::read(file, &sources, &NEVER), &sources).map(Arc::new)
-}
-
-fn load_with_player(path: &Path) -> Result<Arc<Story>, Error> {
-    let story = load(path)?;
-    let missing =
-        || Error::new("the story has no player; name one of its objects").at("\"player\"");
-    story.player.map(|_| story).ok_or_else(|| missing().in_file(path.display()))
 }
 
 impl Command {
     pub(super) fn run(self) -> Result<Answer, Error> {
         match self {
-            Self::Plan { domain, problem: Some(problem), json, limit } => {
-                let sources = files::load_pddl(&domain, &problem)?;
-                plan(&accept(Task::read(&sources, &NEVER), &sources)?, |_| true, json, &limit)
-            }
-            Self::Plan { domain, .. }
+            Self::Plan { domain, problem: None, .. }
                 if domain.extension().is_some_and(|it| it.eq_ignore_ascii_case("pddl")) =>
             {
                 Err(Error::new("a domain needs a problem after it").in_file(domain.display()))
             }
-            Self::Plan { domain, problem: None, json, limit } => {
-                let story = load(&domain)?;
-                plan(&story.task, |act| story.is_ordinary(act), json, &limit)
+            Self::Plan { domain, problem, json, why, stories, ignore_intentions, limit } => {
+                let (count, budget) = (stories.get(), &mut limit.budget());
+                let report = |task: &Task, found| match limit.found(found) {
+                    Ok(plots) => print_plans(task, plots, count, json, why).map(|()| Answer::Yes),
+                    Err(answer) => Ok(answer),
+                };
+                let Some(problem) = problem else {
+                    let story = load(&domain)?;
+                    let motives = story.players.motives().filter(|_| !ignore_intentions);
+                    let found =
+                        story.task.plots(motives, |act| story.is_ordinary(act), count, budget);
+                    return report(&story.task, found);
+                };
+                let sources = files::load_pddl(&domain, &problem)?;
+                let task = accept(Task::read(&sources, &NEVER), &sources)?;
+                let motives = if ignore_intentions {
+                    Ok(None)
+                } else {
+                    Motives::new(&task, |_| true, &NEVER)
+                };
+                let motives = motives.map_err(|note| sources.locate(&note))?;
+                report(&task, task.plots(motives.as_ref(), |_| true, count, budget))
             }
-            Self::Play { story, stdio } => play::run(load_with_player(&story)?, stdio),
-            Self::Check { story, limit } => check(&load_with_player(&story)?, &limit),
+            Self::Play { story, stdio, players } => play::run(players.mediator(&story)?, stdio),
+            Self::Check { story, players, limit } => check(&players.mediator(&story)?, &limit),
             Self::Tell { story: path, events, point, json, limit } => {
                 let (story, mut budget) = (load(&path)?, limit.budget());
                 let mut teller = match limit.found(story.events(&mut budget)) {
-                    Ok(events) => Teller::new(&story, events),
+                    Ok(events) => {
+                        for (event, agent) in story.unexplained(&events) {
+                            let why = story.task.no_reason(events.steps[event], agent);
+                            tell(format_args!(
+                                "warning: {}: event {} of the plot: {why}",
+                                path.display(),
+                                event + 1
+                            ));
+                        }
+                        Teller::new(&story, events)
+                    }
                     Err(answer) => return Ok(answer),
                 };
                 let (point, events) = teller
@@ -151,7 +209,7 @@ impl Command {
                     .map_err(|it| Error::new(it).in_file(path.display()))?;
                 let text = teller.tell(point, events, &mut budget).and_then(|telling| match json {
                     true => report::telling_json(&story, &mut teller, &telling, &mut budget),
-                    false => Ok(report::prose(&story, &teller.plan.steps, &telling)),
+                    false => Ok(report::prose(&story, &teller.plan, &telling)),
                 });
                 text.map_or_else(|_| Ok(limit.gave_up()), |text| print(text).map(|()| Answer::Yes))
             }
@@ -159,31 +217,39 @@ impl Command {
     }
 }
 
-fn plan(
+fn print_plans(
     task: &Task,
-    may_use: impl Fn(u32) -> bool,
+    plots: Vec<Plot>,
+    asked: usize,
     json: bool,
-    limit: &Limit,
-) -> Result<Answer, Error> {
-    let steps = match limit.found(task.solve(may_use, &mut limit.budget())) {
-        Ok(steps) => steps,
-        Err(answer) => return Ok(answer),
-    };
-    match json {
-        true => print(report::plan_json(task, &Plan::new(task, &task.start, &task.goal(), steps)))?,
-        false => {
-            print(task.act_texts(&steps).iter().flat_map(|step| [step, "\n"]).collect::<String>())?
-        }
+    why: bool,
+) -> Result<(), Error> {
+    if plots.len() < asked {
+        tell(format_args!(
+            "found {} of the {asked} different plans that were asked for",
+            plots.len()
+        ));
     }
-    Ok(Answer::Yes)
+    for (number, plot) in (1..).zip(plots) {
+        if json {
+            print(report::plan_json(task, &Plan::new(task, &task.start, &task.goal(), plot)))?;
+            continue;
+        } else if asked > 1 {
+            print(format_args!("{}; story {number}\n", if number > 1 { "\n" } else { "" }))?;
+        }
+        print(report::steps(task, &plot, why))?;
+    }
+    Ok(())
 }
 
-fn check(story: &Arc<Story>, limit: &Limit) -> Result<Answer, Error> {
-    let Ok(survey) = Survey::of(story, &mut limit.budget()) else { return Ok(limit.gave_up()) };
+fn check(mediator: &Mediator, limit: &Limit) -> Result<Answer, Error> {
+    let Ok(survey) = Survey::of(mediator.story(), mediator.players(), &mut limit.budget()) else {
+        return Ok(limit.gave_up());
+    };
     if let PlanStatus::Lost(why) = &survey.start {
         return Ok(no_plan(why));
     }
-    print(report::survey(story, &survey))?;
+    print(report::survey(mediator, &survey))?;
     let doubt = (!survey.is_complete).then(|| limit.gave_up());
     Ok(if survey.breaches.is_empty() { doubt.unwrap_or(Answer::Yes) } else { Answer::No })
 }

@@ -2,7 +2,7 @@
 
 use std::{
     io::{self, BufRead, Read},
-    sync::{Arc, mpsc},
+    sync::mpsc,
     thread,
 };
 
@@ -14,8 +14,7 @@ use crate::{
     story::{ChoiceKind, Mediator, PlanStatus, Ruling, RulingOutcome, Speculation, Story},
 };
 
-pub fn run(story: Arc<Story>, stdio: bool) -> Result<Answer, Error> {
-    let mut mediator = Mediator::new(story);
+pub fn run(mut mediator: Mediator, stdio: bool) -> Result<Answer, Error> {
     match mediator.settle(&NEVER).map(|()| mediator.course()) {
         Ok(PlanStatus::Planned(_)) => {}
         Ok(PlanStatus::Lost(why)) => return Ok(no_plan(why)),

@@ -7,7 +7,7 @@ use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashMap;
 
 use super::{Mediation, PlanStatus};
-use crate::story::{ActId, Budget, Facts, Halt, Plan, Story, Unreachable, pddl::ObjectId};
+use crate::story::{ActId, Budget, Facts, Halt, NoPlan, Players, Plot, Story, pddl::ObjectId};
 
 /// What one search for a plan may spend: about a second.
 const SEARCH_STEPS: u64 = Budget::DEFAULT_STEPS / 6;
@@ -21,7 +21,7 @@ pub type SeenFailures = BTreeMap<(usize, ObjectId), usize>;
 /// The result of a search for a plan.
 #[derive(Clone)]
 enum SearchResult {
-    Found(Vec<ActId>),
+    Found(Plot),
     NoPlan,
     Unknown,
 }
@@ -44,10 +44,9 @@ impl Story {
         seen.get(&self.blamed(act)?).copied()
     }
 
-    /// Whether the player has seen it fail in a way that lasts.
+    /// Whether any player has seen it fail in a way that lasts.
     pub(super) fn keeps_failing(&self, seen: &SeenFailures, act: ActId) -> bool {
         self.seen_mode(seen, act).is_some_and(|mode| self.rules[mode].lasting)
-            && self.is_players(act)
     }
 
     pub(super) fn remember(
@@ -94,13 +93,14 @@ impl Story {
 /// answer does not depend on earlier questions or on the thread.
 pub struct Decider<'a> {
     story: &'a Story,
+    players: &'a Players,
     routes: FxHashMap<(Facts, FixedBitSet), SearchResult>,
-    blames: FxHashMap<Facts, Unreachable>,
+    blames: FxHashMap<Facts, NoPlan>,
 }
 
 impl<'a> Decider<'a> {
-    pub fn new(story: &'a Story) -> Self {
-        Self { story, routes: FxHashMap::default(), blames: FxHashMap::default() }
+    pub fn new(story: &'a Story, players: &'a Players) -> Self {
+        Self { story, players, routes: FxHashMap::default(), blames: FxHashMap::default() }
     }
 
     /// Decides what happens when the player tries `act`. `old` is the plan so far, which is kept if
@@ -109,7 +109,7 @@ impl<'a> Decider<'a> {
         &mut self,
         facts: &Facts,
         seen: &SeenFailures,
-        old: &[ActId],
+        old: &PlanStatus,
         act: ActId,
         budget: &mut Budget,
     ) -> Result<Mediation, Halt> {
@@ -139,7 +139,10 @@ impl<'a> Decider<'a> {
                 for with_repairs in tiers {
                     match self.route(&after, &seen, old, *with_repairs, budget)? {
                         SearchResult::Found(steps) => {
-                            return Ok(Mediation { happened, course: self.planned(&after, steps) });
+                            return Ok(Mediation {
+                                happened,
+                                course: PlanStatus::planned(story, &after, steps),
+                            });
                         }
                         SearchResult::Unknown if happened == act => is_sure = false,
                         _ => {}
@@ -167,16 +170,54 @@ impl<'a> Decider<'a> {
             (&SeenFailures::new(), false),
             (&SeenFailures::new(), true),
         ] {
-            last = self.route(facts, seen, &[], with_repairs, budget)?;
+            last = self.route(facts, seen, &PlanStatus::Pending, with_repairs, budget)?;
             if let SearchResult::Found(steps) = last {
-                return Ok(self.planned(facts, steps));
+                return Ok(PlanStatus::planned(self.story, facts, steps));
             }
         }
         self.without_plan(facts, matches!(last, SearchResult::NoPlan), budget)
     }
 
-    pub fn planned(&self, facts: &Facts, steps: Vec<ActId>) -> PlanStatus {
-        PlanStatus::Planned(Plan::new(&self.story.task, facts, &self.story.solver.goal, steps))
+    /// Steps that were not planned here, with their reasons, or why they cannot be the plan.
+    pub fn explain(
+        &self,
+        facts: &Facts,
+        steps: &[ActId],
+        budget: &mut Budget,
+    ) -> Result<Result<Plot, String>, Halt> {
+        let (story, task, none) = (self.story, &self.story.task, FixedBitSet::new());
+        let mut now = facts.clone();
+        for act in steps {
+            if story.rules_of(*act).is_failure_mode {
+                return Ok(Err(format!("{} is a failure mode", task.act_text(*act))));
+            }
+            let Some(next) = task.run(&now, &[*act]) else {
+                return Ok(Err(format!("{} is not possible in its turn", task.act_text(*act))));
+            };
+            now = next;
+        }
+        if !story.solver.goal.holds(&now) {
+            return Ok(Err("these steps do not reach the ending".into()));
+        }
+        let plotter = self.players.plotter(story, &none);
+        let plot = plotter.explain(facts, steps, budget)?;
+        let missing = plotter.intent().and_then(|it| it.unexplained(&plot).first().copied());
+        Ok(missing.map_or(Ok(plot), |(step, agent)| Err(task.no_reason(steps[step], agent))))
+    }
+
+    /// The acts that a plan is to do without.
+    pub fn banned(&self, seen: &SeenFailures, with_repairs: bool) -> FixedBitSet {
+        let story = self.story;
+        let mut banned = FixedBitSet::with_capacity(story.task.acts.len());
+        if seen.values().any(|mode| story.rules[*mode].lasting) {
+            let fails =
+                |act: &ActId| story.keeps_failing(seen, *act) && self.players.own(story, *act);
+            banned.extend(story.task.act_ids().filter(fails).map(|act| act as usize));
+        }
+        if !with_repairs {
+            banned.union_with(&story.repairs);
+        }
+        banned
     }
 
     fn without_plan(
@@ -185,13 +226,15 @@ impl<'a> Decider<'a> {
         is_sure: bool,
         budget: &mut Budget,
     ) -> Result<PlanStatus, Halt> {
-        let (story, key) = (self.story, self.story.solver.relevant_facts(facts.clone()));
+        let (story, none) = (self.story, FixedBitSet::new());
+        let plotter = self.players.plotter(story, &none);
+        let key = plotter.key(facts);
         if !is_sure {
             return Ok(PlanStatus::GaveUp);
         } else if let Some(known) = self.blames.get(&key) {
             return Ok(PlanStatus::Lost(known.clone()));
         }
-        let blame = story.task.blame(facts, |act| !story.rules_of(act).is_failure_mode, budget)?;
+        let blame = plotter.why_none(facts, |act| !story.rules_of(act).is_failure_mode, budget)?;
         Ok(PlanStatus::Lost(self.blames.entry(key).or_insert(blame).clone()))
     }
 
@@ -199,29 +242,15 @@ impl<'a> Decider<'a> {
         &mut self,
         facts: &Facts,
         seen: &SeenFailures,
-        old: &[ActId],
+        old: &PlanStatus,
         with_repairs: bool,
         budget: &mut Budget,
     ) -> Result<SearchResult, Halt> {
         let (story, task) = (self.story, &self.story.task);
-        let mut banned = FixedBitSet::with_capacity(task.acts.len());
-        if seen.values().any(|mode| story.rules[*mode].lasting) {
-            banned.extend(
-                task.act_ids()
-                    .filter(|act| story.keeps_failing(seen, *act))
-                    .map(|act| act as usize),
-            );
-        }
-        if !with_repairs {
-            banned.union_with(&story.repairs);
-        }
-        if old.iter().all(|act| !banned.contains(*act as usize))
-            && story.solver.solves(task, facts, old)
-        {
-            return story
-                .solver
-                .trimmed(task, facts, old.to_vec(), budget)
-                .map(SearchResult::Found);
+        let mut banned = self.banned(seen, with_repairs);
+        let plotter = self.players.plotter(story, &banned);
+        if let Some(plot) = plotter.keep(facts, old.steps(), &old.known(), budget)? {
+            return Ok(SearchResult::Found(plot));
         }
         let mut route = self.search(facts, &banned, budget)?;
         // A repair is often a shortcut too, so each kind of repair is kept only if there is no plan
@@ -229,7 +258,7 @@ impl<'a> Decider<'a> {
         for action in
             (0..story.rules.len()).filter(|action| with_repairs && story.rules[*action].is_repair)
         {
-            let SearchResult::Found(steps) = &route else { break };
+            let SearchResult::Found(Plot { steps, .. }) = &route else { break };
             let is_this = |act: &ActId| task.act(*act).action == action;
             let mut fewer = banned.clone();
             fewer.extend(task.act_ids().filter(is_this).map(|act| act as usize));
@@ -248,24 +277,17 @@ impl<'a> Decider<'a> {
         banned: &FixedBitSet,
         budget: &mut Budget,
     ) -> Result<SearchResult, Halt> {
-        let (solver, task) = (&self.story.solver, &self.story.task);
-        let key = (solver.relevant_facts(facts.clone()), banned.clone());
+        let (plotter, task) = (self.players.plotter(self.story, banned), &self.story.task);
+        let key = (plotter.key(facts), banned.clone());
         if let Some(known) = self.routes.get(&key) {
             return Ok(known.clone());
         }
-        let route = match budget
-            .with_limit(SEARCH_STEPS, |budget| solver.any_plan(task, facts, banned, budget))?
-        {
-            Some(Some(steps)) => SearchResult::Found(solver.shortened(
-                task,
-                facts,
-                steps,
-                banned,
-                SHORTENING_STEPS,
-                budget,
-            )?),
-            Some(None) => SearchResult::NoPlan,
-            None => SearchResult::Unknown,
+        let limits = [SEARCH_STEPS, SHORTENING_STEPS];
+        let route = match plotter.find(facts, &FixedBitSet::new(), limits, budget) {
+            Ok(Some(plot)) => SearchResult::Found(plot),
+            Ok(None) => SearchResult::NoPlan,
+            Err(Halt::GaveUp) => SearchResult::Unknown,
+            Err(cancelled) => return Err(cancelled),
         };
         // A search that was cut short because the whole budget ran out says nothing about the
         // story.

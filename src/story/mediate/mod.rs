@@ -5,9 +5,12 @@
 //! mediator decides ahead of time whether to accommodate it with a new plan, or to intervene with a
 //! failure mode.
 
+mod choosing;
 mod decider;
 mod moment;
 mod saved;
+mod several;
+mod status;
 mod survey;
 
 use std::sync::{Arc, atomic::AtomicBool};
@@ -16,9 +19,10 @@ use decider::Decider;
 pub use moment::{Choice, Speculation};
 use moment::{Moment, locked};
 use serde::{Deserialize, Serialize};
+pub use status::PlanStatus;
 pub use survey::Survey;
 
-use super::{ActId, Budget, Facts, Halt, Literal, Plan, Story, StoryFile, Unreachable};
+use super::{ActId, Budget, Facts, Halt, Literal, Story, StoryFile};
 
 /// How an action of the player relates to the plan.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,46 +48,6 @@ pub enum Ruling {
     Intervene,
     /// Nothing happened, because the player cannot do it now.
     Impossible,
-}
-
-/// The state of planning from some facts: a plan, or why there is none.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum PlanStatus {
-    Planned(Plan),
-    /// No search has been made yet.
-    Pending,
-    GaveUp,
-    Lost(Unreachable),
-}
-
-impl PlanStatus {
-    pub fn plan(&self) -> Option<&Plan> {
-        if let Self::Planned(plan) = self { Some(plan) } else { None }
-    }
-
-    pub fn steps(&self) -> &[ActId] {
-        self.plan().map_or(&[], |plan| &plan.steps)
-    }
-
-    /// The acts of the steps that wait for no other.
-    pub fn ready(&self) -> Vec<ActId> {
-        self.plan()
-            .map(|plan| plan.ready().map(|step| plan.steps[step]).collect())
-            .unwrap_or_default()
-    }
-
-    /// Why no plan is coming, if none is.
-    pub fn trouble(&self) -> Option<String> {
-        match self {
-            Self::Planned(_) | Self::Pending => None,
-            Self::GaveUp => Some("the search for a plan gave up".into()),
-            Self::Lost(why) => Some(why.to_string()),
-        }
-    }
-
-    pub fn is_over(&self) -> bool {
-        self.plan().is_some_and(|plan| plan.steps.is_empty())
-    }
 }
 
 /// An entry of the bad list: the action itself or a failure mode, and how the story goes on after
@@ -122,8 +86,9 @@ pub struct Mediator {
     moment: Arc<Moment>,
     /// Whether this moment's speculation has been handed out.
     is_speculating: bool,
-    /// The act that waits for a decision, and the time at which it was first attempted.
-    waiting: Option<(ActId, f64)>,
+    /// The acts that wait for a decision, each with the time at which it was first attempted. They
+    /// are in that order, and a player has at most one.
+    waiting: Vec<(ActId, f64)>,
     history: Vec<ActId>,
 }
 
@@ -136,9 +101,10 @@ impl Drop for Mediator {
 impl Mediator {
     /// At the story's start. The first plan comes from [`Self::settle`] or from the speculation.
     pub fn new(story: Arc<Story>) -> Self {
-        let start = story.task.start.clone();
-        let moment = Arc::new(Moment::new(story, start, Default::default(), PlanStatus::Pending));
-        Self { moment, is_speculating: false, waiting: None, history: Vec::new() }
+        let (start, players) = (story.task.start.clone(), story.players.clone());
+        let moment =
+            Arc::new(Moment::new(story, players, start, Default::default(), PlanStatus::Pending));
+        Self { moment, is_speculating: false, waiting: Vec::new(), history: Vec::new() }
     }
 
     pub fn story(&self) -> &Arc<Story> {
@@ -163,9 +129,9 @@ impl Mediator {
         &self.moment.choices
     }
 
-    /// The steps that are ready, and are not the player's.
+    /// The steps that are ready, and are no player's.
     pub fn cues(&self) -> Vec<ActId> {
-        self.course().ready().into_iter().filter(|act| !self.story().is_players(*act)).collect()
+        self.moment.cues.clone()
     }
 
     /// The background planning that this moment needs. It is handed out once for each moment, so
@@ -189,8 +155,11 @@ impl Mediator {
     pub fn settle(&mut self, cancel: &AtomicBool) -> Result<(), Halt> {
         if !self.take_new_plan() && *self.course() == PlanStatus::Pending {
             let budget = &mut Budget::new(u64::MAX, cancel);
-            let course =
-                Decider::new(self.story()).replan(self.facts(), &self.moment.seen, budget)?;
+            let course = Decider::new(self.story(), self.players()).replan(
+                self.facts(),
+                &self.moment.seen,
+                budget,
+            )?;
             self.revise(self.facts().clone(), course);
         }
         Ok(())
@@ -216,11 +185,18 @@ impl Mediator {
         };
         let decision = choice.decision();
         if decision.is_none() && choice.is_listed && !moment.story.rules_of(choice.act).observed {
-            let since =
-                self.waiting.filter(|(act, _)| *act == choice.act).map_or(now, |(_, since)| since);
+            let since = self.waiting.iter().find(|(act, _)| *act == choice.act).map(|it| it.1);
+            let since = since.unwrap_or_else(|| {
+                self.stop_waiting(choice.act);
+                self.waiting.push((choice.act, now));
+                now
+            });
             if now - since < moment.story.file.patience.unwrap_or(StoryFile::PATIENCE) {
-                self.waiting = Some((choice.act, since));
-                moment.prioritise(index);
+                // Only the longest wait is urgent, or two players would keep interrupting each other.
+                let mut waits = self.waiting.iter().filter_map(|(act, _)| self.choice_of(*act));
+                moment.prioritise(
+                    waits.find(|it| moment.choices[*it].is_undecided()).unwrap_or(index),
+                );
                 return None;
             }
         }
@@ -238,15 +214,21 @@ impl Mediator {
         let Some(choice) = moment.choices.get(index) else { return Ok(RulingOutcome::IMPOSSIBLE) };
         let decision = moment.decide(
             choice,
-            &mut Decider::new(&moment.story),
+            &mut Decider::new(&moment.story, &moment.players),
             &mut Budget::new(u64::MAX, cancel),
         )?;
         Ok(self.commit(choice, &decision))
     }
 
+    /// Forgets what the player of this act was waiting for.
+    fn stop_waiting(&mut self, act: ActId) {
+        let actor = |act: ActId| self.moment.story.task.act(act).args.first();
+        self.waiting.retain(|(other, _)| actor(*other) != actor(act));
+    }
+
     fn commit(&mut self, choice: &Choice, decision: &Mediation) -> RulingOutcome {
         self.enter(self.moment.after(choice.act, decision));
-        self.waiting = None;
+        self.stop_waiting(choice.act);
         self.history.push(decision.happened);
         choice.outcome(decision.happened)
     }
@@ -273,7 +255,7 @@ impl Mediator {
         self.take_new_plan();
         let facts = self.story().task.changed(self.facts().clone(), literals);
         if facts != *self.facts() {
-            let course = self.moment.remaining_plan(&facts, None);
+            let course = self.course().kept(self.story(), self.players(), &facts, None);
             self.revise(facts, course);
         }
     }
@@ -315,7 +297,7 @@ impl Mediator {
     }
 
     fn revise(&mut self, facts: Facts, course: PlanStatus) {
-        self.enter(Moment::new(self.story().clone(), facts, self.moment.seen.clone(), course));
+        self.enter(self.moment.revised(facts, course));
     }
 
     fn enter(&mut self, moment: Moment) {

@@ -6,13 +6,14 @@ use std::sync::{
     atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst},
 };
 
+use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashMap;
 
 use super::{
     ChoiceKind, Mediation, PlanStatus,
     decider::{Decider, SeenFailures},
 };
-use crate::story::{ActId, Budget, Facts, Halt, Link, Story};
+use crate::story::{ActId, Budget, Facts, Halt, Link, NoPlan, Players, Story};
 
 const NO_CHOICE: usize = usize::MAX;
 
@@ -22,7 +23,7 @@ pub fn locked<T>(slot: &Mutex<T>) -> MutexGuard<'_, T> {
     slot.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// Something that the player can do now.
+/// Something that a player can do now.
 #[derive(Debug)]
 pub struct Choice {
     pub act: ActId,
@@ -49,10 +50,15 @@ impl Choice {
 #[derive(Debug)]
 pub struct Moment {
     pub story: Arc<Story>,
+    pub players: Arc<Players>,
     pub facts: Facts,
     pub seen: SeenFailures,
     pub course: PlanStatus,
     pub choices: Vec<Choice>,
+    /// The steps that are ready, and are no player's.
+    pub cues: Vec<ActId>,
+    /// The steps of a budget that checking the plan's reasons took.
+    pub work: usize,
     /// The index of each choice, by its text.
     pub index: FxHashMap<String, usize>,
     /// The result of planning, when `course` is pending.
@@ -66,19 +72,53 @@ pub struct Moment {
 }
 
 impl Moment {
-    pub fn new(story: Arc<Story>, facts: Facts, seen: SeenFailures, course: PlanStatus) -> Self {
-        let task = &story.task;
+    pub fn new(
+        story: Arc<Story>,
+        players: Arc<Players>,
+        facts: Facts,
+        seen: SeenFailures,
+        course: PlanStatus,
+    ) -> Self {
+        let (task, none, never) = (&story.task, FixedBitSet::new(), AtomicBool::new(false));
+        let (plotter, mut budget) = (players.plotter(&story, &none), Budget::new(u64::MAX, &never));
         let ready = course.ready();
+        // An act that breaks no link may still take away someone's reason for a step.
+        let mut keeps_reasons = |act: ActId| {
+            let Some(plan) = course.plan().filter(|_| plotter.motives.is_some()) else {
+                return true;
+            };
+            let done = plan.ready().find(|step| plan.steps[*step] == act);
+            let mut rest = plan.steps.clone();
+            rest.drain(done.map_or(0..0, |step| step..step + 1));
+            // A step that is taken early also needs its own reason then.
+            let believed = match done.filter(|_| !players.own(&story, act)) {
+                Some(_) => plotter.believes(
+                    &facts,
+                    &[&[act], &rest[..]].concat(),
+                    &plan.known,
+                    &mut budget,
+                ),
+                None => {
+                    plotter.believes(&task.act(act).apply(&facts), &rest, &plan.known, &mut budget)
+                }
+            };
+            believed == Ok(true)
+        };
+        let cues =
+            ready.iter().copied().filter(|act| !players.own(&story, *act) && keeps_reasons(*act));
+        let cues = cues.collect();
         let choose = |act: ActId| {
             let after = task.act(act).apply(&facts);
             let spanning = course.plan().into_iter().flat_map(|plan| plan.spanning());
             let mut threatens: Vec<Link> =
                 spanning.filter(|link| !after.has(link.literal)).copied().collect();
             let kind = match course {
-                _ if ready.contains(&act) => ChoiceKind::Constituent,
+                _ if ready.contains(&act) && keeps_reasons(act) => ChoiceKind::Constituent,
                 // Without a plan there is no telling what is safe.
                 PlanStatus::Pending | PlanStatus::GaveUp => ChoiceKind::Threatening,
-                _ if threatens.is_empty() => ChoiceKind::Consistent,
+                _ if threatens.is_empty() && !ready.contains(&act) && keeps_reasons(act) => {
+                    ChoiceKind::Consistent
+                }
                 _ => ChoiceKind::Threatening,
             };
             threatens.retain(|_| kind == ChoiceKind::Threatening);
@@ -95,7 +135,7 @@ impl Moment {
         };
         let possible = task
             .act_ids()
-            .filter(|act| story.is_players(*act) && task.act(*act).precondition.holds(&facts));
+            .filter(|act| players.own(&story, *act) && task.act(*act).precondition.holds(&facts));
         let choices: Vec<Choice> = possible.map(choose).collect();
         let index = choices
             .iter()
@@ -105,7 +145,10 @@ impl Moment {
         let [urgent, in_progress] = [NO_CHOICE; 2].map(AtomicUsize::new);
         let (replanned, is_past, interrupt) = Default::default();
         Self {
+            work: (u64::MAX - budget.left()) as usize,
+            cues,
             story,
+            players,
             facts,
             seen,
             course,
@@ -131,13 +174,8 @@ impl Moment {
         } else if !choice.is_listed {
             return Ok(Arc::new(self.let_happen(choice.act)));
         }
-        let decision = Arc::new(decider.decide(
-            &self.facts,
-            &self.seen,
-            self.course.steps(),
-            choice.act,
-            budget,
-        )?);
+        let decision =
+            Arc::new(decider.decide(&self.facts, &self.seen, &self.course, choice.act, budget)?);
         *locked(&choice.decision) = Some(decision.clone());
         Ok(decision)
     }
@@ -146,34 +184,26 @@ impl Moment {
     pub fn let_happen(&self, act: ActId) -> Mediation {
         let after = self.story.task.act(act).apply(&self.facts);
         let course = match &self.course {
-            PlanStatus::Lost(why) if !self.story.rules_of(act).is_failure_mode => {
-                PlanStatus::Lost(why.clone())
+            // An act without a reason can still open the way to a believable plan.
+            PlanStatus::Lost(NoPlan::Unreachable(_))
+                if !self.story.rules_of(act).is_failure_mode =>
+            {
+                self.course.clone()
             }
-            _ => self.remaining_plan(&after, Some(act)),
+            course => course.kept(&self.story, &self.players, &after, Some(act)),
         };
         Mediation { happened: act, course }
     }
 
-    /// What is left of the plan once the facts are these, perhaps because one of its steps is
-    /// `done`.
-    pub fn remaining_plan(&self, facts: &Facts, done: Option<ActId>) -> PlanStatus {
-        let (solver, task, steps) = (&self.story.solver, &self.story.task, self.course.steps());
-        let without = |at: usize| [&steps[..at], &steps[at + 1..]].concat();
-        let shorter = (0..steps.len()).filter(|at| Some(steps[*at]) == done).map(without);
-        let never = AtomicBool::new(false);
-        let rest = shorter.chain([steps.to_vec()]).find(|rest| solver.solves(task, facts, rest));
-        let rest = rest.or_else(|| solver.goal.holds(facts).then(Vec::new));
-        let rest = rest.and_then(|rest| {
-            solver.trimmed(task, facts, rest, &mut Budget::new(u64::MAX, &never)).ok()
-        });
-        rest.map_or(PlanStatus::Pending, |rest| Decider::new(&self.story).planned(facts, rest))
+    pub fn revised(&self, facts: Facts, course: PlanStatus) -> Self {
+        Self::new(self.story.clone(), self.players.clone(), facts, self.seen.clone(), course)
     }
 
     /// The moment after a decision on what was `tried`.
     pub fn after(&self, tried: ActId, decision: &Mediation) -> Self {
         let facts = self.story.task.act(decision.happened).apply(&self.facts);
         let seen = self.story.remember(&self.seen, tried, decision.happened);
-        Self::new(self.story.clone(), facts, seen, decision.course.clone())
+        Self::new(self.story.clone(), self.players.clone(), facts, seen, decision.course.clone())
     }
 
     /// Makes the speculation decide this choice next.
@@ -196,13 +226,13 @@ pub struct Speculation(pub(super) Arc<Moment>);
 impl Speculation {
     /// Works until all is decided, the story has moved on or `cancel` is set.
     pub fn run(&self, cancel: &AtomicBool) {
-        let mut decider = Decider::new(&self.0.story);
+        let mut decider = Decider::new(&self.0.story, &self.0.players);
         while self.work(&mut decider, cancel) {}
     }
 
     /// Makes one decision, and says whether there was one to make.
     pub fn step(&self, cancel: &AtomicBool) -> bool {
-        self.work(&mut Decider::new(&self.0.story), cancel)
+        self.work(&mut Decider::new(&self.0.story, &self.0.players), cancel)
     }
 
     fn work(&self, decider: &mut Decider, cancel: &AtomicBool) -> bool {

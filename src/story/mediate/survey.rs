@@ -10,7 +10,7 @@ use super::{
     decider::{Decider, SeenFailures},
     moment::Moment,
 };
-use crate::story::{ActId, Budget, FactId, Facts, Halt, Literal, Story, Unreachable};
+use crate::story::{ActId, Budget, FactId, Facts, Halt, Literal, NoPlan, Plan, Players, Story};
 
 /// An act of the player that can lose the ending, with no failure mode to stop it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -18,7 +18,7 @@ pub struct Breach {
     /// The way there: what the player tries and the steps that others take, and last the act
     /// itself.
     pub sequence: Vec<ActId>,
-    pub lost: Unreachable,
+    pub lost: NoPlan,
     /// Whether every shorter way was tried.
     pub is_shortest: bool,
 }
@@ -68,7 +68,7 @@ enum SituationFilter {
 impl SituationFilter {
     fn admits(
         &mut self,
-        story: &Story,
+        is_players: impl Fn(ActId) -> bool,
         before: &Facts,
         after: &Facts,
         seen: &SeenFailures,
@@ -77,7 +77,7 @@ impl SituationFilter {
         match self {
             Self::All(known) => {
                 let mut others: Vec<_> =
-                    steps.iter().copied().filter(|act| !story.is_players(*act)).collect();
+                    steps.iter().copied().filter(|act| !is_players(*act)).collect();
                 others.sort_unstable();
                 known.insert((after.clone(), seen.clone(), others))
             }
@@ -97,7 +97,11 @@ impl Survey {
     /// Half the budget goes on every situation, nearest first. If there are more, the rest goes on
     /// those with something new in them, which reaches far deeper. Its only error is to be
     /// cancelled.
-    pub fn of(story: &Arc<Story>, budget: &mut Budget) -> Result<Self, Halt> {
+    pub fn of(
+        story: &Arc<Story>,
+        players: &Arc<Players>,
+        budget: &mut Budget,
+    ) -> Result<Self, Halt> {
         let mut survey = Self {
             start: PlanStatus::GaveUp,
             breaches: vec![],
@@ -105,7 +109,7 @@ impl Survey {
             depth: 0,
             is_complete: true,
         };
-        let mut decider = Decider::new(story);
+        let mut decider = Decider::new(story, players);
         let start = budget.with_limit(u64::MAX, |budget| {
             decider.replan(&story.task.start, &SeenFailures::new(), budget)
         })?;
@@ -116,7 +120,7 @@ impl Survey {
         let filters =
             [false, true].map(|in_pairs| SituationFilter::Novel(FxHashSet::default(), in_pairs));
         let mut pass = |filter, most, budget: &mut Budget| {
-            budget.with_limit(most, |it| survey.explore(story, &mut decider, filter, it))
+            budget.with_limit(most, |it| survey.explore(story, players, &mut decider, filter, it))
         };
         if pass(SituationFilter::All(FxHashSet::default()), budget.left() / 2, budget)?.is_none() {
             filters.into_iter().try_for_each(|filter| pass(filter, u64::MAX, budget).map(drop))?;
@@ -128,28 +132,38 @@ impl Survey {
     fn explore(
         &mut self,
         story: &Arc<Story>,
+        players: &Arc<Players>,
         decider: &mut Decider,
         mut filter: SituationFilter,
         budget: &mut Budget,
     ) -> Result<(), Halt> {
         let (task, is_exhaustive) = (&story.task, matches!(filter, SituationFilter::All(_)));
-        filter.admits(story, &task.start, &task.start, &SeenFailures::new(), self.start.steps());
+        let is_players = |act| players.own(story, act);
+        filter.admits(
+            is_players,
+            &task.start,
+            &task.start,
+            &SeenFailures::new(),
+            self.start.steps(),
+        );
         let mut open = VecDeque::from([(
             task.start.clone(),
             SeenFailures::new(),
-            self.start.steps().to_vec(),
+            self.start.plan().map(Plan::plot).unwrap_or_default(),
             vec![],
         )]);
-        while let Some((facts, seen, steps, way)) = open.pop_front() {
-            if steps.is_empty() {
+        while let Some((facts, seen, plot, way)) = open.pop_front() {
+            if plot.steps.is_empty() {
                 continue;
             } else if is_exhaustive {
                 (self.situations, self.depth) = (self.situations + 1, way.len());
             }
             budget.spend(task.acts.len() / 16)?;
-            let course = decider.planned(&facts, steps);
-            let moment = Moment::new(story.clone(), facts, seen, course);
-            let cues = moment.course.ready().into_iter().filter(|act| !story.is_players(*act));
+            let course = PlanStatus::planned(story, &facts, plot);
+            let moment = Moment::new(story.clone(), players.clone(), facts, seen, course);
+            // Each turn checks the reasons once more, and gives them.
+            budget.spend(3 * moment.work)?;
+            let cues = moment.cues.iter().copied();
             let mut turns: Vec<(ActId, Arc<Mediation>)> =
                 cues.map(|act| (act, moment.let_happen(act).into())).collect();
             for choice in &moment.choices {
@@ -164,8 +178,8 @@ impl Survey {
                     PlanStatus::Planned(plan) => {
                         let facts = task.act(decision.happened).apply(&moment.facts);
                         let seen = story.remember(&moment.seen, tried, decision.happened);
-                        if filter.admits(story, &moment.facts, &facts, &seen, &plan.steps) {
-                            open.push_back((facts, seen, plan.steps.clone(), sequence));
+                        if filter.admits(is_players, &moment.facts, &facts, &seen, &plan.steps) {
+                            open.push_back((facts, seen, plan.plot(), sequence));
                         }
                     }
                     PlanStatus::Lost(lost) => self.note(Breach {

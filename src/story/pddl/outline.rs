@@ -252,12 +252,9 @@ impl Outline {
         Splice::after(self.defines[0].items.last().unwrap_or(&self.defines[0]).span, text)
     }
 
-    /// Takes out the facts at the start that name a predicate or an object.
+    /// Takes out the facts and intentions at the start that name a predicate or an object.
     pub fn remove_facts(&self, name: &str, is_predicate: bool) -> Vec<Splice> {
-        let names = |fact: &&Node| match is_predicate {
-            true => fact.head() == name,
-            false => fact.rest().iter().any(|arg| arg.word() == Some(name)),
-        };
+        let names = |fact: &&Node| fact.mentions(name, is_predicate);
         let facts = self.sections(":init").flat_map(Node::rest).filter(names);
         facts.map(|fact| Splice::erase(self.source(fact.span), fact.span)).collect()
     }
@@ -268,6 +265,34 @@ impl Node {
     pub fn field(&self, key: &str) -> Option<&Self> {
         let is_wanted = |word: &str| word.trim_end_matches('s') == key.trim_end_matches('s');
         self.fields().into_iter().find(|(word, _)| word.word().is_some_and(is_wanted))?.1.first()
+    }
+
+    fn mentions(&self, name: &str, is_predicate: bool) -> bool {
+        let is_it = |arg: &Self| !is_predicate && arg.word() == Some(name);
+        is_predicate && self.head() == name
+            || self.rest().iter().any(|arg| is_it(arg) || arg.mentions(name, is_predicate))
+    }
+
+    fn agent_list(&self) -> Option<&Self> {
+        [":agents", ":consent", ":actors"].into_iter().find_map(|key| self.field(key))
+    }
+
+    /// The parameters and objects that must have a reason for an action.
+    pub fn agents(&self) -> Vec<String> {
+        let terms = self.agent_list().map_or(&[][..], |list| match list.word() {
+            Some(_) => std::slice::from_ref(list),
+            None => &list.items,
+        });
+        Declared::all(terms).into_iter().map(|term| term.name).collect()
+    }
+
+    pub fn set_agents(&self, source: &str, agents: &[String]) -> Splice {
+        let list = format!("({})", agents.join(" "));
+        match (self.agent_list(), self.field(":parameters")) {
+            (Some(old), _) => Splice::replace(old.span, list),
+            (None, Some(params)) => Splice::after(params.span, format!("\n    :agents {list}")),
+            (None, None) => Splice::append(source, self, &format!(":agents {list}")),
+        }
     }
 
     pub fn parameters(&self) -> Vec<Declared> {

@@ -8,7 +8,7 @@ use std::cmp::Reverse;
 use fixedbitset::FixedBitSet;
 pub use reader::{PlanCount, ReaderModel};
 
-use super::{ActId, Budget, Condition, Facts, Halt, Plan, Story, Suspense};
+use super::{Budget, Condition, Facts, Halt, Plan, Plot, Story, Suspense};
 
 /// With more possible tellings than this, local search replaces trying them all.
 const MAX_TELLINGS: f64 = 50_000.0;
@@ -41,9 +41,10 @@ pub struct Teller<'a> {
 
 impl<'a> Teller<'a> {
     /// The events must be possible one after another from the story's start.
-    pub fn new(story: &'a Story, events: Vec<ActId>) -> Self {
-        let (task, count) = (&story.task, events.len());
-        let is_met = task.run(&task.start, &events).is_some_and(|end| story.hope.holds(&end));
+    pub fn new(story: &'a Story, events: impl Into<Plot>) -> Self {
+        let events: Plot = events.into();
+        let (task, count) = (&story.task, events.steps.len());
+        let is_met = task.run(&task.start, &events.steps).is_some_and(|end| story.hope.holds(&end));
         let ending = if is_met { story.hope.clone() } else { Condition::TRUE };
         let plan = Plan::new(task, &task.start, &ending, events);
         let mut causes: Vec<FixedBitSet> =

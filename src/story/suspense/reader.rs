@@ -6,10 +6,12 @@ use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use crate::story::{ActId, Budget, Facts, Halt, Solver, Story};
+use crate::story::{ActId, Budget, Facts, Halt, IntentPlanner, Solver, Story, Task};
 
 /// The budget for one count.
 const COUNT_STEPS: u64 = 300_000;
+/// What the reader spends on the reasons for one plan, before it takes that plan for absurd.
+const REASON_STEPS: u64 = 30_000;
 
 /// The acts of a plan in ascending order, since another order of the same acts is the same plan.
 type ActMultiset = SmallVec<[ActId; 12]>;
@@ -52,7 +54,9 @@ fn is_within(small: &ActMultiset, large: &ActMultiset) -> bool {
 
 /// A model of a story's reader, which counts the plans that reach what the reader hopes for.
 pub struct ReaderModel<'a> {
-    story: &'a Story,
+    /// Where characters need reasons, its acts need them to have a goal.
+    task: &'a Task,
+    intent: Option<IntentPlanner<'a>>,
     solver: Solver,
     depth: usize,
     counts: FxHashMap<Facts, PlanCount>,
@@ -61,13 +65,20 @@ pub struct ReaderModel<'a> {
 impl<'a> ReaderModel<'a> {
     /// One who thinks of plans of up to `depth` steps.
     pub fn new(story: &'a Story, depth: usize) -> Self {
-        let solver = Solver::new(&story.task, story.hope.clone(), |act| story.is_ordinary(act));
-        Self { story, solver, depth, counts: FxHashMap::default() }
+        let intent = story.players.plotter(story, &story.repairs).intent();
+        let task = intent.map_or(&story.task, IntentPlanner::motivated_task);
+        let solver = Solver::new(task, story.hope.clone(), |act| story.is_ordinary(act));
+        Self { task, intent, solver, depth, counts: FxHashMap::default() }
     }
 
-    /// The plans from these facts of which no smaller part is a plan too.
+    /// The believable plans from these facts of which no smaller part is a plan too.
     pub fn count(&mut self, facts: &Facts, budget: &mut Budget) -> Result<PlanCount, Halt> {
-        let facts = self.solver.relevant_facts(facts.clone());
+        // Any fact may matter to a reason.
+        let facts = if self.intent.is_some() {
+            facts.clone()
+        } else {
+            self.solver.relevant_facts(facts.clone())
+        };
         if let Some(known) = self.counts.get(&facts) {
             return Ok(*known);
         }
@@ -101,14 +112,16 @@ impl<'a> ReaderModel<'a> {
         plans: &mut Vec<ActMultiset>,
         budget: &mut Budget,
     ) -> Result<(), Halt> {
-        let (solver, task, none) = (&self.solver, &self.story.task, FixedBitSet::new());
+        let (solver, task, none) = (&self.solver, self.task, FixedBitSet::new());
+        let (mut judge, first) =
+            (self.intent.map(IntentPlanner::judge), solver.relevant_facts(start.clone()));
         let mut estimator = solver.estimator(&none);
         // For each state, the fewest steps that it still needs, and the ways that led to it.
         let mut reached: FxHashMap<Facts, (Option<u32>, Vec<ActMultiset>)> = FxHashMap::default();
-        reached.insert(start.clone(), (Some(0), vec![ActMultiset::new()]));
-        let mut layer = vec![(start.clone(), ActMultiset::new())];
+        reached.insert(first.clone(), (Some(0), vec![ActMultiset::new()]));
+        let mut layer = vec![(first, ActMultiset::new(), Vec::new())];
         for left in (0..depth).rev() {
-            for (facts, bag) in std::mem::take(&mut layer) {
+            for (facts, bag, steps) in std::mem::take(&mut layer) {
                 for act in solver.options(task, &facts) {
                     let (after, mut bag) =
                         (solver.relevant_facts(task.act(act).apply(&facts)), bag.clone());
@@ -132,11 +145,17 @@ impl<'a> ReaderModel<'a> {
                         || ways.iter().chain(&*plans).any(|smaller| is_within(smaller, &bag))
                     {
                         continue;
-                    } else if solver.goal.holds(&after) {
-                        plans.push(bag);
-                    } else {
+                    }
+                    let steps = [&steps[..], &[act]].concat();
+                    if !solver.goal.holds(&after) {
                         ways.push(bag.clone());
-                        layer.push((after, bag));
+                        layer.push((after, bag, steps));
+                    } else if let Some(judge) = &mut judge {
+                        let verdict =
+                            budget.with_limit(REASON_STEPS, |it| judge(start, &steps, it))?;
+                        plans.extend((verdict == Some(true)).then_some(bag));
+                    } else {
+                        plans.push(bag);
                     }
                 }
             }

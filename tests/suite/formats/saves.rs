@@ -85,4 +85,11 @@ fn a_story_goes_on() {
     assert_eq!(rule("(show ann marrow)").ruling, Ruling::Allow);
     // It could do no harm by now, so only the failure that was saved stops it.
     assert_eq!(rule("(eat ann marrow)").happened.unwrap(), "(find-it-sour ann marrow)");
+    assert_eq!(mediator.cues(), ["(award bo marrow)"]);
+
+    // In version 2, Bo is a player too.
+    mediator.restore(&frozen("mediator-2.json")).unwrap();
+    assert_eq!(mediator.players(), ["bo", "ann"]);
+    mediator.observe("(show ann marrow)").unwrap();
+    assert!(mediator.cues().is_empty() && mediator.choices().contains(&"(award bo marrow)".into()));
 }

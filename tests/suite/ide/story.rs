@@ -236,3 +236,43 @@ fn a_story_may_share_a_domain_within_its_project_and_no_further() {
         window.expect(shown);
     }
 }
+
+#[test]
+fn forms_say_who_acts_willingly_and_who_wants_what() {
+    let mut window = on_story("blank");
+    window.click("World");
+    for fact in ["free", "rich"] {
+        add(&mut window, "fact", fact);
+    }
+    choose(&mut window, "Add to Ending", "Free");
+    choose(&mut window, "Add to Wants", "Hero wants…");
+    choose(&mut window, "Add to Wants 1 goal", "Rich");
+    window.click("Actions");
+    add(&mut window, "action", "escape");
+    choose(&mut window, "Add to Effects", "Free");
+    reach(&mut window, "who acts willingly");
+    assert!(read(&window, "tale/domain.pddl").contains(":agents (?who)"));
+    assert!(read(&window, "tale/problem.pddl").contains("(intends hero (and (rich)))"));
+    // A player needs no reason, so the hero must not be one.
+    window.click("Plan");
+    choose(&mut window, "Player", "none");
+    window.expect("No believable plan");
+    window.expect("Hero has no reason for “Hero: escape”");
+    window.click("World");
+    choose(&mut window, "Wants 1 goal 1 fact", "Free");
+    window.click("Plan");
+    window.expect("Step 1: Hero: escape. Needs: . Hero wants: free");
+}
+
+#[test]
+fn the_plan_shows_what_is_thwarted_and_another_story_can_be_chosen() {
+    let mut window = on_story("spy");
+    window.expect("Thwarted plan. Vera wants to get codebook and be safe. It does not come to this: Vera slips");
+    window.expect("Colonel Drask wants: Vera is caught, from step");
+    window.click("Other stories");
+    window.click("Find other stories");
+    window.expect("5 ways to the ending");
+    reach(&mut window, "Follow story 2");
+    reach(&mut window, "Tell story 2");
+    assert_eq!(story_file(&window, "spy")["suspense"]["plot"].as_array().unwrap().len(), 7);
+}

@@ -143,3 +143,29 @@ fn tell_marks_what_it_withholds() {
         "{errors}"
     );
 }
+
+#[test]
+fn plan_gives_reasons_and_several_stories_or_names_the_step_without_a_reason() {
+    let (_, why, _) = run_shipped("spy", "plan spy.story.json --why", "");
+    assert!(why.contains("(arrest drask vera) ; drask intends (caught vera)\n"), "{why}");
+    assert!(why.contains("(photograph-codebook vera) ; vera intends (and (has-codebook vera) (safe vera)), and does not get to (slip"), "{why}");
+    let (_, lines, _) = run_shipped("spy", "plan spy.story.json --stories 3 --json", "");
+    let plans: Vec<Json> = lines.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    assert_eq!((plans.len(), &plans[2]["reasons"][0]["agent"]), (3, &json!("vera")));
+
+    let content = island_with("(intends bob (not (stranded bob)))", "");
+    let plan =
+        |flags: &str| run(content.path(), &format!("plan domain.pddl problem.pddl{flags}"), "");
+    let (code, _, why) = plan("");
+    assert!(code == 1 && why.starts_with("no believable plan: bob has no reason for ("), "{why}");
+    assert_eq!(plan(" --ignore-intentions").1.lines().count(), 3);
+}
+
+#[test]
+fn further_players_are_named_on_the_command_line() {
+    let (code, report, _) =
+        run_shipped("princess", "check princess.story.json --join princess", "");
+    assert!(code == 0 && report.starts_with("no way to break"), "{report}");
+    let (code, _, why) = run_shipped("island", "play island.story.json --join coin", "");
+    assert!(code == 2 && why.contains("--join: coin cannot be played"), "{why}");
+}

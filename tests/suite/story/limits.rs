@@ -54,7 +54,7 @@ fn every_search_can_be_cancelled() {
     let cancelled = || Budget::new(Budget::DEFAULT_STEPS, &stop);
     assert!(Task::read(&shipped_sources("mystery"), &stop).notes[0].message.contains("cancelled"));
     assert_eq!(story.events(&mut cancelled()), Err(Halt::Cancelled));
-    assert_eq!(Survey::of(&story, &mut cancelled()), Err(Halt::Cancelled));
+    assert_eq!(Survey::of(&story, &story.players, &mut cancelled()), Err(Halt::Cancelled));
     let mut teller = Teller::new(&story, story.events(&mut budget()).unwrap().unwrap());
     assert_eq!(teller.tell(4, 2, &mut cancelled()), Err(Halt::Cancelled));
 

@@ -243,7 +243,7 @@ fn the_mystery_bends_in_every_way_that_its_author_allows() {
 #[test]
 fn the_check_gives_the_shortest_way_to_each_break() {
     let ways = |story: Arc<Story>| {
-        let survey = Survey::of(&story, &mut budget()).unwrap();
+        let survey = Survey::of(&story, &story.players, &mut budget()).unwrap();
         assert!(survey.is_complete);
         survey
             .breaches
@@ -265,7 +265,7 @@ fn the_check_gives_the_shortest_way_to_each_break() {
 fn in_a_story_too_large_to_go_through_the_check_still_finds_a_deep_break() {
     let fields = json!({"player": "julian", "failure_modes": {"take": ["lose-nerve"], "warn": ["be-laughed-at"], "murder": ["gossip"]}});
     let story = story(shipped_sources("mystery"), fields);
-    let survey = Survey::of(&story, &mut Budget::new(3_000_000, &NEVER)).unwrap();
+    let survey = Survey::of(&story, &story.players, &mut Budget::new(3_000_000, &NEVER)).unwrap();
     let [breach] = &survey.breaches[..] else { panic!("{survey:?}") };
     assert_eq!(
         story.task.act_text(*breach.sequence.last().unwrap()),
@@ -288,7 +288,26 @@ proptest! {
             prop_assert_eq!(take_turn(&mut mediator, &line).outcome, take_turn(&mut restored, &line).outcome);
             prop_assert_eq!(mediator.save(), restored.save());
             let whole = [mediator.history(), mediator.course().steps()].concat();
+            if pick % 8 == 1 {
+                let (players, plot) = (mediator.players().objects(), mediator.course().plan().unwrap().plot());
+                super::intentions::confirm(&shipped_sources("mystery"), &story, players, mediator.history(), &plot);
+            }
             prop_assert!(task.run(&task.start, &whole).is_some_and(|end| task.goal().holds(&end)));
         }
     }
+}
+
+#[test]
+fn a_save_from_before_intentions_were_stored_gets_them_from_its_history() {
+    let story = shipped("mystery");
+    let mut mediator = mediator(&story);
+    play(&mut mediator, &["next"; 4]);
+    assert!(mediator.save().contains("(intends julian (unmasked ambrose))"));
+    let mut old: serde_json::Value = serde_json::from_str(&mediator.save()).unwrap();
+    old["format"] = "playact-mediator/1".into();
+    old["facts"].as_array_mut().unwrap().retain(|fact| !fact.to_string().contains("intends"));
+    old.as_object_mut().unwrap().retain(|key, _| key != "players" && key != "reasons");
+    let mut restored = Mediator::new(story);
+    restored.restore(&old.to_string()).unwrap();
+    assert_eq!(restored.save(), mediator.save());
 }

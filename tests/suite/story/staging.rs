@@ -67,7 +67,7 @@ fn play_along(session: &mut Session) {
                 .course()
                 .ready()
                 .into_iter()
-                .find(|it| session.mediator.story().is_players(*it));
+                .find(|it| session.mediator.is_players(*it));
         }
         session.is_over()
     });

@@ -123,6 +123,8 @@ fn form(
             forms.variables(ui, name, list.map_or(&[], |list| &list.items), add, typed_names)
         });
     });
+    let advice = "Each needs a goal that it serves. With nobody ticked, it just happens.";
+    card(ui, "Who acts willingly", advice, |ui| agents(ui, forms, name, action));
     let send =
         |label: String, splices: Vec<Splice>| forms.splice(format!("{label} of {name}"), splices);
     for (heading, advice, key, kind) in [
@@ -147,4 +149,24 @@ fn form(
         let create = |text: &str| Splice::append(source, action, &format!("{key} {text}"));
         card(ui, heading, advice, |ui| clauses.slot(ui, action.field(key), &create));
     }
+}
+
+fn agents(ui: &mut Ui, forms: FormContext<'_>, name: &str, action: &Node) {
+    let agents = action.agents();
+    let others = agents.iter().filter(|agent| !agent.starts_with('?')).cloned();
+    ui.horizontal_wrapped(|ui| {
+        for term in action.parameters().into_iter().map(|it| it.name).chain(others) {
+            let (plain, mut is_agent) = (term.trim_start_matches('?'), agents.contains(&term));
+            let tick = ui.checkbox(&mut is_agent, plain);
+            if tick.accessible_name(format!("{plain} acts willingly")).changed() {
+                let mut agents = agents.clone();
+                agents.retain(|agent| *agent != term);
+                agents.extend(is_agent.then(|| term.clone()));
+                forms.splice(
+                    format!("change who acts willingly in {name}"),
+                    [action.set_agents(forms.outline.source(action.span), &agents)],
+                );
+            }
+        }
+    });
 }

@@ -28,6 +28,8 @@ pub enum ClauseKind {
     Effect,
     /// Plain facts, as at the start.
     Facts,
+    /// What the characters intend at the start.
+    Wishes,
 }
 
 #[derive(Clone)]
@@ -109,7 +111,7 @@ impl Clauses<'_> {
             .find(|name| self.scope.iter().all(|it| it.name != *name));
         let variable = format!("({} - object) (and)", fresh.unwrap_or_default());
         let groups = match self.kind {
-            ClauseKind::Facts => vec![],
+            ClauseKind::Facts | ClauseKind::Wishes => vec![],
             ClauseKind::Effect => {
                 vec![
                     ("when…", "(when (and) (and))".into()),
@@ -124,9 +126,16 @@ impl Clauses<'_> {
                 ("for some…", format!("(exists {variable})")),
             ],
         };
+        let wish = |who: &str| format!("(intends {who} (and))");
+        if self.kind == ClauseKind::Wishes {
+            let label = |who| capitalised(&format!("{} wants…", StoryWording(self.file).term(who)));
+            return self.terms("object").map(|who| (label(who), wish(who))).collect();
+        }
+        let anyone = self.terms("object").next().filter(|_| self.kind != ClauseKind::Facts);
+        let groups = groups.into_iter().chain(anyone.map(|who| ("someone wants…", wish(who))));
         self.atoms(&[])
             .into_iter()
-            .chain(groups.into_iter().map(|(label, text)| (label.into(), text)))
+            .chain(groups.map(|(label, text)| (label.into(), text)))
             .collect()
     }
 
@@ -184,6 +193,8 @@ impl Clauses<'_> {
             });
         };
         match (node.head(), node.rest()) {
+            ("not", [wish]) if is_wish(wish) => self.wish(ui, node, wish, remover),
+            _ if is_wish(node) => self.wish(ui, node, node, remover),
             ("not", [atom]) if is_atom(atom) => self.literal(ui, node, atom, remover),
             _ if is_atom(node) => self.literal(ui, node, node, remover),
             (head @ ("and" | "or"), _) => {
@@ -233,10 +244,38 @@ impl Clauses<'_> {
     }
 
     fn literal(&self, ui: &mut Ui, whole: &Node, atom: &Node, remover: &dyn Fn(&mut Ui)) {
+        self.signed_row(ui, whole, atom, &|ui| {
+            self.words(ui, atom);
+            remover(ui);
+        });
+    }
+
+    /// `(intends who goal)`, with the goal's own rows below it.
+    fn wish(&self, ui: &mut Ui, whole: &Node, wish: &Node, remover: &dyn Fn(&mut Ui)) {
+        let [who, goal] = wish.rest() else { return };
+        self.signed_row(ui, whole, wish, &|ui| {
+            self.term_menu(ui, &format!("{} character", self.name), who, "object");
+            ui.label(RichText::new("wants").color(Tokens::of(ui).keyword));
+            remover(ui);
+        });
+        let clauses = Self { kind: ClauseKind::Condition, ..self.inner("goal") };
+        indented(ui, |ui| clauses.slot(ui, Some(goal), &|_| Splice::after(goal.span, "")));
+    }
+
+    fn term_menu(&self, ui: &mut Ui, name: &str, term: &Node, kind: &str) {
+        let wording = StoryWording(self.file);
+        let terms = self.terms(kind).map(|term| (term, wording.term(term)));
+        if let Some(chosen) = fitted_menu(ui, name, &wording.term(&term.to_string()), terms) {
+            self.change(Splice::replace(term.span, chosen));
+        }
+    }
+
+    /// A row that starts with whether `atom` holds. `whole` is the atom or its negation.
+    fn signed_row(&self, ui: &mut Ui, whole: &Node, atom: &Node, rest: &dyn Fn(&mut Ui)) {
         let text = &self.source[atom.span.range()];
         ui.horizontal_wrapped(|ui| {
             ui.spacing_mut().item_spacing.x = 4.0;
-            if self.kind != ClauseKind::Facts {
+            if matches!(self.kind, ClauseKind::Condition | ClauseKind::Effect) {
                 let words = if self.kind == ClauseKind::Effect {
                     ["now:", "no longer:"]
                 } else {
@@ -253,8 +292,7 @@ impl Clauses<'_> {
             } else if whole.span != atom.span {
                 ui.label("not");
             }
-            self.words(ui, atom);
-            remover(ui);
+            rest(ui);
         });
     }
 
@@ -276,16 +314,17 @@ impl Clauses<'_> {
                     }
                 }
                 FactWord::Argument(index) => {
-                    let terms = self.terms(&params[index].1).map(|term| (term, wording.term(term)));
                     let name = format!("{} argument {}", self.name, index + 1);
-                    let current = wording.term(&args[index].to_string());
-                    if let Some(term) = fitted_menu(ui, &name, &current, terms) {
-                        self.change(Splice::replace(args[index].span, term));
-                    }
+                    self.term_menu(ui, &name, &args[index], &params[index].1);
                 }
             }
         }
     }
+}
+
+pub fn is_wish(node: &Node) -> bool {
+    node.head() == "intends"
+        && matches!(node.rest(), [who, goal] if who.word().is_some() && goal.word().is_none())
 }
 
 /// A menu that is as wide as what it shows.

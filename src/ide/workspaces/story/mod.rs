@@ -2,6 +2,7 @@
 //! it on the stage.
 
 mod actions;
+mod alternatives;
 mod bad_list;
 mod binding;
 mod check;
@@ -33,7 +34,7 @@ use self::{
     open::OpenStory,
     play::StoryPlayback,
     requests::StoryCommand,
-    view::{BAD_LIST, CHECK, COURSE, SUSPENSE, StoryView},
+    view::{ALTERNATIVES, BAD_LIST, CHECK, COURSE, SUSPENSE, StoryView},
 };
 use crate::{
     game::Game,
@@ -78,6 +79,7 @@ impl Workspace for StoryWorkspace {
             (SUSPENSE, PanelLocation::Below),
             (COURSE, PanelLocation::Below),
             (CHECK, PanelLocation::Below),
+            (ALTERNATIVES, PanelLocation::Below),
             (BAD_LIST, PanelLocation::WithInspector),
         ]
     }
@@ -151,6 +153,7 @@ fn bindings(state: &StoryState) -> Vec<Binding> {
         Binding::new("Add an action from a take", StoryCommand::ProposeAction).when(is_read),
         Binding::new("Start the story over", StoryPlayback::Reset).when(is_read),
         Binding::new("Check the story", StoryCommand::Check).when(is_read),
+        Binding::new("Find other stories", StoryCommand::FindAlternatives).when(is_read),
     ];
     all.into_iter().map(|binding| binding.within(&[ID])).collect()
 }

@@ -5,7 +5,9 @@ use std::{
     sync::Arc,
 };
 
-use super::{ID, StoryState, StoryWorkspace, play, suspense::SuspenseCurves};
+use super::{
+    ID, StoryState, StoryWorkspace, alternatives::Alternatives, play, suspense::SuspenseCurves,
+};
 use crate::{
     game::Error,
     ide::{context::CommandContext, model::Model},
@@ -43,6 +45,7 @@ pub struct StoryAnalysis {
     pub session: Session,
     pub suspense: Option<Result<SuspenseCurves, String>>,
     pub survey: Option<Survey>,
+    pub alternatives: Option<Alternatives>,
 }
 
 impl OpenStory {
@@ -173,6 +176,7 @@ impl StoryState {
                     session: Session::new(story.clone()),
                     suspense: None,
                     survey: None,
+                    alternatives: None,
                 });
                 let weigh =
                     move |progress: &Progress| SuspenseCurves::of(&story, &progress.cancelled);

@@ -3,15 +3,19 @@
 use std::{path::PathBuf, sync::Arc};
 
 use super::{
-    ID, StoryWorkspace, binding::fact_form, files::NewStory, from_takes::ActionFromTakesForm,
-    view::CHECK,
+    ID, StoryWorkspace,
+    alternatives::{self, Alternatives},
+    binding::fact_form,
+    files::NewStory,
+    from_takes::ActionFromTakesForm,
+    view::{ALTERNATIVES, CHECK},
 };
 use crate::{
     editing::story::{ProposedAction, StoryDraft},
     game::Error,
     ide::{command::Command, context::CommandContext, workspace::Request},
     project::{Edit, Progress, Project, scenes::named_scene},
-    story::{Budget, SourceKind, StoryFile, Survey, pddl::outline::Splice},
+    story::{Budget, Plot, SourceKind, StoryFile, Survey, pddl::outline::Splice},
 };
 
 #[derive(Clone)]
@@ -28,6 +32,9 @@ pub(super) enum StoryCommand {
     ProposeAction,
     AddAction(Box<ProposedAction>),
     Check,
+    FindAlternatives,
+    /// Makes one of the alternatives the plan.
+    Follow(Plot),
 }
 
 impl Request for StoryCommand {
@@ -85,7 +92,11 @@ impl Request for StoryCommand {
                     Error::new("the story has no player to check; choose one first")
                 })?;
                 let survey = move |progress: &Progress| {
-                    Survey::of(&story, &mut Budget::new(Budget::DEFAULT_STEPS, &progress.cancelled))
+                    Survey::of(
+                        &story,
+                        &story.players,
+                        &mut Budget::new(Budget::DEFAULT_STEPS, &progress.cancelled),
+                    )
                 };
                 workspace.state.work_on_story(
                     cx,
@@ -99,6 +110,27 @@ impl Request for StoryCommand {
                     },
                 )?;
                 cx.send(Command::ShowPanel(CHECK));
+            }
+            Self::FindAlternatives => {
+                let mediator = &workspace.state.open_story()?.valid_analysis()?.session.mediator;
+                let (from, search) =
+                    (mediator.facts().clone(), mediator.alternatives(alternatives::COUNT));
+                let find = move |progress: &Progress| {
+                    search(&mut Budget::new(Budget::DEFAULT_STEPS, &progress.cancelled))
+                };
+                workspace.state.work_on_story(cx, alternatives::JOB, find, |state, _, plots| {
+                    if let Some(analysis) = state.analysis() {
+                        analysis.alternatives =
+                            plots.ok().map(|plots| Alternatives { from, plots });
+                    }
+                    Ok(())
+                })?;
+                cx.send(Command::ShowPanel(ALTERNATIVES));
+            }
+            Self::Follow(plot) => {
+                if !workspace.state.analysis().is_some_and(|it| it.session.mediator.adopt(plot)) {
+                    return Err(Error::new("the story has moved on; find other stories again"));
+                }
             }
         }
         Ok(())

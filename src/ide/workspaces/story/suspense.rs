@@ -8,13 +8,16 @@ use egui_plot::{GridMark, Line, LineStyle, Plot, Points, VLine};
 use super::{open::StoryAnalysis, view::advise};
 use crate::{
     ide::{theme::Tokens, widgets},
-    story::{ActId, Budget, PlanCount, Story, Teller, Telling},
+    story::{Budget, PlanCount, Story, Teller, Telling},
     wording::StoryWording,
 };
 
 #[derive(Clone)]
 pub struct SuspenseCurves {
-    events: Vec<ActId>,
+    /// A sentence for each.
+    events: Vec<String>,
+    /// The events for which someone has no reason.
+    unexplained: Vec<usize>,
     telling: Telling,
     /// Before any event and after each: as it is told, and if all were told.
     curves: [Vec<PlanCount>; 2],
@@ -26,12 +29,14 @@ impl SuspenseCurves {
             "the search gave up; let the reader look less far ahead".to_owned()
         });
         let events = story.events(budget).map_err(gave_up)?.map_err(|why| why.to_string())?;
-        let mut teller = Teller::new(story, events.clone());
+        let unexplained = story.unexplained(&events).into_iter().map(|(event, _)| event).collect();
+        let mut teller = Teller::new(story, events);
         let (point, told) = teller.choose(None, None)?;
         let telling = teller.tell(point, told, budget).map_err(gave_up)?;
         let as_told = teller.curve(|event| telling.tells(event), budget).map_err(gave_up)?;
         Ok(Self {
-            events,
+            events: StoryWording::sentences(story, &teller.plan, |event| telling.tells(event)),
+            unexplained,
             telling,
             curves: [as_told, teller.curve(|_| true, budget).map_err(gave_up)?],
         })
@@ -60,7 +65,8 @@ pub fn show(ui: &mut Ui, StoryAnalysis { story, suspense, .. }: &StoryAnalysis) 
         }
         Some(Ok(suspense)) => suspense,
     };
-    let (tokens, SuspenseCurves { events, telling, curves }) = (Tokens::of(ui), suspense);
+    let (tokens, SuspenseCurves { events, unexplained, telling, curves }) =
+        (Tokens::of(ui), suspense);
     let prose = Panel::right("prose")
         .exact_size(ui.available_width() * 0.48)
         .resizable(false)
@@ -68,14 +74,17 @@ pub fn show(ui: &mut Ui, StoryAnalysis { story, suspense, .. }: &StoryAnalysis) 
     prose.show(ui, |ui| {
         widgets::scrolled(ui, "prose", |ui| {
             ui.spacing_mut().item_spacing.y = 3.0;
-            for (event, act) in events.iter().enumerate() {
+            for (event, sentence) in events.iter().enumerate() {
                 let (mark, colour) = if telling.tells(event) {
                     ("", tokens.text)
                 } else {
                     ("Withheld: ", tokens.weak)
                 };
-                let words = RichText::new(format!("{}. {mark}{}", event + 1, story.sentence(*act)));
+                let words = RichText::new(format!("{}. {mark}{sentence}", event + 1));
                 ui.add(Label::new(words.size(12.0).color(colour)).wrap());
+                if unexplained.contains(&event) {
+                    widgets::warning(ui, "Someone does this without a reason.");
+                }
                 if event + 1 == telling.point {
                     ui.label(
                         RichText::new(format!("Here {}.", telling.count))

@@ -6,7 +6,7 @@ use lucide_icons::Icon;
 use super::{
     StoryState,
     actions::ActionsView,
-    bad_list, check,
+    alternatives, bad_list, check,
     files::StoryFileCommand,
     forms::{FormContext, TypedNames},
     graph, inspector,
@@ -26,6 +26,7 @@ pub const BAD_LIST: &str = "Bad list";
 pub const SUSPENSE: &str = "Suspense";
 pub const COURSE: &str = "Course";
 pub const CHECK: &str = "Breaks";
+pub const ALTERNATIVES: &str = "Other stories";
 
 #[derive(Clone, Copy, Default, PartialEq)]
 enum StoryPage {
@@ -180,6 +181,7 @@ impl StoryView {
             (SUSPENSE, Some((_, analysis))) => suspense::show(ui, analysis),
             (COURSE, Some((open, _))) => widgets::canvas(ui, |ui| graph::show(ui, cx, open, true)),
             (CHECK, Some((_, analysis))) => check::show(ui, cx, analysis),
+            (ALTERNATIVES, Some((open, analysis))) => alternatives::show(ui, cx, open, analysis),
             (_, Some((_, analysis))) => {
                 widgets::scrolled(ui, "bad list", |ui| bad_list::show(ui, cx, analysis))
             }

@@ -4,7 +4,7 @@ use egui::Ui;
 use lucide_icons::Icon;
 
 use super::{
-    clauses::{ClauseKind, Clauses},
+    clauses::{ClauseKind, Clauses, is_wish},
     forms::{FormContext, TypedNames, card, new_name, scrolled_cards},
     requests::StoryCommand,
 };
@@ -213,9 +213,14 @@ fn ending(ui: &mut Ui, forms: FormContext<'_>) {
 
 fn start(ui: &mut Ui, forms: FormContext<'_>) {
     let words = ("Start", "What is true at first. All else is false.");
-    problem_card(ui, forms, words, (":init", ClauseKind::Facts), |ui, clauses, nodes, add| {
-        clauses.rows(ui, nodes, false, add)
-    });
+    let wishes =
+        ("Wants", "The goals that characters have at first. Actions can give them others.");
+    for (words, kind) in [(words, ClauseKind::Facts), (wishes, ClauseKind::Wishes)] {
+        problem_card(ui, forms, words, (":init", kind), |ui, clauses, nodes, add| {
+            let own = nodes.iter().filter(|node| is_wish(node) == (kind == ClauseKind::Wishes));
+            clauses.rows(ui, &own.cloned().collect::<Vec<_>>(), false, add)
+        });
+    }
 }
 
 fn hope(ui: &mut Ui, forms: FormContext<'_>) {

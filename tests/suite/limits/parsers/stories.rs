@@ -115,10 +115,10 @@ fn told(sample: usize, text: &str) -> Result<Story, Error> {
 fn story(text: &str) -> Result<(), Error> {
     let story = told(0, text).or_else(|_| told(3, text)).or_else(|_| told(2, text))?;
     if let Ok(Ok(events)) = story.events(&mut budget()) {
-        for act in &events {
+        for act in &events.steps {
             drop(story.sentence(*act));
         }
-        let point = events.len().min(3);
+        let point = events.steps.len().min(3);
         let _ = Teller::new(&story, events).tell(point, point / 2, &mut budget());
     }
     Ok(())

@@ -1,0 +1,225 @@
+//! Plans believable stories, checks given ones, and says why there is none.
+
+use std::sync::Arc;
+
+use fixedbitset::FixedBitSet;
+
+use super::{
+    Breadth, KnownPlans, Motives, Plot, Reason, explainer::Explainer, pursuit::Pursuit,
+    search::Search, states,
+};
+use crate::story::{ActId, Budget, Condition, Facts, Halt, Solver, Task, pddl::ObjectId};
+
+/// What it may take to look for one reason in steps that were not planned with it.
+const REASON_STEPS: u64 = 500_000;
+
+#[derive(Clone, Copy)]
+pub struct IntentPlanner<'a> {
+    pub task: &'a Task,
+    pub motives: &'a Motives,
+    /// The acts that neither the story nor any character's plan may have.
+    pub banned: &'a FixedBitSet,
+}
+
+impl<'a> IntentPlanner<'a> {
+    fn explainer(self, breadth: Breadth, given: Option<&'a KnownPlans>) -> Explainer<'a> {
+        Explainer::new(self.motives.view(self.task, breadth), self.banned, given)
+    }
+
+    /// A believable plan for the ending without the `avoided` acts, made as short as `effort`
+    /// allows. `None` is a proof that there is none.
+    pub fn plan(
+        self,
+        start: &Facts,
+        avoided: &FixedBitSet,
+        effort: u64,
+        budget: &mut Budget,
+    ) -> Result<Option<Plot>, Halt> {
+        let (goal, left_out) = (self.task.goal(), avoided | self.banned);
+        let mut is_sure = false;
+        for breadth in Breadth::ALL {
+            let mut explainer = self.explainer(breadth, None);
+            let pursuit = Pursuit::of_ending(explainer.view, &goal, start);
+            let search = Search::new(&pursuit, explainer.view.toward_ending(), &left_out);
+            let eighths = match breadth {
+                Breadth::Direct => 3,
+                Breadth::Narrow => 5,
+                Breadth::Wide => 7,
+            };
+            let most = budget.left() / 8 * eighths;
+            let found = budget.with_limit(most, |budget| explainer.solve(search, budget))?;
+            is_sure = found.is_some();
+            let Some(mut steps) = found.flatten() else { continue };
+            budget.with_limit(effort.min(budget.left() / 2), |budget| {
+                let shorter =
+                    |steps: &[ActId]| Search { weight: 2, bound: steps.len() as u32, ..search };
+                while !steps.is_empty()
+                    && let Some(fewer) = explainer.solve(shorter(&steps), budget)?
+                {
+                    steps = fewer;
+                }
+                Ok(())
+            })?;
+            return self
+                .check(start, &steps, &explainer.found, budget)?
+                .ok_or(Halt::GaveUp)
+                .map(Some);
+        }
+        if is_sure { Ok(None) } else { Err(Halt::GaveUp) }
+    }
+
+    /// An explainer that has found a reason for each step among the `known` plans or in the steps
+    /// that follow it. It makes no search. The steps must be possible.
+    fn convinced(
+        self,
+        start: &Facts,
+        steps: &[ActId],
+        known: &'a KnownPlans,
+        budget: &mut Budget,
+    ) -> Result<Option<Explainer<'a>>, Halt> {
+        for breadth in Breadth::ANALYSED {
+            let mut explainer = self.explainer(breadth, Some(known));
+            if explainer.accepts(start, steps, None, budget)? {
+                return Ok(Some(explainer));
+            }
+        }
+        Ok(None)
+    }
+
+    pub fn believes(
+        self,
+        start: &Facts,
+        steps: &[ActId],
+        known: &'a KnownPlans,
+        budget: &mut Budget,
+    ) -> Result<bool, Halt> {
+        Ok(self.convinced(start, steps, known, budget)?.is_some())
+    }
+
+    /// The steps with their reasons, if it [`Self::believes`] them.
+    fn check(
+        self,
+        start: &Facts,
+        steps: &[ActId],
+        known: &'a KnownPlans,
+        budget: &mut Budget,
+    ) -> Result<Option<Plot>, Halt> {
+        let Some(mut explainer) = self.convinced(start, steps, known, budget)? else {
+            return Ok(None);
+        };
+        let reasons = self.each_reason(start, steps, |facts, steps, agent| {
+            explainer.reason(facts, steps, agent, budget)
+        })?;
+        Ok(Some(Plot { steps: steps.into(), reasons, known: Arc::new(explainer.found) }))
+    }
+
+    /// As [`Self::check`], for a plan that may have needless steps.
+    pub fn trimmed(
+        self,
+        start: &Facts,
+        steps: &[ActId],
+        known: &'a KnownPlans,
+        budget: &mut Budget,
+    ) -> Result<Option<Plot>, Halt> {
+        let (view, goal) = (self.motives.view(self.task, Breadth::Wide), self.task.goal());
+        let believes =
+            |steps: &[ActId], budget: &mut Budget| self.believes(start, steps, known, budget);
+        let steps =
+            Pursuit::of_ending(view, &goal, start).drop_needless(steps.into(), budget, believes)?;
+        self.check(start, &steps, known, budget)
+    }
+
+    /// The task in which an act also needs each agent to have an unmet goal that it can serve.
+    pub fn motivated_task(self) -> &'a Task {
+        self.motives.view(self.task, Breadth::Wide).motivated()
+    }
+
+    /// Says of each sequence of possible steps whether everyone has a reason for it, and remembers
+    /// the reasons from one to the next.
+    pub fn judge(self) -> impl FnMut(&Facts, &[ActId], &mut Budget) -> Result<bool, Halt> + 'a {
+        let mut explainer = self.explainer(Breadth::Wide, None);
+        move |start, steps, budget| explainer.accepts(start, steps, None, budget)
+    }
+
+    /// The reasons that a search finds for any steps that are possible. Some steps may lack theirs.
+    pub fn explain(
+        self,
+        start: &Facts,
+        steps: &[ActId],
+        budget: &mut Budget,
+    ) -> Result<Plot, Halt> {
+        let mut explainers = Breadth::ALL.map(|breadth| self.explainer(breadth, None));
+        let reasons = self.each_reason(start, steps, |facts, steps, agent| {
+            for explainer in &mut explainers {
+                let find = |budget: &mut Budget| explainer.reason(facts, steps, agent, budget);
+                if let Some(Some(reason)) = budget.with_limit(REASON_STEPS, find)? {
+                    return Ok(Some(reason));
+                }
+            }
+            budget.spend(1).map(|()| None)
+        })?;
+        let mut known = KnownPlans::default();
+        for reason in explainers.iter().flat_map(|explainer| explainer.found.iter()) {
+            known.add(&reason);
+        }
+        Ok(Plot { steps: steps.into(), reasons, known: Arc::new(known) })
+    }
+
+    fn each_reason(
+        self,
+        start: &Facts,
+        steps: &[ActId],
+        mut find: impl FnMut(&Facts, &[ActId], ObjectId) -> Result<Option<Reason>, Halt>,
+    ) -> Result<Vec<Vec<Reason>>, Halt> {
+        let (states, mut reasons) = (states(self.task, start, steps), vec![vec![]; steps.len()]);
+        for (index, act) in steps.iter().enumerate().rev() {
+            for agent in &self.task.act(*act).agents {
+                reasons[index].extend(find(&states[index], &steps[index..], *agent)?);
+            }
+        }
+        Ok(reasons)
+    }
+
+    /// The steps that lack a reason, by their index, each with the agent that has none.
+    pub fn unexplained(self, plot: &Plot) -> Vec<(usize, ObjectId)> {
+        let view = self.motives.view(self.task, Breadth::Wide);
+        let mut missing = Vec::new();
+        for (index, (act, reasons)) in plot.steps.iter().zip(&plot.reasons).enumerate() {
+            let lacks =
+                |agent: &ObjectId| reasons.iter().all(|it| it.intention(self.task).agent != *agent);
+            missing.extend(view.reasoners(*act).filter(lacks).map(|agent| (index, agent)));
+        }
+        missing
+    }
+
+    /// Where no plan is believable, a step that the ending calls for and an agent who has no reason
+    /// for it. `classical` is a plan that ignores intentions.
+    pub fn blame(
+        self,
+        start: &Facts,
+        classical: Vec<ActId>,
+        budget: &mut Budget,
+    ) -> Result<Option<(ActId, ObjectId)>, Halt> {
+        let (view, goal) = (self.motives.view(self.task, Breadth::Wide), self.task.goal());
+        let pursuit = Pursuit::of_ending(view, &goal, start);
+        // A plan in which everyone at least has a goal leaves fewer steps to choose from.
+        let search = Search::new(&pursuit, view.toward_ending(), self.banned);
+        let guess = budget.with_limit(budget.left() / 4, |budget| search.guess(budget))?;
+        let steps = guess.flatten().unwrap_or(classical);
+        let missing = self.unexplained(&self.explain(start, &steps, budget)?);
+        let missing: Vec<_> =
+            missing.into_iter().map(|(index, agent)| (steps[index], agent)).collect();
+        // The others may only lack a step that gives them their goal.
+        for (act, agent) in &missing {
+            let served = view.relevance.served(*act, *agent).iter();
+            let motive = served.map(|id| self.task.intentions[*id].openness());
+            budget.spend(self.task.acts.len())?;
+            let is_usable = |act: ActId| view.relevance.ending.acts.contains(act as usize);
+            let solver = Solver::new(view.motivated(), Condition::any(motive), is_usable);
+            if solver.estimator(self.banned).estimate(start).is_none() {
+                return Ok(Some((*act, *agent)));
+            }
+        }
+        Ok(missing.first().copied())
+    }
+}

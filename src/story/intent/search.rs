@@ -1,0 +1,189 @@
+//! Weighted best-first search for the steps of a pursuit. A step is checked only when the search
+//! takes it up, since checking may take a search of its own. A check that does not end within its
+//! allowance is tried again later with more, and such retries get half of the time.
+
+use std::{
+    cmp::Reverse,
+    collections::{BinaryHeap, VecDeque},
+};
+
+use fixedbitset::FixedBitSet;
+use rustc_hash::FxHashMap;
+
+use super::{
+    motives::Options,
+    pursuit::{Position, Progress, Pursuit},
+};
+use crate::story::{ActId, Budget, Facts, Halt, search::Estimator};
+
+/// The most that the first check of a step may spend.
+const FIRST_ALLOWANCE: u64 = 40_000;
+
+/// Says whether an act may be taken in some facts.
+pub trait Check: FnMut(&Facts, ActId, &mut Budget) -> Result<bool, Halt> {}
+impl<F: FnMut(&Facts, ActId, &mut Budget) -> Result<bool, Halt>> Check for F {}
+
+#[derive(Clone, Copy)]
+pub struct Search<'a> {
+    pub pursuit: &'a Pursuit<'a>,
+    pub options: &'a Options,
+    pub banned: &'a FixedBitSet,
+    /// What the estimate counts for, against the steps so far.
+    pub weight: u32,
+    /// Only plans with fewer steps are wanted, not counting the pursuit's first.
+    pub bound: u32,
+}
+
+/// A visited position, and an act to do in it.
+type Edge = (usize, ActId);
+
+struct Visit {
+    position: Position,
+    by: Option<Edge>,
+    depth: u32,
+}
+
+struct Frontier<'a> {
+    search: Search<'a>,
+    estimator: Estimator<'a>,
+    visits: Vec<Visit>,
+    depths: FxHashMap<Position, u32>,
+    /// By the weighted length of a plan through the edge, and then by the estimate.
+    open: BinaryHeap<Reverse<(u32, u32, Edge)>>,
+    /// With the allowance of each.
+    retries: VecDeque<(Edge, u64)>,
+}
+
+impl<'a> Search<'a> {
+    pub fn new(pursuit: &'a Pursuit<'a>, options: &'a Options, banned: &'a FixedBitSet) -> Self {
+        Self { pursuit, options, banned, weight: 3, bound: u32::MAX }
+    }
+
+    /// Steps for which everyone has an intention that they may serve, though perhaps no reason.
+    pub fn guess(self, budget: &mut Budget) -> Result<Option<Vec<ActId>>, Halt> {
+        let found = self.run(|_, _, _| Ok(true), budget)?;
+        found.map(|steps| self.pursuit.drop_needless(steps, budget, |_, _| Ok(true))).transpose()
+    }
+
+    /// The steps, beginning with the pursuit's first. `None` is a proof that there are none.
+    pub fn run(
+        self,
+        mut check: impl Check,
+        budget: &mut Budget,
+    ) -> Result<Option<Vec<ActId>>, Halt> {
+        let position = match self.pursuit.begin() {
+            Progress::Going(position) => position,
+            Progress::Reached => return Ok(Some(Vec::from_iter(self.pursuit.first))),
+            Progress::Failed => return Ok(None),
+        };
+        let mut frontier = Frontier {
+            search: self,
+            estimator: self.options.solver.estimator(self.banned),
+            visits: Vec::new(),
+            depths: FxHashMap::default(),
+            open: BinaryHeap::new(),
+            retries: VecDeque::new(),
+        };
+        if let Some(estimate) = frontier.estimate(&position.facts, budget)? {
+            frontier.expand(Visit { position, by: None, depth: 0 }, estimate, budget)?;
+        }
+        let (start, mut retried, mut is_sure) = (budget.left(), 0, true);
+        loop {
+            let before = budget.left();
+            let is_retry = frontier.open.is_empty() || retried < (start - before) / 2;
+            let retry = if is_retry { frontier.retries.pop_front() } else { None };
+            let fresh = || {
+                let Reverse((.., edge)) = frontier.open.pop()?;
+                Some((edge, (before / 8).clamp(1, FIRST_ALLOWANCE)))
+            };
+            let Some((edge, allowance)) = retry.or_else(fresh) else {
+                return if is_sure { Ok(None) } else { Err(Halt::GaveUp) };
+            };
+            match frontier.take(edge, allowance, &mut check, budget)? {
+                Some(true) => return Ok(Some(frontier.steps_to(edge))),
+                Some(false) => {}
+                None if allowance >= before => is_sure = false,
+                None => frontier.retries.push_back((edge, allowance.saturating_mul(4))),
+            }
+            retried += retry.map_or(0, |_| before - budget.left());
+        }
+    }
+}
+
+impl Frontier<'_> {
+    fn estimate(&mut self, facts: &Facts, budget: &mut Budget) -> Result<Option<u32>, Halt> {
+        budget.spend(self.estimator.weight())?;
+        Ok(self.estimator.estimate(facts))
+    }
+
+    /// Follows an edge, and says whether it reaches the goal. `None` if its check was cut short.
+    fn take(
+        &mut self,
+        edge @ (from, act): Edge,
+        allowance: u64,
+        check: &mut impl Check,
+        budget: &mut Budget,
+    ) -> Result<Option<bool>, Halt> {
+        budget.spend(2)?;
+        let depth = self.visits[from].depth + 1;
+        let next = match self.search.pursuit.advance(&self.visits[from].position, act) {
+            Progress::Reached => None,
+            Progress::Going(position) if self.is_new(&position, depth) => {
+                let Some(estimate) = self.estimate(&position.facts, budget)? else {
+                    self.depths.insert(position, 0);
+                    return Ok(Some(false));
+                };
+                Some((position, estimate))
+            }
+            _ => return Ok(Some(false)),
+        };
+        // An estimate can be too high, so a little slack is left.
+        if depth + next.as_ref().map_or(0, |(_, estimate)| estimate * 3 / 4) >= self.search.bound {
+            return Ok(Some(false));
+        }
+        let facts = &self.visits[from].position.facts;
+        match (budget.with_limit(allowance, |budget| check(facts, act, budget))?, next) {
+            (Some(true), Some((position, estimate))) => {
+                self.expand(Visit { position, by: Some(edge), depth }, estimate, budget)?;
+                Ok(Some(false))
+            }
+            (answer, _) => Ok(answer),
+        }
+    }
+
+    fn is_new(&self, position: &Position, depth: u32) -> bool {
+        self.depths.get(position).is_none_or(|known| self.search.bound < u32::MAX && depth < *known)
+    }
+
+    /// The estimator must have been given the visit's facts last.
+    fn expand(&mut self, visit: Visit, estimate: u32, budget: &mut Budget) -> Result<(), Halt> {
+        let Search { pursuit, options, banned, weight, .. } = self.search;
+        let (facts, helpful) = (&visit.position.facts, self.estimator.helpful.clone());
+        budget.spend(4 * facts.weight() + options.acts.len() / 8)?;
+        for act in options.acts.iter().copied() {
+            if !pursuit.view.may_happen(facts, act) || banned.contains(act as usize) {
+                continue;
+            }
+            budget.spend(1)?;
+            let further = match helpful.binary_search(&act) {
+                Ok(_) => self.estimate(&pursuit.view.task.act(act).apply(facts), budget)?,
+                Err(_) => Some(estimate + 1),
+            };
+            if let Some(further) = further {
+                let edge = (self.visits.len(), act);
+                self.open.push(Reverse((visit.depth + weight * further, further, edge)));
+            }
+        }
+        self.depths.insert(visit.position.clone(), visit.depth);
+        self.visits.push(visit);
+        Ok(())
+    }
+
+    fn steps_to(&self, last: Edge) -> Vec<ActId> {
+        let edges = std::iter::successors(Some(last), |(visit, _)| self.visits[*visit].by);
+        let mut steps: Vec<_> =
+            edges.map(|(_, act)| act).chain(self.search.pursuit.first).collect();
+        steps.reverse();
+        steps
+    }
+}
