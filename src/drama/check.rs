@@ -4,9 +4,9 @@ use std::fmt::Display;
 
 use super::{
     DramaFile, PointSet, RoomMap,
-    compiled::Ordering,
-    file::{Action, Does},
+    file::{Action, Does, PlotPoint, Weights},
     formula::Formula,
+    ordering::{DeadEnd, Ordering},
 };
 use crate::game::{Error, did_you_mean, limits};
 
@@ -44,11 +44,13 @@ pub fn check(file: &DramaFile) -> Vec<DramaFinding> {
         checker.rooms();
         checker.points(&map);
         checker.ordering(&ordering);
+        checker.exclusions(&ordering);
         for (index, action) in file.actions.iter().enumerate() {
             checker.action(Subject::Action(index), action, &map);
             checker.way_back(Subject::Action(index), action, &ordering);
         }
         checker.evaluation();
+        checker.balance();
     }
     checker.findings.sort_by_key(|finding| !finding.is_error);
     checker.findings
@@ -100,7 +102,7 @@ impl Checker<'_> {
         self.distinct(
             Subject::Feature,
             file.features.iter().map(|it| &it.name),
-            &super::file::Weights::NAMES,
+            &Weights::NAMES,
         );
     }
 
@@ -188,6 +190,7 @@ impl Checker<'_> {
             for name in &point.motivated_by {
                 self.known_point(subject, "motivated_by", name);
             }
+            self.closers(subject, point);
             if point.motivated_by.contains(&point.name) {
                 self.note(false, subject, "it cannot motivate itself");
             }
@@ -197,6 +200,59 @@ impl Checker<'_> {
                     format!("\"when\" uses {name}, which means nothing here; an id goes in quotes"),
                 );
             }
+        }
+    }
+
+    fn closers(&mut self, subject: Subject, point: &PlotPoint) {
+        for (field, names) in [("before", &point.before), ("excludes", &point.excludes)] {
+            for name in names {
+                self.known_point(subject, field, name);
+            }
+            if names.contains(&point.name) {
+                self.error(subject, format!("\"{field}\" names the plot point itself"));
+            }
+        }
+        let file = self.file;
+        let is_ending = |name: &&String| file.point(name).is_some_and(|it| file.points[it].ending);
+        if let Some(name) = point.before.iter().find(is_ending) {
+            self.note(false, subject, format!("nothing follows {name}, so \"before\" need not name it"));
+        }
+    }
+
+    /// Finds the plot points that are always ruled out, and the stories that cannot be finished.
+    fn exclusions(&mut self, ordering: &Ordering) {
+        let reach = |barred| ordering.reach(PointSet::NONE, barred);
+        let reached = reach(PointSet::NONE);
+        let without: Vec<PointSet> = ordering.all().iter().map(|it| reach(PointSet::only(it))).collect();
+        for point in reached.iter() {
+            let needed: PointSet = (reached - PointSet::only(point))
+                .iter()
+                .filter(|other| !without[*other].has(point))
+                .collect();
+            let rivals = |one: usize| ordering.closers[one] & ordering.closes[one] & needed;
+            let cause = if !reach(ordering.closers[point]).has(point) {
+                let closers = ordering.closers[point];
+                let named = if closers.meets(needed) { closers & needed } else { closers };
+                format!("it comes after {}, which rules it out", self.list(named.iter(), " or "))
+            } else if let Some(one) = needed.iter().find(|one| !rivals(*one).is_empty()) {
+                let pair = self.list([one].into_iter().chain(rivals(one).iter().take(1)), " and ");
+                format!("it comes after {pair}, which exclude each other")
+            } else {
+                continue;
+            };
+            self.error(Subject::Point(point), format!("it can never happen: {cause}"));
+        }
+        if self.findings.iter().any(|finding| finding.is_error) {
+            return;
+        }
+        match ordering.dead_end(PointSet::NONE, PointSet::NONE, limits::EXCLUSIONS.max) {
+            DeadEnd::None => {}
+            DeadEnd::After(way) => {
+                let subject = way.last().map_or(Subject::Whole, |last| Subject::Point(*last));
+                let way = self.list(way.into_iter(), ", ");
+                self.error(subject, format!("no ending can be reached in a story that begins {way}"));
+            }
+            DeadEnd::Unknown => self.error(Subject::Whole, limits::EXCLUSIONS.cause()),
         }
     }
 
@@ -293,16 +349,39 @@ impl Checker<'_> {
         }
     }
 
+    fn balance(&mut self) {
+        let file = self.file;
+        for (index, point) in file.points.iter().enumerate() {
+            if point.share.is_some() && !point.ending {
+                self.error(Subject::Point(index), "only an ending has \"share\"");
+            } else if !(0.0..=1e6).contains(&point.wanted_share()) {
+                self.error(Subject::Point(index), "\"share\" must be from 0 to a million");
+            }
+        }
+        let endings: Vec<&PlotPoint> = file.points.iter().filter(|point| point.ending).collect();
+        let counts = file.weights.ending_balance > 0.0;
+        if !endings.is_empty() && endings.iter().all(|ending| ending.wanted_share() == 0.0) {
+            self.error(Subject::Whole, "every ending has a share of 0, and stories must end somehow");
+        } else if counts && endings.len() == 1 {
+            self.note(false, Subject::Whole, "there is only one ending, so ending_balance does nothing");
+        } else if !counts && endings.len() > 1 && endings.iter().any(|it| it.share.is_some()) {
+            let cause = "the endings' shares do nothing while the weight of ending_balance is 0";
+            self.note(false, Subject::Whole, cause);
+        }
+    }
+
     fn evaluation(&mut self) {
         let file = self.file;
-        for (name, weight) in file.weights().filter(|(_, weight)| !(0.0..=1e6).contains(weight)) {
+        let weights = file.weights().chain([(Weights::BALANCE, file.weights.ending_balance)]);
+        for (name, weight) in weights.filter(|(_, weight)| !(0.0..=1e6).contains(weight)) {
             self.error(
                 Subject::Whole,
                 format!("the weight of {name} is {weight}, and must be from 0 to a million"),
             );
         }
         if file.weights().all(|(_, weight)| weight == 0.0) {
-            self.error(Subject::Whole, "every weight is 0, so no story is better than another");
+            let other = if file.weights.ending_balance > 0.0 { "other " } else { "" };
+            self.error(Subject::Whole, format!("every {other}weight is 0, so no story is better than another"));
         }
         for (index, feature) in file.features.iter().enumerate() {
             if let Err(error) = Formula::new(&feature.score, file) {

@@ -1,7 +1,8 @@
 use super::{
     DramaFile, ManagerChoice, PointSet, RoomMap, check,
     evaluation::Evaluation,
-    file::{Action, Does, Need},
+    file::{Action, Does},
+    ordering::{Ordering, known},
 };
 use crate::game::{Error, did_you_mean};
 
@@ -36,56 +37,6 @@ pub(super) struct Effect {
     pub strength: f32,
     pub manipulation: f64,
     pub early: bool,
-}
-
-/// The ordering constraints.
-#[derive(Clone, Debug)]
-pub(super) struct Ordering {
-    /// For each plot point, the sets of which one member each must come first.
-    pub needs: Vec<Vec<PointSet>>,
-    pub endings: PointSet,
-}
-
-fn known(file: &DramaFile, names: &[String]) -> PointSet {
-    names.iter().filter_map(|name| file.point(name)).collect()
-}
-
-impl Ordering {
-    /// Unknown names are ignored.
-    pub fn new(file: &DramaFile) -> Self {
-        let sets = |after: &[Need]| {
-            after
-                .iter()
-                .map(|need| known(file, need.names()))
-                .filter(|set| !set.is_empty())
-                .collect()
-        };
-        Self {
-            needs: file.points.iter().map(|point| sets(&point.after)).collect(),
-            endings: (0..file.points.len()).filter(|point| file.points[*point].ending).collect(),
-        }
-    }
-
-    pub fn all(&self) -> PointSet {
-        (0..self.needs.len()).collect()
-    }
-
-    pub fn allows(&self, point: usize, happened: PointSet) -> bool {
-        self.needs[point].iter().all(|need| need.meets(happened))
-    }
-
-    /// All that has happened or still can, if nothing in `barred` does. Nothing follows an ending.
-    pub fn reach(&self, happened: PointSet, barred: PointSet) -> PointSet {
-        let (candidates, mut reached) = (self.all() - barred, happened);
-        loop {
-            let allowed = |point: &usize| self.allows(*point, reached - self.endings);
-            let more: PointSet = (candidates - reached).iter().filter(allowed).collect();
-            if more.is_empty() {
-                return reached;
-            }
-            reached = reached | more;
-        }
-    }
 }
 
 impl Drama {
@@ -146,6 +97,11 @@ impl Drama {
 
     pub fn point_name(&self, point: usize) -> &str {
         &self.file.points[point].name
+    }
+
+    /// The plot points that can no longer happen after this one.
+    pub fn closes(&self, point: usize) -> PointSet {
+        self.ordering.closes[point]
     }
 
     pub fn action(&self, action: u8) -> &Action {

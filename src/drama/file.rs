@@ -7,7 +7,7 @@ use crate::game::{
     json::{self, Format, Whole, is_default},
 };
 
-pub const FORMAT: Format = Format { kind: "drama", version: 1 };
+pub const FORMAT: Format = Format { kind: "drama", version: 2 };
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
@@ -20,7 +20,7 @@ pub struct DramaFile {
     /// The player that the manager expects.
     #[serde(default)]
     pub player: Player,
-    /// Left out, each of the built-in features has a weight of 1.
+    /// Left out, each of the seven features of a single story has a weight of 1.
     #[serde(default = "Weights::even")]
     pub weights: Weights,
     /// The author's own measures of a story's quality.
@@ -92,15 +92,30 @@ pub struct PlotPoint {
     /// All of these must be met first.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub after: Vec<Need>,
+    /// It can no longer happen once one of these has.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub before: Vec<String>,
+    /// No story has both it and one of these. Either of the two may list the other.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub excludes: Vec<String>,
     /// The plot points that give the player a reason for it.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub motivated_by: Vec<String>,
     /// The story is over once it has happened.
     #[serde(default, skip_serializing_if = "is_default")]
     pub ending: bool,
+    /// How often an ending should come, against the shares of the others. Left out, it is 1.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub share: Option<f64>,
     /// The condition on a game's state that means it has happened.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub when: Option<Expr>,
+}
+
+impl PlotPoint {
+    pub fn wanted_share(&self) -> f64 {
+        self.share.unwrap_or(1.0)
+    }
 }
 
 /// One ordering constraint.
@@ -226,9 +241,14 @@ pub struct Weights {
     choices: f64,
     /// How little the manager railroads the player.
     manipulativity: f64,
+    /// How near the endings of many stories come to their shares. It is no part of one story's quality.
+    #[serde(skip_serializing_if = "is_default")]
+    pub ending_balance: f64,
 }
 
 impl Weights {
+    pub const BALANCE: &str = "ending_balance";
+    /// The features of a single story.
     pub const NAMES: [&str; 7] = [
         "motivation",
         "thought_flow",
@@ -257,6 +277,7 @@ impl Weights {
             plot_homing,
             choices,
             manipulativity,
+            ..
         } = self;
         [motivation, thought_flow, location_flow, plot_mixing, plot_homing, choices, manipulativity]
     }
@@ -290,7 +311,8 @@ impl DramaFile {
 
     /// Parses the file. [`super::check`] then finds what is wrong with its content.
     pub fn from_json(text: &str) -> Result<Self, Error> {
-        FORMAT.parse(text)
+        // Version 2 only added fields.
+        Ok(Self { format: FORMAT.tag(), ..FORMAT.parse(text)? })
     }
 
     pub fn to_json(&self) -> String {

@@ -1,13 +1,13 @@
 //! The rules of a story.
 //!
-//! An action is legal only if the player is left something to do and an ending stays within reach,
-//! counting on the re-enabling actions that are still unused. Doing nothing is held to the same
-//! rule. So a legal choice always exists, and any policy that makes only legal choices finishes its
-//! story.
+//! An action is legal only if the player is left something to do and an ending stays within reach
+//! whatever the player does, counting on the re-enabling actions that are still unused. Doing nothing
+//! is held to the same rule. So a legal choice always exists, and any policy that makes only legal
+//! choices finishes its story.
 
 use super::{
     Drama, PointSet, bits::MAX_POINTS, compiled::Effect, evaluation::FeatureTotals, file::Does,
-    rng::StateHash,
+    ordering::DeadEnd, rng::StateHash,
 };
 
 /// The manager's choice after a plot point: one action, or none.
@@ -32,6 +32,8 @@ impl ManagerChoice {
 }
 
 const ANYWHERE: u16 = u16::MAX;
+/// A denial that is not shown to be safe within this many combinations of plot points is not legal.
+const DENIAL_COMBINATIONS: usize = 256;
 
 /// One story so far: what has happened, what is denied, and which actions are used. It holds
 /// nothing on the heap, so a search copies it cheaply.
@@ -40,6 +42,8 @@ pub struct Playthrough {
     happened: PointSet,
     /// Not yet happened, and with their ordering constraints met.
     open: PointSet,
+    /// Not happened, and ruled out by one that has.
+    closed: PointSet,
     denied: PointSet,
     /// The denied ones whose denial runs out.
     timed: PointSet,
@@ -76,6 +80,7 @@ impl Playthrough {
                 .iter()
                 .filter(|point| drama.ordering.allows(*point, PointSet::NONE))
                 .collect(),
+            closed: PointSet::NONE,
             denied: PointSet::NONE,
             timed: PointSet::NONE,
             caused: PointSet::NONE,
@@ -118,6 +123,11 @@ impl Playthrough {
     /// The plot points that the ordering allows next, denied or not.
     pub fn open(&self) -> PointSet {
         self.open
+    }
+
+    /// The plot points that another has ruled out.
+    pub fn closed(&self) -> PointSet {
+        self.closed
     }
 
     pub fn denied(&self) -> PointSet {
@@ -177,7 +187,10 @@ impl Playthrough {
             (self.is_over, self.open) = (true, PointSet::NONE);
             return PointSet::NONE;
         }
-        for follower in (drama.points[point].followers - self.happened - self.open).iter() {
+        self.closed = self.closed | (drama.ordering.closes[point] - self.happened);
+        self.open = self.open - self.closed;
+        self.lift(self.closed);
+        for follower in (drama.points[point].followers - self.happened - self.closed - self.open).iter() {
             if drama.ordering.allows(follower, self.happened) {
                 self.open.insert(follower);
             }
@@ -211,7 +224,7 @@ impl Playthrough {
         let available = self.available();
         let Some(action) = choice.action() else { return !available.is_empty() };
         let Effect { does, point, lasts, to, early, .. } = drama.effects[usize::from(action)];
-        if self.is_over || self.has_used(action) || (self.happened | self.caused).has(point) {
+        if self.is_over || self.has_used(action) || (self.happened | self.closed | self.caused).has(point) {
             return false;
         }
         let is_free =
@@ -245,7 +258,7 @@ impl Playthrough {
             ((self.denied - self.timed) | PointSet::only(point)).iter().filter(is_lost).collect()
         };
         !is_lost(&point)
-            || drama.ordering.reach(self.happened, lost()).meets(drama.ordering.endings)
+            || drama.ordering.dead_end(self.happened, lost(), DENIAL_COMBINATIONS) == DeadEnd::None
     }
 
     /// In the order of [`Drama::choices`].

@@ -233,6 +233,28 @@ pub fn toggle_order(file: &DramaFile, first: usize, second: usize) -> DramaEdit 
     })
 }
 
+/// The plot points that exclude this one, or that it excludes.
+pub fn excluded(file: &DramaFile, point: usize) -> Vec<String> {
+    let own = &file.points[point];
+    let others = file.points.iter().filter(|other| {
+        other.excludes.contains(&own.name) && !own.excludes.contains(&other.name)
+    });
+    own.excludes.iter().chain(others.map(|other| &other.name)).cloned().collect()
+}
+
+/// Makes `names` the result of [`excluded`]. An exclusion that stays is listed where it was.
+pub fn set_excluded(file: &DramaFile, point: usize, names: &[String]) -> DramaEdit {
+    let (name, old) = (&file.points[point].name, excluded(file, point));
+    DramaEdit::new(format!("change {name}"), file, |file| {
+        for other in file.points.iter_mut().filter(|other| !names.contains(&other.name)) {
+            other.excludes.retain(|excluded| excluded != name);
+        }
+        let own = &mut file.points[point].excludes;
+        own.retain(|excluded| names.contains(excluded));
+        own.extend(names.iter().filter(|name| !old.contains(name)).cloned());
+    })
+}
+
 /// Replaces a name in a list, or with `None` drops it.
 fn replace_in(names: &mut Vec<String>, old: &str, new: Option<&str>) {
     *names = names
@@ -244,7 +266,9 @@ fn replace_in(names: &mut Vec<String>, old: &str, new: Option<&str>) {
 
 fn replace_point(file: &mut DramaFile, old: &str, new: Option<&str>) {
     for point in &mut file.points {
-        replace_in(&mut point.motivated_by, old, new);
+        for names in [&mut point.motivated_by, &mut point.before, &mut point.excludes] {
+            replace_in(names, old, new);
+        }
         let needs = point.after.iter().filter_map(|need| {
             let mut names = need.names().to_vec();
             replace_in(&mut names, old, new);

@@ -60,6 +60,17 @@ pub(crate) enum DramaPolicy {
     Tree(Tree),
 }
 
+#[cfg(feature = "cli")]
+impl DramaPolicy {
+    pub(crate) fn as_policy(&self) -> drama::Policy<'_> {
+        match self {
+            Self::None => drama::Policy::None,
+            Self::Search(search) => drama::Policy::Search(search),
+            Self::Tree(tree) => drama::Policy::Tree(tree),
+        }
+    }
+}
+
 /// What the manager took in, and what the game is to do about it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 #[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
@@ -159,8 +170,8 @@ impl DramaManager {
     /// Takes in a plot point by name. The game has the last word, so a denied one is accepted.
     ///
     /// # Errors
-    /// If there is no such plot point, it has happened, its ordering constraints are not met, or
-    /// the story is over.
+    /// If there is no such plot point, it has happened, its ordering constraints are not met,
+    /// another has ruled it out, or the story is over.
     pub fn report(&mut self, point: &str) -> Result<DramaDirection, Error> {
         self.report_with(point, &Sequential)
     }
@@ -187,10 +198,11 @@ impl DramaManager {
         let (points, context) = (&drama.file().points, Context::new(&game, state));
         let holds =
             |point: &usize| points[*point].when.as_ref().is_some_and(|when| context.holds(when));
-        // An ending last, so that it cuts off nothing that came with it.
-        while let Some(point) =
-            self.course.open().iter().filter(holds).min_by_key(|point| points[*point].ending)
-        {
+        loop {
+            // What would cut off others that came with it goes last.
+            let due: PointSet = self.course.open().iter().filter(holds).collect();
+            let rank = |point: &usize| (points[*point].ending, drama.closes(*point).meets(due));
+            let Some(point) = due.iter().min_by_key(rank) else { break };
             self.happen(point, &mut direction);
         }
         if direction.happened.is_empty() { direction } else { self.decide(direction, workers) }
@@ -222,9 +234,14 @@ impl DramaManager {
             .after
             .iter()
             .find(|need| !need.names().iter().any(has_happened));
-        Err(Error::new(match unmet {
+        let mut story = self.course.order().iter().map(|earlier| usize::from(*earlier));
+        let closer = story.find(|earlier| self.drama.closes(*earlier).has(point));
+        Err(Error::new(match (closer, unmet) {
             _ if self.course.happened().has(point) => format!("{name} has happened already"),
-            Some(need) if !self.is_over() => {
+            (Some(closer), _) => {
+                format!("{name} cannot happen after {}", self.drama.point_name(closer))
+            }
+            (_, Some(need)) if !self.is_over() => {
                 format!("{name} cannot happen before {}", need.names().join(" or "))
             }
             _ => format!("{name} cannot happen, since the story is over"),
@@ -283,9 +300,15 @@ impl DramaManager {
         self.names(self.course.available())
     }
 
-    /// The plot points that the game is to keep from happening.
+    /// The plot points that the game is to keep from happening: those that the manager has denied,
+    /// and those that another plot point has ruled out for good.
     pub fn denied(&self) -> impl Iterator<Item = &str> {
-        self.names(self.course.denied())
+        self.names(self.course.denied() | self.course.closed())
+    }
+
+    #[cfg(feature = "cli")]
+    pub(crate) fn course(&self) -> &Playthrough {
+        &self.course
     }
 
     /// Whether an ending has happened.

@@ -116,6 +116,8 @@ limits! {
     PLOT_POINTS: "the drama", 64, "plot points";
     /// So that a choice among the actions and doing nothing fits in a byte.
     DRAMA_ACTIONS: "the drama", 255, "actions";
+    /// Those that the check for dead ends has to try.
+    EXCLUSIONS: "the drama", 20_000, "combinations of plot points that rule out others";
     ROOMS: "the drama", 2048, "rooms";
     POLICY_DEPTH: "the policy", 1000, "levels";
 }

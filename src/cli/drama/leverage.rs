@@ -4,6 +4,7 @@ use super::{Playing, load, some_stories};
 use crate::{
     cli::{print, tell, tell_kept},
     drama::{
+        file::Weights,
         Drama,
         leverage::{Experiment, Sweep},
     },
@@ -58,10 +59,13 @@ fn reweighed(drama: &Drama, weights: &[(String, f64)]) -> Result<Drama, Error> {
     file.name += " reweighed";
     for (name, weight) in weights {
         let names = || drama.file().weights().map(|(name, _)| name);
-        let known = file.weights_mut().zip(names()).find(|(_, known)| known == name);
+        let names = || names().chain([Weights::BALANCE]);
+        let mut balance = file.weights.ending_balance;
+        let known = file.weights_mut().chain([&mut balance]).zip(names()).find(|(_, it)| it == name);
         let unknown =
             || Error::new(format!("there is no feature {name}; {}", did_you_mean(name, names())));
         *known.ok_or_else(unknown)?.0 = *weight;
+        file.weights.ending_balance = balance;
     }
     Drama::new(file)
 }

@@ -1,5 +1,6 @@
 //! The commands of the drama manager.
 
+mod endings;
 mod leverage;
 mod play;
 mod trees;
@@ -20,6 +21,8 @@ use crate::{
 pub(super) enum Command {
     /// Play stories with a simulated player, and print a line of JSON for each
     Simulate(play::Simulate),
+    /// Play stories, and print how often each ending comes with the manager and without
+    Endings(endings::Endings),
     /// Name everything that is wrong with dramas
     Check {
         #[arg(required = true, value_name = "DRAMA")]
@@ -39,6 +42,7 @@ impl Command {
     pub(super) fn run(self) -> Result<Answer, Error> {
         match self {
             Self::Simulate(arguments) => arguments.run(),
+            Self::Endings(arguments) => arguments.run(),
             Self::Check { dramas } => check(&dramas),
             Self::Leverage(arguments) => arguments.run(),
             Self::Compile(arguments) => arguments.run(),

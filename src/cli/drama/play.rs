@@ -8,7 +8,7 @@ use serde_json::json;
 
 use super::{Playing, load};
 use crate::{
-    drama::{Drama, FinishedStory, Policy, Search, Simulation, Subtask, Workers},
+    drama::{Drama, FinishedStory, Search, Simulation, Subtask, Workers},
     embed::{DramaManager, DramaPolicy},
     game::Error,
     load::drama::{is_drama, load_policy},
@@ -29,7 +29,7 @@ pub(in crate::cli) struct Simulate {
     playing: Playing,
 }
 
-fn policy(
+pub(super) fn policy(
     name: &Path,
     drama: &Drama,
     budget: u64,
@@ -66,11 +66,7 @@ impl Simulate {
                 self.playing.budget,
                 &Subtask::new(workers, 0.0..0.2),
             )?;
-            let policy = match &policy {
-                DramaPolicy::None => Policy::None,
-                DramaPolicy::Search(search) => Policy::Search(search),
-                DramaPolicy::Tree(tree) => Policy::Tree(tree),
-            };
+            let policy = policy.as_policy();
             for batch in Simulation::new(&drama, self.stories, self.playing.seed).batches() {
                 let share = |story: u64| 0.2 + 0.8 * story as f64 / self.stories as f64;
                 let stories = batch

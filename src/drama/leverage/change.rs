@@ -92,6 +92,7 @@ fn edits(from: &DramaFile, to: &DramaFile) -> usize {
     differing(&from.points, &to.points, |point| &point.name)
         + differing(&from.actions, &to.actions, |action| &action.name)
         + differing(&from.features, &to.features, |feature| &feature.name)
+        + usize::from(from.weights.ending_balance != to.weights.ending_balance)
         + from
             .weights
             .each()

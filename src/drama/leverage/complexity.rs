@@ -66,6 +66,9 @@ pub struct Complexity {
     pub training: Vec<Example>,
     pub held_out: Vec<Example>,
     unmanaged: Qualities,
+    /// With no manager, and with the search.
+    #[serde(skip)]
+    merits: [f64; 2],
 }
 
 /// One policy's stories, over many runs.
@@ -100,6 +103,7 @@ impl Sweep {
         let (searched, held_out) = trial.examples(search, &Subtask::nth(workers, 1, 2))?;
         let none = trial.play(Policy::None, workers)?;
         let unmanaged = Qualities::of(&none);
+        let merits = [&none, &searched].map(|stories| drama.merit(stories));
         let (none, search) = (Summary::of(&none, &unmanaged), Summary::of(&searched, &unmanaged));
         let flags = Flag::of_history(drama);
         let table = TrainingSet::of(drama, &flags, &training);
@@ -111,6 +115,7 @@ impl Sweep {
             training,
             held_out,
             unmanaged,
+            merits,
         };
         let learn = |index: usize| {
             workers.check_cancelled().map(|()| Classifier::learn(&table, self.leaf_sizes[index]))
@@ -148,7 +153,7 @@ impl Complexity {
                 [] => course.available().is_empty(),
                 wishes => !wishes.contains(&tree.decide(drama, course)),
             }),
-            kept: share_of_gain(summary.quality, self.none.quality, self.search.quality),
+            kept: share_of_gain(drama.merit(&stories), self.merits[0], self.merits[1]),
             summary,
             tree,
         });
@@ -170,7 +175,7 @@ impl Complexity {
         let compiled = compilation.resume(
             drama,
             search,
-            self.search.quality,
+            self.merits[1],
             self.training.clone(),
             workers,
         )?;

@@ -1,5 +1,6 @@
 use rustc_hash::FxHashMap;
 
+use super::steering::Payoff;
 use crate::drama::{Drama, Playthrough, Workers, rng::StateHash};
 
 /// The cost of one node of the exact search, in steps of a rollout.
@@ -10,6 +11,7 @@ const MAX_CACHED: usize = 4_000_000;
 /// Expectimax to the end of the story, with a cache of the values of the stories that it has met.
 pub(super) struct ExactSearch<'a, W> {
     drama: &'a Drama,
+    payoff: &'a Payoff,
     workers: &'a W,
     steps_left: u64,
     /// Values without the manipulation so far, which lets more stories share one.
@@ -17,8 +19,8 @@ pub(super) struct ExactSearch<'a, W> {
 }
 
 impl<'a, W: Workers> ExactSearch<'a, W> {
-    pub fn new(drama: &'a Drama, workers: &'a W, budget: u64) -> Self {
-        Self { drama, workers, steps_left: budget, cache: FxHashMap::default() }
+    pub fn new(drama: &'a Drama, payoff: &'a Payoff, workers: &'a W, budget: u64) -> Self {
+        Self { drama, payoff, workers, steps_left: budget, cache: FxHashMap::default() }
     }
 
     /// The value of a story in which the player is to move; `None` if the budget ran out or the
@@ -31,7 +33,7 @@ impl<'a, W: Workers> ExactSearch<'a, W> {
             next.happen(self.drama, point);
             value += probability
                 * if next.is_over() {
-                    self.drama.quality(&next)
+                    self.payoff.of(self.drama, &next)
                 } else {
                     self.managers_turn(&next)?
                 };

@@ -7,13 +7,15 @@
 //!
 //! Rollouts without a manager would undervalue a choice that pays only when it is followed up. So
 //! the search first warms up: it plays stories on a small budget, learns a tree from them to manage
-//! the rollouts, and repeats.
+//! the rollouts, and repeats. If the balance of endings counts, it also tunes its [`steering`].
 
 mod exact;
 mod rollouts;
+mod steering;
 
 use exact::{ExactSearch, NODE_STEPS};
 use rollouts::{Rollouts, SAMPLES};
+use steering::{Payoff, Steering};
 
 use super::{
     Cancelled, Drama, ManagerChoice, Playthrough, Simulation, Subtask, Workers, rng::SplitMix64,
@@ -39,19 +41,24 @@ const WARM_UP_DECISIONS: u64 = 6000;
 const EXPLORATION: f64 = 0.2;
 /// The quality per story that a split of the rollout tree must add.
 const SPLIT_PRICE: f32 = 2e-5;
+/// The stories that each setting of the steering is tried on.
+const TUNING_STORIES: u64 = 600;
+/// The first change to an ending's bonus, before the last round of the warm-up and after it.
+const TUNING_STEPS: [f64; 2] = [0.02, 0.005];
 
 /// Chooses the manager's actions by expectimax, within a budget for each decision.
 #[derive(Clone, Debug)]
 pub struct Search {
     budget: u64,
     rollouts: Rollouts,
+    steering: Steering,
 }
 
 /// The search's choice in one story, with its estimates.
 #[derive(Clone, Debug, PartialEq)]
 pub struct SearchDecision {
     pub choice: ManagerChoice,
-    /// The quality that it expects.
+    /// The quality that it expects, with any bonus for the ending.
     pub value: f64,
     pub is_exact: bool,
     /// Each legal choice, and what it expects to gain by it over [`Playthrough::least`].
@@ -89,12 +96,20 @@ impl Search {
     pub const DEFAULT_BUDGET: u64 = 30_000;
 
     /// `budget` is roughly the number of plot points that one decision may play out. This runs the
-    /// warm-up, which takes about as long as a thousand decisions.
+    /// warm-up, which takes about as long as a thousand decisions, or several times that if
+    /// the endings are to be balanced.
     pub fn new(drama: &Drama, budget: u64, workers: &impl Workers) -> Result<Self, Cancelled> {
         let mut search =
-            Self { budget: budget.min(WARM_UP_BUDGET), rollouts: Rollouts::new(drama) };
+            Self { budget: budget.min(WARM_UP_BUDGET), rollouts: Rollouts::new(drama), steering: Steering::default() };
         let stories = (budget / 5).min(WARM_UP_DECISIONS) / drama.points.len().max(10) as u64;
         let mut rng = SplitMix64::new(0, 1);
+        let is_steered = drama.balance_weight() > 0.0;
+        let parts = WARM_UP_ROUNDS as usize + if is_steered { TUNING_STEPS.len() } else { 0 };
+        let mut done = 0;
+        let mut next_part = || {
+            done += 1;
+            Subtask::nth(workers, done - 1, parts)
+        };
         for round in 0..WARM_UP_ROUNDS {
             let stray =
                 |_: &Playthrough, SearchDecision { choice, gains, .. }: &SearchDecision| match rng
@@ -110,10 +125,14 @@ impl Search {
                 doing: "Rehearsing",
                 ..Simulation::new(drama, stories, 0x5eed << 48 | round)
             };
-            let part = Subtask::nth(workers, round as usize, WARM_UP_ROUNDS as usize);
-            let (_, examples) = simulation.examples_along(&search, stray, &part)?;
+            let (_, examples) = simulation.examples_along(&search, stray, &next_part())?;
             search.rollouts.guide =
                 Ranking::learn(drama, &examples).cut(SPLIT_PRICE * stories as f32).0;
+            if is_steered && round > 0 {
+                let stories = 0..TUNING_STORIES.min(budget / 2);
+                let trial = Simulation { stories, doing: "Balancing the endings", ..simulation };
+                search.tune_steering(&trial, TUNING_STEPS[round as usize - 1], &next_part())?;
+            }
         }
         Ok(search.with_budget(budget))
     }
@@ -143,12 +162,16 @@ impl Search {
             [least].into_iter().chain(others).map(candidate).collect();
         let mut rng = SplitMix64::new(course.key(drama).0, 0);
         let levels = probe(drama, &candidates, &mut rng);
-        let is_exact = self.solve_exactly(drama, &mut candidates, &levels, workers);
+        let payoff = &self.steering.payoff(drama, course);
+        let is_exact = self.solve_exactly(drama, payoff, &mut candidates, &levels, workers);
         let finalists = match is_exact {
             true => (0..candidates.len()).collect(),
-            false => self.compare(drama, &mut candidates, &levels, rng.below(SAMPLES), workers),
+            false => self.compare(drama, payoff, &mut candidates, &levels, rng.below(SAMPLES), workers),
         };
         workers.check_cancelled()?;
+        for candidate in &mut candidates[1..] {
+            candidate.gain -= self.steering.restraint;
+        }
         let best = finalists.into_iter().map(|index| &candidates[index]);
         let best =
             best.fold(
@@ -166,6 +189,7 @@ impl Search {
     fn solve_exactly(
         &self,
         drama: &Drama,
+        payoff: &Payoff,
         candidates: &mut [Candidate],
         levels: &[Level],
         workers: &impl Workers,
@@ -179,7 +203,7 @@ impl Search {
         // Each candidate has its own cache, since what fits the budget must not depend on which
         // thread ran first.
         let value = |index: usize| {
-            ExactSearch::new(drama, workers, share).players_turn(&candidates[index].course)
+            ExactSearch::new(drama, payoff, workers, share).players_turn(&candidates[index].course)
         };
         let values: Option<Vec<f64>> = workers.map(candidates.len(), value).into_iter().collect();
         let Some(values) = values else { return false };
@@ -193,6 +217,7 @@ impl Search {
     fn compare(
         &self,
         drama: &Drama,
+        payoff: &Payoff,
         candidates: &mut [Candidate],
         levels: &[Level],
         mut first: usize,
@@ -209,7 +234,7 @@ impl Search {
                 .last()
                 .unwrap_or(0);
             let samples = samples(depth).clamp(1, SAMPLES);
-            let sampled = SampledSearch { drama, rollouts: &self.rollouts, samples, workers };
+            let sampled = SampledSearch { drama, payoff, rollouts: &self.rollouts, samples, workers };
             let values = workers.map(field.len(), |at| {
                 sampled.players_turn(&candidates[field[at]].course, depth, first)
             });
@@ -259,6 +284,7 @@ fn probe(drama: &Drama, candidates: &[Candidate], rng: &mut SplitMix64) -> Vec<L
 /// Expectimax to a fixed depth, with rollouts below it.
 struct SampledSearch<'a, W> {
     drama: &'a Drama,
+    payoff: &'a Payoff,
     rollouts: &'a Rollouts,
     samples: usize,
     workers: &'a W,
@@ -273,7 +299,7 @@ impl<W: Workers> SampledSearch<'_, W> {
             return 0.0;
         }
         if depth == 0 {
-            return self.rollouts.mean(drama, course, first, self.samples);
+            return self.rollouts.mean(drama, self.payoff, course, first, self.samples);
         }
         let outcome = |point: usize| {
             let mut course = course.clone();
@@ -287,7 +313,7 @@ impl<W: Workers> SampledSearch<'_, W> {
                 .legal(drama)
                 .map(value)
                 .reduce(f64::max)
-                .unwrap_or_else(|| drama.quality(&course))
+                .unwrap_or_else(|| self.payoff.of(drama, &course))
         };
         drama
             .file()

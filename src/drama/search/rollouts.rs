@@ -5,6 +5,7 @@
 //! share their clocks stay alike after an action has changed one plot point. So the difference
 //! between two actions shows in far fewer samples.
 
+use super::steering::Payoff;
 use crate::drama::{Drama, Playthrough, bits::MAX_POINTS, rng::SplitMix64, tree::Tree};
 
 /// How many sets of clocks there are. A budget beyond them is better spent on depth.
@@ -37,16 +38,16 @@ impl Rollouts {
         Self { clocks, points, guide: Tree::leaf(Vec::new()) }
     }
 
-    /// The mean quality of `count` rollouts from a story in which the player moves next.
-    pub fn mean(&self, drama: &Drama, course: &Playthrough, first: usize, count: usize) -> f64 {
+    /// The mean payoff of `count` rollouts from a story in which the player moves next.
+    pub fn mean(&self, drama: &Drama, payoff: &Payoff, course: &Playthrough, first: usize, count: usize) -> f64 {
         let first = first / STRATA * STRATA;
         (first..first + count)
-            .map(|sample| self.play(drama, course.clone(), sample % SAMPLES))
+            .map(|sample| payoff.of(drama, &self.play(drama, course.clone(), sample % SAMPLES)))
             .sum::<f64>()
             / count as f64
     }
 
-    fn play(&self, drama: &Drama, mut course: Playthrough, sample: usize) -> f64 {
+    fn play(&self, drama: &Drama, mut course: Playthrough, sample: usize) -> Playthrough {
         let (mut clocks, mut rates) = ([0.0; MAX_POINTS], [0.0; MAX_POINTS]);
         clocks[..self.points].copy_from_slice(&self.clocks[sample * self.points..][..self.points]);
         loop {
@@ -58,7 +59,7 @@ impl Rollouts {
                     (winner, soonest) = (Some(point), time);
                 }
             }
-            let Some(winner) = winner else { return drama.quality(&course) };
+            let Some(winner) = winner else { return course };
             for point in next.iter() {
                 clocks[point] -= soonest * rates[point];
             }

@@ -3,7 +3,7 @@
 use super::{Tree, ranking::Ranking};
 use crate::drama::{
     Cancelled, Drama, Example, Policy, Search, Simulation, Subtask, Workers,
-    leverage::{mean_quality, share_of_gain},
+    leverage::share_of_gain,
 };
 
 /// The prices of a split that are tried, in quality for each story, from the smallest tree to the
@@ -17,7 +17,7 @@ const TRIAL_STORIES: u64 = 10_000;
 pub struct Compilation {
     /// How many stories each round asks the search about.
     pub stories: u64,
-    /// The share of the search's gain in quality that is enough.
+    /// The share of the search's gain in [`Drama::merit`] that is enough.
     pub keep: f64,
     /// The most rounds. In those after the first, the search corrects the stories that the best
     /// tree so far leads to.
@@ -51,10 +51,10 @@ impl Compilation {
         };
         let (stories, examples) =
             simulation.examples(search, &Subtask::nth(workers, 0, self.rounds as usize))?;
-        self.resume(drama, search, mean_quality(&stories), examples, workers)
+        self.resume(drama, search, drama.merit(&stories), examples, workers)
     }
 
-    /// Goes on from a first round that is already played, whose stories had a mean quality of
+    /// Goes on from a first round that is already played, whose stories had a [`Drama::merit`] of
     /// `searched`.
     pub(in crate::drama) fn resume(
         &self,
@@ -66,7 +66,7 @@ impl Compilation {
     ) -> Result<Compiled, Cancelled> {
         let trial =
             Simulation::new(drama, TRIAL_STORIES.min(self.stories.saturating_mul(8)), !self.seed);
-        let unmanaged = mean_quality(&trial.play(Policy::None, workers)?);
+        let unmanaged = drama.merit(&trial.play(Policy::None, workers)?);
         let kept = |quality| share_of_gain(quality, unmanaged, searched);
         let mut best = Compiled { tree: Tree::leaf(Vec::new()), kept: kept(unmanaged) };
         for round in 1..=self.rounds {
@@ -93,7 +93,7 @@ impl Compilation {
                     break;
                 }
                 let (tree, _) = ranking.cut(price * (round * self.stories) as f32);
-                let kept = kept(mean_quality(&trial.play(Policy::Tree(&tree), workers)?));
+                let kept = kept(drama.merit(&trial.play(Policy::Tree(&tree), workers)?));
                 if kept > best.kept {
                     best = Compiled { tree, kept };
                 }

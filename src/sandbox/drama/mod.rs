@@ -229,12 +229,19 @@ impl DramaPerformance {
     /// Takes offstage the things of the plot points that may not happen now, and brings back the
     /// others.
     fn place_things(&mut self) -> Result<(), Error> {
-        for (point, thing) in self.drama.file().points.iter().zip(&mut self.things) {
-            let (Some(thing), manager) = (thing, &self.manager) else { continue };
-            let is_due =
-                manager.available().chain(manager.happened()).any(|name| name == point.name);
-            let is_away = manager.denied().any(|name| name == point.name) || thing.waits && !is_due;
-            if !manager.is_over() && std::mem::replace(&mut thing.is_away, is_away) != is_away {
+        let course = self.manager.course();
+        let ids: Vec<Option<Name>> = self.things.iter().map(|it| Some(it.as_ref()?.id.clone())).collect();
+        for (point, thing) in self.things.iter_mut().enumerate() {
+            let Some(thing) = thing else { continue };
+            // Sparing a foe and slaying it have the same thing, which the one that is left needs.
+            let is_shared = |other| ids[other] == ids[point] && !course.closed().has(other);
+            let is_away = if course.closed().has(point) {
+                !(0..ids.len()).any(is_shared)
+            } else {
+                let is_due = (course.available() | course.happened()).has(point);
+                course.denied().has(point) || thing.waits && !is_due
+            };
+            if !course.is_over() && std::mem::replace(&mut thing.is_away, is_away) != is_away {
                 self.stage.put(
                     &thing.id,
                     if is_away { Destination::Offstage } else { thing.home.clone() },

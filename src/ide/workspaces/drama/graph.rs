@@ -59,8 +59,8 @@ pub(super) fn show(
     open: &OpenDrama,
     file: &DramaFile,
 ) {
-    let help = "Solid: comes after. Dashed: after any one. Dotted: motivated by. Drag from one plot point to another \
-                to order them.";
+    let help = "Solid: comes after. Dashed: after any one. Dotted: motivated by. Ending in a cross: rules \
+                out. Drag from one plot point to another to order them.";
     canvas::caption(ui, help);
     let (columns, quests) = (columns(file), canvas::quests(file));
     let across = columns.iter().max().map_or(1.0, |last| *last as f32 + 1.0);
@@ -108,6 +108,7 @@ pub(super) fn show(
         let cards: Vec<Rect> =
             cards.iter().map(|card| card.translate(area.min.to_vec2())).collect();
         links(ui, file, &cards, cx.state.subject);
+        exclusions(ui, file, &cards, cx.state.subject);
         for (index, point) in file.points.iter().enumerate() {
             let card = canvas::card(
                 ui,
@@ -145,16 +146,18 @@ pub(super) fn show(
     });
 }
 
+fn curve(points: [Pos2; 4]) -> Vec<Pos2> {
+    CubicBezierShape::from_points_stroke(points, false, Color32::TRANSPARENT, Stroke::NONE)
+        .flatten(Some(0.2))
+}
+
 /// From one card to just short of another. It changes height only between columns, and passes
 /// beneath cards in its way.
-fn route(cards: &[Rect], from: usize, to: usize, is_lower: bool) -> Vec<Pos2> {
+fn route(cards: &[Rect], from: usize, to: usize, lower: f32) -> Vec<Pos2> {
     let curve = |start: Pos2, end: Pos2| {
         let bend = vec2(BETWEEN * 0.6, 0.0);
-        let points = [start, start + bend, end - bend, end];
-        CubicBezierShape::from_points_stroke(points, false, Color32::TRANSPARENT, Stroke::NONE)
-            .flatten(Some(0.2))
+        curve([start, start + bend, end - bend, end])
     };
-    let lower = if is_lower { 10.0 } else { 0.0 };
     let (start, end) = (
         cards[from].right_center() + vec2(0.0, lower),
         cards[to].left_center() + vec2(-5.0, lower),
@@ -165,7 +168,7 @@ fn route(cards: &[Rect], from: usize, to: usize, is_lower: bool) -> Vec<Pos2> {
     }
     let straight = Rect::from_x_y_ranges(start.x + 1.0..=turn, start.y..=start.y);
     let y = if cards.iter().any(|card| card.intersects(straight)) {
-        cards[from].bottom() + 4.0 + lower / 2.5
+        cards[from].bottom() + 4.0 + lower.abs() / 2.5
     } else {
         start.y
     };
@@ -189,7 +192,7 @@ fn links(ui: &Ui, file: &DramaFile, cards: &[Rect], selected: Subject) {
                 if is_selected { tokens.keyword } else { tokens.weak.gamma_multiply(strength) };
             // Motives run a little lower, so that they show beside a constraint between the same
             // two.
-            let (path, stroke) = (route(cards, from, to, strength < 1.0), Stroke::new(1.4, colour));
+            let (path, stroke) = (route(cards, from, to, if strength < 1.0 { 10.0 } else { 0.0 }), Stroke::new(1.4, colour));
             let end = path.last().map_or(Pos2::ZERO, |last| *last + vec2(5.0, 0.0));
             ui.painter().extend(match dashes {
                 Some((dash, gap)) => Shape::dashed_line(&path, stroke, dash, gap),
@@ -199,6 +202,45 @@ fn links(ui: &Ui, file: &DramaFile, cards: &[Rect], selected: Subject) {
             ui.painter().add(Shape::convex_polygon(head, colour, Stroke::NONE));
         }
     }
+}
+
+/// A line with a cross at each plot point that the other rules out.
+fn exclusions(ui: &Ui, file: &DramaFile, cards: &[Rect], selected: Subject) {
+    for (own, point) in file.points.iter().enumerate() {
+        let before = point.before.iter().map(|name| (name, false));
+        for (name, is_mutual) in before.chain(point.excludes.iter().map(|name| (name, true))) {
+            let Some(other) = file.point(name).filter(|other| *other != own) else { continue };
+            let is_selected = [own, other].map(Subject::Point).contains(&selected);
+            let colour = Tokens::of(ui).warning.gamma_multiply(if is_selected { 1.0 } else { 0.7 });
+            let (path, stroke) = (side_route(cards, other, own), Stroke::new(1.4, colour));
+            let ends = path.last().into_iter().chain(path.first().filter(|_| is_mutual));
+            for end in ends {
+                for arm in [vec2(3.5, 3.5), vec2(3.5, -3.5)] {
+                    ui.painter().line_segment([*end - arm, *end + arm], Stroke::new(2.0, colour));
+                }
+            }
+            ui.painter().add(Shape::line(path, stroke));
+        }
+    }
+}
+
+/// Like [`route`], but above it, in either direction, and also within a column.
+fn side_route(cards: &[Rect], from: usize, to: usize) -> Vec<Pos2> {
+    let (raised, gap) = (vec2(0.0, -14.0), vec2(5.0, 0.0));
+    if cards[from].left() == cards[to].left() {
+        let [start, end] = [from, to].map(|card| cards[card].right_center() + raised + gap);
+        let bend = vec2(BETWEEN * 0.6, 0.0);
+        return curve([start, start + bend, end + bend, end]);
+    }
+    let is_forward = cards[from].left() < cards[to].left();
+    let (left, right) = if is_forward { (from, to) } else { (to, from) };
+    let mut path = route(cards, left, right, raised.y);
+    path.retain(|point| point.x > cards[left].right() + gap.x);
+    path.insert(0, cards[left].right_center() + raised + gap);
+    if !is_forward {
+        path.reverse();
+    }
+    path
 }
 
 /// A plot point's actions, as icons along the foot of its card. Those that do not fit are in the

@@ -6,7 +6,7 @@ use lucide_icons::Icon;
 use super::{
     DramaState,
     canvas::{self, EFFECTS},
-    charts, fields,
+    charts, endings, fields,
     forms::DramaDialog,
     staging,
     state::{Navigate, OpenDrama},
@@ -48,6 +48,7 @@ pub(super) fn show(
             if is_new {
                 staging::scene(ui, cx, file);
             }
+            endings::show(ui, cx, file, open.preview.found.as_ref());
             weights::show(ui, cx, file);
             part(ui, cx, file, ("Drama", Subject::Whole), |ui| {
                 let players = Player::ALL.into_iter().map(|player| (player, player.name().into()));
@@ -130,6 +131,9 @@ fn point(ui: &mut Ui, cx: ViewContext<'_, DramaState>, file: &DramaFile, index: 
         new.location = fields::pick(ui, "Room", old.location.as_deref().unwrap_or(ANYWHERE), rooms)
             .unwrap_or(old.location.clone());
         new.ending = fields::tick(ui, "It ends the story", old.ending).unwrap_or(old.ending);
+        if new.ending != old.ending {
+            new.share = None;
+        }
     });
     widgets::section(ui, "Comes after", |ui| {
         let needs = old.after.iter().enumerate().filter_map(|(need_index, need)| {
@@ -145,6 +149,16 @@ fn point(ui: &mut Ui, cx: ViewContext<'_, DramaState>, file: &DramaFile, index: 
         new.after.extend(
             fields::names(ui, ("Add a constraint", ""), &[], others()).and_then(Need::any_of),
         );
+    });
+    widgets::section(ui, "Possible only before", |ui| {
+        let changed = fields::names(ui, ("Add what rules it out", ""), &old.before, others());
+        new.before = changed.unwrap_or_else(|| old.before.clone());
+    });
+    widgets::section(ui, "Never in a story with", |ui| {
+        let excluded = rules::excluded(file, index);
+        if let Some(changed) = fields::names(ui, ("Add an exclusion", ""), &excluded, others()) {
+            out.send(rules::set_excluded(file, index, &changed));
+        }
     });
     widgets::section(ui, "Motivated by", |ui| {
         let changed = fields::names(ui, ("Add a motive", ""), &old.motivated_by, others());

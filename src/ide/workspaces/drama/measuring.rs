@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     drama::{
-        Cancelled, Drama, Policy, Search, Simulation, Subtask,
+        Cancelled, Drama, EndingShare, Policy, Search, Simulation, Subtask,
         leverage::{Experiment, Leverage, Qualities, Summary, Sweep},
         tree::OutlineLine,
     },
@@ -53,6 +53,8 @@ pub(super) struct PreviewResult {
     pub search: Summary,
     /// Each feature's mean over the managed stories.
     pub parts: Vec<f64>,
+    /// With no manager, and with the search.
+    pub endings: [Vec<EndingShare>; 2],
 }
 
 /// What the experiment is to do.
@@ -108,6 +110,7 @@ pub(super) fn keep_preview(state: &mut DramaState, cx: &mut CommandContext<'_>) 
                 none: Summary::of(&none, &unmanaged),
                 search: Summary::of(&managed, &unmanaged),
                 parts: drama.mean_scores(&managed),
+                endings: [&none, &managed].map(|stories| drama.ending_shares(stories)),
                 drama,
             })
         })

@@ -4,6 +4,7 @@
 mod canvas;
 mod charts;
 
+mod endings;
 mod fields;
 mod files;
 mod forms;

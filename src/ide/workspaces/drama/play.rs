@@ -283,7 +283,7 @@ pub(super) fn inspect(
                 None => drop(ui.add(egui::Label::new(title).wrap())),
             }
         }
-        if !manager.is_over() && manager.denied().next().is_some() {
+        if !manager.is_over() && !manager.course().denied().is_empty() {
             ui.add_space(6.0);
             out.on(widgets::button(ui, Icon::LockOpen, "I am stuck"), DramaPlayback::Relent);
         }
