@@ -1,0 +1,17 @@
+; A lift whose riders get on and off whenever it stops. Rivals never ride together.
+(define (domain miconic)
+  (:requirements :adl)
+  (:types rider floor)
+  (:predicates (lift ?f - floor) (from ?r - rider ?f - floor) (to ?r - rider ?f - floor)
+    (riding ?r - rider) (arrived ?r - rider) (rivals ?a ?b - rider) (hurried ?r - rider))
+  (:action halt :parameters (?f - floor)
+    :precondition (and (lift ?f)
+      (forall (?r - rider) (imply (and (hurried ?r) (riding ?r)) (to ?r ?f)))
+      (forall (?a ?b - rider)
+        (imply (and (rivals ?a ?b) (from ?a ?f) (not (arrived ?a))) (or (not (riding ?b)) (to ?b ?f)))))
+    :effect (forall (?r - rider) (and
+      (when (and (riding ?r) (to ?r ?f)) (and (arrived ?r) (not (riding ?r))))
+      (when (and (from ?r ?f) (not (arrived ?r))) (riding ?r)))))
+  (:action travel :parameters (?from ?to - floor)
+    :precondition (lift ?from)
+    :effect (and (not (lift ?from)) (lift ?to))))

@@ -1,0 +1,11 @@
+; A keeper pushes boxes onto marked cells, and cannot pull them.
+(define (domain sokoban)
+  (:requirements :typing)
+  (:types cell)
+  (:predicates (keeper ?c - cell) (box ?c - cell) (open ?c - cell) (beside ?a ?b - cell) (line ?a ?b ?c - cell))
+  (:action step :parameters (?from ?to - cell)
+    :precondition (and (keeper ?from) (beside ?from ?to) (open ?to))
+    :effect (and (keeper ?to) (open ?from) (not (keeper ?from)) (not (open ?to))))
+  (:action push :parameters (?from ?to ?beyond - cell)
+    :precondition (and (keeper ?from) (box ?to) (open ?beyond) (line ?from ?to ?beyond))
+    :effect (and (keeper ?to) (box ?beyond) (open ?from) (not (keeper ?from)) (not (box ?to)) (not (open ?beyond)))))
