@@ -1,56 +1,93 @@
-//! Finds plans by forward search. A greedy search finds a first one, steps that it can do without
-//! are dropped, and a short weighted search looks for a shorter one. Only the acts and facts that
-//! bear on the goal take part.
+//! Finds plans by forward search, among the acts and facts that bear on the goal.
+//!
+//! A brief greedy search finds the plan of most stories. If it does not, the task is analysed for
+//! facts that exclude each other and for landmarks, and a greedy search and a width search run side
+//! by side. The first plan is then made cheaper: steps are dropped, the states near it are searched,
+//! and a weighted search starts afresh. [`problem`] has that order.
 
-mod best_first;
+mod blame;
+mod costs;
+mod eliminate;
+mod estimate;
+mod frontier;
+mod greedy;
+mod labels;
+mod landmarks;
+mod lists;
+mod mutex;
+mod neighbourhood;
+mod problem;
 mod relaxed;
 mod relevance;
+mod weighted;
+mod width;
 
-use std::fmt;
-
-use best_first::LengthBound;
+pub use blame::Unreachable;
+use costs::{Cost, Costs};
+pub use estimate::Estimator;
 use fixedbitset::FixedBitSet;
-pub use relaxed::Estimator;
+use lists::Lists;
+use problem::Problem;
 use relaxed::Relaxed;
 
-use super::{ActId, Budget, Condition, Facts, Halt, Literal, Task};
+use super::{Act, ActId, Budget, Condition, FactId, Facts, Halt, Literal, Task};
 
-/// What the searches for a shorter plan may spend: some milliseconds.
-const SHORTENING_STEPS: u64 = 60_000;
+/// What making a plan cheaper may spend at least: about ten milliseconds.
+const SHORTENING_STEPS: u64 = 80_000;
 
 /// Finds plans for one goal. It holds the analysis that all searches for that goal share.
 #[derive(Clone, Debug)]
 pub struct Solver {
     pub goal: Condition,
-    /// The facts that bear on the goal.
+    /// The acts and the facts that bear on the goal.
+    acts: Vec<ActId>,
     relevant: Facts,
     relaxed: Relaxed,
+    costs: Costs,
+    /// For each relevant fact, the acts that may add it.
+    makers: Lists,
     /// For each fact, some of the acts that need it. Each act is here once, or else in `unwatched`.
-    watchers: Vec<Vec<ActId>>,
+    watchers: Vec<Vec<Watcher>>,
     unwatched: Vec<ActId>,
+    /// The operations that it takes to test an act, and to make a state and look it up.
+    test_work: usize,
+    state_work: usize,
 }
+
+/// An act, and a second fact that it needs, which rules most acts out without a look at them.
+type Watcher = (ActId, Literal);
 
 impl Solver {
     pub fn new(task: &Task, goal: Condition, may_use: impl Fn(ActId) -> bool) -> Self {
         let (acts, relevant) = relevance::relevant(task, &goal, may_use);
         let (mut watchers, mut unwatched) = (vec![Vec::new(); task.fact_count()], Vec::new());
-        for act in &acts {
-            let needs =
-                task.act(*act).precondition.conjuncts().iter().filter_map(|part| match part {
-                    Condition::Is(literal) if literal.holds() => Some(*literal),
-                    _ => None,
-                });
+        let (mut makers, mut changes) = (Vec::new(), 0);
+        for id in &acts {
+            let act = task.act(*id);
+            let is_relevant = |fact: &FactId| relevant.has(Literal::new(*fact, true));
+            makers.extend(adds(act).filter(is_relevant).map(|fact| (fact, *id)));
+            changes += act.changes.len();
             // A fact that is false at the start is likely to be false in most states.
-            match needs
-                .min_by_key(|need| (task.start.has(*need), watchers[need.fact() as usize].len()))
-            {
-                Some(need) => watchers[need.fact() as usize].push(*act),
-                None => unwatched.push(*act),
-            }
+            let rank = |fact: &FactId| {
+                (task.start.has(Literal::new(*fact, true)), watchers[*fact as usize].len())
+            };
+            let Some(first) = needed_facts(&act.precondition).min_by_key(rank) else {
+                unwatched.push(*id);
+                continue;
+            };
+            let others = needed_facts(&act.precondition).filter(|fact| *fact != first);
+            let second = others.min_by_key(rank).unwrap_or(first);
+            watchers[first as usize].push((*id, Literal::new(second, true)));
         }
+        let relaxed = Relaxed::new(task, &acts, &goal, &relevant);
         Self {
-            relaxed: Relaxed::new(task, &acts, &goal, &relevant),
+            test_work: 6 + 2 * relaxed.rules.len() / acts.len().max(1),
+            state_work: 60 + 4 * task.start.weight() + 8 * changes / acts.len().max(1),
+            costs: Costs::new(task, &acts),
+            makers: Lists::new(task.fact_count(), &makers),
+            relaxed,
             goal,
+            acts,
             relevant,
             watchers,
             unwatched,
@@ -62,21 +99,35 @@ impl Solver {
         facts.within(&self.relevant)
     }
 
+    /// Estimates in steps, whatever they cost.
     pub fn estimator<'a>(&'a self, banned: &'a FixedBitSet) -> Estimator<'a> {
-        Estimator::new(&self.relaxed, banned)
+        Estimator::new(&self.relaxed, banned, |_| 1)
+    }
+
+    /// An estimator whose relaxed plans prefer cheap acts.
+    fn estimator_by_cost(&self, banned: &FixedBitSet) -> Estimator<'_> {
+        Estimator::new(&self.relaxed, banned, |act| self.costs.length(act))
     }
 
     /// The acts that are possible and bear on the goal, in the task's order.
     pub fn options(&self, task: &Task, facts: &Facts) -> Vec<ActId> {
-        let watching =
-            facts.iter().flat_map(|fact| &self.watchers[fact as usize]).chain(&self.unwatched);
-        let mut acts: Vec<ActId> =
-            watching.copied().filter(|act| task.act(*act).precondition.holds(facts)).collect();
-        acts.sort_unstable();
-        acts
+        self.tested_options(task, facts).0
     }
 
-    /// Some plan without needless steps. `None` is a proof that there is none.
+    /// The options, and the operations that it took to find them.
+    fn tested_options(&self, task: &Task, facts: &Facts) -> (Vec<ActId>, usize) {
+        let (mut acts, mut work) = (self.unwatched.clone(), 0);
+        for watchers in facts.iter().map(|fact| &self.watchers[fact as usize]) {
+            work += 2 + watchers.len() / 2;
+            acts.extend(watchers.iter().filter(|(_, need)| facts.has(*need)).map(|(act, _)| act));
+        }
+        work += acts.len() * self.test_work;
+        acts.retain(|act| task.act(*act).precondition.holds(facts));
+        acts.sort_unstable();
+        (acts, work)
+    }
+
+    /// Some plan, without needless steps if the budget lasts. `None` is a proof that there is none.
     pub fn any_plan(
         &self,
         task: &Task,
@@ -84,11 +135,26 @@ impl Solver {
         banned: &FixedBitSet,
         budget: &mut Budget,
     ) -> Result<Option<Vec<ActId>>, Halt> {
-        let found = best_first::search(self, task, start, banned, None, budget)?;
-        found.map(|acts| self.trimmed(task, start, acts, budget)).transpose()
+        let problem = Problem { solver: self, task, start, banned };
+        let Some(mut acts) = problem.first_plan(budget)? else { return Ok(None) };
+        crate::mark(&format!("[{}]", acts.len()), budget);
+        budget.with_limit(u64::MAX, |budget| eliminate::drop_needless(problem, &mut acts, budget))?;
+        Ok(Some(acts))
     }
 
-    /// As short a plan as is found with so much more `effort`.
+    /// A first plan by the analysis and the searches that [`Self::any_plan`] keeps for hard tasks.
+    pub fn plan_with_analysis(
+        &self,
+        task: &Task,
+        start: &Facts,
+        banned: &FixedBitSet,
+        budget: &mut Budget,
+    ) -> Result<Option<Vec<ActId>>, Halt> {
+        Problem { solver: self, task, start, banned }.plan_with_analysis(budget)
+    }
+
+    /// As cheap a plan as is found with so much more `effort`. Without costs, that is as short a
+    /// one.
     pub fn shortened(
         &self,
         task: &Task,
@@ -98,60 +164,8 @@ impl Solver {
         effort: u64,
         budget: &mut Budget,
     ) -> Result<Vec<ActId>, Halt> {
-        budget.with_limit(effort, |budget| {
-            self.remove_detours(task, start, &mut acts, banned, budget)
-        })?;
-        for (weight, looks_ahead) in [(3, true), (2, false), (1, false)] {
-            let bound = |acts: &[ActId]| {
-                Some(LengthBound { length: acts.len() as u32, weight, looks_ahead })
-            };
-            budget.with_limit(effort / 3, |budget| {
-                while let Some(shorter) =
-                    best_first::search(self, task, start, banned, bound(&acts), budget)?
-                {
-                    acts = self.trimmed(task, start, shorter, budget)?;
-                    self.remove_detours(task, start, &mut acts, banned, budget)?;
-                }
-                Ok(())
-            })?;
-        }
+        Problem { solver: self, task, start, banned }.shorten(&mut acts, effort, budget)?;
         Ok(acts)
-    }
-
-    /// Removes detours: drops a step if the later ones can be replaced by acts that add the same
-    /// facts.
-    fn remove_detours(
-        &self,
-        task: &Task,
-        start: &Facts,
-        acts: &mut Vec<ActId>,
-        banned: &FixedBitSet,
-        budget: &mut Budget,
-    ) -> Result<(), Halt> {
-        let adds = |act: ActId| task.act(act).literals().filter(|literal| literal.holds());
-        for dropped in (0..acts.len()).rev() {
-            budget.spend(acts.len())?;
-            let (mut facts, mut shorter) = (start.clone(), Vec::new());
-            for (_, act) in acts.iter().copied().enumerate().filter(|(at, _)| *at != dropped) {
-                let is_like = |other: &ActId| {
-                    task.act(*other).action == task.act(act).action
-                        && !banned.contains(*other as usize)
-                        && adds(*other).eq(adds(act))
-                };
-                let possible = Some(act).filter(|act| task.act(*act).precondition.holds(&facts));
-                let Some(act) =
-                    possible.or_else(|| self.options(task, &facts).into_iter().find(is_like))
-                else {
-                    break;
-                };
-                facts = task.act(act).apply(&facts);
-                shorter.push(act);
-            }
-            if self.goal.holds(&facts) {
-                *acts = self.trimmed(task, start, shorter, budget)?;
-            }
-        }
-        Ok(())
     }
 
     pub fn solves(&self, task: &Task, start: &Facts, acts: &[ActId]) -> bool {
@@ -167,100 +181,51 @@ impl Solver {
         mut acts: Vec<ActId>,
         budget: &mut Budget,
     ) -> Result<Vec<ActId>, Halt> {
-        loop {
-            let (length, mut before, mut at) = (acts.len(), start.clone(), 0);
-            while at < acts.len() {
-                budget.spend((acts.len() - at) / 4)?;
-                let (mut facts, mut rest) = (before.clone(), acts[at + 1..].to_vec());
-                rest.retain(|act| {
-                    let is_possible = task.act(*act).precondition.holds(&facts);
-                    if is_possible {
-                        facts = task.act(*act).apply(&facts);
-                    }
-                    is_possible
-                });
-                if self.goal.holds(&facts) {
-                    acts.splice(at.., rest);
-                } else {
-                    before = task.act(acts[at]).apply(&before);
-                    at += 1;
-                }
-            }
-            if acts.len() == length {
-                return Ok(acts);
-            }
-        }
-    }
-}
-
-/// The parts of a goal that no plan reaches together, though it may reach any fewer of them.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Unreachable(pub Vec<String>);
-
-impl fmt::Display for Unreachable {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match &self.0[..] {
-            [one] => write!(f, "{one} cannot be reached"),
-            parts => write!(f, "{} cannot be reached together", parts.join(" and ")),
-        }
+        let problem = Problem { solver: self, task, start, banned: &FixedBitSet::new() };
+        eliminate::drop_needless(problem, &mut acts, budget)?;
+        Ok(acts)
     }
 }
 
 impl Task {
-    /// A short plan from the start, out of the acts that it `may_use`.
+    /// A cheap plan from the start, out of the acts that it `may_use`.
     pub fn solve(
         &self,
         may_use: impl Fn(ActId) -> bool,
         budget: &mut Budget,
     ) -> Result<Result<Vec<ActId>, Unreachable>, Halt> {
         let (solver, none) = (Solver::new(self, self.goal(), &may_use), FixedBitSet::new());
-        match solver.any_plan(self, &self.start, &none, budget)? {
-            Some(acts) => {
-                solver.shortened(self, &self.start, acts, &none, SHORTENING_STEPS, budget).map(Ok)
-            }
-            None => self.blame(&self.start, may_use, budget).map(Err),
-        }
-    }
-
-    /// Narrows down a goal that is known to be out of reach from `start`.
-    pub fn blame(
-        &self,
-        start: &Facts,
-        may_use: impl Fn(ActId) -> bool,
-        budget: &mut Budget,
-    ) -> Result<Unreachable, Halt> {
-        let each =
-            budget.left().min(Budget::DEFAULT_STEPS / 10) / (2 * self.goals.len() as u64).max(1);
-        let mut is_hopeless = |parts: &[usize]| {
-            let proof = budget.with_limit(each, |budget| {
-                budget.spend(self.acts.len() + self.fact_count() / 8 + parts.len())?;
-                let goal =
-                    Condition::All(parts.iter().map(|part| self.goals[*part].clone()).collect());
-                let solver = Solver::new(self, goal, &may_use);
-                best_first::search(&solver, self, start, &FixedBitSet::new(), None, budget)
-            });
-            proof.map(|proof| proof == Some(None))
+        let left = budget.left();
+        crate::mark("solver", budget);
+        let Some(acts) = solver.any_plan(self, &self.start, &none, budget)? else {
+            return self.blame(&self.start, may_use, budget).map(Err);
         };
-        let named = |parts: &[usize]| {
-            Unreachable(parts.iter().map(|it| self.pddl.goal[*it].text.clone()).collect())
-        };
-        let mut parts: Vec<usize> = (0..self.goals.len()).collect();
-        for part in &parts {
-            if parts.len() == 1 || self.goals[*part].is_constant(false) || is_hopeless(&[*part])? {
-                return Ok(named(&[*part]));
-            }
-        }
-        for part in 0..self.goals.len() {
-            let others: Vec<usize> = parts.iter().copied().filter(|other| *other != part).collect();
-            if is_hopeless(&others)? {
-                parts = others;
-            }
-        }
-        Ok(named(&parts))
+        // Whoever has waited for a large task or a long search does not notice a little more.
+        let effort = SHORTENING_STEPS + 8 * self.acts.len() as u64 + (left - budget.left()) / 2;
+        solver.shortened(self, &self.start, acts, &none, effort, budget).map(Ok)
     }
 }
 
 /// Both literals of a fact.
 fn either(literal: Literal) -> [Literal; 2] {
     [literal, !literal]
+}
+
+/// The facts without which a condition cannot hold.
+fn needed_facts(condition: &Condition) -> impl Iterator<Item = FactId> {
+    condition.conjuncts().iter().filter_map(|part| match part {
+        Condition::Is(literal) if literal.holds() => Some(literal.fact()),
+        _ => None,
+    })
+}
+
+/// The facts that an act may add.
+fn adds(act: &Act) -> impl Iterator<Item = FactId> {
+    act.literals().filter(|literal| literal.holds()).map(Literal::fact)
+}
+
+/// The literals that an act has as effects in every state.
+fn certain(act: &Act) -> impl Iterator<Item = Literal> {
+    let changes = act.changes.iter().filter(|change| change.when.conjuncts().is_empty());
+    changes.flat_map(|change| change.literals.iter().copied())
 }

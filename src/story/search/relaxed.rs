@@ -1,204 +1,118 @@
-//! Estimates the distance to a goal in a world where a literal, once reached, stays reached
-//! (Hoffmann and Nebel's FF).
+//! The task in a world where a literal, once reached, stays reached. Estimates and landmarks are
+//! both read from this graph.
 
-use std::{cmp::Reverse, collections::BinaryHeap};
-
-use fixedbitset::FixedBitSet;
 use smallvec::SmallVec;
 
-use super::either;
+use super::{either, lists::Lists};
 use crate::story::{ActId, Condition, Facts, Literal, Task};
 
-/// A literal by its index; above those, a choice between conditions, or the goal.
-type Node = u32;
+/// A literal by its index; above those, the goal and the choices between conditions.
+pub type Node = u32;
+pub type RuleId = u32;
+pub type Nodes = SmallVec<[Node; 4]>;
 
-const NEVER: u32 = u32::MAX;
-
+/// Once all that it needs is reached, so is all that it gives.
 #[derive(Clone, Debug)]
-struct Rule {
-    needs: SmallVec<[Node; 4]>,
-    gives: SmallVec<[Node; 4]>,
+pub struct Rule {
+    pub needs: Nodes,
+    pub gives: Nodes,
     /// `None` for a rule that only joins conditions, and costs nothing.
-    act: Option<ActId>,
+    pub act: Option<ActId>,
 }
 
-/// The relaxed task, as a graph of rules that need and give nodes.
-#[derive(Clone, Debug)]
+/// A graph of rules that need and give nodes.
+#[derive(Clone, Debug, Default)]
 pub struct Relaxed {
-    rules: Vec<Rule>,
+    pub rules: Vec<Rule>,
+    pub node_count: usize,
     /// For each node, the rules that need it.
-    users: Vec<Vec<u32>>,
-    /// For each rule, how many needs it has, and a cost of zero.
-    untouched: Vec<(u32, u32)>,
-    free: Vec<u32>,
+    pub users: Lists,
+    /// The rules that need nothing.
+    pub free: Vec<RuleId>,
     /// The literals that some rule needs.
-    literals: Vec<Literal>,
-    goal: Node,
+    pub literals: Vec<Literal>,
+    pub goal: Node,
+}
+
+pub fn node(literal: Literal) -> Node {
+    literal.index() as Node
 }
 
 impl Relaxed {
     pub fn new(task: &Task, acts: &[ActId], goal: &Condition, relevant: &Facts) -> Self {
-        let goal_node = task.fact_count() * 2;
-        let users = vec![Vec::new(); goal_node + 1];
-        let mut graph = Self {
-            rules: vec![],
-            users,
-            untouched: vec![],
-            free: vec![],
-            literals: vec![],
-            goal: goal_node as Node,
-        };
+        let mut graph = Self { node_count: task.fact_count() * 2, ..Self::default() };
+        graph.goal = graph.add_node();
         let needs = graph.needs(goal);
-        graph.rules.push(Rule { needs, gives: [graph.goal].into_iter().collect(), act: None });
+        graph.join(needs, graph.goal);
         for act in acts {
             let common = graph.needs(&task.act(*act).precondition);
             for change in &task.act(*act).changes {
-                let needs =
-                    graph.needs(&change.when).into_iter().chain(common.iter().copied()).collect();
-                let gives = change.literals.iter().map(|literal| literal.index() as Node).collect();
+                let mut needs = graph.needs(&change.when);
+                needs.extend_from_slice(&common);
+                let gives = change.literals.iter().copied().map(node).collect();
                 graph.rules.push(Rule { needs, gives, act: Some(*act) });
             }
         }
-        let mut is_needed = vec![false; graph.users.len()];
-        for node in graph.rules.iter().flat_map(|rule| &rule.needs) {
+        let mut is_needed = vec![false; graph.node_count];
+        for node in graph.rules.iter().flat_map(|rule| &rule.needs).chain([&graph.goal]) {
             is_needed[*node as usize] = true;
         }
-        is_needed[goal_node] = true;
         for rule in &mut graph.rules {
-            rule.gives.retain(|node| is_needed[*node as usize]);
-        }
-        graph.rules.retain(|rule| !rule.gives.is_empty());
-        for (rule, id) in graph.rules.iter_mut().zip(0..) {
             rule.needs.sort_unstable();
             rule.needs.dedup();
-            for node in &rule.needs {
-                graph.users[*node as usize].push(id);
-            }
-            graph.untouched.push((rule.needs.len() as u32, 0));
-            graph.free.extend(rule.needs.is_empty().then_some(id));
+            rule.gives.retain(|node| is_needed[*node as usize] && !rule.needs.contains(node));
         }
+        graph.rules.retain(|rule| !rule.gives.is_empty());
+        graph.users = graph.rules_by(|rule| &rule.needs);
+        let ids = graph.rules.iter().zip(0..);
+        graph.free = ids.filter(|(rule, _)| rule.needs.is_empty()).map(|(_, id)| id).collect();
         let literals = relevant.iter().flat_map(|fact| either(Literal::new(fact, true)));
         graph.literals = literals.filter(|literal| is_needed[literal.index()]).collect();
         graph
     }
 
-    fn needs(&mut self, condition: &Condition) -> SmallVec<[Node; 4]> {
+    /// For each node, the rules that have it among their `nodes`.
+    pub fn rules_by(&self, nodes: impl Fn(&Rule) -> &Nodes) -> Lists {
+        let mut pairs = Vec::new();
+        for (rule, id) in self.rules.iter().zip(0..) {
+            pairs.extend(nodes(rule).iter().map(|node| (*node, id)));
+        }
+        Lists::new(self.node_count, &pairs)
+    }
+
+    pub fn rule(&self, id: RuleId) -> &Rule {
+        &self.rules[id as usize]
+    }
+
+    pub fn literal(&self, node: Node) -> Option<Literal> {
+        (node < self.goal).then(|| Literal::new(node / 2, node % 2 == 1))
+    }
+
+    /// Appends the nodes that hold in a state.
+    pub fn holding(&self, facts: &Facts, nodes: &mut Vec<Node>) {
+        nodes.extend(self.literals.iter().copied().filter(|it| facts.has(*it)).map(node));
+    }
+
+    fn add_node(&mut self) -> Node {
+        self.node_count += 1;
+        self.node_count as Node - 1
+    }
+
+    fn join(&mut self, needs: Nodes, gives: Node) {
+        self.rules.push(Rule { needs, gives: [gives].into_iter().collect(), act: None });
+    }
+
+    fn needs(&mut self, condition: &Condition) -> Nodes {
         match condition {
-            Condition::Is(literal) => [literal.index() as Node].into_iter().collect(),
+            Condition::Is(literal) => [node(*literal)].into_iter().collect(),
             Condition::All(parts) => parts.iter().flat_map(|part| self.needs(part)).collect(),
             Condition::Any(parts) => {
-                let choice: SmallVec<_> = [self.users.len() as Node].into_iter().collect();
-                self.users.push(Vec::new());
+                let choice = self.add_node();
                 for part in parts {
                     let needs = self.needs(part);
-                    self.rules.push(Rule { needs, gives: choice.clone(), act: None });
+                    self.join(needs, choice);
                 }
-                choice
-            }
-        }
-    }
-}
-
-/// Computes the heuristic, and holds the buffers that one search reuses for it.
-pub struct Estimator<'a> {
-    graph: &'a Relaxed,
-    banned: &'a FixedBitSet,
-    /// For each node, its cost and the rule that gives it.
-    reached: Vec<(u32, u32)>,
-    /// For each rule, how many of its needs are not reached yet, and what the others cost.
-    progress: Vec<(u32, u32)>,
-    queue: BinaryHeap<Reverse<(u32, Node)>>,
-    /// The acts of the last relaxed plan, in ascending order.
-    pub helpful: Vec<ActId>,
-}
-
-impl<'a> Estimator<'a> {
-    pub(super) fn new(graph: &'a Relaxed, banned: &'a FixedBitSet) -> Self {
-        let reached = vec![(NEVER, NEVER); graph.users.len()];
-        Self {
-            graph,
-            banned,
-            reached,
-            progress: Vec::new(),
-            queue: BinaryHeap::new(),
-            helpful: Vec::new(),
-        }
-    }
-
-    /// The steps of a budget that one estimate costs.
-    pub fn weight(&self) -> usize {
-        1 + self.graph.rules.len() / 16 + self.reached.len() / 128
-    }
-
-    /// No plan is shorter than this. `None` if there is none at all.
-    pub fn at_least(&mut self, facts: &Facts) -> Option<u32> {
-        self.propagate(facts, u32::max)
-    }
-
-    /// The length of a relaxed plan. `None` if there is no plan at all.
-    pub fn estimate(&mut self, facts: &Facts) -> Option<u32> {
-        self.propagate(facts, |sum, cost| (sum + cost).min(NEVER / 4))?;
-        self.helpful.clear();
-        let mut open = vec![self.graph.goal];
-        while let Some(node) = open.pop() {
-            let rule = std::mem::replace(&mut self.reached[node as usize].1, NEVER);
-            if let Some(rule) = self.graph.rules.get(rule as usize) {
-                open.extend(&rule.needs);
-                self.helpful.extend(rule.act);
-            }
-        }
-        self.helpful.sort_unstable();
-        self.helpful.dedup();
-        Some(self.helpful.len() as u32)
-    }
-
-    /// The goal's cost, where a rule costs what `combine` makes of its needs, and one more for an
-    /// act.
-    fn propagate(&mut self, facts: &Facts, combine: impl Fn(u32, u32) -> u32) -> Option<u32> {
-        let graph = self.graph;
-        self.reached.fill((NEVER, NEVER));
-        self.progress.clone_from(&graph.untouched);
-        self.queue.clear();
-        let holding = || graph.literals.iter().filter(|literal| facts.has(**literal));
-        for literal in holding() {
-            self.reached[literal.index()].0 = 0;
-        }
-        for rule in &graph.free {
-            self.fire(*rule, 0);
-        }
-        for literal in holding() {
-            self.pass_on(literal.index() as Node, 0, &combine);
-        }
-        while let Some(Reverse((cost, node))) = self.queue.pop() {
-            if node == graph.goal {
-                return Some(cost);
-            } else if cost == self.reached[node as usize].0 {
-                self.pass_on(node, cost, &combine);
-            }
-        }
-        None
-    }
-
-    fn pass_on(&mut self, node: Node, cost: u32, combine: &impl Fn(u32, u32) -> u32) {
-        for rule in &self.graph.users[node as usize] {
-            let (missing, total) = &mut self.progress[*rule as usize];
-            (*missing, *total) = (*missing - 1, combine(*total, cost));
-            if let (0, total) = (*missing, *total) {
-                self.fire(*rule, total);
-            }
-        }
-    }
-
-    fn fire(&mut self, id: u32, needs_cost: u32) {
-        let rule = &self.graph.rules[id as usize];
-        if rule.act.is_some_and(|act| self.banned.contains(act as usize)) {
-            return;
-        }
-        let cost = needs_cost + u32::from(rule.act.is_some());
-        for node in &rule.gives {
-            if cost < self.reached[*node as usize].0 {
-                self.reached[*node as usize] = (cost, id);
-                self.queue.push(Reverse((cost, *node)));
+                [choice].into_iter().collect()
             }
         }
     }

@@ -1,0 +1,150 @@
+//! One request for a plan, and the order in which the searches are tried on it.
+
+use fixedbitset::FixedBitSet;
+
+use super::{
+    Solver, eliminate,
+    frontier::Progress,
+    greedy::GreedySearch,
+    landmarks::Landmarks,
+    mutex::Mutexes,
+    neighbourhood,
+    weighted::{Weighting, cheaper_plan},
+    width::WidthSearch,
+};
+use crate::story::{ActId, Budget, Facts, Halt, Task};
+
+/// What the search may spend before landmarks are worth finding. Most stories need far less.
+const QUICK_STEPS: u64 = 20_000;
+/// Each analysis of the task may take this fraction of the budget, and is otherwise done without.
+const ANALYSIS_SHARE: u64 = 32;
+/// A shorter plan than this is better searched for afresh than improved in parts.
+const LONG_PLAN: usize = 30;
+
+#[derive(Clone, Copy)]
+pub struct Problem<'a> {
+    pub solver: &'a Solver,
+    pub task: &'a Task,
+    pub start: &'a Facts,
+    pub banned: &'a FixedBitSet,
+}
+
+impl<'a> Problem<'a> {
+    /// The acts that a plan may have.
+    pub fn acts(self) -> impl Iterator<Item = ActId> + 'a {
+        self.solver.acts.iter().copied().filter(move |act| !self.banned.contains(*act as usize))
+    }
+
+    pub fn first_state(self) -> Facts {
+        self.solver.relevant_facts(self.start.clone())
+    }
+
+    pub fn after(self, facts: &Facts, act: ActId) -> Facts {
+        self.solver.relevant_facts(self.task.act(act).apply(facts))
+    }
+
+    /// The operations that it takes to make a state and look it up.
+    pub fn state_work(self) -> usize {
+        self.solver.state_work
+    }
+
+    pub fn options(self, facts: &Facts, budget: &mut Budget) -> Result<Vec<ActId>, Halt> {
+        let (mut options, tested) = self.solver.tested_options(self.task, facts);
+        budget.work(40 + tested)?;
+        options.retain(|act| !self.banned.contains(*act as usize));
+        Ok(options)
+    }
+
+    /// Any plan. `None` is a proof that there is none.
+    pub fn first_plan(self, budget: &mut Budget) -> Result<Option<Vec<ActId>>, Halt> {
+        let quick = budget.with_limit(QUICK_STEPS, |budget| {
+            let mut search = GreedySearch::new(self, None);
+            loop {
+                match search.advance(budget)? {
+                    Progress::Going => {}
+                    Progress::Found(acts) => return Ok(Some(acts)),
+                    Progress::Exhausted => return Ok(None),
+                }
+            }
+        })?;
+        quick.map_or_else(|| budget.for_long_search(|budget| self.plan_with_analysis(budget)), Ok)
+    }
+
+    pub fn plan_with_analysis(self, budget: &mut Budget) -> Result<Option<Vec<ActId>>, Halt> {
+        let most = budget.left().min(Budget::DEFAULT_STEPS) / ANALYSIS_SHARE;
+        crate::mark("quick", budget);
+        let mutexes = budget.with_limit(most, |budget| Mutexes::new(self, budget))?;
+        let mut useful = None;
+        if let Some(mutexes) = &mutexes {
+            if !mutexes.may_hold(&self.solver.goal) {
+                return Ok(None);
+            }
+            useful = budget.with_limit(most, |budget| mutexes.useful_acts(self, budget))?;
+        }
+        crate::mark("mutex", budget);
+        budget.work(200 * self.solver.acts.len())?;
+        let useful = useful.unwrap_or_else(|| self.acts().map(|act| act as usize).collect());
+        let solver =
+            Solver::new(self.task, self.solver.goal.clone(), |act| useful.contains(act as usize));
+        let problem = Problem { solver: &solver, ..self };
+        let landmarks =
+            budget.with_limit(most, |budget| Landmarks::new(problem, mutexes.as_ref(), budget))?;
+        crate::mark("lm", budget);
+        problem.race(&landmarks.unwrap_or_default(), budget)
+    }
+
+    /// Runs the greedy search and the width search side by side, since each is quick on tasks where
+    /// the other is not.
+    fn race(self, landmarks: &Landmarks, budget: &mut Budget) -> Result<Option<Vec<ActId>>, Halt> {
+        let mut greedy = GreedySearch::new(self, Some(landmarks));
+        let mut width = Some(WidthSearch::new(self, landmarks));
+        let (mut greedy_steps, mut width_steps) = (0, 0);
+        loop {
+            let left = budget.left();
+            if let Some(search) = width.as_mut().filter(|_| width_steps < greedy_steps) {
+                match search.advance(budget)? {
+                    Progress::Going => width_steps += left - budget.left(),
+                    Progress::Found(acts) => { crate::mark("W", budget); return Ok(Some(acts)) },
+                    Progress::Exhausted => width = None,
+                }
+            } else {
+                match greedy.advance(budget)? {
+                    Progress::Going => greedy_steps += left - budget.left(),
+                    Progress::Found(acts) => { crate::mark("G", budget); return Ok(Some(acts)) },
+                    Progress::Exhausted => return Ok(None),
+                }
+            }
+        }
+    }
+
+    /// Makes a plan as cheap as it can with so much `effort`.
+    pub fn shorten(self, acts: &mut Vec<ActId>, effort: u64, budget: &mut Budget) -> Result<(), Halt> {
+        // States here leave out the facts that only other acts depend on.
+        if acts.iter().any(|act| self.solver.acts.binary_search(act).is_err()) {
+            return Ok(());
+        }
+        let end = budget.left().saturating_sub(effort);
+        let share = |budget: &Budget, parts: u64| budget.left().saturating_sub(end) / parts;
+        crate::mark(&format!("[{}]", acts.len()), budget);
+        budget.with_limit(effort * 2 / 3, |budget| eliminate::drop_detours(self, acts, budget))?;
+        crate::mark(&format!("det[{}]", acts.len()), budget);
+        if acts.len() >= LONG_PLAN {
+        budget.with_limit(share(budget, 2), |budget| neighbourhood::improve(self, acts, budget))?;
+        }
+        crate::mark(&format!("nb[{}]", acts.len()), budget);
+        for (weight, looks_ahead, parts) in [(3, true, crate::knob("P",1) as u64), (2, false, 2), (1, false, 1)] {
+            let weighting = Weighting { weight, looks_ahead };
+            budget.with_limit(share(budget, parts), |budget| {
+                while let Some(cheaper) =
+                    cheaper_plan(self, self.solver.costs.total(acts), weighting, budget)?
+                {
+                    *acts = cheaper;
+                    eliminate::drop_detours(self, acts, budget)?;
+                }
+                Ok(())
+            })?;
+            crate::mark(&format!("w[{}]", acts.len()), budget);
+        }
+        budget.with_limit(u64::MAX, |budget| eliminate::drop_needless(self, acts, budget)).map(drop)
+    }
+}
