@@ -354,6 +354,45 @@ def power(p: Problem, size: int) -> None:
         p.wants("live", house)
 
 
+def spanner(p: Problem, size: int) -> None:
+    stops, nuts = p.some("stop", 4 + 2 * size), p.some("nut", 2 + 2 * size)
+    p.holds("walker", stops[0])
+    for road in pairwise(stops):
+        p.holds("onward", *road)
+    for tool in p.some("tool", len(nuts) + 1):
+        p.holds("lies", tool, p.pick(stops[:-1]))
+    for nut in nuts:
+        p.holds("loose", nut, stops[-1])
+        p.wants("tight", nut)
+
+
+def market(p: Problem, size: int) -> None:
+    stops, trucks, levels = p.some("stop", 4 + size), p.some("truck", 2 + size // 2), p.levels(5)
+    p.holds("home", stops[0])
+    for road in p.network(stops, size):
+        p.holds("road", *road)
+    for truck in trucks:
+        p.holds("parked", truck, stops[0])
+    for good in p.some("good", 4 + 3 * size):
+        p.holds("stored", good, levels[0])
+        p.wants("stored", good, p.pick(levels[1:]))
+        for stop in p.random.sample(stops[1:], 3):
+            p.holds("offered", good, stop, levels[2])
+        for truck in trucks:
+            p.holds("aboard", good, truck, levels[0])
+
+
+def scanalyzer(p: Problem, size: int) -> None:
+    belts = p.some("belt", 6 + 2 * size)
+    p.holds("scans", belts[0], belts[1])
+    for pair in product(belts[::2], belts[1::2]):
+        p.holds("joined", *pair)
+    for pot, belt in zip(p.some("pot", len(belts)), p.shuffled(belts), strict=True):
+        p.holds("on", pot, belt)
+        p.wants("on", pot, belt)
+        p.wants("scanned", pot)
+
+
 TUNED: list[Generator] = [
     blocks,
     depot,
@@ -372,6 +411,9 @@ TUNED: list[Generator] = [
     sokoban,
     parking,
     floortile,
+    tiles,
+    termes,
+    power,
 ]
 # No setting of the search was chosen on these.
-HELD_OUT: list[Generator] = [tiles, grid, fuel, openstacks, pegs, termes, power]
+HELD_OUT: list[Generator] = [grid, fuel, openstacks, pegs, spanner, market, scanalyzer]

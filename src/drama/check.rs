@@ -99,11 +99,7 @@ impl Checker<'_> {
             &[Action::NONE],
         );
         self.distinct(Subject::Room, file.rooms.iter().map(|room| &room.name), &[]);
-        self.distinct(
-            Subject::Feature,
-            file.features.iter().map(|it| &it.name),
-            &Weights::NAMES,
-        );
+        self.distinct(Subject::Feature, file.features.iter().map(|it| &it.name), &Weights::NAMES);
     }
 
     fn distinct<'n>(
@@ -215,7 +211,11 @@ impl Checker<'_> {
         let file = self.file;
         let is_ending = |name: &&String| file.point(name).is_some_and(|it| file.points[it].ending);
         if let Some(name) = point.before.iter().find(is_ending) {
-            self.note(false, subject, format!("nothing follows {name}, so \"before\" need not name it"));
+            self.note(
+                false,
+                subject,
+                format!("nothing follows {name}, so \"before\" need not name it"),
+            );
         }
     }
 
@@ -223,7 +223,8 @@ impl Checker<'_> {
     fn exclusions(&mut self, ordering: &Ordering) {
         let reach = |barred| ordering.reach(PointSet::NONE, barred);
         let reached = reach(PointSet::NONE);
-        let without: Vec<PointSet> = ordering.all().iter().map(|it| reach(PointSet::only(it))).collect();
+        let without: Vec<PointSet> =
+            ordering.all().iter().map(|it| reach(PointSet::only(it))).collect();
         for point in reached.iter() {
             let needed: PointSet = (reached - PointSet::only(point))
                 .iter()
@@ -250,7 +251,10 @@ impl Checker<'_> {
             DeadEnd::After(way) => {
                 let subject = way.last().map_or(Subject::Whole, |last| Subject::Point(*last));
                 let way = self.list(way.into_iter(), ", ");
-                self.error(subject, format!("no ending can be reached in a story that begins {way}"));
+                self.error(
+                    subject,
+                    format!("no ending can be reached in a story that begins {way}"),
+                );
             }
             DeadEnd::Unknown => self.error(Subject::Whole, limits::EXCLUSIONS.cause()),
         }
@@ -361,9 +365,16 @@ impl Checker<'_> {
         let endings: Vec<&PlotPoint> = file.points.iter().filter(|point| point.ending).collect();
         let counts = file.weights.ending_balance > 0.0;
         if !endings.is_empty() && endings.iter().all(|ending| ending.wanted_share() == 0.0) {
-            self.error(Subject::Whole, "every ending has a share of 0, and stories must end somehow");
+            self.error(
+                Subject::Whole,
+                "every ending has a share of 0, and stories must end somehow",
+            );
         } else if counts && endings.len() == 1 {
-            self.note(false, Subject::Whole, "there is only one ending, so ending_balance does nothing");
+            self.note(
+                false,
+                Subject::Whole,
+                "there is only one ending, so ending_balance does nothing",
+            );
         } else if !counts && endings.len() > 1 && endings.iter().any(|it| it.share.is_some()) {
             let cause = "the endings' shares do nothing while the weight of ending_balance is 0";
             self.note(false, Subject::Whole, cause);
@@ -381,7 +392,10 @@ impl Checker<'_> {
         }
         if file.weights().all(|(_, weight)| weight == 0.0) {
             let other = if file.weights.ending_balance > 0.0 { "other " } else { "" };
-            self.error(Subject::Whole, format!("every {other}weight is 0, so no story is better than another"));
+            self.error(
+                Subject::Whole,
+                format!("every {other}weight is 0, so no story is better than another"),
+            );
         }
         for (index, feature) in file.features.iter().enumerate() {
             if let Err(error) = Formula::new(&feature.score, file) {

@@ -32,7 +32,11 @@ impl Drama {
     /// What the balance counts for, where the quality counts for 1.
     pub(super) fn balance_weight(&self) -> f64 {
         let others: f64 = self.file().weights().map(|(_, weight)| weight).sum();
-        if self.ordering.endings.len() < 2 { 0.0 } else { self.file().weights.ending_balance / others }
+        if self.ordering.endings.len() < 2 {
+            0.0
+        } else {
+            self.file().weights.ending_balance / others
+        }
     }
 
     /// What a manager is to make as high as it can: the mean quality of its stories, less what is

@@ -118,9 +118,12 @@ impl Ordering {
         if !possible.meets(self.endings) {
             return DeadEnd::After(Vec::new());
         }
-        let at_risk: PointSet =
-            (possible & self.closable).iter().filter(|it| self.closers[*it].meets(possible)).collect();
-        let is_sure = || self.reach(happened, self.all() - (possible - at_risk)).meets(self.endings);
+        let at_risk: PointSet = (possible & self.closable)
+            .iter()
+            .filter(|it| self.closers[*it].meets(possible))
+            .collect();
+        let is_sure =
+            || self.reach(happened, self.all() - (possible - at_risk)).meets(self.endings);
         if at_risk.is_empty() || is_sure() || !tried.insert(happened.0) {
             return DeadEnd::None;
         } else if tried.len() > most {

@@ -190,7 +190,9 @@ impl Playthrough {
         self.closed = self.closed | (drama.ordering.closes[point] - self.happened);
         self.open = self.open - self.closed;
         self.lift(self.closed);
-        for follower in (drama.points[point].followers - self.happened - self.closed - self.open).iter() {
+        for follower in
+            (drama.points[point].followers - self.happened - self.closed - self.open).iter()
+        {
             if drama.ordering.allows(follower, self.happened) {
                 self.open.insert(follower);
             }
@@ -224,7 +226,10 @@ impl Playthrough {
         let available = self.available();
         let Some(action) = choice.action() else { return !available.is_empty() };
         let Effect { does, point, lasts, to, early, .. } = drama.effects[usize::from(action)];
-        if self.is_over || self.has_used(action) || (self.happened | self.closed | self.caused).has(point) {
+        if self.is_over
+            || self.has_used(action)
+            || (self.happened | self.closed | self.caused).has(point)
+        {
             return false;
         }
         let is_free =

@@ -236,9 +236,10 @@ pub fn toggle_order(file: &DramaFile, first: usize, second: usize) -> DramaEdit 
 /// The plot points that exclude this one, or that it excludes.
 pub fn excluded(file: &DramaFile, point: usize) -> Vec<String> {
     let own = &file.points[point];
-    let others = file.points.iter().filter(|other| {
-        other.excludes.contains(&own.name) && !own.excludes.contains(&other.name)
-    });
+    let others = file
+        .points
+        .iter()
+        .filter(|other| other.excludes.contains(&own.name) && !own.excludes.contains(&other.name));
     own.excludes.iter().chain(others.map(|other| &other.name)).cloned().collect()
 }
 

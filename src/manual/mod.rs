@@ -44,6 +44,7 @@ const SOURCES: &[(&str, &str)] = &pages![
     "reference/leverage",
     "reference/limits",
     "reference/own-game",
+    "reference/pddl",
     "reference/practice",
     "reference/protocol",
     "reference/python",

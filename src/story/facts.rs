@@ -4,6 +4,8 @@ use std::{convert::Infallible, ops::Not};
 
 use smallvec::SmallVec;
 
+use super::ground::Derived;
+
 pub type FactId = u32;
 
 /// A fact or its negation.
@@ -69,6 +71,16 @@ impl Facts {
         self
     }
 
+    /// Adds the facts of `others`, and says whether any was new.
+    pub fn include(&mut self, others: &Self) -> bool {
+        let mut new = 0;
+        for (word, other) in self.0.iter_mut().zip(&others.0) {
+            new |= other & !*word;
+            *word |= other;
+        }
+        new != 0
+    }
+
     /// The literals that hold here and not in `others`.
     pub fn unlike<'a>(&'a self, others: &'a Self) -> impl Iterator<Item = Literal> {
         let words = self.0.iter().zip(&others.0).map(|(word, other)| word ^ other);
@@ -99,6 +111,8 @@ pub enum Condition {
     Is(Literal),
     All(Vec<Condition>),
     Any(Vec<Condition>),
+    /// A fact of a recursive predicate, or its negation.
+    Derived(Derived),
 }
 
 impl Condition {
@@ -146,6 +160,7 @@ impl Condition {
             Self::Is(literal) => Self::Is(!*literal),
             Self::All(parts) => Self::any(parts.iter().map(Self::negated)),
             Self::Any(parts) => Self::all(parts.iter().map(Self::negated)),
+            Self::Derived(it) => Self::Derived(Derived { holds: !it.holds, ..it.clone() }),
         }
     }
 
@@ -156,6 +171,7 @@ impl Condition {
             Self::Is(literal) => by(*literal),
             Self::All(parts) => Self::all(parts.iter().map(|part| part.replaced(by))),
             Self::Any(parts) => Self::any(parts.iter().map(|part| part.replaced(by))),
+            Self::Derived(derived) => Self::Derived(derived.replaced(by)),
         }
     }
 
@@ -171,6 +187,7 @@ impl Condition {
             Self::Is(literal) => facts.has(*literal),
             Self::All(parts) => parts.iter().all(|part| part.holds(facts)),
             Self::Any(parts) => parts.iter().any(|part| part.holds(facts)),
+            Self::Derived(derived) => derived.is_met(facts),
         }
     }
 
@@ -184,6 +201,11 @@ impl Condition {
     pub fn each_literal(&self, visit: &mut impl FnMut(Literal)) {
         match self {
             Self::Is(literal) => visit(*literal),
+            Self::Derived(derived) => {
+                for literal in derived.literals() {
+                    visit(literal);
+                }
+            }
             Self::All(parts) | Self::Any(parts) => {
                 for part in parts {
                     part.each_literal(visit);
@@ -198,6 +220,7 @@ impl Condition {
         let holds = self.holds(facts);
         match self {
             Self::Is(literal) => vec![if holds { *literal } else { !*literal }],
+            Self::Derived(derived) => derived.reasons(facts, cost),
             Self::All(parts) | Self::Any(parts) => {
                 let each = parts
                     .iter()

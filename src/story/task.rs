@@ -1,11 +1,10 @@
 //! A problem with every action written out for the objects that it can ever be done with.
 
-use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use super::{
     Condition, FactId, Facts, Literal, SourceKind,
-    ground::Triggers,
+    ground::{Atoms, Triggers},
     pddl::{Formula, ObjectId, Pddl, PredicateId, tree},
 };
 use crate::game::did_you_mean;
@@ -21,6 +20,8 @@ pub struct Act {
     pub args: SmallVec<[ObjectId; 4]>,
     pub precondition: Condition,
     pub changes: Vec<ConditionalEffect>,
+    /// 1 unless the problem asks for the lowest total cost.
+    pub cost: f64,
     /// The characters who must have a reason for it. An act without any is a happening.
     pub agents: SmallVec<[ObjectId; 2]>,
 }
@@ -77,9 +78,7 @@ pub struct Task {
     pub(super) triggers: Triggers,
     /// The facts that can change.
     pub(super) facts: Vec<Key>,
-    pub(super) fact_ids: FxHashMap<Key, FactId>,
-    /// The facts that always hold.
-    pub(super) constants: FxHashSet<Key>,
+    pub(super) atoms: Atoms,
 }
 
 impl Task {
@@ -213,7 +212,7 @@ impl Task {
             self.pddl.predicates.iter().zip(0..).filter(|(predicate, _)| predicate.name == name);
         let mut keys =
             predicates.map(|(_, id)| [id].into_iter().chain(args.iter().copied()).collect::<Key>());
-        let fact = keys.find_map(|key| self.fact_ids.get(&key).copied());
+        let fact = keys.find_map(|key| self.atoms.ids.get(&key).copied());
         fact.ok_or_else(unknown)
     }
 }

@@ -24,7 +24,8 @@ impl Endings {
     pub(super) fn run(self) -> Result<(), Error> {
         let drama = load(&self.drama, self.playing.player)?;
         let runs = crate::cli::progress::with_progress(self.playing.threads, |workers, _| {
-            let (preparing, playing) = (Subtask::new(workers, 0.0..0.3), Subtask::new(workers, 0.3..1.0));
+            let (preparing, playing) =
+                (Subtask::new(workers, 0.0..0.3), Subtask::new(workers, 0.3..1.0));
             let manager = policy(&self.policy, &drama, self.playing.budget, &preparing)?;
             let simulation = Simulation::new(&drama, self.stories, self.playing.seed);
             let play = |policy| simulation.play(policy, &playing).map_err(Error::new);

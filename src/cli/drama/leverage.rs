@@ -4,8 +4,8 @@ use super::{Playing, load, some_stories};
 use crate::{
     cli::{print, tell, tell_kept},
     drama::{
-        file::Weights,
         Drama,
+        file::Weights,
         leverage::{Experiment, Sweep},
     },
     export::leverage::{exports, report_json, report_text},
@@ -61,7 +61,8 @@ fn reweighed(drama: &Drama, weights: &[(String, f64)]) -> Result<Drama, Error> {
         let names = || drama.file().weights().map(|(name, _)| name);
         let names = || names().chain([Weights::BALANCE]);
         let mut balance = file.weights.ending_balance;
-        let known = file.weights_mut().chain([&mut balance]).zip(names()).find(|(_, it)| it == name);
+        let known =
+            file.weights_mut().chain([&mut balance]).zip(names()).find(|(_, it)| it == name);
         let unknown =
             || Error::new(format!("there is no feature {name}; {}", did_you_mean(name, names())));
         *known.ok_or_else(unknown)?.0 = *weight;

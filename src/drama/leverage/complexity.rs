@@ -67,7 +67,6 @@ pub struct Complexity {
     pub held_out: Vec<Example>,
     unmanaged: Qualities,
     /// With no manager, and with the search.
-    #[serde(skip)]
     merits: [f64; 2],
 }
 
@@ -172,13 +171,8 @@ impl Complexity {
             seed: self.sweep.seed,
             ..Compilation::default()
         };
-        let compiled = compilation.resume(
-            drama,
-            search,
-            self.merits[1],
-            self.training.clone(),
-            workers,
-        )?;
+        let compiled =
+            compilation.resume(drama, search, self.merits[1], self.training.clone(), workers)?;
         self.add(drama, compiled.tree, None, workers)
     }
 

@@ -99,8 +99,11 @@ impl Search {
     /// warm-up, which takes about as long as a thousand decisions, or several times that if
     /// the endings are to be balanced.
     pub fn new(drama: &Drama, budget: u64, workers: &impl Workers) -> Result<Self, Cancelled> {
-        let mut search =
-            Self { budget: budget.min(WARM_UP_BUDGET), rollouts: Rollouts::new(drama), steering: Steering::default() };
+        let mut search = Self {
+            budget: budget.min(WARM_UP_BUDGET),
+            rollouts: Rollouts::new(drama),
+            steering: Steering::default(),
+        };
         let stories = (budget / 5).min(WARM_UP_DECISIONS) / drama.points.len().max(10) as u64;
         let mut rng = SplitMix64::new(0, 1);
         let is_steered = drama.balance_weight() > 0.0;
@@ -166,7 +169,9 @@ impl Search {
         let is_exact = self.solve_exactly(drama, payoff, &mut candidates, &levels, workers);
         let finalists = match is_exact {
             true => (0..candidates.len()).collect(),
-            false => self.compare(drama, payoff, &mut candidates, &levels, rng.below(SAMPLES), workers),
+            false => {
+                self.compare(drama, payoff, &mut candidates, &levels, rng.below(SAMPLES), workers)
+            }
         };
         workers.check_cancelled()?;
         for candidate in &mut candidates[1..] {
@@ -234,7 +239,8 @@ impl Search {
                 .last()
                 .unwrap_or(0);
             let samples = samples(depth).clamp(1, SAMPLES);
-            let sampled = SampledSearch { drama, payoff, rollouts: &self.rollouts, samples, workers };
+            let sampled =
+                SampledSearch { drama, payoff, rollouts: &self.rollouts, samples, workers };
             let values = workers.map(field.len(), |at| {
                 sampled.players_turn(&candidates[field[at]].course, depth, first)
             });

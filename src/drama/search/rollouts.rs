@@ -39,7 +39,14 @@ impl Rollouts {
     }
 
     /// The mean payoff of `count` rollouts from a story in which the player moves next.
-    pub fn mean(&self, drama: &Drama, payoff: &Payoff, course: &Playthrough, first: usize, count: usize) -> f64 {
+    pub fn mean(
+        &self,
+        drama: &Drama,
+        payoff: &Payoff,
+        course: &Playthrough,
+        first: usize,
+        count: usize,
+    ) -> f64 {
         let first = first / STRATA * STRATA;
         (first..first + count)
             .map(|sample| payoff.of(drama, &self.play(drama, course.clone(), sample % SAMPLES)))

@@ -230,7 +230,8 @@ impl DramaPerformance {
     /// others.
     fn place_things(&mut self) -> Result<(), Error> {
         let course = self.manager.course();
-        let ids: Vec<Option<Name>> = self.things.iter().map(|it| Some(it.as_ref()?.id.clone())).collect();
+        let ids: Vec<Option<Name>> =
+            self.things.iter().map(|it| Some(it.as_ref()?.id.clone())).collect();
         for (point, thing) in self.things.iter_mut().enumerate() {
             let Some(thing) = thing else { continue };
             // Sparing a foe and slaying it have the same thing, which the one that is left needs.

@@ -64,6 +64,13 @@ pub fn key(atom: &Atom, values: &[ObjectId]) -> Key {
 pub trait Resolve: Fn(&Key, bool) -> Condition {}
 impl<F: Fn(&Key, bool) -> Condition> Resolve for F {}
 
+/// One ground effect.
+pub enum Outcome {
+    Set(Key, bool),
+    /// `None` if the problem gives no value for it.
+    Cost(Option<f64>),
+}
+
 pub struct Expander<'a> {
     pub pddl: &'a Pddl,
     pub budget: Budget<'a>,
@@ -131,6 +138,16 @@ impl<'a> Expander<'a> {
             ),
             Formula::Forall(types, inner) | Formula::Exists(types, inner) => {
                 let members = self.members(types)?;
+                // This is how a derived predicate tests the type of an argument.
+                if let (Formula::Exists(..), Formula::Equal(true, Term::Variable(at), last)) =
+                    (formula, &**inner)
+                    && let (Some(object), true) =
+                        (values.get(*at), *last == Term::Variable(values.len()))
+                {
+                    let is_member =
+                        self.is_declared(*object) && members.binary_search(object).is_ok();
+                    return Ok(Condition::constant(is_member == wanted));
+                }
                 let case = |object: &ObjectId| {
                     if !self.is_declared(*object) {
                         return self
@@ -154,22 +171,26 @@ impl<'a> Expander<'a> {
         }
     }
 
-    /// Calls `found` with each fact that the effects may set, and the conditions under which they
-    /// do.
+    /// Calls `found` with all that the effects may do, and the conditions under which they do.
     pub fn each_effect(
         &mut self,
         effects: &[Effect],
         values: &mut Vec<ObjectId>,
         when: &mut Vec<Condition>,
         resolve: &impl Resolve,
-        found: &mut impl FnMut(&mut Budget, &[Condition], Key, bool) -> Result<(), GroundingError>,
+        found: &mut impl FnMut(&mut Budget, &[Condition], Outcome) -> Result<(), GroundingError>,
     ) -> Result<(), GroundingError> {
         self.budget.spend(effects.len())?;
         for effect in effects {
             match effect {
                 Effect::Set(holds, atom) => {
                     let key = self.key(atom, values);
-                    found(&mut self.budget, when, key, *holds)?
+                    found(&mut self.budget, when, Outcome::Set(key, *holds))?
+                }
+                Effect::Cost(amount) => {
+                    self.budget.spend(amount.size())?;
+                    let cost = self.pddl.amount(amount, &|term| value(term, values));
+                    found(&mut self.budget, when, Outcome::Cost(cost))?
                 }
                 Effect::When(formula, inner) => {
                     let condition = self.condition(formula, values, resolve)?;
@@ -195,6 +216,23 @@ impl<'a> Expander<'a> {
         Ok(())
     }
 
+    /// The sum of the costs whose conditions can hold. `None` if one of them has no value.
+    pub fn cost(
+        &mut self,
+        effects: &[Effect],
+        values: &mut Vec<ObjectId>,
+        resolve: &impl Resolve,
+    ) -> Result<Option<f64>, GroundingError> {
+        let mut total = Some(0.0);
+        self.each_effect(effects, values, &mut Vec::new(), resolve, &mut |_, _, outcome| {
+            if let Outcome::Cost(cost) = outcome {
+                total = total.zip(cost).map(|(total, cost)| total + cost);
+            }
+            Ok(())
+        })?;
+        Ok(total)
+    }
+
     /// The unconditional change, then the others.
     pub fn changes(
         &mut self,
@@ -208,7 +246,8 @@ impl<'a> Expander<'a> {
             values,
             &mut Vec::new(),
             resolve,
-            &mut |budget, when, key, holds| {
+            &mut |budget, when, outcome| {
+                let Outcome::Set(key, holds) = outcome else { return Ok(()) };
                 let Condition::Is(literal) = resolve(&key, holds) else { return Ok(()) };
                 budget.spend(when.iter().map(Condition::size).sum())?;
                 let index = if when.is_empty() { 0 } else { changes.len() - 1 };

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::expand::{Expander, GroundingError, value};
+use super::expand::{Expander, GroundingError, Outcome, value};
 use crate::{
     game::limits,
     story::{
@@ -49,6 +49,8 @@ struct Explorer<'a, 'b> {
     constants: &'b FxHashSet<Key>,
     found: ReachedFacts,
     calls: FxHashSet<Key>,
+    /// The calls that are not of a recursive predicate's rules.
+    acts: usize,
 }
 
 /// The reachable facts, and the reachable actions with their arguments.
@@ -66,6 +68,7 @@ pub fn explore(
         constants,
         found: ReachedFacts::default(),
         calls: Default::default(),
+        acts: 0,
     };
     let of_predicate = |id: PredicateId, refusal: GroundingError| {
         refusal.note(pddl.predicates[id as usize].span, &pddl.predicates[id as usize].name)
@@ -218,7 +221,9 @@ impl<'a> Explorer<'a, '_> {
             || self.expander.condition(&action.precondition, values, &resolve)?.is_constant(false)
         {
             return Ok(());
-        } else if self.calls.len() == limits::ACTS.max {
+        }
+        self.acts += usize::from(!self.expander.pddl.is_rule(schema.id as usize));
+        if self.acts > limits::ACTS.max {
             return Err(GroundingError::Acts);
         }
         self.calls.insert(call);
@@ -227,8 +232,9 @@ impl<'a> Explorer<'a, '_> {
             values,
             &mut Vec::new(),
             &resolve,
-            &mut |_, _, key, holds| {
-                if holds { found.add(key) } else { Ok(()) }
+            &mut |_, _, outcome| match outcome {
+                Outcome::Set(key, true) => found.add(key),
+                _ => Ok(()),
             },
         )
     }

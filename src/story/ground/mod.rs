@@ -2,12 +2,15 @@
 //! could be done if nothing that was once true ever became false, which is usually a small part of
 //! all their combinations.
 
+mod derivation;
 mod expand;
 mod explore;
+mod recursive;
 mod triggers;
 
 use std::sync::atomic::AtomicBool;
 
+pub use derivation::{Derivation, Derived, Gate, GateId};
 use expand::{Expander, GroundingError};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
@@ -22,13 +25,26 @@ use crate::game::limits;
 
 const MAX_WORK: u64 = limits::GROUNDING.max as u64;
 
-fn known<'a>(
-    ids: &'a FxHashMap<Key, FactId>,
-    constants: &'a FxHashSet<Key>,
-) -> impl Fn(&Key, bool) -> Condition {
-    |key, holds| match ids.get(key) {
-        Some(fact) => Condition::Is(Literal::new(*fact, holds)),
-        None => Condition::constant(constants.contains(key) == holds),
+/// What each ground atom comes to. One that is not here never holds.
+#[derive(Clone, Debug, Default)]
+pub struct Atoms {
+    /// The facts that can change.
+    pub ids: FxHashMap<Key, FactId>,
+    /// The facts that always hold.
+    constants: FxHashSet<Key>,
+    /// The facts of recursive predicates.
+    derived: FxHashMap<Key, Condition>,
+}
+
+impl Atoms {
+    fn condition(&self, key: &Key, holds: bool) -> Condition {
+        if let Some(fact) = self.ids.get(key) {
+            Condition::Is(Literal::new(*fact, holds))
+        } else if let Some(derived) = self.derived.get(key) {
+            if holds { derived.clone() } else { derived.negated() }
+        } else {
+            Condition::constant(self.constants.contains(key) == holds)
+        }
     }
 }
 
@@ -48,19 +64,30 @@ impl Task {
         facts.retain(|key| changing[key[0] as usize]);
         facts.sort_unstable();
         calls.sort_unstable();
-        let fact_ids: FxHashMap<Key, FactId> = facts.iter().cloned().zip(0..).collect();
+        let is_derived = |key: &mut Key| pddl.predicates[key[0] as usize].stratum.is_some();
+        let derived: Vec<Key> = facts.extract_if(.., is_derived).collect();
+        let rules = calls.split_off(calls.partition_point(|call| !pddl.is_rule(call[0] as usize)));
+        let ids = facts.iter().cloned().zip(0..).collect();
+        let mut atoms = Atoms { ids, constants, ..Atoms::default() };
+        recursive::derive(&mut expander, &derived, &rules, &mut atoms)?;
 
         let (mut acts, mut goals) = (Vec::new(), Vec::new());
         let (mut intentions, mut delegations) = (Vec::new(), Vec::new());
         {
-            let resolve = known(&fact_ids, &constants);
+            let resolve = |key: &Key, holds| atoms.condition(key, holds);
             for call in calls {
                 let (action, mut values) = (pddl.schema(call[0] as usize), call[1..].to_vec());
                 let refuse = |refusal: GroundingError| refusal.note(action.span, &action.name);
                 let precondition = expander
                     .condition(&action.precondition, &mut values, &resolve)
                     .map_err(refuse)?;
-                if !precondition.is_constant(false) {
+                let cost = match pddl.has_costs {
+                    true => {
+                        expander.cost(&action.effects, &mut values, &resolve).map_err(refuse)?
+                    }
+                    false => Some(1.0),
+                };
+                if let Some(cost) = cost.filter(|_| !precondition.is_constant(false)) {
                     let changes =
                         expander.changes(&action.effects, &mut values, &resolve).map_err(refuse)?;
                     let mut agents = SmallVec::new();
@@ -74,6 +101,7 @@ impl Task {
                         args: call[1..].into(),
                         precondition,
                         changes,
+                        cost,
                         agents,
                     });
                 }
@@ -104,30 +132,19 @@ impl Task {
                 .map_err(|refusal| refusal.note(action.span, &action.name))?;
         }
         let mut first = Facts::none(facts.len());
-        for fact in start.iter().filter_map(|key| fact_ids.get(key)) {
+        for fact in start.iter().filter_map(|key| atoms.ids.get(key)) {
             first.set(Literal::new(*fact, true));
         }
         let start = triggers.settled(first);
-        Ok(Self {
-            pddl,
-            acts,
-            start,
-            goals,
-            intentions,
-            delegations,
-            triggers,
-            facts,
-            fact_ids,
-            constants,
-        })
+        Ok(Self { pddl, acts, start, goals, intentions, delegations, triggers, facts, atoms })
     }
 
     /// Parses and grounds a condition written in PDDL.
     pub fn condition(&self, text: &str, cancel: &AtomicBool) -> Result<Condition, String> {
         let formula = self.pddl.condition(text)?;
         let mut expander = Expander::new(&self.pddl, Budget::new(MAX_WORK, cancel));
-        let condition =
-            expander.condition(&formula, &mut Vec::new(), &known(&self.fact_ids, &self.constants));
+        let resolve = |key: &Key, holds| self.atoms.condition(key, holds);
+        let condition = expander.condition(&formula, &mut Vec::new(), &resolve);
         condition.map_err(|refusal| refusal.note(Default::default(), "the condition").message)
     }
 }

@@ -17,7 +17,9 @@ impl PddlReader {
         }
         let (mut params, mut conditions, mut effects) = (Vec::new(), Vec::new(), Vec::new());
         let mut fields = section.fields();
-        fields.sort_by_key(|(key, _)| key.word() != Some(":parameters"));
+        fields.sort_by_key(|(key, _)| {
+            (key.word() != Some(":parameters"), key.word() != Some(":vars"))
+        });
         for (key, values) in fields {
             let word = key.word().unwrap_or_default();
             if let ":preconditions" | ":effects" = word {
@@ -30,7 +32,8 @@ impl PddlReader {
                 );
             }
             match word {
-                ":parameters" => {
+                // A step names the objects of its local variables too, so that it has one meaning.
+                ":parameters" | ":vars" => {
                     for value in values {
                         params.extend(self.variables(value.list("a list of parameters")?)?);
                     }

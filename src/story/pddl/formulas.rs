@@ -1,7 +1,7 @@
 //! Conditions and effects.
 
-use super::{Atom, Effect, Formula, TypeId, names::PddlReader, tree::Node};
-use crate::story::{Diagnostic, SourceSpan};
+use super::{Atom, Effect, Formula, TypeId, costs::is_total_cost, names::PddlReader, tree::Node};
+use crate::story::Diagnostic;
 
 /// The unsupported PDDL feature that this keyword belongs to, if any.
 fn unsupported(head: &str) -> Option<&'static str> {
@@ -29,10 +29,6 @@ fn exactly<'a, const N: usize>(node: &'a Node, what: &str) -> Result<&'a [Node; 
 }
 
 impl PddlReader {
-    pub fn warn_of_costs(&mut self, span: SourceSpan) {
-        self.warn(span, "action costs are left out; every step counts the same");
-    }
-
     pub fn atom(&mut self, node: &Node) -> Result<Atom, Diagnostic> {
         let name = node
             .list("a fact")?
@@ -149,8 +145,8 @@ impl PddlReader {
                             .fold(body, |body, types| vec![Effect::Forall(types, body)]),
                     );
                 }
-                "increase" if node.rest().first().is_some_and(|it| it.head() == "total-cost") => {
-                    self.warn_of_costs(node.span);
+                "increase" if node.rest().first().is_some_and(is_total_cost) => {
+                    effects.extend(self.cost(node));
                 }
                 _ => effects.extend(self.fact(node)?.map(|atom| Effect::Set(true, atom))),
             }

@@ -55,7 +55,7 @@ pub struct Expression {
 }
 
 impl Formula {
-    fn each_term(&mut self, visit: &mut impl FnMut(&mut Term)) {
+    pub(super) fn each_term(&mut self, visit: &mut impl FnMut(&mut Term)) {
         match self {
             Self::Atom(_, atom) => {
                 for term in &mut atom.terms {
@@ -183,6 +183,7 @@ fn collect_effects(effects: &[Effect], types: &mut Vec<Vec<TypeId>>, all: &mut V
     for effect in effects {
         match effect {
             Effect::Set(holds, atom) => all.push((*holds, atom.clone(), types.clone())),
+            Effect::Cost(_) => {}
             Effect::When(_, inner) => collect_effects(inner, types, all),
             Effect::Forall(own, inner) => {
                 types.push(own.clone());

@@ -3,6 +3,9 @@
 
 mod actions;
 mod axioms;
+mod costs;
+mod derived;
+mod foreign;
 mod formulas;
 mod intentions;
 mod names;
@@ -10,6 +13,8 @@ pub mod outline;
 mod sections;
 pub mod tree;
 
+pub use costs::Amount;
+pub use foreign::foreign_language;
 pub use intentions::{Attitude, Expression, Modal};
 use rustc_hash::FxHashMap;
 pub use sections::define;
@@ -30,9 +35,15 @@ pub struct Pddl {
     pub actions: Vec<Action>,
     /// The axioms that change facts whenever their context holds, which is their precondition.
     pub axioms: Vec<Action>,
+    /// The rules of recursive predicates, lowest stratum first. Each has one fact as its effect.
+    pub rules: Vec<Action>,
     pub start: Vec<Atom>,
     /// The parts that `and` joins.
     pub goal: Vec<Goal>,
+    /// Whether the problem asks for the lowest total cost.
+    pub has_costs: bool,
+    /// For each function that a cost may use, its value for some arguments.
+    functions: FxHashMap<String, FxHashMap<Vec<ObjectId>, f64>>,
     type_ids: FxHashMap<String, TypeId>,
     object_ids: FxHashMap<String, ObjectId>,
     /// By name and number of arguments.
@@ -65,8 +76,12 @@ pub struct Variable {
 pub struct Predicate {
     pub name: String,
     pub params: Vec<Variable>,
-    /// For a derived predicate, the condition on its parameters that it stands for.
+    /// For a derived predicate that is not recursive, the condition on its parameters that it stands
+    /// for.
     pub definition: Option<Formula>,
+    /// For a recursive predicate, a number that it shares with those that it is derived through in a
+    /// cycle. Any other that it uses has a lower one.
+    pub stratum: Option<usize>,
     /// Set for `intends` and `delegated`.
     pub modal: Option<Modal>,
     pub span: SourceSpan,
@@ -121,6 +136,7 @@ pub enum Effect {
     Set(bool, Atom),
     When(Formula, Vec<Effect>),
     Forall(Vec<TypeId>, Vec<Effect>),
+    Cost(Amount),
 }
 
 /// A variable as templates and conditions on the game call it: `?old-place` is `old_place`.
@@ -155,9 +171,10 @@ impl Formula {
         }
     }
 
-    fn predicates(&self) -> Vec<PredicateId> {
+    /// Each with whether it stands without a negation.
+    fn predicates(&self) -> Vec<(PredicateId, bool)> {
         match self {
-            Self::Atom(_, atom) => vec![atom.predicate],
+            Self::Atom(holds, atom) => vec![(atom.predicate, *holds)],
             Self::Equal(..) => Vec::new(),
             Self::All(parts) | Self::Any(parts) => {
                 parts.iter().flat_map(Self::predicates).collect()
@@ -171,6 +188,7 @@ impl Effect {
     fn predicates(&self) -> Vec<PredicateId> {
         match self {
             Self::Set(_, atom) => vec![atom.predicate],
+            Self::Cost(_) => Vec::new(),
             Self::When(_, inner) | Self::Forall(_, inner) => {
                 inner.iter().flat_map(Self::predicates).collect()
             }
@@ -194,17 +212,24 @@ impl Pddl {
             .map(|index| index as PredicateId)
     }
 
-    /// The actions, then the axioms.
+    /// The actions, then the axioms, then the rules.
     pub fn schemas(&self) -> impl Iterator<Item = &Action> {
-        self.actions.iter().chain(&self.axioms)
+        self.actions.iter().chain(&self.axioms).chain(&self.rules)
     }
 
     /// One of [`Self::schemas`].
     pub fn schema(&self, id: usize) -> &Action {
-        self.actions.get(id).unwrap_or_else(|| &self.axioms[id - self.actions.len()])
+        match self.is_rule(id) {
+            true => &self.rules[id - self.actions.len() - self.axioms.len()],
+            false => self.actions.get(id).unwrap_or_else(|| &self.axioms[id - self.actions.len()]),
+        }
     }
 
-    /// For each predicate, whether some action or axiom changes it. Intentions always can change.
+    pub fn is_rule(&self, schema: usize) -> bool {
+        schema >= self.actions.len() + self.axioms.len()
+    }
+
+    /// For each predicate, whether one of the schemas changes it. Intentions always can change.
     pub fn changing(&self) -> Vec<bool> {
         let mut changing: Vec<bool> = self.predicates.iter().map(|it| it.modal.is_some()).collect();
         let effects = self.schemas().flat_map(|action| &action.effects);

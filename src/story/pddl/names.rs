@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::{
     Object, ObjectId, Pddl, Predicate, PredicateId, Term, Type, TypeId, Variable,
-    intentions::EXPRESSION_TYPES, tree::Node,
+    derived::Definition, intentions::EXPRESSION_TYPES, tree::Node,
 };
 use crate::{
     game::limits,
@@ -25,6 +25,11 @@ pub(super) struct PddlReader {
     /// Whether a name without a declaration is an error, as it is once the domain and the problem
     /// have been read.
     pub is_strict: bool,
+    /// Those of derived predicates, until all sections have been read.
+    pub definitions: Vec<Definition>,
+    pub first_cost: Option<SourceSpan>,
+    /// The functions that costs name, and where.
+    pub used_functions: Vec<(String, SourceSpan)>,
     warned: FxHashSet<String>,
     predicate_names: FxHashSet<String>,
 }
@@ -116,18 +121,21 @@ impl PddlReader {
             let name = &variable.name;
             if self.scope[outer..].contains(name) {
                 return Err(span.error(format!("there are two variables called {name}")));
-            } else if self.scope.len() == limits::PDDL_VARIABLES.max {
-                return Err(span.error(limits::PDDL_VARIABLES.cause()));
-            } else if !name.starts_with('?') {
-                self.warn(
-                    span,
-                    format!("{name} lacks its question mark; it is read as a variable"),
-                );
             }
-            self.scope.push(name.clone());
+            self.enter_scope(span, name)?;
             variables.push(variable);
         }
         Ok(variables)
+    }
+
+    pub fn enter_scope(&mut self, span: SourceSpan, name: &str) -> Result<(), Diagnostic> {
+        if self.scope.len() == limits::PDDL_VARIABLES.max {
+            return Err(span.error(limits::PDDL_VARIABLES.cause()));
+        } else if !name.starts_with('?') {
+            self.warn(span, format!("{name} lacks its question mark; it is read as a variable"));
+        }
+        self.scope.push(name.into());
+        Ok(())
     }
 
     pub fn declare_types(&mut self, section: &Node) -> Result<(), Diagnostic> {
@@ -207,6 +215,7 @@ impl PddlReader {
             name: name.into(),
             params,
             definition: None,
+            stratum: None,
             modal: None,
             span,
         });

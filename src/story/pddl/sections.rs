@@ -3,6 +3,8 @@
 
 use super::{
     Formula, Goal, Pddl,
+    costs::is_total_cost,
+    foreign,
     names::PddlReader,
     tree::{self, Node},
 };
@@ -17,7 +19,8 @@ impl Pddl {
         reader.type_id("object");
         let defines =
             [(domain, SourceKind::Domain), (problem, SourceKind::Problem)].map(|(text, part)| {
-                define(text, part, &mut reader.notes).map_err(|note| reader.notes.push(note))
+                supported_define(text, part, &mut reader.notes)
+                    .map_err(|note| reader.notes.push(note))
             });
         if let [Ok(domain), Ok(problem)] = &defines {
             reader.sections(domain, problem);
@@ -33,6 +36,27 @@ impl Pddl {
             .formulas(&nodes, true)
             .map(Formula::All)
             .map_err(|note| note.message)
+    }
+}
+
+/// As [`define`], but a text in another language is refused as that.
+fn supported_define(
+    text: &str,
+    part: SourceKind,
+    notes: &mut Vec<Diagnostic>,
+) -> Result<Node, Diagnostic> {
+    let count = notes.len();
+    let define = define(text, part, notes).map_err(|note| {
+        let is_foreign = !text.to_lowercase().contains("(define");
+        let Some(cause) = foreign::foreign_language(text).filter(|_| is_foreign) else {
+            return note;
+        };
+        notes.truncate(count);
+        SourceSpan { part, start: 0, end: 0 }.error(cause)
+    })?;
+    match foreign::extension(&define) {
+        Some((section, cause)) => Err(section.head_span().error(cause)),
+        None => Ok(define),
     }
 }
 
@@ -93,8 +117,9 @@ impl PddlReader {
         }
         if errors.is_empty() {
             self.take_axioms(axioms);
-            errors.extend(self.check_definitions().and_then(|()| self.finish_intentions()).err());
+            errors.extend(self.finish_definitions().and_then(|()| self.finish_intentions()).err());
         }
+        self.finish_costs(sections.iter().copied().rfind(|it| it.head() == ":metric"));
         let find = |head| {
             sections.iter().find(|it| it.head() == head && it.span.part == SourceKind::Problem)
         };
@@ -142,12 +167,11 @@ impl PddlReader {
                 self.goal(section.rest())?;
             }
             // A feature is refused where it is used, since many files ask for more than they use.
-            ":requirements" | ":domain" | ":functions" | ":length" => {}
-            ":metric" => self.warn_of_costs(section.head_span()),
+            ":requirements" | ":domain" | ":functions" | ":length" | ":metric" => {}
             ":durative-action" => return refuse("durative actions"),
             ":process" | ":event" => return refuse("processes and events"),
             ":constraints" => return refuse("constraints"),
-            ":task" | ":method" | ":htn" | ":decomposition" => return refuse("hierarchical tasks"),
+            ":decomposition" => return refuse("hierarchical tasks"),
             head if head.starts_with(':') => return refuse(&format!("{head} sections")),
             _ => {
                 let cause = "a section such as (:action ...) is expected here; a bracket may have closed one too early";
@@ -167,7 +191,19 @@ impl PddlReader {
                 // Whatever is not stated is false already.
                 ("not", [_]) => {}
                 // Any use of a function other than as a cost is refused where it stands.
-                ("=", [function, _]) if function.word().is_none() => self.warn_of_costs(fact.span),
+                ("=", [function, value]) if function.word().is_none() => {
+                    self.function_value(function, value)
+                }
+                ("=", [total, _]) if is_total_cost(total) => {}
+                // An object equals itself whether or not that is stated.
+                ("=", [left, right]) => {
+                    if self.term(left)? != self.term(right)? {
+                        self.warn(
+                            fact.span,
+                            format!("{left} and {right} are two objects; this is left out"),
+                        );
+                    }
+                }
                 ("at", [_, timed]) if timed.word().is_none() => {
                     return Err(fact.head_span().error("timed initial facts are not supported"));
                 }

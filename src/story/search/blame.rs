@@ -36,7 +36,8 @@ impl Task {
                 let goal =
                     Condition::All(parts.iter().map(|part| self.goals[*part].clone()).collect());
                 let solver = Solver::new(self, goal, &may_use);
-                Problem { solver: &solver, task: self, start, banned: &FixedBitSet::new() }.first_plan(budget)
+                Problem { solver: &solver, task: self, start, banned: &FixedBitSet::new() }
+                    .first_plan(budget)
             });
             proof.map(|proof| proof == Some(None))
         };
@@ -58,4 +59,3 @@ impl Task {
         Ok(named(&parts))
     }
 }
-

@@ -8,7 +8,7 @@ pub type Cost = u64;
 /// shorter wins.
 const DEAREST: Cost = 1 << 40;
 /// The distance that the dearest act adds in an estimate, whose queue needs small numbers.
-const LONGEST: Cost = 32;
+const LONGEST: Cost = 8;
 
 /// Empty if all acts cost the same, which then counts as 1.
 #[derive(Clone, Debug)]

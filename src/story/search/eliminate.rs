@@ -27,7 +27,11 @@ fn last_chances(problem: Problem, acts: &[ActId]) -> Vec<Option<Literal>> {
 
 /// Drops each step, with the later ones that then become impossible, if the goal is still reached.
 /// `acts` is a plan throughout, also when the budget runs out.
-pub fn drop_needless(problem: Problem, acts: &mut Vec<ActId>, budget: &mut Budget) -> Result<(), Halt> {
+pub fn drop_needless(
+    problem: Problem,
+    acts: &mut Vec<ActId>,
+    budget: &mut Budget,
+) -> Result<(), Halt> {
     let task = problem.task;
     loop {
         let (length, mut before, mut at) = (acts.len(), problem.start.clone(), 0);
@@ -60,7 +64,11 @@ pub fn drop_needless(problem: Problem, acts: &mut Vec<ActId>, budget: &mut Budge
 
 /// Drops each step if the others can make up for it, by coming later or earlier or by giving way to
 /// another act with the same purpose. That removes detours, and joins two visits to one place.
-pub fn drop_detours(problem: Problem, acts: &mut Vec<ActId>, budget: &mut Budget) -> Result<(), Halt> {
+pub fn drop_detours(
+    problem: Problem,
+    acts: &mut Vec<ActId>,
+    budget: &mut Budget,
+) -> Result<(), Halt> {
     let costs = &problem.solver.costs;
     // It goes round the plan, until a whole round has gained nothing.
     let (mut at, mut failures) = (0, 0);
@@ -163,7 +171,8 @@ impl Original<'_> {
             }
             let is_rejoined = at > last_moved && facts == self.states[at];
             if is_rejoined || (at == self.steps.len() && self.problem.solver.goal.holds(&facts)) {
-                let (before, after) = (originals(&self.steps[..first]), originals(&self.steps[at..]));
+                let (before, after) =
+                    (originals(&self.steps[..first]), originals(&self.steps[at..]));
                 return Ok(Some([before, done, after].concat()));
             } else if waiting.len() > MAX_POSTPONED {
                 break;
@@ -190,7 +199,12 @@ impl Original<'_> {
     }
 
     /// The step's own act if it is possible, or else the cheapest possible one with its purpose.
-    fn act_for(&self, step: Step, facts: &Facts, budget: &mut Budget) -> Result<Option<ActId>, Halt> {
+    fn act_for(
+        &self,
+        step: Step,
+        facts: &Facts,
+        budget: &mut Budget,
+    ) -> Result<Option<ActId>, Halt> {
         let Problem { solver, task, banned, .. } = self.problem;
         let is_possible = |act: &ActId| task.act(*act).precondition.holds(facts);
         if is_possible(&step.act) {
@@ -199,6 +213,8 @@ impl Original<'_> {
         let makers = step.purpose.map_or(&[][..], |fact| &solver.makers[fact]);
         budget.work(4 + 3 * makers.len())?;
         let possible = makers.iter().copied().filter(is_possible);
-        Ok(possible.filter(|act| !banned.contains(*act as usize)).min_by_key(|act| solver.costs.of(*act)))
+        Ok(possible
+            .filter(|act| !banned.contains(*act as usize))
+            .min_by_key(|act| solver.costs.of(*act)))
     }
 }

@@ -9,6 +9,9 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::story::{ActId, Facts};
 
+/// The turns that a queue of helpful acts gains when an estimate improves.
+pub const BOOST: i64 = 1000;
+
 pub type StateId = usize;
 
 /// A visited state, and an act to do in it.

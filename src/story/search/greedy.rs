@@ -9,14 +9,12 @@ use rustc_hash::FxHashSet;
 
 use super::{
     Estimator, Problem, adds, certain,
-    frontier::{Edge, Progress, Queue, StateId, Visited},
+    frontier::{BOOST, Edge, Progress, Queue, StateId, Visited},
     landmarks::{Landmarks, Passed},
     needed_facts,
 };
 use crate::story::{ActId, Budget, FactId, Halt, Literal};
 
-/// The turns that the helpful queues gain when an estimate improves.
-const BOOST: i64 = 1000;
 /// The queues' indices. The first two are followed by their twins for landmarks.
 const HELPFUL: usize = 0;
 const ALL: usize = 2;
@@ -46,7 +44,7 @@ impl<'a> GreedySearch<'a> {
         Self {
             problem,
             landmarks,
-            estimator: problem.solver.estimator(problem.banned),
+            estimator: problem.solver.estimator_by_cost(problem.banned),
             visited: Visited::default(),
             passed: Vec::new(),
             options: Vec::new(),
@@ -110,9 +108,10 @@ impl<'a> GreedySearch<'a> {
         budget: &mut Budget,
     ) -> Result<(), Halt> {
         let (task, facts) = (self.problem.task, &self.visited.states[id]);
-        let (mut helpful, others): (Vec<ActId>, Vec<ActId>) = (self.problem.options(facts, budget)?)
-            .into_iter()
-            .partition(|act| self.estimator.helpful.binary_search(act).is_ok());
+        let (mut helpful, others): (Vec<ActId>, Vec<ActId>) =
+            (self.problem.options(facts, budget)?)
+                .into_iter()
+                .partition(|act| self.estimator.helpful.binary_search(act).is_ok());
         budget.work(24 * (helpful.len() + others.len()) + 16 * helpful.len())?;
         // Doing all that there is to do in a place before leaving it makes for shorter plans.
         let mut needs: Vec<FactId> =
@@ -120,7 +119,10 @@ impl<'a> GreedySearch<'a> {
         needs.sort_unstable();
         helpful.sort_by_cached_key(|act| {
             let removed = certain(task.act(*act)).filter(|literal| !literal.holds());
-            let users = |fact: FactId| needs.partition_point(|need| *need <= fact) - needs.partition_point(|need| *need < fact);
+            let users = |fact: FactId| {
+                needs.partition_point(|need| *need <= fact)
+                    - needs.partition_point(|need| *need < fact)
+            };
             removed.map(|literal| users(literal.fact()).saturating_sub(1)).max()
         });
         let first = self.options.len() as u32;
@@ -136,8 +138,10 @@ impl<'a> GreedySearch<'a> {
             push(ALL + order, key, first..end);
             if key < self.best[order] {
                 self.best[order] = key;
-                self.turns[HELPFUL] -= BOOST;
-                self.turns[HELPFUL + 1] -= BOOST;
+                // The gains do not add up, or a long plateau would be searched by helpful acts alone.
+                for queue in [HELPFUL, HELPFUL + 1] {
+                    self.turns[queue] = (self.turns[queue] - BOOST).max(self.turns[ALL] - BOOST);
+                }
             }
         }
         for at in first..end {

@@ -39,6 +39,7 @@ pub struct Landmarks {
     agenda: Vec<usize>,
     /// The parts of the goal that are more than a literal.
     compound: Vec<Condition>,
+    compound_work: usize,
 }
 
 fn flag(index: usize) -> Literal {
@@ -53,7 +54,8 @@ impl Landmarks {
         budget: &mut Budget,
     ) -> Result<Self, Halt> {
         let graph = &problem.solver.relaxed;
-        let (labels, givers) = (labels(graph, problem.start, budget)?, graph.rules_by(|it| &it.gives));
+        let (labels, givers) =
+            (labels(graph, problem.start, budget)?, graph.rules_by(|it| &it.gives));
         let (mut found, mut ids) = (Self::default(), FxHashMap::default());
         let mut add = |all: &mut Vec<Landmark>, literals: &[Literal]| {
             *ids.entry(literals.to_vec()).or_insert_with(|| {
@@ -67,6 +69,8 @@ impl Landmarks {
                 found.all[id].is_goal = true;
             } else {
                 found.compound.push(part.clone());
+                found.compound_work +=
+                    if let Condition::Derived(_) = part { 16 } else { part.size() };
             }
         }
         let label = |node: Node| labels[node as usize].as_deref();
@@ -129,7 +133,8 @@ impl Landmarks {
         }
         while !waiting.is_empty() {
             budget.work(waiting.iter().map(|id| self.all[*id].undone_by.len()).sum())?;
-            let ties = |id: usize| self.all[id].undone_by.iter().filter(|it| is_waiting[**it]).count();
+            let ties =
+                |id: usize| self.all[id].undone_by.iter().filter(|it| is_waiting[**it]).count();
             let next = (0..waiting.len()).min_by_key(|at| ties(waiting[*at])).unwrap_or(0);
             let id = waiting.swap_remove(next);
             self.all[id].undone_by.retain(|other| !is_waiting[*other]);
@@ -141,7 +146,7 @@ impl Landmarks {
 
     /// The operations that [`Self::count`] takes.
     pub fn work(&self) -> usize {
-        2 * self.all.len() + 4 * self.agenda.len() + 8 * self.compound.len()
+        2 * self.all.len() + 4 * self.agenda.len() + self.compound_work
     }
 
     pub fn none_passed(&self) -> Passed {
@@ -167,8 +172,9 @@ impl Landmarks {
         }
         for (id, landmark) in self.all.iter().enumerate().filter(|(id, _)| !done.has(flag(*id))) {
             let is_ahead = |id: &usize| !passed.has(flag(*id));
-            count +=
-                u32::from(landmark.is_goal || is_ahead(&id) || landmark.enables.iter().any(is_ahead));
+            count += u32::from(
+                landmark.is_goal || is_ahead(&id) || landmark.enables.iter().any(is_ahead),
+            );
         }
         count + self.compound.iter().filter(|part| !part.holds(facts)).count() as u32
     }

@@ -82,7 +82,10 @@ impl Solver {
         let relaxed = Relaxed::new(task, &acts, &goal, &relevant);
         Self {
             test_work: 6 + 2 * relaxed.rules.len() / acts.len().max(1),
-            state_work: 60 + 4 * task.start.weight() + 8 * changes / acts.len().max(1),
+            state_work: 60
+                + relaxed.deriving_work()
+                + 4 * task.start.weight()
+                + 8 * changes / acts.len().max(1),
             costs: Costs::new(task, &acts),
             makers: Lists::new(task.fact_count(), &makers),
             relaxed,
@@ -137,8 +140,8 @@ impl Solver {
     ) -> Result<Option<Vec<ActId>>, Halt> {
         let problem = Problem { solver: self, task, start, banned };
         let Some(mut acts) = problem.first_plan(budget)? else { return Ok(None) };
-        crate::mark(&format!("[{}]", acts.len()), budget);
-        budget.with_limit(u64::MAX, |budget| eliminate::drop_needless(problem, &mut acts, budget))?;
+        budget
+            .with_limit(u64::MAX, |budget| eliminate::drop_needless(problem, &mut acts, budget))?;
         Ok(Some(acts))
     }
 
@@ -196,7 +199,6 @@ impl Task {
     ) -> Result<Result<Vec<ActId>, Unreachable>, Halt> {
         let (solver, none) = (Solver::new(self, self.goal(), &may_use), FixedBitSet::new());
         let left = budget.left();
-        crate::mark("solver", budget);
         let Some(acts) = solver.any_plan(self, &self.start, &none, budget)? else {
             return self.blame(&self.start, may_use, budget).map(Err);
         };

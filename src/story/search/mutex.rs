@@ -63,7 +63,9 @@ impl Mutexes {
                 for fact in removes {
                     after.remove(*fact as usize);
                 }
-                for fact in adds { after.insert(*fact as usize); }
+                for fact in adds {
+                    after.insert(*fact as usize);
+                }
                 for added in adds.iter().map(|fact| *fact as usize) {
                     reached.insert(added);
                     if after.is_subset(&pairs.companions[added]) {

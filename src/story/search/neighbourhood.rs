@@ -3,6 +3,8 @@
 
 use std::{cmp::Reverse, collections::BinaryHeap, ops::Range};
 
+use rustc_hash::FxHashSet;
+
 use super::{Cost, Problem, frontier::Visited};
 use crate::story::{ActId, Budget, Halt};
 
@@ -47,7 +49,7 @@ impl Neighbourhood {
         budget: &mut Budget,
     ) -> Result<(), Halt> {
         let mut order = vec![centre];
-        let mut is_listed: rustc_hash::FxHashSet<usize> = [centre].into_iter().collect();
+        let mut is_listed: FxHashSet<usize> = [centre].into_iter().collect();
         for turn in 0..breadth {
             let Some(id) = order.get(turn).copied() else { break };
             self.expansions.resize(self.visited.states.len(), None);
@@ -71,7 +73,11 @@ impl Neighbourhood {
     }
 
     /// Dijkstra's search from the start to any state in which the goal holds.
-    fn cheapest(&mut self, problem: Problem, budget: &mut Budget) -> Result<Option<Vec<ActId>>, Halt> {
+    fn cheapest(
+        &mut self,
+        problem: Problem,
+        budget: &mut Budget,
+    ) -> Result<Option<Vec<ActId>>, Halt> {
         budget.work(4 * self.arcs.len() + 24 * self.visited.states.len())?;
         let mut spent = vec![Cost::MAX; self.visited.states.len()];
         let mut queue = BinaryHeap::from([Reverse((0, 0))]);

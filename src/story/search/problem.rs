@@ -20,6 +20,11 @@ const QUICK_STEPS: u64 = 20_000;
 const ANALYSIS_SHARE: u64 = 32;
 /// A shorter plan than this is better searched for afresh than improved in parts.
 const LONG_PLAN: usize = 30;
+const WEIGHTINGS: [Weighting; 3] = [
+    Weighting { weight: 3, looks_ahead: true },
+    Weighting { weight: 2, looks_ahead: false },
+    Weighting { weight: 1, looks_ahead: false },
+];
 
 #[derive(Clone, Copy)]
 pub struct Problem<'a> {
@@ -72,7 +77,6 @@ impl<'a> Problem<'a> {
 
     pub fn plan_with_analysis(self, budget: &mut Budget) -> Result<Option<Vec<ActId>>, Halt> {
         let most = budget.left().min(Budget::DEFAULT_STEPS) / ANALYSIS_SHARE;
-        crate::mark("quick", budget);
         let mutexes = budget.with_limit(most, |budget| Mutexes::new(self, budget))?;
         let mut useful = None;
         if let Some(mutexes) = &mutexes {
@@ -81,7 +85,6 @@ impl<'a> Problem<'a> {
             }
             useful = budget.with_limit(most, |budget| mutexes.useful_acts(self, budget))?;
         }
-        crate::mark("mutex", budget);
         budget.work(200 * self.solver.acts.len())?;
         let useful = useful.unwrap_or_else(|| self.acts().map(|act| act as usize).collect());
         let solver =
@@ -89,7 +92,6 @@ impl<'a> Problem<'a> {
         let problem = Problem { solver: &solver, ..self };
         let landmarks =
             budget.with_limit(most, |budget| Landmarks::new(problem, mutexes.as_ref(), budget))?;
-        crate::mark("lm", budget);
         problem.race(&landmarks.unwrap_or_default(), budget)
     }
 
@@ -104,13 +106,13 @@ impl<'a> Problem<'a> {
             if let Some(search) = width.as_mut().filter(|_| width_steps < greedy_steps) {
                 match search.advance(budget)? {
                     Progress::Going => width_steps += left - budget.left(),
-                    Progress::Found(acts) => { crate::mark("W", budget); return Ok(Some(acts)) },
+                    Progress::Found(acts) => return Ok(Some(acts)),
                     Progress::Exhausted => width = None,
                 }
             } else {
                 match greedy.advance(budget)? {
                     Progress::Going => greedy_steps += left - budget.left(),
-                    Progress::Found(acts) => { crate::mark("G", budget); return Ok(Some(acts)) },
+                    Progress::Found(acts) => return Ok(Some(acts)),
                     Progress::Exhausted => return Ok(None),
                 }
             }
@@ -118,33 +120,37 @@ impl<'a> Problem<'a> {
     }
 
     /// Makes a plan as cheap as it can with so much `effort`.
-    pub fn shorten(self, acts: &mut Vec<ActId>, effort: u64, budget: &mut Budget) -> Result<(), Halt> {
+    pub fn shorten(
+        self,
+        acts: &mut Vec<ActId>,
+        effort: u64,
+        budget: &mut Budget,
+    ) -> Result<(), Halt> {
         // States here leave out the facts that only other acts depend on.
         if acts.iter().any(|act| self.solver.acts.binary_search(act).is_err()) {
             return Ok(());
         }
         let end = budget.left().saturating_sub(effort);
-        let share = |budget: &Budget, parts: u64| budget.left().saturating_sub(end) / parts;
-        crate::mark(&format!("[{}]", acts.len()), budget);
-        budget.with_limit(effort * 2 / 3, |budget| eliminate::drop_detours(self, acts, budget))?;
-        crate::mark(&format!("det[{}]", acts.len()), budget);
+        let left = |budget: &Budget| budget.left().saturating_sub(end);
+        budget.with_limit(effort / 3 * 2, |budget| eliminate::drop_detours(self, acts, budget))?;
         if acts.len() >= LONG_PLAN {
-        budget.with_limit(share(budget, 2), |budget| neighbourhood::improve(self, acts, budget))?;
+            budget.with_limit(left(budget) / 2, |budget| {
+                neighbourhood::improve(self, acts, budget)
+            })?;
         }
-        crate::mark(&format!("nb[{}]", acts.len()), budget);
-        for (weight, looks_ahead, parts) in [(3, true, crate::knob("P",1) as u64), (2, false, 2), (1, false, 1)] {
-            let weighting = Weighting { weight, looks_ahead };
-            budget.with_limit(share(budget, parts), |budget| {
-                while let Some(cheaper) =
-                    cheaper_plan(self, self.solver.costs.total(acts), weighting, budget)?
+        let costs = &self.solver.costs;
+        // With costs, the first of these that finds nothing has proved that there is nothing.
+        let weightings = &WEIGHTINGS[..if costs.differ() { 1 } else { WEIGHTINGS.len() }];
+        budget.with_limit(left(budget), |budget| {
+            for weighting in weightings {
+                while let Some(cheaper) = cheaper_plan(self, costs.total(acts), *weighting, budget)?
                 {
                     *acts = cheaper;
                     eliminate::drop_detours(self, acts, budget)?;
                 }
-                Ok(())
-            })?;
-            crate::mark(&format!("w[{}]", acts.len()), budget);
-        }
+            }
+            Ok(())
+        })?;
         budget.with_limit(u64::MAX, |budget| eliminate::drop_needless(self, acts, budget)).map(drop)
     }
 }

@@ -2,7 +2,7 @@
 
 use super::{
     Cost, Problem,
-    frontier::{Edge, Queue, Visited},
+    frontier::{BOOST, Edge, Queue, Visited},
 };
 use crate::story::{ActId, Budget, Halt};
 
@@ -44,9 +44,11 @@ pub fn cheaper_plan(
             budget.work(estimator.work)?;
             // An estimate can be too high, so a little slack is left. With costs it can be too high
             // by any amount.
-            if let Some(estimate) = estimate.filter(|it| costs.differ() || cost + it * 3 / 4 < bound) {
+            if let Some(estimate) =
+                estimate.filter(|it| costs.differ() || cost + it * 3 / 4 < bound)
+            {
                 if estimate < best {
-                    (best, helpful_turns) = (estimate, helpful_turns + 1000);
+                    (best, helpful_turns) = (estimate, helpful_turns + BOOST);
                 }
                 let (mut options, relaxed_plan) =
                     (problem.options(facts, budget)?, estimator.helpful.clone());

@@ -41,7 +41,7 @@ impl<'a> WidthSearch<'a> {
         Self {
             problem,
             landmarks,
-            estimator: problem.solver.estimator(problem.banned),
+            estimator: problem.solver.estimator_by_cost(problem.banned),
             visited: Visited::default(),
             standings: Vec::new(),
             queue: Queue::default(),

@@ -37,6 +37,35 @@ fn a_cycle_is_named_with_the_ending_that_it_cuts_off() {
 }
 
 #[test]
+fn what_rules_out_the_ending_or_itself_is_an_error() {
+    let set = |point: usize, field: &'static str, value: Json| {
+        move |file: &mut Json| file["points"][point][field] = value.clone()
+    };
+    refused(set(1, "excludes", json!(["crowbar"])), &[]);
+    refused(set(1, "before", json!(["tip"])), &[]);
+    refused(set(1, "before", json!(["tap"])), &["plot point key: \"before\" names tap"]);
+    refused(set(1, "excludes", json!(["key"])), &["plot point key: \"excludes\" names the plot"]);
+    refused(
+        set(3, "before", json!(["tip"])),
+        &["plot point tip: no ending can be reached in a story that begins tip"],
+    );
+    refused(
+        set(4, "excludes", json!(["door"])),
+        &["plot point gem: it can never happen: it comes after door, which rules it out"],
+    );
+    refused(
+        |file| {
+            file["points"][0]["excludes"] = json!(["door"]);
+            file["points"][4]["after"] = json!(["tip", "door"]);
+        },
+        &["plot point gem: it can never happen: it comes after tip and door, which exclude each"],
+    );
+    refused(set(1, "share", json!(2)), &["plot point key: only an ending has"]);
+    refused(set(4, "share", json!(-1)), &["plot point gem: \"share\" must be from 0"]);
+    refused(set(4, "share", json!(0)), &["every ending has a share of 0"]);
+}
+
+#[test]
 fn a_loop_through_an_or_with_another_way_in_is_no_cycle() {
     let edit = |file: &mut Json| {
         file["points"][1]["after"] = json!(["door"]);

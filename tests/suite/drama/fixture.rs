@@ -34,6 +34,12 @@ pub fn heist() -> Json {
     })
 }
 
+/// An apology is possible only before the challenge. Then the foe is spared or slain, and each leads
+/// to its own ending. Sparing is the better story, and yet two thirds should end in exile.
+pub fn duel() -> Json {
+    include_str!("../../frozen/files/drama-2.json").parse().unwrap()
+}
+
 pub fn drama(file: &Json) -> Drama {
     Drama::from_json(&file.to_string()).unwrap()
 }

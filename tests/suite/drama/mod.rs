@@ -2,6 +2,8 @@
 
 mod checking;
 mod commands;
+mod endings;
+mod exclusions;
 mod fixture;
 mod managing;
 mod rules;

@@ -60,7 +60,7 @@ fn no_action_may_strand_the_player() {
     assert_eq!(legal("tip key door lock crowbar"), "unlock");
 }
 
-fn unfinished(drama: &Drama, course: &Playthrough) -> usize {
+pub fn unfinished(drama: &Drama, course: &Playthrough) -> usize {
     let after_point = |point| {
         let mut course = course.clone();
         course.happen(drama, point);

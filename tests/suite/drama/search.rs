@@ -9,7 +9,7 @@ use playact::internal::{
 use super::fixture::{after, dungeon, random_dramas};
 
 /// Expectimax with no memory, no sampling and no pruning.
-fn brute_force(drama: &Drama, course: &Playthrough, choice: ManagerChoice) -> f64 {
+pub fn brute_force(drama: &Drama, course: &Playthrough, choice: ManagerChoice) -> f64 {
     let mut course = course.clone();
     course.take(drama, choice);
     let outcome = |point| {

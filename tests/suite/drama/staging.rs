@@ -60,6 +60,25 @@ fn room(performance: &DramaPerformance, thing: &str) -> Option<String> {
 }
 
 #[test]
+fn the_thing_of_a_plot_point_that_is_ruled_out_leaves_the_stage() {
+    let mut file = dungeon("small").file().clone();
+    let point = file.point("hear_of_prisoner").unwrap();
+    file.points[point].before.push("hear_of_sword".into());
+    let policy =
+        json!({"format": "playact-policy/1", "drama": "dungeon-small", "nodes": [{"do": []}]});
+    let drama = Drama::from_json(&file.to_json()).unwrap();
+    let manager = DramaManager::with_policy(&drama, &policy.to_string()).unwrap();
+    let mut performance = perform(manager, DUNGEON_SCENE).unwrap();
+    let [lost, first] =
+        ["hear_of_prisoner", "hear_of_sword"].map(|it| performance.thing(it).unwrap().clone());
+    let is_there =
+        |performance: &DramaPerformance| performance.stage.world().entity(&lost).is_some();
+    assert!(is_there(&performance));
+    go_for(&mut performance, &first);
+    assert!(!is_there(&performance));
+}
+
+#[test]
 fn a_character_walks_up_and_hands_over_the_sword() {
     let mut performance = perform(wishing(&["give_sword"]), DUNGEON_SCENE).unwrap();
     let seen = go_for(&mut performance, "smith");

@@ -93,6 +93,25 @@ fn a_drag_orders_plot_points_and_a_cycle_is_named() {
 }
 
 #[test]
+fn menus_make_plot_points_rule_out_others_and_balance_the_endings() {
+    let mut window = on_errand();
+    window.click("Plot point fetch");
+    window.choose("Add what rules it out", "ask");
+    window.expect("no ending can be reached in a story that begins wake, ask");
+    window.click("Remove ask");
+    window.click("Plot point ask");
+    window.click("It ends the story");
+    window.choose("Add an exclusion", "fetch");
+    window.click("Plot point fetch");
+    retype(&mut window, "Name", "shop");
+    assert_eq!(saved(&window, ERRAND).points[1].excludes, ["shop"]);
+    window.click("Plot graph");
+    retype(&mut window, "Weight of the balance of endings", "5");
+    retype(&mut window, "Share of sleep", "0");
+    window.expect("100% wanted, 100% managed");
+}
+
+#[test]
 fn a_new_name_is_followed_everywhere_and_a_taken_one_is_refused() {
     let mut window = on_errand();
     window.click("Plot point ask");

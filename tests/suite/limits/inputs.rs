@@ -160,6 +160,13 @@ pub const VAST: &[Input] = inputs! {
         let guest = |it| json!({"kind": "character", "id": it, "at": [it % 100, it / 100]});
         scene([room(100, 100)].into_iter().chain((0..=known.isqrt()).map(guest)).collect())
     };
+    EXCLUSIONS, 20_000, CHECK_DRAMA, |count| {
+        let pairs = count.ilog2() as usize + 1;
+        let mut points = list(2 * pairs, |it| json!({"name": format!("p{it}"), "excludes": [format!("p{}", it ^ 1)]}));
+        let choices = list(pairs, |it| json!({"any": [format!("p{}", 2 * it), format!("p{}", 2 * it + 1)]}));
+        points.push(json!({"name": "end", "ending": true, "after": choices}));
+        drama("points", points)
+    };
     ACTS, 300_000, PLAN, |count| domain(constants(count.isqrt() + 1) + "(:action a :parameters (?x ?y))");
     FACTS, 300_000, PLAN, |count| domain(constants(count.isqrt() + 1) + "(:action a :effect (forall (?x ?y) (p ?x ?y)))");
     GROUNDING, 20_000_000, PLAN, |parts| {

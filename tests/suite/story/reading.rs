@@ -79,14 +79,110 @@ fn slips_with_one_meaning_are_warned_of_where_they_stand() {
     check(sources(domain, problem, ""), "(go ann 52nd)", &expected);
 }
 
+const CHEAPEST: &str = "(:metric minimize (total-cost))";
+
 #[test]
-fn costs_are_left_out_with_a_warning() {
-    let domain = "(:predicates (free ?x)) (:functions (total-cost))
-(:action flee :parameters (?x) :precondition (intends ?x (free ?x))
-:effect (and (free ?x) (intends ?x (not (free ?x))) (increase (total-cost) 3)) :agents (?x))";
-    let problem = "(:objects a) (:init (intends a (free a)) (= (total-cost) 0)) (:goal (free a)) (:metric minimize (total-cost))";
-    let expected = ["warning: domain: line 4, column 53: action costs"];
-    check(defined(domain, problem), "(flee a)", &expected);
+fn costs_choose_the_plan_if_the_metric_asks() {
+    let domain = "(:predicates (in) (known)) (:functions (total-cost))
+(:action break-in :effect (and (in) (increase (total-cost) 2.5)))
+(:action befriend :effect (and (known) (increase (total-cost) 1) (increase (total-cost) 1.25)))
+(:action be-let-in :precondition (known) :effect (in))";
+    let with =
+        |metric| defined(domain, &format!("(:init (= (total-cost) 0)) (:goal (in)) {metric}"));
+    check(with(CHEAPEST), "(befriend) (be-let-in)", &[]);
+    check(with("(:metric minimize (total-time))"), "(break-in)", &[]);
+    check(
+        with(""),
+        "(break-in)",
+        &["warning: domain: line 3, column 37: the problem has no (:metric"],
+    );
+    check(
+        with("(:metric maximize (total-cost))"),
+        "(break-in)",
+        &["warning: problem: line 2, column 42: only minimize (total-cost)"],
+    );
+}
+
+#[test]
+fn a_cost_may_come_from_functions_and_a_step_without_their_value_cannot_happen() {
+    let domain =
+        "(:predicates (at ?a) (toll ?a)) (:action go :parameters (?a ?b) :precondition (at ?a)
+        :effect (and (not (at ?a)) (at ?b) (increase (total-cost) (+ 1 (* 2 (far ?a ?b))))
+          (when (toll ?b) (increase (total-cost) 50))))";
+    let with = |more| {
+        let roads = "(= (far a b) 1) (= (far b d) 1) (= (far a c) 2) (= (far c d) 2)";
+        let start = format!("(:objects a b c d) (:init (at a) {roads} {more})");
+        defined(domain, &format!("{start} (:goal (at d)) {CHEAPEST}"))
+    };
+    check(with(""), "(go a b) (go b d)", &[]);
+    check(with("(toll b)"), "(go a c) (go c d)", &[]);
+    check(with("(= (far a d) 2)"), "(go a d)", &[]);
+    check(with("(= (far a d) 3)"), "(go a b) (go b d)", &[]);
+    check(
+        with("(= (far a d) -1)"),
+        "(go a b) (go b d)",
+        &["warning: problem: line 2, column 111: a cost must be a number from 0"],
+    );
+}
+
+#[test]
+fn local_variables_are_further_parameters_and_an_object_equals_itself() {
+    let domain = "(:predicates (at ?a ?p) (met ?a ?b)) (:action meet :vars (?p) :parameters (?a ?b)
+        :precondition (and (at ?a ?p) (at ?b ?p) (not (= ?a ?b))) :effect (met ?a ?b))";
+    let problem = "(:objects al bo inn) (:goal (met al bo))
+(:init (= al al) (= al bo) (not (= al inn)) (at al inn) (at bo inn))";
+    let expected = ["warning: problem: line 3, column 18: al and bo are two objects"];
+    check(defined(domain, problem), "(meet al bo inn)", &expected);
+}
+
+#[test]
+fn a_derived_fact_may_have_constants_and_repeated_variables_in_its_head() {
+    let domain = "(:types lord) (:constants king) (:predicates (obeys ?a ?b) (sworn ?a) (vain ?a))
+        (:derived (obeys ?a - lord king) (sworn ?a)) (:derived (obeys ?a ?a) (vain ?a))
+        (:action swear :parameters (?a) :effect (sworn ?a))
+        (:action preen :parameters (?a) :effect (vain ?a))";
+    let wanting = |goal| defined(domain, &format!("(:objects al - lord bo) (:goal {goal})"));
+    check(wanting("(obeys al king)"), "(swear al)", &[]);
+    check(wanting("(obeys bo bo)"), "(preen bo)", &[]);
+    check(wanting("(obeys al bo)"), "(obeys al bo) cannot be reached", &[]);
+    check(wanting("(obeys bo king)"), "(obeys bo king) cannot be reached", &[]);
+}
+
+#[test]
+fn derived_facts_may_use_each_other_and_the_negations_of_lower_ones() {
+    let domain =
+        "(:constants a) (:predicates (next ?x ?y) (cut ?x) (even ?x) (odd ?x) (lost ?x) (rung))
+        (:derived (even ?x) (or (= ?x a) (exists (?y) (and (next ?y ?x) (not (cut ?y)) (odd ?y)))))
+        (:derived (odd ?x) (exists (?y) (and (next ?y ?x) (even ?y))))
+        (:derived (lost ?x) (or (and (not (even ?x)) (not (odd ?x)))
+          (exists (?y) (and (next ?x ?y) (lost ?y)))))
+        (:action cut :parameters (?x) :precondition (odd ?x) :effect (cut ?x))
+        (:axiom :context (lost a) :implies (rung))";
+    let wanting = |goal| {
+        let start = "(:objects b c d) (:init (next a b) (next b c) (next c d) (next d c))";
+        defined(domain, &format!("{start} (:goal {goal})"))
+    };
+    check(wanting("(and (even c) (odd d) (not (lost a)))"), "", &[]);
+    // c and d would still support each other, if a cycle counted as a proof.
+    check(wanting("(not (odd d))"), "(cut b)", &[]);
+    check(wanting("(rung)"), "(cut b)", &[]);
+    check(wanting("(odd c)"), "(odd c) cannot be reached", &[]);
+}
+
+#[test]
+fn the_language_of_another_planner_is_named() {
+    for (text, expected) in [
+        ("type place;\nentity Inn : place;\naction go(c : character) { };", "the Sabre narrative"),
+        ("begin_version\n3\nend_version", "line 1, column 1: this is SAS+"),
+        ("// fire\ndomain fire {\n  pvariables { lit : { state-fluent }; };\n}", "this is RDDL"),
+        ("(defdomain errand ((:operator (!go ?a) () () ())))", "the SHOP planners"),
+        ("fluent boolean lit;\naction light() { };", "this is ANML"),
+        ("(define (domain d) (:task a) (:method m))", "line 1, column 21: this is HDDL"),
+        ("(define (domain d) (:action a :agent ?a))", "this is MA-PDDL"),
+        ("Once upon a time", "this is not a PDDL domain"),
+    ] {
+        refuses(sources(text, "(define (problem p) (:goal (p)))", ""), expected);
+    }
 }
 
 /// The facts after some steps, in alphabetical order.
@@ -174,8 +270,8 @@ fn derived_facts_and_pairs_of_axioms_stand_for_their_condition() {
     // Without the second axiom, nothing makes the fact false again.
     check(with(on), "(in al) cannot be reached", &[]);
     refuses(
-        with("(:derived (armed ?p) (exists (?q) (armed ?q)))"),
-        "armed is derived through itself",
+        with("(:derived (armed ?p) (exists (?q) (not (armed ?q))))"),
+        "armed depends on itself through the negation of armed",
     );
     refuses(with("(:derived (in ?p) (armed ?p))"), "in is derived, so no action may change it");
 }

@@ -46,10 +46,12 @@ pub(super) fn show(
                 continue;
             };
             let mut pairs = none.iter().zip(managed);
-            if let Some((none, managed)) = pairs.find(|(it, _)| drama.point_name(it.point) == name) {
+            if let Some((none, managed)) = pairs.find(|(it, _)| drama.point_name(it.point) == name)
+            {
                 let [wanted, none, managed] =
                     [none.wanted, none.found, managed.found].map(|share| 100.0 * share);
-                let words = format!("{wanted:.0}% wanted, {managed:.0}% managed, {none:.0}% without");
+                let words =
+                    format!("{wanted:.0}% wanted, {managed:.0}% managed, {none:.0}% without");
                 widgets::note(ui, words);
             }
         }

@@ -192,7 +192,10 @@ fn links(ui: &Ui, file: &DramaFile, cards: &[Rect], selected: Subject) {
                 if is_selected { tokens.keyword } else { tokens.weak.gamma_multiply(strength) };
             // Motives run a little lower, so that they show beside a constraint between the same
             // two.
-            let (path, stroke) = (route(cards, from, to, if strength < 1.0 { 10.0 } else { 0.0 }), Stroke::new(1.4, colour));
+            let (path, stroke) = (
+                route(cards, from, to, if strength < 1.0 { 10.0 } else { 0.0 }),
+                Stroke::new(1.4, colour),
+            );
             let end = path.last().map_or(Pos2::ZERO, |last| *last + vec2(5.0, 0.0));
             ui.painter().extend(match dashes {
                 Some((dash, gap)) => Shape::dashed_line(&path, stroke, dash, gap),

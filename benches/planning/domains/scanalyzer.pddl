@@ -1,0 +1,11 @@
+; Pots change places in pairs. Each must pass the one scanner, and end where it began.
+(define (domain scanalyzer)
+  (:requirements :typing)
+  (:types pot belt)
+  (:predicates (on ?p - pot ?b - belt) (joined ?a ?b - belt) (scans ?a ?b - belt) (scanned ?p - pot))
+  (:action swap :parameters (?p ?q - pot ?a ?b - belt)
+    :precondition (and (joined ?a ?b) (on ?p ?a) (on ?q ?b))
+    :effect (and (on ?p ?b) (on ?q ?a) (not (on ?p ?a)) (not (on ?q ?b))))
+  (:action scan :parameters (?p ?q - pot ?a ?b - belt)
+    :precondition (and (scans ?a ?b) (on ?p ?a) (on ?q ?b))
+    :effect (and (scanned ?p) (on ?p ?b) (on ?q ?a) (not (on ?p ?a)) (not (on ?q ?b)))))
