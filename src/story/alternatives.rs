@@ -9,7 +9,7 @@ use rustc_hash::FxHashSet;
 use super::{ActId, Budget, Facts, Halt, Plot, Plotter, Task, pddl::ObjectId};
 
 /// What finding one plan may spend, and what shortening it may.
-const SEARCH_STEPS: [u64; 2] = [Budget::DEFAULT_STEPS / 15, 10_000];
+const SEARCH_STEPS: [u64; 2] = [Budget::DEFAULT_STEPS / 15, 50_000];
 /// How many plans are found for each that is kept, and how many searches may be made for each.
 const PLANS_FOUND: usize = 3;
 const SEARCHES: usize = 20;

@@ -9,10 +9,8 @@ use super::{
     Unreachable, pddl::ObjectId,
 };
 
-/// What making a believable plan shorter may spend, for each step that a classical one may.
-const BELIEVABLE_EFFORT: u64 = 10;
-/// What shortening the first plan of a story may spend.
-const FIRST_EFFORT: u64 = 80_000;
+/// What shortening the first believable plan of a story may spend: about a tenth of a second.
+const FIRST_EFFORT: u64 = 1_500_000;
 /// What a check of a plan's reasons may spend. It makes no search, so this is seldom reached.
 const CHECK_STEPS: u64 = 100_000;
 
@@ -79,7 +77,7 @@ impl<'a> Plotter<'a> {
         if budget.with_limit(most / 8, any_plan)? == Some(None) {
             return Ok(None);
         }
-        let plan = |it: &mut Budget| intent.plan(start, avoided, BELIEVABLE_EFFORT * effort, it);
+        let plan = |it: &mut Budget| intent.plan(start, avoided, effort, it);
         budget.with_limit(most, plan)?.ok_or(Halt::GaveUp)
     }
 

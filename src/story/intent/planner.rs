@@ -37,7 +37,9 @@ impl<'a> IntentPlanner<'a> {
     ) -> Result<Option<Plot>, Halt> {
         let (goal, left_out) = (self.task.goal(), avoided | self.banned);
         let mut is_sure = false;
-        for breadth in Breadth::ALL {
+        // Where steps differ in cost, the fewest steps are not the natural way.
+        let has_costs = self.task.acts.windows(2).any(|pair| pair[0].cost != pair[1].cost);
+        for breadth in Breadth::ALL.into_iter().filter(|it| !has_costs || *it != Breadth::Direct) {
             let mut explainer = self.explainer(breadth, None);
             let pursuit = Pursuit::of_ending(explainer.view, &goal, start);
             let search = Search::new(&pursuit, explainer.view.toward_ending(), &left_out);
@@ -51,14 +53,7 @@ impl<'a> IntentPlanner<'a> {
             is_sure = found.is_some();
             let Some(mut steps) = found.flatten() else { continue };
             budget.with_limit(effort.min(budget.left() / 2), |budget| {
-                let shorter =
-                    |steps: &[ActId]| Search { weight: 2, bound: steps.len() as u32, ..search };
-                while !steps.is_empty()
-                    && let Some(fewer) = explainer.solve(shorter(&steps), budget)?
-                {
-                    steps = fewer;
-                }
-                Ok(())
+                self.shorten(&mut explainer, search, &mut steps, budget)
             })?;
             return self
                 .check(start, &steps, &explainer.found, budget)?
@@ -66,6 +61,26 @@ impl<'a> IntentPlanner<'a> {
                 .map(Some);
         }
         if is_sure { Ok(None) } else { Err(Halt::GaveUp) }
+    }
+
+    /// Keeps replacing the steps with a cheaper plan, which without costs is a shorter one.
+    fn shorten(
+        self,
+        explainer: &mut Explainer,
+        search: Search,
+        steps: &mut Vec<ActId>,
+        budget: &mut Budget,
+    ) -> Result<(), Halt> {
+        let costs = self.task.acts.iter().map(|act| act.cost).filter(|cost| *cost > 0.0);
+        let search = Search { weight: 2, cheapest: costs.reduce(f64::min), ..search };
+        while search.length(steps) > 0 {
+            let cheaper = Search { bound: search.length(steps), ..search };
+            match explainer.solve(cheaper, budget)? {
+                Some(found) if search.length(&found) < cheaper.bound => *steps = found,
+                _ => break,
+            }
+        }
+        Ok(())
     }
 
     /// An explainer that has found a reason for each step among the `known` plans or in the steps

@@ -3,7 +3,7 @@
 //! makes a difference if the goal is then not met. So a walk there and back explains nothing.
 
 use super::motives::MotiveView;
-use crate::story::{ActId, Budget, Condition, Facts, Halt, Literal, pddl::ObjectId};
+use crate::story::{ActId, Budget, Condition, Facts, Halt, Intention, Literal, pddl::ObjectId};
 
 /// A state of a pursuit.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -39,11 +39,13 @@ pub struct Pursuit<'a> {
     pub start: Facts,
     /// The step that is to be explained, which comes first.
     pub first: Option<ActId>,
+    /// Whether that step undoes another goal of its agent.
+    is_sacrifice: bool,
 }
 
 impl<'a> Pursuit<'a> {
     pub fn of_ending(view: MotiveView<'a>, goal: &'a Condition, start: &Facts) -> Self {
-        Self { view, goal, intention: None, start: start.clone(), first: None }
+        Self { view, goal, intention: None, start: start.clone(), first: None, is_sacrifice: false }
     }
 
     pub fn of_intention(
@@ -52,8 +54,13 @@ impl<'a> Pursuit<'a> {
         start: &Facts,
         first: Option<ActId>,
     ) -> Self {
-        let goal = &view.task.intentions[intention].goal;
-        Self { view, goal, intention: Some(intention), start: start.clone(), first }
+        let Intention { agent, goal, .. } = &view.task.intentions[intention];
+        let is_sacrifice = first.is_some_and(|first| {
+            let after = view.task.act(first).apply(start);
+            let mut own = view.task.intentions.iter().filter(|it| it.agent == *agent);
+            own.any(|it| it.is_open(&after) && it.goal.holds(start))
+        });
+        Self { view, goal, intention: Some(intention), start: start.clone(), first, is_sacrifice }
     }
 
     /// The character whose plan this is. Its own steps need no further reason.
@@ -77,6 +84,10 @@ impl<'a> Pursuit<'a> {
 
     /// The act must be possible.
     pub fn advance(&self, from: &Position, id: ActId) -> Progress {
+        // Nobody harms themselves in the hope that someone else will make use of it.
+        if self.is_sacrifice && self.is_favour(from, id) {
+            return Progress::Failed;
+        }
         let act = self.view.task.act(id);
         let without = from.without.as_ref().map(|without| {
             let happens = act.precondition.holds(without) && !self.is_prompted(from, id);
@@ -154,31 +165,41 @@ impl<'a> Pursuit<'a> {
             && !self.is_prompted(at, id)
     }
 
-    /// Drops each step, with the later ones that then cannot happen, if `accepts` takes the rest.
+    /// Drops each step if `accepts` takes the rest. The later ones that then cannot happen are
+    /// dropped too, or else put off until they can.
     pub fn drop_needless(
         &self,
         mut steps: Vec<ActId>,
         budget: &mut Budget,
         mut accepts: impl FnMut(&[ActId], &mut Budget) -> Result<bool, Halt>,
     ) -> Result<Vec<ActId>, Halt> {
-        let task = self.view.task;
         let mut index = usize::from(self.first.is_some());
-        while index < steps.len() {
-            budget.spend(steps.len())?;
-            let (mut fewer, mut facts) = (Vec::new(), self.start.clone());
-            for (_, act) in steps.iter().enumerate().filter(|(at, _)| *at != index) {
-                if self.view.may_happen(&facts, *act) {
-                    facts = task.act(*act).apply(&facts);
-                    fewer.push(*act);
-                }
-            }
-            match self.follow(&fewer, budget)? {
-                Some(Success { length, .. }) if accepts(&fewer[..length], budget)? => {
+        'steps: while index < steps.len() {
+            for puts_off in [false, true] {
+                budget.spend(steps.len())?;
+                let fewer =
+                    self.possible([&steps[..index], &steps[index + 1..]].concat(), puts_off);
+                if let Some(Success { length, .. }) = self.follow(&fewer, budget)?
+                    && accepts(&fewer[..length], budget)?
+                {
                     steps = fewer[..length].to_vec();
+                    continue 'steps;
                 }
-                _ => index += 1,
             }
+            index += 1;
         }
         Ok(steps)
+    }
+
+    /// Those of the steps that may happen in their turn, or with `puts_off` at any later time.
+    fn possible(&self, mut left: Vec<ActId>, puts_off: bool) -> Vec<ActId> {
+        let (mut steps, mut facts) = (Vec::new(), self.start.clone());
+        while let Some(next) = left.iter().position(|act| self.view.may_happen(&facts, *act)) {
+            let act = left.remove(next);
+            left.drain(..if puts_off { 0 } else { next });
+            facts = self.view.task.act(act).apply(&facts);
+            steps.push(act);
+        }
+        steps
     }
 }

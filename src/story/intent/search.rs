@@ -18,6 +18,8 @@ use crate::story::{ActId, Budget, Facts, Halt, search::Estimator};
 
 /// The most that the first check of a step may spend.
 const FIRST_ALLOWANCE: u64 = 40_000;
+/// The length of the cheapest act. Lengths are whole numbers, and costs are rounded to them.
+const COST_RESOLUTION: u32 = 16;
 
 /// Says whether an act may be taken in some facts.
 pub trait Check: FnMut(&Facts, ActId, &mut Budget) -> Result<bool, Halt> {}
@@ -30,8 +32,10 @@ pub struct Search<'a> {
     pub banned: &'a FixedBitSet,
     /// What the estimate counts for, against the steps so far.
     pub weight: u32,
-    /// Only plans with fewer steps are wanted, not counting the pursuit's first.
+    /// Only shorter plans are wanted, not counting the pursuit's first step.
     pub bound: u32,
+    /// The cost of the cheapest act that has one, if a plan's length is to be its cost.
+    pub cheapest: Option<f64>,
 }
 
 /// A visited position, and an act to do in it.
@@ -56,7 +60,18 @@ struct Frontier<'a> {
 
 impl<'a> Search<'a> {
     pub fn new(pursuit: &'a Pursuit<'a>, options: &'a Options, banned: &'a FixedBitSet) -> Self {
-        Self { pursuit, options, banned, weight: 3, bound: u32::MAX }
+        Self { pursuit, options, banned, weight: 3, bound: u32::MAX, cheapest: None }
+    }
+
+    /// The length that a step is taken to have where it is only estimated.
+    fn unit(self) -> u32 {
+        if self.cheapest.is_some() { COST_RESOLUTION } else { 1 }
+    }
+
+    pub fn length(self, steps: &[ActId]) -> u32 {
+        let Some(cheapest) = self.cheapest else { return steps.len() as u32 };
+        let cost: f64 = steps.iter().map(|act| self.pursuit.view.task.act(*act).cost).sum();
+        (cost / cheapest * f64::from(COST_RESOLUTION)).round() as u32
     }
 
     /// Steps for which everyone has an intention that they may serve, though perhaps no reason.
@@ -113,7 +128,7 @@ impl<'a> Search<'a> {
 impl Frontier<'_> {
     fn estimate(&mut self, facts: &Facts, budget: &mut Budget) -> Result<Option<u32>, Halt> {
         budget.spend(self.estimator.weight())?;
-        Ok(self.estimator.estimate(facts))
+        Ok(self.estimator.estimate(facts).map(|steps| steps * self.search.unit()))
     }
 
     /// Follows an edge, and says whether it reaches the goal. `None` if its check was cut short.
@@ -125,7 +140,7 @@ impl Frontier<'_> {
         budget: &mut Budget,
     ) -> Result<Option<bool>, Halt> {
         budget.spend(2)?;
-        let depth = self.visits[from].depth + 1;
+        let depth = self.visits[from].depth.saturating_add(self.search.length(&[act]));
         let next = match self.search.pursuit.advance(&self.visits[from].position, act) {
             Progress::Reached => None,
             Progress::Going(position) if self.is_new(&position, depth) => {
@@ -138,7 +153,8 @@ impl Frontier<'_> {
             _ => return Ok(Some(false)),
         };
         // An estimate can be too high, so a little slack is left.
-        if depth + next.as_ref().map_or(0, |(_, estimate)| estimate * 3 / 4) >= self.search.bound {
+        let rest = next.as_ref().map_or(0, |(_, estimate)| estimate * 3 / 4);
+        if depth.saturating_add(rest) >= self.search.bound {
             return Ok(Some(false));
         }
         let facts = &self.visits[from].position.facts;
@@ -167,11 +183,12 @@ impl Frontier<'_> {
             budget.spend(1)?;
             let further = match helpful.binary_search(&act) {
                 Ok(_) => self.estimate(&pursuit.view.task.act(act).apply(facts), budget)?,
-                Err(_) => Some(estimate + 1),
+                Err(_) => Some(estimate + self.search.unit()),
             };
             if let Some(further) = further {
                 let edge = (self.visits.len(), act);
-                self.open.push(Reverse((visit.depth + weight * further, further, edge)));
+                let length = self.search.length(&[act]).saturating_add(weight * further);
+                self.open.push(Reverse((visit.depth.saturating_add(length), further, edge)));
             }
         }
         self.depths.insert(visit.position.clone(), visit.depth);

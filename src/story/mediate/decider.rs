@@ -14,6 +14,8 @@ const SEARCH_STEPS: u64 = Budget::DEFAULT_STEPS / 6;
 /// The budget for shortening a plan. It is small, since every entry of the bad list has a plan of
 /// its own.
 const SHORTENING_STEPS: u64 = 9_000;
+/// The same for a plan that is made afresh, such as the first.
+const FRESH_SHORTENING_STEPS: u64 = 200_000;
 
 /// The failure modes that the player has seen, by action and by the object that was blamed.
 pub type SeenFailures = BTreeMap<(usize, ObjectId), usize>;
@@ -94,7 +96,7 @@ impl Story {
 pub struct Decider<'a> {
     story: &'a Story,
     players: &'a Players,
-    routes: FxHashMap<(Facts, FixedBitSet), SearchResult>,
+    routes: FxHashMap<(Facts, FixedBitSet, u64), SearchResult>,
     blames: FxHashMap<Facts, NoPlan>,
 }
 
@@ -137,7 +139,7 @@ impl<'a> Decider<'a> {
                     SeenFailures::new()
                 };
                 for with_repairs in tiers {
-                    match self.route(&after, &seen, old, *with_repairs, budget)? {
+                    match self.route(&after, &seen, old, *with_repairs, SHORTENING_STEPS, budget)? {
                         SearchResult::Found(steps) => {
                             return Ok(Mediation {
                                 happened,
@@ -170,7 +172,14 @@ impl<'a> Decider<'a> {
             (&SeenFailures::new(), false),
             (&SeenFailures::new(), true),
         ] {
-            last = self.route(facts, seen, &PlanStatus::Pending, with_repairs, budget)?;
+            last = self.route(
+                facts,
+                seen,
+                &PlanStatus::Pending,
+                with_repairs,
+                FRESH_SHORTENING_STEPS,
+                budget,
+            )?;
             if let SearchResult::Found(steps) = last {
                 return Ok(PlanStatus::planned(self.story, facts, steps));
             }
@@ -244,6 +253,7 @@ impl<'a> Decider<'a> {
         seen: &SeenFailures,
         old: &PlanStatus,
         with_repairs: bool,
+        effort: u64,
         budget: &mut Budget,
     ) -> Result<SearchResult, Halt> {
         let (story, task) = (self.story, &self.story.task);
@@ -252,7 +262,7 @@ impl<'a> Decider<'a> {
         if let Some(plot) = plotter.keep(facts, old.steps(), &old.known(), budget)? {
             return Ok(SearchResult::Found(plot));
         }
-        let mut route = self.search(facts, &banned, budget)?;
+        let mut route = self.search(facts, &banned, effort, budget)?;
         // A repair is often a shortcut too, so each kind of repair is kept only if there is no plan
         // without it.
         for action in
@@ -264,7 +274,9 @@ impl<'a> Decider<'a> {
             fewer.extend(task.act_ids().filter(is_this).map(|act| act as usize));
             if !steps.iter().any(is_this) {
                 banned = fewer;
-            } else if let found @ SearchResult::Found(_) = self.search(facts, &fewer, budget)? {
+            } else if let found @ SearchResult::Found(_) =
+                self.search(facts, &fewer, effort, budget)?
+            {
                 (route, banned) = (found, fewer);
             }
         }
@@ -275,14 +287,15 @@ impl<'a> Decider<'a> {
         &mut self,
         facts: &Facts,
         banned: &FixedBitSet,
+        effort: u64,
         budget: &mut Budget,
     ) -> Result<SearchResult, Halt> {
         let (plotter, task) = (self.players.plotter(self.story, banned), &self.story.task);
-        let key = (plotter.key(facts), banned.clone());
+        let key = (plotter.key(facts), banned.clone(), effort);
         if let Some(known) = self.routes.get(&key) {
             return Ok(known.clone());
         }
-        let limits = [SEARCH_STEPS, SHORTENING_STEPS];
+        let limits = [SEARCH_STEPS, effort];
         let route = match plotter.find(facts, &FixedBitSet::new(), limits, budget) {
             Ok(Some(plot)) => SearchResult::Found(plot),
             Ok(None) => SearchResult::NoPlan,

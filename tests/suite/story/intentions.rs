@@ -230,6 +230,22 @@ fn a_character_counts_on_another_only_if_no_other_story_is_believable() {
 }
 
 #[test]
+fn nobody_harms_themselves_for_another_to_make_use_of() {
+    let plan_with = |wish: &str| {
+        let domain = "(:constants al bo) (:predicates (hurt) (home))
+            (:action fall :effect (hurt) :agents (al))
+            (:action carry :precondition (hurt) :effect (home) :agents (bo))";
+        let problem =
+            format!("(:init (intends al (home)) (intends bo (home)) {wish}) (:goal (home))");
+        let story = story(defined(domain, &problem), json!({}));
+        story.events(&mut budget()).unwrap().map(|it| it.steps.len()).map_err(|why| why.to_string())
+    };
+    assert_eq!(plan_with(""), Ok(2));
+    let refusal = "no believable plan: al has no reason for (fall)";
+    assert_eq!(plan_with("(intends al (not (hurt)))"), Err(refusal.into()));
+}
+
+#[test]
 fn the_shipped_stories_are_believable() {
     for name in ["princess", "island", "spy", "mystery"] {
         let story = shipped(name);
@@ -309,4 +325,14 @@ fn several_stories_differ_and_each_is_sound() {
         }
     }
     assert_eq!(shipped("island").plots(4, &mut budget()).unwrap().unwrap().len(), 1);
+}
+
+#[test]
+fn costs_choose_among_believable_plans() {
+    let domain = "(:constants ann) (:predicates (near) (there)) (:functions (total-cost))
+        (:action fly :agents (ann) :effect (and (there) (increase (total-cost) 100)))
+        (:action walk :agents (ann) :effect (and (near) (increase (total-cost) 1)))
+        (:action wade :agents (ann) :precondition (near) :effect (and (there) (increase (total-cost) 1)))";
+    let problem = "(:init (intends ann (there))) (:goal (there)) (:metric minimize (total-cost))";
+    assert_eq!(plan(defined(domain, problem)), "(walk) (wade)");
 }
