@@ -1,7 +1,7 @@
 """A generator for each file in `domains/`. Sizes run from 1 to 4."""
 
 from collections.abc import Callable
-from itertools import pairwise, permutations, product
+from itertools import pairwise, product
 
 from problem import Problem
 
@@ -343,7 +343,8 @@ def power(p: Problem, size: int) -> None:
     p.holds("crew", houses[0])
     lines = p.network(houses, size)
     for fault in faults:
-        lines += permutations([fault, p.pick(houses)])
+        house = p.pick(houses)
+        lines += [(fault, house), (house, fault)]
         p.wants("not", f"(live {fault})")
     for one, other in lines:
         if one < other:

@@ -71,8 +71,7 @@ fn the_thing_of_a_plot_point_that_is_ruled_out_leaves_the_stage() {
     let mut performance = perform(manager, DUNGEON_SCENE).unwrap();
     let [lost, first] =
         ["hear_of_prisoner", "hear_of_sword"].map(|it| performance.thing(it).unwrap().clone());
-    let is_there =
-        |performance: &DramaPerformance| performance.stage.world().entity(&lost).is_some();
+    let is_there = |performance: &DramaPerformance| room(performance, &lost).is_some();
     assert!(is_there(&performance));
     go_for(&mut performance, &first);
     assert!(!is_there(&performance));
