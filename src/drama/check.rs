@@ -249,6 +249,7 @@ impl Checker<'_> {
         match ordering.dead_end(PointSet::NONE, PointSet::NONE, limits::EXCLUSIONS.max) {
             DeadEnd::None => {}
             DeadEnd::After(way) => {
+                let way = ordering.shortened(way);
                 let subject = way.last().map_or(Subject::Whole, |last| Subject::Point(*last));
                 let way = self.list(way.into_iter(), ", ");
                 self.error(

@@ -107,6 +107,20 @@ impl Ordering {
         self.dead_end_from(happened, barred, most, &mut FxHashSet::default())
     }
 
+    /// A way from the start to a dead end, without the plot points that play no part in it.
+    pub fn shortened(&self, mut way: Vec<usize>) -> Vec<usize> {
+        for at in (0..way.len()).rev() {
+            let shorter = [&way[..at], &way[at + 1..]].concat();
+            let happened = shorter.iter().try_fold(PointSet::NONE, |happened, point| {
+                self.allows(*point, happened).then(|| happened | PointSet::only(*point))
+            });
+            if happened.is_some_and(|it| !self.reach(it, self.closed(it)).meets(self.endings)) {
+                way = shorter;
+            }
+        }
+        way
+    }
+
     fn dead_end_from(
         &self,
         happened: PointSet,

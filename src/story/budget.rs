@@ -10,7 +10,7 @@ pub enum Halt {
 /// How many simple operations, such as testing a fact, count as one step.
 const OPERATIONS_PER_STEP: usize = 64;
 /// The same in a long search, whose limit is mostly there to bound its memory.
-const OPERATIONS_PER_LONG_STEP: usize = 320;
+const OPERATIONS_PER_LONG_STEP: usize = 384;
 
 /// Limits a search, and lets it be cancelled. Both work and stored states cost steps, so the budget
 /// bounds both time and memory.

@@ -96,7 +96,7 @@ impl Search {
     pub const DEFAULT_BUDGET: u64 = 30_000;
 
     /// `budget` is roughly the number of plot points that one decision may play out. This runs the
-    /// warm-up, which takes about as long as a thousand decisions, or several times that if
+    /// warm-up, which takes about as long as a thousand decisions, or ten times that if
     /// the endings are to be balanced.
     pub fn new(drama: &Drama, budget: u64, workers: &impl Workers) -> Result<Self, Cancelled> {
         let mut search = Self {

@@ -35,6 +35,7 @@ pub type Passed = Facts;
 #[derive(Default)]
 pub struct Landmarks {
     all: Vec<Landmark>,
+    ids: FxHashMap<Vec<Literal>, usize>,
     /// The parts of the goal that others undo, each after those of them that undo it.
     agenda: Vec<usize>,
     /// The parts of the goal that are more than a literal.
@@ -47,25 +48,12 @@ fn flag(index: usize) -> Literal {
 }
 
 impl Landmarks {
-    /// Works back from the goal, through what all ways of first reaching a landmark need.
-    pub fn new(
-        problem: Problem,
-        mutexes: Option<&Mutexes>,
-        budget: &mut Budget,
-    ) -> Result<Self, Halt> {
-        let graph = &problem.solver.relaxed;
-        let (labels, givers) =
-            (labels(graph, problem.start, budget)?, graph.rules_by(|it| &it.gives));
-        let (mut found, mut ids) = (Self::default(), FxHashMap::default());
-        let mut add = |all: &mut Vec<Landmark>, literals: &[Literal]| {
-            *ids.entry(literals.to_vec()).or_insert_with(|| {
-                all.push(Landmark { literals: literals.into(), ..Landmark::default() });
-                all.len() - 1
-            })
-        };
-        for part in problem.solver.goal.conjuncts() {
+    /// Only the parts of the goal.
+    pub fn of_goal(goal: &Condition) -> Self {
+        let mut found = Self::default();
+        for part in goal.conjuncts() {
             if let Condition::Is(literal) = part {
-                let id = add(&mut found.all, &[*literal]);
+                let id = found.add(&[*literal]);
                 found.all[id].is_goal = true;
             } else {
                 found.compound.push(part.clone());
@@ -73,12 +61,33 @@ impl Landmarks {
                     if let Condition::Derived(_) = part { 16 } else { part.size() };
             }
         }
+        found
+    }
+
+    fn add(&mut self, literals: &[Literal]) -> usize {
+        *self.ids.entry(literals.to_vec()).or_insert_with(|| {
+            self.all.push(Landmark { literals: literals.into(), ..Landmark::default() });
+            self.all.len() - 1
+        })
+    }
+
+    /// Works back from the goal, through what all ways of first reaching a landmark need. What it
+    /// has found stays if the budget runs out.
+    pub fn extend(
+        &mut self,
+        problem: Problem,
+        mutexes: Option<&Mutexes>,
+        budget: &mut Budget,
+    ) -> Result<(), Halt> {
+        let graph = &problem.solver.relaxed;
+        let (labels, givers) =
+            (labels(graph, problem.start, budget)?, graph.rules_by(|it| &it.gives));
         let label = |node: Node| labels[node as usize].as_deref();
         for literal in label(graph.goal).into_iter().flatten().filter_map(|it| graph.literal(*it)) {
-            add(&mut found.all, &[literal]);
+            self.add(&[literal]);
         }
         let mut achievers: Vec<Vec<&Rule>> = Vec::new();
-        while let Some(landmark) = found.all.get(achievers.len()) {
+        while let Some(landmark) = self.all.get(achievers.len()) {
             let nodes: Nodes = landmark.literals.iter().copied().map(node).collect();
             let is_first = |rule: &&Rule| {
                 let is_earlier = |label: &[Node]| !label.iter().any(|it| nodes.contains(it));
@@ -90,16 +99,16 @@ impl Landmarks {
             if !landmark.holds(problem.start) {
                 rules.retain(is_first);
                 for literals in shared_needs(problem, &rules) {
-                    let id = add(&mut found.all, &literals);
-                    found.all[id].enables.push(achievers.len());
+                    let id = self.add(&literals);
+                    self.all[id].enables.push(achievers.len());
                 }
             }
             achievers.push(rules);
         }
         if let Some(mutexes) = mutexes {
-            found.order_goals(problem, mutexes, &achievers, budget)?;
+            self.order_goals(problem, mutexes, &achievers, budget)?;
         }
-        Ok(found)
+        Ok(())
     }
 
     /// Finds the parts of the goal that it is no use reaching before certain other landmarks.

@@ -90,9 +90,9 @@ impl<'a> Problem<'a> {
         let solver =
             Solver::new(self.task, self.solver.goal.clone(), |act| useful.contains(act as usize));
         let problem = Problem { solver: &solver, ..self };
-        let landmarks =
-            budget.with_limit(most, |budget| Landmarks::new(problem, mutexes.as_ref(), budget))?;
-        problem.race(&landmarks.unwrap_or_default(), budget)
+        let mut landmarks = Landmarks::of_goal(&solver.goal);
+        budget.with_limit(most, |budget| landmarks.extend(problem, mutexes.as_ref(), budget))?;
+        problem.race(&landmarks, budget)
     }
 
     /// Runs the greedy search and the width search side by side, since each is quick on tasks where
