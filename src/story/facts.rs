@@ -1,8 +1,10 @@
 //! Ground facts, sets of them, and conditions on them.
 
-use std::ops::Not;
+use std::{convert::Infallible, ops::Not};
 
 use smallvec::SmallVec;
+
+use super::ground::Derived;
 
 pub type FactId = u32;
 
@@ -69,12 +71,24 @@ impl Facts {
         self
     }
 
+    /// Adds the facts of `others`, and says whether any was new.
+    pub fn include(&mut self, others: &Self) -> bool {
+        let mut new = 0;
+        for (word, other) in self.0.iter_mut().zip(&others.0) {
+            new |= other & !*word;
+            *word |= other;
+        }
+        new != 0
+    }
+
+    /// The literals that hold here and not in `others`.
+    pub fn unlike<'a>(&'a self, others: &'a Self) -> impl Iterator<Item = Literal> {
+        let words = self.0.iter().zip(&others.0).map(|(word, other)| word ^ other);
+        ones(words).map(|fact| self.literal(fact))
+    }
+
     pub fn iter(&self) -> impl Iterator<Item = FactId> {
-        self.0.iter().zip(0..).flat_map(|(word, index)| {
-            let rests =
-                std::iter::successors(Some(*word), |rest| Some(rest & rest.wrapping_sub(1)));
-            rests.take_while(|rest| *rest != 0).map(move |rest| index * 64 + rest.trailing_zeros())
-        })
+        ones(self.0.iter().copied())
     }
 
     /// The cost of storing this state, in steps of a [`super::Budget`].
@@ -83,12 +97,22 @@ impl Facts {
     }
 }
 
+/// The indices of the bits that are set.
+fn ones(words: impl Iterator<Item = u64>) -> impl Iterator<Item = FactId> {
+    words.zip(0..).flat_map(|(word, index)| {
+        let rests = std::iter::successors(Some(word), |rest| Some(rest & rest.wrapping_sub(1)));
+        rests.take_while(|rest| *rest != 0).map(move |rest| index * 64 + rest.trailing_zeros())
+    })
+}
+
 /// A condition without variables.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Condition {
     Is(Literal),
     All(Vec<Condition>),
     Any(Vec<Condition>),
+    /// A fact of a recursive predicate, or its negation.
+    Derived(Derived),
 }
 
 impl Condition {
@@ -120,11 +144,50 @@ impl Condition {
         })
     }
 
+    pub fn all(parts: impl IntoIterator<Item = Self>) -> Self {
+        let Ok(joined) = Self::join::<Infallible>(true, parts.into_iter().map(Ok));
+        joined
+    }
+
+    pub fn any(parts: impl IntoIterator<Item = Self>) -> Self {
+        let Ok(joined) = Self::join::<Infallible>(false, parts.into_iter().map(Ok));
+        joined
+    }
+
+    #[must_use]
+    pub fn negated(&self) -> Self {
+        match self {
+            Self::Is(literal) => Self::Is(!*literal),
+            Self::All(parts) => Self::any(parts.iter().map(Self::negated)),
+            Self::Any(parts) => Self::all(parts.iter().map(Self::negated)),
+            Self::Derived(it) => Self::Derived(Derived { holds: !it.holds, ..it.clone() }),
+        }
+    }
+
+    /// With a condition in place of each literal.
+    #[must_use]
+    pub fn replaced(&self, by: &impl Fn(Literal) -> Self) -> Self {
+        match self {
+            Self::Is(literal) => by(*literal),
+            Self::All(parts) => Self::all(parts.iter().map(|part| part.replaced(by))),
+            Self::Any(parts) => Self::any(parts.iter().map(|part| part.replaced(by))),
+            Self::Derived(derived) => Self::Derived(derived.replaced(by)),
+        }
+    }
+
+    /// The number of its literals.
+    pub fn size(&self) -> usize {
+        let mut size = 0;
+        self.each_literal(&mut |_| size += 1);
+        size
+    }
+
     pub fn holds(&self, facts: &Facts) -> bool {
         match self {
             Self::Is(literal) => facts.has(*literal),
             Self::All(parts) => parts.iter().all(|part| part.holds(facts)),
             Self::Any(parts) => parts.iter().any(|part| part.holds(facts)),
+            Self::Derived(derived) => derived.is_met(facts),
         }
     }
 
@@ -138,6 +201,11 @@ impl Condition {
     pub fn each_literal(&self, visit: &mut impl FnMut(Literal)) {
         match self {
             Self::Is(literal) => visit(*literal),
+            Self::Derived(derived) => {
+                for literal in derived.literals() {
+                    visit(literal);
+                }
+            }
             Self::All(parts) | Self::Any(parts) => {
                 for part in parts {
                     part.each_literal(visit);
@@ -152,6 +220,7 @@ impl Condition {
         let holds = self.holds(facts);
         match self {
             Self::Is(literal) => vec![if holds { *literal } else { !*literal }],
+            Self::Derived(derived) => derived.reasons(facts, cost),
             Self::All(parts) | Self::Any(parts) => {
                 let each = parts
                     .iter()

@@ -18,6 +18,7 @@ use crate::{
 pub enum GroundingError {
     Acts,
     Facts,
+    Axioms,
     Work(Halt),
 }
 
@@ -32,6 +33,12 @@ impl GroundingError {
         let limit = match self {
             Self::Acts => limits::ACTS,
             Self::Facts => limits::FACTS,
+            Self::Axioms => {
+                let most = limits::PDDL_DERIVING.max;
+                return span.error(format!(
+                    "after {what}, axioms may set each other off for more than {most} rounds; use :derived"
+                ));
+            }
             Self::Work(Halt::GaveUp) => limits::GROUNDING,
             Self::Work(Halt::Cancelled) => return span.error("the reading was cancelled"),
         };
@@ -57,6 +64,13 @@ pub fn key(atom: &Atom, values: &[ObjectId]) -> Key {
 pub trait Resolve: Fn(&Key, bool) -> Condition {}
 impl<F: Fn(&Key, bool) -> Condition> Resolve for F {}
 
+/// One ground effect.
+pub enum Outcome {
+    Set(Key, bool),
+    /// `None` if the problem gives no value for it.
+    Cost(Option<f64>),
+}
+
 pub struct Expander<'a> {
     pub pddl: &'a Pddl,
     pub budget: Budget<'a>,
@@ -75,6 +89,11 @@ impl<'a> Expander<'a> {
         }
         self.budget.spend(self.pddl.objects.len() + self.pddl.types.len())?;
         Ok(self.members.entry(types.to_vec()).or_insert(self.pddl.members(types).into()).clone())
+    }
+
+    fn key(&self, atom: &Atom, values: &[ObjectId]) -> Key {
+        let key = key(atom, values);
+        self.pddl.spelled_out(&key).unwrap_or(key)
     }
 
     fn is_declared(&self, object: ObjectId) -> bool {
@@ -102,7 +121,7 @@ impl<'a> Expander<'a> {
         let all = matches!(formula, Formula::All(_) | Formula::Forall(..)) == wanted;
         match formula {
             Formula::Atom(holds, atom) => {
-                let (key, pddl) = (key(atom, values), self.pddl);
+                let (key, pddl) = (self.key(atom, values), self.pddl);
                 match &pddl.predicates[atom.predicate as usize].definition {
                     Some(definition) => {
                         self.signed(definition, *holds == wanted, &mut key[1..].to_vec(), resolve)
@@ -119,6 +138,16 @@ impl<'a> Expander<'a> {
             ),
             Formula::Forall(types, inner) | Formula::Exists(types, inner) => {
                 let members = self.members(types)?;
+                // This is how a derived predicate tests the type of an argument.
+                if let (Formula::Exists(..), Formula::Equal(true, Term::Variable(at), last)) =
+                    (formula, &**inner)
+                    && let (Some(object), true) =
+                        (values.get(*at), *last == Term::Variable(values.len()))
+                {
+                    let is_member =
+                        self.is_declared(*object) && members.binary_search(object).is_ok();
+                    return Ok(Condition::constant(is_member == wanted));
+                }
                 let case = |object: &ObjectId| {
                     if !self.is_declared(*object) {
                         return self
@@ -142,21 +171,26 @@ impl<'a> Expander<'a> {
         }
     }
 
-    /// Calls `found` with each fact that the effects may set, and the conditions under which they
-    /// do.
+    /// Calls `found` with all that the effects may do, and the conditions under which they do.
     pub fn each_effect(
         &mut self,
         effects: &[Effect],
         values: &mut Vec<ObjectId>,
         when: &mut Vec<Condition>,
         resolve: &impl Resolve,
-        found: &mut impl FnMut(&mut Budget, &[Condition], Key, bool) -> Result<(), GroundingError>,
+        found: &mut impl FnMut(&mut Budget, &[Condition], Outcome) -> Result<(), GroundingError>,
     ) -> Result<(), GroundingError> {
         self.budget.spend(effects.len())?;
         for effect in effects {
             match effect {
                 Effect::Set(holds, atom) => {
-                    found(&mut self.budget, when, key(atom, values), *holds)?
+                    let key = self.key(atom, values);
+                    found(&mut self.budget, when, Outcome::Set(key, *holds))?
+                }
+                Effect::Cost(amount) => {
+                    self.budget.spend(amount.size())?;
+                    let cost = self.pddl.amount(amount, &|term| value(term, values));
+                    found(&mut self.budget, when, Outcome::Cost(cost))?
                 }
                 Effect::When(formula, inner) => {
                     let condition = self.condition(formula, values, resolve)?;
@@ -182,6 +216,23 @@ impl<'a> Expander<'a> {
         Ok(())
     }
 
+    /// The sum of the costs whose conditions can hold. `None` if one of them has no value.
+    pub fn cost(
+        &mut self,
+        effects: &[Effect],
+        values: &mut Vec<ObjectId>,
+        resolve: &impl Resolve,
+    ) -> Result<Option<f64>, GroundingError> {
+        let mut total = Some(0.0);
+        self.each_effect(effects, values, &mut Vec::new(), resolve, &mut |_, _, outcome| {
+            if let Outcome::Cost(cost) = outcome {
+                total = total.zip(cost).map(|(total, cost)| total + cost);
+            }
+            Ok(())
+        })?;
+        Ok(total)
+    }
+
     /// The unconditional change, then the others.
     pub fn changes(
         &mut self,
@@ -195,13 +246,10 @@ impl<'a> Expander<'a> {
             values,
             &mut Vec::new(),
             resolve,
-            &mut |budget, when, key, holds| {
+            &mut |budget, when, outcome| {
+                let Outcome::Set(key, holds) = outcome else { return Ok(()) };
                 let Condition::Is(literal) = resolve(&key, holds) else { return Ok(()) };
-                let mut size = 0;
-                for part in when {
-                    part.each_literal(&mut |_| size += 1);
-                }
-                budget.spend(size)?;
+                budget.spend(when.iter().map(Condition::size).sum())?;
                 let index = if when.is_empty() { 0 } else { changes.len() - 1 };
                 if changes[index].when.conjuncts() == when {
                     changes[index].literals.push(literal);

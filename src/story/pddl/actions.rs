@@ -17,7 +17,9 @@ impl PddlReader {
         }
         let (mut params, mut conditions, mut effects) = (Vec::new(), Vec::new(), Vec::new());
         let mut fields = section.fields();
-        fields.sort_by_key(|(key, _)| key.word() != Some(":parameters"));
+        fields.sort_by_key(|(key, _)| {
+            (key.word() != Some(":parameters"), key.word() != Some(":vars"))
+        });
         for (key, values) in fields {
             let word = key.word().unwrap_or_default();
             if let ":preconditions" | ":effects" = word {
@@ -30,7 +32,8 @@ impl PddlReader {
                 );
             }
             match word {
-                ":parameters" => {
+                // A step names the objects of its local variables too, so that it has one meaning.
+                ":parameters" | ":vars" => {
                     for value in values {
                         params.extend(self.variables(value.list("a list of parameters")?)?);
                     }
@@ -39,13 +42,14 @@ impl PddlReader {
                     conditions.extend(self.formulas(values, true)?)
                 }
                 ":effect" | ":effects" => effects.extend(self.effects(values)?),
-                ":agents" | ":actors" | ":consent" => self.warn_of_intentions(key.span),
+                ":agents" | ":actors" | ":consent" => {}
                 _ => {
                     let known = "an action has :parameters, :precondition and :effect";
                     return Err(key.span.error(format!("{word} is not supported; {known}")));
                 }
             }
         }
+        let agents = self.agents(section);
         if let Some(earlier) = self.pddl.action(name) {
             self.warn(
                 first.span,
@@ -59,6 +63,7 @@ impl PddlReader {
             params,
             precondition,
             effects,
+            agents,
             span: first.span,
         });
         Ok(())

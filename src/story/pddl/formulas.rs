@@ -1,7 +1,7 @@
 //! Conditions and effects.
 
-use super::{Atom, Effect, Formula, TypeId, names::PddlReader, tree::Node};
-use crate::story::{Diagnostic, SourceSpan};
+use super::{Atom, Effect, Formula, TypeId, costs::is_total_cost, names::PddlReader, tree::Node};
+use crate::story::Diagnostic;
 
 /// The unsupported PDDL feature that this keyword belongs to, if any.
 fn unsupported(head: &str) -> Option<&'static str> {
@@ -29,25 +29,6 @@ fn exactly<'a, const N: usize>(node: &'a Node, what: &str) -> Result<&'a [Node; 
 }
 
 impl PddlReader {
-    pub fn warn_of_intentions(&mut self, span: SourceSpan) {
-        self.warn(span, "characters' intentions (:agents, intends) are left out; this is read as a classical problem");
-    }
-
-    pub fn warn_of_costs(&mut self, span: SourceSpan) {
-        self.warn(span, "action costs are left out; every step counts the same");
-    }
-
-    /// Whether this is an intention, and not the author's own predicate of that name.
-    pub fn is_intention(&mut self, node: &Node) -> bool {
-        let is_plain = || node.rest().iter().all(|it| it.word().is_some());
-        let is_one = node.head() == "intends"
-            && !(is_plain() && self.has_predicate("intends", node.rest().len()));
-        if is_one {
-            self.warn_of_intentions(node.head_span());
-        }
-        is_one
-    }
-
     pub fn atom(&mut self, node: &Node) -> Result<Atom, Diagnostic> {
         let name = node
             .list("a fact")?
@@ -94,7 +75,7 @@ impl PddlReader {
         Ok((variables.into_iter().rev().map(|variable| variable.types).collect(), body))
     }
 
-    /// The condition, or its negation unless it `holds`. An intention counts as met either way.
+    /// The condition, or its negation unless it `holds`.
     pub fn formula(&mut self, node: &Node, holds: bool) -> Result<Formula, Diagnostic> {
         let join =
             |all: bool, parts| if all == holds { Formula::All(parts) } else { Formula::Any(parts) };
@@ -126,8 +107,7 @@ impl PddlReader {
                         .error("numeric fluents (= on a function) are not supported"));
                 }
             },
-            _ if self.is_intention(node) => Formula::TRUE,
-            _ => Formula::Atom(holds, self.atom(node)?),
+            _ => self.fact(node)?.map_or(Formula::TRUE, |atom| Formula::Atom(holds, atom)),
         })
     }
 
@@ -144,10 +124,10 @@ impl PddlReader {
                     effects.extend(self.effects(parts)?);
                 }
                 "and" => effects.extend(self.effects(node.rest())?),
-                "not" => match exactly(node, "one fact")? {
-                    [intention] if self.is_intention(intention) => {}
-                    [fact] => effects.push(Effect::Set(false, self.atom(fact)?)),
-                },
+                "not" => {
+                    let [fact] = exactly(node, "one fact")?;
+                    effects.extend(self.fact(fact)?.map(|atom| Effect::Set(false, atom)));
+                }
                 "when" => {
                     let [condition, _] = exactly(node, "two parts, a condition and an effect")?;
                     effects.push(Effect::When(
@@ -165,11 +145,10 @@ impl PddlReader {
                             .fold(body, |body, types| vec![Effect::Forall(types, body)]),
                     );
                 }
-                "increase" if node.rest().first().is_some_and(|it| it.head() == "total-cost") => {
-                    self.warn_of_costs(node.span);
+                "increase" if node.rest().first().is_some_and(is_total_cost) => {
+                    effects.extend(self.cost(node));
                 }
-                _ if self.is_intention(node) => {}
-                _ => effects.push(Effect::Set(true, self.atom(node)?)),
+                _ => effects.extend(self.fact(node)?.map(|atom| Effect::Set(true, atom))),
             }
         }
         Ok(effects)

@@ -3,12 +3,19 @@
 
 mod actions;
 mod axioms;
+mod costs;
+mod derived;
+mod foreign;
 mod formulas;
+mod intentions;
 mod names;
 pub mod outline;
 mod sections;
 pub mod tree;
 
+pub use costs::Amount;
+pub use foreign::foreign_language;
+pub use intentions::{Attitude, Expression, Modal};
 use rustc_hash::FxHashMap;
 pub use sections::define;
 
@@ -26,9 +33,17 @@ pub struct Pddl {
     pub objects: Vec<Object>,
     pub predicates: Vec<Predicate>,
     pub actions: Vec<Action>,
+    /// The axioms that change facts whenever their context holds, which is their precondition.
+    pub axioms: Vec<Action>,
+    /// The rules of recursive predicates, lowest stratum first. Each has one fact as its effect.
+    pub rules: Vec<Action>,
     pub start: Vec<Atom>,
     /// The parts that `and` joins.
     pub goal: Vec<Goal>,
+    /// Whether the problem asks for the lowest total cost.
+    pub has_costs: bool,
+    /// For each function that a cost may use, its value for some arguments.
+    functions: FxHashMap<String, FxHashMap<Vec<ObjectId>, f64>>,
     type_ids: FxHashMap<String, TypeId>,
     object_ids: FxHashMap<String, ObjectId>,
     /// By name and number of arguments.
@@ -45,6 +60,8 @@ pub struct Object {
     pub name: String,
     /// Empty if it was never declared.
     pub types: Vec<TypeId>,
+    /// The goal that it stands for, if it is not one of the author's objects.
+    pub expression: Option<Expression>,
 }
 
 #[derive(Clone, Debug)]
@@ -59,8 +76,14 @@ pub struct Variable {
 pub struct Predicate {
     pub name: String,
     pub params: Vec<Variable>,
-    /// For a derived predicate, the condition on its parameters that it stands for.
+    /// For a derived predicate that is not recursive, the condition on its parameters that it stands
+    /// for.
     pub definition: Option<Formula>,
+    /// For a recursive predicate, a number that it shares with those that it is derived through in a
+    /// cycle. Any other that it uses has a lower one.
+    pub stratum: Option<usize>,
+    /// Set for `intends` and `delegated`.
+    pub modal: Option<Modal>,
     pub span: SourceSpan,
 }
 
@@ -70,6 +93,8 @@ pub struct Action {
     pub params: Vec<Variable>,
     pub precondition: Formula,
     pub effects: Vec<Effect>,
+    /// The characters who must have a reason for it.
+    pub agents: Vec<Term>,
     /// Of its name.
     pub span: SourceSpan,
 }
@@ -111,6 +136,7 @@ pub enum Effect {
     Set(bool, Atom),
     When(Formula, Vec<Effect>),
     Forall(Vec<TypeId>, Vec<Effect>),
+    Cost(Amount),
 }
 
 /// A variable as templates and conditions on the game call it: `?old-place` is `old_place`.
@@ -145,9 +171,10 @@ impl Formula {
         }
     }
 
-    fn predicates(&self) -> Vec<PredicateId> {
+    /// Each with whether it stands without a negation.
+    fn predicates(&self) -> Vec<(PredicateId, bool)> {
         match self {
-            Self::Atom(_, atom) => vec![atom.predicate],
+            Self::Atom(holds, atom) => vec![(atom.predicate, *holds)],
             Self::Equal(..) => Vec::new(),
             Self::All(parts) | Self::Any(parts) => {
                 parts.iter().flat_map(Self::predicates).collect()
@@ -161,6 +188,7 @@ impl Effect {
     fn predicates(&self) -> Vec<PredicateId> {
         match self {
             Self::Set(_, atom) => vec![atom.predicate],
+            Self::Cost(_) => Vec::new(),
             Self::When(_, inner) | Self::Forall(_, inner) => {
                 inner.iter().flat_map(Self::predicates).collect()
             }
@@ -184,10 +212,27 @@ impl Pddl {
             .map(|index| index as PredicateId)
     }
 
-    /// For each predicate, whether some action changes it.
+    /// The actions, then the axioms, then the rules.
+    pub fn schemas(&self) -> impl Iterator<Item = &Action> {
+        self.actions.iter().chain(&self.axioms).chain(&self.rules)
+    }
+
+    /// One of [`Self::schemas`].
+    pub fn schema(&self, id: usize) -> &Action {
+        match self.is_rule(id) {
+            true => &self.rules[id - self.actions.len() - self.axioms.len()],
+            false => self.actions.get(id).unwrap_or_else(|| &self.axioms[id - self.actions.len()]),
+        }
+    }
+
+    pub fn is_rule(&self, schema: usize) -> bool {
+        schema >= self.actions.len() + self.axioms.len()
+    }
+
+    /// For each predicate, whether one of the schemas changes it. Intentions always can change.
     pub fn changing(&self) -> Vec<bool> {
-        let mut changing = vec![false; self.predicates.len()];
-        let effects = self.actions.iter().flat_map(|action| &action.effects);
+        let mut changing: Vec<bool> = self.predicates.iter().map(|it| it.modal.is_some()).collect();
+        let effects = self.schemas().flat_map(|action| &action.effects);
         for predicate in effects.flat_map(Effect::predicates) {
             changing[predicate as usize] = true;
         }
@@ -198,7 +243,7 @@ impl Pddl {
     pub fn members(&self, types: &[TypeId]) -> Vec<ObjectId> {
         let all = 0..self.objects.len() as ObjectId;
         if types.contains(&0) {
-            return all.collect();
+            return all.filter(|it| self.objects[*it as usize].expression.is_none()).collect();
         }
         let mut children = vec![Vec::new(); self.types.len()];
         for (child, kind) in self.types.iter().enumerate() {
