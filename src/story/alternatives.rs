@@ -38,6 +38,12 @@ impl Found {
         Self { acts: plot.steps.iter().copied().collect(), actions, plot }
     }
 
+    /// Whether it only adds steps to another plan, or takes longer with nobody doing anything else.
+    fn is_detour_of(&self, other: &Self) -> bool {
+        other.acts.is_subset(&self.acts)
+            || other.actions == self.actions && other.plot.steps.len() < self.plot.steps.len()
+    }
+
     /// Who does what counts for more than where or with what.
     fn distance(&self, other: &Self) -> f64 {
         2.0 * distance(&self.actions, &other.actions) + distance(&self.acts, &other.acts)
@@ -45,7 +51,7 @@ impl Found {
 }
 
 impl Plotter<'_> {
-    /// `first`, and then up to `count - 1` others. None has all the steps of one that was found
+    /// `first`, and then up to `count - 1` others. None is a detour of one that was found
     /// before it. It returns fewer if the budget runs out.
     pub fn alternatives(
         self,
@@ -103,7 +109,7 @@ impl Plotter<'_> {
                 let Some(Some(plot)) = budget.with_limit(u64::MAX, find)? else { continue };
                 open.push_back((avoided, plot.steps.clone()));
                 let new = Found::new(task, plot);
-                if found.iter().all(|old| !old.acts.is_subset(&new.acts)) {
+                if !found.iter().any(|old| new.is_detour_of(old)) {
                     found.push(new);
                 }
             }

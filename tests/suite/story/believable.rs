@@ -1,9 +1,9 @@
 //! Checks the reasons for a story's steps from the PDDL text alone. It uses nothing of Playact.
 //!
 //! It follows Ware and Young. A step is explained for an agent if a plan starts with it, and a chain
-//! of causal links leads from it to a goal that the agent intends. The chain may pass only through
-//! the agent's own steps, happenings, the players' steps, and the steps of characters to whom the
-//! chain gave a goal. Everyone else's steps in that plan must be explained too.
+//! of causal links leads from it to a goal that the agent intends. Everyone else's steps in that
+//! plan must be explained too. If the step undoes another goal of the agent, the chain may pass
+//! through another character's step only if it gave that character a goal.
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
@@ -87,8 +87,21 @@ struct Step {
     agents: Vec<Term>,
 }
 
-/// A state in a character's plan, with the literals that the chain has reached.
-type Chain = (State, BTreeSet<Literal>);
+/// A state in a character's plan.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+struct Chain {
+    state: State,
+    /// The literals that follow from the first step.
+    reached: BTreeSet<Literal>,
+    /// Those that the first step made false. Bringing one back is no progress.
+    undone: BTreeSet<Literal>,
+    /// Whether the first step undid a goal of its own agent.
+    is_sacrifice: bool,
+}
+
+fn changes<'a>(before: &'a State, after: &'a State) -> impl Iterator<Item = Literal> + 'a {
+    before.symmetric_difference(after).map(|fact| (fact.clone(), after.contains(fact)))
+}
 
 pub struct Checker {
     sections: Vec<Term>,
@@ -97,7 +110,8 @@ pub struct Checker {
     pub players: Vec<Term>,
     /// The steps of which a character's plan is made, where none is given.
     pub pool: BTreeSet<Term>,
-    answers: BTreeMap<(State, Term, Term), bool>,
+    /// Each with the depth at which it was asked, since a no may be for want of depth.
+    answers: BTreeMap<(State, Term, Term), (bool, usize)>,
 }
 
 impl Checker {
@@ -219,50 +233,52 @@ impl Checker {
         own.map(|it| it.rest()[1].clone()).filter(|goal| !self.holds(goal, state)).collect()
     }
 
-    /// Takes a step of `agent`'s plan. `None` if it is impossible, or someone else has no reason.
-    fn advance(
-        &mut self,
-        (state, reached): &Chain,
-        call: &Term,
-        agent: &Term,
-        depth: usize,
-    ) -> Option<Chain> {
-        let step = self.step(call);
-        let (next, used) = self.apply(&step, state)?;
-        let is_first = reached.is_empty();
-        let others: Vec<_> =
-            step.agents.iter().filter(|it| *it != agent && !self.players.contains(it)).collect();
-        if !is_first && !others.iter().all(|it| self.search(state, call, it, depth + 1)) {
-            return None;
-        }
-        let is_prompted = reached.iter().any(|(fact, holds)| {
-            *holds && fact.head() == "intends" && others.contains(&&fact.rest()[0])
-        });
-        let may_link = step.agents.contains(agent) || others.is_empty();
-        let is_linked =
-            is_first || is_prompted || may_link && used.iter().any(|it| reached.contains(it));
-        let mut reached = reached.clone();
-        reached.retain(|(fact, holds)| next.contains(fact) == *holds);
-        let changes = state.symmetric_difference(&next).filter(|_| is_linked);
-        reached.extend(changes.map(|fact| (fact.clone(), next.contains(fact))));
-        (!reached.is_empty()).then_some((next, reached))
+    /// The chain that a step starts, if the step is possible.
+    fn begin(&self, state: &State, call: &Term, agent: &Term) -> Option<Chain> {
+        let (next, _) = self.apply(&self.step(call), state)?;
+        let reached = changes(state, &next).collect();
+        let undone = changes(&next, state).collect();
+        let is_sacrifice = self.goals(agent, &next).iter().any(|goal| self.holds(goal, state));
+        Some(Chain { state: next, reached, undone, is_sacrifice })
     }
 
-    fn reaches(&self, (state, reached): &Chain, goal: &Term) -> bool {
-        self.support(goal, true, state)
-            .is_some_and(|parts| parts.iter().any(|it| reached.contains(it)))
+    /// Takes a step of `agent`'s plan. `None` if it is impossible, or someone else has no reason.
+    fn advance(&mut self, chain: &Chain, call: &Term, agent: &Term, depth: usize) -> Option<Chain> {
+        let step = self.step(call);
+        let (next, used) = self.apply(&step, &chain.state)?;
+        let others: Vec<_> =
+            step.agents.iter().filter(|it| *it != agent && !self.players.contains(it)).collect();
+        if !others.iter().all(|it| self.search(&chain.state, call, it, depth + 1)) {
+            return None;
+        }
+        let is_prompted = chain.reached.iter().any(|(fact, holds)| {
+            *holds && fact.head() == "intends" && others.contains(&&fact.rest()[0])
+        });
+        let may_link = !chain.is_sacrifice || step.agents.contains(agent) || others.is_empty();
+        let is_linked = is_prompted || may_link && used.iter().any(|it| chain.reached.contains(it));
+        let mut reached = chain.reached.clone();
+        reached.retain(|(fact, holds)| next.contains(fact) == *holds);
+        reached.extend(
+            changes(&chain.state, &next).filter(|it| is_linked && !chain.undone.contains(it)),
+        );
+        (!reached.is_empty()).then(|| Chain { state: next, reached, ..chain.clone() })
+    }
+
+    fn reaches(&self, chain: &Chain, goal: &Term) -> bool {
+        self.support(goal, true, &chain.state)
+            .is_some_and(|parts| parts.iter().any(|it| chain.reached.contains(it)))
     }
 
     /// Whether some plan made of the pool's steps explains a step.
     fn search(&mut self, state: &State, call: &Term, agent: &Term, depth: usize) -> bool {
         let (question, goals) =
             ((state.clone(), call.clone(), agent.clone()), self.goals(agent, state));
-        if let Some(known) = self.answers.get(&question) {
+        if let Some((known, _)) = self.answers.get(&question).filter(|it| it.0 || it.1 <= depth) {
             return *known;
         } else if goals.is_empty() || depth > MAX_NESTING {
             return false;
         }
-        let first = self.advance(&(state.clone(), BTreeSet::new()), call, agent, depth);
+        let first = self.begin(state, call, agent);
         let (mut open, mut seen) = (VecDeque::from_iter(first), BTreeSet::new());
         let mut is_found = false;
         while let Some(chain) = open.pop_front() {
@@ -272,18 +288,19 @@ impl Checker {
             }
             for next in self.pool.clone() {
                 let after = self.advance(&chain, &next, agent, depth);
-                open.extend(after.filter(|it| seen.insert(it.0.clone())));
+                open.extend(after.filter(|it| seen.insert(it.clone())));
             }
         }
-        self.answers.insert(question, is_found);
+        self.answers.insert(question, (is_found, depth));
         is_found
     }
 
     /// Whether a chain could lead from a step to one of the agent's goals in any plan at all. It
-    /// errs toward yes. No chain may undo its own first link.
+    /// errs toward yes.
     pub fn is_conceivable(&self, before: &[Term], call: &Term, agent: &str) -> bool {
         let (state, agent) = (self.run(before), Term::Word(agent.into()));
-        let next = self.apply(&self.step(call), &state).unwrap().0;
+        let Chain { mut reached, undone, is_sacrifice, .. } =
+            self.begin(&state, call, &agent).unwrap();
         let mut steps = vec![];
         for action in self.sections(":action") {
             let names = typed(action.field(":parameters").items()).into_iter().map(|(it, _)| it);
@@ -292,41 +309,50 @@ impl Checker {
                 self.cases(&action.field(":parameters"), &call).iter().map(|it| self.step(it)),
             );
         }
-        steps.retain(|it| it.agents.is_empty() || it.agents.contains(&agent));
-        let links: Vec<_> = steps
-            .iter()
-            .map(|it| (self.mentions(&it.precondition, true), self.mentions(&it.effect, true)))
-            .collect();
-        let goals: Vec<_> =
-            self.goals(&agent, &state).iter().flat_map(|it| self.mentions(it, true)).collect();
-        !goals.is_empty()
-            && state.symmetric_difference(&next).any(|fact| {
-                let undone = (fact.clone(), !next.contains(fact));
-                let mut reached = BTreeSet::from([(fact.clone(), next.contains(fact))]);
-                let mut count = 0;
-                while std::mem::replace(&mut count, reached.len()) < count {
-                    for (needs, effects) in
-                        links.iter().filter(|(needs, _)| !needs.contains(&undone))
-                    {
-                        if needs.iter().chain(effects).any(|it| reached.contains(it)) {
-                            reached.extend(effects.iter().filter(|it| **it != undone).cloned());
-                        }
-                    }
+        let mut count = 0;
+        while std::mem::replace(&mut count, reached.len()) < count {
+            for step in &steps {
+                let is_prompted = reached.iter().any(|(fact, _)| {
+                    fact.head() == "intends"
+                        && fact.rest()[0] != agent
+                        && step.agents.contains(&fact.rest()[0])
+                });
+                let may_link =
+                    !is_sacrifice || step.agents.is_empty() || step.agents.contains(&agent);
+                let (mut used, mut made) = (vec![], vec![]);
+                self.mention(&step.precondition, true, &mut used, &mut vec![]);
+                // It would have to take its own step back first.
+                let is_blocked = is_sacrifice && used.iter().any(|it| undone.contains(it));
+                self.mention(&step.effect, true, &mut made, &mut used);
+                let is_linked = may_link && !is_blocked && used.iter().any(|it| reached.contains(it));
+                if is_prompted || is_linked {
+                    reached.extend(made.into_iter().filter(|it| !undone.contains(it)));
                 }
-                let prompts = |it: &Term| it.head() == "intends" && it.rest()[0] != agent;
-                prompts(fact) || goals.iter().any(|goal| reached.contains(goal))
-            })
+            }
+        }
+        let (goals, mut wanted) = (self.goals(&agent, &state), vec![]);
+        for goal in &goals {
+            self.mention(goal, true, &mut wanted, &mut vec![]);
+        }
+        wanted.iter().any(|it| reached.contains(it))
     }
 
-    /// Every literal of a condition or an effect, whatever joins them.
-    fn mentions(&self, term: &Term, holds: bool) -> Vec<Literal> {
+    /// Adds every literal of a condition or an effect to `all`, whatever joins them. Those that a
+    /// `when` tests go to `tested` instead.
+    fn mention(&self, term: &Term, holds: bool, all: &mut Vec<Literal>, tested: &mut Vec<Literal>) {
         let parts = match (term.head(), term.rest()) {
-            ("not", [inner]) => return self.mentions(inner, !holds),
+            ("not", [inner]) => return self.mention(inner, !holds, all, tested),
+            ("when", [test, then]) => {
+                self.mention(test, true, tested, &mut vec![]);
+                vec![then.clone()]
+            }
             ("forall" | "exists", [names, body]) => self.cases(names, body),
-            ("" | "and" | "or" | "when", parts) => parts.to_vec(),
-            _ => return vec![(term.clone(), holds)],
+            ("" | "and" | "or", parts) => parts.to_vec(),
+            _ => return all.push((term.clone(), holds)),
         };
-        parts.iter().flat_map(|part| self.mentions(part, holds)).collect()
+        for part in &parts {
+            self.mention(part, holds, all, tested);
+        }
     }
 
     fn run(&self, calls: &[Term]) -> State {
@@ -342,8 +368,8 @@ impl Checker {
     pub fn confirms(&mut self, before: &[Term], agent: &str, goal: &Term, plan: &[Term]) -> bool {
         let (state, agent) = (self.run(before), Term::Word(agent.into()));
         let is_intended = self.goals(&agent, &state).contains(goal);
-        let end = plan.iter().try_fold((state, BTreeSet::new()), |chain, call| {
-            self.advance(&chain, call, &agent, 0)
+        let end = self.begin(&state, &plan[0], &agent).and_then(|first| {
+            plan[1..].iter().try_fold(first, |chain, call| self.advance(&chain, call, &agent, 0))
         });
         is_intended && end.is_some_and(|end| self.reaches(&end, goal))
     }

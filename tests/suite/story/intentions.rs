@@ -59,15 +59,19 @@ fn published(name: &str) -> Option<[String; 3]> {
     folder.exists().then(|| ["domain", "problem", "solution"].map(read))
 }
 
+/// The steps of a published solution that are only intended, and those that happen.
+fn solution_steps(solution: &str) -> (Vec<Term>, Vec<Term>) {
+    let listed = parse(solution).items()[0].items().last().unwrap().rest().to_vec();
+    listed.into_iter().partition(|it| it.head() == "non-executed")
+}
+
 #[test]
 fn the_published_stories_get_believable_plans_and_their_solutions_are_believable() {
     for name in ["ark", "fantasy", "western", "aladdin"] {
         let Some([domain, problem, solution]) = published(name) else { return };
         assert!(plan(sources(&domain, &problem, "")).starts_with('('), "{name}");
 
-        let listed = parse(&solution).items()[0].items().last().unwrap().rest().to_vec();
-        let (undone, done): (Vec<_>, Vec<_>) =
-            listed.into_iter().partition(|it| it.head() == "non-executed");
+        let (undone, done) = solution_steps(&solution);
         let mut checker = Checker::new(&domain, &problem);
         checker.pool = undone.iter().map(|it| it.rest()[0].clone()).chain(done.clone()).collect();
         assert_eq!(checker.unexplained(&done), [], "{name}");
@@ -76,17 +80,22 @@ fn the_published_stories_get_believable_plans_and_their_solutions_are_believable
 
 #[test]
 fn the_checker_rejects_plans_that_ignore_intentions() {
-    let absurd = [
-        ("ark", "(kill nazis gun nazis usa)", "nazis"),
-        ("western", "(snakebite timmy) (die timmy snakebite) (tieup hank hank ranch)", "hank"),
-        ("western", "(snakebite timmy) (tieup hank hank ranch)", "hank"),
-        ("aladdin", "(go hero castle mountain)", "hero"),
-    ];
-    for (name, steps, agent) in absurd {
-        let Some([domain, problem, _]) = published(name) else { return };
-        let steps = parse(steps);
-        let (last, before) = steps.items().split_last().unwrap();
-        assert!(!Checker::new(&domain, &problem).is_conceivable(before, last, agent), "{name}");
+    for (name, absurd) in [
+        ("ark", "(kill nazis gun nazis usa)"),
+        ("western", "(tieup hank hank ranch)"),
+        ("aladdin", "(go hero castle mountain)"),
+    ] {
+        let Some([domain, problem, solution]) = published(name) else { return };
+        let checker = Checker::new(&domain, &problem);
+        let rejected = |steps: &[Term]| {
+            let mut agents = checker.agents(steps).into_iter();
+            let found = agents.find(|(at, who)| !checker.is_conceivable(&steps[..*at], &steps[*at], who));
+            found.map(|(at, _)| steps[at].clone())
+        };
+        let story = story(sources(&domain, &problem, ""), json!({}));
+        let plots = story.task.plots(None, |_| true, 1, &mut budget()).unwrap().unwrap();
+        assert_eq!(rejected(&terms(&story, &plots[0].steps)).as_slice(), parse(absurd).items());
+        assert_eq!(rejected(&solution_steps(&solution).1), None, "{name}");
     }
 }
 
@@ -160,12 +169,16 @@ fn a_character_can_count_on_a_happening() {
 
 #[test]
 fn a_walk_there_and_back_is_no_reason() {
-    assert_eq!(
-        plan(town(ERRAND, "(at ann pond)")),
-        "no believable plan: ann has no reason for (go ann lane pond)"
+    let sources = town("(open bakery) (intends ann (has ann cake))", "(at ann pond)");
+    let mut checker = Checker::new(&sources.texts[0], &sources.texts[1]);
+    assert_eq!(plan(sources), "no believable plan: ann has no reason for (go ann lane pond)");
+    let steps = parse(
+        "(go ann home lane) (go ann lane pond) (go ann pond lane) (go ann lane bakery)
+        (buy ann cake bakery)",
     );
-    let checker = Checker::new(&town(ERRAND, "(and)").texts[0], &town("", "(and)").texts[1]);
-    assert!(!checker.is_conceivable(&[], &parse("(go ann home lane)").items()[0], "ann"));
+    let (steps, goal) = (steps.items(), &parse("(has ann cake)").items()[0].clone());
+    let confirmed = [1, 2].map(|at| checker.confirms(&steps[..at], "ann", goal, &steps[at..]));
+    assert_eq!(confirmed, [false, true]);
 }
 
 #[test]

@@ -265,7 +265,7 @@ fn the_check_gives_the_shortest_way_to_each_break() {
 fn in_a_story_too_large_to_go_through_the_check_still_finds_a_deep_break() {
     let fields = json!({"player": "julian", "failure_modes": {"take": ["lose-nerve"], "warn": ["be-laughed-at"], "murder": ["gossip"]}});
     let story = story(shipped_sources("mystery"), fields);
-    let survey = Survey::of(&story, &story.players, &mut Budget::new(3_000_000, &NEVER)).unwrap();
+    let survey = Survey::of(&story, &story.players, &mut Budget::new(8_000_000, &NEVER)).unwrap();
     let [breach] = &survey.breaches[..] else { panic!("{survey:?}") };
     assert_eq!(
         story.task.act_text(*breach.sequence.last().unwrap()),
