@@ -140,6 +140,7 @@ fn a_drama_is_built_from_nothing_with_menus() {
     for control in ["Rooms", "Add the first room", "Add a room", "Add a plot point here"] {
         window.click(control);
     }
+    window.reveal("Set the condition");
     window.click("Set the condition");
     window.click("Save");
     window.choose("Add an action", "relocate");

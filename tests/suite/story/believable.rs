@@ -324,7 +324,8 @@ impl Checker {
                 // It would have to take its own step back first.
                 let is_blocked = is_sacrifice && used.iter().any(|it| undone.contains(it));
                 self.mention(&step.effect, true, &mut made, &mut used);
-                let is_linked = may_link && !is_blocked && used.iter().any(|it| reached.contains(it));
+                let is_linked =
+                    may_link && !is_blocked && used.iter().any(|it| reached.contains(it));
                 if is_prompted || is_linked {
                     reached.extend(made.into_iter().filter(|it| !undone.contains(it)));
                 }

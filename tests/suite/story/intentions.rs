@@ -89,7 +89,8 @@ fn the_checker_rejects_plans_that_ignore_intentions() {
         let checker = Checker::new(&domain, &problem);
         let rejected = |steps: &[Term]| {
             let mut agents = checker.agents(steps).into_iter();
-            let found = agents.find(|(at, who)| !checker.is_conceivable(&steps[..*at], &steps[*at], who));
+            let found =
+                agents.find(|(at, who)| !checker.is_conceivable(&steps[..*at], &steps[*at], who));
             found.map(|(at, _)| steps[at].clone())
         };
         let story = story(sources(&domain, &problem, ""), json!({}));

@@ -1,10 +1,22 @@
 //! A walker who looks round before setting out, and picks things up without stopping.
 
-use playact::{Action, Entity, Point, State, internal::game::controls::Vector};
+use playact::{
+    Action, Entity, Point, State,
+    internal::{
+        environment::{Attempt, Environment, Playthrough, Recording, Stopped},
+        game::{Call, Error, controls::Vector, workers::DynWorkers},
+        planner::Actors,
+        practice::{Subject, disagreement},
+        project::Threads,
+    },
+};
 use rand::RngExt;
 use rand_chacha::ChaCha8Rng;
 
-use super::table::{Hand, Toy, assert_plays, is_down, key, statements, taught};
+use super::table::{
+    Hand, Toy, assert_plays, game, is_down, key, level, recorded, statements, taught,
+};
+use crate::teach::fixture::learned_with;
 
 const AXES: [[&str; 2]; 2] = [["A", "D"], ["W", "S"]];
 const SPEED: f64 = 0.1;
@@ -96,4 +108,45 @@ fn the_first_pause_needs_no_reason_and_what_is_in_hand_is_the_walkers_own() {
         ]
     );
     assert_plays(&library, Hand::Tidy, Yard::is_over);
+    let fits = &library.report.traces;
+    assert!(fits.len() == 3 && fits.iter().all(|it| it.matched == it.decisions), "{fits:#?}");
+}
+
+/// Levels that always go as the demonstrator would play them.
+struct Shown(Call);
+
+impl Environment for Shown {
+    fn play(
+        &self,
+        attempts: &[Attempt],
+        _: &DynWorkers<'_>,
+        _: &(dyn Fn() + Sync),
+    ) -> Result<Vec<Result<Playthrough, Error>>, Stopped> {
+        let play = |attempt: &Attempt| {
+            let entries = recorded(level::<Yard>(100 + attempt.level), 0, Hand::Tidy).entries;
+            let (goal, actors) = (self.0.clone(), Actors::These(vec!["me".into()]));
+            let recording = Some(Recording { goal, actors, entries });
+            Ok(Playthrough { recording, ..Playthrough::default() })
+        };
+        Ok(attempts.iter().map(play).collect())
+    }
+}
+
+#[test]
+fn a_question_about_a_walker_names_walks_and_not_keys() {
+    // With two of each, much is left open about which to go to.
+    let traces = [1, 2].map(|seed| {
+        let mut yard = level::<Yard>(seed);
+        yard.cans.truncate(2);
+        yard.lamps.truncate(2);
+        recorded(yard, seed, Hand::Tidy)
+    });
+    let library = learned_with(&game::<Yard>(), &traces, false);
+    let subject = Subject { library: &library, traces: &traces.each_ref(), pins: &[] };
+    let (levels, workers) =
+        (Shown(library.top.clone().unwrap()), DynWorkers::new(&Threads::UNWATCHED));
+    let found = disagreement(subject, &levels, &workers).unwrap().unwrap();
+    let orders: Vec<_> = found.others.iter().chain([&found.own]).flatten().collect();
+    let is_walk = |order: &&Call| ["GoTo", "LightAt"].contains(&order.name.as_str());
+    assert!(!orders.is_empty() && orders.iter().all(is_walk), "{orders:?}");
 }
