@@ -596,7 +596,7 @@ namespace Playact
         /// <summary>An action in the author's words.</summary>
         public string Sentence(string action) => Describe(action)["sentence"].AsText();
 
-        /// <summary>The goals by which an action's first argument carries it out, one after another.</summary>
+        /// <summary>The goals by which an action's actor carries it out, one after another.</summary>
         public IReadOnlyList<string> Goals(string action) => Describe(action)["goals"].Texts();
 
         Value Describe(string action) => Native.Take(Native.playact_story_describe(Handle, Native.Bytes(action)));

@@ -104,7 +104,7 @@ PlayactStory *playact_story_read(const char *json, const char *domain, const cha
 PlayactAnswer *playact_story_about(const PlayactStory *story);
 
 // For an action such as "(go bob beach drawbridge)", answers {"sentence": the author's words for
-// it, "goals": [the goals by which its first argument carries it out, one after another]}.
+// it, "goals": [the goals by which its actor carries it out, one after another]}.
 PlayactAnswer *playact_story_describe(const PlayactStory *story, const char *action);
 
 void playact_story_free(PlayactStory *story);

@@ -106,7 +106,7 @@ pub unsafe extern "C" fn playact_story_about(story: *const PlayactStory) -> *mut
 }
 
 /// For an action such as "(go bob beach drawbridge)", answers {"sentence": the author's words for
-/// it, "goals": [the goals by which its first argument carries it out, one after another]}.
+/// it, "goals": [the goals by which its actor carries it out, one after another]}.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn playact_story_describe(
     story: *const PlayactStory,

@@ -54,7 +54,7 @@ impl Story {
         read_act(&self.story, action).map(|act| self.story.sentence(act))
     }
 
-    /// The goals, such as `GoTo(quay)`, by which an action's first argument carries it out, one
+    /// The goals, such as `GoTo(quay)`, by which an action's actor carries it out, one
     /// after another. Each can be given to [`Runtime::start`](crate::Runtime::start).
     ///
     /// # Errors
@@ -321,7 +321,8 @@ impl Mediator {
         );
     }
 
-    /// All that the players can do now. An action's first argument says whose it is.
+    /// All that the players can do now. An action is its first argument's, unless only others are its
+    /// `:agents`.
     pub fn choices(&self) -> Vec<String> {
         self.0.choices().iter().map(|choice| self.0.story().task.act_text(choice.act)).collect()
     }

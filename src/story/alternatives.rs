@@ -14,11 +14,11 @@ const SEARCH_STEPS: [u64; 2] = [Budget::DEFAULT_STEPS / 15, 50_000];
 const PLANS_FOUND: usize = 3;
 const SEARCHES: usize = 20;
 
-/// Who does what: an action and its first argument.
+/// Who does what: an action and its actor.
 type ActorAction = (usize, Option<ObjectId>);
 
 fn actor_action(task: &Task, act: ActId) -> ActorAction {
-    (task.act(act).action, task.act(act).args.first().copied())
+    (task.act(act).action, task.act(act).actor())
 }
 
 /// The share of the items of either set that the other lacks.

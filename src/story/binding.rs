@@ -89,7 +89,7 @@ impl Story {
         &self.bindings.entities[object as usize]
     }
 
-    /// The goals by which an act's first argument carries it out. An argument of theirs that names
+    /// The goals by which an act's actor carries it out. An argument of theirs that names
     /// a parameter becomes that entity, and other text is a template.
     pub fn goals(&self, act: ActId) -> Vec<Call> {
         let act = self.task.act(act);

@@ -19,7 +19,7 @@ pub struct StoryFile {
     pub domain: String,
     /// The PDDL problem, relative to this file.
     pub problem: String,
-    /// The object whose actions are the player's: those that have it as their first argument.
+    /// The object whose actions are the player's: those of which it is the actor.
     #[serde(default, skip_serializing_if = "is_default")]
     pub player: Option<String>,
     /// For an action, those that may happen instead of it, in order of preference.

@@ -34,8 +34,8 @@ impl Players {
 
     /// The position, in the order of joining, of the player whose act this is.
     pub fn rank(&self, story: &Story, act: ActId) -> Option<usize> {
-        let actor = story.task.act(act).args.first().filter(|_| story.is_ordinary(act))?;
-        self.objects.iter().position(|player| player == actor)
+        let actor = story.task.act(act).actor().filter(|_| story.is_ordinary(act))?;
+        self.objects.iter().position(|player| *player == actor)
     }
 
     pub fn own(&self, story: &Story, act: ActId) -> bool {
@@ -57,11 +57,11 @@ impl Story {
             format!("there is no object {name}; {advice}")
         })?;
         let acts =
-            |act: ActId| self.is_ordinary(act) && self.task.act(act).args.first() == Some(&object);
+            |act: ActId| self.is_ordinary(act) && self.task.act(act).actor() == Some(object);
         match self.player == Some(object) || self.task.act_ids().any(acts) {
             true => Ok(object),
             false => {
-                Err(format!("{name} cannot be played, since it is the first argument of no action"))
+                Err(format!("{name} cannot be played, since there is no action that it does"))
             }
         }
     }

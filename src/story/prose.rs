@@ -56,10 +56,14 @@ impl Story {
         let filled = template
             .and_then(|template| fill(template, &action.params, |at| self.name(act.args[at])).ok());
         filled.unwrap_or_else(|| {
-            let (names, verb) = (
-                act.args.iter().map(|it| self.name(*it)).collect::<Vec<_>>(),
-                spaced(&action.name),
-            );
+            let mut objects = act.args.to_vec();
+            if let Some(actor) = act.actor() {
+                let at = objects.iter().position(|it| *it == actor);
+                objects.drain(at.map_or(0..0, |at| at..at + 1));
+                objects.insert(0, actor);
+            }
+            let names: Vec<_> = objects.into_iter().map(|it| self.name(it)).collect();
+            let verb = spaced(&action.name);
             match &names[..] {
                 [] => format!("{verb}."),
                 [actor] => format!("{actor}: {verb}."),

@@ -42,6 +42,12 @@ pub struct ConditionalEffect {
 }
 
 impl Act {
+    /// Who does it: its first argument, unless it has agents and that is none of them.
+    pub fn actor(&self) -> Option<ObjectId> {
+        let first = self.args.first().filter(|it| self.agents.is_empty() || self.agents.contains(it));
+        first.or(self.agents.first()).copied()
+    }
+
     /// The facts after it, whether or not it was possible. A fact that is both added and removed
     /// holds.
     pub fn apply(&self, before: &Facts) -> Facts {

@@ -73,13 +73,13 @@ impl StoryWording<'_> {
         }
     }
 
-    /// A sentence for each step. One that `is_told` says why its first argument acts, unless that
+    /// A sentence for each step. One that `is_told` says why its actor acts, unless that
     /// was the last reason given for the same character.
     pub fn sentences(story: &Story, plan: &Plan, is_told: impl Fn(usize) -> bool) -> Vec<String> {
         let mut given: Vec<&Intention> = Vec::new();
         let sentence = |(step, act): (usize, &ActId)| {
             let mut intentions = plan.reasons_for(step).iter().map(|it| it.intention(&story.task));
-            let own = intentions.find(|it| story.task.act(*act).args.first() == Some(&it.agent));
+            let own = intentions.find(|it| story.task.act(*act).actor() == Some(it.agent));
             let is_new = |own: &&Intention| {
                 given.iter().rfind(|it| it.agent == own.agent).is_none_or(|it| it.fact != own.fact)
             };

@@ -104,7 +104,7 @@ impl StagedStory {
     }
 
     fn performer(&self, story: &Story, act: ActId) -> Option<CharacterId> {
-        self.stage.who(story.entity(*story.task.act(act).args.first()?))
+        self.stage.who(story.entity(story.task.act(act).actor()?))
     }
 
     pub(super) fn begin(&mut self, story: &Story, act: ActId, is_reported: bool) {
@@ -270,10 +270,7 @@ impl StagedStory {
         let is_moving = |fact: FactId| {
             self.running_acts.iter().map(|running| story.task.act(running.act)).any(|act| {
                 act.literals().any(|literal| literal.fact() == fact)
-                    || act
-                        .args
-                        .first()
-                        .is_some_and(|performer| story.task.fact(fact).1.contains(performer))
+                    || act.actor().is_some_and(|actor| story.task.fact(fact).1.contains(&actor))
             })
         };
         let world = self.stage.world();

@@ -222,7 +222,7 @@ impl Mediator {
 
     /// Forgets what the player of this act was waiting for.
     fn stop_waiting(&mut self, act: ActId) {
-        let actor = |act: ActId| self.moment.story.task.act(act).args.first();
+        let actor = |act: ActId| self.moment.story.task.act(act).actor();
         self.waiting.retain(|(other, _)| actor(*other) != actor(act));
     }
 

@@ -31,7 +31,7 @@ impl Mediator {
         let rank = players.iter().position(|it| *it == player);
         players.remove(rank.ok_or_else(|| format!("{} is not a player", name.trim()))?);
         let story = self.story().clone();
-        self.waiting.retain(|(act, _)| story.task.act(*act).args.first() != Some(&player));
+        self.waiting.retain(|(act, _)| story.task.act(*act).actor() != Some(player));
         self.replace_players(players);
         Ok(())
     }

@@ -314,26 +314,48 @@ impl PddlReader {
                 predicate.modal.as_ref().is_some_and(|modal| modal.goal.is_none())
             });
         let Some(span) = open.map(|predicate| predicate.span) else { return Ok(()) };
-        let types = EXPRESSION_TYPES.iter().filter_map(|name| self.pddl.type_ids.get(*name));
-        let types: Vec<TypeId> = types.copied().collect();
-        if types.is_empty() {
-            self.warn(span, "a variable that stands for a goal needs the type expression");
-            return Ok(());
-        }
-        self.declare_expressions(&types, span)
-    }
-
-    /// Makes an object of each literal that an effect may bring about, and of each goal that is
-    /// intended at the start.
-    fn declare_expressions(
-        &mut self,
-        types: &[TypeId],
-        span: SourceSpan,
-    ) -> Result<(), Diagnostic> {
         let mut effects = Vec::new();
         for action in self.pddl.schemas() {
             let params = &mut action.params.iter().map(|it| it.types.clone()).collect();
             collect_effects(&action.effects, params, &mut effects);
+        }
+        let types = self.goal_types(&effects);
+        if types.is_empty() {
+            self.warn(span, "a variable that stands for a goal needs the type expression");
+            return Ok(());
+        }
+        self.declare_expressions(effects, &types, span)
+    }
+
+    /// Glaive's types for a goal, and any other type without objects that an effect uses as one.
+    fn goal_types(&self, effects: &[TypedEffect]) -> Vec<TypeId> {
+        let known = EXPRESSION_TYPES.iter().filter_map(|name| self.pddl.type_ids.get(*name));
+        let mut types: Vec<TypeId> = known.copied().collect();
+        for (_, atom, variables) in effects {
+            if let Some(Modal { goal: None, .. }) = self.pddl.predicates[atom.predicate as usize].modal
+                && let Some(Term::Variable(index)) = atom.terms.last()
+                && self.pddl.members(&variables[*index]).is_empty()
+            {
+                types.extend(&variables[*index]);
+            }
+        }
+        types.sort_unstable();
+        types.dedup();
+        types
+    }
+
+    /// Makes an object of each literal that an effect may bring about, and of each goal that is
+    /// intended at the start. `:delegatable` narrows the former.
+    fn declare_expressions(
+        &mut self,
+        mut effects: Vec<TypedEffect>,
+        types: &[TypeId],
+        span: SourceSpan,
+    ) -> Result<(), Diagnostic> {
+        if let Some(names) = &self.delegatable {
+            effects.retain(|(holds, atom, _)| {
+                *holds && names.contains(&self.pddl.predicates[atom.predicate as usize].name)
+            });
         }
         effects.extend(
             self.pddl.start.iter().map(|atom| (true, atom.clone(), Vec::new())).filter(

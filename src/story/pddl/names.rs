@@ -16,6 +16,8 @@ const MAX_WARNINGS: usize = 200;
 /// Builds a [`Pddl`] from the sections of a domain and a problem, and collects warnings.
 #[derive(Default)]
 pub(super) struct PddlReader {
+    /// The predicates that a goal which is handed on may have, if the domain lists them.
+    pub delegatable: Option<Vec<String>>,
     pub pddl: Pddl,
     pub notes: Vec<Diagnostic>,
     /// The variables in scope, outermost first.

@@ -166,6 +166,12 @@ impl PddlReader {
                 }
                 self.goal(section.rest())?;
             }
+            ":delegatable" => {
+                let names = section.rest().iter().filter_map(Node::word).map(String::from);
+                self.delegatable.get_or_insert_default().extend(names);
+            }
+            // Any condition can be intended.
+            ":intendable" => {}
             // A feature is refused where it is used, since many files ask for more than they use.
             ":requirements" | ":domain" | ":functions" | ":length" | ":metric" => {}
             ":durative-action" => return refuse("durative actions"),

@@ -110,7 +110,7 @@ fn form(
         }
     };
     widgets::line(ui, |ui| ui.heading(name), removal);
-    card(ui, "Parameters", "The first is who does it.", |ui| {
+    card(ui, "Parameters", "The first does it, unless only others act willingly.", |ui| {
         let list = action.field(":parameters");
         let add = |variable: &str, kind: &str| match list {
             Some(list) => Declared::add(source, list, &list.items, variable, kind),

@@ -157,7 +157,7 @@ pub fn show(
     if let Some(show) = &session.show {
         conduct::ask(ui, show.stage.others(show.player), |actor| {
             let reason = match mediator.course().steps().iter().find(|act| {
-                story.task.act(**act).args.first().is_some_and(|it| story.entity(*it) == actor)
+                story.task.act(**act).actor().is_some_and(|it| story.entity(it) == actor)
             }) {
                 Some(act) => format!("Its next step in the plan: {}", story.sentence(*act)),
                 None => "The plan has no step left for it.".into(),

@@ -397,10 +397,10 @@ impl PlanDrawing<'_> {
             && act.is_some_and(|act| is_players || session.mediator.cues().contains(&act));
         let is_under_way =
             session.show.iter().flat_map(|show| show.under_way()).any(|it| Some(it) == act);
-        let colour = match act.map(|act| story.task.act(act).args.first()) {
+        let colour = match act.map(|act| story.task.act(act).actor()) {
             None => tokens.good,
             Some(_) if is_players => tokens.accent,
-            Some(performer) => tokens.hue(performer.map_or(0, |it| *it as usize)),
+            Some(performer) => tokens.hue(performer.map_or(0, |it| it as usize)),
         };
         let (painter, top) =
             (ui.painter(), card.rect.with_max_y(card.rect.top() + head(self.compact)));
