@@ -78,7 +78,18 @@ pub fn pddl_paths(file: &StoryFile, reach: &PathScope) -> Result<[PathBuf; 2], E
 
 pub fn load(path: &Path) -> Result<(StoryFile, Sources), Error> {
     let text = files::read_text(path)?;
-    let file = StoryFile::from_json(&text).map_err(|error| error.in_file(path.display()))?;
+    let file = StoryFile::from_json(&text).map_err(|error| {
+        let is_pddl = text.to_lowercase().contains("(define");
+        let cause = match pddl::foreign_language(&text) {
+            _ if text.trim_start().starts_with('{') => None,
+            _ if is_pddl => Some(
+                "this is PDDL, and no story file; story plan takes a domain and then a problem"
+                    .into(),
+            ),
+            cause => cause,
+        };
+        cause.map_or(error, Error::new).in_file(path.display())
+    })?;
     let [domain, problem] = pddl_paths(&file, &PathScope::of(path))?;
     for (field, named) in [("domain", &domain), ("problem", &problem)] {
         if named.is_dir() || !named.exists() {

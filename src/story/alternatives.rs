@@ -8,8 +8,9 @@ use rustc_hash::FxHashSet;
 
 use super::{ActId, Budget, Facts, Halt, Plot, Plotter, Task, pddl::ObjectId};
 
-/// What finding one plan may spend, and what shortening it may.
-const SEARCH_STEPS: [u64; 2] = [Budget::DEFAULT_STEPS / 15, 50_000];
+/// What finding one plan may spend at first, and what shortening it may.
+const SEARCH_STEPS: u64 = Budget::DEFAULT_STEPS / 60;
+const SHORTENING_STEPS: u64 = 50_000;
 /// How many plans are found for each that is kept, and how many searches may be made for each.
 const PLANS_FOUND: usize = 3;
 const SEARCHES: usize = 20;
@@ -77,6 +78,8 @@ impl Plotter<'_> {
         Ok(kept.into_iter().map(|it| it.plot).collect())
     }
 
+    /// Adds to `found` until there are enough to choose from. A search that gives up is made again
+    /// with more, once the others are done.
     fn collect(
         self,
         start: &Facts,
@@ -85,35 +88,79 @@ impl Plotter<'_> {
         budget: &mut Budget,
     ) -> Result<(), Halt> {
         let (task, mut tried) = (self.task, FxHashSet::default());
-        // Each entry has the acts that were left out, and the steps that were then found.
         let none = FixedBitSet::with_capacity(task.acts.len());
-        let mut open = VecDeque::from([(none, found[0].plot.steps.clone())]);
-        while let Some((avoided, steps)) = open.pop_front() {
-            let whole = steps.iter().rev().map(|step| (*step, true));
-            for (step, is_whole) in whole.chain(steps.iter().rev().map(|it| (*it, false))) {
-                if found.len() > wanted.saturating_mul(PLANS_FOUND)
-                    || tried.len() >= wanted.saturating_mul(SEARCHES)
-                {
-                    return Ok(());
+        let mut open = VecDeque::from_iter(omissions(task, &none, &found[0].plot.steps));
+        let mut retries = VecDeque::new();
+        while found.len() <= wanted.saturating_mul(PLANS_FOUND) {
+            let has_turns = tried.len() < wanted.saturating_mul(SEARCHES);
+            let fresh = open.pop_front().filter(|_| has_turns).map(|it| (it, SEARCH_STEPS));
+            // The retries are long, so they are made only while plans are missing.
+            let retry = || retries.pop_front().filter(|_| found.len() <= wanted);
+            let Some((omission, most)) = fresh.or_else(retry) else { break };
+            budget.spend(1 + task.acts.len() / 16)?;
+            if most == SEARCH_STEPS && !tried.insert(omission.avoided.clone()) {
+                continue;
+            }
+            match self.find_without(start, &omission, most, budget) {
+                Ok(Some(plot)) => {
+                    open.extend(omissions(task, &omission.avoided, &plot.steps));
+                    let new = Found::new(task, plot);
+                    if !found.iter().any(|old| new.is_detour_of(old)) {
+                        found.push(new);
+                    }
                 }
-                budget.spend(1 + task.acts.len() / 16)?;
-                let is_like = |act: &ActId| {
-                    *act == step || is_whole && actor_action(task, *act) == actor_action(task, step)
-                };
-                let mut avoided = avoided.clone();
-                avoided.extend(task.act_ids().filter(is_like).map(|act| act as usize));
-                if !tried.insert(avoided.clone()) {
-                    continue;
+                Ok(None) => {}
+                Err(Halt::GaveUp) if most < budget.left() => {
+                    retries.push_back((omission, most.saturating_mul(4)))
                 }
-                let find = |budget: &mut Budget| self.find(start, &avoided, SEARCH_STEPS, budget);
-                let Some(Some(plot)) = budget.with_limit(u64::MAX, find)? else { continue };
-                open.push_back((avoided, plot.steps.clone()));
-                let new = Found::new(task, plot);
-                if !found.iter().any(|old| new.is_detour_of(old)) {
-                    found.push(new);
-                }
+                Err(Halt::GaveUp) => {}
+                Err(cancelled) => return Err(cancelled),
             }
         }
         Ok(())
     }
+
+    /// Plans afresh. If that gives up, it keeps the steps before the omitted one, which leaves less
+    /// to find.
+    fn find_without(
+        self,
+        start: &Facts,
+        Omission { avoided, before }: &Omission,
+        most: u64,
+        budget: &mut Budget,
+    ) -> Result<Option<Plot>, Halt> {
+        let limits = [most, SHORTENING_STEPS];
+        let afresh = self.find(start, avoided, limits, budget);
+        let Some(facts) = self.task.run(start, before).filter(|_| afresh == Err(Halt::GaveUp))
+        else {
+            return afresh;
+        };
+        let rest = self.find(&facts, avoided, limits, budget)?.ok_or(Halt::GaveUp)?;
+        let steps = [&before[..], &rest.steps].concat();
+        let known = self.explain(start, &steps, budget)?.known;
+        self.keep(start, &steps, &known, budget)?.map(Some).ok_or(Halt::GaveUp)
+    }
+}
+
+/// Something that an earlier plan has, and a new one is to do without.
+struct Omission {
+    /// Also has what that plan did without.
+    avoided: FixedBitSet,
+    /// That plan's steps before the first that is avoided.
+    before: Vec<ActId>,
+}
+
+/// From the last step back: first all that one character does with one action, and then single acts.
+fn omissions(task: &Task, avoided: &FixedBitSet, steps: &[ActId]) -> Vec<Omission> {
+    let omit = |(step, is_whole): (ActId, bool)| {
+        let is_like = |act: &ActId| {
+            *act == step || is_whole && actor_action(task, *act) == actor_action(task, step)
+        };
+        let mut avoided = avoided.clone();
+        avoided.extend(task.act_ids().filter(is_like).map(|act| act as usize));
+        let before = steps.iter().copied().take_while(|act| !is_like(act)).collect();
+        Omission { avoided, before }
+    };
+    let each = |is_whole| steps.iter().rev().map(move |step| (*step, is_whole));
+    each(true).chain(each(false)).map(omit).collect()
 }

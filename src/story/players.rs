@@ -56,13 +56,10 @@ impl Story {
             let advice = did_you_mean(&name, known.map(|it| it.name.as_str()));
             format!("there is no object {name}; {advice}")
         })?;
-        let acts =
-            |act: ActId| self.is_ordinary(act) && self.task.act(act).actor() == Some(object);
+        let acts = |act: ActId| self.is_ordinary(act) && self.task.act(act).actor() == Some(object);
         match self.player == Some(object) || self.task.act_ids().any(acts) {
             true => Ok(object),
-            false => {
-                Err(format!("{name} cannot be played, since there is no action that it does"))
-            }
+            false => Err(format!("{name} cannot be played, since there is no action that it does")),
         }
     }
 }

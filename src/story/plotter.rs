@@ -138,7 +138,7 @@ impl<'a> Plotter<'a> {
         if let Some(intent) = self.intent() {
             let step = budget.with_limit(Budget::DEFAULT_STEPS / 6, |budget| {
                 let classical = solver.any_plan(task, start, banned, budget)?;
-                classical.map(|steps| intent.blame(start, steps, budget)).transpose()
+                classical.map(|steps| intent.blame(start, &steps, budget)).transpose()
             })?;
             if step != Some(None) {
                 let named = step.flatten().flatten().map(|(act, agent)| task.no_reason(act, agent));

@@ -44,7 +44,8 @@ pub struct ConditionalEffect {
 impl Act {
     /// Who does it: its first argument, unless it has agents and that is none of them.
     pub fn actor(&self) -> Option<ObjectId> {
-        let first = self.args.first().filter(|it| self.agents.is_empty() || self.agents.contains(it));
+        let first =
+            self.args.first().filter(|it| self.agents.is_empty() || self.agents.contains(it));
         first.or(self.agents.first()).copied()
     }
 

@@ -158,11 +158,6 @@ pub(super) fn load(path: &Path) -> Result<Arc<Story>, Error> {
 impl Command {
     pub(super) fn run(self) -> Result<Answer, Error> {
         match self {
-            Self::Plan { domain, problem: None, .. }
-                if domain.extension().is_some_and(|it| it.eq_ignore_ascii_case("pddl")) =>
-            {
-                Err(Error::new("a domain needs a problem after it").in_file(domain.display()))
-            }
             Self::Plan { domain, problem, json, why, stories, ignore_intentions, limit } => {
                 let (count, budget) = (stories.get(), &mut limit.budget());
                 let report = |task: &Task, found| match limit.found(found) {

@@ -24,6 +24,8 @@ pub struct Explainer<'a> {
     given: Option<&'a KnownPlans>,
     /// The plans that it found, or that it used of those given.
     pub found: KnownPlans,
+    /// The rest of each plan that it found, from each later step of its owner on.
+    sequels: KnownPlans,
     answers: FxHashMap<Question, Option<Reason>>,
     /// The length of a short plan by which a character meets a goal alone, by the facts and the
     /// intention.
@@ -46,8 +48,8 @@ impl<'a> Explainer<'a> {
         banned: &'a FixedBitSet,
         given: Option<&'a KnownPlans>,
     ) -> Self {
-        let (found, answers, abilities, asking) = Default::default();
-        Self { view, banned, given, found, answers, abilities, asking }
+        let (found, sequels, answers, abilities, asking) = Default::default();
+        Self { view, banned, given, found, sequels, answers, abilities, asking }
     }
 
     /// Whether every agent of these steps, but for `owner`, has a reason for its step.
@@ -134,11 +136,20 @@ impl<'a> Explainer<'a> {
                 };
                 if let Some(found) = share(budget, search)? {
                     self.found.add(&found);
+                    self.add_sequels(&found, agent);
                     return Ok(Some(found));
                 }
             }
         }
         if is_sure { Ok(None) } else { Err(Halt::GaveUp) }
+    }
+
+    fn add_sequels(&mut self, Reason { intention, plan }: &Reason, owner: ObjectId) {
+        for at in 1..plan.len() {
+            if self.view.task.act(plan[at]).agents.contains(&owner) {
+                self.sequels.add(&Reason { intention: *intention, plan: plan[at..].into() });
+            }
+        }
     }
 
     /// The plans at hand in which the step makes a difference: first what follows it, and then
@@ -152,8 +163,9 @@ impl<'a> Explainer<'a> {
     ) -> Result<Vec<Candidate>, Halt> {
         let tried = if self.given.is_some() { usize::MAX } else { PLANS_TRIED };
         let known = intentions.iter().flat_map(|id| {
-            let plans = self.given.unwrap_or(&self.found).of(steps[0], *id).iter().rev();
-            plans.take(tried).map(|plan| (*id, &plan[..], false))
+            let stores = [self.given.unwrap_or(&self.found), &self.sequels];
+            let plans = stores.map(|it| it.of(steps[0], *id).iter().rev().take(tried));
+            plans.into_iter().flatten().map(|plan| (*id, &plan[..], false))
         });
         let mut candidates = Vec::new();
         for (intention, plan, is_carried_out) in

@@ -86,6 +86,11 @@ impl Motives {
         Self { relevance, players: players.into(), heuristics: Default::default() }
     }
 
+    /// The same, where one more character needs no reasons.
+    pub(super) fn also_excusing(&self, character: ObjectId) -> Self {
+        self.with_players(&[&self.players[..], &[character]].concat())
+    }
+
     pub(super) fn view<'a>(&'a self, task: &'a Task, breadth: Breadth) -> MotiveView<'a> {
         let relevance = &self.relevance[breadth.analysis()];
         MotiveView { task, breadth, relevance, motives: self }

@@ -8,7 +8,7 @@ use super::{
     Breadth, KnownPlans, Motives, Plot, Reason, explainer::Explainer, pursuit::Pursuit,
     search::Search, states,
 };
-use crate::story::{ActId, Budget, Condition, Facts, Halt, Solver, Task, pddl::ObjectId};
+use crate::story::{ActId, Budget, Facts, Halt, Task, pddl::ObjectId};
 
 /// What it may take to look for one reason in steps that were not planned with it.
 const REASON_STEPS: u64 = 500_000;
@@ -212,29 +212,35 @@ impl<'a> IntentPlanner<'a> {
     pub fn blame(
         self,
         start: &Facts,
-        classical: Vec<ActId>,
+        classical: &[ActId],
         budget: &mut Budget,
     ) -> Result<Option<(ActId, ObjectId)>, Halt> {
-        let (view, goal) = (self.motives.view(self.task, Breadth::Wide), self.task.goal());
-        let pursuit = Pursuit::of_ending(view, &goal, start);
-        // A plan in which everyone at least has a goal leaves fewer steps to choose from.
-        let search = Search::new(&pursuit, view.toward_ending(), self.banned);
-        let guess = budget.with_limit(budget.left() / 4, |budget| search.guess(budget))?;
-        let steps = guess.flatten().unwrap_or(classical);
-        let missing = self.unexplained(&self.explain(start, &steps, budget)?);
-        let missing: Vec<_> =
-            missing.into_iter().map(|(index, agent)| (steps[index], agent)).collect();
-        // The others may only lack a step that gives them their goal.
-        for (act, agent) in &missing {
-            let served = view.relevance.served(*act, *agent).iter();
-            let motive = served.map(|id| self.task.intentions[*id].openness());
-            budget.spend(self.task.acts.len())?;
-            let is_usable = |act: ActId| view.relevance.ending.acts.contains(act as usize);
-            let solver = Solver::new(view.motivated(), Condition::any(motive), is_usable);
-            if solver.estimator(self.banned).estimate(start).is_none() {
-                return Ok(Some((*act, *agent)));
-            }
+        let lacking = |steps: &[ActId], budget: &mut Budget| {
+            let missing = self.unexplained(&self.explain(start, steps, budget)?).into_iter();
+            Ok(missing.map(|(index, agent)| (steps[index], agent)).collect::<Vec<_>>())
+        };
+        let absurd = lacking(classical, budget)?;
+        // Best is a character who alone stands in the way, and with the fewest steps.
+        let view = self.motives.view(self.task, Breadth::Wide);
+        let others = view.toward_ending().acts.iter().flat_map(|act| view.reasoners(*act));
+        let mut suspects: Vec<ObjectId> = Vec::new();
+        for agent in absurd.iter().map(|(_, agent)| *agent).chain(others) {
+            suspects.extend(Some(agent).filter(|it| !suspects.contains(it)));
         }
-        Ok(missing.first().copied())
+        let (mut cases, share) = (Vec::new(), budget.left() / 2 / suspects.len().max(1) as u64);
+        for suspect in suspects {
+            let case = budget.with_limit(share, |budget| {
+                budget.spend(self.task.acts.len())?;
+                let (motives, none) = (&self.motives.also_excusing(suspect), FixedBitSet::new());
+                let plot =
+                    IntentPlanner { motives, ..self }.plan(start, &none, share / 8, budget)?;
+                let mut missing = lacking(&plot.unwrap_or_default().steps, budget)?;
+                // The others' reasons may count on that character.
+                missing.retain(|(_, agent)| *agent == suspect);
+                Ok(missing)
+            })?;
+            cases.extend(case.filter(|missing| !missing.is_empty()));
+        }
+        Ok(cases.into_iter().min_by_key(Vec::len).unwrap_or(absurd).first().copied())
     }
 }

@@ -55,8 +55,13 @@ enum Owner {
 
 struct Index<'a> {
     task: &'a Task,
-    /// For each literal, the acts that may bring it about, and when they do.
-    makers: Vec<Vec<(ActId, &'a Condition)>>,
+    /// For each literal, the acts that may bring it about.
+    makers: Vec<Vec<ActId>>,
+    /// For each literal, those that decide whether an effect brings it about or keep one from
+    /// undoing it.
+    conditions: Vec<Vec<Literal>>,
+    /// For each act, the literals that it depends on.
+    needs: Vec<Vec<Literal>>,
     intentions: FxHashMap<ObjectId, Vec<usize>>,
 }
 
@@ -87,25 +92,45 @@ impl Relevance {
     }
 }
 
+fn literals_of(condition: &Condition) -> Vec<Literal> {
+    let mut literals = Vec::new();
+    condition.each_literal(&mut |literal| literals.push(literal));
+    literals.sort_unstable();
+    literals.dedup();
+    literals
+}
+
 impl<'a> Index<'a> {
     fn new(task: &'a Task, may_use: impl Fn(ActId) -> bool) -> Self {
         let mut makers = vec![Vec::new(); task.fact_count() * 2];
+        let mut conditions = vec![Vec::new(); makers.len()];
+        let mut needs = vec![Vec::new(); task.acts.len()];
         for id in task.act_ids().filter(|act| may_use(*act)) {
             let act = task.act(id);
+            needs[id as usize] = literals_of(&act.precondition);
             for change in &act.changes {
+                let tested = literals_of(&change.when);
                 let is_new = |literal: &&Literal| {
                     !act.precondition.conjuncts().contains(&Condition::Is(**literal))
                 };
                 for literal in change.literals.iter().filter(is_new) {
-                    makers[literal.index()].push((id, &change.when));
+                    makers[literal.index()].push(id);
+                    conditions[literal.index()].extend(&tested);
+                    conditions[(!*literal).index()].extend(tested.iter().map(|it| !*it));
                 }
+                // What a joint step does for a partner can be a reason to prepare for it.
+                needs[id as usize].extend(tested.into_iter().filter(|_| act.agents.len() > 1));
             }
+        }
+        for literals in &mut conditions {
+            literals.sort_unstable();
+            literals.dedup();
         }
         let mut intentions = FxHashMap::<_, Vec<usize>>::default();
         for (id, intention) in task.intentions.iter().enumerate() {
             intentions.entry(intention.agent).or_default().push(id);
         }
-        Self { task, makers, intentions }
+        Self { task, makers, conditions, needs, intentions }
     }
 
     fn bearing(
@@ -149,22 +174,10 @@ impl<'a> Index<'a> {
         acts: &mut FixedBitSet,
         open: &mut Vec<Literal>,
     ) -> Vec<ActId> {
-        let mut new = Vec::new();
-        for (id, when) in &self.makers[literal.index()] {
-            when.each_literal(&mut |need| open.push(need));
-            if !acts.put(*id as usize) {
-                let act = self.task.act(*id);
-                act.precondition.each_literal(&mut |need| open.push(need));
-                // What a joint step does for a partner can be a reason to prepare for it.
-                for change in act.changes.iter().filter(|_| act.agents.len() > 1) {
-                    change.when.each_literal(&mut |need| open.push(need));
-                }
-                new.push(*id);
-            }
-        }
-        for (_, when) in &self.makers[(!literal).index()] {
-            when.each_literal(&mut |need| open.push(!need));
-        }
+        let makers = self.makers[literal.index()].iter().copied();
+        let new: Vec<ActId> = makers.filter(|id| !acts.put(*id as usize)).collect();
+        open.extend(&self.conditions[literal.index()]);
+        open.extend(new.iter().flat_map(|id| &self.needs[*id as usize]));
         new
     }
 

@@ -1,6 +1,10 @@
 //! Weighted best-first search for the steps of a pursuit. A step is checked only when the search
 //! takes it up, since checking may take a search of its own. A check that does not end within its
-//! allowance is tried again later with more, and such retries get half of the time.
+//! allowance is tried again later with more.
+//!
+//! The estimate knows little of reasons, so it can lead into a wide plateau. Two more queues lead
+//! out of those: the steps of the relaxed plan, and steps that bring about something new. They and
+//! the retries share the time with the main queue.
 
 use std::{
     cmp::Reverse,
@@ -8,13 +12,13 @@ use std::{
 };
 
 use fixedbitset::FixedBitSet;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
     motives::Options,
     pursuit::{Position, Progress, Pursuit},
 };
-use crate::story::{ActId, Budget, Facts, Halt, search::Estimator};
+use crate::story::{ActId, Budget, Facts, Halt, Literal, search::Estimator};
 
 /// The most that the first check of a step may spend.
 const FIRST_ALLOWANCE: u64 = 40_000;
@@ -52,10 +56,26 @@ struct Frontier<'a> {
     estimator: Estimator<'a>,
     visits: Vec<Visit>,
     depths: FxHashMap<Position, u32>,
-    /// By the weighted length of a plan through the edge, and then by the estimate.
-    open: BinaryHeap<Reverse<(u32, u32, Edge)>>,
+    /// For each [`Queue`] but the last. By the weighted length of a plan through the edge, and then
+    /// by the estimate.
+    open: [BinaryHeap<Reverse<(u32, u32, Edge)>>; 3],
     /// With the allowance of each.
     retries: VecDeque<(Edge, u64)>,
+    taken: FxHashSet<Edge>,
+    /// The literals that a step has brought about, with the estimate before it.
+    seen: FxHashSet<(u32, Literal)>,
+}
+
+#[derive(Clone, Copy)]
+enum Queue {
+    All,
+    Helpful,
+    Novel,
+    Retries,
+}
+
+impl Queue {
+    const ALL: [Self; 4] = [Self::All, Self::Helpful, Self::Novel, Self::Retries];
 }
 
 impl<'a> Search<'a> {
@@ -96,22 +116,21 @@ impl<'a> Search<'a> {
             estimator: self.options.solver.estimator(self.banned),
             visits: Vec::new(),
             depths: FxHashMap::default(),
-            open: BinaryHeap::new(),
+            open: Default::default(),
             retries: VecDeque::new(),
+            taken: FxHashSet::default(),
+            seen: FxHashSet::default(),
         };
         if let Some(estimate) = frontier.estimate(&position.facts, budget)? {
             frontier.expand(Visit { position, by: None, depth: 0 }, estimate, budget)?;
         }
-        let (start, mut retried, mut is_sure) = (budget.left(), 0, true);
+        // The main queue starts alone, since its plans are the shortest.
+        let (mut spent, mut is_sure) = ([0, FIRST_ALLOWANCE, FIRST_ALLOWANCE, 0], true);
         loop {
-            let before = budget.left();
-            let is_retry = frontier.open.is_empty() || retried < (start - before) / 2;
-            let retry = if is_retry { frontier.retries.pop_front() } else { None };
-            let fresh = || {
-                let Reverse((.., edge)) = frontier.open.pop()?;
-                Some((edge, (before / 8).clamp(1, FIRST_ALLOWANCE)))
-            };
-            let Some((edge, allowance)) = retry.or_else(fresh) else {
+            let (before, mut queues) = (budget.left(), Queue::ALL);
+            queues.sort_by_key(|queue| spent[*queue as usize]);
+            let next = queues.into_iter().find_map(|it| Some((it, frontier.pop(it, before)?)));
+            let Some((queue, (edge, allowance))) = next else {
                 return if is_sure { Ok(None) } else { Err(Halt::GaveUp) };
             };
             match frontier.take(edge, allowance, &mut check, budget)? {
@@ -120,12 +139,20 @@ impl<'a> Search<'a> {
                 None if allowance >= before => is_sure = false,
                 None => frontier.retries.push_back((edge, allowance.saturating_mul(4))),
             }
-            retried += retry.map_or(0, |_| before - budget.left());
+            spent[queue as usize] += before - budget.left();
         }
     }
 }
 
 impl Frontier<'_> {
+    /// A queue's next edge, with the allowance for its check.
+    fn pop(&mut self, queue: Queue, left: u64) -> Option<(Edge, u64)> {
+        let Some(open) = self.open.get_mut(queue as usize) else { return self.retries.pop_front() };
+        let mut edges = std::iter::from_fn(|| open.pop()).map(|Reverse((.., edge))| edge);
+        let edge = edges.find(|edge| self.taken.insert(*edge))?;
+        Some((edge, (left / 8).clamp(1, FIRST_ALLOWANCE)))
+    }
+
     fn estimate(&mut self, facts: &Facts, budget: &mut Budget) -> Result<Option<u32>, Halt> {
         budget.spend(self.estimator.weight())?;
         Ok(self.estimator.estimate(facts).map(|steps| steps * self.search.unit()))
@@ -181,14 +208,20 @@ impl Frontier<'_> {
                 continue;
             }
             budget.spend(1)?;
-            let further = match helpful.binary_search(&act) {
-                Ok(_) => self.estimate(&pursuit.view.task.act(act).apply(facts), budget)?,
-                Err(_) => Some(estimate + self.search.unit()),
+            let (it, is_helpful) =
+                (pursuit.view.task.act(act), helpful.binary_search(&act).is_ok());
+            let further = match is_helpful {
+                true => self.estimate(&it.apply(facts), budget)?,
+                false => Some(estimate + self.search.unit()),
             };
-            if let Some(further) = further {
-                let edge = (self.visits.len(), act);
-                let length = self.search.length(&[act]).saturating_add(weight * further);
-                self.open.push(Reverse((visit.depth.saturating_add(length), further, edge)));
+            let Some(further) = further else { continue };
+            let length = self.search.length(&[act]).saturating_add(weight * further);
+            let entry = (visit.depth.saturating_add(length), further, (self.visits.len(), act));
+            let made = it.literals().filter(|literal| !facts.has(*literal));
+            let is_novel =
+                made.filter(|literal| self.seen.insert((estimate, *literal))).count() > 0;
+            for (open, belongs) in self.open.iter_mut().zip([true, is_helpful, is_novel]) {
+                open.extend(belongs.then_some(Reverse(entry)));
             }
         }
         self.depths.insert(visit.position.clone(), visit.depth);

@@ -17,6 +17,9 @@ const SHORTENING_STEPS: u64 = 9_000;
 /// The same for a plan that is made afresh, such as the first.
 const FRESH_SHORTENING_STEPS: u64 = 200_000;
 
+/// What looking for a partner's reason to join in a player's act may spend.
+const CONSENT_STEPS: u64 = 100_000;
+
 /// The failure modes that the player has seen, by action and by the object that was blamed.
 pub type SeenFailures = BTreeMap<(usize, ObjectId), usize>;
 
@@ -115,11 +118,58 @@ impl<'a> Decider<'a> {
         act: ActId,
         budget: &mut Budget,
     ) -> Result<Mediation, Halt> {
+        let remedies = self.story.remedies(seen, act);
+        self.try_remedies(&remedies, facts, seen, old, act, budget)?.or_else(|is_sure| {
+            let after = self.story.task.act(act).apply(facts);
+            Ok(Mediation {
+                happened: Some(act),
+                course: self.without_plan(&after, is_sure, budget)?,
+            })
+        })
+    }
+
+    /// Whether a short search finds a reason for each of an act's agents who is no player.
+    pub fn all_agree(&self, facts: &Facts, act: ActId, budget: &mut Budget) -> Result<bool, Halt> {
+        let none = FixedBitSet::new();
+        let Some(intent) = self.players.plotter(self.story, &none).intent() else {
+            return Ok(true);
+        };
+        let plot = budget.with_limit(CONSENT_STEPS, |it| intent.explain(facts, &[act], it))?;
+        budget.spend(1)?;
+        Ok(plot.is_some_and(|plot| intent.unexplained(&plot).is_empty()))
+    }
+
+    /// What happens instead of an act that one of its agents refuses: a failure mode, or nothing.
+    pub fn refuse(
+        &mut self,
+        facts: &Facts,
+        seen: &SeenFailures,
+        old: &PlanStatus,
+        act: ActId,
+        budget: &mut Budget,
+    ) -> Result<Mediation, Halt> {
+        let mut failures = self.story.remedies(seen, act);
+        failures.retain(|it| matches!(it, Remedy::Fail(_)));
+        let failure = self.try_remedies(&failures, facts, seen, old, act, budget)?;
+        Ok(failure.unwrap_or_else(|_| Mediation { happened: None, course: old.clone() }))
+    }
+
+    /// The first remedy that leaves a plan, or else whether it is sure that the act itself leaves
+    /// none.
+    fn try_remedies(
+        &mut self,
+        remedies: &[Remedy],
+        facts: &Facts,
+        seen: &SeenFailures,
+        old: &PlanStatus,
+        act: ActId,
+        budget: &mut Budget,
+    ) -> Result<Result<Mediation, bool>, Halt> {
         let (story, task) = (self.story, &self.story.task);
         let mut is_sure = true;
         // A lasting failure gives way only if the ending needs what it would block.
         for keeps_lasting in [true, false] {
-            for choice in story.remedies(seen, act) {
+            for choice in remedies.iter().copied() {
                 let (happened, tiers): (_, &[bool]) = match choice {
                     Remedy::Accommodate { with_repairs } => {
                         (Some(act), if with_repairs { &[true] } else { &[false] })
@@ -141,10 +191,8 @@ impl<'a> Decider<'a> {
                 for with_repairs in tiers {
                     match self.route(&after, &seen, old, *with_repairs, SHORTENING_STEPS, budget)? {
                         SearchResult::Found(steps) => {
-                            return Ok(Mediation {
-                                happened,
-                                course: PlanStatus::planned(story, &after, steps),
-                            });
+                            let course = PlanStatus::planned(story, &after, steps);
+                            return Ok(Ok(Mediation { happened: Some(happened), course }));
                         }
                         SearchResult::Unknown if happened == act => is_sure = false,
                         _ => {}
@@ -152,10 +200,7 @@ impl<'a> Decider<'a> {
                 }
             }
         }
-        Ok(Mediation {
-            happened: act,
-            course: self.without_plan(&task.act(act).apply(facts), is_sure, budget)?,
-        })
+        Ok(Err(is_sure))
     }
 
     /// Plans afresh from `facts`.

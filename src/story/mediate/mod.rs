@@ -46,7 +46,7 @@ pub enum Ruling {
     Accommodate,
     /// One of its failure modes happened instead.
     Intervene,
-    /// Nothing happened, because the player cannot do it now.
+    /// Nothing happened, because the player cannot do it now or another of its agents refuses.
     Impossible,
 }
 
@@ -54,7 +54,8 @@ pub enum Ruling {
 /// that.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Mediation {
-    pub happened: ActId,
+    /// `None` if another of its agents refuses.
+    pub happened: Option<ActId>,
     pub course: PlanStatus,
 }
 
@@ -70,13 +71,14 @@ impl RulingOutcome {
 }
 
 impl Choice {
-    pub fn outcome(&self, happened: ActId) -> RulingOutcome {
+    pub fn outcome(&self, happened: Option<ActId>) -> RulingOutcome {
         let ruling = match self.kind {
-            _ if happened != self.act => Ruling::Intervene,
+            _ if happened.is_none() => Ruling::Impossible,
+            _ if happened != Some(self.act) => Ruling::Intervene,
             ChoiceKind::Threatening => Ruling::Accommodate,
             ChoiceKind::Constituent | ChoiceKind::Consistent => Ruling::Allow,
         };
-        RulingOutcome { ruling, happened: Some(happened) }
+        RulingOutcome { ruling, happened }
     }
 }
 
@@ -227,10 +229,16 @@ impl Mediator {
     }
 
     fn commit(&mut self, choice: &Choice, decision: &Mediation) -> RulingOutcome {
-        self.enter(self.moment.after(choice.act, decision));
+        self.take_effect(choice.act, decision);
         self.stop_waiting(choice.act);
-        self.history.push(decision.happened);
         choice.outcome(decision.happened)
+    }
+
+    fn take_effect(&mut self, tried: ActId, decision: &Mediation) {
+        if let Some(happened) = decision.happened {
+            self.enter(self.moment.after(tried, happened, decision.course.clone()));
+            self.history.push(happened);
+        }
     }
 
     /// Records an act that has already happened, whoever did it. Returns whether its precondition
@@ -243,10 +251,9 @@ impl Mediator {
         let known =
             self.choices().iter().find(|choice| choice.act == act).and_then(Choice::decision);
         let decision = known
-            .filter(|it| it.happened == act)
+            .filter(|it| it.happened == Some(act))
             .unwrap_or_else(|| Arc::new(self.moment.let_happen(act)));
-        self.enter(self.moment.after(act, &decision));
-        self.history.push(act);
+        self.take_effect(act, &decision);
         true
     }
 
@@ -284,7 +291,7 @@ impl Mediator {
             .iter()
             .find(explains)
             .or_else(|| self.choices().iter().find(explains_part));
-        let outcome = choice.map(|choice| choice.outcome(choice.act));
+        let outcome = choice.map(|choice| choice.outcome(Some(choice.act)));
         if let Some(act) = outcome.and_then(|outcome| outcome.happened) {
             self.observe(act);
         }

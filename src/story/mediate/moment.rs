@@ -32,6 +32,10 @@ pub struct Choice {
     pub threatens: Vec<Link>,
     /// Whether it is on the bad list, and so needs a decision.
     pub is_listed: bool,
+    /// Whether it would be listed even if its other agents were sure to agree.
+    is_harmful: bool,
+    /// Whether it has an agent who is no player, and whose reason is not known.
+    needs_consent: bool,
     decision: Mutex<Option<Arc<Mediation>>>,
 }
 
@@ -91,7 +95,7 @@ impl Moment {
             let mut rest = plan.steps.clone();
             rest.drain(done.map_or(0..0, |step| step..step + 1));
             // A step that is taken early also needs its own reason then.
-            let believed = match done.filter(|_| !players.own(&story, act)) {
+            let believed = match done {
                 Some(_) => plotter.believes(
                     &facts,
                     &[&[act], &rest[..]].concat(),
@@ -125,11 +129,18 @@ impl Moment {
             let fails = kind == ChoiceKind::Consistent
                 && story.keeps_failing(&seen, act)
                 && course.plan().is_some();
+            let is_harmful = kind == ChoiceKind::Threatening || fails;
+            let needs_consent = kind != ChoiceKind::Constituent
+                && plotter.motives.is_some()
+                && !story.rules_of(act).observed
+                && task.act(act).agents.iter().any(|agent| !players.objects().contains(agent));
             Choice {
                 act,
                 kind,
                 threatens,
-                is_listed: kind == ChoiceKind::Threatening || fails,
+                is_listed: is_harmful || needs_consent,
+                is_harmful,
+                needs_consent,
                 decision: Mutex::new(None),
             }
         };
@@ -174,8 +185,13 @@ impl Moment {
         } else if !choice.is_listed {
             return Ok(Arc::new(self.let_happen(choice.act)));
         }
-        let decision =
-            Arc::new(decider.decide(&self.facts, &self.seen, &self.course, choice.act, budget)?);
+        let Self { facts, seen, course, .. } = self;
+        let is_refused = choice.needs_consent && !decider.all_agree(facts, choice.act, budget)?;
+        let decision = Arc::new(match (is_refused, choice.is_harmful) {
+            (true, _) => decider.refuse(facts, seen, course, choice.act, budget)?,
+            (false, true) => decider.decide(facts, seen, course, choice.act, budget)?,
+            (false, false) => self.let_happen(choice.act),
+        });
         *locked(&choice.decision) = Some(decision.clone());
         Ok(decision)
     }
@@ -192,7 +208,7 @@ impl Moment {
             }
             course => course.kept(&self.story, &self.players, &after, Some(act)),
         };
-        Mediation { happened: act, course }
+        Mediation { happened: Some(act), course }
     }
 
     pub fn revised(&self, facts: Facts, course: PlanStatus) -> Self {
@@ -200,10 +216,10 @@ impl Moment {
     }
 
     /// The moment after a decision on what was `tried`.
-    pub fn after(&self, tried: ActId, decision: &Mediation) -> Self {
-        let facts = self.story.task.act(decision.happened).apply(&self.facts);
-        let seen = self.story.remember(&self.seen, tried, decision.happened);
-        Self::new(self.story.clone(), self.players.clone(), facts, seen, decision.course.clone())
+    pub fn after(&self, tried: ActId, happened: ActId, course: PlanStatus) -> Self {
+        let facts = self.story.task.act(happened).apply(&self.facts);
+        let seen = self.story.remember(&self.seen, tried, happened);
+        Self::new(self.story.clone(), self.players.clone(), facts, seen, course)
     }
 
     /// Makes the speculation decide this choice next.

@@ -10,6 +10,7 @@ use super::{
     decider::{Decider, SeenFailures},
     moment::Moment,
 };
+use crate::game::count;
 use crate::story::{ActId, Budget, FactId, Facts, Halt, Literal, NoPlan, Plan, Players, Story};
 
 /// An act of the player that can lose the ending, with no failure mode to stop it.
@@ -48,8 +49,8 @@ impl fmt::Display for Survey {
             true => write!(f, " in all {} situations", self.situations),
             false => write!(
                 f,
-                " found, in every sequence of up to {} actions and in some longer ones",
-                self.depth
+                " found, in every sequence of up to {} and in some longer ones",
+                count(self.depth, "action")
             ),
         }
     }
@@ -173,11 +174,12 @@ impl Survey {
                 budget.spend(
                     10 + moment.facts.weight() + 8 * decision.course.steps().len() + way.len(),
                 )?;
+                let Some(happened) = decision.happened else { continue };
                 let sequence = [&way[..], &[tried]].concat();
                 match &decision.course {
                     PlanStatus::Planned(plan) => {
-                        let facts = task.act(decision.happened).apply(&moment.facts);
-                        let seen = story.remember(&moment.seen, tried, decision.happened);
+                        let facts = task.act(happened).apply(&moment.facts);
+                        let seen = story.remember(&moment.seen, tried, happened);
                         if filter.admits(is_players, &moment.facts, &facts, &seen, &plan.steps) {
                             open.push_back((facts, seen, plan.plot(), sequence));
                         }

@@ -332,7 +332,8 @@ impl PddlReader {
         let known = EXPRESSION_TYPES.iter().filter_map(|name| self.pddl.type_ids.get(*name));
         let mut types: Vec<TypeId> = known.copied().collect();
         for (_, atom, variables) in effects {
-            if let Some(Modal { goal: None, .. }) = self.pddl.predicates[atom.predicate as usize].modal
+            if let Some(Modal { goal: None, .. }) =
+                self.pddl.predicates[atom.predicate as usize].modal
                 && let Some(Term::Variable(index)) = atom.terms.last()
                 && self.pddl.members(&variables[*index]).is_empty()
             {

@@ -98,8 +98,22 @@ impl<'a> ReaderModel<'a> {
                 })
             })?;
         }
+        if !is_exact && most == 0 {
+            let found = budget.with_limit(COUNT_STEPS, |budget| self.finds_one(&facts, budget))?;
+            most = usize::from(found == Some(true));
+        }
         budget.spend(1)?;
         Ok(*self.counts.entry(facts).or_insert(PlanCount { plans: most, is_won, is_exact }))
+    }
+
+    /// Whether the planner's own search, which copes with many options, finds a plan that counts.
+    fn finds_one(&self, start: &Facts, budget: &mut Budget) -> Result<bool, Halt> {
+        let found = self.solver.any_plan(self.task, start, &FixedBitSet::new(), budget)?;
+        let Some(steps) = found else { return Ok(false) };
+        let steps = self.solver.trimmed(self.task, start, steps, budget)?;
+        let judge = self.intent.map(IntentPlanner::judge);
+        Ok(steps.len() <= self.depth
+            && judge.map_or(Ok(true), |mut it| it(start, &steps, budget))?)
     }
 
     /// Finds plans breadth first, so that a plan is found before any that contains it. With

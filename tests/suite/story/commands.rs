@@ -169,3 +169,18 @@ fn further_players_are_named_on_the_command_line() {
     let (code, _, why) = run_shipped("island", "play island.story.json --join coin", "");
     assert!(code == 2 && why.contains("--join: coin cannot be played"), "{why}");
 }
+
+#[test]
+fn a_file_that_is_no_story_file_is_called_what_it_is() {
+    let folder = TempDir::new().unwrap();
+    for (text, expected) in [
+        ("type place;\nentity Inn : place;", "this is the language of the Sabre"),
+        ("; a tale\n(define (domain d))", "takes a domain and then a problem"),
+    ] {
+        fs::write(folder.path().join("tale.txt"), text).unwrap();
+        for command in ["plan tale.txt", "tell tale.txt"] {
+            let (code, _, errors) = run(folder.path(), command, "");
+            assert!(code == 2 && errors.contains(expected), "{errors}");
+        }
+    }
+}

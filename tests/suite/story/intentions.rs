@@ -292,6 +292,95 @@ fn an_action_that_takes_away_a_reason_is_ruled_on() {
 }
 
 #[test]
+fn a_player_cannot_make_another_take_part_without_a_reason() {
+    let ruling = |wish: &str, failure_modes| {
+        let mut sources = town(&format!("(has ann cake) {wish}"), "(at ann pond)");
+        let offer =
+            "(:action offer :parameters (?p ?q - person ?t - thing ?l - place) :effect (and))";
+        sources.texts[0] =
+            sources.texts[0].replace("(:action dine", &format!("{offer} (:action dine")).into();
+        let story = story(sources, json!({"player": "ann", "failure_modes": failure_modes}));
+        let mut mediator = mediator(&story);
+        let ruling = take_turn(&mut mediator, "(give ann gran cake home)").outcome.ruling;
+        (ruling, story.task.act_texts(mediator.history()).concat())
+    };
+    let (wish, gift) = ("(intends gran (has gran cake))", "(give ann gran cake home)");
+    assert_eq!(ruling(wish, json!({})), (Ruling::Allow, gift.into()));
+    assert_eq!(ruling("", json!({})), (Ruling::Impossible, String::new()));
+    assert_eq!(
+        ruling("", json!({"give": ["offer"]})),
+        (Ruling::Intervene, "(offer ann gran cake home)".into())
+    );
+}
+
+#[test]
+fn an_action_belongs_to_its_agent_and_not_to_whoever_comes_first() {
+    let domain = "(:predicates (cop ?p) (jailed ?p))
+        (:action arrest :parameters (?thief ?cop) :agents (?cop)
+          :precondition (cop ?cop) :effect (jailed ?thief))";
+    let problem =
+        "(:objects rob tom) (:init (cop tom) (intends tom (jailed rob))) (:goal (jailed rob))";
+    let story = story(defined(domain, problem), json!({"player": "rob"}));
+    let mediator = mediator(&story);
+    assert!(mediator.choices().is_empty());
+    let [cue] = mediator.cues()[..] else { panic!("{:?}", mediator.cues()) };
+    assert_eq!(story.sentence(cue), "Tom: arrest (rob).");
+}
+
+#[test]
+fn the_character_who_is_blamed_is_the_one_in_the_way() {
+    // The shortest plan first has Al fly for no reason, but giving him one would not help.
+    let domain = "(:constants al bo) (:predicates (up) (down) (asked) (done))
+        (:action fly :agents (al) :effect (up))
+        (:action drop :agents (bo) :precondition (up) :effect (done))
+        (:action dig :agents (al) :effect (down))
+        (:action ask :agents (al) :precondition (down) :effect (asked))
+        (:action sign :agents (bo) :precondition (asked) :effect (done))";
+    let problem = "(:init (intends al (asked))) (:goal (done))";
+    assert_eq!(plan(defined(domain, problem)), "no believable plan: bo has no reason for (sign)");
+}
+
+#[test]
+fn many_idle_options_do_not_hide_a_plan_that_looks_long() {
+    let domain = "(:types toy stair) (:constants ann)
+        (:predicates (tea) (cake) (has ?t) (on ?s) (next ?s ?t) (top ?s))
+        (:action fancy :parameters (?t - toy) :effect (intends ann (has ?t)))
+        (:action grab :parameters (?t - toy) :agents (ann) :effect (has ?t))
+        (:action brew :agents (ann) :precondition (not (cake)) :effect (tea))
+        (:action bake :agents (ann) :precondition (not (tea)) :effect (cake))
+        (:action climb :parameters (?s ?t - stair) :agents (ann)
+          :precondition (and (on ?s) (next ?s ?t)) :effect (and (on ?t) (not (on ?s))))
+        (:action fetch :parameters (?s - stair) :agents (ann)
+          :precondition (and (on ?s) (top ?s)) :effect (cake))";
+    let toys: String = (0..30).map(|toy| format!("t{toy} ")).collect();
+    let stairs: String = (0..6).map(|at| format!("(next s{at} s{})", at + 1)).collect();
+    let problem = format!(
+        "(:objects {toys} - toy s0 s1 s2 s3 s4 s5 s6 - stair)
+        (:init (on s0) (top s6) {stairs} (intends ann (and (tea) (cake)))) (:goal (and (tea) (cake)))"
+    );
+    let story = story(defined(domain, &problem), json!({}));
+    let plot = story.events(&mut Budget::new(500_000, &NEVER)).unwrap().unwrap();
+    assert_eq!(plot.steps.len(), 8);
+}
+
+#[test]
+fn a_domain_may_list_the_goals_that_are_handed_on_and_have_its_own_type_for_them() {
+    let orders = |sections: &str| {
+        let domain = format!(
+            "(:types errand) (:constants king page) (:predicates (fed) (warm)) {sections}
+            (:action cook :agents (page) :effect (fed))
+            (:action heat :agents (page) :effect (warm))
+            (:action order :parameters (?goal - errand) :agents (king) :effect (intends page ?goal))"
+        );
+        let problem = "(:init (intends king (fed))) (:goal (fed))";
+        let task = &story(defined(&domain, problem), json!({})).task;
+        task.act_texts(&Vec::from_iter(task.act_ids()))[2..].join(" ")
+    };
+    assert_eq!(orders(""), "(order (fed)) (order (warm))");
+    assert_eq!(orders("(:intendable fed warm) (:delegatable fed)"), "(order (fed))");
+}
+
+#[test]
 fn the_reader_counts_only_believable_plans() {
     let count = |start: &str| {
         let story = story(town(start, "(not (lies cake bakery))"), json!({}));

@@ -58,7 +58,7 @@ fn bad_list(mediator: &mut Mediator) -> Vec<String> {
     mediator.speculation().unwrap().run(&NEVER);
     let task = &mediator.story().task;
     let entry = |choice: &Choice| {
-        let happened = choice.decision().unwrap().happened;
+        let happened = choice.decision().unwrap().happened.unwrap();
         let ruling =
             if happened == choice.act { "accommodate".into() } else { task.act_text(happened) };
         let mut broken: Vec<_> =

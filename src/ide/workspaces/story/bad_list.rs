@@ -86,10 +86,14 @@ fn ruling_summary(story: &Story, choice: &Choice, tokens: &Tokens) -> ((Icon, Co
         };
     };
     let sign = sign(Some(choice.outcome(decision.happened).ruling), tokens);
+    let Some(happened) = decision.happened else {
+        return (sign, "Refused: someone else has no reason to take part.".into());
+    };
     match &decision.course {
-        _ if decision.happened != choice.act => {
-            (sign, format!("{broken}Intervene: {}", story.sentence(decision.happened)))
+        _ if happened != choice.act => {
+            (sign, format!("{broken}Intervene: {}", story.sentence(happened)))
         }
+        _ if choice.kind == ChoiceKind::Consistent => (sign, "It does no harm.".into()),
         PlanStatus::Planned(plan) => {
             (sign, format!("{broken}Accommodate, in {}.", widgets::count(plan.steps.len(), "step")))
         }
