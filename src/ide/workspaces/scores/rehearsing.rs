@@ -171,6 +171,6 @@ pub(super) fn run_to_moment(
 pub(super) fn pause_at(cx: &mut CommandContext<'_>, time: f64, reason: PauseReason) {
     if let Some(run) = &mut cx.model.games.run {
         run.skip_to(time, reason);
-        *cx.status = "When it pauses, press Take over, and show what should be done".into();
+        *cx.status = "At the pause, press Take over, and show what should be done".into();
     }
 }
