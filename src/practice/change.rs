@@ -28,7 +28,7 @@ pub struct Finding {
 /// A line of the script, before and after.
 #[derive(Clone, Debug, PartialEq)]
 pub struct StepChange {
-    /// The behavior's heading.
+    /// The behavior's heading. Where that is the line, other words for the behavior.
     pub heading: String,
     pub before: Option<String>,
     pub after: Option<String>,
@@ -69,6 +69,17 @@ impl Finding {
         let rearrangements =
             edits.iter().filter(is_about_order).map(|it| before.stored.describe_edit(it)).collect();
         let mut steps = Vec::new();
+        for new in &after.played.behaviors {
+            let Some(old) = before.behavior(new.id).filter(|old| old.suits != new.suits) else {
+                continue;
+            };
+            // Its goal has other behaviors with the same heading.
+            let first = new.steps.first().map(script::statement).unwrap_or_default();
+            let [before, after] =
+                [old, new].map(|it| Some(script::heading(&after.played.game, it)));
+            let heading = format!("the behavior that begins with {first}");
+            steps.push(StepChange { heading, before, after });
+        }
         for (variant, is_new) in [(before, false), (after, true)] {
             for behavior in &variant.played.behaviors {
                 let heading = script::heading(&variant.played.game, behavior);

@@ -1,11 +1,12 @@
 //! Lets play settle what the demonstrations leave open.
 //!
-//! Practice goes in rounds. In each, `propose` and `numbers` list small tweaks of the library,
-//! `screen` throws out those that would break the author's word and prices the rest by the
+//! Practice goes in rounds. In each, `propose`, `numbers` and `boundaries` list small tweaks of the
+//! library, `screen` throws out those that would break the author's word and prices the rest by the
 //! demonstrated decisions that they contradict, and `race` finds the few that play best. At the
 //! end, `confirm` plays what the rounds found on levels that none of them saw, and keeps it only if
 //! it is better beyond chance.
 
+mod boundaries;
 mod change;
 mod confirm;
 mod disagreement;
@@ -146,6 +147,7 @@ fn search(
     for _ in 0..rounds {
         let mut tweaks = propose::small_edits(&base.played.behaviors);
         tweaks.extend(numbers::tweaks(&base.played, &scales));
+        tweaks.extend(boundaries::tweaks(&base.played.behaviors));
         tweaks.extend(
             readings.iter().filter(|it| !drafts.iter().any(|own| own.overlaps(it))).cloned(),
         );

@@ -1,5 +1,6 @@
 //! Scores and practice, in the built-in games and over the line protocol.
 
+mod boundaries;
 mod built_in;
 mod commands;
 mod fixture;
