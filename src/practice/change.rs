@@ -76,7 +76,7 @@ impl Finding {
             // Its goal has other behaviors with the same heading.
             let first = new.steps.first().map(script::statement).unwrap_or_default();
             let [before, after] =
-                [old, new].map(|it| Some(script::heading(&after.played.game, it)));
+                [old, new].map(|it| Some(script::full_heading(&after.played.game, it)));
             let heading = format!("the behavior that begins with {first}");
             steps.push(StepChange { heading, before, after });
         }

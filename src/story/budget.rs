@@ -24,7 +24,7 @@ pub struct Budget<'a> {
 }
 
 impl<'a> Budget<'a> {
-    /// Enough for ten seconds of search or more.
+    /// Enough for ten seconds of classical search or more, and two of the search for reasons.
     pub const DEFAULT_STEPS: u64 = 30_000_000;
 
     pub fn new(steps: u64, cancel: &'a AtomicBool) -> Self {

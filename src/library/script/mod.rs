@@ -17,7 +17,7 @@ pub use controls::setting;
 use std::collections::BTreeSet;
 
 pub use read::{ParsedBehavior, Script, ScriptProblem, game_of, read};
-pub use statement::{call, heading, percent, performer, statement};
+pub use statement::{call, full_heading, heading, percent, performer, statement};
 
 use self::statement::{full_heading, ordered_statements};
 use super::{Behavior, Evidence, Id, Library, Setting, Step};

@@ -29,7 +29,8 @@ pub fn heading(game: &Game, behavior: &Behavior) -> String {
     format!("{}({})", Word(&behavior.goal), params.join(", "))
 }
 
-pub(super) fn full_heading(game: &Game, behavior: &Behavior) -> String {
+/// With its name and conditions, as `behavior Deliver(item) if actor.has_cart`.
+pub fn full_heading(game: &Game, behavior: &Behavior) -> String {
     let mut code = format!("behavior {}", heading(game, behavior));
     if !behavior.name.is_empty() {
         code += &format!(" called {}", crate::game::Expr::constant(behavior.name.as_str()));

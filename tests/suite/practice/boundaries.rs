@@ -73,7 +73,9 @@ fn play_moves_the_boundary_between_two_behaviors() {
         practise(subject, &Ditches(10), Settings::default(), &workers, &|_| {}).unwrap();
     let [finding] = &practised.findings[..] else { panic!("{:?}", practised.findings) };
     assert_eq!(finding.steps[0].heading, "the behavior that begins with Jump()");
+    let heading = "behavior Cross() preferred if globals.width < 11";
+    assert_eq!(finding.steps[0].after.as_deref(), Some(heading));
     finding.accept(&mut library).unwrap();
-    assert!(script::text(&library).contains("Cross() preferred if globals.width < 11"));
+    assert!(script::text(&library).contains(heading));
     assert_eq!(widest_jump(&library), Some(10));
 }
