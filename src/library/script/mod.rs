@@ -19,7 +19,7 @@ use std::collections::BTreeSet;
 pub use read::{ParsedBehavior, Script, ScriptProblem, game_of, read};
 pub use statement::{call, full_heading, heading, percent, performer, statement};
 
-use self::statement::{full_heading, ordered_statements};
+use self::statement::ordered_statements;
 use super::{Behavior, Evidence, Id, Library, Setting, Step};
 use crate::game::{
     Error, Metric,
