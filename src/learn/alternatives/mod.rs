@@ -101,7 +101,8 @@ fn training_traces<'a>(library: &Library, traces: &[&'a Trace]) -> Vec<Cow<'a, T
             && trace.problems(&library.game).is_empty()
     };
     let as_orders = |trace: &&'a Trace| {
-        super::lift(&library.game, trace).map_or(Cow::Borrowed(*trace), |it| Cow::Owned(it.trace))
+        super::lift(&library.game, trace)
+            .map_or(Cow::Borrowed(*trace), |it| Cow::Owned(it.into_lesson(&library.game, trace)))
     };
     let mut training_traces: Vec<Cow<'_, Trace>> =
         traces.iter().filter(taught).map(as_orders).collect();

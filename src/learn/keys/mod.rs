@@ -77,7 +77,8 @@ impl OrderView {
     }
 
     pub fn trace<'a>(&self, trace: &'a Trace) -> Cow<'a, Trace> {
-        self.lifted(trace).map_or(Cow::Borrowed(trace), |lifted| Cow::Owned(lifted.trace))
+        self.lifted(trace)
+            .map_or(Cow::Borrowed(trace), |it| Cow::Owned(it.into_lesson(&self.game, trace)))
     }
 
     pub fn lifted(&self, trace: &Trace) -> Option<Lifted> {

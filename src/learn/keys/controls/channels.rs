@@ -18,12 +18,12 @@ pub(super) fn with_channels(stated: &Game, traces: &[&Trace]) -> Game {
     if stated.actions.iter().any(|action| action.channel.is_some()) {
         return game;
     }
-    let mut overlaps: BTreeMap<[&Name; 2], usize> = BTreeMap::new();
-    for pair in traces.iter().flat_map(|trace| overlaps_in(trace)) {
-        *overlaps.entry(pair).or_default() += 1;
+    let mut counts: BTreeMap<[&Name; 2], usize> = BTreeMap::new();
+    for [a, b] in overlaps(traces) {
+        *counts.entry([a.min(b), a.max(b)]).or_default() += 1;
     }
     let overlap = |a: &Name, b: &Name| {
-        overlaps.get(&[a.min(b), a.max(b)]).is_some_and(|it| *it >= MIN_OVERLAPS)
+        counts.get(&[a.min(b), a.max(b)]).is_some_and(|it| *it >= MIN_OVERLAPS)
     };
     let mut channels: Vec<Vec<&Name>> = Vec::new();
     for name in stated.actions.iter().filter(|action| is_plain(action)).map(|action| &action.name) {
@@ -45,35 +45,53 @@ pub(super) fn with_channels(stated: &Game, traces: &[&Trace]) -> Game {
     game
 }
 
-/// The pairs of one actor's actions that were given in one entry, or of which the first was ended
-/// by name after the second had begun.
-fn overlaps_in(trace: &Trace) -> Vec<[&Name; 2]> {
-    let mut pairs = Vec::new();
-    // For each actor, the keys that are down, each with the keys that were pressed after it.
-    let mut down: BTreeMap<&Name, BTreeMap<&Name, BTreeSet<&Name>>> = BTreeMap::new();
-    for entry in &trace.entries {
-        for ended in &entry.tick.ended {
-            let Some(only) = &ended.only else {
-                down.remove(&ended.actor);
-                continue;
-            };
-            let later = down.get_mut(&ended.actor).and_then(|own| own.remove(only));
-            pairs.extend(
-                later.into_iter().flatten().map(|other| [only.min(other), only.max(other)]),
-            );
-        }
-        for (index, action) in entry.actions.iter().map(|shown| &shown.action).enumerate() {
-            let together = entry.actions[..index].iter().map(|shown| &shown.action);
-            let others = together
-                .filter(|it| it.actor == action.actor && it.name != action.name)
-                .map(|it| &it.name);
-            pairs.extend(others.map(|other| [other.min(&action.name), other.max(&action.name)]));
-            let own = down.entry(&action.actor).or_default();
-            for later in own.values_mut() {
-                later.insert(&action.name);
+/// A key that has not been released, and what its actor has done since pressing it.
+#[derive(Default)]
+struct OpenPress<'a> {
+    pressed: Vec<&'a Name>,
+    /// Those of them that have also been released by name.
+    released: Vec<&'a Name>,
+}
+
+/// The pairs of one actor's keys that were down together, once for each time. That shows when they
+/// were given in one entry, or the first was released by name after the second had begun. It also
+/// shows when the second was released by name and the first never was, unless the first is a key
+/// that is replaced without a report.
+fn overlaps<'a>(traces: &[&'a Trace]) -> Vec<[&'a Name; 2]> {
+    let (mut pairs, mut unreleased, mut replaced) = (Vec::new(), Vec::new(), BTreeSet::new());
+    for trace in traces {
+        let mut down: BTreeMap<&Name, BTreeMap<&Name, OpenPress<'_>>> = BTreeMap::new();
+        for entry in &trace.entries {
+            for ended in &entry.tick.ended {
+                let own = down.entry(&ended.actor).or_default();
+                let Some(key) = &ended.only else {
+                    unreleased.extend(std::mem::take(own));
+                    continue;
+                };
+                let later = own.remove(key).into_iter().flat_map(|press| press.pressed);
+                pairs.extend(later.map(|other| [key, other]));
+                for earlier in own.values_mut().filter(|it| it.pressed.last() == Some(&key)) {
+                    earlier.released.push(key);
+                }
             }
-            own.insert(&action.name, BTreeSet::new());
+            for (index, action) in entry.actions.iter().map(|shown| &shown.action).enumerate() {
+                let together = entry.actions[..index].iter().map(|shown| &shown.action);
+                let others = together.filter(|it| it.actor == action.actor);
+                pairs.extend(others.map(|other| [&other.name, &action.name]));
+                let own = down.entry(&action.actor).or_default();
+                if own.remove(&action.name).is_some_and(|press| !press.pressed.is_empty()) {
+                    replaced.insert(&action.name);
+                }
+                for earlier in own.values_mut() {
+                    earlier.pressed.push(&action.name);
+                }
+                own.insert(&action.name, OpenPress::default());
+            }
         }
+        unreleased.extend(down.into_values().flatten());
+    }
+    for (key, press) in unreleased.into_iter().filter(|(key, _)| !replaced.contains(key)) {
+        pairs.extend(press.released.into_iter().map(|other| [key, other]));
     }
     pairs
 }

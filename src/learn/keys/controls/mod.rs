@@ -1,9 +1,11 @@
 //! Works out whether a game is played with keys, which of them go together, and what each does to
 //! the actor.
 
+mod aim;
 mod channels;
 mod grid;
 mod open;
+mod stick;
 mod unshown;
 
 use std::collections::BTreeSet;
@@ -53,7 +55,8 @@ pub(super) fn learned(stated: &Game, traces: &[&Trace]) -> Option<Game> {
     let mut controls = match grid::cell_width(&frames).or(stated.controls.cell) {
         _ if frames.len() < MIN_FRAMES => Controls::default(),
         Some(width) => grid::controls(&frames, &inputs, width),
-        None => open::controls(&frames, &inputs),
+        None => stick::controls(&game, &frames, &inputs)
+            .unwrap_or_else(|| open::controls(&frames, &inputs)),
     };
     // A key that never changed anything, as against a wall, counts as untried.
     let is_untried = |name: &Name| {
@@ -79,9 +82,11 @@ pub(super) fn learned(stated: &Game, traces: &[&Trace]) -> Option<Game> {
 
     let moves = &game.controls.moves;
     let is_move = |name: &Name| moves.iter().any(|it| it.action == *name);
-    let moves_about = moves.len() >= 2 && share(shown(), is_move) >= KEYED_SHARE;
+    let is_all_plain = shown().all(may_be_key);
+    // Beside orders, a single action that moves the actor may be an order too.
+    let moves_about = (is_all_plain || moves.len() >= 2) && share(shown(), is_move) >= KEYED_SHARE;
     let is_reactive =
-        || shown().all(may_be_key) && is_brief(&tracks, |_| true) && has_continuous_values(&tracks);
+        || is_all_plain && is_brief(&tracks, |_| true) && has_continuous_values(&tracks);
     if !(is_stated || moves_about || is_reactive()) {
         return None;
     }

@@ -2,7 +2,7 @@
 //! share of the one before, plus a push from each input, in the world's frame or its own. The rate
 //! at which it turns is fitted likewise.
 
-use super::{TrackFrame, amount_in, rounded, wrapped};
+use super::{TrackFrame, aim, amount_in, rounded, wrapped};
 use crate::{
     game::{
         Value,
@@ -35,15 +35,22 @@ struct MotionFit {
     inertia: f64,
     /// For each input. A turn has only an `x`.
     effects: Vec<Vector>,
+    /// What happens whatever the inputs are, such as falling.
+    drift: Vector,
     /// The square of the mean error.
     residual: f64,
 }
 
+impl MotionFit {
+    /// How many numbers it takes to state the drift and the effects.
+    fn size(&self) -> usize {
+        let directions = self.effects.iter().chain([&self.drift]).flat_map(|it| direction(*it));
+        directions.filter(|it| *it != 0.0).count()
+    }
+}
+
 pub(super) fn controls(frames: &[TrackFrame<'_>], inputs: &[Movement]) -> Controls {
     let velocity = |(track, entry): TrackFrame<'_>| track.velocity(entry);
-    let Some(world) = best_fit(frames, inputs, &velocity, &|_| Some(0.0)) else {
-        return Controls::default();
-    };
     let numbers = frames.first().and_then(|(track, entry)| track.entity(*entry)).into_iter();
     let numbers = numbers
         .flat_map(|it| it.attributes.iter())
@@ -51,23 +58,29 @@ pub(super) fn controls(frames: &[TrackFrame<'_>], inputs: &[Movement]) -> Contro
     let headings = numbers.take(30).flat_map(|(attribute, _)| {
         SCALES.map(|scale| Heading { attribute: attribute.clone(), scale, ..Heading::default() })
     });
-    let in_own_frame = |heading: Heading| {
-        let fit = best_fit(frames, inputs, &velocity, &|(track, entry)| {
-            heading.of(track.entity(entry)?)
-        })?;
-        (fit.residual < CLEARLY_LESS * world.residual).then_some((heading, fit))
-    };
-    let own =
-        headings.filter_map(in_own_frame).min_by(|a, b| a.1.residual.total_cmp(&b.1.residual));
-    let (mut heading, MotionFit { inertia, effects, .. }) =
-        own.map_or((None, world), |(heading, fit)| (Some(heading), fit));
+    let (mut heading, inertia, effects) =
+        match best_fit(frames, inputs, &[false, true], &velocity, &|_| Some(0.0)) {
+            Some(world) => {
+                let in_own_frame = |heading: Heading| {
+                    let fit = best_fit(frames, inputs, &[true], &velocity, &|(track, entry)| {
+                        heading.of(track.entity(entry)?)
+                    })?;
+                    (fit.residual < CLEARLY_LESS * world.residual).then_some((Some(heading), fit))
+                };
+                let own = headings.filter_map(in_own_frame);
+                let own = own.min_by(|a, b| a.1.residual.total_cmp(&b.1.residual));
+                let (heading, fit) = own.unwrap_or((None, world));
+                (heading, fit.inertia, fit.effects)
+            }
+            None => (aim::heading(frames, headings), 0.0, vec![Vector::ZERO; inputs.len()]),
+        };
 
     let turns = heading.as_ref().and_then(|heading| {
         let turned = |(track, entry): TrackFrame<'_>| {
             let [before, after] = [entry, entry + 1].map(|it| heading.of(track.entity(it)?));
             Some(Vector { x: wrapped(after? - before?), y: 0.0 })
         };
-        best_fit(frames, inputs, &turned, &|_| Some(0.0))
+        best_fit(frames, inputs, &[false, true], &turned, &|_| Some(0.0))
     });
     let turn = |index: usize| {
         turns.as_ref().map_or(0.0, |it| it.effects[index].x / (1.0 - it.inertia.min(0.5)))
@@ -81,7 +94,7 @@ pub(super) fn controls(frames: &[TrackFrame<'_>], inputs: &[Movement]) -> Contro
         .filter(|_| heading.is_some())
         .map_or(0.0, |ahead| (ahead.degrees() / 90.0).round() * 90.0 + 0.0);
     if let Some(heading) = &mut heading {
-        heading.offset = offset;
+        heading.offset += offset;
     }
     let learned = |(index, input): (usize, &Movement)| {
         let by = direction(effects[index].rotated(-offset));
@@ -93,12 +106,8 @@ pub(super) fn controls(frames: &[TrackFrame<'_>], inputs: &[Movement]) -> Contro
         }
     };
     let moves = effective_moves(inputs.iter().enumerate().map(learned).collect());
-    Controls {
-        moves,
-        heading,
-        inertia: (inertia.clamp(0.0, 1.0) * 20.0).round() / 20.0,
-        ..Controls::default()
-    }
+    let inertia = (inertia.clamp(0.0, 1.0) * 20.0).round() / 20.0;
+    Controls { moves, heading, inertia, ..Controls::default() }
 }
 
 /// The moves that do something, and the other values of their parameters.
@@ -119,11 +128,48 @@ fn direction(effect: Vector) -> [f64; 2] {
     [rounded(x, 2), rounded(y, 2)]
 }
 
-/// Fits with no delay and with a delay of one frame, since some games show an input's effect late.
-/// It also tries inputs that share one speed, as where a diagonal is no faster than a straight line.
+/// What a fit assumes.
+#[derive(Clone, Copy)]
+struct MotionModel<'a> {
+    /// The frames after which an input's effect shows.
+    delay: usize,
+    has_inertia: bool,
+    has_drift: bool,
+    speed: Speed<'a>,
+}
+
+/// How hard the inputs that are given together push.
+#[derive(Clone, Copy)]
+enum Speed<'a> {
+    /// Each by its amount.
+    Added,
+    /// The marked ones share one speed, so that a diagonal is no faster than a straight line.
+    Shared(&'a [bool]),
+    /// Each at full strength, as where a game reads a stick as four keys.
+    Full,
+}
+
+impl Speed<'_> {
+    fn pushes(self, amounts: Vec<f64>) -> Vec<f64> {
+        match self {
+            Self::Added => amounts,
+            Self::Shared(marks) => {
+                let shared = amounts.iter().zip(marks).filter(|(_, shares)| **shares);
+                let total = shared.map(|(amount, _)| amount * amount).sum::<f64>().sqrt().max(1.0);
+                amounts.iter().map(|amount| amount / total).collect()
+            }
+            Self::Full => amounts.iter().map(|it| f64::from(*it != 0.0).copysign(*it)).collect(),
+        }
+    }
+}
+
+/// Of the fits that are about as good as the best, the one that takes the fewest numbers. `drifts`
+/// says whether to try without a drift, with one, or both. A key that is always down looks like a
+/// drift, and so the first wins a tie.
 fn best_fit(
     frames: &[TrackFrame<'_>],
     inputs: &[Movement],
+    drifts: &[bool],
     rate: &dyn Fn(TrackFrame<'_>) -> Option<Vector>,
     heading: &dyn Fn(TrackFrame<'_>) -> Option<f64>,
 ) -> Option<MotionFit> {
@@ -133,8 +179,9 @@ fn best_fit(
     // A jump across the level is no effect of an input.
     let rates =
         sample.iter().filter_map(|frame| rate(*frame)).map(Vector::length).filter(|it| *it > 0.0);
-    let fastest = 5.0 * quantile(rates.collect(), 0.9);
-    let fit = |delay: usize, shares_speed: bool| {
+    let fastest = Some(5.0 * quantile(rates.collect(), 0.9)).filter(|it| *it > 0.0)?;
+    let fit = |model: MotionModel<'_>| {
+        let MotionModel { delay, has_inertia, has_drift, speed } = model;
         let mut rows: Vec<(Vec<f64>, f64)> = Vec::new();
         for &(track, entry) in &sample {
             let both = rate((track, entry))
@@ -146,31 +193,46 @@ fn best_fit(
                 continue;
             };
             let (ahead, aside) = (Vector::at(degrees), Vector::at(degrees + 90.0));
-            let amounts: Vec<f64> =
-                inputs.iter().map(|input| amount_in(input, track, entry - delay)).collect();
-            let pushed = inputs.iter().zip(&amounts).filter(|(it, _)| it.value != Some(0.into()));
-            let length = pushed.map(|(_, amount)| amount * amount).sum::<f64>().sqrt();
-            let total = if shares_speed { length.max(1.0) } else { 1.0 };
-            let amounts: Vec<f64> = amounts.iter().map(|amount| amount / total).collect();
+            let amounts = inputs.iter().map(|input| amount_in(input, track, entry - delay));
+            let amounts = speed.pushes(amounts.collect());
             for axis in [Vector { x: 1.0, y: 0.0 }, Vector { x: 0.0, y: 1.0 }] {
                 let pushes =
                     amounts.iter().flat_map(|it| [it * ahead.dot(axis), it * aside.dot(axis)]);
-                let row = [before.dot(axis) / fastest, axis.x, axis.y]
-                    .into_iter()
-                    .chain(pushes)
-                    .collect();
+                let kept = f64::from(has_inertia) * before.dot(axis) / fastest;
+                let drift = axis * f64::from(has_drift);
+                let row = [kept, drift.x, drift.y].into_iter().chain(pushes).collect();
                 rows.push((row, now.dot(axis) / fastest));
             }
         }
         fitted(&rows, inputs.len(), fastest)
     };
-    let best = |shares_speed: bool| {
-        let fits = (0..2).filter(|_| fastest > 0.0).filter_map(|delay| fit(delay, shares_speed));
-        fits.min_by(|a, b| a.residual.total_cmp(&b.residual))
+    // A key that moves nothing, such as one that fires, takes no share of the speed. A rough fit
+    // finds those keys. It has no inertia, which could stand in for all that are held for long.
+    let pushing: Vec<bool> = inputs.iter().map(|it| it.value != Some(0.into())).collect();
+    let rough = MotionModel {
+        delay: 0,
+        has_inertia: false,
+        has_drift: false,
+        speed: Speed::Shared(&pushing),
     };
-    let added = best(false)?;
-    let shared = (inputs.len() > 1).then(|| best(true)).flatten();
-    Some(shared.filter(|it| it.residual < CLEARLY_LESS * added.residual).unwrap_or(added))
+    let effects = fit(rough)?.effects.into_iter().zip(&pushing);
+    let moving: Vec<bool> = effects.map(|(it, pushes)| *pushes && it != Vector::ZERO).collect();
+    let speeds = [
+        Some(Speed::Added),
+        (moving.iter().filter(|it| **it).count() > 1).then_some(Speed::Shared(&moving)),
+        inputs.iter().any(Movement::is_axis).then_some(Speed::Full),
+    ];
+    let mut fits = Vec::new();
+    for &has_drift in drifts {
+        for speed in speeds.into_iter().flatten() {
+            let model = |delay| MotionModel { delay, has_inertia: true, has_drift, speed };
+            let delayed = (0..2).map(model).filter_map(fit);
+            fits.extend(delayed.min_by(|a, b| a.residual.total_cmp(&b.residual)));
+        }
+    }
+    let least = fits.iter().map(|it| it.residual).fold(f64::INFINITY, f64::min);
+    let is_good = |it: &MotionFit| CLEARLY_LESS * it.residual <= least.max(NEGLIGIBLE.powi(2));
+    fits.into_iter().filter(is_good).min_by_key(MotionFit::size)
 }
 
 /// Iteratively reweighted least squares. A row has the previous rate, a constant drift along each
@@ -209,6 +271,8 @@ fn fitted(rows: &[(Vec<f64>, f64)], inputs: usize, unit: f64) -> Option<MotionFi
         let counts = is_sure(&index) && effects[index].length() >= NOTABLE * strongest;
         if counts { effects[index] * unit } else { Vector::ZERO }
     };
-    Some(MotionFit { inertia: weights[0], effects: (0..inputs).map(effect).collect(), residual })
-        .filter(|_| residual.is_finite())
+    let drift = Vector { x: weights[1], y: weights[2] };
+    let drift = if drift.length() >= NOTABLE * strongest { drift * unit } else { Vector::ZERO };
+    let effects = (0..inputs).map(effect).collect();
+    residual.is_finite().then_some(MotionFit { inertia: weights[0], effects, drift, residual })
 }

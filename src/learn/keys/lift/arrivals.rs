@@ -259,7 +259,7 @@ impl<'a> TrackContext<'a> {
                 salience,
             };
             candidates.extend((entity.position == ahead).then(|| candidate(Stance::Facing)));
-            candidates.push(candidate(Stance::Within(distance)));
+            candidates.push(candidate(Stance::Within(distance.min(self.closest(entity, press)))));
         }
         let is_put_down = |ahead: &Point| {
             !self.holds_something(*ahead, entry) && self.holds_something(*ahead, press.end)
@@ -296,6 +296,17 @@ impl<'a> TrackContext<'a> {
             }
         }
         candidates
+    }
+
+    /// Off a grid, how near the actor went to an entity while the key was down and the entity was
+    /// there. A person presses early and keeps walking, so the key may work only at the end.
+    fn closest(&self, entity: &Entity, press: &Press<'_>) -> f64 {
+        let is_there = |entry: &usize| self.track.state(*entry).entity(&entity.id).is_some();
+        let distance = |entry: usize| {
+            Some(Vector::between(self.track.position(entry + 1)?, entity.position?).length())
+        };
+        let entries = (press.start..press.end).filter(|_| self.game.controls.cell.is_none());
+        entries.take_while(is_there).filter_map(distance).fold(f64::INFINITY, f64::min)
     }
 
     /// Whether a cell can be entered. `None` if the state does not say, and the actor never tried.

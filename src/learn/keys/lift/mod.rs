@@ -16,7 +16,7 @@ use crate::{
         controls::{Lattice, Skill, Stance, Vector},
     },
     learn::{correct::first_entry, share},
-    trace::{ActionEnding, ActionId, ShownAction, Trace},
+    trace::{ActionEnding, ActionId, ActionSpan, Entry, ShownAction, Trace},
 };
 
 /// Walking is lifted where at least this share of it led straight to something.
@@ -33,6 +33,27 @@ pub struct Lifted {
     /// For each of those orders, the actions of the original that it stands for. It has the goals
     /// of the last.
     pub keys: BTreeMap<ActionId, Vec<ActionId>>,
+}
+
+impl Lifted {
+    /// The trace to learn from. If the recording of `original` was stopped in the middle of a walk
+    /// for an ongoing goal, that walk is cut off. It has no order, and would be learned as a wait.
+    pub(in crate::learn) fn into_lesson(mut self, game: &Game, original: &Trace) -> Trace {
+        let entries = &mut self.trace.entries;
+        let is_eventful = |it: &Entry| !(it.actions.is_empty() && it.tick.ended.is_empty());
+        let done = entries.iter().rposition(is_eventful).unwrap_or(entries.len());
+        let is_unfinished = |span: &ActionSpan<'_>| {
+            let innermost = span.shown.goals().last().cloned().or_else(|| game.root_goal());
+            span.end > done
+                && is_move(game, &span.shown.action.name)
+                && innermost.and_then(|it| game.goal(&it.name)).is_some_and(|it| it.ongoing)
+        };
+        let has_ended = entries.get(done).is_some_and(|it| it.actions.is_empty());
+        if can_walk(game) && has_ended && original.spans_in(game).iter().any(is_unfinished) {
+            entries.truncate(done + 1);
+        }
+        self.trace
+    }
 }
 
 /// One order, with the keys that it stands for.
@@ -157,15 +178,16 @@ fn acts_while_walking(game: &Game, tracks: &[Track<'_>]) -> bool {
             .iter()
             .any(|it| matches!(&it.skill, Some(Skill::Go { then: Some(then), .. }) if then == name))
     };
-    let is_more = |name: &Name| {
-        game.channel_of(name).is_some() && !is_move(game, name) && !follows_a_walk(name)
-    };
+    let is_more = |name: &Name| game.channel_of(name).is_some() && !is_move(game, name);
     let frames = tracks.iter().flat_map(|track| {
         track.active().map(|entry| track.held(entry).map(|press| &press.call.name))
     });
     let walking = frames.filter(|held| held.clone().any(|name| is_move(game, name)));
     let is_open = tracks.iter().all(|track| track.state(0).terrain().blocked.is_empty());
-    is_open && share(walking, |mut held| held.any(is_more)) >= ON_THE_WAY
+    let down = |counts: &dyn Fn(&Name) -> bool| share(walking.clone(), |mut held| held.any(counts));
+    // A key for what is reached is also down as a walk ends, but not for most of the way.
+    is_open
+        && (down(&|it| is_more(it) && !follows_a_walk(it)) >= ON_THE_WAY || down(&is_more) > 0.5)
 }
 
 pub(super) fn is_walked(game: &Game, track: &Track<'_>) -> bool {

@@ -167,14 +167,11 @@ impl<'a> ReflexLearner<'a> {
                 moves.iter().all(|it| it.action != *name)
                     && moves.iter().any(|it| game.channel_of(&it.action) == game.channel_of(name))
             };
-            let ways = moves
-                .iter()
-                .map(|it| Vector::from(it.by) * amount_in(it, frame.track, frame.entry));
             frame
                 .track
                 .held(frame.entry)
                 .all(|press| !is_another_key(&press.call.name))
-                .then(|| ways.sum::<Vector>().unit())
+                .then(|| frame.way(moves))
         };
         let given: Vec<Option<Vector>> = self.frames.iter().map(given).collect();
         let mut ways = distinct(game.combinations().into_iter().map(|it| it.direction));

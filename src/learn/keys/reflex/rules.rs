@@ -12,7 +12,11 @@ use crate::{
         controls::{Movement, Vector},
         workers::{DynWorkers, Workers},
     },
-    learn::{commonest, distinct, grouped, keys::controls::few_values, share},
+    learn::{
+        commonest, distinct, grouped,
+        keys::controls::{amount_in, few_values},
+        share,
+    },
 };
 
 /// Giving no input is an option only if it has this share of the frames. Less is put down to late
@@ -66,7 +70,7 @@ pub(super) fn learn(
         action.is_key() && frames.iter().any(|it| it.call(&action.name).is_some())
     };
     let keys: Vec<&ActionType> = game.actions.iter().filter(is_shown).collect();
-    let (plain, steered) = (outputs(&keys, &[]), steering(game, &keys));
+    let (plain, steered) = (outputs(&keys, &[]), steering(game, &keys, frames));
     let features = FeatureBuilder::new(game, frames);
     let numbers = features.numbers();
     let steering_terms = if steered.is_some() { features.steering_terms() } else { Vec::new() };
@@ -142,23 +146,32 @@ fn outputs<'a>(keys: &[&'a ActionType], steered: &[Movement]) -> Vec<ControlOutp
     channels.chain(arguments).collect()
 }
 
-/// The outputs if movement is learned as steering. `None` unless the moves span the plane in the
-/// world's frame. Along one line, or by turning, a sum of numbers does as well.
-fn steering<'a>(game: &Game, keys: &[&'a ActionType]) -> Option<Vec<ControlOutput<'a>>> {
+/// The outputs if movement is learned as steering. `None` unless the demonstrator went in all
+/// directions, in the world's frame. Along one line, always onward, or by turning, a sum of numbers
+/// does as well.
+fn steering<'a>(
+    game: &Game,
+    keys: &[&'a ActionType],
+    frames: &[ReflexFrame<'_>],
+) -> Option<Vec<ControlOutput<'a>>> {
     let moves = &game.controls.moves;
-    let ways = || {
-        moves
-            .iter()
-            .filter(|it| keys.iter().any(|key| key.name == it.action))
-            .map(|it| Vector::from(it.by))
-    };
-    let is_flat = ways().any(|a| ways().any(|b| a.cross(b).abs() > 0.5));
+    let mut ways: Vec<Vector> = frames.iter().map(|frame| frame.way(moves)).collect();
+    ways.retain(|way| *way != Vector::ZERO);
+    ways.dedup();
+    let is_flat = ways.iter().any(|a| ways.iter().any(|b| a.cross(*b).abs() > 0.5))
+        && ways.iter().all(|a| ways.iter().any(|b| a.dot(*b) < 0.0));
     let is_mixed = moves.iter().any(Movement::is_axis) && !moves.iter().all(Movement::is_axis);
     (is_flat && !is_mixed && moves.iter().all(|it| !it.relative && it.turn == 0.0))
         .then(|| outputs(keys, moves).into_iter().chain([ControlOutput::Direction]).collect())
 }
 
 impl ReflexFrame<'_> {
+    /// The direction in which its inputs push, as a unit vector or zero.
+    pub fn way(&self, moves: &[Movement]) -> Vector {
+        let push = |it: &Movement| Vector::from(it.by) * amount_in(it, self.track, self.entry);
+        moves.iter().map(push).sum::<Vector>().unit()
+    }
+
     pub fn call(&self, action: &Name) -> Option<&Call> {
         self.track.held(self.entry).map(|press| &press.call).find(|call| call.name == *action)
     }
