@@ -10,7 +10,7 @@ use crate::{
     },
     learn::{
         keys::linear::{Equations, dot},
-        quantile,
+        quantile, share,
     },
 };
 
@@ -28,6 +28,7 @@ const NOTABLE: f64 = 0.25;
 /// A less usual model, such as the actor's own frame of reference, is preferred if its residual is
 /// at most this share of the usual one's.
 const CLEARLY_LESS: f64 = 0.7;
+const NEARLY_ALWAYS: f64 = 0.9;
 
 /// One least-squares fit.
 struct MotionFit {
@@ -51,6 +52,12 @@ impl MotionFit {
 
 pub(super) fn controls(frames: &[TrackFrame<'_>], inputs: &[Movement]) -> Controls {
     let velocity = |(track, entry): TrackFrame<'_>| track.velocity(entry);
+    // An input that is always given looks like a drift, so a fit without one is tried first.
+    // Otherwise the drift must stay, to take up what inputs that replace each other have in common.
+    let is_always_given = |input: &Movement| {
+        share(frames, |(track, entry)| amount_in(input, track, *entry) != 0.0) >= NEARLY_ALWAYS
+    };
+    let drifts: &[bool] = if inputs.iter().any(is_always_given) { &[false, true] } else { &[true] };
     let numbers = frames.first().and_then(|(track, entry)| track.entity(*entry)).into_iter();
     let numbers = numbers
         .flat_map(|it| it.attributes.iter())
@@ -59,7 +66,7 @@ pub(super) fn controls(frames: &[TrackFrame<'_>], inputs: &[Movement]) -> Contro
         SCALES.map(|scale| Heading { attribute: attribute.clone(), scale, ..Heading::default() })
     });
     let (mut heading, inertia, effects) =
-        match best_fit(frames, inputs, &[false, true], &velocity, &|_| Some(0.0)) {
+        match best_fit(frames, inputs, drifts, &velocity, &|_| Some(0.0)) {
             Some(world) => {
                 let in_own_frame = |heading: Heading| {
                     let fit = best_fit(frames, inputs, &[true], &velocity, &|(track, entry)| {
@@ -80,7 +87,7 @@ pub(super) fn controls(frames: &[TrackFrame<'_>], inputs: &[Movement]) -> Contro
             let [before, after] = [entry, entry + 1].map(|it| heading.of(track.entity(it)?));
             Some(Vector { x: wrapped(after? - before?), y: 0.0 })
         };
-        best_fit(frames, inputs, &[false, true], &turned, &|_| Some(0.0))
+        best_fit(frames, inputs, drifts, &turned, &|_| Some(0.0))
     });
     let turn = |index: usize| {
         turns.as_ref().map_or(0.0, |it| it.effects[index].x / (1.0 - it.inertia.min(0.5)))
@@ -163,9 +170,8 @@ impl Speed<'_> {
     }
 }
 
-/// Of the fits that are about as good as the best, the one that takes the fewest numbers. `drifts`
-/// says whether to try without a drift, with one, or both. A key that is always down looks like a
-/// drift, and so the first wins a tie.
+/// Of the fits that are about as good as the best, the first that takes the fewest numbers. `drifts`
+/// says whether to try without a drift, with one, or both.
 fn best_fit(
     frames: &[TrackFrame<'_>],
     inputs: &[Movement],

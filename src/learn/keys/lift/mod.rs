@@ -71,7 +71,10 @@ struct LiftedOrder {
 /// The game with a skill for each way in which these tracks approached things. `None` if the
 /// movement had another purpose, such as evading or balancing.
 pub(super) fn with_skills(game: &Game, tracks: &[Track<'_>]) -> Option<Game> {
-    if game.controls.moves.iter().all(|it| it.by == [0.0; 2]) || !follows_keys(game, tracks) {
+    let moves = &game.controls.moves;
+    // One key leaves no choice of way, so the other keys must have done more than was found.
+    let has_one_way = game.controls.cell.is_none() && matches!(&moves[..], [it] if !it.is_axis());
+    if moves.iter().all(|it| it.by == [0.0; 2]) || has_one_way || !follows_keys(game, tracks) {
         return None;
     }
     let arrivals: Vec<Vec<Arrival>> =

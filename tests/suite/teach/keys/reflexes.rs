@@ -8,7 +8,8 @@ use rand::RngExt;
 use rand_chacha::ChaCha8Rng;
 
 use super::table::{
-    HANDS, Hand, Toy, assert_plays, demonstrations, game, is_down, key, statements, taught,
+    HANDS, Hand, Toy, assert_plays, demonstrations, game, is_down, key, level, recorded,
+    statements, taught,
 };
 use crate::teach::fixture::{Rules, learned_with};
 
@@ -163,4 +164,52 @@ fn orders_that_name_nothing_are_not_taken_for_keys() {
         world.perform(&format!("ann: {action}()"), &["Visit()"]);
     }
     assert_eq!(with_controls(&rules.game, &[&world.trace("manners")]), rules.game);
+}
+
+/// A sledge is rocked to and fro until it gets out of a hollow. One of its two keys is always down.
+struct Hollow {
+    x: f64,
+    speed: f64,
+}
+
+impl Toy for Hollow {
+    const GAME: &str = r#""actions": [{"name": "Left"}, {"name": "Right"}],
+        "goals": [{"name": "Leave", "success": "all(it in post: actor.x >= it.x)"}]"#;
+    const TICKS: u32 = 200;
+
+    fn new(random: &mut ChaCha8Rng) -> Self {
+        Self { x: random.random_range(-0.6..-0.4), speed: 0.0 }
+    }
+
+    fn state(&self) -> State {
+        let sledge = Entity::new("me", "sledge").at(self.x, 0.0).with("speed", self.speed);
+        State::new([sledge, Entity::new("top", "post").at(0.5, 0.0)])
+    }
+
+    fn wish(&self) -> Vec<Action> {
+        vec![key(if self.speed >= 0.0 { "Right" } else { "Left" })]
+    }
+
+    fn step(&mut self, down: &[Action]) {
+        let push = f64::from(is_down(down, "Right")) - f64::from(is_down(down, "Left"));
+        self.speed += 0.001 * push - 0.0025 * (3.0 * self.x).cos();
+        self.x += self.speed;
+        if self.x < -1.2 {
+            (self.x, self.speed) = (-1.2, 0.0);
+        }
+    }
+
+    fn is_over(&self) -> bool {
+        self.x >= 0.5
+    }
+}
+
+#[test]
+fn a_slope_hides_neither_of_two_keys_that_replace_each_other() {
+    for first in (1..30).step_by(3) {
+        let shown =
+            (first..first + 3).map(|seed| recorded(level::<Hollow>(seed), seed, Hand::Tidy));
+        let library = learned_with(&game::<Hollow>(), &shown.collect::<Vec<_>>(), false);
+        assert_plays(&library, Hand::Tidy, Hollow::is_over);
+    }
 }
